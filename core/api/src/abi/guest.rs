@@ -1,0 +1,77 @@
+//! The plugin's side of the boundary: C functions around a safe [`Invariant`].
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use abi_stable::library::{__call_root_module_loader, CheckTypeLayout, LibHeader, RootModuleResult};
+use abi_stable::prefix_type::PrefixTypeTrait;
+use abi_stable::std_types::{RResult, RSlice, RStr, RString};
+
+use super::buffers::{BuffersRef, borrow};
+use super::{Description, Module, ModuleRef, panic_message};
+use crate::{Comparison, Invariant, Match, Metrics, Readings, Result};
+
+/// The functions of an invariant, for linking in or for exporting.
+pub fn module<I: Invariant>() -> ModuleRef {
+    Module {
+        raw_describe: describe::<I>,
+        raw_configure: configure::<I>,
+        raw_measure: measure::<I>,
+        raw_compare: compare::<I>,
+    }
+    .leak_into_prefix()
+}
+
+/// What a library exports. `abi_stable` has an attribute for this, but a crate that uses it must depend on `abi_stable`.
+pub const fn header<I: Invariant>() -> LibHeader {
+    extern "C" fn construct<I: Invariant>() -> RootModuleResult {
+        __call_root_module_loader(module::<I>)
+    }
+    // SAFETY: `construct` returns a `ModuleRef`, with its type erased.
+    unsafe { LibHeader::from_constructor::<ModuleRef>(construct::<I>, CheckTypeLayout::Yes) }
+}
+
+extern "C" fn describe<I: Invariant>() -> RString {
+    let description = Description {
+        name: I::NAME,
+        metrics: I::METRICS.to_vec(),
+        settings: I::SETTINGS.to_vec(),
+        spaces: I::SPACES.to_vec(),
+    };
+    serde_json::json!(description).to_string().into()
+}
+
+extern "C" fn configure<I: Invariant>(settings: RStr<'_>) -> RResult<(), RString> {
+    with_invariant(settings, |_: I| Ok(()))
+}
+
+extern "C" fn measure<I: Invariant>(settings: RStr<'_>, scene: BuffersRef<'_>) -> RResult<Readings, RString> {
+    with_invariant(settings, |invariant: I| {
+        let mut out = Metrics::new(I::METRICS, false);
+        invariant.measure(&borrow(scene), &mut out)?;
+        out.finish()
+    })
+}
+
+extern "C" fn compare<I: Invariant>(
+    settings: RStr<'_>,
+    baseline: BuffersRef<'_>,
+    candidate: BuffersRef<'_>,
+    matches: RSlice<'_, Match>,
+) -> RResult<Readings, RString> {
+    with_invariant(settings, |invariant: I| {
+        let mut out = Metrics::new(I::METRICS, true);
+        invariant.compare(&Comparison::new(&borrow(baseline), &borrow(candidate), &matches), &mut out)?;
+        out.finish()
+    })
+}
+
+/// A panic must not unwind into the host, which would end the whole run.
+fn with_invariant<I: Invariant, T>(settings: RStr<'_>, work: impl FnOnce(I) -> Result<T>) -> RResult<T, RString> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        let mut invariant = I::default();
+        invariant.configure(&serde_json::from_str(&settings)?)?;
+        work(invariant)
+    }));
+    let outcome = outcome.unwrap_or_else(|panic| Err(format!("it panicked: {}", panic_message(&*panic)).into()));
+    outcome.map_err(|error| error.to_string().into()).into()
+}

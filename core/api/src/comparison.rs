@@ -1,0 +1,112 @@
+use abi_stable::StableAbi;
+use kurbo::Affine;
+
+use crate::{Object, Scene};
+
+/// A domain's statement that two objects are one and the same, and how to lay one on the other.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+pub struct Match {
+    baseline: u32,
+    candidate: u32,
+    motion: [f64; 6],
+    fit: [f64; 6],
+}
+
+impl Match {
+    /// Matches the objects with these indices where they lie.
+    pub fn new(baseline: usize, candidate: usize) -> Self {
+        let in_place = Affine::IDENTITY.as_coeffs();
+        Self { baseline: baseline as u32, candidate: candidate as u32, motion: in_place, fit: in_place }
+    }
+
+    /// Sets [`Pair::motion`] and [`Pair::fit`].
+    pub fn aligned(self, motion: Affine, fit: Affine) -> Self {
+        Self { motion: motion.as_coeffs(), fit: fit.as_coeffs(), ..self }
+    }
+
+    /// The index of the object in the baseline.
+    pub fn baseline(&self) -> usize {
+        self.baseline as usize
+    }
+
+    /// The index of the object in the candidate.
+    pub fn candidate(&self) -> usize {
+        self.candidate as usize
+    }
+
+    /// See [`Pair::motion`].
+    pub fn motion(&self) -> Affine {
+        Affine::new(self.motion)
+    }
+
+    /// See [`Pair::fit`].
+    pub fn fit(&self) -> Affine {
+        Affine::new(self.fit)
+    }
+}
+
+/// Two versions of a scene, and which object is which.
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison<'s> {
+    baseline: &'s Scene<'s>,
+    candidate: &'s Scene<'s>,
+    pub(crate) matches: &'s [Match],
+}
+
+impl<'s> Comparison<'s> {
+    /// Joins two scenes by the given matches.
+    pub fn new(baseline: &'s Scene<'s>, candidate: &'s Scene<'s>, matches: &'s [Match]) -> Self {
+        Self { baseline, candidate, matches }
+    }
+
+    /// The accepted version.
+    pub fn baseline(&self) -> &'s Scene<'s> {
+        self.baseline
+    }
+
+    /// The version under test.
+    pub fn candidate(&self) -> &'s Scene<'s> {
+        self.candidate
+    }
+
+    /// Whether both versions come from one format. If not, what one of them leaves out may be what it cannot carry.
+    pub fn is_same_format(&self) -> bool {
+        self.baseline.format() == self.candidate.format()
+    }
+
+    /// The objects that are in both versions.
+    pub fn pairs(&self) -> impl ExactSizeIterator<Item = Pair<'s>> + Clone + use<'s> {
+        let Self { baseline, candidate, matches } = *self;
+        matches.iter().enumerate().map(move |(index, matched)| Pair {
+            baseline: baseline.object(matched.baseline()),
+            candidate: candidate.object(matched.candidate()),
+            index,
+            matched,
+        })
+    }
+}
+
+/// One object in both versions.
+#[derive(Clone, Copy, Debug)]
+pub struct Pair<'s> {
+    /// The object as it was accepted.
+    pub baseline: Object<'s>,
+    /// The object as it is now, in its own scene's coordinates.
+    pub candidate: Object<'s>,
+    pub(crate) index: usize,
+    matched: &'s Match,
+}
+
+impl Pair<'_> {
+    /// The harmless motion that lays the candidate on the baseline: for a pattern piece, a rotation and a shift.
+    pub fn motion(&self) -> Affine {
+        self.matched.motion()
+    }
+
+    /// Like [`motion`](Self::motion), but also undoing a wholesale change that is reported on its own, such as a
+    /// mirrored piece or a scaled sheet. Measure through this to report only what changed besides.
+    pub fn fit(&self) -> Affine {
+        self.matched.fit()
+    }
+}

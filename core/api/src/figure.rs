@@ -1,0 +1,47 @@
+use std::fmt;
+
+/// A number as a message writes it: thousands set apart, and only the decimals that matter at its size.
+///
+/// ```
+/// use imvar_api::Figure;
+///
+/// assert_eq!(Figure(122_452.74).to_string(), "122,453");
+/// assert_eq!(Figure(29.996).to_string(), "30");
+/// assert_eq!(Figure(0.523).to_string(), "0.52");
+/// assert_eq!(format!("{:+}", Figure(6.14)), "+6.1");
+/// assert_eq!(Figure(-0.000_42).to_string(), "-0.00042");
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Figure(pub f64);
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let size = self.0.abs();
+        let decimals = match size {
+            10_000.0.. => 0,
+            2.0.. => 1,
+            0.1.. => 2,
+            // Two significant digits, down to where only rounding error is left.
+            _ => (1.0 - size.log10().floor()).min(6.0) as usize,
+        };
+        let digits = format!("{size:.decimals$}");
+        let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
+        let fraction = fraction.trim_end_matches('0');
+
+        let mut text = String::new();
+        if whole != "0" || !fraction.is_empty() {
+            text.extend(if self.0 < 0.0 { Some('-') } else { f.sign_plus().then_some('+') });
+        }
+        for (index, digit) in whole.chars().enumerate() {
+            if index > 0 && (whole.len() - index).is_multiple_of(3) {
+                text.push(',');
+            }
+            text.push(digit);
+        }
+        if !fraction.is_empty() {
+            text.push('.');
+            text.push_str(fraction);
+        }
+        f.pad(&text)
+    }
+}

@@ -1,0 +1,48 @@
+//! Everything that the author of an imvar plugin needs.
+//!
+//! A plugin is a type that implements [`Invariant`]. It reads a [`Scene`], or the [`Pair`]s of a [`Comparison`], and
+//! records [`Metric`]s. It knows nothing of files, limits or verdicts.
+//!
+//! ```
+//! use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
+//!
+//! const HOLES: Metric = Metric::new("hole_count", "number of holes", "");
+//!
+//! #[derive(Default)]
+//! struct Holes;
+//!
+//! impl Invariant for Holes {
+//!     const NAME: &str = "holes";
+//!     const METRICS: &[Metric] = &[HOLES];
+//!
+//!     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+//!         for object in scene.objects() {
+//!             out.record(object, HOLES, object.paths_of(Role::HOLE).count() as f64);
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! imvar_api::export!(Holes);
+//! ```
+
+#[doc(hidden)]
+pub mod abi;
+mod comparison;
+mod figure;
+mod invariant;
+mod metric;
+mod metrics;
+pub mod piece;
+mod scene;
+mod setting;
+pub mod testing;
+
+pub use comparison::{Comparison, Match, Pair};
+pub use figure::Figure;
+pub use invariant::{Error, Invariant, Result};
+pub use kurbo::{Affine, Point, Vec2};
+pub use metric::Metric;
+pub use metrics::{Annotation, Metrics, Reading, Readings, Spot, Subject};
+pub use scene::{Grid, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space, Value};
+pub use setting::{Setting, SettingKind, Settings};

@@ -1,0 +1,226 @@
+use abi_stable::StableAbi;
+use abi_stable::std_types::{ROption, RString, RVec};
+use kurbo::Point;
+use serde::{Deserialize, Serialize};
+
+use crate::{Metric, Object, Pair};
+
+/// Stands for "none" in a row's indices, which keeps a row small when there are millions.
+const NONE: u32 = u32::MAX;
+
+/// Where a plugin records what it measured.
+#[derive(Debug)]
+pub struct Metrics {
+    declared: &'static [Metric],
+    comparing: bool,
+    readings: Readings,
+    misuse: Option<String>,
+}
+
+impl Metrics {
+    pub(crate) fn new(declared: &'static [Metric], comparing: bool) -> Self {
+        Self { declared, comparing, readings: Readings::default(), misuse: None }
+    }
+
+    /// Records a metric of an [`Object`] (when measuring) or of a [`Pair`] (when comparing).
+    ///
+    /// Record it once for each part, such as a seam, to have each judged on its own.
+    pub fn record<S: Subject>(&mut self, subject: S, metric: Metric, value: f64) -> Annotation<'_> {
+        if S::IS_PAIR != self.comparing {
+            self.misuse = Some(format!("`{}` belongs on an object in `measure`, on a pair in `compare`", metric.name));
+        }
+        self.push(subject.index() as u32, metric, value)
+    }
+
+    /// Records a metric of the whole scene.
+    pub fn total(&mut self, metric: Metric, value: f64) -> Annotation<'_> {
+        self.push(NONE, metric, value)
+    }
+
+    fn push(&mut self, subject: u32, metric: Metric, value: f64) -> Annotation<'_> {
+        let index = self.declared.iter().position(|declared| declared.name == metric.name).unwrap_or_else(|| {
+            self.misuse = Some(format!("`{}` is recorded, but missing from METRICS", metric.name));
+            0
+        });
+        self.readings.rows.push(Row { value, subject, metric: index as u32, detail: NONE });
+        Annotation(&mut self.readings)
+    }
+
+    pub(crate) fn finish(self) -> crate::Result<Readings> {
+        self.misuse.map_or(Ok(self.readings), |misuse| Err(misuse.into()))
+    }
+}
+
+/// What a metric can be recorded on: an [`Object`] or a [`Pair`].
+pub trait Subject: Copy {
+    #[doc(hidden)]
+    const IS_PAIR: bool;
+    #[doc(hidden)]
+    fn index(&self) -> usize;
+}
+
+impl Subject for Object<'_> {
+    const IS_PAIR: bool = false;
+    fn index(&self) -> usize {
+        Object::index(self)
+    }
+}
+
+impl Subject for Pair<'_> {
+    const IS_PAIR: bool = true;
+    fn index(&self) -> usize {
+        self.index
+    }
+}
+
+/// Adds to the number just recorded what a person needs in order to understand it.
+#[derive(Debug)]
+pub struct Annotation<'m>(&'m mut Readings);
+
+impl Annotation<'_> {
+    /// Names the part of the object that the number is about, such as a seam or a field.
+    pub fn part(&mut self, name: &str) -> &mut Self {
+        self.detail().part = name.into();
+        self
+    }
+
+    /// Says what the number means, in the words of the trade. The limit is appended if it becomes a finding.
+    pub fn words(&mut self, words: impl Into<String>) -> &mut Self {
+        self.detail().words = words.into().into();
+        self
+    }
+
+    /// Says where the worst spot is. When comparing, it is in the baseline's coordinates.
+    pub fn at(&mut self, spot: impl Into<Spot>) -> &mut Self {
+        self.detail().spot = ROption::RSome(spot.into());
+        self
+    }
+
+    /// Gives the baseline's amount that the number is a change of, so that a relative limit can apply.
+    pub fn change_from(&mut self, baseline: f64) -> &mut Self {
+        self.detail().baseline = ROption::RSome(baseline);
+        self
+    }
+
+    /// Names a metric that accounts for this number. Where that metric is a finding, on this object or on the whole
+    /// scene, reports show it alone. Where the profile does not judge it, this number still stands.
+    pub fn explained_by(&mut self, metric: &str) -> &mut Self {
+        self.detail().causes.push(metric.into());
+        self
+    }
+
+    fn detail(&mut self) -> &mut Detail {
+        let Readings { rows, details } = &mut *self.0;
+        let row = rows.last_mut().expect("an annotation follows its row");
+        if row.detail == NONE {
+            row.detail = details.len() as u32;
+            details.push(Detail::default());
+        }
+        &mut details[row.detail as usize]
+    }
+}
+
+/// A place in a scene, or a distance to be drawn between two places.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
+pub struct Spot {
+    /// x, y and z of the place; of a movement, where it starts.
+    pub from: [f64; 3],
+    /// Where the movement ends; of a plain place, the same as `from`.
+    pub to: [f64; 3],
+}
+
+impl From<Point> for Spot {
+    fn from(place: Point) -> Self {
+        (place, place).into()
+    }
+}
+
+impl From<(Point, Point)> for Spot {
+    fn from((from, to): (Point, Point)) -> Self {
+        Self { from: [from.x, from.y, 0.0], to: [to.x, to.y, 0.0] }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+struct Row {
+    value: f64,
+    subject: u32,
+    metric: u32,
+    detail: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Debug, Default, PartialEq, StableAbi)]
+struct Detail {
+    part: RString,
+    words: RString,
+    spot: ROption<Spot>,
+    baseline: ROption<f64>,
+    causes: RVec<RString>,
+}
+
+/// All that one call of a plugin recorded.
+#[repr(C)]
+#[derive(Clone, Debug, Default, PartialEq, StableAbi)]
+pub struct Readings {
+    rows: RVec<Row>,
+    details: RVec<Detail>,
+}
+
+impl Readings {
+    /// Each recorded number, in the order of recording.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Reading<'_>> + Clone {
+        self.rows.iter().map(|row| Reading { row, detail: self.details.get(row.detail as usize) })
+    }
+}
+
+/// One recorded number, with its [`Annotation`].
+#[derive(Clone, Copy, Debug)]
+pub struct Reading<'r> {
+    row: &'r Row,
+    detail: Option<&'r Detail>,
+}
+
+impl<'r> Reading<'r> {
+    /// The index of the object or pair; `None` for the whole scene.
+    pub fn subject(&self) -> Option<usize> {
+        (self.row.subject != NONE).then_some(self.row.subject as usize)
+    }
+
+    /// The metric's index in [`Invariant::METRICS`](crate::Invariant::METRICS).
+    pub fn metric(&self) -> usize {
+        self.row.metric as usize
+    }
+
+    /// The number.
+    pub fn value(&self) -> f64 {
+        self.row.value
+    }
+
+    /// See [`Annotation::part`].
+    pub fn part(&self) -> Option<&'r str> {
+        Some(self.detail?.part.as_str()).filter(|part| !part.is_empty())
+    }
+
+    /// See [`Annotation::words`].
+    pub fn words(&self) -> Option<&'r str> {
+        Some(self.detail?.words.as_str()).filter(|words| !words.is_empty())
+    }
+
+    /// See [`Annotation::at`].
+    pub fn spot(&self) -> Option<Spot> {
+        self.detail?.spot.into_option()
+    }
+
+    /// See [`Annotation::change_from`].
+    pub fn baseline(&self) -> Option<f64> {
+        self.detail?.baseline.into_option()
+    }
+
+    /// See [`Annotation::explained_by`].
+    pub fn causes(&self) -> impl Iterator<Item = &'r str> + use<'r> {
+        self.detail.into_iter().flat_map(|detail| detail.causes.iter().map(RString::as_str))
+    }
+}

@@ -1,0 +1,102 @@
+use abi_stable::StableAbi;
+use kurbo::{Affine, Line, ParamCurveNearest, Point};
+
+use super::Scene;
+use super::rows::PathRow;
+
+/// What a path is for. Later versions may add roles; a plugin passes over those that it does not know.
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, StableAbi)]
+pub struct Role(u32);
+
+impl Role {
+    /// The ring around an area. Of a pattern piece: its seam line, running clockwise.
+    pub const OUTLINE: Self = Self(0);
+    /// A ring cut out of the outline before it.
+    pub const HOLE: Self = Self(1);
+    /// A line that is the object itself, such as a road.
+    pub const LINE: Self = Self(2);
+    /// A point that is the object itself, such as a town.
+    pub const POINT: Self = Self(3);
+    /// A labelled stretch of the outline. The seams follow each other and cover it once.
+    pub const SEAM: Self = Self(4);
+    /// Where the cloth is cut: the outer edge of the seam allowance. It may be open, or in several parts.
+    pub const CUT_LINE: Self = Self(5);
+    /// The one point of a notch, labelled with its kind where that is known.
+    pub const NOTCH: Self = Self(6);
+    /// Two points that give the direction of the grain.
+    pub const GRAIN: Self = Self(7);
+    /// Two points of the line that is laid on the fold of the cloth.
+    pub const FOLD: Self = Self(8);
+    /// A dart, a placement line or any other line on the object.
+    pub const INNER_LINE: Self = Self(9);
+    /// A drill hole or button (one point) or a buttonhole (its two ends), labelled with its kind.
+    pub const MARK: Self = Self(10);
+}
+
+/// Points joined by straight lines. A ring repeats its first point at its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Path<'s> {
+    pub(super) scene: &'s Scene<'s>,
+    pub(super) row: &'s PathRow,
+}
+
+impl<'s> Path<'s> {
+    /// What it is for.
+    pub fn role(&self) -> Role {
+        self.row.role
+    }
+
+    /// Its name or kind. Empty if it has none.
+    pub fn label(&self) -> &'s str {
+        self.scene.text(self.row.label)
+    }
+
+    /// How many lines and curves the file draws it with, before curves were turned into points.
+    pub fn drawn_segments(&self) -> usize {
+        self.row.drawn_segments as usize
+    }
+
+    /// The x and y of each point.
+    pub fn coordinates(&self) -> &'s [[f64; 2]] {
+        &self.scene.points[self.row.points.range()]
+    }
+
+    /// The height of each point, if it has heights.
+    pub fn heights(&self) -> Option<&'s [f64]> {
+        Some(&self.scene.heights[self.row.heights.range()]).filter(|heights| !heights.is_empty())
+    }
+
+    /// Its points.
+    pub fn points(&self) -> impl ExactSizeIterator<Item = Point> + DoubleEndedIterator + Clone + use<'s> {
+        self.coordinates().iter().map(|&[x, y]| Point::new(x, y))
+    }
+
+    /// Its points after a motion, such as [`Pair::fit`](crate::Pair::fit).
+    pub fn moved(
+        &self,
+        motion: Affine,
+    ) -> impl ExactSizeIterator<Item = Point> + DoubleEndedIterator + Clone + use<'s> {
+        self.points().map(move |point| motion * point)
+    }
+
+    /// Whether it ends where it starts.
+    pub fn is_ring(&self) -> bool {
+        let points = self.coordinates();
+        points.len() > 3 && points.first() == points.last()
+    }
+
+    /// Its length in the plane.
+    pub fn length(&self) -> f64 {
+        self.lines().map(Line::length).fold(0.0, |sum, length| sum + length)
+    }
+
+    pub(super) fn distance_to(&self, point: Point) -> f64 {
+        // The nearest point of a straight line is exact, whatever the accuracy.
+        self.lines().map(|line| line.nearest(point, 0.0).distance_sq).fold(f64::INFINITY, f64::min).sqrt()
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Line> + use<'s> {
+        self.points().zip(self.points().skip(1)).map(|(from, to)| Line::new(from, to))
+    }
+}

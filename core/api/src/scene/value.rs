@@ -1,0 +1,58 @@
+/// The value of an attribute.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value<'s> {
+    /// The field exists and is empty.
+    Null,
+    /// Yes or no.
+    Flag(bool),
+    /// A whole number, kept apart because ids outgrow the 53 bits of a float.
+    Integer(i64),
+    /// Any other number.
+    Number(f64),
+    /// Text; dates are in ISO 8601.
+    Text(&'s str),
+}
+
+impl<'s> Value<'s> {
+    /// The value, if it is a number of either kind.
+    pub fn as_number(self) -> Option<f64> {
+        match self {
+            Self::Integer(integer) => Some(integer as f64),
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The value, if it is text.
+    pub fn as_text(self) -> Option<&'s str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl From<bool> for Value<'_> {
+    fn from(flag: bool) -> Self {
+        Self::Flag(flag)
+    }
+}
+
+impl From<i64> for Value<'_> {
+    fn from(integer: i64) -> Self {
+        Self::Integer(integer)
+    }
+}
+
+impl From<f64> for Value<'_> {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<'s> From<&'s str> for Value<'s> {
+    fn from(text: &'s str) -> Self {
+        Self::Text(text)
+    }
+}

@@ -1,0 +1,87 @@
+//! Runs a plugin in a test.
+//!
+//! ```
+//! use imvar_api::testing::{self, rectangle};
+//! use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
+//!
+//! const CORNERS: Metric = Metric::new("corner_count", "number of corners", "");
+//! # #[derive(Default)]
+//! # struct Corners;
+//! # impl Invariant for Corners {
+//! #     const NAME: &str = "corners";
+//! #     const METRICS: &[Metric] = &[CORNERS];
+//! #     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+//! #         let object = scene.object(0);
+//! #         out.record(object, CORNERS, object.outline().map_or(0, |ring| ring.points().len() - 1) as f64);
+//! #         Ok(())
+//! #     }
+//! # }
+//!
+//! let scene = testing::scene(|piece| {
+//!     piece.ring(Role::OUTLINE, rectangle(0.0, 0.0, 100.0, 50.0));
+//! });
+//! assert_eq!(testing::measure(&Corners, &scene)?.values(CORNERS), [4.0]);
+//! # Ok::<(), imvar_api::Error>(())
+//! ```
+
+use crate::{
+    Comparison, Invariant, Match, Metric, Metrics, ObjectBuilder, Point, Reading, Readings, Result, Scene,
+    SceneBuilder, Space,
+};
+
+/// A plane scene with one object, named "piece".
+pub fn scene(draw: impl FnOnce(&mut ObjectBuilder)) -> Scene<'static> {
+    let mut scene = SceneBuilder::new(Space::PLANE, "test");
+    draw(&mut scene.object("piece"));
+    scene.finish()
+}
+
+/// The corners of an upright rectangle, anticlockwise from the lower left.
+pub fn rectangle(x: f64, y: f64, width: f64, height: f64) -> [Point; 4] {
+    [(x, y), (x + width, y), (x + width, y + height), (x, y + height)].map(Point::from)
+}
+
+/// Has the plugin measure a scene.
+pub fn measure<I: Invariant>(invariant: &I, scene: &Scene) -> Result<Recorded> {
+    let mut out = Metrics::new(I::METRICS, false);
+    invariant.measure(scene, &mut out)?;
+    Ok(Recorded { metrics: I::METRICS, readings: out.finish()? })
+}
+
+/// Has the plugin compare two scenes whose objects are paired in order, where they lie.
+pub fn compare<I: Invariant>(invariant: &I, baseline: &Scene, candidate: &Scene) -> Result<Recorded> {
+    let paired = baseline.objects().len().min(candidate.objects().len());
+    let matches: Vec<_> = (0..paired).map(|index| Match::new(index, index)).collect();
+    compare_matched(invariant, &Comparison::new(baseline, candidate, &matches))
+}
+
+/// Has the plugin compare two scenes with matches of the test's own.
+pub fn compare_matched<I: Invariant>(invariant: &I, comparison: &Comparison) -> Result<Recorded> {
+    let mut out = Metrics::new(I::METRICS, true);
+    invariant.compare(comparison, &mut out)?;
+    Ok(Recorded { metrics: I::METRICS, readings: out.finish()? })
+}
+
+/// What a plugin recorded in a test.
+#[derive(Debug)]
+pub struct Recorded {
+    metrics: &'static [Metric],
+    readings: Readings,
+}
+
+impl Recorded {
+    /// Every reading of a metric, in the order of recording.
+    pub fn readings(&self, metric: Metric) -> impl Iterator<Item = Reading<'_>> {
+        self.readings.iter().filter(move |reading| self.metrics[reading.metric()] == metric)
+    }
+
+    /// Every value of a metric, rounded to six decimals so that a test can compare them exactly.
+    pub fn values(&self, metric: Metric) -> Vec<f64> {
+        self.readings(metric).map(|reading| (reading.value() * 1e6).round() / 1e6).collect()
+    }
+
+    /// The words of each reading of a metric that has any.
+    pub fn words(&self, metric: Metric) -> Vec<&str> {
+        self.readings(metric).filter_map(|reading| reading.words()).collect()
+    }
+}
