@@ -1,0 +1,68 @@
+use std::path::Path;
+
+use imvar_api::{Match, Scene, Setting, Settings, Space};
+
+/// A field of work: its file formats, and what an object is in them.
+pub trait Domain: Send + Sync {
+    /// The value of `domain` in a profile, and the name of the profile that its files get by default.
+    fn name(&self) -> &'static str;
+
+    /// What its users call an object, such as "piece".
+    fn noun(&self) -> &'static str;
+
+    /// The kind of scene that it reads.
+    fn space(&self) -> Space;
+
+    /// Whether a path is one of its images. That may be a folder, as a series of slices is.
+    fn recognises(&self, path: &Path) -> bool;
+
+    /// The keys of a profile's `[reader]` table.
+    fn settings(&self) -> &'static [Setting];
+
+    /// A reader with these settings, which already have their declared types. An error is a sentence for the user.
+    fn reader(&self, settings: &Settings) -> Result<Box<dyn Reader>, String>;
+}
+
+/// A [`Domain`] with its settings.
+pub trait Reader: Send + Sync {
+    /// Reads an image.
+    fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError>;
+
+    /// Says which object is which in two versions. An object in no match was removed or added.
+    fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
+}
+
+/// Why an image could not be read. The engine adds the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+pub struct ReadError {
+    /// The line of the file, counted from 1, if the fault has one.
+    pub line: Option<usize>,
+    /// What is wrong and, where that is not obvious, what to do.
+    pub cause: String,
+}
+
+impl ReadError {
+    /// A fault of the file as a whole.
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { line: None, cause: cause.into() }
+    }
+
+    /// A fault at a line.
+    pub fn at(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), cause: cause.into() }
+    }
+
+    pub(crate) fn in_file(&self, path: &Path) -> String {
+        match self.line {
+            Some(line) => format!("{}, line {line}: {self}", path.display()),
+            None => format!("{}: {self}", path.display()),
+        }
+    }
+}
+
+impl From<std::io::Error> for ReadError {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(format!("cannot be read: {error}"))
+    }
+}

@@ -1,0 +1,115 @@
+//! Finds the images in folders, and matches those of two folders by relative path.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+/// The images under a folder.
+#[derive(Debug, Default)]
+pub struct Found {
+    /// Their paths from the folder, sorted. What could not be looked at is among them, so that it becomes an error.
+    pub images: Vec<PathBuf>,
+    /// How many other files there are, hidden ones aside.
+    pub others: usize,
+}
+
+/// Walks a folder, through links, and past files and folders whose name starts with a dot.
+pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
+    let mut found = Found::default();
+    let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
+    let mut walk = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    while let Some(entry) = walk.next() {
+        match entry {
+            Ok(entry) if is_image(entry.path()) => {
+                found.images.push(relative(entry.path()));
+                if entry.file_type().is_dir() {
+                    walk.skip_current_dir();
+                }
+            }
+            Ok(entry) => found.others += usize::from(!entry.file_type().is_dir()),
+            // A link back to a folder above leads to nothing that is not walked anyway.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => found.images.extend(error.path().map(relative)),
+        }
+    }
+    found
+}
+
+/// An image's path in either folder.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Sides {
+    /// It is in both: the baseline's path, then the candidate's.
+    Both(PathBuf, PathBuf),
+    /// It is in the baseline's folder only.
+    Baseline(PathBuf),
+    /// It is in the candidate's folder only.
+    Candidate(PathBuf),
+}
+
+impl Sides {
+    /// The path that names the case: the baseline's, if there is one.
+    pub fn path(&self) -> &Path {
+        let (Self::Both(path, _) | Self::Baseline(path) | Self::Candidate(path)) = self;
+        path
+    }
+}
+
+/// Matches relative paths, in which the case of the extension does not count.
+pub fn match_up(baselines: Vec<PathBuf>, candidates: Vec<PathBuf>) -> Vec<Sides> {
+    let mut alike: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
+    for (side, paths) in [baselines, candidates].into_iter().enumerate() {
+        for path in paths {
+            let key = path.with_extension(path.extension().unwrap_or_default().to_ascii_lowercase());
+            alike.entry(key).or_default()[side].push(path);
+        }
+    }
+    let mut matched = Vec::with_capacity(alike.len());
+    for [baselines, mut candidates] in alike.into_values() {
+        let is_unambiguous = baselines.len() == 1 && candidates.len() == 1;
+        for baseline in baselines {
+            matched.push(match candidates.iter().position(|candidate| is_unambiguous || *candidate == baseline) {
+                Some(index) => Sides::Both(baseline, candidates.remove(index)),
+                None => Sides::Baseline(baseline),
+            });
+        }
+        matched.extend(candidates.into_iter().map(Sides::Candidate));
+    }
+    matched
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths<const N: usize>(names: [&str; N]) -> Vec<PathBuf> {
+        names.map(PathBuf::from).into()
+    }
+
+    #[test]
+    fn finds_images_in_subfolders_and_counts_the_rest() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["b.img", "sub/a.img", "notes.txt", "._b.img", ".git/c.img", "series.img/slice"] {
+            let path = folder.path().join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
+        }
+        let found = find(folder.path(), |path| path.extension().is_some_and(|extension| extension == "img"));
+        assert_eq!(found.images, paths(["b.img", "series.img", "sub/a.img"]));
+        assert_eq!(found.others, 1);
+    }
+
+    #[test]
+    fn the_case_of_an_extension_counts_only_where_it_must() {
+        let matched = match_up(paths(["a.img", "b.IMG", "b.img", "c.img"]), paths(["a.IMG", "b.img", "d.img"]));
+        let expected = [
+            Sides::Both("a.img".into(), "a.IMG".into()),
+            Sides::Baseline("b.IMG".into()),
+            Sides::Both("b.img".into(), "b.img".into()),
+            Sides::Baseline("c.img".into()),
+            Sides::Candidate("d.img".into()),
+        ];
+        assert_eq!(matched, expected);
+    }
+}

@@ -1,0 +1,219 @@
+//! Judges a candidate against its baseline.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use imvar_api::{Affine, Comparison, Point, Reading, Readings, Spot};
+
+use super::findings::{Excess, Findings};
+use super::roster::{Call, Presence, Roster};
+use super::{Listing, PAIRING, keep_largest};
+use crate::profile::limit::Breach;
+use crate::profile::step::Step;
+use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Profile, Severity, Status, Verdict};
+
+/// What one plugin recorded of a case.
+struct Recorded<'p> {
+    step: &'p Step,
+    /// Empty unless something depends on it.
+    baseline: Readings,
+    candidate: Readings,
+    pairs: Readings,
+}
+
+struct Judge<'s> {
+    roster: Roster<'s>,
+    findings: Findings,
+}
+
+pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
+    let mut judge = Judge { roster: Roster::new(comparison), findings: Findings::default() };
+    if profile.pairs_objects {
+        judge.find_unpaired(profile.domain.noun());
+    }
+    let any_removed = judge.roster.members.iter().any(|member| member.presence == Presence::Baseline);
+
+    let mut all = Vec::new();
+    for step in &profile.steps {
+        let candidate = step.measure(comparison.candidate())?;
+        let needs_baseline =
+            any_removed || step.bounds_change() || judge.defects(step, Call::Candidate, &candidate).next().is_some();
+        let baseline = if needs_baseline { step.measure(comparison.baseline())? } else { Readings::default() };
+        let recorded = Recorded { step, baseline, candidate, pairs: step.compare(comparison)? };
+        judge.find_differences(&recorded);
+        judge.find_changes(&recorded);
+        judge.find_defects(&recorded);
+        all.push(recorded);
+    }
+
+    let statuses = if profile.pairs_objects { judge.statuses() } else { Vec::new() };
+    let objects = judge.objects(&statuses, &all, listing);
+    let (metrics, changes) = totals(&all);
+    let findings = judge.findings.finish();
+    let count = |status| statuses.iter().filter(|&&it| it == status).count();
+    let counts = Counts {
+        added: count(Status::Added),
+        removed: count(Status::Removed),
+        modified: count(Status::Modified),
+        unchanged: count(Status::Unchanged),
+    };
+    Ok(Case { verdict: Verdict::of(&findings), counts, metrics, changes, objects, findings, ..Case::default() })
+}
+
+impl Judge<'_> {
+    /// An object on one side only cannot be compared, so no profile can let it pass.
+    fn find_unpaired(&mut self, noun: &str) {
+        for (index, member) in self.roster.members.iter().enumerate() {
+            let (metric, words) = match member.presence {
+                Presence::Baseline => ("removed", "is gone"),
+                Presence::Candidate => ("added", "is new"),
+                Presence::Both(_) => continue,
+            };
+            let finding = Finding {
+                plugin: PAIRING.to_owned(),
+                metric: metric.to_owned(),
+                object: Some(member.name.to_owned()),
+                value: 1.0,
+                message: format!("the {noun} {words}"),
+                ..Finding::default()
+            };
+            self.findings.push(Some(index), finding, []);
+        }
+    }
+
+    /// Judges what the plugin measured between the two versions. Such a number is a change already.
+    fn find_differences(&mut self, Recorded { step, pairs, .. }: &Recorded) {
+        for reading in pairs.iter() {
+            let member = self.roster.find(Call::Pairs, reading.subject());
+            let name = self.roster.name(member);
+            let Some(limit) = step.limit(reading, name) else { continue };
+            let value = reading.value();
+            if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
+                let excess = Excess { step, reading, breach, severity: limit.severity };
+                self.findings.push(member, excess.as_recorded(name), reading.causes());
+            }
+        }
+    }
+
+    /// Judges the change in what the plugin measured on each version alone.
+    fn find_changes(&mut self, Recorded { step, baseline, candidate, .. }: &Recorded) {
+        if !step.bounds_change() {
+            return;
+        }
+        let mut amounts = BTreeMap::new();
+        for (side, (call, readings)) in
+            [(Call::Baseline, baseline), (Call::Candidate, candidate)].into_iter().enumerate()
+        {
+            for reading in readings.iter() {
+                let member = self.roster.find(call, reading.subject());
+                let limit = step.limit(reading, self.roster.name(member)).filter(|limit| limit.bounds_change());
+                if let (Some(limit), Some(_)) = (limit, self.roster.fit(member)) {
+                    let key = (member, reading.metric(), reading.part());
+                    let (_, _, sums) = amounts.entry(key).or_insert((reading, limit, [None; 2]));
+                    *sums[side].get_or_insert(0.0) += reading.value();
+                }
+            }
+        }
+        for ((member, ..), (reading, limit, sums)) in amounts {
+            let name = self.roster.name(member);
+            let excess = |breach| Excess { step, reading, breach, severity: limit.severity };
+            let finding = if let [Some(before), Some(after)] = sums {
+                limit.change_breach(after - before, Some(before)).map(|it| excess(it).as_change(name, before, after))
+            } else {
+                let words = format!("{} can be measured in one version only", step.metric(reading).label);
+                Some(excess(Breach::Max(0.0)).finding(name, reading.value(), None, Some(&words)))
+            };
+            if let Some(finding) = finding {
+                self.findings.push(member, finding, reading.causes());
+            }
+        }
+    }
+
+    /// Judges the candidate on its own. A defect that was accepted with the baseline is only a note.
+    fn find_defects(&mut self, Recorded { step, baseline, candidate, .. }: &Recorded) {
+        let kind = |member, Excess { reading, breach, .. }: Excess| {
+            (member, reading.metric(), reading.part().map(str::to_owned), matches!(breach, Breach::Min(_)))
+        };
+        let defects: Vec<_> = self.defects(step, Call::Candidate, candidate).collect();
+        let accepted: HashSet<_> = self.defects(step, Call::Baseline, baseline).map(|(on, it)| kind(on, it)).collect();
+        for (member, excess) in defects {
+            let mut finding = excess.as_recorded(self.roster.name(member));
+            if accepted.contains(&kind(member, excess)) {
+                finding.severity = Severity::Note;
+                finding.message.push_str(", as in the baseline");
+            }
+            finding.spot = finding.spot.map(|spot| self.roster.fit(member).map_or(spot, |fit| moved(spot, fit)));
+            self.findings.push(member, finding, excess.reading.causes());
+        }
+    }
+
+    fn defects<'r>(
+        &self,
+        step: &'r Step,
+        call: Call,
+        readings: &'r Readings,
+    ) -> impl Iterator<Item = (Option<usize>, Excess<'r>)> {
+        readings.iter().filter_map(move |reading| {
+            let member = self.roster.find(call, reading.subject());
+            Some((member, Excess::of_range(step, reading, self.roster.name(member))?))
+        })
+    }
+
+    fn statuses(&self) -> Vec<Status> {
+        let flagged = self.findings.flagged();
+        let statuses = self.roster.members.iter().enumerate().map(|(index, member)| match member.presence {
+            Presence::Baseline => Status::Removed,
+            Presence::Candidate => Status::Added,
+            Presence::Both(_) if flagged.contains(&index) => Status::Modified,
+            Presence::Both(_) => Status::Unchanged,
+        });
+        statuses.collect()
+    }
+
+    fn objects(&self, statuses: &[Status], all: &[Recorded], listing: Listing) -> Vec<ComparedObject> {
+        let listed =
+            (0..statuses.len()).filter(|&member| listing == Listing::All || statuses[member] != Status::Unchanged);
+        let mut metrics: HashMap<_, _> = listed.clone().map(|member| (member, MetricValues::new())).collect();
+        for Recorded { step, baseline, candidate, pairs } in all {
+            for (call, readings) in [(Call::Baseline, baseline), (Call::Candidate, candidate), (Call::Pairs, pairs)] {
+                for reading in readings.iter() {
+                    if let Some(member) = self.roster.find(call, reading.subject())
+                        && let Some(metrics) = metrics.get_mut(&member)
+                        && matches!(call, Call::Baseline) == (statuses[member] == Status::Removed)
+                    {
+                        keep_largest(metrics, &step.metric(reading).name, reading.value());
+                    }
+                }
+            }
+        }
+        let object = |member: usize| ComparedObject {
+            name: self.roster.members[member].name.to_owned(),
+            status: statuses[member],
+            metrics: metrics.remove(&member).unwrap_or_default(),
+        };
+        listed.map(object).collect()
+    }
+}
+
+/// [`Case::metrics`] and [`Case::changes`].
+fn totals(all: &[Recorded]) -> (MetricValues, MetricValues) {
+    let (mut metrics, mut changes) = (MetricValues::new(), MetricValues::new());
+    let is_total = |reading: &Reading| reading.subject().is_none();
+    for Recorded { step, baseline, candidate, pairs } in all {
+        for reading in candidate.iter().chain(pairs.iter()).filter(is_total) {
+            keep_largest(&mut metrics, &step.metric(reading).name, reading.value());
+        }
+        for reading in baseline.iter().filter(is_total).filter(|_| step.bounds_change()) {
+            let name = &step.metric(reading).name;
+            changes.extend(metrics.get(name).map(|after| (name.clone(), after - reading.value())));
+        }
+    }
+    (metrics, changes)
+}
+
+fn moved(Spot { from, to }: Spot, motion: Affine) -> Spot {
+    let [from, to] = [from, to].map(|[x, y, z]| {
+        let Point { x, y } = motion * Point::new(x, y);
+        [x, y, z]
+    });
+    Spot { from, to }
+}

@@ -1,0 +1,107 @@
+//! From images to verdicts: read, pair, measure, and hold each number against its limit.
+
+mod comparison;
+mod findings;
+mod roster;
+mod single;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+
+use imvar_api::abi::panic_message;
+use imvar_api::{Comparison, Scene};
+
+use crate::{Case, Finding, Measured, MetricValues, Profile, Severity, Verdict};
+
+/// The `plugin` of a finding about something that is on one side only.
+const PAIRING: &str = "pairing";
+
+/// Which objects a [`Case`] lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// Those that were added, removed or modified.
+    Differing,
+    /// The unchanged ones too.
+    All,
+}
+
+impl Profile<'_> {
+    /// Measures an image. What [`check`](Self::check) would fail it for is among its findings as a note.
+    pub fn measure(&self, image: &Path) -> Measured {
+        let mut measured = self.check(image);
+        for finding in &mut measured.findings {
+            finding.severity = Severity::Note;
+        }
+        measured
+    }
+
+    /// Measures an image and holds it against the limits that need no baseline.
+    pub fn check(&self, image: &Path) -> Measured {
+        let path = image.display().to_string();
+        let measured = self.read(image).and_then(|scene| about(image, || single::judge(&self.steps, &scene)));
+        match measured {
+            Ok(measured) => Measured { path, ..measured },
+            Err(error) => Measured::failed(path, error),
+        }
+    }
+
+    /// Judges a candidate against its baseline.
+    pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
+        let judged = match (self.read(baseline), self.read(candidate)) {
+            (Ok(before), Ok(after)) => about(candidate, || {
+                let matches = if self.pairs_objects { self.reader.pair(&before, &after) } else { Vec::new() };
+                comparison::judge(self, &Comparison::new(&before, &after, &matches), listing)
+            }),
+            (Err(first), Err(second)) if first != second => Err(format!("{first}\n{second}")),
+            (Err(error), _) | (_, Err(error)) => Err(error),
+        };
+        match judged {
+            Ok(case) => Case { name: name.to_owned(), ..case },
+            Err(error) => Case::failed(name, error),
+        }
+    }
+
+    /// Judges a candidate that has no baseline. It is new, with its defects as findings, unless it cannot be read.
+    pub fn introduce(&self, name: &str, candidate: &Path) -> Case {
+        match self.check(candidate) {
+            Measured { error: Some(error), .. } => Case::failed(name, error),
+            Measured { metrics, findings, .. } => {
+                Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, ..Case::default() }
+            }
+        }
+    }
+
+    fn read(&self, image: &Path) -> Result<Scene<'static>, String> {
+        about(image, || Ok(self.reader.read(image)))?.map_err(|error| error.in_file(image))
+    }
+}
+
+impl Case {
+    /// A case whose baseline has no candidate.
+    pub fn missing(name: &str) -> Self {
+        let finding = Finding {
+            plugin: PAIRING.to_owned(),
+            metric: "missing".to_owned(),
+            value: 1.0,
+            message: "the file is missing from the candidate".to_owned(),
+            ..Finding::default()
+        };
+        Self { name: name.to_owned(), verdict: Verdict::Review, findings: vec![finding], ..Self::default() }
+    }
+}
+
+/// Puts the image's name to an error, and keeps a bug that one image sets off from ending the other cases.
+fn about<T>(image: &Path, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|panic| Err(format!("imvar failed on it ({}). Please report this.", panic_message(&*panic))))
+        .map_err(|error| format!("{}: {error}", image.display()))
+}
+
+/// Enters a value, unless another part of the same object has one further from zero.
+fn keep_largest(values: &mut MetricValues, metric: &str, value: f64) {
+    match values.get_mut(metric) {
+        Some(kept) if kept.abs() < value.abs() => *kept = value,
+        Some(_) => {}
+        None => drop(values.insert(metric.to_owned(), value)),
+    }
+}

@@ -1,0 +1,75 @@
+//! Numbers the objects of two versions as one list.
+
+use imvar_api::{Affine, Comparison, Object};
+
+/// The baseline's objects under their own indices, then those that only the candidate has.
+pub(super) struct Roster<'s> {
+    pub(super) members: Vec<Member<'s>>,
+    /// The member that each object of the candidate is.
+    of_candidate: Vec<usize>,
+    /// The member that each pair is.
+    of_pair: Vec<usize>,
+}
+
+pub(super) struct Member<'s> {
+    pub(super) name: &'s str,
+    pub(super) presence: Presence,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Presence {
+    Baseline,
+    Candidate,
+    /// With the fit of the candidate on the baseline.
+    Both(Affine),
+}
+
+/// The call of a plugin that a reading comes from, which says what its subject counts.
+#[derive(Clone, Copy)]
+pub(super) enum Call {
+    Baseline,
+    Candidate,
+    Pairs,
+}
+
+impl<'s> Roster<'s> {
+    pub(super) fn new(comparison: &Comparison<'s>) -> Self {
+        let member = |object: Object<'s>, presence| Member { name: object.name(), presence };
+        let mut members: Vec<_> = comparison.baseline().objects().map(|it| member(it, Presence::Baseline)).collect();
+        let mut partners = vec![None; comparison.candidate().objects().len()];
+        for pair in comparison.pairs() {
+            members[pair.baseline.index()].presence = Presence::Both(pair.fit());
+            partners[pair.candidate.index()] = Some(pair.baseline.index());
+        }
+        let of_candidate = comparison.candidate().objects().zip(partners).map(|(object, partner)| {
+            partner.unwrap_or_else(|| {
+                members.push(member(object, Presence::Candidate));
+                members.len() - 1
+            })
+        });
+        let of_candidate = of_candidate.collect();
+        Self { members, of_candidate, of_pair: comparison.pairs().map(|pair| pair.baseline.index()).collect() }
+    }
+
+    /// The member that a reading's subject is; `None` for the whole scene.
+    pub(super) fn find(&self, call: Call, subject: Option<usize>) -> Option<usize> {
+        subject.map(|subject| match call {
+            Call::Baseline => subject,
+            Call::Candidate => self.of_candidate[subject],
+            Call::Pairs => self.of_pair[subject],
+        })
+    }
+
+    pub(super) fn name(&self, member: Option<usize>) -> Option<&'s str> {
+        member.map(|member| self.members[member].name)
+    }
+
+    /// The fit of a member that is in both versions. The whole scene always is.
+    pub(super) fn fit(&self, member: Option<usize>) -> Option<Affine> {
+        match member.map(|member| self.members[member].presence) {
+            None => Some(Affine::IDENTITY),
+            Some(Presence::Both(fit)) => Some(fit),
+            Some(_) => None,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Runs plugins on what a domain reads, and judges their numbers by a profile.
+//!
+//! The engine knows no domain and no plugin by name. A program lists its own in a [`Catalog`], resolves a [`Profile`]
+//! from that, and calls [`Profile::check`] or [`Profile::compare`], from as many threads as it likes.
+
+mod catalog;
+mod domain;
+pub mod files;
+mod judge;
+mod loader;
+mod outcome;
+mod plugin;
+mod profile;
+mod suggest;
+
+pub use catalog::Catalog;
+pub use domain::{Domain, ReadError, Reader};
+pub use judge::Listing;
+pub use outcome::{
+    Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, MetricValues, Part, Severity, Status, Verdict,
+};
+pub use profile::{Bands, Profile, ProfileError};
+pub use suggest::suggestion;

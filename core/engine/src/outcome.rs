@@ -1,0 +1,220 @@
+//! What measuring and comparing give. These types are the JSON output, field for field.
+
+use std::collections::BTreeMap;
+
+use imvar_api::Spot;
+use serde::{Deserialize, Serialize};
+
+/// Numbers by the name of their metric. Of a metric with several parts, it is the one furthest from zero.
+pub type MetricValues = BTreeMap<String, f64>;
+
+/// What became of a case. Later variants are worse.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Nothing is past a limit.
+    #[default]
+    Pass,
+    /// There is no baseline to compare with.
+    New,
+    /// Something needs a person.
+    Review,
+    /// Something could not be read or measured.
+    Error,
+}
+
+impl Verdict {
+    pub(crate) fn of(findings: &[Finding]) -> Self {
+        if findings.iter().any(|finding| finding.severity == Severity::Review) { Self::Review } else { Self::Pass }
+    }
+}
+
+/// What a finding does to the verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// It is shown, and the case still passes.
+    Note,
+    /// The case needs a person.
+    #[default]
+    Review,
+}
+
+/// A metric past its limit.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The plugin that measured it; `pairing` for an object or a file that is on one side only.
+    pub plugin: String,
+    /// The metric's name.
+    pub metric: String,
+    /// The object's name; `None` for the whole image.
+    pub object: Option<String>,
+    /// The part of the object, such as a seam.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
+    /// The number that was judged. Under a `change` limit, it is the signed change.
+    pub value: f64,
+    /// The baseline's amount, if `value` is a change of one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<f64>,
+    /// The limit, in the metric's unit.
+    pub limit: f64,
+    /// The unit, as messages write it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub unit: String,
+    /// What it does to the verdict.
+    pub severity: Severity,
+    /// What happened, in words.
+    pub message: String,
+    /// The worst spot, in the baseline's coordinates if the object is in the baseline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spot: Option<Spot>,
+    /// The metric of another finding that accounts for this one, and is shown in its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+}
+
+impl Finding {
+    /// How many times past its limit it is, for putting the worst first.
+    pub fn excess(&self) -> f64 {
+        /// A lost piece or notch has no degree. It ranks with a line that is a hundred times past its limit.
+        const OUTRIGHT: f64 = 100.0;
+        let (value, limit) = (self.value.abs(), self.limit.abs());
+        match self.severity {
+            Severity::Note => 0.0,
+            Severity::Review if value.min(limit) > 0.0 => (value / limit).max(limit / value),
+            Severity::Review => OUTRIGHT,
+        }
+    }
+}
+
+/// The invariants and defects of one image.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Measured {
+    /// The image, as it was named.
+    pub path: String,
+    /// The metrics of the whole image.
+    pub metrics: MetricValues,
+    /// Its objects.
+    pub objects: Vec<MeasuredObject>,
+    /// What is past a `min` or `max`, worst first.
+    pub findings: Vec<Finding>,
+    /// Why it could not be measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Measured {
+    /// An image that could not be measured.
+    pub fn failed(path: impl Into<String>, error: impl Into<String>) -> Self {
+        Self { path: path.into(), error: Some(error.into()), ..Self::default() }
+    }
+
+    /// Whether it is sound, needs a person, or could not be measured.
+    pub fn verdict(&self) -> Verdict {
+        if self.error.is_some() { Verdict::Error } else { Verdict::of(&self.findings) }
+    }
+}
+
+/// The invariants of one object.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct MeasuredObject {
+    /// Its name.
+    pub name: String,
+    /// Its metrics.
+    pub metrics: MetricValues,
+    /// The numbers that were recorded part by part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
+}
+
+/// A metric of one part of an object, such as the length of a seam.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// The part's name.
+    pub name: String,
+    /// The metric's name.
+    pub metric: String,
+    /// Its value.
+    pub value: f64,
+}
+
+/// A candidate, judged against its baseline.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Case {
+    /// Its name.
+    pub name: String,
+    /// What became of it.
+    pub verdict: Verdict,
+    /// How many objects have each status.
+    pub counts: Counts,
+    /// The metrics of the whole candidate, and of the comparison as a whole.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub metrics: MetricValues,
+    /// The candidate's totals less the baseline's, for the plugins that have a `change` limit.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub changes: MetricValues,
+    /// The objects that were asked for: see [`Listing`](crate::Listing).
+    pub objects: Vec<ComparedObject>,
+    /// What is past a limit, worst first.
+    pub findings: Vec<Finding>,
+    /// Why it could not be judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Case {
+    /// A case that could not be judged.
+    pub fn failed(name: impl Into<String>, error: impl Into<String>) -> Self {
+        Self { name: name.into(), verdict: Verdict::Error, error: Some(error.into()), ..Self::default() }
+    }
+
+    /// How far past its limit its worst finding is.
+    pub fn excess(&self) -> f64 {
+        self.findings.iter().map(Finding::excess).fold(0.0, f64::max)
+    }
+}
+
+/// How many objects of a case have each [`Status`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Counts {
+    /// See [`Status::Added`].
+    pub added: usize,
+    /// See [`Status::Removed`].
+    pub removed: usize,
+    /// See [`Status::Modified`].
+    pub modified: usize,
+    /// See [`Status::Unchanged`].
+    pub unchanged: usize,
+}
+
+/// One object of a case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ComparedObject {
+    /// Its name in the baseline, if it is there.
+    pub name: String,
+    /// What became of it.
+    pub status: Status,
+    /// Its metrics in the candidate and of the comparison; if it was removed, in the baseline.
+    pub metrics: MetricValues,
+}
+
+/// What became of an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It is in the candidate only.
+    Added,
+    /// It is in the baseline only.
+    Removed,
+    /// It has a finding that needs a person.
+    Modified,
+    /// It has none.
+    Unchanged,
+}

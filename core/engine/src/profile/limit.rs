@@ -1,0 +1,117 @@
+//! The limits on one metric.
+
+use super::ProfileError;
+use super::tree::Node;
+use crate::Severity;
+
+/// Sums of floats miss an exact limit by about this share of themselves. That is no finding.
+const ROUNDING: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Limit {
+    change: Option<Change>,
+    min: Option<f64>,
+    max: Option<f64>,
+    scope: Scope,
+    pub(crate) severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Change {
+    Absolute(f64),
+    Percent(f64),
+}
+
+/// Which readings of a metric a limit judges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Scope {
+    #[default]
+    Objects,
+    Total,
+    Both,
+}
+
+/// The bound that a number is past.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Breach {
+    Min(f64),
+    Max(f64),
+    Change { allowed: f64, percent: Option<f64> },
+}
+
+impl Limit {
+    /// The limit of a metric before any profile speaks of it: it judges nothing.
+    pub(super) fn none(of_scene: bool) -> Self {
+        Self { scope: if of_scene { Scope::Total } else { Scope::Objects }, ..Self::default() }
+    }
+
+    /// This limit with a profile's table laid over it.
+    pub(super) fn with(mut self, table: &Node, of_scene: bool) -> Result<Self, ProfileError> {
+        if table.is_off() {
+            return Ok(Self::none(of_scene));
+        }
+        let entries = table.entries().map_err(|_| table.must_be("a table such as { change = 1 } or { max = 1 }"))?;
+        for entry in entries {
+            let bound = || (!entry.is_off()).then(|| entry.number()).transpose();
+            match entry.key.as_str() {
+                "change" => self.change = (!entry.is_off()).then(|| Change::parse(entry)).transpose()?,
+                "min" => self.min = bound()?,
+                "max" => self.max = bound()?,
+                "severity" => {
+                    self.severity = entry.choice(&[("review", Severity::Review), ("note", Severity::Note)])?
+                }
+                "of" if of_scene => self.scope = entry.choice(&[("total", Scope::Total)])?,
+                "of" => {
+                    let scopes = [("objects", Scope::Objects), ("total", Scope::Total), ("both", Scope::Both)];
+                    self.scope = entry.choice(&scopes)?;
+                }
+                _ => return Err(entry.unknown("kind of limit", ["change", "min", "max", "severity", "of"])),
+            }
+        }
+        match (self.min, self.max) {
+            (Some(min), Some(max)) if min > max => Err(table.error(format!("min {min} is above max {max}."))),
+            _ => Ok(self),
+        }
+    }
+
+    pub(crate) fn judges(&self, is_total: bool) -> bool {
+        self.scope == Scope::Both || (self.scope == Scope::Total) == is_total
+    }
+
+    pub(crate) fn bounds_change(&self) -> bool {
+        self.change.is_some()
+    }
+
+    pub(crate) fn range_breach(&self, value: f64) -> Option<Breach> {
+        let slack = ROUNDING * value.abs();
+        let below = self.min.filter(|&min| value < min - slack).map(Breach::Min);
+        below.or(self.max.filter(|&max| value > max + slack).map(Breach::Max))
+    }
+
+    /// Without a baseline amount to take a share of, a relative limit allows nothing.
+    pub(crate) fn change_breach(&self, change: f64, baseline: Option<f64>) -> Option<Breach> {
+        let amount = baseline.unwrap_or_default().abs();
+        let (allowed, percent) = match self.change? {
+            Change::Absolute(allowed) => (allowed, None),
+            Change::Percent(percent) => (amount * percent / 100.0, Some(percent)),
+        };
+        (change.abs() > allowed + ROUNDING * amount.max(1.0)).then_some(Breach::Change { allowed, percent })
+    }
+}
+
+impl Change {
+    fn parse(node: &Node) -> Result<Self, ProfileError> {
+        let percent = || node.text().ok()?.trim().strip_suffix('%')?.trim().parse().ok().map(Self::Percent);
+        let change = node.number().ok().map(Self::Absolute).or_else(percent);
+        change
+            .filter(|(Self::Absolute(size) | Self::Percent(size))| size.is_finite() && *size >= 0.0)
+            .ok_or_else(|| node.must_be("a number from 0 up, or a percentage such as \"0.5%\""))
+    }
+}
+
+impl Breach {
+    pub(crate) fn limit(self) -> f64 {
+        let (Self::Min(limit) | Self::Max(limit) | Self::Change { allowed: limit, .. }) = self;
+        limit
+    }
+}

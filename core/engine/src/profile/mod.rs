@@ -1,0 +1,99 @@
+//! Profiles: which domain reads, which plugins measure, and which limits judge.
+
+mod bands;
+mod layers;
+pub(crate) mod limit;
+mod settings;
+pub(crate) mod step;
+mod tree;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+pub use bands::Bands;
+use step::Step;
+use tree::{Node, Origin};
+
+use crate::{Catalog, Domain, Reader, suggestion};
+
+/// A fault in a profile or in a `--set`, with the place where it was written.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {problem}")]
+pub struct ProfileError {
+    place: String,
+    problem: String,
+}
+
+/// A profile with all that it extends laid under it, checked, and with its plugins loaded.
+pub struct Profile<'c> {
+    pub(crate) domain: &'c dyn Domain,
+    pub(crate) reader: Box<dyn Reader>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) pairs_objects: bool,
+    bands: Option<Bands>,
+}
+
+impl<'c> Profile<'c> {
+    /// Resolves a built-in profile's name or a file's path, with each `KEY=VALUE` of `sets` laid over it.
+    pub fn resolve(catalog: &'c Catalog, name_or_file: &str, sets: &[String]) -> Result<Self, ProfileError> {
+        let root = layers::stack(catalog, name_or_file, sets)?;
+        root.only_keys("key", &["extends", "domain", "pair", "reader", "plugins", "objects", "bands"])?;
+
+        let domain = find_domain(catalog, &root)?;
+        let reader_table = root.get("reader");
+        let entries = reader_table.map_or(Ok(&[][..]), Node::entries)?;
+        let declared: Vec<_> = domain.settings().iter().map(|setting| (setting.name, setting.kind)).collect();
+        let reader = domain
+            .reader(&settings::typed(entries.iter(), &declared)?)
+            .map_err(|problem| reader_table.unwrap_or(&root).error(problem))?;
+
+        let steps = step::all(catalog, domain, &root)?;
+        refuse_shared_metrics(&steps, &root)?;
+        let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
+        let pairs_objects = root.get("pair").map_or(Ok(true), Node::flag)?;
+        Ok(Self { domain, reader, steps, pairs_objects, bands })
+    }
+
+    /// Whether a path is an image of this profile's domain.
+    pub fn recognises(&self, path: &Path) -> bool {
+        self.domain.recognises(path)
+    }
+
+    /// The bands that cases are to be counted in.
+    pub fn bands(&self) -> Option<&Bands> {
+        self.bands.as_ref()
+    }
+}
+
+fn find_domain<'c>(catalog: &'c Catalog, root: &Node) -> Result<&'c dyn Domain, ProfileError> {
+    let names = || catalog.domains.iter().map(|domain| domain.name());
+    let node = root.get("domain").ok_or_else(|| {
+        root.error(format!("it names no domain. Start it with `extends = \"{}\"`.", names().next().unwrap_or_default()))
+    })?;
+    let name = node.text()?;
+    let domain = catalog.domains.iter().find(|domain| domain.name() == name);
+    domain.map(Box::as_ref).ok_or_else(|| node.error(format!("unknown domain `{name}`. {}", suggestion(name, names()))))
+}
+
+/// Results hold metrics by name alone, so one plugin's would overwrite another's.
+fn refuse_shared_metrics(steps: &[Step], root: &Node) -> Result<(), ProfileError> {
+    let mut owners = HashMap::new();
+    for step in steps {
+        for metric in step.metrics() {
+            if let Some(owner) = owners.insert(&metric.name, &step.name) {
+                let table = root.get("plugins").and_then(|plugins| plugins.get(&step.name)).unwrap_or(root);
+                return Err(table.error(format!(
+                    "plugins `{owner}` and `{}` both record `{}`. Set `enabled = false` on one of them.",
+                    step.name, metric.name
+                )));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Origin {
+    fn error(&self, problem: impl Into<String>) -> ProfileError {
+        ProfileError { place: self.to_string(), problem: problem.into() }
+    }
+}

@@ -1,0 +1,38 @@
+//! Checks the settings of a plugin or a reader against the types that it declares.
+
+use imvar_api::{SettingKind, Settings};
+use serde_json::Value;
+
+use super::ProfileError;
+use super::tree::Node;
+
+pub(super) fn typed<'n>(
+    entries: impl Iterator<Item = &'n Node>,
+    declared: &[(&str, SettingKind)],
+) -> Result<Settings, ProfileError> {
+    let mut settings = Settings::default();
+    for entry in entries {
+        let Some(&(name, kind)) = declared.iter().find(|(name, _)| *name == entry.key) else {
+            return Err(entry.unknown("setting", declared.iter().map(|(name, _)| *name)));
+        };
+        settings = settings.with(name, value(entry, kind)?);
+    }
+    Ok(settings)
+}
+
+fn value(node: &Node, kind: SettingKind) -> Result<Value, ProfileError> {
+    match kind {
+        SettingKind::Flag => node.flag().map(Value::from),
+        SettingKind::Number => node.number().map(Value::from),
+        SettingKind::Text => node.text().map(Value::from),
+        SettingKind::List => list(node),
+        SettingKind::Lists => node.entries()?.iter().map(|entry| Ok((&entry.key, list(entry)?))).collect(),
+        _ => Err(node.error(format!("`{}` has a type that this version of imvar does not know.", node.key))),
+    }
+}
+
+fn list(node: &Node) -> Result<Value, ProfileError> {
+    let is_list =
+        |value: &&Value| value.as_array().map_or(value.is_string(), |items| items.iter().all(Value::is_string));
+    node.leaf().filter(is_list).cloned().ok_or_else(|| node.must_be("a list of strings"))
+}

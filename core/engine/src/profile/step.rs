@@ -1,0 +1,140 @@
+//! One plugin of a profile, with its settings and limits.
+
+use imvar_api::{Comparison, Metric, Reading, Readings, Scene};
+use wildmatch::WildMatch;
+
+use super::limit::Limit;
+use super::tree::Node;
+use super::{ProfileError, settings};
+use crate::plugin::Plugin;
+use crate::{Catalog, Domain};
+
+/// The keys of a plugin's table that are neither a metric nor a setting.
+const OWN_KEYS: [&str; 2] = ["library", "enabled"];
+
+pub(crate) struct Step {
+    /// The plugin's name in the profile.
+    pub(crate) name: String,
+    plugin: Plugin,
+    /// As JSON, which is how they cross the ABI.
+    settings: String,
+    /// By the metric's index.
+    limits: Vec<Limit>,
+    overrides: Vec<Override>,
+}
+
+/// Another limit on one metric, for the objects whose name matches.
+struct Override {
+    objects: WildMatch,
+    metric: usize,
+    limit: Limit,
+}
+
+/// The enabled plugins of a profile.
+pub(super) fn all(catalog: &Catalog, domain: &dyn Domain, root: &Node) -> Result<Vec<Step>, ProfileError> {
+    let tables = root.get("plugins").map_or(Ok(&[][..]), Node::entries)?;
+    let mut steps = Vec::new();
+    for table in tables {
+        if table.get("enabled").map_or(Ok(true), Node::flag)? {
+            steps.push(Step::new(find_plugin(catalog, table)?, domain, table)?);
+        } else if table.get("library").is_none() {
+            // Or a misspelt name would leave the plugin on.
+            find_plugin(catalog, table)?;
+        }
+    }
+    if steps.is_empty() {
+        return Err(root.error("it has no plugin, so nothing would be measured. Add a `[plugins.NAME]` table."));
+    }
+    for objects in root.get("objects").map_or(Ok(&[][..]), Node::entries)? {
+        for limits in objects.entries()? {
+            match steps.iter_mut().find(|step| step.name == limits.key) {
+                Some(step) => step.add_overrides(&objects.key, limits)?,
+                None if tables.iter().any(|disabled| disabled.key == limits.key) => {}
+                None => return Err(limits.unknown("plugin", tables.iter().map(|table| table.key.as_str()))),
+            }
+        }
+    }
+    Ok(steps)
+}
+
+fn find_plugin(catalog: &Catalog, table: &Node) -> Result<Plugin, ProfileError> {
+    if let Some(library) = table.get("library") {
+        let path = library.origin.path(library.text()?);
+        return Plugin::load(&path).map_err(|why| library.error(format!("{} cannot be loaded: {why}", path.display())));
+    }
+    let linked = catalog.plugins.iter().find(|plugin| plugin.description.name == table.key);
+    let names = catalog.plugins.iter().map(|plugin| plugin.description.name.as_str());
+    linked.cloned().ok_or_else(|| table.unknown("plugin", names))
+}
+
+impl Step {
+    fn new(plugin: Plugin, domain: &dyn Domain, table: &Node) -> Result<Self, ProfileError> {
+        let description = &plugin.description;
+        if !description.spaces.contains(&domain.space()) {
+            return Err(table.error(format!("plugin `{}` cannot measure the {} domain.", table.key, domain.name())));
+        }
+        let declared: Vec<_> =
+            description.settings.iter().map(|setting| (setting.name.as_str(), setting.kind)).collect();
+        let setting_names = declared.iter().map(|(name, _)| *name);
+        let metric_names = description.metrics.iter().map(|metric| metric.name.as_str());
+        let known: Vec<_> = metric_names.chain(setting_names).chain(OWN_KEYS).collect();
+        table.only_keys("metric or setting", &known)?;
+
+        let given = declared.iter().filter_map(|(name, _)| table.get(name));
+        let settings = serde_json::json!(settings::typed(given.clone(), &declared)?).to_string();
+        let blamed = given.into_iter().next().unwrap_or(table);
+        plugin.configure(&settings).map_err(|why| blamed.error(format!("plugin `{}`: {why}", table.key)))?;
+
+        let limits = description.metrics.iter().map(|metric| {
+            let none = Limit::none(metric.of_scene);
+            table.get(&metric.name).map_or(Ok(none), |limit| none.with(limit, metric.of_scene))
+        });
+        let limits = limits.collect::<Result<_, _>>()?;
+        Ok(Self { name: table.key.clone(), plugin, settings, limits, overrides: Vec::new() })
+    }
+
+    fn add_overrides(&mut self, pattern: &str, table: &Node) -> Result<(), ProfileError> {
+        for entry in table.entries()? {
+            let of_objects = self.metrics().iter().enumerate().filter(|(_, metric)| !metric.of_scene);
+            let Some((metric, _)) = of_objects.clone().find(|(_, metric)| metric.name == entry.key) else {
+                return Err(entry.unknown("metric of an object", of_objects.map(|(_, metric)| metric.name.as_str())));
+            };
+            let general = Some(self.limits[metric]).filter(|limit| limit.judges(false)).unwrap_or_default();
+            let limit = general.with(entry, false)?;
+            self.overrides.push(Override { objects: WildMatch::new_case_insensitive(pattern), metric, limit });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn metrics(&self) -> &[Metric<String>] {
+        &self.plugin.description.metrics
+    }
+
+    pub(crate) fn metric(&self, reading: Reading) -> &Metric<String> {
+        &self.metrics()[reading.metric()]
+    }
+
+    /// The limit that judges a reading of the named object, or of the whole scene. The last override wins.
+    pub(crate) fn limit(&self, reading: Reading, object: Option<&str>) -> Option<&Limit> {
+        let applies =
+            |it: &&Override| it.metric == reading.metric() && object.is_some_and(|name| it.objects.matches(name));
+        let limit = self.overrides.iter().rev().find(applies).map_or(&self.limits[reading.metric()], |it| &it.limit);
+        limit.judges(object.is_none()).then_some(limit)
+    }
+
+    pub(crate) fn bounds_change(&self) -> bool {
+        self.limits.iter().chain(self.overrides.iter().map(|it| &it.limit)).any(Limit::bounds_change)
+    }
+
+    pub(crate) fn measure(&self, scene: &Scene) -> Result<Readings, String> {
+        self.plugin.measure(&self.settings, scene).map_err(|why| self.failure(&why))
+    }
+
+    pub(crate) fn compare(&self, comparison: &Comparison) -> Result<Readings, String> {
+        self.plugin.compare(&self.settings, comparison).map_err(|why| self.failure(&why))
+    }
+
+    fn failure(&self, why: &str) -> String {
+        format!("plugin `{}` failed: {why}", self.name)
+    }
+}

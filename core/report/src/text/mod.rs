@@ -1,0 +1,92 @@
+//! Results as text for a terminal. It holds colour codes, which `anstream` takes out where they are not wanted.
+
+mod cases;
+mod files;
+mod findings;
+
+use std::fmt::{self, Display};
+
+use anstyle::{AnsiColor, Style};
+pub use cases::report;
+pub use files::{checks, measurements};
+use imvar_api::Figure;
+use imvar_engine::Verdict;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+/// Text from a user's file, with its control characters spelt out so that it cannot steer the terminal.
+pub fn plain(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
+}
+
+/// A number of things: "1 case", "22,500 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", Figure(count as f64), if count == 1 { "" } else { "s" })
+}
+
+/// The line that opens a case or a file.
+struct Heading<'a>(Verdict, &'a str);
+
+impl Display for Heading<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (word, colour) = match self.0 {
+            Verdict::Pass => ("pass", AnsiColor::Green),
+            Verdict::New => ("new", AnsiColor::Cyan),
+            Verdict::Review => ("review", AnsiColor::Yellow),
+            Verdict::Error => ("error", AnsiColor::Red),
+        };
+        let style = colour.on_default().bold();
+        write!(f, "{style}{word:<6}{style:#}  {}", plain(self.1))
+    }
+}
+
+/// The closing sentence: "2 of 40 cases need review; 1 is new."
+fn tally(verdicts: &[Verdict], noun: &str) -> String {
+    let kinds = [
+        (Verdict::Review, "needs review", "need review"),
+        (Verdict::New, "is new", "are new"),
+        (Verdict::Error, "could not be judged", "could not be judged"),
+    ];
+    let mut clauses = Vec::new();
+    for (verdict, one, many) in kinds {
+        let count = verdicts.iter().filter(|&&it| it == verdict).count();
+        if count > 0 {
+            let of_all =
+                if clauses.is_empty() { format!(" of {}", counted(verdicts.len(), noun)) } else { String::new() };
+            clauses.push(format!("{}{of_all} {}", Figure(count as f64), if count == 1 { one } else { many }));
+        }
+    }
+    match (clauses.is_empty(), verdicts.len()) {
+        (true, 0) => format!("There are no {noun}s."),
+        (true, 1) => format!("The {noun} passes."),
+        (true, all) => format!("All {} pass.", counted(all, noun)),
+        (false, _) => format!("{}.", clauses.join("; ")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tally_names_each_kind_of_trouble() {
+        use Verdict::{Error, New, Pass, Review};
+        assert_eq!(tally(&[Pass, Pass], "case"), "All 2 cases pass.");
+        assert_eq!(tally(&[Pass, New], "case"), "1 of 2 cases is new.");
+        assert_eq!(tally(&[Review, Review, Error], "file"), "2 of 3 files need review; 1 could not be judged.");
+    }
+
+    #[test]
+    fn a_name_cannot_steer_the_terminal() {
+        assert_eq!(plain("Ärmel\u{1b}[2J\n"), "Ärmel\\u{1b}[2J\\n");
+    }
+}
