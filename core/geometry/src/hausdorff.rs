@@ -1,0 +1,123 @@
+//! The largest distance between two sets of lines, wherever on a segment it falls.
+
+use kurbo::{Line, Point};
+
+use crate::segments::{Nearest, Segments, foot, share};
+
+/// A place on one set of lines, and the nearest place to it on another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gap {
+    /// The distance between them.
+    pub distance: f64,
+    /// The place on the first set.
+    pub from: Point,
+    /// The place on the second.
+    pub to: Point,
+}
+
+impl Gap {
+    /// The same gap, seen from the other set.
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, ..self }
+    }
+}
+
+/// The Hausdorff distance: the widest gap from either set to the other. `None` if either is empty.
+///
+/// The true distance is at most `accuracy` more than the one returned.
+///
+/// ```
+/// # use imvar_geometry::{Segments, hausdorff};
+/// # use kurbo::Point;
+/// let flat = Segments::new([(0.0, 0.0), (10.0, 0.0)].map(Point::from));
+/// let peaked = Segments::new([(0.0, 0.0), (4.0, 3.0), (10.0, 0.0)].map(Point::from));
+/// let gap = hausdorff(&flat, &peaked, 0.001).unwrap();
+/// assert_eq!((gap.distance, gap.from, gap.to), (3.0, Point::new(4.0, 0.0), Point::new(4.0, 3.0)));
+/// ```
+pub fn hausdorff(first: &Segments, second: &Segments, accuracy: f64) -> Option<Gap> {
+    let there = farthest(first.lines(), second, accuracy)?;
+    let back = farthest(second.lines(), first, accuracy)?.reversed();
+    Some(if back.distance > there.distance { back } else { there })
+}
+
+/// The place on `lines` that is farthest from `target`, to within `accuracy`. `None` if either is empty.
+pub fn farthest(lines: &[Line], target: &Segments, accuracy: f64) -> Option<Gap> {
+    let probe = |point, guess| target.nearest_from(point, guess).map(|nearest| End { point, nearest });
+    let mut last = probe(lines.first()?.p0, 0)?;
+    let mut worst = last;
+
+    // The vertices come first: the wider the gap that they show, the more stretches are ruled out unsplit.
+    let mut stretches = Vec::with_capacity(lines.len());
+    for line in lines {
+        let start = if line.p0 == last.point { last } else { probe(line.p0, last.nearest.segment)? };
+        last = probe(line.p1, start.nearest.segment)?;
+        worst = worst.or_worse(start).or_worse(last);
+        stretches.push((start, last));
+    }
+    while let Some((start, end)) = stretches.pop() {
+        if upper_bound(start, end, target) > worst.nearest.distance + accuracy {
+            let middle = probe(split(start, end, target), start.nearest.segment)?;
+            worst = worst.or_worse(middle);
+            stretches.extend([(start, middle), (middle, end)]);
+        }
+    }
+    Some(Gap { distance: worst.nearest.distance, from: worst.point, to: worst.nearest.point })
+}
+
+#[derive(Clone, Copy)]
+struct End {
+    point: Point,
+    nearest: Nearest,
+}
+
+impl End {
+    fn or_worse(self, other: Self) -> Self {
+        if other.nearest.distance > self.nearest.distance { other } else { self }
+    }
+}
+
+/// The distance to any one segment is convex along a stretch, so it is largest at an end.
+fn upper_bound(start: End, end: End, target: &Segments) -> f64 {
+    let through = |near: End, far: End| {
+        near.nearest.distance.max((foot(target.lines()[near.nearest.segment], far.point) - far.point).length())
+    };
+    through(start, end).min(through(end, start))
+}
+
+/// Opposite the vertex where the stretch passes from one segment to the next, both halves get tight bounds at once.
+fn split(start: End, end: End, target: &Segments) -> Point {
+    const TOO_NEAR_AN_END: f64 = 0.02;
+    let vertex = foot(target.lines()[start.nearest.segment], end.point);
+    let opposite = share(Line::new(start.point, end.point), vertex);
+    let usable = (TOO_NEAR_AN_END..=1.0 - TOO_NEAR_AN_END).contains(&opposite);
+    start.point.lerp(end.point, if usable { opposite } else { 0.5 })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::{PI, TAU};
+
+    use kurbo::Vec2;
+
+    use super::*;
+
+    fn polygon(radius: f64, sides: u32) -> Segments {
+        let corner = |n| (Vec2::from_angle(TAU * f64::from(n % sides) / f64::from(sides)) * radius).to_point();
+        Segments::new((0..=sides).map(corner))
+    }
+
+    #[test]
+    fn a_hexagon_falls_short_of_its_circle_by_the_sagitta() {
+        let gap = hausdorff(&polygon(100.0, 6), &polygon(100.0, 3600), 1e-4).unwrap();
+        assert!((gap.distance - 100.0 * (1.0 - (PI / 6.0).cos())).abs() < 1e-3, "{gap:?}");
+    }
+
+    #[test]
+    fn finds_a_gap_that_is_at_no_vertex() {
+        let bridge = [Line::new((0.0, 0.0), (10.0, 0.0))];
+        let banks =
+            Segments::of_all([[(0.0, 0.0), (1.0, 0.0)], [(8.0, 0.0), (10.0, 0.0)]].map(|ends| ends.map(Point::from)));
+        let gap = farthest(&bridge, &banks, 1e-6).unwrap();
+        assert!((gap.distance - 3.5).abs() < 1e-5 && (gap.from.x - 4.5).abs() < 1e-5, "{gap:?}");
+    }
+}

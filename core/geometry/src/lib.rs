@@ -1,0 +1,25 @@
+//! Plane algorithms that `geo` and `kurbo` lack, on `kurbo`'s types. None of them knows a domain or a unit: every
+//! tolerance is an argument.
+//!
+//! A *ring* is a list of points whose last repeats its first.
+
+mod align;
+mod contour;
+mod corners;
+mod hausdorff;
+mod matching;
+mod polyline;
+mod segments;
+mod sides;
+mod tangle;
+
+pub use align::{Placement, placements, refine};
+pub use contour::Contour;
+pub use corners::corners;
+pub use hausdorff::{Gap, farthest, hausdorff};
+pub use kurbo::{Line, Rect};
+pub use matching::{Matching, match_nearest};
+pub use polyline::{Station, bounds, length, signed_area, stations};
+pub use segments::{Hit, Nearest, Segments};
+pub use sides::{Stretch, common_stretches};
+pub use tangle::{Tangle, tangle};

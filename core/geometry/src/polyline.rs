@@ -1,0 +1,64 @@
+//! Measures of a list of points.
+
+use kurbo::{Point, Rect, Vec2};
+
+/// The length of the line through the points.
+pub fn length(points: &[Point]) -> f64 {
+    points.windows(2).map(|ends| (ends[1] - ends[0]).length()).sum()
+}
+
+/// The area inside the points, positive if they run anticlockwise with y upward. An open line counts as closed.
+pub fn signed_area(points: &[Point]) -> f64 {
+    // Measuring from the first point keeps the digits of a small shape far from the origin.
+    points.windows(2).map(|ends| (ends[0] - points[0]).cross(ends[1] - points[0])).sum::<f64>() / 2.0
+}
+
+/// The smallest upright box around the points; around none, a box that overlaps nothing.
+pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
+    let nothing = Rect::new(f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY);
+    points.into_iter().fold(nothing, |bounds, point| bounds.union_pt(point))
+}
+
+/// A place on a line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Station {
+    /// Where it is.
+    pub point: Point,
+    /// The unit vector along the line there.
+    pub heading: Vec2,
+    /// How far along the line it is.
+    pub along: f64,
+}
+
+impl Station {
+    /// The unit vector to the left of the line, with y upward: out of a ring that runs clockwise.
+    pub fn left(&self) -> Vec2 {
+        self.heading.turn_90()
+    }
+}
+
+/// The middles of `count` equal stretches of a line, which do not depend on how it is cut into segments.
+///
+/// A line of no length has none.
+///
+/// ```
+/// # use kurbo::Point;
+/// let line = [Point::new(0.0, 0.0), Point::new(1.0, 0.0), Point::new(8.0, 0.0)];
+/// let xs: Vec<_> = imvar_geometry::stations(&line, 4).map(|station| station.point.x).collect();
+/// assert_eq!(xs, [1.0, 3.0, 5.0, 7.0]);
+/// ```
+pub fn stations(points: &[Point], count: usize) -> impl Iterator<Item = Station> + Clone {
+    let step = length(points) / count as f64;
+    let mut segments = points.windows(2).map(|ends| (ends[0], ends[1] - ends[0]));
+    let (mut start, mut vector, mut span, mut passed) = (Point::ZERO, Vec2::ZERO, 0.0, 0.0);
+    (0..count).map_while(move |index| {
+        let along = (index as f64 + 0.5) * step;
+        while passed + span < along || span == 0.0 {
+            passed += span;
+            (start, vector) = segments.next()?;
+            span = vector.length();
+        }
+        let heading = vector / span;
+        Some(Station { point: start + heading * (along - passed), heading, along })
+    })
+}

@@ -1,0 +1,251 @@
+//! Fast questions about a set of straight segments.
+
+use kurbo::{Line, Point, Rect};
+
+use crate::polyline::bounds;
+
+/// Segments under one box of the lowest level. Testing a few is cheaper than descending to each.
+const LEAF: usize = 4;
+
+/// The segments of some lines, under a tree of boxes.
+///
+/// Neighbours along a line are neighbours in space, so the tree is built in one pass with no sorting. That is what
+/// makes it cheaper than an R-tree for an outline that is asked only a few hundred questions.
+#[derive(Clone, Debug)]
+pub struct Segments {
+    lines: Vec<Line>,
+    /// A binary heap: box `n` covers boxes `2n` and `2n + 1`, and the second half are the leaves.
+    boxes: Vec<Rect>,
+}
+
+/// The place on some [`Segments`] that is nearest to a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Nearest {
+    /// The place.
+    pub point: Point,
+    /// Its distance from the point that was asked about.
+    pub distance: f64,
+    /// The index of the segment that it is on.
+    pub segment: usize,
+}
+
+/// A place where a probe crosses one of some [`Segments`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// The share of the probe that lies before it, from 0 to 1.
+    pub along: f64,
+    /// The index of the segment.
+    pub segment: usize,
+    /// Whether the segment comes from the probe's right.
+    pub leftward: bool,
+}
+
+impl Segments {
+    /// The segments of one line, in its order. A lone point counts as a segment of no length.
+    pub fn new(points: impl IntoIterator<Item = Point>) -> Self {
+        Self::index(joined(points))
+    }
+
+    /// The segments of any number of lines, in no particular order.
+    pub fn of_all(lines: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
+        let mut lines: Vec<_> = lines.into_iter().map(joined).filter(|line| !line.is_empty()).collect();
+        // Unrelated lines come in any order. From left to right, their boxes overlap less.
+        lines.sort_by(|a, b| a[0].p0.x.total_cmp(&b[0].p0.x));
+        Self::index(lines.concat())
+    }
+
+    fn index(lines: Vec<Line>) -> Self {
+        let leaves = lines.len().div_ceil(LEAF).next_power_of_two();
+        let mut boxes = vec![bounds([]); 2 * leaves];
+        for (leaf, lines) in boxes[leaves..].iter_mut().zip(lines.chunks(LEAF)) {
+            *leaf = bounds(lines.iter().flat_map(|line| [line.p0, line.p1]));
+        }
+        for node in (1..leaves).rev() {
+            boxes[node] = boxes[2 * node].union(boxes[2 * node + 1]);
+        }
+        Self { lines, boxes }
+    }
+
+    /// The segments.
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    /// The box around them all.
+    pub fn bounds(&self) -> Rect {
+        self.boxes[1]
+    }
+
+    /// The distance to the nearest segment; infinite if there is none.
+    pub fn distance(&self, point: Point) -> f64 {
+        self.nearest(point).map_or(f64::INFINITY, |nearest| nearest.distance)
+    }
+
+    /// The nearest place, if there is any segment.
+    pub fn nearest(&self, point: Point) -> Option<Nearest> {
+        self.nearest_from(point, 0)
+    }
+
+    /// Like [`nearest`](Self::nearest), and faster the nearer the segment `guess` is.
+    pub fn nearest_from(&self, point: Point, guess: usize) -> Option<Nearest> {
+        let mut best = ((foot(*self.lines.get(guess)?, point) - point).length_squared(), guess);
+        // Climbing from the guess, all that is left to search at each level is the sibling.
+        let mut node = self.boxes.len() / 2 + guess / LEAF;
+        self.search(node, point, &mut best);
+        while node > 1 {
+            if squared_distance(self.boxes[node ^ 1], point) < best.0 {
+                self.search(node ^ 1, point, &mut best);
+            }
+            node /= 2;
+        }
+        let (squared, segment) = best;
+        Some(Nearest { point: foot(self.lines[segment], point), distance: squared.sqrt(), segment })
+    }
+
+    fn search(&self, node: usize, point: Point, best: &mut (f64, usize)) {
+        if let Some(leaf) = self.leaf(node) {
+            for (segment, line) in leaf {
+                let squared = (foot(line, point) - point).length_squared();
+                if squared < best.0 {
+                    *best = (squared, segment);
+                }
+            }
+            return;
+        }
+        let [left, right] = [2 * node, 2 * node + 1].map(|child| (squared_distance(self.boxes[child], point), child));
+        for (squared, child) in if left.0 <= right.0 { [left, right] } else { [right, left] } {
+            if squared < best.0 {
+                self.search(child, point, best);
+            }
+        }
+    }
+
+    /// Calls `found` wherever a segment crosses the probe. Passing through a vertex counts once.
+    pub fn crossings(&self, probe: Line, mut found: impl FnMut(Hit)) {
+        self.cross(1, probe, Rect::from_points(probe.p0, probe.p1), &mut found);
+    }
+
+    fn cross(&self, node: usize, probe: Line, reach: Rect, found: &mut impl FnMut(Hit)) {
+        let (area, direction) = (self.boxes[node], probe.p1 - probe.p0);
+        let half_breadth = f64::midpoint(direction.x.abs() * area.height(), direction.y.abs() * area.width());
+        // The factor keeps a box whose corner the probe only just touches.
+        if !area.overlaps(reach) || direction.cross(area.center() - probe.p0).abs() > half_breadth * (1.0 + 1e-9) {
+            return;
+        }
+        let Some(leaf) = self.leaf(node) else {
+            self.cross(2 * node, probe, reach, found);
+            return self.cross(2 * node + 1, probe, reach, found);
+        };
+        for (segment, line) in leaf {
+            let [before, after] = [line.p0, line.p1].map(|end| direction.cross(end - probe.p0));
+            if (before > 0.0) != (after > 0.0) {
+                let along = (line.p0 - probe.p0).cross(line.p1 - line.p0) / (after - before);
+                if (0.0..=1.0).contains(&along) {
+                    found(Hit { along, segment, leftward: after > 0.0 });
+                }
+            }
+        }
+    }
+
+    /// Whether the segments, which must form rings, wind around a point.
+    pub fn encloses(&self, point: Point) -> bool {
+        let mut winding = 0;
+        if self.bounds().contains(point) {
+            let outward = Line::new(point, (self.bounds().x1 + 1.0, point.y));
+            self.crossings(outward, |hit| winding += if hit.leftward { 1 } else { -1 });
+        }
+        winding != 0
+    }
+
+    fn leaf(&self, node: usize) -> Option<impl Iterator<Item = (usize, Line)>> {
+        let first = node.checked_sub(self.boxes.len() / 2)? * LEAF;
+        Some((first..self.lines.len().min(first + LEAF)).map(|segment| (segment, self.lines[segment])))
+    }
+}
+
+fn joined(points: impl IntoIterator<Item = Point>) -> Vec<Line> {
+    let mut points = points.into_iter();
+    let Some(first) = points.next() else { return Vec::new() };
+    let mut last = first;
+    let mut lines: Vec<_> = points.map(|point| Line::new(std::mem::replace(&mut last, point), point)).collect();
+    if lines.is_empty() {
+        lines.push(Line::new(first, first));
+    }
+    lines
+}
+
+/// The share of a segment that lies before the place on it nearest to a point.
+pub(crate) fn share(line: Line, point: Point) -> f64 {
+    let direction = line.p1 - line.p0;
+    let (ahead, whole) = (direction.dot(point - line.p0), direction.length_squared());
+    if ahead <= 0.0 {
+        0.0
+    } else if ahead >= whole {
+        1.0
+    } else {
+        ahead / whole
+    }
+}
+
+pub(crate) fn foot(line: Line, point: Point) -> Point {
+    line.p0 + (line.p1 - line.p0) * share(line, point)
+}
+
+fn squared_distance(area: Rect, point: Point) -> f64 {
+    // `f64::max` would spend as long again on NaN, which never gets here.
+    let larger = |a: f64, b: f64| if a > b { a } else { b };
+    let x = larger(larger(area.x0 - point.x, point.x - area.x1), 0.0);
+    let y = larger(larger(area.y0 - point.y, point.y - area.y1), 0.0);
+    x * x + y * y
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::{BezPath, Shape};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn point() -> impl Strategy<Value = Point> {
+        (-100.0..100.0, -100.0..100.0).prop_map(Point::from)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn nearest_agrees_with_trying_every_segment(
+            points in prop::collection::vec(point(), 1..60), query in point(), guess: prop::sample::Index
+        ) {
+            let segments = Segments::new(points);
+            let least = segments.lines().iter().map(|&line| foot(line, query).distance(query)).fold(f64::MAX, f64::min);
+            let found = segments.nearest_from(query, guess.index(segments.lines().len())).unwrap();
+            prop_assert!((found.distance - least).abs() < 1e-9);
+        }
+
+        #[test]
+        fn encloses_agrees_with_kurbo(points in prop::collection::vec(point(), 3..40), query in point()) {
+            let mut path = BezPath::new();
+            path.move_to(points[0]);
+            points[1..].iter().for_each(|&point| path.line_to(point));
+            path.close_path();
+            let ring = Segments::new(points.iter().chain(&points[..1]).copied());
+            prop_assert_eq!(ring.encloses(query), path.contains(query));
+        }
+    }
+
+    #[test]
+    fn a_probe_through_a_vertex_crosses_once() {
+        let roof = Segments::new([(0.0, 0.0), (1.0, 1.0), (2.0, 0.0)].map(Point::from));
+        let mut hits = Vec::new();
+        roof.crossings(Line::new((1.0, 0.0), (1.0, 4.0)), |hit| hits.push(hit.along));
+        assert_eq!(hits, [0.25]);
+    }
+
+    #[test]
+    fn nothing_is_near_no_segments() {
+        let none = Segments::new([]);
+        assert_eq!(none.nearest(Point::ZERO), None);
+        assert!(!none.encloses(Point::ZERO));
+    }
+}
