@@ -1,0 +1,79 @@
+//! Tells what simple figure a stroke is.
+
+use imvar_geometry::{corners, length, signed_area};
+use kurbo::{Line, Point};
+
+use crate::drawing::Stroke;
+
+/// The diameter, if it is a circle.
+pub(super) fn circle(stroke: &Stroke) -> Option<f64> {
+    /// An octagon is as coarse as exporters draw a small circle.
+    const FEWEST_POINTS: usize = 9;
+    const WOBBLE: f64 = 0.08;
+    let (centre, radius) = (stroke.bounds.center(), stroke.bounds.size().max_side() / 2.0);
+    let is_on_it = |point: &Point| (point.distance(centre) - radius).abs() <= WOBBLE * radius;
+    (stroke.is_ring() && stroke.points.len() >= FEWEST_POINTS && stroke.points.iter().all(is_on_it))
+        .then_some(2.0 * radius)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Rectangle {
+    /// From the middle of one short side to the middle of the other.
+    pub(super) axis: Line,
+    pub(super) width: f64,
+}
+
+impl Rectangle {
+    pub(super) fn length(self) -> f64 {
+        self.axis.length()
+    }
+}
+
+pub(super) fn rectangle(stroke: &Stroke) -> Option<Rectangle> {
+    /// Room for vertices that an exporter left along the sides. It spares every curved piece the search for corners.
+    const MOST_POINTS: usize = 17;
+    const SKEW: f64 = 0.005;
+    if !stroke.is_ring() || stroke.points.len() > MOST_POINTS {
+        return None;
+    }
+    let corners: [usize; 4] = corners(&stroke.points, 0.1, 0.0).try_into().ok()?;
+    let [a, b, c, d] = corners.map(|corner| stroke.points[corner]);
+    let (across, along) = (a.distance(b), b.distance(c));
+    let agree = |x: f64, y: f64| (x - y).abs() <= SKEW * y;
+    let is_rectangle = agree(signed_area(&stroke.points).abs(), across * along) && agree(a.distance(c), b.distance(d));
+    let axis =
+        if across < along { Line::new(a.midpoint(b), c.midpoint(d)) } else { Line::new(b.midpoint(c), d.midpoint(a)) };
+    is_rectangle.then_some(Rectangle { axis, width: across.min(along) })
+}
+
+/// The line between its ends, if it keeps to that.
+pub(super) fn straight(stroke: &Stroke) -> Option<Line> {
+    let line = Line::new(stroke.start(), stroke.end());
+    (line.length() > 0.0 && length(&stroke.points) <= 1.0001 * line.length()).then_some(line)
+}
+
+/// The shaft, if it is an arrow drawn in one stroke, as Valentina draws a grainline.
+pub(super) fn arrow(stroke: &Stroke) -> Option<Line> {
+    const HEAD_SHARE: f64 = 0.4;
+    if !(5..=12).contains(&stroke.points.len()) {
+        return None;
+    }
+    let segments = stroke.points.windows(2).map(|ends| Line::new(ends[0], ends[1]));
+    let shaft = segments.max_by(|a, b| a.length().total_cmp(&b.length()))?;
+    let (tips, direction) = ([shaft.p0, shaft.p1], (shaft.p1 - shaft.p0).normalize());
+    let is_at_a_tip = |point: &Point| tips.iter().any(|tip| tip.distance(*point) <= HEAD_SHARE * shaft.length());
+    // A head reaches equally far to both sides of its shaft, and a slim rectangle or a dart does not.
+    let offsets = stroke.points.iter().map(|&point| direction.cross(point - shaft.p0));
+    let (right, left) =
+        offsets.fold((0.0_f64, 0.0_f64), |(right, left), offset| (right.max(-offset), left.max(offset)));
+    let has_head = left > 0.0 && (left - right).abs() <= 0.1 * left;
+    (has_head && stroke.points.iter().all(is_at_a_tip)).then_some(shaft)
+}
+
+/// The line between its ends, if it is a square bracket, which marks the edge that goes on the fold.
+pub(super) fn bracket(stroke: &Stroke) -> Option<Line> {
+    let [start, first, second, end] = stroke.points[..] else { return None };
+    let (out, along, back) = (first - start, second - first, end - second);
+    let is_square = out.dot(along).abs() <= 0.05 * out.length() * along.length();
+    (is_square && (out + back).length() <= 0.05 * out.length()).then(|| Line::new(start, end))
+}

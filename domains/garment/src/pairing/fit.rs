@@ -1,0 +1,144 @@
+//! Lays one piece on another. Where its outline fits in several ways, its marks choose.
+
+use std::f64::consts::PI;
+
+use imvar_api::{Affine, Role, Vec2};
+use imvar_geometry::{Segments, hausdorff, placements, refine};
+
+use super::silhouette::Silhouette;
+
+/// Exports of one shape stay this near each other, so a closer fit would only follow their rounding.
+const NOISE_MM: f64 = 0.1;
+/// An outline that fits to within this is the same outline, and a piece that fits its mirror image so is symmetric.
+const SAME_OUTLINE_MM: f64 = 0.5;
+const SAME_MARKS_MM: f64 = 1.0;
+/// A mark that is further from any of its kind is missing, and how far no longer matters.
+const MISSING_MM: f64 = 30.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fit {
+    pub(super) motion: Affine,
+    /// The largest distance between the outlines.
+    outline: f64,
+    /// The largest distance between like marks, in which a degree of grain counts as a millimetre.
+    worst_mark: f64,
+    /// The mean such distance of each kind of mark, added up.
+    marks: f64,
+}
+
+impl Fit {
+    /// The best fit by rotation and shift, after scaling.
+    pub(super) fn direct(before: &Silhouette, after: &Silhouette, scale: f64) -> Self {
+        Self::best(before, after, Affine::scale(scale))
+    }
+
+    /// The direct fit, unless the piece has plainly been mirrored.
+    pub(super) fn either_way(before: &Silhouette, after: &Silhouette, scale: f64) -> Self {
+        /// A piece that was reshaped as well is mirrored only if that explains most of the difference.
+        const MUCH_BETTER: f64 = 0.25;
+        let direct = Self::direct(before, after, scale);
+        if direct.is_same() {
+            return direct;
+        }
+        let mirrored = Self::best(before, after, Affine::FLIP_X.then_scale(scale));
+        let fits_better = !direct.has_same_outline() && mirrored.outline < MUCH_BETTER * direct.outline;
+        let marks_agree = mirrored.has_same_outline() || mirrored.marks <= direct.marks;
+        if mirrored.is_same() || (fits_better && marks_agree) { mirrored } else { direct }
+    }
+
+    pub(super) fn has_same_outline(&self) -> bool {
+        self.outline <= SAME_OUTLINE_MM
+    }
+
+    pub(super) fn is_same(&self) -> bool {
+        self.has_same_outline() && self.worst_mark <= SAME_MARKS_MM
+    }
+
+    fn best(before: &Silhouette, after: &Silhouette, first: Affine) -> Self {
+        let is_round = before.contour.is_round(NOISE_MM) && after.contour.is_round(NOISE_MM);
+        let starts = if is_round {
+            turns_by_marks(before, after, first)
+        } else {
+            placements(&before.contour, &after.contour, first).into_iter().map(|placement| placement.motion).collect()
+        };
+        let mut best: Option<Self> = None;
+        for start in starts {
+            let mut fit = Self::of(before, after, start);
+            if fit.outline > NOISE_MM && !is_round {
+                fit = Self::of(before, after, refine(&before.contour, &after.contour, start, NOISE_MM));
+            }
+            if fit.outline.max(fit.worst_mark) <= NOISE_MM {
+                return fit;
+            }
+            best = best.filter(|best| best.cost() <= fit.cost()).or(Some(fit));
+        }
+        best.unwrap_or_else(|| Self::of(before, after, first))
+    }
+
+    /// An outline that fits comes first: a lost notch must not turn a nearly symmetric piece around.
+    fn cost(&self) -> (bool, f64) {
+        (!self.has_same_outline(), self.outline + self.marks)
+    }
+
+    fn of(before: &Silhouette, after: &Silhouette, motion: Affine) -> Self {
+        let lines = after.contour.segments().lines();
+        let moved = Segments::new(
+            lines.iter().take(1).map(|it| it.p0).chain(lines.iter().map(|it| it.p1)).map(|it| motion * it),
+        );
+        let outline =
+            hausdorff(before.contour.segments(), &moved, NOISE_MM / 4.0).map_or(f64::INFINITY, |gap| gap.distance);
+
+        let mut fit = Self { motion, outline, worst_mark: 0.0, marks: 0.0 };
+        let scale = motion.determinant().abs().sqrt();
+        for (own, other, onto_other, stretch) in
+            [(after, before, motion, 1.0), (before, after, motion.inverse(), scale)]
+        {
+            for marks in &own.marks {
+                // A format that does not tell kinds apart leaves them empty.
+                let is_alike = |kind: &str| kind == marks.kind || kind.is_empty() || marks.kind.is_empty();
+                let alike = other.marks.iter().filter(|it| it.role == marks.role && is_alike(it.kind));
+                let distance =
+                    |probe| alike.clone().map(|it| it.segments.distance(probe) * stretch).fold(MISSING_MM, f64::min);
+                fit.count(marks.probes.iter().map(|&probe| distance(onto_other * probe)));
+            }
+            let turn = |grain| other.grains.iter().map(|&it| degrees_between(it, grain)).fold(MISSING_MM, f64::min);
+            fit.count(own.grains.iter().map(|&grain| turn(direction(onto_other, grain))));
+        }
+        fit
+    }
+
+    fn count(&mut self, distances: impl ExactSizeIterator<Item = f64>) {
+        let count = distances.len() as f64;
+        for distance in distances {
+            self.worst_mark = self.worst_mark.max(distance);
+            self.marks += distance / count;
+        }
+    }
+}
+
+/// A circle fits at any angle, so the angles to try are those that bring a mark onto its like.
+fn turns_by_marks(before: &Silhouette, after: &Silhouette, first: Affine) -> Vec<Affine> {
+    const MOST_MARKS_TRIED: usize = 64;
+    let arms = |piece: &Silhouette| -> Vec<Vec2> {
+        let marks = piece.marks.iter().filter(|marks| marks.role != Role::CUT_LINE);
+        let places = marks.flat_map(|marks| &marks.probes).map(|&probe| probe - piece.contour.centre());
+        let grains = piece.grains.iter().flat_map(|&grain| [grain, -grain]);
+        grains.chain(places.filter(|arm| arm.length() > SAME_MARKS_MM)).take(MOST_MARKS_TRIED).collect()
+    };
+    let target = arms(before).first().map(|arm| arm.atan2());
+    let angles = arms(after).into_iter().filter_map(|arm| Some(target? - direction(first, arm).atan2()));
+    let centred = first.then_translate(-(first * after.contour.centre()).to_vec2());
+    angles
+        .chain([0.0])
+        .map(|angle| centred.then_rotate(angle).then_translate(before.contour.centre().to_vec2()))
+        .collect()
+}
+
+fn direction(motion: Affine, vector: Vec2) -> Vec2 {
+    (motion.with_translation(Vec2::ZERO) * vector.to_point()).to_vec2()
+}
+
+/// Between two lines that have no direction: from 0 to 90.
+fn degrees_between(a: Vec2, b: Vec2) -> f64 {
+    a.cross(b).abs().atan2(a.dot(b).abs()) * 180.0 / PI
+}

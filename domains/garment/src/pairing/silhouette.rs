@@ -1,0 +1,92 @@
+use imvar_api::{Object, Point, Role, Value, Vec2, piece};
+use imvar_geometry::{Contour, Segments, stations};
+
+/// The roles whose paths can tell which way round a symmetric piece lies. The grain does too, by its angle alone.
+const TELLING: [Role; 5] = [Role::NOTCH, Role::MARK, Role::FOLD, Role::INNER_LINE, Role::CUT_LINE];
+
+/// All that pairing needs of a piece.
+pub(super) struct Silhouette<'s> {
+    pub(super) object: Object<'s>,
+    pub(super) contour: Contour,
+    /// In lower case and without punctuation, since DXF writes `FRONT_LEFT` for "Front left".
+    name: Option<String>,
+    is_labelled: bool,
+    pub(super) cutting: [Option<Value<'s>>; 3],
+    /// One for each telling role, and for notches one for each kind.
+    pub(super) marks: Vec<Marks<'s>>,
+    pub(super) grains: Vec<Vec2>,
+}
+
+/// A piece's paths of one role and kind.
+pub(super) struct Marks<'s> {
+    pub(super) role: Role,
+    pub(super) kind: &'s str,
+    pub(super) segments: Segments,
+    /// A few places on each path.
+    pub(super) probes: Vec<Point>,
+}
+
+impl<'s> Silhouette<'s> {
+    pub(super) fn new(object: Object<'s>) -> Option<Self> {
+        let contour = Contour::new(&object.outline()?.points().collect::<Vec<_>>())?;
+        let label = object.attribute(piece::LABEL).and_then(Value::as_text);
+        // A piece with no name of its own is numbered by its place in the file, which says nothing.
+        let id =
+            Some(object.name()).filter(|name| name.strip_prefix("piece ").is_none_or(|it| it.parse::<u32>().is_err()));
+        let name = label
+            .or(id)
+            .map(|name| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect());
+
+        let telling = object.paths().filter(|path| TELLING.contains(&path.role()));
+        let mut kinds: Vec<_> = telling.map(|path| (path.role(), path.label())).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        let grains =
+            object.paths_of(Role::GRAIN).filter_map(|line| Some(line.points().next_back()? - line.points().next()?));
+        Some(Self {
+            object,
+            contour,
+            name,
+            is_labelled: label.is_some(),
+            cutting: [piece::QUANTITY, piece::MATERIAL, piece::CUT_AS].map(|key| object.attribute(key)),
+            marks: kinds.into_iter().map(|(role, kind)| Marks::new(object, role, kind)).collect(),
+            grains: grains.collect(),
+        })
+    }
+
+    /// Whether two pieces have the same name. `None` if that cannot be told: ids differ for no reason, labels do not.
+    pub(super) fn has_name_of(&self, other: &Self) -> Option<bool> {
+        let is_same = self.name.as_ref()? == other.name.as_ref()?;
+        (is_same || (self.is_labelled && other.is_labelled)).then_some(is_same)
+    }
+
+    /// How far the other's length and area are from this one's, as a distance, once the other is scaled.
+    pub(super) fn size_difference(&self, other: &Self, scale: f64) -> f64 {
+        let (own, other) = (&self.contour, &other.contour);
+        (own.length() - other.length() * scale).abs() + (own.area() - other.area() * scale * scale).abs() / own.length()
+    }
+
+    /// Whether the other, once scaled, is near enough in length and area to be the same shape.
+    pub(super) fn could_equal(&self, other: &Self, scale: f64) -> bool {
+        /// Flattened curves and rounded sheet sizes cost a third of this.
+        const SHARE: f64 = 1e-3;
+        self.size_difference(other, scale) <= SHARE * self.contour.length()
+    }
+}
+
+impl<'s> Marks<'s> {
+    fn new(object: Object<'s>, role: Role, kind: &'s str) -> Self {
+        const PROBES_PER_LINE: usize = 12;
+        let paths = object.paths_of(role).filter(|path| path.label() == kind);
+        let mut probes = Vec::new();
+        for path in paths.clone() {
+            let points: Vec<_> = path.points().collect();
+            if points.len() <= 2 {
+                probes.extend(points);
+            } else {
+                probes.extend(stations(&points, PROBES_PER_LINE).map(|station| station.point));
+            }
+        }
+        Self { role, kind, segments: Segments::of_all(paths.map(|path| path.points())), probes }
+    }
+}
