@@ -1,0 +1,76 @@
+//! The cutting instructions: how many of a piece, from what, and laid which way.
+
+use imvar_api::{Comparison, Figure, Invariant, Metric, Metrics, Object, Result, Scene, Value, piece};
+
+const QUANTITY: Metric = Metric::new("cut_quantity", "cut quantity", "");
+const CHANGED: Metric = Metric::new("cutting_changed", "change in the cutting instructions", "");
+
+/// Cut quantity, material, and "mirrored" or "on fold", where the file states them.
+#[derive(Debug, Default)]
+pub struct Cutting;
+
+impl Invariant for Cutting {
+    const NAME: &str = "cutting";
+    const METRICS: &[Metric] = &[QUANTITY, CHANGED];
+
+    fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        for object in scene.objects() {
+            if let Some(quantity) = object.attribute(piece::QUANTITY).and_then(Value::as_number) {
+                out.record(object, QUANTITY, quantity);
+            }
+        }
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        for pair in comparison.pairs() {
+            for (key, part) in
+                [(piece::QUANTITY, "cut quantity"), (piece::MATERIAL, "material"), (piece::CUT_AS, "cutting")]
+            {
+                let [was, is] = [pair.baseline, pair.candidate].map(|object| stated(object, key));
+                // What another format leaves out, it may have no place for.
+                let is_comparable = comparison.is_same_format() || (was.is_some() && is.is_some());
+                if was != is && is_comparable {
+                    let [was, is] = [was, is].map(|value| value.unwrap_or_else(|| "not stated".to_owned()));
+                    out.record(pair, CHANGED, 1.0).part(part).words(format!("{part}: {was} → {is}"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn stated(object: Object, key: &str) -> Option<String> {
+    let value = object.attribute(key)?;
+    let text = value.as_text().filter(|text| !text.is_empty()).map(str::to_owned);
+    text.or_else(|| value.as_number().map(|number| Figure(number).to_string()))
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::compare;
+    use imvar_api::{SceneBuilder, Space};
+
+    use super::*;
+
+    fn cut(format: &str, quantity: i64, material: Option<&str>) -> Scene<'static> {
+        let mut scene = SceneBuilder::new(Space::PLANE, format);
+        scene
+            .object("front")
+            .attribute(piece::QUANTITY, quantity)
+            .attribute(piece::MATERIAL, material.unwrap_or_default());
+        scene.finish()
+    }
+
+    #[test]
+    fn gives_the_old_and_the_new_instruction() {
+        let recorded = compare(&Cutting, &cut("a", 2, Some("lining")), &cut("a", 1, None)).unwrap();
+        assert_eq!(recorded.words(CHANGED), ["cut quantity: 2 → 1", "material: lining → not stated"]);
+    }
+
+    #[test]
+    fn across_formats_only_what_both_state_counts() {
+        let recorded = compare(&Cutting, &cut("a", 2, Some("lining")), &cut("b", 1, None)).unwrap();
+        assert_eq!(recorded.words(CHANGED), ["cut quantity: 2 → 1"]);
+    }
+}

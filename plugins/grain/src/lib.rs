@@ -1,0 +1,147 @@
+//! How a piece is laid on the cloth: its grainline and its fold.
+
+use imvar_api::{Affine, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
+
+const TURN: Metric = Metric::new("grain_turn_deg", "turn of the grainline", "°");
+const GRAIN_LOST_OR_ADDED: Metric = Metric::new("grain_lost_or_added", "grainline on one side only", "");
+const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm");
+const FOLD_LOST_OR_ADDED: Metric = Metric::new("fold_lost_or_added", "fold on one side only", "");
+
+/// The angle of the grainline, wherever on the piece it is drawn, and the place of the fold.
+#[derive(Debug, Default)]
+pub struct Grain;
+
+impl Invariant for Grain {
+    const NAME: &str = "grain";
+    const METRICS: &[Metric] = &[TURN, GRAIN_LOST_OR_ADDED, FOLD_SHIFT, FOLD_LOST_OR_ADDED];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        for pair in comparison.pairs() {
+            match worst(pair, Role::GRAIN, degrees_between) {
+                Worst::Apart(turn, was, is) => {
+                    let spot = (was[1], was[0] + along(is, was) * was[0].distance(was[1]));
+                    out.record(pair, TURN, turn).at(spot).words(format!("grainline turned by {}°", Figure(turn)));
+                }
+                Worst::Alone(state, line) => {
+                    out.record(pair, GRAIN_LOST_OR_ADDED, 1.0)
+                        .at(middle(line))
+                        .words(format!("the grainline is {state}"));
+                }
+                Worst::Neither => {}
+            }
+            match worst(pair, Role::FOLD, distance_between) {
+                Worst::Apart(shift, was, is) => {
+                    let mut annotation = out.record(pair, FOLD_SHIFT, shift);
+                    annotation.at((middle(was), middle(is))).words(format!("fold moved by up to {} mm", Figure(shift)));
+                    if shift > 0.1 && pair.baseline.seam_near(middle(was)) == pair.baseline.seam_near(middle(is)) {
+                        annotation.explained_by("deviation_mm");
+                    }
+                }
+                // Some formats have no way to mark a fold.
+                Worst::Alone(state, line) if comparison.is_same_format() => {
+                    out.record(pair, FOLD_LOST_OR_ADDED, 1.0)
+                        .at(middle(line))
+                        .words(format!("the fold mark is {state}"));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+type Ends = [Point; 2];
+
+enum Worst {
+    Neither,
+    /// "gone" or "new".
+    Alone(&'static str, Ends),
+    /// The line of either version that is least like any of the other, as the baseline and the candidate have it.
+    Apart(f64, Ends, Ends),
+}
+
+fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
+    let lines = |piece: Object, motion: Affine| -> Vec<Ends> {
+        let ends =
+            piece.paths_of(role).filter_map(|line| Some([line.moved(motion).next()?, line.moved(motion).next_back()?]));
+        ends.filter(|[from, to]| from != to).collect()
+    };
+    let (before, after) = (lines(pair.baseline, Affine::IDENTITY), lines(pair.candidate, pair.fit()));
+    let apart = |was: Ends, is: Ends| (difference(was, is), was, is);
+    let by_difference = |a: &(f64, Ends, Ends), b: &(f64, Ends, Ends)| a.0.total_cmp(&b.0);
+    let lost = before.iter().filter_map(|&was| after.iter().map(|&is| apart(was, is)).min_by(by_difference));
+    let added = after.iter().filter_map(|&is| before.iter().map(|&was| apart(was, is)).min_by(by_difference));
+    match (lost.chain(added).max_by(by_difference), before.first(), after.first()) {
+        (Some((difference, was, is)), ..) => Worst::Apart(difference, was, is),
+        (None, Some(&was), _) => Worst::Alone("gone", was),
+        (None, _, Some(&is)) => Worst::Alone("new", is),
+        (None, None, None) => Worst::Neither,
+    }
+}
+
+fn middle([from, to]: Ends) -> Point {
+    from.midpoint(to)
+}
+
+/// The unit vector along a line, pointing the same way as another.
+fn along([from, to]: Ends, like: Ends) -> imvar_api::Vec2 {
+    (to - from).normalize() * (to - from).dot(like[1] - like[0]).signum()
+}
+
+/// From 0 to 90: a grainline has no direction.
+fn degrees_between(was: Ends, is: Ends) -> f64 {
+    let (was, is) = (along(was, was), along(is, was));
+    was.cross(is).abs().atan2(was.dot(is)).to_degrees()
+}
+
+/// How far the ends of one line are from the other, however long that is drawn.
+fn distance_between(was: Ends, is: Ends) -> f64 {
+    is.map(|end| along(was, was).cross(end - was[0]).abs()).into_iter().fold(0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{compare, scene};
+    use imvar_api::{Scene, SceneBuilder, Space};
+
+    use super::*;
+
+    fn with(role: Role, ends: [(f64, f64); 2]) -> Scene<'static> {
+        scene(|piece| _ = piece.path(role, ends))
+    }
+
+    #[test]
+    fn a_grainline_may_move_and_reverse_but_not_turn() {
+        let upright = with(Role::GRAIN, [(0., 0.), (0., 100.)]);
+        assert_eq!(
+            compare(&Grain, &upright, &with(Role::GRAIN, [(40., 70.), (40., 20.)])).unwrap().values(TURN),
+            [0.0]
+        );
+        assert_eq!(compare(&Grain, &upright, &with(Role::GRAIN, [(50., 50.), (0., 0.)])).unwrap().values(TURN), [45.0]);
+    }
+
+    #[test]
+    fn a_fold_may_be_drawn_shorter_but_not_elsewhere() {
+        let fold = with(Role::FOLD, [(0., 0.), (0., 100.)]);
+        assert_eq!(
+            compare(&Grain, &fold, &with(Role::FOLD, [(0., 20.), (0., 80.)])).unwrap().values(FOLD_SHIFT),
+            [0.0]
+        );
+        assert_eq!(
+            compare(&Grain, &fold, &with(Role::FOLD, [(9., 20.), (9., 80.)])).unwrap().values(FOLD_SHIFT),
+            [9.0]
+        );
+    }
+
+    #[test]
+    fn a_fold_is_missed_only_in_a_format_that_had_it() {
+        let fold = with(Role::FOLD, [(0., 0.), (0., 100.)]);
+        assert_eq!(
+            compare(&Grain, &fold, &scene(|_| {})).unwrap().words(FOLD_LOST_OR_ADDED),
+            ["the fold mark is gone"]
+        );
+        let mut other = SceneBuilder::new(Space::PLANE, "other");
+        other.object("piece");
+        assert!(compare(&Grain, &fold, &other.finish()).unwrap().values(FOLD_LOST_OR_ADDED).is_empty());
+    }
+}

@@ -1,0 +1,100 @@
+//! Each inner line is held against all those of the other version, so it does not matter how they are split or joined.
+
+use imvar_api::{Affine, Figure, Metric, Metrics, Object, Pair, Point, Role};
+use imvar_geometry::{Gap, Line, Segments, farthest, length, stations};
+
+use crate::ACCURACY_MM;
+
+pub(crate) const SHIFT: Metric = Metric::new("inner_line_shift_mm", "shift of an inner line", "mm");
+
+/// A line that ends this near to the seam line ends on it.
+const ON_EDGE_MM: f64 = 1.0;
+
+pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
+    let (before, after) = (Version::new(pair.baseline, Affine::IDENTITY), Version::new(pair.candidate, pair.fit()));
+    let (lost, added) = (before.strays(&after), after.strays(&before));
+    // A line that moved strays in both versions, so only a surplus on one side came or went.
+    let state = if lost.len() > added.len() { "gone" } else { "new" };
+    let has_surplus = |strays: &[Stray]| strays.len() > lost.len().min(added.len());
+    let reversed = added.iter().map(|stray| (stray, stray.gap.reversed(), has_surplus(&added)));
+    let all = lost.iter().map(|stray| (stray, stray.gap, has_surplus(&lost))).chain(reversed);
+
+    // Lines that a moved seam drags along must not hide one that moved by itself.
+    for follows_edge in [false, true] {
+        let of_kind = all.clone().filter(|(stray, ..)| stray.follows_edge == follows_edge);
+        let Some((stray, gap, is_surplus)) = of_kind.max_by(|a, b| a.1.distance.total_cmp(&b.1.distance)) else {
+            continue;
+        };
+        let noun = if is_dart(stray.points) { "dart" } else { "inner line" };
+        let mut annotation = out.record(pair, SHIFT, gap.distance);
+        if is_surplus && stray.is_wholly_apart {
+            annotation.at(stray.gap.from).words(format!("{noun} of {} mm is {state}", Figure(length(stray.points))));
+        } else {
+            annotation.at((gap.from, gap.to)).words(format!("{noun} moved by up to {} mm", Figure(gap.distance)));
+        }
+        annotation.part(noun);
+        if follows_edge {
+            annotation.explained_by("deviation_mm");
+        }
+    }
+}
+
+struct Version<'s> {
+    piece: Object<'s>,
+    motion: Affine,
+    lines: Vec<Vec<Point>>,
+}
+
+/// A line that is not where the other version has one.
+struct Stray<'v> {
+    points: &'v [Point],
+    /// From the line to the nearest of the other version.
+    gap: Gap,
+    is_wholly_apart: bool,
+    follows_edge: bool,
+}
+
+impl<'s> Version<'s> {
+    fn new(piece: Object<'s>, motion: Affine) -> Self {
+        Self {
+            piece,
+            motion,
+            lines: piece.paths_of(Role::INNER_LINE).map(|line| line.moved(motion).collect()).collect(),
+        }
+    }
+
+    fn strays(&self, other: &Self) -> Vec<Stray<'_>> {
+        let target = Segments::of_all(other.lines.iter().map(|line| line.iter().copied()));
+        let mut outlines = None;
+        let mut strays = Vec::new();
+        for points in &self.lines {
+            let segments: Vec<_> = points.windows(2).map(|ends| Line::new(ends[0], ends[1])).collect();
+            // With nothing to be near to, a line counts by its length.
+            let alone =
+                || stations(points, 1).next().map(|it| Gap { distance: length(points), from: it.point, to: it.point });
+            let Some(gap) =
+                farthest(&segments, &target, ACCURACY_MM).or_else(alone).filter(|it| it.distance > ACCURACY_MM)
+            else {
+                continue;
+            };
+            let [own, others] = outlines.get_or_insert_with(|| [self.outline(), other.outline()]);
+            let is_wholly_apart = stations(points, 5).all(|station| target.distance(station.point) > ON_EDGE_MM);
+            let follows_edge = !is_wholly_apart && own.distance(gap.from).max(others.distance(gap.to)) <= ON_EDGE_MM;
+            strays.push(Stray { points, gap, is_wholly_apart, follows_edge });
+        }
+        strays
+    }
+
+    fn outline(&self) -> Segments {
+        Segments::of_all(self.piece.paths_of(Role::OUTLINE).map(|outline| outline.moved(self.motion)))
+    }
+}
+
+/// A narrow V, or a slim ring that comes to a point: the way there and the way back are most of its length.
+fn is_dart(points: &[Point]) -> bool {
+    let (Some(&start), Some(&end)) = (points.first(), points.last()) else { return false };
+    let farthest_from =
+        |from: Point| points.iter().copied().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+    let span = farthest_from(start).and_then(|tip| Some(farthest_from(tip)?.distance(tip))).unwrap_or_default();
+    start.distance(end) < 0.5 * span && (1.8 * span..2.08 * span).contains(&length(points))
+}

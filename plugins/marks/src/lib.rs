@@ -1,0 +1,86 @@
+//! What is drawn inside a piece: darts, placement lines, drill holes, buttons and buttonholes.
+
+mod inner_lines;
+mod symbols;
+
+use imvar_api::{Comparison, Invariant, Metric, Metrics, Result};
+
+/// Moves below this are rounding, and not worth putting into words.
+const ACCURACY_MM: f64 = 0.05;
+
+/// Inner lines and symbols that moved, came or went.
+#[derive(Debug, Default)]
+pub struct Marks;
+
+impl Invariant for Marks {
+    const NAME: &str = "marks";
+    const METRICS: &[Metric] = &[inner_lines::SHIFT, symbols::SHIFT, symbols::LOST, symbols::ADDED];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        for pair in comparison.pairs() {
+            inner_lines::compare(pair, out);
+            symbols::compare(pair, out);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{compare, rectangle, scene};
+    use imvar_api::{Role, Scene};
+
+    use super::*;
+
+    fn piece(width: f64, role: Role, paths: &[(&str, &[(f64, f64)])]) -> Scene<'static> {
+        scene(|piece| {
+            piece.ring(Role::OUTLINE, rectangle(0.0, 0.0, width, 400.0));
+            for (label, points) in paths {
+                piece.path(role, points.iter().copied()).label(label);
+            }
+        })
+    }
+
+    fn line_words(before: &[(&str, &[(f64, f64)])], after: &[(&str, &[(f64, f64)])]) -> String {
+        let recorded = compare(&Marks, &piece(200.0, Role::INNER_LINE, before), &piece(200.0, Role::INNER_LINE, after));
+        recorded.unwrap().words(inner_lines::SHIFT).join("; ")
+    }
+
+    const DART: (&str, &[(f64, f64)]) = ("", &[(80., 0.), (90., 120.), (100., 0.)]);
+    const POCKET: (&str, &[(f64, f64)]) = ("", &[(40., 300.), (140., 300.)]);
+
+    #[test]
+    fn how_lines_are_split_does_not_matter() {
+        assert_eq!(line_words(&[DART], &[("", &[(90., 120.), (100., 0.)]), ("", &[(90., 120.), (80., 0.)])]), "");
+    }
+
+    #[test]
+    fn says_whether_a_line_moved_went_or_came() {
+        assert_eq!(line_words(&[DART], &[("", &[(80., 0.), (90., 135.), (100., 0.)])]), "dart moved by up to 15 mm");
+        assert_eq!(line_words(&[DART, POCKET], &[DART]), "inner line of 100 mm is gone");
+        assert_eq!(line_words(&[], &[POCKET]), "inner line of 100 mm is new");
+    }
+
+    #[test]
+    fn a_line_from_edge_to_edge_follows_the_seam() {
+        let [before, after] =
+            [200.0, 206.0].map(|width| piece(width, Role::INNER_LINE, &[("", &[(0., 99.), (width, 99.)])]));
+        let recorded = compare(&Marks, &before, &after).unwrap();
+        let causes: Vec<_> =
+            recorded.readings(inner_lines::SHIFT).filter(|it| it.value() > 5.0).flat_map(|it| it.causes()).collect();
+        assert_eq!(causes, ["deviation_mm"]);
+    }
+
+    #[test]
+    fn a_buttonhole_may_be_drawn_from_either_end_but_not_turn() {
+        let before = piece(200.0, Role::MARK, &[("buttonhole", &[(50., 50.), (50., 62.)]), ("button", &[(9., 9.)])]);
+        let reversed = piece(200.0, Role::MARK, &[("buttonhole", &[(50., 62.), (50., 50.)])]);
+        let recorded = compare(&Marks, &before, &reversed).unwrap();
+        assert_eq!(
+            (recorded.values(symbols::SHIFT), recorded.words(symbols::LOST)),
+            (vec![0.0], vec!["button is gone"])
+        );
+        let turned = piece(200.0, Role::MARK, &[("buttonhole", &[(44., 56.), (56., 56.)])]);
+        assert_eq!(compare(&Marks, &before, &turned).unwrap().words(symbols::SHIFT), ["buttonhole moved 8.5 mm"]);
+    }
+}

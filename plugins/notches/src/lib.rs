@@ -1,0 +1,152 @@
+//! Notches, which say where two pieces meet.
+
+use imvar_api::{Affine, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene};
+use imvar_geometry::{Segments, match_nearest};
+
+const COUNT: Metric = Metric::new("notch_count", "number of notches", "");
+const LOST: Metric = Metric::new("notches_lost", "number of lost notches", "");
+const ADDED: Metric = Metric::new("notches_added", "number of new notches", "");
+const SHIFT: Metric = Metric::new("notch_shift_mm", "shift of a notch", "mm");
+const KIND: Metric = Metric::new("notch_kind_changed", "change of a notch's kind", "");
+
+/// A notch this near to the seam line or the cut line is on it.
+const ON_EDGE_MM: f64 = 0.5;
+const UNMOVED_MM: f64 = 0.05;
+
+/// Notches that were lost, added, moved or changed in kind.
+#[derive(Debug, Default)]
+pub struct Notches;
+
+impl Invariant for Notches {
+    const NAME: &str = "notches";
+    const METRICS: &[Metric] = &[COUNT, LOST, ADDED, SHIFT, KIND];
+
+    fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        let count = |piece: Object| piece.paths_of(Role::NOTCH).count();
+        for piece in scene.objects() {
+            out.record(piece, COUNT, count(piece) as f64);
+        }
+        out.total(COUNT, scene.objects().map(count).sum::<usize>() as f64);
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        for pair in comparison.pairs() {
+            let (before, after) = (notches(pair.baseline, Affine::IDENTITY), notches(pair.candidate, pair.fit()));
+            let matching = match_nearest(&before, &after, |a, b| {
+                a.at.distance(b.at) + f64::from(a.differs_in_kind(b)) * UNMOVED_MM
+            });
+            unmatched(pair, LOST, "gone", &before, &matching.only_first, out);
+            unmatched(pair, ADDED, "new", &after, &matching.only_second, out);
+            for (was, is) in matching.pairs.iter().map(|&(i, j)| (&before[i], &after[j])) {
+                let place = || pair.baseline.seam_near(was.at).unwrap_or("edge");
+                let shift = shift(pair, was.at, is.at);
+                let mut annotation = out.record(pair, SHIFT, shift);
+                if shift > UNMOVED_MM {
+                    let seam = place();
+                    annotation
+                        .part(seam)
+                        .at((was.at, is.at))
+                        .words(format!("notch at the {seam} moved {} mm", Figure(shift)));
+                }
+                if was.differs_in_kind(is) {
+                    let words = format!("notch at the {} is a {}, and was a {}", place(), is.kind, was.kind);
+                    out.record(pair, KIND, 1.0).part(place()).at(was.at).words(words);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Notch<'s> {
+    at: Point,
+    kind: &'s str,
+}
+
+impl Notch<'_> {
+    fn differs_in_kind(&self, other: &Self) -> bool {
+        self.kind != other.kind && !self.kind.is_empty() && !other.kind.is_empty()
+    }
+}
+
+fn notches(piece: Object<'_>, motion: Affine) -> Vec<Notch<'_>> {
+    piece
+        .paths_of(Role::NOTCH)
+        .filter_map(|notch| Some(Notch { at: notch.moved(motion).next()?, kind: notch.label() }))
+        .collect()
+}
+
+/// Says it once, and gives the place of each.
+fn unmatched(pair: Pair, metric: Metric, state: &str, all: &[Notch], which: &[usize], out: &mut Metrics) {
+    let seams: Vec<_> = which.iter().map(|&index| pair.baseline.seam_near(all[index].at).unwrap_or("edge")).collect();
+    let words = match (&seams[..], all.len()) {
+        ([seam], 1) => format!("the one notch is {state}, at the {seam}"),
+        ([seam], total) => format!("1 of {total} notches is {state}, at the {seam}"),
+        (several, total) => format!("{} of {total} notches are {state}", several.len()),
+    };
+    for (number, (&index, seam)) in which.iter().zip(seams).enumerate() {
+        let mut annotation = out.record(pair, metric, which.len() as f64);
+        annotation.part(seam).at(all[index].at).words(&words);
+        if number > 0 {
+            annotation.explained_by(metric.name);
+        }
+    }
+}
+
+/// A notch on an edge marks a place along the seam. It has not moved if the seam or its allowance only carried it out.
+fn shift(pair: Pair, was: Point, is: Point) -> f64 {
+    let straight = was.distance(is);
+    if straight <= UNMOVED_MM {
+        return straight;
+    }
+    let lines = |piece: Object, role, motion| Segments::of_all(piece.paths_of(role).map(|line| line.moved(motion)));
+    let on_seam = |piece, motion, notch| {
+        let foot = lines(piece, Role::OUTLINE, motion).nearest(notch)?;
+        (foot.distance.min(lines(piece, Role::CUT_LINE, motion).distance(notch)) <= ON_EDGE_MM).then_some(foot.point)
+    };
+    let along = || {
+        let (was, is) = (on_seam(pair.baseline, Affine::IDENTITY, was)?, on_seam(pair.candidate, pair.fit(), is)?);
+        Some(lines(pair.baseline, Role::OUTLINE, Affine::IDENTITY).nearest(is)?.point.distance(was))
+    };
+    along().map_or(straight, |along| along.min(straight))
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{compare, rectangle, scene};
+
+    use super::*;
+
+    fn piece(width: f64, notches: &[(f64, f64, &str)]) -> Scene<'static> {
+        scene(|piece| {
+            piece.ring(Role::OUTLINE, rectangle(0.0, 0.0, width, 400.0));
+            piece.path(Role::SEAM, [(width, 400.0), (width, 0.0)]).label("side");
+            for &(x, y, kind) in notches {
+                piece.path(Role::NOTCH, [(x, y)]).label(kind);
+            }
+        })
+    }
+
+    #[test]
+    fn a_lost_notch_does_not_move_the_others() {
+        let before = piece(200.0, &[(200., 100., ""), (200., 110., ""), (200., 300., "")]);
+        let recorded = compare(&Notches, &before, &piece(200.0, &[(200., 300., ""), (200., 110., "")])).unwrap();
+        assert_eq!(recorded.words(LOST), ["1 of 3 notches is gone, at the side"]);
+        assert_eq!(recorded.values(SHIFT), [0.0, 0.0]);
+    }
+
+    #[test]
+    fn only_a_shift_along_the_seam_counts() {
+        let before = piece(200.0, &[(200., 100., ""), (200., 300., ""), (100., 200., "")]);
+        let after = piece(205.0, &[(205., 100., ""), (205., 312., ""), (105., 200., "")]);
+        assert_eq!(compare(&Notches, &before, &after).unwrap().values(SHIFT), [0.0, 12.0, 5.0]);
+    }
+
+    #[test]
+    fn kinds_are_compared_where_both_are_known() {
+        let before = piece(200.0, &[(200., 100., "dot"), (200., 300., "dot")]);
+        let recorded = compare(&Notches, &before, &piece(200.0, &[(200., 100., "cross"), (200., 300., "")])).unwrap();
+        assert_eq!(recorded.words(KIND), ["notch at the side is a cross, and was a dot"]);
+    }
+}

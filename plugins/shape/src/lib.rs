@@ -1,0 +1,93 @@
+//! How far the seam line moved, and whether a piece was mirrored or the sheet scaled.
+
+mod scale;
+
+use imvar_api::{Affine, Annotation, Comparison, Figure, Invariant, Metric, Metrics, Pair, Result};
+use imvar_geometry::{Segments, hausdorff};
+
+const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm");
+const MIRRORED: Metric = Metric::new("mirrored", "mirroring", "");
+const SCALE: Metric = Metric::new("scale_change_pct", "change of scale", "%").of_scene();
+
+/// As fine as curves are read.
+const ACCURACY_MM: f64 = 0.01;
+
+/// The largest distance between aligned outlines, which does not depend on how either is drawn.
+#[derive(Debug, Default)]
+pub struct Shape;
+
+impl Invariant for Shape {
+    const NAME: &str = "shape";
+    const METRICS: &[Metric] = &[DEVIATION, MIRRORED, SCALE];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let factor = comparison.pairs().next().map_or(1.0, |pair| pair.fit().determinant().abs().sqrt().recip());
+        let percent = (factor - 1.0) * 100.0;
+        // A rotation's determinant is 1 only to its last digits.
+        let percent = if percent.abs() < 1e-6 { 0.0 } else { percent };
+        out.total(SCALE, percent).change_from(100.0).words(scale::words(factor));
+
+        for pair in comparison.pairs() {
+            let is_mirrored = pair.fit().determinant() < 0.0;
+            out.record(pair, MIRRORED, f64::from(is_mirrored)).words("the piece is mirrored");
+            deviation(pair, pair.fit(), out)?;
+            if pair.motion() != pair.fit() {
+                deviation(pair, pair.motion(), out)?.explained_by(MIRRORED.name).explained_by(SCALE.name);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn deviation<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Result<Annotation<'m>> {
+    let before = Segments::new(pair.baseline.outline().into_iter().flat_map(|outline| outline.points()));
+    let after = Segments::new(pair.candidate.outline().into_iter().flat_map(|outline| outline.moved(motion)));
+    let gap =
+        hausdorff(&before, &after, ACCURACY_MM).ok_or_else(|| format!("{} has no outline", pair.baseline.name()))?;
+
+    let mut annotation = out.record(pair, DEVIATION, gap.distance);
+    if gap.distance > ACCURACY_MM {
+        let middle = gap.from.midpoint(gap.to);
+        let way = if before.encloses(middle) && !after.encloses(middle) { "in" } else { "out" };
+        let seam = pair.baseline.seam_near(gap.from).unwrap_or("edge");
+        let words = format!("seam line moved {way} by up to {} mm at the {seam}", Figure(gap.distance));
+        annotation.part(seam).at((gap.from, gap.to)).words(words);
+    }
+    Ok(annotation)
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{compare, compare_matched, rectangle, scene};
+    use imvar_api::{Match, Role, Scene};
+
+    use super::*;
+
+    fn outline(corners: &[(f64, f64)]) -> Scene<'static> {
+        scene(|piece| {
+            piece.ring(Role::OUTLINE, corners.iter().copied());
+            piece.path(Role::SEAM, corners[..2].iter().copied()).label("hem");
+        })
+    }
+
+    #[test]
+    fn a_dent_is_measured_and_located() {
+        let before = outline(&[(0., 0.), (100., 0.), (100., 50.), (0., 50.)]);
+        let after = outline(&[(0., 0.), (30., 0.), (40., 4.2), (50., 0.), (100., 0.), (100., 50.), (0., 50.)]);
+        let recorded = compare(&Shape, &before, &after).unwrap();
+        assert_eq!(recorded.words(DEVIATION), ["seam line moved in by up to 4.2 mm at the hem"]);
+        let spot = recorded.readings(DEVIATION).next().unwrap().spot().unwrap();
+        assert_eq!(spot, (imvar_api::Point::new(40., 0.), imvar_api::Point::new(40., 4.2)).into());
+    }
+
+    #[test]
+    fn a_scale_accounts_for_the_deviation_that_it_causes() {
+        let square = |side| scene(|piece| _ = piece.ring(Role::OUTLINE, rectangle(0.0, 0.0, side, side)));
+        let (before, after) = (square(90.0), square(96.0));
+        let matches = [Match::new(0, 0).aligned(Affine::IDENTITY, Affine::scale(90.0 / 96.0))];
+        let recorded = compare_matched(&Shape, &Comparison::new(&before, &after, &matches)).unwrap();
+        assert_eq!(recorded.words(SCALE), ["the sheet is scaled by 1.0667: 90 against 96 dpi?"]);
+        let causes: Vec<_> = recorded.readings(DEVIATION).map(|it| (it.value().round(), it.causes().count())).collect();
+        assert_eq!(causes, [(0.0, 0), (8.0, 2)]);
+    }
+}

@@ -1,0 +1,26 @@
+//! The domains, plugins and profiles that are built into the binary.
+
+use imvar_engine::Catalog;
+
+pub(crate) fn catalog() -> Catalog {
+    let catalog = Catalog::default();
+    #[cfg(feature = "garment")]
+    let catalog = catalog
+        .domain(imvar_garment::Garment)
+        .profile("garment", include_str!("../configs/garment.toml"))
+        .profile("garment-totals", include_str!("../configs/garment-totals.toml"))
+        .plugin::<imvar_allowance::Allowance>()
+        .plugin::<imvar_area::Area>()
+        .plugin::<imvar_cutting::Cutting>()
+        .plugin::<imvar_grain::Grain>()
+        .plugin::<imvar_labels::Labels>()
+        .plugin::<imvar_lines::Lines>()
+        .plugin::<imvar_marks::Marks>()
+        .plugin::<imvar_notches::Notches>()
+        .plugin::<imvar_pieces::Pieces>()
+        .plugin::<imvar_seam_rules::SeamRules>()
+        .plugin::<imvar_seams::Seams>()
+        .plugin::<imvar_shape::Shape>()
+        .plugin::<imvar_soundness::Soundness>();
+    catalog
+}
