@@ -13,13 +13,14 @@ const NOTCH: Setting = Setting::new("notch", List);
 const GRAIN: Setting = Setting::new("grain", List);
 const FOLD: Setting = Setting::new("fold", List);
 const INNER_LINE: Setting = Setting::new("inner_line", List);
+const DRILL_HOLE: Setting = Setting::new("drill_hole", List);
 const IGNORE: Setting = Setting::new("ignore", List);
 const DPI: Setting = Setting::new("dpi", Number);
 const UNITS: Setting = Setting::new("units", Text);
 const SEAMS: Setting = Setting::new("seams", Lists);
 
 pub(crate) const SETTINGS: &[Setting] =
-    &[SEAM_LINE, CUT_LINE, NOTCH, GRAIN, FOLD, INNER_LINE, IGNORE, DPI, UNITS, SEAMS];
+    &[SEAM_LINE, CUT_LINE, NOTCH, GRAIN, FOLD, INNER_LINE, DRILL_HOLE, IGNORE, DPI, UNITS, SEAMS];
 
 pub(crate) const MM_PER_INCH: f64 = 25.4;
 /// The size of a pixel in CSS, and so in SVG.
@@ -43,6 +44,7 @@ impl Conventions {
             (NOTCH, Purpose::Notch),
             (GRAIN, Purpose::Grain),
             (FOLD, Purpose::Fold),
+            (DRILL_HOLE, Purpose::DrillHole),
             (INNER_LINE, Purpose::InnerLine),
             (SEAM_LINE, Purpose::SeamLine),
         ];

@@ -1,7 +1,8 @@
 //! A sheet of lines and text in millimetres, with y upward, before anything is known to be a piece.
 
+use crate::plotter::Subpath;
 use imvar_geometry::bounds;
-use kurbo::{PathEl, Point, Rect, Shape, Vec2};
+use kurbo::{Affine, PathEl, Point, Rect, Shape, Vec2};
 
 /// Ends this near each other are one point: exporters round to 0.01 mm, and relative coordinates add that up.
 pub(crate) const TOUCHING_MM: f64 = 0.1;
@@ -36,6 +37,7 @@ pub(crate) enum Purpose {
     Grain,
     Fold,
     InnerLine,
+    DrillHole,
     /// A logo, a scale box, a dimension.
     Nothing,
 }
@@ -86,13 +88,15 @@ pub(crate) struct Label {
     /// From the foot of its letters to their top. Zero for a caption that follows a line.
     pub(crate) up: Vec2,
     pub(crate) group: Option<usize>,
+    /// Whether it stands where the format keeps a piece's name.
+    pub(crate) is_title: bool,
 }
 
 impl Label {
     /// A label with single spaces between its words; `None` if it has no words.
     pub(crate) fn new(text: &str, at: Point, up: Vec2, group: Option<usize>) -> Option<Self> {
         let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        (!text.is_empty()).then_some(Self { text, at, up, group })
+        (!text.is_empty()).then_some(Self { text, at, up, group, is_title: false })
     }
 }
 
@@ -173,8 +177,18 @@ impl Drawing {
         self.groups.len() - 1
     }
 
+    /// Hands over what has been drawn. Its points still count against the limit.
+    pub(crate) fn take(&mut self) -> Self {
+        std::mem::replace(self, Self { points: self.points, ..Self::default() })
+    }
+
     /// Adds one subpath, with its curves turned into points. An error is the rest of a sentence about the path.
-    pub(crate) fn add(&mut self, subpath: &[PathEl], segments: usize, pen: Pen) -> Result<(), String> {
+    pub(crate) fn add(&mut self, subpath: &Subpath, to_sheet: Affine, pen: Pen) -> Result<(), String> {
+        let segments = subpath.segments;
+        // A fill closes its shape, whether or not the path does.
+        let closing = (pen.ink == Ink::FillOnly).then_some(PathEl::ClosePath);
+        let subpath =
+            &subpath.elements.iter().map(|&element| to_sheet * element).chain(closing).collect::<Vec<_>>()[..];
         let extent = control_bounds(subpath);
         if !subpath.iter().all(PathEl::is_finite) {
             return Err("has a coordinate that is not a finite number. Was a measurement missing?".into());

@@ -10,6 +10,7 @@ mod dxf;
 mod finder;
 mod pairing;
 mod piece;
+mod plotter;
 mod svg;
 
 use std::fs::File;

@@ -37,7 +37,9 @@ impl Hull {
         (0..self.0.len()).map(move |index| {
             let (from, to) = (corner(index), corner(index + 1));
             opposite = opposite.max(index + 1);
-            while (to - from).cross(corner(opposite + 1) - corner(opposite)) > 0.0 {
+            // An edge in line with this one is before the farthest corner too, whichever way rounding has it turn.
+            let leads_away = |edge: Vec2| (to - from).cross(edge) > -1e-9 * (to - from).dot(edge).max(0.0);
+            while opposite < index + self.0.len() && leads_away(corner(opposite + 1) - corner(opposite)) {
                 opposite += 1;
             }
             (from, to, corner(opposite))

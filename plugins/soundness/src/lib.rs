@@ -4,6 +4,8 @@
 mod extent;
 mod narrowest;
 
+use std::cell::LazyCell;
+
 use imvar_api::{Figure, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Value, piece};
 use imvar_geometry::{Segments, stations, tangle};
 
@@ -75,6 +77,9 @@ fn intrusion(piece: Object, outline: &Segments, out: &mut Metrics) {
     for line in piece.paths_of(Role::CUT_LINE) {
         // Every point is outside until the cut line has come as far as it was from the outline, so most are not tested.
         let (mut last_clear, mut guess) = ((Point::ZERO, 0.0), 0);
+        // An offset leaves a small loop at a hollow corner. That may reach into the piece, but cuts nothing off.
+        let cloth = LazyCell::new(|| Segments::new(line.points().chain(line.points().next())));
+        let cuts_off = |point: Point, edge: Point| !cloth.encloses(point.midpoint(edge));
         let mut visit = |point: Point| {
             if point.distance_squared(last_clear.0) < last_clear.1 * last_clear.1 {
                 return;
@@ -83,7 +88,7 @@ fn intrusion(piece: Object, outline: &Segments, out: &mut Metrics) {
             guess = nearest.segment;
             if !outline.encloses(point) {
                 last_clear = (point, nearest.distance);
-            } else if deepest.is_none_or(|(depth, ..)| nearest.distance > depth) {
+            } else if deepest.is_none_or(|(depth, ..)| nearest.distance > depth) && cuts_off(point, nearest.point) {
                 deepest = Some((nearest.distance, nearest.point, point));
             }
         };
@@ -133,6 +138,13 @@ mod tests {
     fn an_allowance_on_the_wrong_side_cuts_into_the_piece() {
         let recorded = measured(&PANEL, |piece| _ = piece.ring(Role::CUT_LINE, rectangle(-10.0, 10.0, 420.0, 300.0)));
         assert_eq!(recorded.values(INTRUSION), [10.0]);
+    }
+
+    #[test]
+    fn a_loop_of_the_cut_line_at_a_hollow_corner_cuts_nothing_off() {
+        let ell = [(0., 0.), (200., 0.), (200., 100.), (100., 100.), (100., 200.), (0., 200.)];
+        let cut = [(-9., -9.), (209., -9.), (209., 109.), (95., 109.), (109., 95.), (109., 209.), (-9., 209.)];
+        assert_eq!(measured(&ell, |piece| _ = piece.ring(Role::CUT_LINE, cut)).values(INTRUSION), [0.0]);
     }
 
     #[test]

@@ -48,9 +48,10 @@ fn direction(piece: &mut Piece, outline: &Segments, stroke: Stroke, sizes: Sizes
         }
         _ => None,
     };
+    let is_meant = is_long || pen.has_arrows || (pen.claim.is_some() && stroke.points.len() == 2);
     match (fold, grain) {
-        (Some(line), _) if is_long || pen.has_arrows => piece.folds.push(line),
-        (_, Some(line)) if is_long || pen.has_arrows => piece.grains.push(line),
+        (Some(line), _) if is_meant => piece.folds.push(line),
+        (_, Some(line)) if is_meant => piece.grains.push(line),
         // An arrowhead that is drawn on its own.
         _ if matches!(said, Some(Purpose::Grain | Purpose::Fold)) && stroke.size() <= 2.0 * sizes.symbol => {}
         _ => return Some(stroke),
@@ -62,7 +63,10 @@ fn direction(piece: &mut Piece, outline: &Segments, stroke: Stroke, sizes: Sizes
 /// join them up.
 fn cut_lines(piece: &mut Piece, outline: &Segments, strokes: Vec<Stroke>, sizes: Sizes) -> Vec<Stroke> {
     const SAMPLES: usize = 9;
-    const LEAST_SHARE_ALONGSIDE: f64 = 0.3;
+    /// The rest of an allowance goes around corners and across darts.
+    const LEAST_SHARE_ALONGSIDE: f64 = 0.5;
+    /// A pocket that is drawn over the edge follows less of the outline than the allowance of one long seam.
+    const LEAST_SHARE_OF_OUTLINE: f64 = 0.15;
     let is_outside = |stroke: &Stroke| {
         let is_clear = |point| !outline.encloses(point) && outline.distance(point) > TOUCHING_MM;
         3 * stations(&stroke.points, SAMPLES).filter(|station| is_clear(station.point)).count() >= SAMPLES
@@ -87,7 +91,8 @@ fn cut_lines(piece: &mut Piece, outline: &Segments, strokes: Vec<Stroke>, sizes:
             alongside += length * offsets.len() as f64 / samples;
             whole += length;
         }
-        if alongside >= LEAST_SHARE_ALONGSIDE * whole { &mut piece.cut_lines } else { &mut rest }.extend(strokes);
+        let enough = (LEAST_SHARE_ALONGSIDE * whole).max(LEAST_SHARE_OF_OUTLINE * length(&piece.outline.points));
+        if alongside >= enough { &mut piece.cut_lines } else { &mut rest }.extend(strokes);
     }
     rest
 }
@@ -117,11 +122,11 @@ fn small_marks(piece: &mut Piece, edges: [&Segments; 2], strokes: Vec<Stroke>, s
     for stroke in rest {
         let is_free = stroke.pen.claim.is_none();
         let is_buttonhole = |it: &recognise::Rectangle| {
-            is_free && it.width <= sizes.symbol / 3.0 && (2.5 * it.width..4.0 * sizes.symbol).contains(&it.length())
+            it.width <= sizes.symbol / 3.0 && (2.5 * it.width..4.0 * sizes.symbol).contains(&it.length())
         };
         if is_free && is_small(&stroke) && notches.iter().any(|(notch, _)| are_one_figure(notch, &stroke)) {
             // The bar of a T notch.
-        } else if is_free && recognise::circle(&stroke).is_some_and(|diameter| diameter <= sizes.symbol) {
+        } else if is_drill_hole(&stroke, sizes) {
             piece.marks.push(Mark { points: vec![stroke.bounds.center()], kind: "drill hole" });
         } else if let Some(hole) = recognise::rectangle(&stroke).filter(is_buttonhole) {
             piece.marks.push(Mark { points: vec![hole.axis.p0, hole.axis.p1], kind: "buttonhole" });
@@ -132,10 +137,17 @@ fn small_marks(piece: &mut Piece, edges: [&Segments; 2], strokes: Vec<Stroke>, s
     piece.notches.extend(notches.into_iter().map(|(_, at)| Notch { at, kind: "" }));
 }
 
+fn is_drill_hole(stroke: &Stroke, sizes: Sizes) -> bool {
+    stroke.pen.claim == Some(Purpose::DrillHole)
+        || stroke.points.len() == 1
+        || recognise::circle(stroke).is_some_and(|diameter| diameter <= sizes.symbol)
+}
+
 /// Where a small stroke meets an edge, unless it only runs along it.
 fn meeting(stroke: &Stroke, edge: &Segments) -> Option<Point> {
     let is_on_edge = |point: &Point| edge.distance(*point) <= ON_EDGE_MM;
-    if !edge.bounds().inflate(ON_EDGE_MM, ON_EDGE_MM).overlaps(stroke.bounds) || stroke.points.iter().all(is_on_edge) {
+    let runs_along = || stroke.size() > 2.0 * ON_EDGE_MM && stroke.points.iter().all(is_on_edge);
+    if !edge.bounds().inflate(ON_EDGE_MM, ON_EDGE_MM).overlaps(stroke.bounds) || runs_along() {
         return None;
     }
     let mut places: Vec<_> =

@@ -27,12 +27,6 @@ pub(crate) fn find(drawing: Drawing) -> Result<Vec<Piece>, ReadError> {
     let (mut rings, mut loose) = rings::candidates(strokes, sizes);
     furniture::remove(&mut rings, &loose, &mut labels, page);
     let mut pieces = rings::outermost(rings, &mut loose, sizes)?;
-    if pieces.is_empty() {
-        return Err(ReadError::new(
-            "the sheet has no pieces: nothing on it is a closed, solid, visible line. Did the generator fail? \
-             If the pieces are dashed, name their class or layer in `reader.seam_line`.",
-        ));
-    }
 
     let owners = Owners::new(&pieces, &groups);
     let mut strokes_of = vec![Vec::new(); pieces.len()];
@@ -59,6 +53,13 @@ pub(crate) fn find(drawing: Drawing) -> Result<Vec<Piece>, ReadError> {
         classify::classify(piece, owners.outline(index), strokes, sizes);
     }
     Ok(pieces)
+}
+
+/// Gives a piece whose outline is known the other strokes that are on it, each in its role.
+pub(crate) fn furnish(piece: &mut Piece, strokes: Vec<Stroke>) {
+    let outline = imvar_geometry::Segments::new(piece.outline.points.iter().copied());
+    let sizes = Sizes::of(std::slice::from_ref(&piece.outline));
+    classify::classify(piece, &outline, strokes, sizes);
 }
 
 /// What counts as small. It follows the sheet where that is far from life size, so that a file at the wrong scale

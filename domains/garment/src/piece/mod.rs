@@ -59,6 +59,12 @@ pub(crate) fn limit_count(pieces: usize) -> Result<(), ReadError> {
 }
 
 pub(crate) fn scene(format: &str, pieces: Vec<Piece>, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
+    if pieces.is_empty() {
+        return Err(ReadError::new(
+            "the sheet has no pieces: nothing on it is a closed, solid, visible line. Did the generator fail? \
+             If the pieces are dashed, name their class or layer in `reader.seam_line`.",
+        ));
+    }
     limit_count(pieces.len())?;
     let mut scene = SceneBuilder::new(Space::PLANE, format);
     let names = names::unique(&pieces);

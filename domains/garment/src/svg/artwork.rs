@@ -1,7 +1,7 @@
 use kurbo::{PathEl, Point};
 
-use super::path_data::Subpath;
 use crate::drawing::{control_bounds, diagonal};
+use crate::plotter::Subpath;
 
 /// Whether one element is a picture, such as a logo: many closed shapes crowded into the largest of them.
 ///

@@ -3,13 +3,14 @@
 use std::f64::consts::TAU;
 
 use imvar_engine::ReadError;
-use kurbo::{Arc, Point, Rect, Vec2};
+use kurbo::{Point, Rect, Vec2};
 use roxmltree::Node;
 use svgtypes::NumberListParser;
 
 use super::element::{fault, unreadable};
-use super::path_data::{self, Plotter, Subpath};
+use super::path_data;
 use super::viewport::Frame;
+use crate::plotter::{Plotter, Subpath};
 
 pub(super) const TAGS: [&str; 7] = ["path", "rect", "circle", "ellipse", "line", "polyline", "polygon"];
 
@@ -74,9 +75,7 @@ fn rectangle(plotter: &mut Plotter, rect: Rect, radii: Vec2) {
 
 fn ellipse(plotter: &mut Plotter, centre: Point, radii: Vec2) {
     if radii.x * radii.y > 0.0 {
-        let start = centre + (radii.x, 0.0);
-        plotter.move_to(start);
-        plotter.arc(&Arc::new(centre, radii, 0.0, TAU, 0.0), start);
+        plotter.ellipse(centre, radii, 0.0, 0.0, TAU);
         plotter.close();
     }
 }

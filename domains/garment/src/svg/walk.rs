@@ -4,17 +4,17 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use imvar_engine::ReadError;
-use kurbo::{Affine, PathEl};
+use kurbo::Affine;
 use roxmltree::{Document, Node, NodeId};
 
 use super::element::{Targets, fault};
 use super::guard::{self, Expansion};
-use super::path_data::Subpath;
 use super::style::{Cascade, Property, Style};
 use super::viewport::Frame;
 use super::{artwork, names, shapes, text};
 use crate::conventions::Conventions;
 use crate::drawing::{Drawing, Ink, Pen, Purpose};
+use crate::plotter::Subpath;
 
 /// The attribute by which a path names the seam that it traces.
 const SEAM_ATTRIBUTE: &str = "data-seam";
@@ -171,12 +171,8 @@ impl<'a> Walk<'a> {
         }
 
         let pen = Pen { ink, has_arrows: markers.iter().all(Option::is_some), claim, hint, seam, group, symbol };
-        for Subpath { elements, segments } in self.subpaths(element, context)?.iter() {
-            let mut on_sheet: Vec<_> = elements.iter().map(|&element| frame.to_sheet * element).collect();
-            if ink == Ink::FillOnly {
-                on_sheet.push(PathEl::ClosePath);
-            }
-            self.drawing.add(&on_sheet, *segments, pen.clone()).map_err(|problem| fault(element, problem))?;
+        for subpath in self.subpaths(element, context)?.iter() {
+            self.drawing.add(subpath, frame.to_sheet, pen.clone()).map_err(|problem| fault(element, problem))?;
         }
         Ok(())
     }
