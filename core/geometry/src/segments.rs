@@ -112,11 +112,14 @@ impl Segments {
             }
             return;
         }
-        let [left, right] = [2 * node, 2 * node + 1].map(|child| (squared_distance(self.boxes[child], point), child));
-        for (squared, child) in if left.0 <= right.0 { [left, right] } else { [right, left] } {
-            if squared < best.0 {
-                self.search(child, point, best);
-            }
+        let child = |child: usize| (squared_distance(self.boxes[child], point), child);
+        let (left, right) = (child(2 * node), child(2 * node + 1));
+        let (nearer, farther) = if left.0 <= right.0 { (left, right) } else { (right, left) };
+        if nearer.0 < best.0 {
+            self.search(nearer.1, point, best);
+        }
+        if farther.0 < best.0 {
+            self.search(farther.1, point, best);
         }
     }
 
@@ -137,7 +140,7 @@ impl Segments {
             return self.cross(2 * node + 1, probe, reach, found);
         };
         for (segment, line) in leaf {
-            let [before, after] = [line.p0, line.p1].map(|end| direction.cross(end - probe.p0));
+            let (before, after) = (direction.cross(line.p0 - probe.p0), direction.cross(line.p1 - probe.p0));
             if (before > 0.0) != (after > 0.0) {
                 let along = (line.p0 - probe.p0).cross(line.p1 - line.p0) / (after - before);
                 if (0.0..=1.0).contains(&along) {

@@ -130,7 +130,9 @@ impl Purpose {
 impl Stroke {
     /// A stroke through the points, closed if it comes back to its start.
     pub(crate) fn new(mut points: Vec<Point>, segments: usize, pen: Pen) -> Self {
-        points.dedup();
+        /// Any nearer, and the direction from one point to the next is rounding error.
+        const SAME_MM: f64 = 1e-6;
+        points.dedup_by(|a, b| a.distance_squared(*b) < SAME_MM * SAME_MM);
         let bounds = bounds(points.iter().copied());
         if let [first, _, _, .., last] = &mut points[..]
             && first.distance(*last) <= TOUCHING_MM.min(diagonal(bounds) / 10.0)

@@ -58,7 +58,7 @@ impl Limit {
                 "min" => self.min = bound()?,
                 "max" => self.max = bound()?,
                 "severity" => {
-                    self.severity = entry.choice(&[("review", Severity::Review), ("note", Severity::Note)])?
+                    self.severity = entry.choice(&[("review", Severity::Review), ("note", Severity::Note)])?;
                 }
                 "of" if of_scene => self.scope = entry.choice(&[("total", Scope::Total)])?,
                 "of" => {

@@ -38,15 +38,13 @@ pub(super) fn is_astm_layer(layer: &str) -> bool {
 /// What an entity on a layer is for.
 pub(super) fn purpose(layer: &str, entity: &Record) -> Option<Purpose> {
     Some(match (layer.parse::<u32>().ok()?, entity.kind) {
-        // Turn points, curve points, the grade reference, and copies for validating the curves.
-        (2 | 3 | 5 | 84..=87, _) => Purpose::Nothing,
+        // Turn points, curve points, the grade reference, copies for validating the curves, and grade points.
+        (2 | 3 | 5 | 84..=87, _) | (1 | 6 | 7 | 8 | 11 | 14, "POINT") => Purpose::Nothing,
         // The number of a grade rule.
         (_, "TEXT") if entity.text(1).starts_with('#') => Purpose::Nothing,
         (0, _) | (_, "INSERT") => return None,
         (4 | 80..=83, _) => Purpose::Notch,
         (13, _) => Purpose::DrillHole,
-        // A grade point of one of the lines.
-        (1 | 6 | 7 | 8 | 11 | 14, "POINT") => Purpose::Nothing,
         (1, _) => Purpose::CutLine,
         (6, _) => Purpose::Fold,
         (7, _) => Purpose::Grain,
@@ -83,7 +81,7 @@ pub(super) fn pieces<'d>(document: &'d Document<'d>, painter: &mut Painter<'d>) 
 fn assemble(record: &Record, Drawing { mut strokes, labels, .. }: Drawing) -> Result<Piece, ReadError> {
     let mut take = |purpose| strokes.extract_if(.., |stroke| stroke.pen.claim == Some(purpose)).collect::<Vec<_>>();
     let (boundary, mut spare) = largest(take(Purpose::CutLine));
-    let (sew_line, spare_sew_lines) = largest(take(Purpose::SeamLine));
+    let (mut sew_line, spare_sew_lines) = largest(take(Purpose::SeamLine));
     let mut boundary = boundary.ok_or_else(|| record.fault(format!("of \"{}\" has no outline", record.name())))?;
 
     // A half piece may be open along its mirror line, and so may its sew line.
@@ -91,8 +89,9 @@ fn assemble(record: &Record, Drawing { mut strokes, labels, .. }: Drawing) -> Re
     let folds = Segments::of_all(folds.map(|fold| fold.points.iter().copied()));
     close_along(&mut boundary, &folds);
     let edge = Segments::new(boundary.points.iter().copied());
-    let mut sew_line = sew_line;
-    sew_line.iter_mut().for_each(|line| close_along(line, &edge));
+    if let Some(line) = &mut sew_line {
+        close_along(line, &edge);
+    }
     spare.extend(sew_line.take_if(|line| !line.is_ring()).into_iter().chain(spare_sew_lines));
 
     // AAMA has no layer for the sew line, and Valentina puts it among the inner lines.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use imvar_geometry::{Segments, length, stations};
+use imvar_geometry::{Segments, stations};
 use kurbo::{Line, Point};
 
 use super::rings::LETTERING_MM;
@@ -20,12 +20,22 @@ pub(super) fn classify(piece: &mut Piece, outline: &Segments, strokes: Vec<Strok
         if let Some(name) = stroke.pen.seam.clone() {
             piece.named_seams.push((name, stroke));
         } else if let Some(stroke) = direction(piece, outline, stroke, sizes) {
-            undecided.push(stroke);
+            undecided.extend((!retraces(&stroke, outline, sizes)).then_some(stroke));
         }
     }
     let undecided = cut_lines(piece, outline, undecided, sizes);
     let cut_line = Segments::of_all(piece.cut_lines.iter().map(|line| line.points.iter().copied()));
     small_marks(piece, [&cut_line, outline], undecided, sizes);
+}
+
+/// Whether a stroke only draws a stretch of the outline again, as a line that carries a caption may.
+fn retraces(stroke: &Stroke, outline: &Segments, sizes: Sizes) -> bool {
+    const SAMPLES: usize = 32;
+    let mut places =
+        stations(&stroke.points, SAMPLES).map(|station| station.point).chain([stroke.start(), stroke.end()]);
+    stroke.pen.claim.is_none()
+        && stroke.size() > sizes.symbol
+        && places.all(|place| outline.distance(place) <= TOUCHING_MM)
 }
 
 /// Takes the stroke if it is a grainline or marks the fold.
@@ -63,10 +73,6 @@ fn direction(piece: &mut Piece, outline: &Segments, stroke: Stroke, sizes: Sizes
 /// join them up.
 fn cut_lines(piece: &mut Piece, outline: &Segments, strokes: Vec<Stroke>, sizes: Sizes) -> Vec<Stroke> {
     const SAMPLES: usize = 9;
-    /// The rest of an allowance goes around corners and across darts.
-    const LEAST_SHARE_ALONGSIDE: f64 = 0.5;
-    /// A pocket that is drawn over the edge follows less of the outline than the allowance of one long seam.
-    const LEAST_SHARE_OF_OUTLINE: f64 = 0.15;
     let is_outside = |stroke: &Stroke| {
         let is_clear = |point| !outline.encloses(point) && outline.distance(point) > TOUCHING_MM;
         3 * stations(&stroke.points, SAMPLES).filter(|station| is_clear(station.point)).count() >= SAMPLES
@@ -85,14 +91,8 @@ fn cut_lines(piece: &mut Piece, outline: &Segments, strokes: Vec<Stroke>, sizes:
         }
     }
     for strokes in outside.into_values() {
-        let (mut alongside, mut whole) = (0.0, 0.0);
-        for stroke in &strokes {
-            let ((offsets, samples), length) = (parallel::offsets(&stroke.points, outline), length(&stroke.points));
-            alongside += length * offsets.len() as f64 / samples;
-            whole += length;
-        }
-        let enough = (LEAST_SHARE_ALONGSIDE * whole).max(LEAST_SHARE_OF_OUTLINE * length(&piece.outline.points));
-        if alongside >= enough { &mut piece.cut_lines } else { &mut rest }.extend(strokes);
+        let follow = parallel::follow_as_an_allowance(strokes.iter().map(|stroke| &stroke.points[..]), outline);
+        if follow { &mut piece.cut_lines } else { &mut rest }.extend(strokes);
     }
     rest
 }
@@ -105,12 +105,14 @@ fn small_marks(piece: &mut Piece, edges: [&Segments; 2], strokes: Vec<Stroke>, s
     for stroke in strokes {
         let is_said =
             stroke.pen.claim == Some(Purpose::Notch) || (stroke.pen.hint == Some(Purpose::Notch) && is_small(&stroke));
-        let could_be =
-            is_said || (stroke.pen.claim.is_none() && is_small(&stroke) && !matches!(stroke.pen.ink, Ink::Dashed(_)));
+        let could_be = is_said
+            || (stroke.pen.claim.is_none()
+                && stroke.size() <= sizes.notch
+                && !matches!(stroke.pen.ink, Ink::Dashed(_)));
         let place = could_be.then(|| edges.iter().find_map(|edge| meeting(&stroke, edge))).flatten();
         match place.or(is_said.then(|| stroke.bounds.center())) {
             Some(place) if !notches.iter().any(|(notch, _)| are_one_figure(notch, &stroke)) => {
-                notches.push((stroke, place))
+                notches.push((stroke, place));
             }
             Some(_) => {}
             None => rest.push(stroke),

@@ -24,6 +24,8 @@ pub(crate) fn find(drawing: Drawing) -> Result<Vec<Piece>, ReadError> {
     let Drawing { strokes, mut labels, groups, page, .. } = drawing;
     let sizes = Sizes::of(&strokes);
     let (symbols, strokes) = symbols::gather(strokes, sizes);
+    // On a sheet that has a symbol for notches, a short stroke at the edge is something else, such as a bar tack.
+    let sizes = if symbols.iter().any(symbols::Symbol::is_notch) { Sizes { notch: 0.0, ..sizes } } else { sizes };
     let (mut rings, mut loose) = rings::candidates(strokes, sizes);
     furniture::remove(&mut rings, &loose, &mut labels, page);
     let mut pieces = rings::outermost(rings, &mut loose, sizes)?;
@@ -70,12 +72,18 @@ struct Sizes {
     piece: f64,
     /// The greatest diameter of a notch symbol, a button or a drill hole.
     symbol: f64,
+    /// The greatest diagonal of a notch that is a plain stroke.
+    notch: f64,
 }
 
 impl Sizes {
     fn of(strokes: &[Stroke]) -> Self {
         let largest = strokes.iter().map(Stroke::size).fold(0.0, f64::max);
-        Self { piece: (0.05 * largest).min(14.0), symbol: 12.0_f64.clamp(0.03 * largest, 0.12 * largest) }
+        Self {
+            piece: (0.05 * largest).min(14.0),
+            symbol: 12.0_f64.clamp(0.03 * largest, 0.12 * largest),
+            notch: 20.0_f64.clamp(0.015 * largest, 0.2 * largest),
+        }
     }
 }
 

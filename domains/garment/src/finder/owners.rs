@@ -48,11 +48,11 @@ impl<'g> Owners<'g> {
     /// The piece of something in a group that passes through these places. `None` if it is near no piece.
     pub(super) fn of(&self, group: Option<usize>, places: &[Point]) -> Option<usize> {
         let mut nearby: Vec<_> = places.iter().flat_map(|&place| self.surroundings.near(place, 0.0)).collect();
-        // The outermost group is the sheet, which says nothing.
+        // The outermost group is the sheet, which says nothing. Neither does any group around the only piece.
         let mut own_groups = lineage(self.groups, group).filter(|&group| self.groups[group].parent.is_some());
         if let Some(Content::One(piece)) =
             own_groups.find_map(|it| Some(self.contents[it]).filter(|it| *it != Content::None))
-            && nearby.contains(&piece)
+            && (self.outlines.len() > 1 || nearby.contains(&piece))
         {
             return Some(piece);
         }

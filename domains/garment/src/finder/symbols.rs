@@ -19,6 +19,10 @@ enum Kind {
 }
 
 impl Symbol {
+    pub(super) fn is_notch(&self) -> bool {
+        matches!(self.kind, Kind::Notch(_))
+    }
+
     pub(super) fn add_to(self, piece: &mut Piece) {
         match self.kind {
             Kind::Notch(kind) => piece.notches.push(Notch { at: self.at, kind }),

@@ -61,7 +61,7 @@ impl Cutting {
             match line.split_once(':').map(|(key, value)| (key.trim(), value.trim())) {
                 // ASTM gives the right and the left ones apart.
                 Some(("quantity" | "qty", counts)) => {
-                    counts.split(',').filter_map(count).for_each(|it| cutting.add("", it))
+                    counts.split(',').filter_map(count).for_each(|it| cutting.add("", it));
                 }
                 Some(("material" | "fabric", name)) if !name.is_empty() => {
                     cutting.materials.insert(name.to_owned());

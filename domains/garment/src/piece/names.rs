@@ -1,6 +1,6 @@
 //! What to call each piece: its title, else its label, else its id, else its number.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use kurbo::Vec2;
 
@@ -19,9 +19,11 @@ pub(super) struct Name {
 
 pub(super) fn unique(pieces: &[Piece]) -> Vec<Name> {
     let is_graded = pieces.iter().any(|piece| piece.size != pieces[0].size);
+    let is_common = common_lines(pieces);
     let mut taken = HashSet::new();
     let name = |(index, piece): (usize, &Piece)| {
-        let label = name_label(&piece.labels);
+        let label =
+            name_label(piece.labels.iter().filter(|it| !is_common(it))).or_else(|| name_label(piece.labels.iter()));
         let written = piece.title.as_deref().or(label.map(|label| without_namespace(&label.text)));
         let plain = written.or(piece.id.as_deref()).map_or_else(|| format!("piece {}", index + 1), str::to_owned);
         let sized = piece
@@ -40,8 +42,19 @@ pub(super) fn unique(pieces: &[Piece]) -> Vec<Name> {
     pieces.iter().enumerate().map(name).collect()
 }
 
+/// A test for text that is on most pieces, as the name of the design or the customer is.
+fn common_lines(pieces: &[Piece]) -> impl Fn(&Label) -> bool {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for piece in pieces {
+        for line in piece.labels.iter().map(|label| label.text.as_str()).collect::<HashSet<_>>() {
+            *counts.entry(line).or_default() += 1;
+        }
+    }
+    move |label| counts[label.text.as_str()] > (pieces.len() / 2).max(2)
+}
+
 /// The largest text that could be a name, and of equal ones the first.
-fn name_label(labels: &[Label]) -> Option<&Label> {
+fn name_label<'l>(labels: impl Iterator<Item = &'l Label>) -> Option<&'l Label> {
     let mut best: Option<&Label> = None;
     for label in labels {
         let is_larger = label.up.length() > 1.01 * best.map_or(0.0, |best| best.up.length());
@@ -50,7 +63,7 @@ fn name_label(labels: &[Label]) -> Option<&Label> {
     best
 }
 
-/// Unlike "1a", "A2", "12 cm", "Cut 2", "Size: M", "grainline" or a date.
+/// Unlike "1a", "A2", "12 cm", "Cut 2", "Size: M", "grainline", a web address, a version or a date.
 fn could_be_name(text: &str) -> bool {
     const NO_NAMES: [&str; 9] =
         ["grain", "grainline", "grain line", "fold", "on fold", "place on fold", "cut on fold", "cf", "cb"];
@@ -63,8 +76,10 @@ fn could_be_name(text: &str) -> bool {
         lower.split(|character: char| !character.is_ascii_digit()).any(|it| it.len() == 4 && it.starts_with("20"));
     has_a_word
         && !has_a_year
+        && !lower.split(' ').any(|word| word.starts_with('v') && word.contains('.') && word.ends_with(char::is_numeric))
         && text.chars().count() <= LONGEST
         && !lower.contains(": ")
+        && !["www.", ".com", ".org"].iter().any(|address| lower.contains(address))
         && !lower.starts_with("size ")
         && !NO_NAMES.contains(&lower.as_str())
         && !cutting::is_instruction(text)

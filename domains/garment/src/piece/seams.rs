@@ -145,6 +145,7 @@ fn stock_names(seams: &[Seam], piece: &str, up: Vec2) -> Vec<String> {
             && count > 3
     };
     let word = |index: usize| match FACING[seams[index].facing(up).round() as usize % 8] {
+        _ if !seams[index].name.is_empty() => "",
         _ if count == 1 => "edge",
         _ if starts_dart(index) || starts_dart(index + count - 1) => "dart leg",
         "bottom edge" if is_sleeve => "hem",

@@ -29,7 +29,7 @@ pub(super) fn plot(data: &str, plotter: &mut Plotter) -> Result<(), svgtypes::Er
                 last_curve = Some(PathEl::CurveTo(handle, point(x2, y2), point(x, y)));
             }
             PathSegment::Quadratic { x1, y1, x, y, .. } => {
-                last_curve = Some(PathEl::QuadTo(point(x1, y1), point(x, y)))
+                last_curve = Some(PathEl::QuadTo(point(x1, y1), point(x, y)));
             }
             PathSegment::SmoothQuadratic { x, y, .. } => {
                 let handle = if let Some(PathEl::QuadTo(handle, _)) = previous { mirrored(handle) } else { at };

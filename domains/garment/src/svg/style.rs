@@ -103,7 +103,9 @@ impl<'a> Style<'a> {
         if is_stroked {
             return Some(self.some(Property::Dashes).and_then(dash_pattern).map_or(Ink::Solid, Ink::Dashed));
         }
-        (self.get(Property::Fill).is_none_or(paints) && !self.is_zero(Property::FillOpacity)).then_some(Ink::FillOnly)
+        // With no line around it, white is the paper: a background, or a patch behind some text.
+        let shows = |fill: &str| paints(fill) && fill.parse().ok() != Some(Color::white());
+        (self.get(Property::Fill).is_none_or(shows) && !self.is_zero(Property::FillOpacity)).then_some(Ink::FillOnly)
     }
 
     fn is_zero(&self, property: Property) -> bool {
