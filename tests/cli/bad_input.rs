@@ -1,0 +1,80 @@
+//! Files that cannot be measured give exit code 2, the file and the cause.
+
+use std::fmt::Write as _;
+use std::io::Write as _;
+
+use crate::support::{Folder, assert_says, refusal, sheet};
+
+const PIECE: &str = "<rect width='200' height='100'/>";
+
+#[test]
+fn a_broken_file_is_refused_with_its_cause() {
+    let whole = sheet(PIECE);
+    let files = [
+        (String::new(), "the file is empty"),
+        (whole[..whole.len() - 7].to_owned(), "line 2: the file is cut off"),
+        (whole[..whole.len() - 20].to_owned(), "line 2: the file is cut off"),
+        ("Traceback (most recent call last)".into(), "not an SVG file"),
+        ("<html><body/></html>".into(), "it starts with <html>"),
+        (sheet("<g><rect></g>"), "line 2: it is not well-formed"),
+        (sheet("<text>nothing here</text><path d='M0 0H300'/>"), "the sheet has no pieces"),
+        (sheet("<path id='fs-14' d='M0 0H300V300L NaN,4Z'/>"), "line 2: a coordinate of path \"fs-14\" is NaN"),
+        (sheet("<polygon points='0,0 300,0 300,300 Infinity,9'/>"), "a coordinate of <polygon> is infinite"),
+        (sheet(&format!("<g transform='translate(NaN)'>{PIECE}</g>")), "a coordinate of <g> is NaN"),
+        (sheet("<rect width='1e999' height='9'/>"), "<rect>"),
+        (sheet("<path d='M0 0C1e12 0 0 1e12 5 5Z'/>"), "more than a kilometre"),
+        (sheet(&format!("{PIECE}<use href='#sleeve'/>")), "points to \"#sleeve\", which is not in this file"),
+        (sheet(&format!("<g id='a'>{PIECE}<use href='#a'/></g>")), "cycle of `use`"),
+    ];
+    for (content, cause) in files {
+        assert_says(&refusal("front.svg", content), cause);
+    }
+}
+
+#[test]
+fn a_small_file_cannot_stand_for_an_enormous_one() {
+    let (mut uses, mut entities) = (format!("<defs><g id='g0'>{PIECE}</g>"), "<!ENTITY e0 'lol'>".to_owned());
+    for level in 1..12 {
+        write!(uses, "<g id='g{level}'>{}</g>", format!("<use href='#g{}'/>", level - 1).repeat(10)).unwrap();
+        write!(entities, "<!ENTITY e{level} '{}'>", format!("&e{};", level - 1).repeat(10)).unwrap();
+    }
+    let long_entity =
+        format!("<!DOCTYPE svg [<!ENTITY e '{}'>]>{}", "x".repeat(100_000), sheet(&"&e;".repeat(100_000)));
+    let mut zeros = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    zeros.write_all(&vec![b' '; 1 << 20]).unwrap();
+
+    let files = [
+        (sheet(&format!("{uses}</defs><use href='#g11'/>")).into_bytes(), "repeats its content past the limit"),
+        (format!("<!DOCTYPE svg [{entities}]>{}", sheet("<text>&e11;</text>")).into(), "entities expand"),
+        (long_entity.into(), "entities could expand past the limit"),
+        (sheet(&"<g a='/>'>".repeat(200_000)).into(), "nested deeper than the limit of 128"),
+        (zeros.finish().unwrap().repeat(65), "larger than the limit of 64 MiB"),
+    ];
+    for (content, cause) in files {
+        assert_says(&refusal("bomb.svg", content), cause);
+    }
+}
+
+#[test]
+fn two_equal_files_that_cannot_be_read_do_not_pass() {
+    let folder = Folder::new().with("a.svg", "").with("b.svg", "");
+    assert_eq!(folder.run(&["compare", "a.svg", "b.svg"]).code, 2);
+    assert_eq!(folder.json(&["compare", "a.svg", "b.svg"])["verdict"], "error");
+}
+
+#[test]
+fn a_wrong_path_is_named() {
+    let folder = Folder::new().with("a/x.svg", sheet(PIECE)).with("notes.txt", "").with("empty/.keep", "");
+    let wrong: [(&[&str], &str); 5] = [
+        (&["measure", "gone.svg"], "gone.svg: cannot be read"),
+        (&["measure", "notes.txt"], "notes.txt: its file type is unknown"),
+        (&["check", "empty"], "empty: the folder has no images"),
+        (&["compare", "a", "gone"], "gone: cannot be read"),
+        (&["compare", "a", "a/x.svg"], "two images or two folders"),
+    ];
+    for (arguments, cause) in wrong {
+        let output = folder.run(arguments);
+        assert_says(&output.stderr, cause);
+        assert_eq!(output.code, 2);
+    }
+}

@@ -1,0 +1,161 @@
+//! AAMA, ASTM and flat DXF.
+
+use std::f64::consts::{FRAC_1_SQRT_2, PI};
+
+use crate::support::{Folder, assert_close, assert_says, each, measure_file, names, refusal, said, sheet};
+
+/// A DXF from sections in shorthand: `LINE 8=1 10=0` is three pairs of lines, and `~` is a space in a value.
+fn dxf(sections: &[(&str, &str)]) -> String {
+    let words =
+        sections.iter().map(|(name, body)| format!("SECTION 2={name} {body} ENDSEC ")).collect::<Vec<_>>().concat()
+            + "EOF";
+    let pairs = words.split_whitespace().map(|word| word.split_once('=').unwrap_or(("0", word)));
+    pairs.map(|(code, value)| format!("{code:>3}\r\n{}\r\n", value.replace('~', " "))).collect::<Vec<_>>().concat()
+}
+
+fn polyline(layer: u32, is_closed: bool, points: &[(f64, f64)]) -> String {
+    let vertices = points.iter().map(|(x, y)| format!("VERTEX 10={x} 20={y} ")).collect::<Vec<_>>().concat();
+    format!("POLYLINE 8={layer} 70={} 250=2 {vertices} SEQEND ", u8::from(is_closed))
+}
+
+const CUT: [(f64, f64); 4] = [(-10.0, -30.0), (310.0, -30.0), (310.0, 510.0), (-10.0, 510.0)];
+const SEW: [(f64, f64); 4] = [(0.0, 0.0), (300.0, 0.0), (300.0, 500.0), (0.0, 500.0)];
+
+fn block(name: &str, body: &str) -> String {
+    format!("BLOCK 2={name} 10=0 20=0 {body} ENDBLK ")
+}
+
+fn front(sew_layer: u32, notch: &str) -> String {
+    let rest =
+        "LINE 8=7 10=99 20=99 11=99 21=399 POINT 8=13 10=200 20=400 POINT 8=2 10=0 20=0 TEXT 8=1 10=50 20=50 1=Cut~2";
+    let body =
+        polyline(1, true, &CUT) + &polyline(84, true, &CUT) + &polyline(sew_layer, true, &SEW) + notch + " " + rest;
+    dxf(&[("BLOCKS", &block("FRONT", &body)), ("ENTITIES", "INSERT 8=1 2=FRONT 10=700 20=0 50=90")])
+}
+
+#[test]
+fn aama_astm_and_svg_of_one_pattern_agree() {
+    let svg = sheet(
+        "<g transform='scale(1 -1)'><path d='M0 0H300V500H0Z M-10-30H310V510H-10Z M310 120h-5'/><circle cx='200' cy='400' r='2'/>
+         <path d='M99 99l3 9h-6l3-9V399l3-9h-6l3 9'/></g><text x='50' y='-50'>Cut 2 from fabric</text>",
+    );
+    let folder = Folder::new()
+        .with("a.svg", svg)
+        .with("astm.dxf", front(14, "POINT 8=4 10=310 20=120 30=5 50=180"))
+        .with("aama.dxf", front(8, "LINE 8=4 10=310 20=120 11=305 21=120"))
+        .with("moved.dxf", front(14, "POINT 8=4 10=310 20=130"));
+    let findings = |a, b| said(&folder.json(&["compare", a, b])["cases"][0]);
+    assert_eq!(
+        [findings("astm.dxf", "aama.dxf"), findings("astm.dxf", "a.svg"), findings("a.svg", "aama.dxf")],
+        [[""; 0]; 3]
+    );
+    assert_eq!(findings("a.svg", "moved.dxf"), ["piece 1: notch at the right edge moved 10 mm (limit 1)"]);
+}
+
+fn nest(widths: [f64; 2]) -> String {
+    let size = |size: &str, width: f64| {
+        let cut = polyline(1, false, &[(0., 0.), (width, 0.), (width, 20.)])
+            + &polyline(1, false, &[(0., 20.), (width, 20.)]);
+        let sew = polyline(14, false, &[(0., 1.), (width - 1.0, 1.), (width - 1.0, 19.), (0., 19.)]);
+        let text = format!("TEXT 8=1 10=1 20=1 1=PIECE~NAME:~Rücken TEXT 8=1 10=1 20=2 1=Size:~{size}");
+        block(size, &format!("{text} {cut} {sew} LINE 8=6 10=0 20=0 11=0 21=20"))
+    };
+    let entities = "INSERT 2=S INSERT 2=M TEXT 8=1 10=0 20=0 1=Units:~ENGLISH";
+    dxf(&[("BLOCKS", &(size("S", widths[0]) + &size("M", widths[1]))), ("ENTITIES", entities)])
+}
+
+#[test]
+fn a_graded_nest_of_half_pieces_in_inches_and_windows_1252() {
+    let file = measure_file("a.dxf", nest([11.0, 12.0]).chars().map(|it| it as u8).collect::<Vec<_>>(), &[]);
+    assert_eq!(names(&file), ["Rücken, size S", "Rücken, size M"]);
+    assert_close(&file["objects"][0]["metrics"]["area_mm2"], 180.0 * 25.4 * 25.4);
+    assert_eq!(each(&file, "outline_gap_mm"), [0.0, 0.0]);
+}
+
+#[test]
+fn a_size_is_never_paired_with_another() {
+    let folder = Folder::new().with("a.dxf", nest([11.0, 12.0])).with("b.dxf", nest([12.0, 13.0]));
+    assert_eq!(folder.json(&["compare", "a.dxf", "b.dxf"])["cases"][0]["counts"]["modified"], 2);
+}
+
+#[test]
+fn blocks_of_one_name_are_inserted_in_order() {
+    let blocks = block("DETAIL", &polyline(1, true, &SEW)) + &block("DETAIL", &polyline(1, true, &CUT));
+    let file = measure_file("a.dxf", dxf(&[("BLOCKS", &blocks), ("ENTITIES", "INSERT 2=DETAIL INSERT 2=DETAIL")]), &[]);
+    assert_eq!(each(&file, "area_mm2"), [150_000.0, 172_800.0]);
+}
+
+#[test]
+fn flat_curves_have_their_closed_forms() {
+    let w = FRAC_1_SQRT_2;
+    let quarter =
+        format!("SPLINE 71=2 40=0 40=0 40=0 40=1 40=1 40=1 41=1 41={w} 41=1 10=100 20=0 10=100 20=100 10=0 20=100");
+    let fit_points = (0..36)
+        .map(|n| (f64::from(n) * PI / 18.0).sin_cos())
+        .map(|(y, x)| format!("11={} 21={} ", 100.0 * x, 100.0 * y));
+    let shapes = [
+        ("LWPOLYLINE 90=2 70=1 10=0 20=0 42=1 10=200 20=0".into(), 5000.0 * PI),
+        (
+            "POLYLINE 70=1 VERTEX 10=0 20=0 42=-1 VERTEX 10=200 20=0 VERTEX 10=200 20=300 VERTEX 10=0 20=300 SEQEND"
+                .into(),
+            60_000.0 - 5000.0 * PI,
+        ),
+        ("CIRCLE 10=0 20=0 40=100".into(), 10_000.0 * PI),
+        ("ELLIPSE 10=0 20=0 11=120 21=160 40=0.5 41=0 42=6.283185307179586".into(), 20_000.0 * PI),
+        ("ARC 10=0 20=0 40=100 50=270 51=90 LINE 10=0 20=100 11=0 21=-100".into(), 5000.0 * PI),
+        ("ARC 10=-50 20=0 40=100 50=0 51=180 230=-1 LINE 10=-50 20=0 11=150 21=0".into(), 5000.0 * PI),
+        (format!("{quarter} LWPOLYLINE 10=100 20=0 10=0 20=0 10=0 20=100"), 2500.0 * PI),
+        (format!("SPLINE 70=1 71=3 {}", fit_points.collect::<String>()), 10_000.0 * PI),
+    ];
+    for (entities, area) in shapes {
+        assert_close(&measure_file("a.dxf", dxf(&[("ENTITIES", &entities)]), &[])["metrics"]["area_mm2"], area);
+    }
+}
+
+#[test]
+fn flat_files_have_units_layers_and_formatted_text() {
+    let sections = [
+        ("HEADER", "9=$INSUNITS 70=5"),
+        ("TABLES", "LAYER 2=Off 62=-7 LAYER 2=Guide 6=DASHED"),
+        ("BLOCKS", "BLOCK 2=disc 10=5 20=0 CIRCLE 10=5 20=0 40=5 ENDBLK"),
+        (
+            "ENTITIES",
+            "INSERT 2=DISC 41=2 42=2 CIRCLE 8=off 10=99 20=0 40=9 CIRCLE 8=Guide 10=0 20=99 40=9 MTEXT 10=0 20=0 1={\\fArial;\\U+00C4rmel}\\PCut~2",
+        ),
+    ];
+    let file = measure_file("a.dxf", dxf(&sections), &[]);
+    assert_eq!((names(&file), each(&file, "cut_quantity")), (vec!["Ärmel"], vec![2.0]));
+    assert_close(&file["metrics"]["area_mm2"], 10_000.0 * PI);
+    assert_close(
+        &measure_file("a.dxf", dxf(&sections), &["--set=reader.units=in"])["metrics"]["area_mm2"],
+        254.0 * 254.0 * PI,
+    );
+}
+
+#[test]
+fn a_broken_file_is_refused_with_its_line() {
+    let entities = |body| dxf(&[("ENTITIES", body)]);
+    let whole = entities("CIRCLE 10=0 20=0 40=100");
+    let files = [
+        (whole[..whole.len() - 12].to_owned(), "the file is cut off"),
+        (whole.replacen(" 10\r\n", "", 1), "line 13: a line is missing or extra"),
+        ("<svg/>\n\n".into(), "line 1: it is not a DXF file"),
+        (entities("CIRCLE 10=0 20=nan 40=100"), "line 10: a coordinate is nan"),
+        (entities("CIRCLE 10=0 20=1,5 40=100"), "line 10: \"1,5\" is not a number"),
+        (entities("CIRCLE 10=0 20=0"), "line 6: CIRCLE lacks its group code 40"),
+        (entities("LWPOLYLINE 90=9 10=0 20=0"), "declares 9 vertices and has 1"),
+        (entities("INSERT 2=SLEEVE"), "names the block \"SLEEVE\", which is not there"),
+        (dxf(&[("BLOCKS", &block("A", "INSERT 2=A")), ("ENTITIES", "INSERT 2=A")]), "is in a cycle"),
+        (dxf(&[("BLOCKS", &block("A", "")), ("ENTITIES", "INSERT 2=A 70=30000 71=30000")]), "past the limit"),
+    ];
+    for (content, cause) in files {
+        assert_says(&refusal("a.dxf", content), cause);
+    }
+}
+
+#[test]
+fn an_entity_that_is_not_understood_must_be_ignored_by_name() {
+    let hatched = dxf(&[("ENTITIES", "CIRCLE 10=0 20=0 40=100 HATCH 8=shade")]);
+    assert_says(&refusal("a.dxf", &hatched), "line 14: HATCH on layer \"shade\" is not supported");
+    assert_eq!(measure_file("a.dxf", &hatched, &["--set=reader.ignore=hatch"])["metrics"]["piece_count"], 1.0);
+}

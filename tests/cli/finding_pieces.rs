@@ -1,0 +1,107 @@
+//! Which lines are pieces, what the others are for, and what everything is called.
+
+use serde_json::Value;
+
+use crate::support::{compare, each, measure, measure_file, names, said, sheet};
+
+const FRONT: &str = "<path d='M100 100H400L420 700H100Z'/>";
+const FRONT_AREA: f64 = 186_000.0;
+const ALLOWANCE: &str = "M90 90H410L430.5 710H90Z";
+
+fn seams(file: &Value) -> Vec<&str> {
+    file["objects"][0]["parts"].as_array().unwrap().iter().map(|part| part["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_seam_line_is_measured_whatever_else_is_on_the_sheet() {
+    let others = [
+        format!("<path d='{ALLOWANCE}'/>"),
+        format!("<path d='{ALLOWANCE}' stroke-dasharray='2 2'/>"),
+        "<path d='M100 90H410L430.5 710H100'/>".into(),
+        "<path d='M200 300l15 100l-15 100l-15-100z'/>".into(),
+        "<rect x='150' y='150' width='120' height='140'/>".into(),
+        "<rect x='900' width='100' height='50'/><rect x='899.2' y='-0.4' width='101.6' height='50.8'/>".into(),
+        "<rect x='900' width='100' height='100'/><text x='920' y='50'>10 cm × 10 cm</text>".into(),
+        "<rect x='900' width='50' height='50'/><text x='900' y='60'>Test square</text>".into(),
+        "<rect x='5' y='5' width='1990' height='1990'/>".into(),
+        "<rect width='100%' height='100%' fill='white' stroke='none'/>".into(),
+        "<rect width='210' height='297'/><rect x='210' width='210' height='297'/>".into(),
+        "<g class='logo'><circle cx='900' cy='900' r='60'/></g>".into(),
+        "<path d='M900 900h12v20h-12z M915 900h12l-6 20z' fill='black' stroke='none'/>".into(),
+    ];
+    for other in others {
+        assert_eq!(each(&measure(&format!("{other}{FRONT}")), "area_mm2"), [FRONT_AREA], "{other}");
+    }
+}
+
+#[test]
+fn a_rectangle_is_a_piece_unless_something_says_otherwise() {
+    let file = measure(
+        "<rect width='100' height='100'/><text x='9' y='50'>Pocket</text><rect x='500' width='210' height='297'/>",
+    );
+    assert_eq!(each(&file, "area_mm2"), [10_000.0, 62_370.0]);
+}
+
+#[test]
+fn notches_are_known_by_their_looks() {
+    let notches = [
+        ("<path d='M100 300h6'/><path d='M97 400h6'/>", 2.0),
+        ("<path d='M100 300h6'/><path d='M106 297v6'/>", 1.0),
+        ("<path d='M100 297l6 3l-6 3'/>", 1.0),
+        ("<path d='M100 297l6 3l-6 3z' fill='black' stroke='none'/>", 1.0),
+        ("<circle cx='100' cy='300' r='3'/>", 1.0),
+        ("<defs><g id='n1'><circle r='3'/><circle r='1.5'/></g></defs><use href='#n1' x='200' y='300'/>", 1.0),
+        ("<path class='notch' d='M200 300h6'/>", 1.0),
+        ("<circle cx='200' cy='300' r='3'/><path d='M200 400h6'/><path d='M100 500h90'/>", 0.0),
+    ];
+    for (markup, count) in notches {
+        assert_eq!(each(&measure(&format!("{FRONT}{markup}")), "notch_count"), [count], "{markup}");
+    }
+}
+
+#[test]
+fn a_piece_is_named_by_its_label_then_its_id_then_its_number() {
+    let file = measure(
+        "<g id='ignored'><rect width='200' height='200'/><text x='9' y='50' font-size='40'>12</text>
+           <text x='9' y='70' font-size='20'>Cut 2</text><text x='9' y='90' font-size='9'>Back yoke</text>
+           <text x='9' y='99' font-size='5'>for Anna</text></g>
+         <g id='collar'><g id='g17'><rect id='rect18' x='300' width='200' height='90'/></g></g>
+         <g id='both'><rect x='600' width='200' height='80'/><rect id='collar' x='900' width='200' height='70'/></g>",
+    );
+    assert_eq!(names(&file), ["Back yoke", "collar", "piece 3", "collar (2)"]);
+}
+
+#[test]
+fn settings_say_which_class_or_layer_is_which() {
+    let drawing = sheet(&format!(
+        "<g data-name='Stitching'><path d='M100 100H400L420 700H100Z' stroke-dasharray='3'/></g>
+         <path class='knife' d='{ALLOWANCE}'/><path class='tick' d='M200 300h40'/><rect id='key' x='900' width='99' height='300'/>"
+    ));
+    assert_eq!(measure_file("a.svg", &drawing, &[])["metrics"]["piece_count"], 2.0);
+    let flags =
+        ["seam_line=stitch*", "cut_line=knife", "notch=['tick']", "ignore=key"].map(|it| format!("--set=reader.{it}"));
+    let file = measure_file("a.svg", &drawing, &flags.each_ref().map(String::as_str));
+    assert_eq!((each(&file, "area_mm2"), each(&file, "notch_count")), (vec![FRONT_AREA], vec![1.0]));
+}
+
+#[test]
+fn seams_are_named_by_the_file_the_profile_or_the_way_they_face() {
+    let darted = "<path id='front' d='M100 100H230L250 220L270 100H400L420 700H100Z'/>";
+    let stock = ["bottom edge", "left edge", "top edge 1", "dart leg 1", "dart leg 2", "top edge 2", "right edge"];
+    assert_eq!(seams(&measure(darted)), stock);
+
+    let listed = "--set=reader.seams.front=['hem','centre','waist','dart','dart','waist','side']";
+    assert_eq!(
+        seams(&measure_file("a.svg", sheet(darted), &[listed])),
+        ["hem", "centre", "waist", "dart", "dart", "waist", "side"]
+    );
+
+    let traced = measure(&format!("{FRONT}<path data-seam='vent' stroke='none' d='M100 500V700'/>"));
+    assert_eq!(seams(&traced), ["bottom edge", "vent", "left edge", "top edge", "right edge"]);
+}
+
+#[test]
+fn a_cut_line_is_one_with_or_without_its_class() {
+    let hem = |class| format!("{FRONT}<path class='{class}' stroke-dasharray='2' d='M100 700V710H420V700'/>");
+    assert!(said(&compare(&hem("sa"), &hem(""), &[])).is_empty());
+}

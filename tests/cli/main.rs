@@ -1,0 +1,15 @@
+//! End-to-end tests of `measure`, `check` and `compare`, through the real binary.
+#![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+mod bad_input;
+mod changes;
+mod dxf;
+mod finding_pieces;
+mod folders;
+mod libraries;
+mod pairing;
+mod profiles;
+mod properties;
+mod soundness;
+mod support;
+mod svg;

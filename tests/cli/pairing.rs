@@ -1,0 +1,72 @@
+//! Which piece is which, and which way round it lies.
+
+use crate::support::{compare, said};
+
+fn piece(name: &str, transform: &str, content: &str) -> String {
+    format!("<g transform='{transform}'>{content}<text x='30' y='40'>{name}</text></g>")
+}
+
+const FRONT: &str = "<path d='M0 0H220L260 500H0Z'/>";
+const BACK: &str = "<path d='M0 0H200L260 520H0Z'/>";
+const BAND: &str = "<rect width='400' height='60'/>";
+
+#[test]
+fn pieces_may_be_shuffled_turned_and_renamed() {
+    let before = piece("Front", "", FRONT) + &piece("Back", "translate(400)", BACK);
+    let after = piece("Front", "translate(900 900) rotate(117)", BACK) + &piece("Devant", "rotate(-90)", FRONT);
+    let case = compare(&before, &after, &[]);
+    assert_eq!(case["verdict"], "pass");
+    assert_eq!(said(&case), ["Front: is now labelled \"Devant\"", "Back: is now labelled \"Front\""]);
+}
+
+#[test]
+fn names_tell_twins_apart() {
+    let before = piece("Waistband", "", BAND) + &piece("Facing", "translate(0 200)", BAND);
+    assert_eq!(said(&compare(&before, &piece("Facing", "", BAND), &[])), ["Waistband: the piece is gone"]);
+}
+
+#[test]
+fn left_and_right_are_not_taken_for_each_other() {
+    let (left, right) = (format!("<g transform='translate(900) scale(-1 1)'>{FRONT}</g>"), FRONT);
+    assert_eq!(compare(&format!("{left}{right}"), &format!("{right}{left}"), &[])["verdict"], "pass");
+    let two_rights = format!("{right}<g transform='translate(900)'>{right}</g>");
+    assert_eq!(said(&compare(&format!("{left}{right}"), &two_rights, &[])), ["piece 1: the piece is mirrored"]);
+}
+
+#[test]
+fn marks_choose_how_a_symmetric_piece_lies() {
+    let shapes = [BAND, "<rect width='200' height='200'/>", "<circle cx='100' cy='100' r='100'/>"];
+    for (shape, angle) in shapes.into_iter().zip([180, 90, 37]) {
+        let marked = format!("{shape}<path d='M100 0v5'/><circle cx='130' cy='30' r='2'/>");
+        let turned = format!("<g transform='rotate({angle})'>{marked}</g>");
+        assert_eq!(said(&compare(&marked, &turned, &[])), [""; 0], "{shape}");
+        let mirrored = format!("<g transform='scale(-1 1)'>{marked}</g>");
+        assert_eq!(said(&compare(&marked, &mirrored, &[])), ["piece 1: the piece is mirrored"], "{shape}");
+    }
+}
+
+#[test]
+fn a_symmetric_piece_may_be_flipped() {
+    let band = format!("{BAND}<path d='M200 0v5'/>");
+    assert_eq!(compare(&band, &format!("<g transform='scale(-1 1)'>{band}</g>"), &[])["verdict"], "pass");
+}
+
+#[test]
+fn a_much_changed_piece_is_paired_and_a_stranger_is_not() {
+    let counts = |before: &str, after: &str| {
+        let counts = compare(before, after, &[])["counts"].take();
+        ["modified", "added", "removed"].map(|status| counts[status].as_u64().unwrap())
+    };
+    assert_eq!(counts(FRONT, "<path d='M0 0H220L275 580H0Z'/>"), [1, 0, 0]);
+    assert_eq!(counts(&piece("Front", "", FRONT), &piece("Front", "", BAND)), [1, 0, 0]);
+    assert_eq!(counts(FRONT, BAND), [0, 1, 1]);
+}
+
+#[test]
+fn a_sheet_of_many_twins_pairs_them_all() {
+    let loops = |count: usize| {
+        (0..count).map(|n| format!("<rect x='{}' width='30' height='120'/>", 40 * n)).collect::<Vec<_>>().concat()
+    };
+    let case = compare(&loops(60), &loops(59), &[]);
+    assert_eq!((&case["counts"]["unchanged"], &case["counts"]["removed"]), (&59.into(), &1.into()));
+}

@@ -1,0 +1,103 @@
+//! Runs the binary in a folder of its own.
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) struct Folder(TempDir);
+
+pub(crate) struct Output {
+    pub(crate) code: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub(crate) fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+        self
+    }
+
+    pub(crate) fn run(&self, arguments: &[&str]) -> Output {
+        let output =
+            assert_cmd::cargo::cargo_bin_cmd!("imvar").current_dir(self.0.path()).args(arguments).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Output { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    pub(crate) fn json(&self, arguments: &[&str]) -> Value {
+        let output = self.run(&[arguments, &["--format", "json"]].concat());
+        serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("no JSON: {}", output.stderr))
+    }
+}
+
+/// A sheet on which a unit is a millimetre, and lines are stroked and not filled.
+pub(crate) fn sheet(content: &str) -> String {
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' width='2000mm' \
+         height='2000mm' viewBox='0 0 2000 2000' fill='none' stroke='black'>\n{content}\n</svg>"
+    )
+}
+
+/// What `measure` says of one file.
+pub(crate) fn measure_file(name: &str, content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
+    let file = Folder::new().with(name, content).json(&[&["measure", name], flags].concat())["files"][0].take();
+    assert!(file["error"].is_null(), "{}", file["error"]);
+    file
+}
+
+/// What `measure` says of a [`sheet`].
+pub(crate) fn measure(content: &str) -> Value {
+    measure_file("a.svg", sheet(content), &[])
+}
+
+/// One metric of every piece, in the order of the file.
+pub(crate) fn each(file: &Value, metric: &str) -> Vec<f64> {
+    let objects = file["objects"].as_array().unwrap();
+    objects.iter().map(|object| (object["metrics"][metric].as_f64().unwrap() * 1000.0).round() / 1000.0).collect()
+}
+
+pub(crate) fn names(file: &Value) -> Vec<&str> {
+    file["objects"].as_array().unwrap().iter().map(|object| object["name"].as_str().unwrap()).collect()
+}
+
+/// The case that `compare` makes of two [`sheet`]s.
+pub(crate) fn compare(baseline: &str, candidate: &str, flags: &[&str]) -> Value {
+    let folder = Folder::new().with("a.svg", sheet(baseline)).with("b.svg", sheet(candidate));
+    let case = folder.json(&[&["compare", "a.svg", "b.svg"], flags].concat())["cases"][0].take();
+    assert!(case["error"].is_null(), "{}", case["error"]);
+    case
+}
+
+/// The findings that a person is shown, as "piece: message".
+pub(crate) fn said(case: &Value) -> Vec<String> {
+    let shown = case["findings"].as_array().unwrap().iter().filter(|finding| finding["cause"].is_null());
+    shown
+        .map(|it| format!("{}: {}", it["object"].as_str().unwrap_or("sheet"), it["message"].as_str().unwrap()))
+        .collect()
+}
+
+/// Within the 0.01% that area and length are promised to.
+#[track_caller]
+pub(crate) fn assert_close(measured: &Value, exact: f64) {
+    let measured = measured.as_f64().unwrap();
+    assert!((measured - exact).abs() <= 1e-4 * exact, "{measured} is not {exact}");
+}
+
+/// The message with which `measure` refuses a file.
+pub(crate) fn refusal(name: &str, content: impl AsRef<[u8]>) -> String {
+    let output = Folder::new().with(name, content).run(&["measure", name]);
+    assert_eq!((output.code, output.stdout.as_str()), (2, ""), "{}", output.stderr);
+    assert!(output.stderr.starts_with(&format!("error: {name}")), "{}", output.stderr);
+    output.stderr
+}
+
+#[track_caller]
+pub(crate) fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "{text:?} does not say {words:?}");
+}
