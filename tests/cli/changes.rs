@@ -23,7 +23,7 @@ fn each_change_is_said_once_in_the_words_of_the_trade() {
         ("L310 560", "L310 548", "dart moved by up to 12 mm (limit 1)"),
         ("cx='180'", "cx='184'", "drill hole moved 4 mm (limit 1)"),
         ("<rect x='150' y='640' width='14' height='2'/>", "", "buttonhole is gone"),
-        ("Cut 2", "Cut 1", "cut quantity: 2 → 1"),
+        ("Cut 2", "Cut 1", "cut quantity 2 → 1"),
         ("from fabric", "from lining", "material: fabric → lining"),
         ("<g id='sleeve'", "<g id='sleeve' transform='scale(-1 1)'", "the piece is mirrored"),
         ("L400 700Z", "L400 700H260L250 698L240 700Z", "seam line moved in by up to 2 mm at the hem (limit 0.5)"),

@@ -15,7 +15,7 @@ mod suggest;
 
 pub use catalog::Catalog;
 pub use domain::{Domain, ReadError, Reader};
-pub use judge::Listing;
+pub use judge::{Listing, Versions};
 pub use outcome::{
     Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, MetricValues, Part, Severity, Status, Verdict,
 };

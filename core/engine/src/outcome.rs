@@ -76,6 +76,11 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// Whether it needs a person on its own account: it is no note, and no other finding accounts for it.
+    pub fn stands(&self) -> bool {
+        self.severity == Severity::Review && self.cause.is_none()
+    }
+
     /// How many times past its limit it is, for putting the worst first.
     pub fn excess(&self) -> f64 {
         /// A lost piece or notch has no degree. It ranks with a line that is a hundred times past its limit.
@@ -159,6 +164,9 @@ pub struct Case {
     /// The candidate's totals less the baseline's, for the plugins that have a `change` limit.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub changes: MetricValues,
+    /// Its largest change as a multiple of that change's limit, also where it passes. Limits of 0 do not count.
+    #[serde(default)]
+    pub deviation: f64,
     /// The objects that were asked for: see [`Listing`](crate::Listing).
     pub objects: Vec<ComparedObject>,
     /// What is past a limit, worst first.

@@ -3,6 +3,7 @@
 use imvar_api::{Comparison, Figure, Invariant, Metric, Metrics, Object, Result, Scene, Value, piece};
 
 const QUANTITY: Metric = Metric::new("cut_quantity", "cut quantity", "");
+const QUANTITY_CHANGE: Metric = Metric::new("cut_quantity_change", "change in the cut quantity", "");
 const CHANGED: Metric = Metric::new("cutting_changed", "change in the cutting instructions", "");
 
 /// Cut quantity, material, and "mirrored" or "on fold", where the file states them.
@@ -11,11 +12,11 @@ pub struct Cutting;
 
 impl Invariant for Cutting {
     const NAME: &str = "cutting";
-    const METRICS: &[Metric] = &[QUANTITY, CHANGED];
+    const METRICS: &[Metric] = &[QUANTITY, QUANTITY_CHANGE, CHANGED];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         for object in scene.objects() {
-            if let Some(quantity) = object.attribute(piece::QUANTITY).and_then(Value::as_number) {
+            if let Some(quantity) = quantity(object) {
                 out.record(object, QUANTITY, quantity);
             }
         }
@@ -24,14 +25,21 @@ impl Invariant for Cutting {
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {
-            for (key, part) in
-                [(piece::QUANTITY, "cut quantity"), (piece::MATERIAL, "material"), (piece::CUT_AS, "cutting")]
-            {
+            let quantities = [pair.baseline, pair.candidate].map(quantity);
+            if let [Some(was), Some(is)] = quantities {
+                let words = format!("cut quantity {} → {}", Figure(was), Figure(is));
+                out.record(pair, QUANTITY_CHANGE, is - was).change_from(was).words(words);
+            } else if quantities != [None; 2] && comparison.is_same_format() {
+                let state = if quantities[0].is_some() { "gone" } else { "new" };
+                out.record(pair, CHANGED, 1.0).words(format!("the cutting instruction is {state}"));
+                continue;
+            }
+            for (key, part) in [(piece::MATERIAL, "material"), (piece::CUT_AS, "cutting")] {
                 let [was, is] = [pair.baseline, pair.candidate].map(|object| stated(object, key));
                 // What another format leaves out, it may have no place for.
                 let is_comparable = comparison.is_same_format() || (was.is_some() && is.is_some());
                 if was != is && is_comparable {
-                    let [was, is] = [was, is].map(|value| value.unwrap_or_else(|| "not stated".to_owned()));
+                    let [was, is] = [was, is].map(|value| value.unwrap_or("not stated"));
                     out.record(pair, CHANGED, 1.0).part(part).words(format!("{part}: {was} → {is}"));
                 }
             }
@@ -40,10 +48,12 @@ impl Invariant for Cutting {
     }
 }
 
-fn stated(object: Object, key: &str) -> Option<String> {
-    let value = object.attribute(key)?;
-    let text = value.as_text().filter(|text| !text.is_empty()).map(str::to_owned);
-    text.or_else(|| value.as_number().map(|number| Figure(number).to_string()))
+fn quantity(object: Object) -> Option<f64> {
+    object.attribute(piece::QUANTITY).and_then(Value::as_number)
+}
+
+fn stated<'s>(object: Object<'s>, key: &str) -> Option<&'s str> {
+    object.attribute(key)?.as_text().filter(|text| !text.is_empty())
 }
 
 #[cfg(test)]
@@ -65,12 +75,13 @@ mod tests {
     #[test]
     fn gives_the_old_and_the_new_instruction() {
         let recorded = compare(&Cutting, &cut("a", 2, Some("lining")), &cut("a", 1, None)).unwrap();
-        assert_eq!(recorded.words(CHANGED), ["cut quantity: 2 → 1", "material: lining → not stated"]);
+        assert_eq!(recorded.words(QUANTITY_CHANGE), ["cut quantity 2 → 1"]);
+        assert_eq!(recorded.words(CHANGED), ["material: lining → not stated"]);
     }
 
     #[test]
     fn across_formats_only_what_both_state_counts() {
         let recorded = compare(&Cutting, &cut("a", 2, Some("lining")), &cut("b", 1, None)).unwrap();
-        assert_eq!(recorded.words(CHANGED), ["cut quantity: 2 → 1"]);
+        assert_eq!((recorded.values(QUANTITY_CHANGE), recorded.values(CHANGED)), (vec![-1.0], vec![]));
     }
 }

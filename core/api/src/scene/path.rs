@@ -32,6 +32,13 @@ impl Role {
     pub const INNER_LINE: Self = Self(9);
     /// A drill hole or button (one point) or a buttonhole (its two ends), labelled with its kind.
     pub const MARK: Self = Self(10);
+
+    /// Its name in lower case, such as `cut-line`; `other` for a role of a later version.
+    pub fn name(self) -> &'static str {
+        const NAMES: [&str; 11] =
+            ["outline", "hole", "line", "point", "seam", "cut-line", "notch", "grain", "fold", "inner-line", "mark"];
+        NAMES.get(self.0 as usize).unwrap_or(&"other")
+    }
 }
 
 /// Points joined by straight lines. A ring repeats its first point at its end.

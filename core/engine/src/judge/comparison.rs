@@ -23,10 +23,11 @@ struct Recorded<'p> {
 struct Judge<'s> {
     roster: Roster<'s>,
     findings: Findings,
+    deviation: f64,
 }
 
 pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
-    let mut judge = Judge { roster: Roster::new(comparison), findings: Findings::default() };
+    let mut judge = Judge { roster: Roster::new(comparison), findings: Findings::default(), deviation: 0.0 };
     if profile.pairs_objects {
         judge.find_unpaired(profile.domain.noun());
     }
@@ -48,7 +49,7 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
     let statuses = if profile.pairs_objects { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
     let (metrics, changes) = totals(&all);
-    let findings = judge.findings.finish();
+    let (findings, deviation) = (judge.findings.finish(), judge.deviation);
     let count = |status| statuses.iter().filter(|&&it| it == status).count();
     let counts = Counts {
         added: count(Status::Added),
@@ -56,7 +57,7 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
         modified: count(Status::Modified),
         unchanged: count(Status::Unchanged),
     };
-    Ok(Case { verdict: Verdict::of(&findings), counts, metrics, changes, objects, findings, ..Case::default() })
+    Ok(Case { verdict: Verdict::of(&findings), counts, metrics, changes, deviation, objects, findings, ..Case::default() })
 }
 
 impl Judge<'_> {
@@ -87,6 +88,7 @@ impl Judge<'_> {
             let name = self.roster.name(member);
             let Some(limit) = step.limit(reading, name) else { continue };
             let value = reading.value();
+            self.deviation = self.deviation.max(limit.share_used(value, reading.baseline(), true));
             if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
                 let excess = Excess { step, reading, breach, severity: limit.severity };
                 self.findings.push(member, excess.as_recorded(name), reading.causes());
@@ -117,6 +119,7 @@ impl Judge<'_> {
             let name = self.roster.name(member);
             let excess = |breach| Excess { step, reading, breach, severity: limit.severity };
             let finding = if let [Some(before), Some(after)] = sums {
+                self.deviation = self.deviation.max(limit.share_used(after - before, Some(before), false));
                 limit.change_breach(after - before, Some(before)).map(|it| excess(it).as_change(name, before, after))
             } else {
                 let words = format!("{} can be measured in one version only", step.metric(reading).label);

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use imvar_api::abi::panic_message;
-use imvar_api::{Comparison, Scene};
+use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 
 use crate::{Case, Finding, Measured, MetricValues, Profile, Severity, Verdict};
 
@@ -23,6 +23,21 @@ pub enum Listing {
     Differing,
     /// The unchanged ones too.
     All,
+}
+
+/// Two versions of an image, read and paired.
+#[derive(Debug)]
+pub struct Versions {
+    baseline: Scene<'static>,
+    candidate: Scene<'static>,
+    matches: Vec<Match>,
+}
+
+impl Versions {
+    /// The scenes and their pairs.
+    pub fn comparison(&self) -> Comparison<'_> {
+        Comparison::new(&self.baseline, &self.candidate, &self.matches)
+    }
 }
 
 impl Profile<'_> {
@@ -69,6 +84,18 @@ impl Profile<'_> {
                 Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, ..Case::default() }
             }
         }
+    }
+
+    /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
+    pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
+        let empty = || Ok(SceneBuilder::new(self.domain.space(), "").finish());
+        let read = |image: Option<&Path>| image.map_or_else(empty, |image| self.read(image));
+        let (before, after) = (read(baseline)?, read(candidate)?);
+        let matches = match candidate.filter(|_| baseline.is_some()) {
+            Some(candidate) => about(candidate, || Ok(self.reader.pair(&before, &after)))?,
+            None => Vec::new(),
+        };
+        Ok(Versions { baseline: before, candidate: after, matches })
     }
 
     fn read(&self, image: &Path) -> Result<Scene<'static>, String> {

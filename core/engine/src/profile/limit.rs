@@ -88,14 +88,24 @@ impl Limit {
         below.or(self.max.filter(|&max| value > max + slack).map(Breach::Max))
     }
 
-    /// Without a baseline amount to take a share of, a relative limit allows nothing.
     pub(crate) fn change_breach(&self, change: f64, baseline: Option<f64>) -> Option<Breach> {
-        let amount = baseline.unwrap_or_default().abs();
-        let (allowed, percent) = match self.change? {
+        let (allowed, percent) = self.allowed_change(baseline)?;
+        let slack = ROUNDING * baseline.unwrap_or_default().abs().max(1.0);
+        (change.abs() > allowed + slack).then_some(Breach::Change { allowed, percent })
+    }
+
+    /// A change as a multiple of the most that is allowed; 0 if that is nothing or anything, or the limit only notes.
+    pub(crate) fn share_used(&self, change: f64, baseline: Option<f64>, is_difference: bool) -> f64 {
+        let allowed = self.allowed_change(baseline).map(|(allowed, _)| allowed).or(self.max.filter(|_| is_difference));
+        allowed.filter(|&allowed| allowed > 0.0 && self.severity == Severity::Review).map_or(0.0, |it| change.abs() / it)
+    }
+
+    /// With its percentage, if it is one. Without a baseline amount to take a share of, that allows nothing.
+    fn allowed_change(&self, baseline: Option<f64>) -> Option<(f64, Option<f64>)> {
+        Some(match self.change? {
             Change::Absolute(allowed) => (allowed, None),
-            Change::Percent(percent) => (amount * percent / 100.0, Some(percent)),
-        };
-        (change.abs() > allowed + ROUNDING * amount.max(1.0)).then_some(Breach::Change { allowed, percent })
+            Change::Percent(percent) => (baseline.unwrap_or_default().abs() * percent / 100.0, Some(percent)),
+        })
     }
 }
 
