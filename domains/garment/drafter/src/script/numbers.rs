@@ -24,17 +24,10 @@ pub(super) fn register(engine: &mut Engine) {
     for (symbol, operation) in give_fractions {
         register_operator(engine, symbol, operation);
         engine.register_fn(symbol, move |a: i64, b: i64| apply(symbol, operation, a as f64, b as f64));
-    }
-    // Rhai's own `x /= 2` would bypass all of the above. Where it finds none, it does `x = x / 2`.
-    for symbol in ["+=", "-=", "*=", "%=", "/=", "**="] {
-        let absent = move || -> Outcome<()> {
-            Err(rhai::EvalAltResult::ErrorFunctionNotFound(symbol.into(), rhai::Position::NONE).into())
-        };
-        engine
-            .register_fn(symbol, move |_: &mut f64, _: f64| absent())
-            .register_fn(symbol, move |_: &mut f64, _: i64| absent())
-            .register_fn(symbol, move |_: &mut i64, _: f64| absent())
-            .register_fn(symbol, move |_: &mut i64, _: i64| absent());
+        // `x /= 2` may have to turn a whole number into a fraction, so it takes the variable whatever it holds.
+        engine.register_fn(format!("{symbol}="), move |a: &mut Dynamic, b: i64| {
+            apply(symbol, operation, number(a)?, b as f64).map(|result| *a = result.into())
+        });
     }
 
     let functions: [(_, Function); 7] = [
@@ -76,6 +69,10 @@ fn register_operator(engine: &mut Engine, symbol: &'static str, operation: Opera
         .register_fn(symbol, move |a: f64, b: f64| apply(symbol, operation, a, b))
         .register_fn(symbol, move |a: f64, b: i64| apply(symbol, operation, a, b as f64))
         .register_fn(symbol, move |a: i64, b: f64| apply(symbol, operation, a as f64, b));
+    let assign = move |a: &mut f64, b: f64| apply(symbol, operation, *a, b).map(|result| *a = result);
+    engine
+        .register_fn(format!("{symbol}="), assign)
+        .register_fn(format!("{symbol}="), move |a: &mut f64, b: i64| assign(a, b as f64));
 }
 
 fn apply(symbol: &str, operation: Operation, a: f64, b: f64) -> Outcome<f64> {
