@@ -100,8 +100,8 @@ draw(front);
 
 let cap = sleeve::cap(front.length("armhole") + back.length("armhole"), 20, 45, 0.76);
 let underarm_length = 0.16 * measurement("arm_length");
-let front_corner = cap.start.down(underarm_length).right(8);
-let back_corner = cap.end.down(underarm_length).left(8);
+let front_corner = cap.start.down(underarm_length);
+let back_corner = cap.end.down(underarm_length);
 let short_sleeve = sleeve::open_sleeve(cap, front_corner, back_corner);
 short_sleeve.seam("hem", line(back_corner, front_corner));
 short_sleeve.allowance("hem", allowance::HEM);

@@ -9,7 +9,8 @@ import "blocks/torso" as torso;
 
 // The tail curves down from the side seam to the centre.
 fn tail(side_end, centre) {
-    curve(side_end, "left", centre, "left")
+    let width = side_end.x - centre.x;
+    bezier(side_end, side_end.left(0.3 * width), centre.right(0.7 * width), centre)
 }
 
 title(`Shirt for ${option("name", "a customer")}`);
@@ -144,7 +145,7 @@ for button in 0..buttons {
     let middle = point(60 + button * spacing, band_width / 2);
     band.buttonhole(middle.left(6.5), middle.right(6.5));
 }
-band.grain(hem_end.left(130).down(5), hem_end.left(15).down(5));
+band.grain(hem_end.left(125).down(band_width / 2), hem_end.left(15).down(band_width / 2));
 band.cut(4, "fabric");
 draw(band);
 

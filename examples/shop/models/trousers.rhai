@@ -38,17 +38,18 @@ fn leg(name, waistline, side, knee, fork) {
     leg
 }
 
-// A strip behind the zip, with a rounded end.
+// A strip behind the zip, drawn with the waist on the left and the rounded end on the right.
 fn fly_piece(name, length, width) {
-    let strip = piece(name);
     let top = point(0, 0);
-    let turn = point(-width, length - width);
-    strip.seam("fly", line(top, top.down(length)));
-    strip.seam("edge", curve(top.down(length), "left", turn, "up") + line(turn, top.left(width)));
-    strip.seam("waist", line(top.left(width), top));
+    let bottom = top.right(length);
+    let turn = bottom.left(width).down(width);
+    let strip = piece(name);
+    strip.seam("fly", line(top, bottom));
+    strip.seam("edge", curve(bottom, "down", turn, "left") + line(turn, top.down(width)));
+    strip.seam("waist", line(top.down(width), top));
     strip.allowance(allowance::CURVE);
     strip.allowance("waist", allowance::SEAM);
-    strip.grain(point(-width / 2, length / 2), point(-width / 2, length - 12));
+    strip.grain(point(6, width / 2), point(46, width / 2));
     strip
 }
 
