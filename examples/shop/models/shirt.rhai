@@ -25,7 +25,8 @@ let length = frame.waist_level + 0.16 * measurement("height");
 let waist_x = (measurement("waist") + 120) / 4;
 let hip_x = max((measurement("hip") + 80) / 4, frame.underarm.x - 10);
 let back_intake = 0;
-if waist_x > frame.underarm.x {
+if measurement("waist") > 0.95 * measurement("chest") {
+    waist_x = max(waist_x, frame.underarm.x);
     hip_x = max(hip_x, waist_x + 5);
 } else if waist_x < frame.underarm.x - 40 {
     // The side seam alone would be too hollow to fell, so darts in the back take some.
@@ -113,8 +114,13 @@ for seam in ["neck", "hem", "band"] {
 front = sleeve::with_armhole_notches(front, sleeve::FRONT_NOTCHES);
 front.notch(waist.down(bust_intake));
 
-let pocket_width = if measurement("chest") < 900 { 95 } else { 115 };
-let pocket_corner = point(0.5 * (frame.front_pitch.x - pocket_width) + 20, frame.underarm.y - 45);
+// The pocket is centred between band and armhole. On a narrow chest it shrinks to keep clear of both.
+let room = frame.front_pitch.x - band_top.x;
+let pocket_width = 115;
+if room < pocket_width + 30 {
+    pocket_width = room - 30;
+}
+let pocket_corner = point(band_top.x + (room - pocket_width) / 2, frame.underarm.y - 45);
 front.drill_hole(pocket_corner);
 front.drill_hole(pocket_corner.right(pocket_width));
 front.grain(point(50, frame.bust.y + 70), point(50, length - 100));

@@ -83,7 +83,8 @@ if measurement("hip") - measurement("waist") > 200 {
     seat_lean = 40;
 }
 
-let knee_girth = measurement("knee") + 80;
+// Under a broad seat the leg stays wide, or it would look pinched at the knee.
+let knee_girth = max(measurement("knee") + 80, 0.9 * girth.hip);
 let hem_girth = max(knee_girth - 50, measurement("heel") + 40);
 let front_lean = 8;
 let intake = waist::share_out(girth.hip - girth.waist - front_lean);

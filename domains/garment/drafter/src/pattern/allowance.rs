@@ -34,6 +34,12 @@ struct Corner {
     trims: [f64; 2],
 }
 
+impl Corner {
+    fn is_trimming(&self) -> bool {
+        self.trims.iter().any(|&trim| trim > 0.0)
+    }
+}
+
 /// The ring around some sides, which run end to end in either direction and close.
 pub(super) fn cut_line(mut sides: Vec<Side>) -> Vec<Point> {
     if signed_area(&sides.iter().map(|side| side.line.p0).collect::<Vec<_>>()) < 0.0 {
@@ -48,7 +54,7 @@ pub(super) fn cut_line(mut sides: Vec<Side>) -> Vec<Point> {
         let vertex = sides[index].line.p0;
         for (trim, step) in corner.trims.into_iter().zip([count - 1, 1]) {
             let neighbours = (1..count).map(|steps| (index + steps * step) % count);
-            let is_beyond = |&it: &usize| sides[it].line.p0.distance(vertex) < trim && corners[it].trims == [0.0; 2];
+            let is_beyond = |&it: &usize| sides[it].line.p0.distance(vertex) < trim && !corners[it].is_trimming();
             neighbours.take_while(is_beyond).for_each(|it| is_trimmed[it] = true);
         }
     }

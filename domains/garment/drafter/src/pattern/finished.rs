@@ -69,7 +69,7 @@ fn sides(piece: &Piece) -> Vec<Side> {
     for (edge, path) in piece.outline.edges() {
         match (edge, sides.last().copied()) {
             (Edge::Seam(name), _) => {
-                sides.extend(path.segments().map(|line| Side { line, width: piece.allowance(name) }))
+                sides.extend(path.segments().map(|line| Side { line, width: piece.allowance(name) }));
             }
             (Edge::Dart(dart), Some(Side { line, width })) => {
                 let [start, peak, end] = dart.cap((line.p1 - line.p0).normalize());

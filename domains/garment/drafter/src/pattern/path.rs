@@ -124,6 +124,9 @@ impl Path {
         let mut places = Vec::new();
         for segment in self.segments() {
             others.crossings(segment, |hit| places.push(segment.p0.lerp(segment.p1, hit.along)));
+            if !places.is_empty() {
+                break;
+            }
         }
         // A line that only ends on the other does not cross it.
         places.extend([self.start(), self.end()].into_iter().filter(|&end| others.distance(end) < SAME_POINT_MM));

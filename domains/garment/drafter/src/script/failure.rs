@@ -4,12 +4,12 @@ use std::path::Path;
 
 use rhai::{Dynamic, EvalAltResult, Position};
 
-use super::{DEEPEST_CALLS, MOST_OPERATIONS};
+use super::{DEEPEST_CALLS, MOST_OPERATIONS, Outcome};
 use crate::{DraftError, Place};
 
 /// Ends the script in a way that `try` does not catch.
-pub(super) fn refusal(reason: &str) -> Box<EvalAltResult> {
-    EvalAltResult::ErrorTerminated(Dynamic::from(reason.to_owned()), Position::NONE).into()
+pub(super) fn refuse(reason: &str) -> Outcome<()> {
+    Err(EvalAltResult::ErrorTerminated(Dynamic::from(reason.to_owned()), Position::NONE).into())
 }
 
 pub(super) fn explain(model: &Path, mut error: EvalAltResult) -> DraftError {

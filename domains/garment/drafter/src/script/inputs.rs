@@ -16,7 +16,7 @@ pub(super) fn register(engine: &mut Engine, inputs: &Inputs) {
     engine
         .register_fn("measurement", move |name: &str| measurement(&for_measurements, name))
         .register_fn("option", move |name: &str, default: Dynamic| option(&for_options, name, default))
-        .register_fn("refuse", |reason: &str| -> Outcome<()> { Err(failure::refusal(reason)) });
+        .register_fn("refuse", failure::refuse);
 }
 
 /// An empty cell is no input.

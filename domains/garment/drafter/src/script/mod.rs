@@ -26,7 +26,7 @@ use crate::{DraftError, Place};
 /// What a word of the vocabulary returns. Rhai gives a failure the line of the call.
 type Outcome<T> = Result<T, Box<EvalAltResult>>;
 
-/// The example shop's shirt takes a few thousand.
+/// Room for hundreds of calls to `solve`, yet an endless loop is stopped in a fraction of a second.
 const MOST_OPERATIONS: u64 = 500_000;
 /// With the next, shallow enough for the stack of a worker thread.
 const DEEPEST_CALLS: usize = 16;

@@ -14,12 +14,12 @@ pub(super) fn arrange(sizes: &[Size]) -> Vec<Rect> {
 
     let mut places = vec![Rect::ZERO; sizes.len()];
     for (count, &index) in order.iter().enumerate() {
-        let (size, placed) = (sizes[index], order[..count].iter().map(|&it| places[it]));
+        let (size, taken) = (sizes[index], order[..count].iter().map(|&it| places[it]));
         let lowered = |x: f64| {
-            let in_the_way = placed.clone().filter(|it| x < it.x1 + GAP_MM && it.x0 < x + size.width + GAP_MM);
+            let in_the_way = taken.clone().filter(|it| x < it.x1 + GAP_MM && it.x0 < x + size.width + GAP_MM);
             Point::new(x, in_the_way.map(|it| it.y1 + GAP_MM).fold(0.0, f64::max))
         };
-        let beside = placed.clone().map(|it| it.x1 + GAP_MM).filter(|x| x + size.width <= SHEET_WIDTH_MM);
+        let beside = taken.clone().map(|it| it.x1 + GAP_MM).filter(|x| x + size.width <= SHEET_WIDTH_MM);
         let best =
             beside.map(lowered).fold(lowered(0.0), |best, it| if (it.y, it.x) < (best.y, best.x) { it } else { best });
         places[index] = Rect::from_origin_size(best, size);

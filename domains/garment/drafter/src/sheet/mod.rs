@@ -5,11 +5,11 @@ mod layout;
 mod piece;
 mod shapes;
 
-use kurbo::{Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 use svg::node::element::{Definitions, Group, Marker, Rectangle, Style};
 use svg::{Document, Node};
 
-use crate::pattern::{FinishedPiece, Pattern};
+use crate::pattern::Pattern;
 
 const MARGIN_MM: f64 = 20.0;
 const TEST_SQUARE_MM: f64 = 100.0;
@@ -22,8 +22,8 @@ const NOTE_MM: f64 = 7.0;
 
 pub(crate) fn to_svg(pattern: &Pattern) -> String {
     // Whole millimetres, so that moving a piece on the sheet changes no digit of it.
-    let boxes: Vec<_> = pattern.pieces.iter().map(FinishedPiece::bounds).map(|area| area.expand()).collect();
-    let places = layout::arrange(&boxes.iter().map(kurbo::Rect::size).collect::<Vec<_>>());
+    let boxes: Vec<_> = pattern.pieces.iter().map(|piece| piece.bounds().expand()).collect();
+    let places = layout::arrange(&boxes.iter().map(Rect::size).collect::<Vec<_>>());
     let width = places.iter().map(|place| place.x1 + 2.0 * MARGIN_MM).fold(LEAST_WIDTH_MM, f64::max);
     let height = places.iter().map(|place| place.y1).fold(0.0, f64::max) + HEADER_MM + MARGIN_MM;
 

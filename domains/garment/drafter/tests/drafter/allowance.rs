@@ -87,14 +87,16 @@ proptest! {
             format!("point({x:.3}, {y:.3})")
         };
         let corners = (0..=radii.len()).map(corner).collect::<Vec<_>>().join(", ");
-        let svg = drafted(&format!(r#"let p = piece("Star"); p.seam("edge", line([{corners}])); p.allowance({width:?}); draw(p);"#));
+        let star = format!(r#"let p = piece("Star"); p.seam("edge", line([{corners}]));"#);
+        let svg = drafted(&format!("{star} p.allowance({width:?}); draw(p);"));
         let (seam_line, ring) = (Segments::new(paths(&svg, "seamline").remove(0)), paths(&svg, "sa").remove(0));
 
         prop_assert!(tangle(&Segments::new(ring.iter().copied())).is_none_or(|it| it.area < 0.01));
         for Point { x, y } in stations(&ring, 400).map(|it| it.point) {
             let distance = seam_line.distance(Point::new(x, y));
             // A corner runs on for at most two widths.
-            prop_assert!((width - DRAWN_MM..=width * 5_f64.sqrt() + DRAWN_MM).contains(&distance), "{distance} at {x}, {y}");
+            let allowed = width - DRAWN_MM..=width.hypot(2.0 * width) + DRAWN_MM;
+            prop_assert!(allowed.contains(&distance), "{distance} at {x}, {y}");
             prop_assert!(!seam_line.encloses(Point::new(x, y)));
         }
     }
