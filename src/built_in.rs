@@ -24,3 +24,6 @@ pub(crate) fn catalog() -> Catalog {
         .plugin::<imvar_soundness::Soundness>();
     catalog
 }
+
+/// The generator of suites that name none.
+pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = None;

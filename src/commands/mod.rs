@@ -1,8 +1,18 @@
 //! The command line: one file for each command.
 
+mod accept;
+mod add;
 mod check;
 mod compare;
+mod export;
+mod forget;
+mod init;
 mod measure;
+mod prune;
+mod reject;
+mod run;
+mod status;
+mod undo;
 
 use clap::Parser;
 
@@ -16,6 +26,16 @@ enum Command {
     Measure(measure::Measure),
     Check(check::Check),
     Compare(compare::Compare),
+    Init(init::Init),
+    Add(add::Add),
+    Run(run::Run),
+    Status(status::Status),
+    Export(export::Export),
+    Accept(accept::Accept),
+    Reject(reject::Reject),
+    Undo(undo::Undo),
+    Forget(forget::Forget),
+    Prune(prune::Prune),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
@@ -26,6 +46,16 @@ pub(crate) fn run() -> Exit {
         Command::Measure(command) => command.run(&catalog),
         Command::Check(command) => command.run(&catalog),
         Command::Compare(command) => command.run(&catalog),
+        Command::Init(command) => command.run(),
+        Command::Add(command) => command.run(&catalog),
+        Command::Run(command) => command.run(&catalog),
+        Command::Status(command) => command.run(),
+        Command::Export(command) => command.run(),
+        Command::Accept(command) => command.run(),
+        Command::Reject(command) => command.run(),
+        Command::Undo(command) => command.run(),
+        Command::Forget(command) => command.run(),
+        Command::Prune(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

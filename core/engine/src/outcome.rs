@@ -182,6 +182,11 @@ impl Case {
         Self { name: name.into(), verdict: Verdict::Error, error: Some(error.into()), ..Self::default() }
     }
 
+    /// A case whose candidate is its baseline, byte for byte. Nothing was read, so it counts no objects.
+    pub fn identical(name: impl Into<String>) -> Self {
+        Self { name: name.into(), verdict: Verdict::Pass, ..Self::default() }
+    }
+
     /// How far past its limit its worst finding is.
     pub fn excess(&self) -> f64 {
         self.findings.iter().map(Finding::excess).fold(0.0, f64::max)

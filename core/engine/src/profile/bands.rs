@@ -50,7 +50,11 @@ impl Bands {
     /// Each band in words, with the number of compared cases in it.
     pub fn count(&self, cases: &[Case]) -> Vec<(String, usize)> {
         let mut counts = vec![0; self.edges.len() + 1];
-        for change in cases.iter().filter_map(|case| case.changes.get(&self.metric)) {
+        // A case that passed unread, being identical to its baseline, changed by nothing.
+        let change = |case: &Case| {
+            case.changes.get(&self.metric).copied().or((case.verdict == crate::Verdict::Pass).then_some(0.0))
+        };
+        for change in cases.iter().filter_map(change) {
             counts[self.edges.partition_point(|&edge| edge <= change.abs() / self.unit_size)] += 1;
         }
         let edge = |index: usize| Figure(self.edges[index]);

@@ -1,0 +1,157 @@
+//! The cases of a suite, each with what is known of it now.
+
+use std::path::PathBuf;
+
+use imvar_engine::{Case, Verdict};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::record::{CaseId, Record};
+use crate::run::Plan;
+use crate::{Action, Decision, Error, Inputs, Outcome, Result, Shown, Suite, disk};
+
+/// Where a case stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    /// Its generator failed, or what it wrote could not be judged.
+    Error,
+    /// It differs from its baseline, and nobody has decided.
+    Review,
+    /// It has no baseline, and nobody has decided.
+    New,
+    /// A person found its candidate wrong.
+    Rejected,
+    /// A person made its candidate the baseline.
+    Accepted,
+    /// It passed in the last run.
+    Pass,
+    /// The last run left it out or did not reach it, or it has changed since.
+    NotRun,
+}
+
+/// Every case of a suite.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Cases {
+    /// Those that could be read, in the order of their names.
+    pub stored: Vec<StoredCase>,
+    /// An error for each record that could not, under its file's name.
+    pub unreadable: Vec<Case>,
+}
+
+/// A model with one set of inputs, the decisions on it, and its latest outcome.
+#[derive(Clone, Debug)]
+pub struct StoredCase {
+    pub(crate) record: Record,
+    /// It may no longer hold. Even then, it tells how long the case takes.
+    pub(crate) latest: Option<Outcome>,
+    of_last_run: bool,
+}
+
+impl StoredCase {
+    /// `MODEL-STEM/NAME`.
+    pub fn name(&self) -> &str {
+        &self.record.name
+    }
+
+    /// The model, as the generator is given it.
+    pub fn model(&self) -> &str {
+        &self.record.model
+    }
+
+    /// The inputs, as the generator is given them.
+    pub fn inputs(&self) -> &Inputs {
+        &self.record.inputs
+    }
+
+    /// The decision that gave it its present baseline.
+    pub fn baseline(&self) -> Option<&Decision> {
+        self.record.acceptance()
+    }
+
+    /// Every decision, oldest first.
+    pub fn history(&self) -> &[Decision] {
+        &self.record.history
+    }
+
+    /// Its latest outcome. A run that leaves a case out does not take that away: see [`Self::in_last_run`].
+    pub fn outcome(&self) -> Option<&Outcome> {
+        self.latest.as_ref().filter(|outcome| outcome.holds_for(&self.record))
+    }
+
+    /// Whether it has an outcome, and from the last run.
+    pub fn in_last_run(&self) -> bool {
+        self.of_last_run && self.outcome().is_some()
+    }
+
+    /// The decision that stands on its outcome's candidate.
+    pub fn decision(&self) -> Option<&Decision> {
+        let Shown { candidate, .. } = self.shown()?;
+        self.record.standing().pop().filter(|decision| decision.image == candidate)
+    }
+
+    /// What [`Suite::decide`] needs, if the outcome is one that a person can decide on.
+    pub fn shown(&self) -> Option<Shown> {
+        let outcome =
+            self.outcome().filter(|outcome| matches!(outcome.case.verdict, Verdict::New | Verdict::Review))?;
+        Some(Shown { case: self.name().to_owned(), candidate: outcome.candidate.clone()? })
+    }
+
+    /// Where it stands. Trouble from an earlier run is still trouble, but a pass counts from the last run only.
+    pub fn state(&self) -> State {
+        let Some(outcome) = self.outcome() else { return State::NotRun };
+        let was_accepted = outcome.candidate.as_ref() == self.record.baseline();
+        match outcome.case.verdict {
+            Verdict::Error => State::Error,
+            Verdict::Pass if self.of_last_run => State::Pass,
+            Verdict::Pass => State::NotRun,
+            _ if was_accepted && self.of_last_run => State::Accepted,
+            _ if was_accepted => State::NotRun,
+            _ if self.decision().is_some_and(|decision| decision.action == Action::Reject) => State::Rejected,
+            Verdict::New => State::New,
+            Verdict::Review => State::Review,
+        }
+    }
+}
+
+impl Suite {
+    /// Reads every case.
+    pub fn cases(&self) -> Result<Cases> {
+        let plan = Plan::read(self)?;
+        let mut paths = disk::list(&self.records_folder())?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        let read = |path: &PathBuf| Ok(self.read_record(path)?.map(|record| self.with_outcome(record, plan.as_ref())));
+        let read: Vec<Result<_>> = paths.par_iter().map(read).collect();
+
+        let mut cases = Cases { stored: Vec::new(), unreadable: Vec::new() };
+        for (path, case) in paths.iter().zip(read) {
+            match case {
+                Ok(case) => cases.stored.extend(case),
+                Err(error) => {
+                    let name = path.strip_prefix(self.folder()).unwrap_or(path).to_string_lossy();
+                    cases.unreadable.push(Case::failed(name, error.to_string()));
+                }
+            }
+        }
+        cases.stored.sort_by(|a, b| a.name().cmp(b.name()));
+        Ok(cases)
+    }
+
+    /// Reads one case, by its full name.
+    pub fn case(&self, name: &str) -> Result<StoredCase> {
+        self.case_under(name, Plan::read(self)?.as_ref())
+    }
+
+    pub(crate) fn case_under(&self, name: &str, plan: Option<&Plan>) -> Result<StoredCase> {
+        let record = self.read_record(&self.record_path(&CaseId::of(name)))?;
+        let record = record.ok_or_else(|| Error::Refused(format!("there is no case `{name}`.")))?;
+        Ok(self.with_outcome(record, plan))
+    }
+
+    fn with_outcome(&self, record: Record, plan: Option<&Plan>) -> StoredCase {
+        let latest = self.read_outcome(&record.id());
+        let of_last_run = latest.as_ref().zip(plan).is_some_and(|(outcome, plan)| outcome.run == plan.started);
+        StoredCase { record, latest, of_last_run }
+    }
+}

@@ -1,0 +1,70 @@
+//! Accepting, rejecting, and taking either back.
+
+use std::collections::{BTreeMap, HashSet};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::record::Record;
+use crate::run::Plan;
+use crate::{Action, Error, ImageId, Result, Signature, State, StoredCase, Suite};
+
+/// A case's candidate, as a person saw it. It comes from [`StoredCase::shown`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shown {
+    /// The case's name.
+    pub case: String,
+    /// The candidate.
+    pub candidate: ImageId,
+}
+
+impl Suite {
+    /// Enters one decision on each of these cases or, if any is refused, on none. Returns how many it changed: to
+    /// decide as before is harmless.
+    ///
+    /// Accepting stores the very bytes that were shown. If a case has another result by now, the error is
+    /// [`Error::Outdated`].
+    pub fn decide(&self, action: Action, shown: &[Shown], signature: &Signature) -> Result<usize> {
+        let _lock = self.lock_records()?;
+        let plan = Plan::read(self)?;
+        let mut changed = BTreeMap::new();
+        for shown in shown {
+            let case = self.case_under(&shown.case, plan.as_ref())?;
+            if case.shown().as_ref() != Some(shown) {
+                return Err(Error::Outdated(shown.case.clone()));
+            }
+            if self.changes(action, &case, &shown.candidate)? {
+                let mut record = case.record;
+                record.enter(action, shown.candidate.clone(), signature);
+                changed.insert(&shown.case, record);
+            }
+        }
+        let records: Vec<_> = changed.into_values().collect();
+        if action == Action::Accept {
+            // Images first: a record must never name a baseline that the store lacks.
+            let (baselines, candidates) = (self.baselines(), self.candidates());
+            let images: HashSet<_> = records.iter().filter_map(Record::baseline).collect();
+            images.par_iter().try_for_each(|image| baselines.copy_from(&candidates, image))?;
+        }
+        self.write_records(&records)?;
+        Ok(records.len())
+    }
+
+    /// Whether the action would change anything, or why it may not be taken.
+    fn changes(&self, action: Action, case: &StoredCase, candidate: &ImageId) -> Result<bool> {
+        let refuse = |why: &str| Err(Error::Refused(format!("{}: {why}", case.name())));
+        let is_baseline = case.record.baseline() == Some(candidate);
+        match action {
+            Action::Accept => Ok(!is_baseline),
+            Action::Reject if is_baseline => refuse("its candidate was accepted. Undo that first."),
+            Action::Reject => Ok(case.state() != State::Rejected),
+            Action::Undo => match case.decision().map(|decision| &decision.replaced) {
+                None => refuse("there is no decision to undo."),
+                Some(Some(earlier)) if !self.baselines().contains(earlier) => {
+                    refuse("the baseline that it had before was pruned, so it cannot go back.")
+                }
+                Some(_) => Ok(true),
+            },
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Inputs as people save them. Every quirk ends here: a file gives the same rows however it was written.
+
+mod columns;
+mod delimited;
+mod json;
+mod number;
+mod table;
+
+use std::io::Read;
+use std::path::Path;
+
+pub(crate) use columns::Columns;
+pub(crate) use number::DecimalMark;
+use serde_json::Value;
+
+use crate::error::At;
+use crate::{Error, Result, Suite};
+
+/// The inputs of one case by their names, with lengths in millimetres.
+pub type Inputs = serde_json::Map<String, Value>;
+
+/// The input that names a row.
+const NAME: &str = "name";
+
+/// Room for some 300,000 bodies of 50 measurements. A larger file is the wrong file.
+const MOST_MIB: u64 = 64;
+
+/// Enough to tell a million unnamed rows apart, and short enough to type.
+const UNNAMED_DIGITS: usize = 12;
+
+/// One row of a CSV file, or one object of a JSON file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    name: String,
+    inputs: Inputs,
+}
+
+impl Row {
+    fn new(mut inputs: Inputs) -> Self {
+        inputs.sort_keys();
+        let name = inputs.get(NAME).and_then(Value::as_str).map_or_else(
+            // Not its place in the file, which changes when the file is sorted.
+            || blake3::hash(serde_json::json!(inputs).to_string().as_bytes()).to_hex()[..UNNAMED_DIGITS].to_owned(),
+            str::to_owned,
+        );
+        Self { name, inputs }
+    }
+
+    /// Reads a CSV or JSON file, by a suite's settings for columns if there is a suite. Errors call it `file`.
+    pub fn read_all(source: impl Read, file: &Path, suite: Option<&Suite>) -> Result<Vec<Self>> {
+        let mut bytes = Vec::new();
+        source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes).at(file)?;
+        let refuse = |problem: &str| Err(Error::invalid(file.display(), problem));
+        if bytes.len() as u64 > MOST_MIB << 20 {
+            return refuse(&format!("it is larger than the limit of {MOST_MIB} MiB. Split it."));
+        }
+        let mut detector = chardetng::EncodingDetector::new();
+        detector.feed(&bytes, true);
+        let (text, ..) = detector.guess(None, true).decode(&bytes);
+        if text.contains('\0') {
+            return refuse("it is not text. Save it as CSV or JSON.");
+        }
+
+        let settings = suite.map(|suite| &suite.settings);
+        let no_columns = Columns::default();
+        let columns = settings.map_or(&no_columns, |settings| &settings.columns);
+        let is_json = text.trim_start().starts_with(['{', '[']) && file.extension().is_none_or(|it| it != "csv");
+        let table = if is_json { json::read(&text) } else { delimited::read(&text) };
+        match table.and_then(|table| table.rows(columns, settings.and_then(|settings| settings.decimal_mark))) {
+            Ok(rows) if rows.is_empty() => refuse("it has no rows of inputs."),
+            Ok(rows) => Ok(rows),
+            Err(Fault { place, problem }) => Err(Error::invalid(format_args!("{}, {place}", file.display()), problem)),
+        }
+    }
+
+    /// Its `name`, or else a hash of its inputs.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its inputs, `name` among them if it has one.
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+}
+
+/// Something wrong at a place in the file.
+#[derive(Debug)]
+struct Fault {
+    place: String,
+    problem: String,
+}
+
+impl Fault {
+    fn new(place: impl Into<String>, problem: impl Into<String>) -> Self {
+        Self { place: place.into(), problem: problem.into() }
+    }
+}

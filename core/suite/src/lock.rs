@@ -1,0 +1,49 @@
+//! The system's file locks, which end with their process and so are never left behind.
+//!
+//! There are two, so that a shop can add and decide while a run of many hours goes on. Whoever needs both takes the
+//! run's first.
+
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+
+use crate::Suite;
+use crate::error::{At, Error, Result};
+
+/// Held until it is dropped.
+#[must_use]
+pub(crate) struct Lock {
+    _file: File,
+}
+
+impl Suite {
+    /// Waits for the right to change records and baselines.
+    pub(crate) fn lock_records(&self) -> Result<Lock> {
+        let (file, path) = self.lock_file("records.lock")?;
+        file.lock().at(&path)?;
+        Ok(Lock { _file: file })
+    }
+
+    /// Takes the right to change results. It does not wait, since a run may last for days.
+    pub(crate) fn lock_results(&self) -> Result<Lock> {
+        let (file, path) = self.lock_file("run.lock")?;
+        match file.try_lock() {
+            Ok(()) => Ok(Lock { _file: file }),
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::Refused("a run is under way in this suite. Try again when it has ended.".to_owned()))
+            }
+            Err(TryLockError::Error(cause)) => Err(Error::Io { path, cause }),
+        }
+    }
+
+    fn lock_file(&self, name: &str) -> Result<(File, PathBuf)> {
+        let folder = self.local_folder();
+        let ignore = folder.join(".gitignore");
+        if !ignore.metadata().is_ok_and(|written| written.len() > 0) {
+            fs::create_dir_all(&folder).at(&folder)?;
+            fs::write(&ignore, "*\n").at(&ignore)?;
+        }
+        let path = folder.join(name);
+        let file = File::options().create(true).append(true).open(&path).at(&path)?;
+        Ok((file, path))
+    }
+}

@@ -1,0 +1,47 @@
+use imvar_engine::Case;
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{self, Staged, Survives};
+use crate::record::{CaseId, Record};
+use crate::{ImageId, Result, Suite};
+
+/// What came of generating a case and judging it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The verdict and the findings.
+    pub case: Case,
+    /// What the candidate was compared with.
+    pub baseline: Option<ImageId>,
+    /// What the generator wrote, unless the case passed.
+    pub candidate: Option<ImageId>,
+    /// How long the generator took.
+    pub seconds: f64,
+    /// The end of what the generator printed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
+    /// The run that it is from.
+    pub(crate) run: jiff::Timestamp,
+    /// See [`Record::fingerprint`].
+    pub(crate) fingerprint: String,
+}
+
+impl Outcome {
+    /// Whether it still says something of the case, which a checkout or an `add` may have changed since.
+    pub(crate) fn holds_for(&self, record: &Record) -> bool {
+        let baseline = record.baseline();
+        let was_accepted = baseline.is_some() && baseline == self.candidate.as_ref();
+        (was_accepted || baseline == self.baseline.as_ref()) && self.fingerprint == record.fingerprint()
+    }
+}
+
+impl Suite {
+    /// An outcome that cannot be read counts as none, so that its case is run again.
+    pub(crate) fn read_outcome(&self, id: &CaseId) -> Option<Outcome> {
+        disk::read_json(&self.outcome_path(id)).ok().flatten()
+    }
+
+    pub(crate) fn write_outcome(&self, id: &CaseId, outcome: &Outcome) -> Result<()> {
+        Staged::json(self.outcome_path(id), Survives::Kill, outcome)?.commit()
+    }
+}

@@ -1,0 +1,144 @@
+//! What a suite remembers of one case.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{self, Staged, Survives};
+use crate::error::{Error, Result};
+use crate::{ImageId, Inputs, Suite};
+
+/// With 80 bits, two of a million cases share an id less than once in a trillion suites.
+const ID_DIGITS: usize = 20;
+
+/// Names a case's files without naming its person.
+///
+/// It follows from the case's name, so two branches that add the same case add the same file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct CaseId(String);
+
+impl CaseId {
+    pub(crate) fn of(case_name: &str) -> Self {
+        Self(blake3::hash(case_name.as_bytes()).to_hex()[..ID_DIGITS].to_owned())
+    }
+
+    pub(crate) fn file_name(&self) -> String {
+        format!("{}.json", self.0)
+    }
+}
+
+/// What a person does with a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Makes it the baseline.
+    Accept,
+    /// Marks it as wrong. The baseline stays.
+    Reject,
+    /// Takes back the latest decision that still stands.
+    Undo,
+}
+
+/// Who decides, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Signature {
+    /// The person, or the system that speaks for one.
+    pub by: String,
+    /// The reason.
+    pub why: Option<String>,
+}
+
+/// One entry of a case's history.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Decision {
+    /// What was done.
+    pub action: Action,
+    /// The image that it was done to.
+    pub image: ImageId,
+    /// The baseline that an accepted image took the place of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<ImageId>,
+    /// Who did it.
+    pub by: String,
+    /// When.
+    pub at: Timestamp,
+    /// Why.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    /// `MODEL-STEM/NAME`.
+    pub(crate) name: String,
+    pub(crate) model: String,
+    pub(crate) inputs: Inputs,
+    /// Oldest first. It only ever grows: to undo is to add an entry.
+    pub(crate) history: Vec<Decision>,
+}
+
+impl Record {
+    pub(crate) fn id(&self) -> CaseId {
+        CaseId::of(&self.name)
+    }
+
+    /// The model's stem, and the name of the row that the inputs came from.
+    pub(crate) fn name_parts(&self) -> (&str, &str) {
+        self.name.split_once('/').unwrap_or(("", &self.name))
+    }
+
+    /// The decisions that were not undone, oldest first.
+    pub(crate) fn standing(&self) -> Vec<&Decision> {
+        let mut standing = Vec::new();
+        for decision in &self.history {
+            match decision.action {
+                Action::Accept | Action::Reject => standing.push(decision),
+                Action::Undo => drop(standing.pop()),
+            }
+        }
+        standing
+    }
+
+    pub(crate) fn acceptance(&self) -> Option<&Decision> {
+        self.standing().into_iter().rfind(|decision| decision.action == Action::Accept)
+    }
+
+    pub(crate) fn baseline(&self) -> Option<&ImageId> {
+        self.acceptance().map(|decision| &decision.image)
+    }
+
+    pub(crate) fn enter(&mut self, action: Action, image: ImageId, signature: &Signature) {
+        let Signature { by, why } = signature.clone();
+        let replaced = self.baseline().filter(|_| action == Action::Accept).cloned();
+        let now = Timestamp::now();
+        let at = now.round(jiff::Unit::Second).unwrap_or(now);
+        self.history.push(Decision { action, image, replaced, by, at, why });
+    }
+
+    /// Changes whenever the generator would be given something else.
+    pub(crate) fn fingerprint(&self) -> String {
+        let given = serde_json::json!([self.model, self.inputs]).to_string();
+        blake3::hash(given.as_bytes()).to_hex()[..ID_DIGITS].to_owned()
+    }
+}
+
+impl Suite {
+    pub(crate) fn read_record(&self, path: &Path) -> Result<Option<Record>> {
+        match disk::read_json::<Record>(path)? {
+            // A copy or a name edited by hand would make two cases of one name, of which only one could be decided on.
+            Some(record) if self.record_path(&record.id()) != path => {
+                Err(Error::invalid(path.display(), "the file's name does not belong to the case that it holds."))
+            }
+            record => Ok(record),
+        }
+    }
+
+    /// Writes every record or, if the disk has no room for them, none.
+    pub(crate) fn write_records(&self, records: &[Record]) -> Result<()> {
+        let stage = |record: &Record| Staged::json(self.record_path(&record.id()), Survives::PowerCut, record);
+        records.par_iter().map(stage).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)
+    }
+}

@@ -1,0 +1,108 @@
+//! Forgetting people, and pruning what no case needs.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::error::At;
+use crate::run::Plan;
+use crate::{Error, Filter, ImageId, Outcome, Result, StoredCase, Suite, disk};
+
+/// A stored image that is no case's baseline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Unneeded {
+    /// Its file.
+    pub path: PathBuf,
+    /// The file's size.
+    pub bytes: u64,
+}
+
+impl Suite {
+    /// Removes cases with all that was stored for them: inputs, history, baselines old and new, results and
+    /// candidates. Returns their names. An image stays if another case has, or had, the very same one.
+    pub fn forget(&self, filter: &Filter) -> Result<Vec<String>> {
+        let _locks = (self.lock_results()?, self.lock_records()?);
+        let mut kept = self.every_case()?;
+        let gone = filter.select(kept.clone())?;
+        let ids: HashSet<_> = gone.iter().map(|case| case.record.id()).collect();
+        kept.retain(|case| !ids.contains(&case.record.id()));
+
+        let baselines = self.baselines();
+        images_in_history(&gone).difference(&images_in_history(&kept)).try_for_each(|image| baselines.remove(image))?;
+        self.remove_leftovers(&kept)?;
+        // Records go last: if this is cut short, they still say what is left to remove.
+        ids.iter().try_for_each(|id| disk::remove(&self.record_path(id)))?;
+        if let Some(mut plan) = Plan::read(self)? {
+            plan.cases.retain(|id| !ids.contains(id));
+            plan.write(self)?;
+        }
+        Ok(gone.into_iter().map(|case| case.record.name).collect())
+    }
+
+    /// What [`prune`](Self::prune) would remove.
+    pub fn unneeded(&self) -> Result<Vec<Unneeded>> {
+        self.unneeded_by(&self.every_case()?)
+    }
+
+    /// Removes the stored images that are no case's baseline, and returns them.
+    pub fn prune(&self) -> Result<Vec<Unneeded>> {
+        let _locks = (self.lock_results()?, self.lock_records()?);
+        let cases = self.every_case()?;
+        let unneeded = self.unneeded_by(&cases)?;
+        unneeded.iter().try_for_each(|image| disk::remove(&image.path))?;
+        self.remove_leftovers(&cases)?;
+        Ok(unneeded)
+    }
+
+    /// Removes the candidates that no outcome names. The caller holds both locks.
+    pub(crate) fn remove_old_candidates(&self) -> Result<()> {
+        let candidates = self.candidates();
+        let stored = candidates.images()?;
+        if stored.is_empty() {
+            return Ok(());
+        }
+        let outcomes = disk::list(&self.outcomes_folder())?;
+        let candidate = |path: &PathBuf| disk::read_json::<Outcome>(path).ok()??.candidate;
+        let named: HashSet<_> = outcomes.iter().filter_map(candidate).collect();
+        stored.iter().filter(|image| !named.contains(image)).try_for_each(|image| candidates.remove(image))
+    }
+
+    /// Removes whatever runs and killed processes left that belongs to none of these cases.
+    fn remove_leftovers(&self, cases: &[StoredCase]) -> Result<()> {
+        let outcomes: HashSet<_> = cases.iter().map(|case| self.outcome_path(&case.record.id())).collect();
+        let stored = disk::list(&self.outcomes_folder())?;
+        stored.iter().filter(|path| !outcomes.contains(*path)).try_for_each(|path| disk::remove(path))?;
+        self.remove_old_candidates()?;
+        self.candidates().remove_unfinished()?;
+        self.baselines().remove_unfinished()?;
+        disk::remove_unfinished(&self.records_folder())?;
+        let scratch = self.scratch_folder();
+        disk::if_present(fs::remove_dir_all(&scratch)).map(drop).at(&scratch)
+    }
+
+    fn unneeded_by(&self, cases: &[StoredCase]) -> Result<Vec<Unneeded>> {
+        let needed: HashSet<_> = cases.iter().filter_map(|case| case.record.baseline()).collect();
+        let baselines = self.baselines();
+        let sized = |image: &ImageId| {
+            let path = baselines.path(image);
+            Ok(Unneeded { bytes: path.metadata().at(&path)?.len(), path })
+        };
+        baselines.images()?.iter().filter(|image| !needed.contains(image)).map(sized).collect()
+    }
+
+    /// Nothing may be removed while a record is unreadable, since there is no telling what that one needs.
+    fn every_case(&self) -> Result<Vec<StoredCase>> {
+        let cases = self.cases()?;
+        match cases.unreadable.into_iter().find_map(|case| case.error) {
+            Some(error) => Err(Error::Refused(format!("{error}\nNothing is removed until every case can be read."))),
+            None => Ok(cases.stored),
+        }
+    }
+}
+
+fn images_in_history(cases: &[StoredCase]) -> HashSet<&ImageId> {
+    cases.iter().flat_map(StoredCase::history).map(|decision| &decision.image).collect()
+}

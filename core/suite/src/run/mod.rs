@@ -1,0 +1,145 @@
+//! A run: many cases at once, each stored the moment that it ends.
+
+mod plan;
+mod queue;
+mod trial;
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::panic::resume_unwind;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
+use imvar_engine::{Case, Profile};
+pub(crate) use plan::Plan;
+pub use queue::Progress;
+use queue::Queue;
+use trial::Trial;
+
+use crate::error::At;
+use crate::generator::Generator;
+use crate::lock::Lock;
+use crate::{BuiltIn, Cases, Error, Filter, Result, StoredCase, Suite};
+
+/// What a main thread gets. A built-in generator may be an interpreter, which recurses.
+const WORKER_STACK_BYTES: usize = 8 << 20;
+
+/// A run that is ready to go. While it exists, no other can start in its suite.
+pub struct Run<'s> {
+    suite: &'s Suite,
+    plan: Plan,
+    cases: Vec<StoredCase>,
+    unreadable: Vec<Case>,
+    left_out: usize,
+    _lock: Lock,
+}
+
+/// How a run is to go.
+pub struct RunOptions<'a> {
+    /// What judges the cases: see [`Suite::profile`].
+    pub profile: &'a Profile<'a>,
+    /// The generator, if the suite names none.
+    pub built_in: Option<BuiltIn>,
+    /// How many cases run at once.
+    pub jobs: NonZeroUsize,
+    /// Once this is set, generators are ended and no more start.
+    pub stop: &'a AtomicBool,
+    /// Is called as each case ends, by one thread at a time.
+    pub on_progress: &'a (dyn Fn(Progress) + Sync),
+}
+
+/// What a run came to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Finished {
+    /// The cases that have a verdict, those from before a resumption among them.
+    pub cases: Vec<Case>,
+    /// How many were still to run when it was stopped.
+    pub unfinished: usize,
+    /// How many cases of the suite were never part of it.
+    pub left_out: usize,
+}
+
+impl<'s> Run<'s> {
+    /// A new run of the cases that a filter picks. With `twice`, a case that needs a person is generated again, and
+    /// is an error if the two images differ.
+    pub fn new(suite: &'s Suite, filter: &Filter, twice: bool) -> Result<Self> {
+        let lock = suite.lock_results()?;
+        let Cases { stored, unreadable } = suite.cases()?;
+        if stored.is_empty() && unreadable.is_empty() {
+            return Err(Error::Refused("the suite has no cases. Next: imvar add MODEL --inputs FILE".to_owned()));
+        }
+        let all = stored.len();
+        let cases = filter.select(stored)?;
+        let ids = cases.iter().map(|case| case.record.id()).collect();
+        let plan = Plan { started: jiff::Timestamp::now(), twice, cases: ids };
+        Ok(Self { suite, plan, left_out: all - cases.len(), cases, unreadable, _lock: lock })
+    }
+
+    /// The last run again, of which only the cases without an outcome are left to do.
+    pub fn resume(suite: &'s Suite) -> Result<Self> {
+        let lock = suite.lock_results()?;
+        let plan = Plan::read(suite)?;
+        let plan = plan.ok_or_else(|| Error::Refused("there is no run to resume. Next: imvar run".to_owned()))?;
+        let Cases { stored, unreadable } = suite.cases()?;
+        let (cases, others): (_, Vec<_>) = stored.into_iter().partition(|case| plan.cases.contains(&case.record.id()));
+        Ok(Self { suite, plan, cases, unreadable, left_out: others.len(), _lock: lock })
+    }
+
+    /// Runs it. After an error, such as a full disk, every case that had ended is still stored.
+    pub fn execute(self, options: &RunOptions) -> Result<Finished> {
+        let (suite, plan) = (self.suite, &self.plan);
+        let generator = Generator::of(suite, options.built_in)?;
+        plan.write(suite)?;
+        remove_stale_scratch(suite)?;
+
+        let is_done = |case: &StoredCase| case.outcome().is_some_and(|outcome| outcome.run == plan.started);
+        let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(is_done);
+        let queue = Queue::new(waiting);
+        let trial = Trial { suite, plan, generator: &generator, profile: options.profile, stop: options.stop };
+        let mut cases = in_parallel(suite, options.jobs.get().min(queue.len()), || {
+            work(&queue, &trial, options).inspect_err(|_| queue.close())
+        })?;
+        let unfinished = queue.len() - cases.len();
+
+        let _lock = suite.lock_records()?;
+        suite.remove_old_candidates()?;
+        cases.extend(done.into_iter().filter_map(|case| case.latest).map(|outcome| outcome.case));
+        cases.extend(self.unreadable);
+        Ok(Finished { cases, unfinished, left_out: self.left_out })
+    }
+}
+
+fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    while !options.stop.load(Ordering::Relaxed)
+        && let Some((record, share)) = queue.take()
+        && let Some(case) = trial.run(record)?
+    {
+        cases.push(case);
+        queue.finish(*share, options.on_progress);
+    }
+    Ok(cases)
+}
+
+/// Threads of their own, since they spend their time waiting, and a pool would not keep the queue's order.
+fn in_parallel(suite: &Suite, workers: usize, work: impl Fn() -> Result<Vec<Case>> + Sync) -> Result<Vec<Case>> {
+    thread::scope(|scope| {
+        let spawn = |_| thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, &work);
+        let workers = (0..workers).map(spawn).collect::<Result<Vec<_>, _>>().at(suite.folder())?;
+        let mut cases = Vec::new();
+        for worker in workers {
+            cases.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
+        }
+        Ok(cases)
+    })
+}
+
+/// Frees the room that a killed run's cases took.
+fn remove_stale_scratch(suite: &Suite) -> Result<()> {
+    // A delivered order is checked in there too, under this lock.
+    let _lock = suite.lock_records()?;
+    // A generator that outlived that run may still be writing. Then the next run will see to it.
+    let _ = fs::remove_dir_all(suite.scratch_folder());
+    Ok(())
+}

@@ -1,0 +1,32 @@
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{self, Staged, Survives};
+use crate::record::CaseId;
+use crate::{Result, Suite};
+
+/// What the last run set out to do. It is written before the first case starts, so that any run can be resumed.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    /// To the nanosecond, which tells this run's outcomes from those of others.
+    pub(crate) started: Timestamp,
+    pub(crate) twice: bool,
+    pub(crate) cases: BTreeSet<CaseId>,
+}
+
+impl Plan {
+    pub(crate) fn read(suite: &Suite) -> Result<Option<Self>> {
+        disk::read_json(&path(suite))
+    }
+
+    pub(crate) fn write(&self, suite: &Suite) -> Result<()> {
+        Staged::json(path(suite), Survives::PowerCut, self)?.commit()
+    }
+}
+
+fn path(suite: &Suite) -> PathBuf {
+    suite.local_folder().join("run.json")
+}

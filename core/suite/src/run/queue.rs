@@ -1,0 +1,67 @@
+//! The order in which cases run, and how far a run has come.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use crate::StoredCase;
+use crate::record::Record;
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The cases that have ended.
+    pub done: usize,
+    /// The cases that were to be run.
+    pub total: usize,
+    /// The part of the work that is done, from 0 to 1, by what each case took last time.
+    pub fraction: f64,
+}
+
+/// Hands out the longest cases first, so that no long one runs alone at the end.
+pub(super) struct Queue {
+    /// Each with its share of the work.
+    jobs: Vec<(Record, f64)>,
+    next: AtomicUsize,
+    progress: Mutex<Progress>,
+}
+
+impl Queue {
+    pub(super) fn new(mut cases: Vec<StoredCase>) -> Self {
+        let seconds = |case: &StoredCase| case.latest.as_ref().map(|outcome| outcome.seconds).filter(|&s| s > 0.0);
+        // A case that never ran may be the longest of all.
+        let rank = |case: &StoredCase| seconds(case).unwrap_or(f64::INFINITY);
+        cases.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+
+        let known: Vec<_> = cases.iter().filter_map(seconds).collect();
+        let typical = if known.is_empty() { 1.0 } else { known.iter().sum::<f64>() / known.len() as f64 };
+        let total = typical * cases.len() as f64;
+        let progress = Mutex::new(Progress { total: cases.len(), ..Progress::default() });
+        let job = |case: StoredCase| {
+            let share = seconds(&case).unwrap_or(typical) / total;
+            (case.record, share)
+        };
+        Self { jobs: cases.into_iter().map(job).collect(), next: AtomicUsize::new(0), progress }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.jobs.len()
+    }
+
+    /// The next case, with the share to hand to [`Self::finish`].
+    pub(super) fn take(&self) -> Option<&(Record, f64)> {
+        self.jobs.get(self.next.fetch_add(1, Ordering::Relaxed))
+    }
+
+    /// Hands out no more.
+    pub(super) fn close(&self) {
+        self.next.store(self.jobs.len(), Ordering::Relaxed);
+    }
+
+    pub(super) fn finish(&self, share: f64, tell: impl FnOnce(Progress)) {
+        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
+        progress.done += 1;
+        progress.fraction = (progress.fraction + share).min(1.0);
+        tell(*progress);
+    }
+}

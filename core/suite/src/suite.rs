@@ -1,0 +1,104 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use imvar_engine::{Catalog, Profile};
+use tempfile::TempDir;
+
+use crate::error::{At, Error, Result};
+use crate::image::ImageId;
+use crate::record::CaseId;
+use crate::settings::Settings;
+use crate::store::{ImageFile, Store};
+
+/// A folder with a suite file. It holds nothing but the settings in memory, so it never goes out of date.
+#[derive(Debug)]
+pub struct Suite {
+    folder: PathBuf,
+    pub(crate) settings: Settings,
+}
+
+impl Suite {
+    /// The name of the suite file.
+    pub const FILE: &str = "imvar.toml";
+
+    /// Opens the suite that a folder is in, however deep. `None` if it is in none.
+    pub fn find(start: &Path) -> Result<Option<Self>> {
+        let start = start.canonicalize().at(start)?;
+        start.ancestors().find(|folder| folder.join(Self::FILE).exists()).map(Self::open).transpose()
+    }
+
+    /// Opens the suite whose file is in this very folder.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let folder = folder.canonicalize().at(folder)?;
+        Ok(Self { settings: Settings::read(&folder.join(Self::FILE))?, folder })
+    }
+
+    /// Its folder, as an absolute path.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The profile that judges its cases: the one that it names, else that of its generator's file type.
+    pub fn profile<'c>(&self, catalog: &'c Catalog) -> Result<Profile<'c>> {
+        let sample = self.settings.extension().on("image");
+        let name = self.settings.profile.as_deref().or_else(|| catalog.default_profile(sample.as_ref()));
+        let name = name.ok_or_else(|| {
+            Error::invalid(self.file().display(), "the generator's file type is unknown. Set `profile`.")
+        })?;
+        let file = self.folder.join(name);
+        let is_file = file.is_file() || Path::new(name).extension().is_some();
+        Ok(Profile::resolve(catalog, &if is_file { file.to_string_lossy() } else { name.into() }, &[])?)
+    }
+
+    /// Unpacks a baseline or a candidate.
+    pub fn image(&self, image: &ImageId) -> Result<ImageFile> {
+        let candidates = self.candidates();
+        let store = if candidates.contains(image) { candidates } else { self.baselines() };
+        store.unpack(image, self.scratch()?)
+    }
+
+    pub(crate) fn file(&self) -> PathBuf {
+        self.folder.join(Self::FILE)
+    }
+
+    pub(crate) fn baselines(&self) -> Store {
+        Store::lasting(self.folder.join(&self.settings.store))
+    }
+
+    pub(crate) fn candidates(&self) -> Store {
+        Store::passing(self.local_folder().join("candidates"))
+    }
+
+    pub(crate) fn records_folder(&self) -> PathBuf {
+        self.folder.join("cases")
+    }
+
+    pub(crate) fn record_path(&self, id: &CaseId) -> PathBuf {
+        self.records_folder().join(id.file_name())
+    }
+
+    pub(crate) fn local_folder(&self) -> PathBuf {
+        self.folder.join(".imvar")
+    }
+
+    pub(crate) fn outcomes_folder(&self) -> PathBuf {
+        self.local_folder().join("results")
+    }
+
+    pub(crate) fn outcome_path(&self, id: &CaseId) -> PathBuf {
+        self.outcomes_folder().join(id.file_name())
+    }
+
+    pub(crate) fn scratch_folder(&self) -> PathBuf {
+        self.local_folder().join("scratch")
+    }
+
+    /// A new folder that goes when it is dropped. It is inside the suite, where `forget` can find what a kill left.
+    pub(crate) fn scratch(&self) -> Result<TempDir> {
+        let folder = self.scratch_folder();
+        if !folder.is_dir() {
+            fs::create_dir_all(&folder).at(&folder)?;
+        }
+        tempfile::Builder::new().prefix("case-").tempdir_in(&folder).at(&folder)
+    }
+}

@@ -1,0 +1,49 @@
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use clap::Args;
+use imvar_report::text::{counted, plain};
+use imvar_suite::Filter;
+
+use crate::output::{self, Exit};
+use crate::suites;
+
+/// Write a case's baseline and candidate as files, to open in any viewer
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  imvar export shirt/anna --to /tmp/anna")]
+pub(super) struct Export {
+    /// The case
+    case: String,
+
+    /// The folder to write them in, as baseline.EXT and candidate.EXT
+    #[arg(long, value_name = "DIR", default_value = "exported")]
+    to: PathBuf,
+}
+
+impl Export {
+    pub(super) fn run(&self) -> anyhow::Result<Exit> {
+        let suite = suites::current()?;
+        let filter = Filter { cases: vec![self.case.clone()], ..Filter::default() };
+        let case = match &filter.select(suite.cases()?.stored)?[..] {
+            [case] => case.clone(),
+            many => bail!("`{}` names {}. Give one as MODEL/NAME.", self.case, counted(many.len(), "case")),
+        };
+        let baseline = case.baseline().map(|decision| &decision.image);
+        let candidate = case.outcome().and_then(|outcome| outcome.candidate.as_ref());
+        ensure!(baseline.or(candidate).is_some(), "{}: it has no image yet. Next: imvar run", case.name());
+
+        fs::create_dir_all(&self.to).with_context(|| format!("{}: cannot be made", self.to.display()))?;
+        for (side, image) in [("baseline", baseline), ("candidate", candidate)] {
+            let Some(image) = image else {
+                output::note(format!("{} has no {side} to write", case.name()));
+                continue;
+            };
+            let path = self.to.join(format!("{side}.{}", image.extension()));
+            fs::copy(suite.image(image)?.path(), &path)
+                .with_context(|| format!("{}: cannot be written", path.display()))?;
+            output::print(|out| writeln!(out, "{}", plain(&path.to_string_lossy())))?;
+        }
+        Ok(Exit::Passed)
+    }
+}

@@ -1,0 +1,115 @@
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use clap::Args;
+use imvar_report::json;
+use imvar_report::text::{counted, plain};
+use imvar_suite::{State, StoredCase};
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+
+use crate::output::{self, Exit, Format};
+use crate::suites::{self, FilterArgs};
+
+/// List the suite's cases, and where each stands after the last run
+#[derive(Debug, Args)]
+#[command(after_help = "Examples:\n  imvar status\n  imvar status shirt/anna --format json")]
+pub(super) struct Status {
+    #[command(flatten)]
+    filter: FilterArgs,
+
+    /// List the cases that need nobody, too
+    #[arg(long)]
+    all: bool,
+
+    /// How to print the results; JSON has every case's inputs and history
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Status {
+    pub(super) fn run(&self) -> anyhow::Result<Exit> {
+        let (all, filter) = (suites::current()?.cases()?, self.filter.filter());
+        all.unreadable.iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
+        let cases = filter.select(all.stored)?;
+        output::print(|out| match self.format {
+            Format::Text => as_text(out, &cases, self.all || !filter.cases.is_empty()),
+            Format::Json => json::document(out, &json!({ "cases": cases.iter().map(as_json).collect::<Vec<_>>() })),
+        })?;
+        let worst = cases.iter().map(|case| exit(case.state())).max().unwrap_or(Exit::Passed);
+        Ok(if all.unreadable.is_empty() { worst } else { Exit::CouldNot })
+    }
+}
+
+/// A case that has not run has not passed.
+fn exit(state: State) -> Exit {
+    match state {
+        State::Error => Exit::CouldNot,
+        State::Review | State::New | State::Rejected | State::NotRun => Exit::NeedsPerson,
+        State::Accepted | State::Pass => Exit::Passed,
+    }
+}
+
+fn word(state: State) -> &'static str {
+    match state {
+        State::Error => "error",
+        State::Review => "review",
+        State::New => "new",
+        State::Rejected => "rejected",
+        State::Accepted => "accepted",
+        State::Pass => "pass",
+        State::NotRun => "not run",
+    }
+}
+
+fn as_text(out: &mut dyn Write, cases: &[StoredCase], lists_all: bool) -> io::Result<()> {
+    if cases.is_empty() {
+        return writeln!(out, "There are no cases. Next: imvar add MODEL --inputs FILE");
+    }
+    let mut by_state = BTreeMap::<_, Vec<_>>::new();
+    for case in cases {
+        by_state.entry(case.state()).or_default().push(case);
+    }
+    for (&state, cases) in by_state.iter().filter(|(state, _)| lists_all || **state <= State::Rejected) {
+        for case in cases {
+            let earlier = if state == State::NotRun || case.in_last_run() { "" } else { " (from an earlier run)" };
+            let line = format!("{:<8}  {}{earlier}  {}", word(state), case.name(), remark(case));
+            writeln!(out, "{}", plain(line.trim_end()))?;
+        }
+    }
+    let counts = by_state.iter().map(|(&state, cases)| format!("{} {}", HumanCount(cases.len() as u64), word(state)));
+    writeln!(out, "{}: {}.", counted(cases.len(), "case"), counts.collect::<Vec<_>>().join(", "))?;
+    let next = suites::next_step(cases).or(by_state.contains_key(&State::NotRun).then_some("Next: imvar run"));
+    next.map_or(Ok(()), |next| writeln!(out, "{next}"))
+}
+
+/// The one thing most worth knowing of a case.
+fn remark(case: &StoredCase) -> String {
+    let judged = case.outcome().map(|outcome| &outcome.case);
+    let remark = match case.state() {
+        State::Error => judged.and_then(|judged| Some(judged.error.as_ref()?.lines().next()?.to_owned())),
+        State::Review | State::New => judged.and_then(|judged| judged.findings.first()).map(|finding| {
+            finding.object.as_ref().map_or_else(|| finding.message.clone(), |it| format!("{it}: {}", finding.message))
+        }),
+        _ => case.decision().or(case.baseline()).map(|decision| {
+            let what = if case.decision().is_some() { "by" } else { "baseline by" };
+            let why = decision.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();
+            format!("{what} {}, {}{why}", decision.by, decision.at.strftime("%F"))
+        }),
+    };
+    remark.unwrap_or_default()
+}
+
+fn as_json(case: &StoredCase) -> Value {
+    json!({
+        "name": case.name(),
+        "model": case.model(),
+        "inputs": case.inputs(),
+        "state": case.state(),
+        "in_last_run": case.in_last_run(),
+        "baseline": case.baseline(),
+        "history": case.history(),
+        "error": case.outcome().and_then(|outcome| outcome.case.error.as_ref()),
+        "log": case.outcome().map(|outcome| &outcome.log),
+    })
+}

@@ -1,0 +1,76 @@
+//! What `accept`, `reject` and `undo` have in common.
+
+use anyhow::{bail, ensure};
+use clap::Args;
+use imvar_report::json;
+use imvar_report::text::counted;
+use imvar_suite::{Action, State, StoredCase};
+
+use crate::output::{self, Exit, Format};
+use crate::suites::{self, FilterArgs, SignatureArgs};
+
+#[derive(Debug, Args)]
+#[command(group = clap::ArgGroup::new("which").args(["cases", "models", "all"]).multiple(true).required(true))]
+pub(crate) struct DecisionArgs {
+    #[command(flatten)]
+    filter: FilterArgs,
+
+    /// Every case of the last run that this applies to
+    #[arg(long, conflicts_with = "cases")]
+    all: bool,
+
+    #[command(flatten)]
+    signature: SignatureArgs,
+
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl DecisionArgs {
+    pub(crate) fn decide(&self, action: Action) -> anyhow::Result<Exit> {
+        let (suite, filter) = (suites::current()?, self.filter.filter());
+        let all = suite.cases()?;
+        let cases = filter.select(all.stored)?;
+        ensure!(cases.iter().any(|case| case.outcome().is_some()), "there are no results yet. Next: imvar run");
+
+        let (mut shown, mut errors) = (Vec::new(), if self.all { all.unreadable.len() } else { 0 });
+        for case in &cases {
+            let is_named = filter.cases.iter().any(|name| name == case.name());
+            match case.state() {
+                State::Error if is_named => bail!("{}: it ended in an error, which cannot be decided on.", case.name()),
+                State::Error => errors += usize::from(action == Action::Accept && case.in_last_run()),
+                _ if is_named && case.outcome().is_none() => {
+                    bail!("{}: it has no result. Next: imvar run", case.name())
+                }
+                _ if is_named || is_due(action, case) => shown.extend(case.shown()),
+                _ => {}
+            }
+        }
+        let decided = suite.decide(action, &shown, &self.signature.signature()?)?;
+
+        let done = match action {
+            Action::Accept => "Accepted",
+            Action::Reject => "Rejected",
+            Action::Undo => "Undid the decision on",
+        };
+        output::print(|out| match self.format {
+            Format::Text => writeln!(out, "{done} {}.", counted(decided, "case")),
+            Format::Json => json::document(out, &serde_json::json!({ "decided": decided })),
+        })?;
+        if errors > 0 {
+            output::error(format!("passed over {} with an error. Next: imvar status", counted(errors, "case")));
+            return Ok(Exit::CouldNot);
+        }
+        Ok(Exit::Passed)
+    }
+}
+
+/// Whether a decision on many cases takes this one in. It never overturns another, nor reaches back to an earlier run.
+fn is_due(action: Action, case: &StoredCase) -> bool {
+    case.in_last_run()
+        && match action {
+            Action::Accept | Action::Reject => matches!(case.state(), State::New | State::Review),
+            Action::Undo => case.decision().is_some(),
+        }
+}

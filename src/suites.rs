@@ -1,0 +1,73 @@
+//! What the commands that work on a suite have in common.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use anyhow::Context;
+use clap::Args;
+use imvar_suite::{Filter, Row, Signature, State, StoredCase, Suite};
+
+/// The suite that the current folder is in.
+pub(crate) fn current() -> anyhow::Result<Suite> {
+    Suite::find(Path::new("."))?.with_context(|| format!("there is no {} here or above. Next: imvar init", Suite::FILE))
+}
+
+/// Reads a file of inputs; `-` is standard input.
+pub(crate) fn read_rows(file: &Path, suite: Option<&Suite>) -> anyhow::Result<Vec<Row>> {
+    if file == Path::new("-") {
+        return Ok(Row::read_all(io::stdin(), Path::new("standard input"), suite)?);
+    }
+    let source = File::open(file).with_context(|| format!("{}: cannot be read", file.display()))?;
+    Ok(Row::read_all(source, file, suite)?)
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FilterArgs {
+    /// Cases: shirt/anna, or anna for every model; * and ? are wildcards
+    #[arg(value_name = "CASE")]
+    cases: Vec<String>,
+
+    /// Only the cases of this model, by its path or its stem
+    #[arg(long = "model", value_name = "MODEL")]
+    models: Vec<String>,
+}
+
+impl FilterArgs {
+    pub(crate) fn filter(&self) -> Filter {
+        Filter { cases: self.cases.clone(), models: self.models.clone(), wildcards: true }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SignatureArgs {
+    /// Who decides [default: your login name]
+    #[arg(long, value_name = "WHO")]
+    by: Option<String>,
+
+    /// The reason, for the case's history
+    #[arg(long, value_name = "TEXT")]
+    why: Option<String>,
+}
+
+impl SignatureArgs {
+    pub(crate) fn signature(&self) -> anyhow::Result<Signature> {
+        let by = self.by.clone().map_or_else(whoami::fallible::username, Ok).context("say who you are, with --by")?;
+        Ok(Signature { by, why: self.why.clone() })
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        self.by.is_some() || self.why.is_some()
+    }
+}
+
+/// The line that names the next command, if these cases call for one.
+pub(crate) fn next_step(cases: &[StoredCase]) -> Option<&'static str> {
+    match cases.iter().map(StoredCase::state).min()? {
+        State::Error => Some("Next: mend what failed, then imvar run"),
+        State::Review => Some("Next: imvar export CASE to look, then imvar accept CASE or imvar reject CASE"),
+        State::New => Some("Next: imvar export CASE to look, then imvar accept --all"),
+        State::Rejected => Some("Next: mend the models of the rejected cases, then imvar run"),
+        State::Accepted | State::Pass | State::NotRun => None,
+    }
+}
