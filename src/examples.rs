@@ -13,6 +13,8 @@ pub(crate) const BODIES: &str = "bodies.csv";
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Example {
+    /// A made-to-measure shop, for the built-in drafter
+    Shop,
     /// FreeSewing designs; needs Node.js
     Freesewing,
     /// Valentina patterns; needs Valentina and Python
@@ -21,9 +23,11 @@ pub(crate) enum Example {
 
 impl Example {
     fn folder(self) -> &'static Dir<'static> {
+        static SHOP: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/shop");
         static FREESEWING: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/freesewing");
         static VALENTINA: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/valentina");
         match self {
+            Self::Shop => &SHOP,
             Self::Freesewing => &FREESEWING,
             Self::Valentina => &VALENTINA,
         }
@@ -47,7 +51,7 @@ impl Example {
     pub(crate) fn first_commands(self) -> &'static str {
         match self {
             Self::Freesewing => "npm install && imvar run",
-            Self::Valentina => "imvar run",
+            Self::Shop | Self::Valentina => "imvar run",
         }
     }
 }

@@ -4,6 +4,7 @@ mod accept;
 mod add;
 mod check;
 mod compare;
+mod draft;
 mod export;
 mod forget;
 mod init;
@@ -36,6 +37,7 @@ enum Command {
     Undo(undo::Undo),
     Forget(forget::Forget),
     Prune(prune::Prune),
+    Draft(draft::Draft),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
@@ -56,6 +58,7 @@ pub(crate) fn run() -> Exit {
         Command::Undo(command) => command.run(),
         Command::Forget(command) => command.run(),
         Command::Prune(command) => command.run(),
+        Command::Draft(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

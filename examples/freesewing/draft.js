@@ -1,0 +1,76 @@
+// Drafts one FreeSewing pattern for imvar: node draft.js MODEL INPUTS OUTPUT
+
+import { readFileSync, writeFileSync } from "node:fs";
+import process from "node:process";
+
+/**
+ * @typedef {object} Model
+ * @property {string} design The end of its package's name: `aaron` for `@freesewing/aaron`.
+ * @property {{ options?: Record<string, unknown> }} [settings] FreeSewing's settings, less the measurements.
+ *
+ * @typedef {{ measurements: string[], optionalMeasurements: string[], options: Record<string, unknown> }} Config
+ * @typedef {{ logs: { error: unknown[] } }} Store
+ *
+ * @typedef {object} Pattern
+ * @property {(plugin: unknown) => Pattern} use
+ * @property {() => Pattern} draft
+ * @property {() => string} render
+ * @property {Store} store
+ * @property {Store[]} setStores
+ *
+ * @typedef {{ new (settings: object): Pattern, patternConfig: Config }} Design
+ */
+
+/**
+ * The inputs that go by these names. imvar writes names in lower case, and FreeSewing's are in camel case.
+ * @param {string[]} names
+ * @param {Record<string, unknown>} inputs
+ * @returns {Record<string, unknown>}
+ */
+function pick(names, inputs) {
+  const entries = names.map((name) => [name, inputs[name] ?? inputs[name.toLowerCase()]]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<Record<string, unknown>>}
+ */
+function load(name) {
+  return import(`@freesewing/${name}`);
+}
+
+/**
+ * @param {Model} model
+ * @param {Record<string, unknown>} inputs Measurements, and any options that this case sets for itself.
+ * @returns {Promise<string>} The SVG.
+ */
+async function draft(model, inputs) {
+  const exported = model.design.charAt(0).toUpperCase() + model.design.slice(1);
+  const Design = /** @type {Design} */ ((await load(model.design))[exported]);
+  const config = Design.patternConfig;
+
+  const measurements = pick([...config.measurements, ...config.optionalMeasurements], inputs);
+  const missing = config.measurements.filter((name) => !(name in measurements));
+  if (missing.length > 0) throw new Error(`${model.design} needs the measurements ${missing.join(", ")}`);
+
+  const options = { ...model.settings?.options, ...pick(Object.keys(config.options), inputs) };
+  const unknown = Object.keys(options).filter((name) => !(name in config.options));
+  if (unknown.length > 0) throw new Error(`${model.design} has no option ${unknown.join(", ")}`);
+
+  const { themePlugin } = await load("plugin-theme");
+  const pattern = new Design({ ...model.settings, measurements, options }).use(themePlugin).draft();
+  // FreeSewing logs a part that fails, and draws the rest as if nothing were wrong.
+  const errors = [pattern.store, ...pattern.setStores].flatMap((store) => store.logs.error).flat();
+  if (errors.length > 0) throw new Error(errors.join("\n"));
+  return pattern.render();
+}
+
+try {
+  const [model, inputs, output] = process.argv.slice(2);
+  const svg = await draft(JSON.parse(readFileSync(model, "utf8")), JSON.parse(readFileSync(inputs, "utf8")));
+  writeFileSync(output, svg);
+} catch (error) {
+  process.stderr.write(`${error instanceof Error ? error.message : error}\n`);
+  process.exitCode = 1;
+}
