@@ -12,6 +12,9 @@ from xml.etree import ElementTree
 # Valentina's numbers for SVG and for ASTM DXF, by the extension in imvar.toml.
 FORMATS = {".svg": "0", ".dxf": "25"}
 
+# No screen, and no chatter to bury the cause of a failure.
+HEADLESS = {"QT_QPA_PLATFORM": "offscreen", "QT_LOGGING_RULES": "*.debug=false"}
+
 # Valentina's schema wants all of this, though a pattern reads none of it.
 BLANK_MEASUREMENTS = """<vit>
   <version>0.3.3</version><read-only>false</read-only><notes/><unit>mm</unit><pm_system>998</pm_system>
@@ -41,8 +44,8 @@ def export(model: Path, inputs: dict[str, object], output: Path) -> None:
         options = ["--basename", "pieces", "--format", FORMATS[output.suffix], "--exportOnlyDetails"]
         subprocess.run(
             ["valentina", *options, "--destination", folder, "--mfile", measurements, pattern],
-            # It needs no screen, and a person's own settings must not change what it draws.
-            env={**os.environ, "QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": name, "XDG_RUNTIME_DIR": name},
+            # A person's own settings must not change what it draws.
+            env={**os.environ, **HEADLESS, "XDG_CONFIG_HOME": name, "XDG_RUNTIME_DIR": name},
             check=True,
         )
         (folder / f"pieces_1{output.suffix}").replace(output)

@@ -70,6 +70,8 @@ impl<'s> Generator<'s> {
                 Err(_) => (Ended::Failed("imvar failed on it. Please report this.".to_owned()), String::new()),
             },
         };
+        // The folder's name differs from case to case, and would make like failures look unlike.
+        let log = log.replace(&*scratch.path().to_string_lossy(), "…");
         Ok(Attempt { ended, output, log, took: started.elapsed(), _scratch: scratch })
     }
 }

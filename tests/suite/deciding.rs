@@ -1,0 +1,106 @@
+use std::fs;
+
+use imvar_suite::{Action, Error, Signature, Suite};
+
+use crate::workshop::{Says, Workshop, column};
+
+/// The last run flagged ben and cleo.
+fn flagged() -> Workshop {
+    let shop = Workshop::accepted();
+    shop.write("panel.sh", r#"if [ "$width" -gt 350 ]; then width=$((width + 20)); fi"#);
+    assert_eq!(shop.verdicts("run"), ["pass", "review", "review"]);
+    shop
+}
+
+#[test]
+fn nothing_is_accepted_by_running() {
+    let shop = Workshop::added();
+    shop.imvar("accept --all").code(2).says("Next: imvar run");
+    for _ in 0..2 {
+        shop.imvar("run").code(1).prints("3 of 3 cases are new").prints("imvar accept --all");
+    }
+    shop.imvar("accept").code(2);
+    assert!(shop.files("baselines").is_empty());
+}
+
+#[test]
+fn accept_stores_the_reviewed_bytes_without_generating_again() {
+    let shop = flagged();
+    shop.imvar("export panel/ben --to seen").success();
+    shop.write("panel.sh", "width=999").take_calls();
+    shop.imvar("accept panel/ben --by lead --why wider").success().prints("Accepted 1 case");
+    shop.imvar("export panel/ben --to kept").success();
+
+    assert_eq!(shop.read("kept/baseline.svg"), shop.read("seen/candidate.svg"));
+    assert!(shop.take_calls().is_empty());
+    let ben = &shop.cases("status ben")[0];
+    assert_eq!([&ben["baseline"]["by"], &ben["baseline"]["why"]], ["lead", "wider"]);
+    assert_eq!(ben["baseline"]["replaced"], ben["history"][0]["image"]);
+    assert!(ben["baseline"]["at"].as_str().unwrap().ends_with('Z'));
+}
+
+#[test]
+fn an_error_never_becomes_a_baseline() {
+    let shop = Workshop::added();
+    shop.write("panel.sh", r#"if [ "$name" = ben ]; then width=NaN; fi"#).imvar("run").code(2);
+    shop.imvar("accept panel/anna panel/ben").code(2).says("panel/ben: it ended in an error");
+    assert_eq!(shop.states(), ["new", "error", "new"]);
+    shop.imvar("accept --all").code(2).prints("Accepted 2 cases").says("passed over 1 case");
+    assert!(shop.cases("status ben")[0]["baseline"].is_null());
+}
+
+#[test]
+fn a_rejection_holds_until_the_candidate_changes() {
+    let shop = flagged();
+    shop.imvar("reject ben --why lumpy").success();
+    shop.imvar("accept --all").success().prints("Accepted 1 case");
+    assert_eq!(shop.verdicts("run"), ["pass", "review", "pass"]);
+    shop.imvar("status").code(1).prints("rejected  panel/ben").prints("lumpy");
+
+    shop.write("panel.sh", "width=777").imvar("run ben").code(1);
+    assert_eq!(shop.states()[1], "review");
+}
+
+#[test]
+fn undo_brings_the_earlier_baseline_back_and_is_remembered() {
+    let shop = flagged();
+    shop.imvar("accept --all").success();
+    shop.imvar("reject panel/ben").code(2).says("Undo that first");
+    shop.imvar("undo panel/ben").success();
+    shop.imvar("undo panel/ben").code(2).says("no decision to undo");
+
+    assert_eq!(shop.verdicts("run"), ["pass", "review", "pass"]);
+    let history = &shop.cases("status ben")[0]["history"];
+    assert_eq!(column(history.as_array().unwrap(), "action"), ["accept", "accept", "undo"]);
+}
+
+#[test]
+fn accept_all_does_not_reach_back_to_an_earlier_run() {
+    let shop = flagged();
+    shop.imvar("run ben").code(1);
+    shop.imvar("accept --all").success().prints("Accepted 1 case");
+    shop.imvar("status").code(1).prints("panel/cleo (from an earlier run)");
+    shop.imvar("accept panel/cleo").success().prints("Accepted 1 case");
+}
+
+#[test]
+fn a_decision_on_what_is_no_longer_the_result_is_refused_whole() {
+    let shop = flagged();
+    let suite = Suite::open(&shop.path("")).unwrap();
+    let shown = ["panel/ben", "panel/cleo"].map(|name| suite.case(name).unwrap().shown().unwrap());
+    shop.write("panel.sh", "width=777").imvar("run cleo").code(1);
+
+    let before = shop.files("cases");
+    let decided = suite.decide(Action::Accept, &shown, &Signature { by: "lead".into(), why: None });
+    assert!(matches!(decided, Err(Error::Outdated(case)) if case == "panel/cleo"));
+    assert_eq!(shop.files("cases"), before);
+}
+
+#[test]
+fn a_damaged_candidate_is_not_accepted() {
+    let shop = flagged();
+    let candidates: Vec<_> = shop.files(".imvar/candidates").into_iter().collect();
+    fs::write(&candidates[0].0, &candidates[1].1).unwrap();
+    shop.imvar("accept --all").code(2).says("does not match its hash");
+    assert_eq!(shop.states(), ["pass", "review", "review"]);
+}

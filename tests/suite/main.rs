@@ -1,0 +1,13 @@
+//! The suite's commands, through the real binary, with a shell script as the generator.
+
+#![cfg(all(unix, feature = "garment"))]
+
+mod adding;
+mod deciding;
+mod generators;
+mod inputs;
+mod interrupting;
+mod removing;
+mod running;
+mod shop;
+mod workshop;

@@ -1,0 +1,59 @@
+use std::fs;
+
+use crate::workshop::{Says, Workshop};
+
+#[test]
+fn forget_leaves_nothing_of_a_person() {
+    let shop = Workshop::accepted();
+    let others = |shop: &Workshop| [shop.files("baselines").len(), shop.files(".imvar/candidates").len()];
+    let record = shop.record_with("panel/ben");
+    // Ben gets a replaced baseline, an undone one, a pending candidate, and what a killed run leaves.
+    for (width, decisions) in [(410, &["accept ben"][..]), (420, &["accept ben", "undo ben"]), (430, &[])] {
+        shop.write("panel.sh", format!("width={width}; echo for $name")).imvar("run ben").code(1);
+        for words in decisions {
+            shop.imvar(words).success();
+        }
+    }
+    fs::create_dir(shop.path(".imvar/scratch/case-killed")).unwrap();
+    shop.write(".imvar/scratch/case-killed/inputs.json", r#"{"name":"ben"}"#).write("cases/.unfinished-1", "ben");
+    assert_eq!(others(&shop), [5, 3]);
+
+    shop.imvar("forget ben").success().prints("panel/ben\nForgot 1 case");
+    assert_eq!(others(&shop), [2, 2]);
+    let id = record.file_stem().unwrap().to_string_lossy();
+    for (path, bytes) in shop.files("cases").into_iter().chain(shop.files(".imvar")) {
+        let all = format!("{} {}", path.file_name().unwrap().display(), String::from_utf8_lossy(&bytes));
+        assert!(!all.contains("ben") && !all.contains(&*id), "{all}");
+    }
+    assert_eq!(shop.write("panel.sh", "stamp=later").verdicts("run"), ["pass"; 2]);
+}
+
+#[test]
+fn forget_keeps_an_image_that_another_case_shares_and_takes_no_wildcards() {
+    let shop = Workshop::added();
+    shop.write("panel.sh", "width=300").imvar("run").code(1);
+    shop.imvar("accept --all").success();
+    shop.imvar("forget *").code(2).says("there is no case `*`");
+    shop.imvar("forget").code(2);
+    shop.imvar("forget anna panel/ben").success();
+    assert_eq!(shop.write("panel.sh", "width=300; stamp=later").verdicts("run"), ["pass"]);
+
+    shop.imvar("forget --model panel").success();
+    assert!(shop.files("baselines").is_empty());
+}
+
+#[test]
+fn prune_removes_only_the_baselines_that_were_replaced() {
+    let shop = Workshop::accepted();
+    shop.write("panel.sh", r#"if [ "$name" = ben ]; then width=450; fi"#).imvar("run").code(1);
+    shop.imvar("accept --all").success();
+    shop.write("baselines/README", "not an image");
+
+    shop.imvar("prune --dry-run").success().prints("Would remove 1 image");
+    assert_eq!(shop.files("baselines").len(), 5);
+    shop.imvar("prune").success().prints("Removed 1 image");
+    assert_eq!(shop.files("baselines").len(), 4);
+
+    shop.imvar("undo ben").code(2).says("was pruned");
+    shop.write("panel.sh", shop.read("panel.sh") + "; stamp=later").imvar("run").success();
+}

@@ -1,0 +1,41 @@
+//! The example shop, as a new user meets it.
+
+use crate::workshop::{Says, Workshop, column};
+
+#[test]
+fn an_edit_to_one_branch_flags_just_the_bodies_that_take_it() {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success().prints("600 cases. Next: imvar run");
+    let run = "run --model skirt";
+    shop.imvar(run).code(1).prints("150 of 150 cases are new");
+    shop.imvar("accept --all").success();
+    shop.imvar(run).success();
+
+    let (block, branch) = (shop.read("blocks/waist.rhai"), r#"0.95 * measurement("hip") { 15 }"#);
+    assert!(block.contains(branch));
+    shop.write("blocks/waist.rhai", block.replace(branch, &branch.replace("15", "25")));
+    let mut flagged = shop.cases(run);
+    flagged.retain(|case| case["verdict"] != "pass");
+
+    let mut taking = shop.cases("status --model skirt");
+    taking.retain(|case| case["inputs"]["waist"].as_f64().unwrap() > 0.95 * case["inputs"]["hip"].as_f64().unwrap());
+    assert!((1..75).contains(&taking.len()));
+    assert_eq!(column(&flagged, "name"), column(&taking, "name"));
+    assert!(flagged.iter().all(|case| case["verdict"] == "review"));
+}
+
+#[test]
+fn draft_draws_the_pattern_that_a_run_does() {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success();
+    let name = shop.cases("status --model skirt")[0]["name"].as_str().unwrap().to_owned();
+    shop.imvar("draft models/skirt.rhai --inputs bodies.csv").code(2).says("150 rows. Pick one");
+    shop.imvar(&format!("draft models/skirt.rhai --inputs bodies.csv --case {name} -o one.svg")).success();
+    shop.imvar(&format!("run {name}")).code(1);
+    shop.imvar(&format!("export {name}")).success();
+    assert_eq!(shop.read("one.svg"), shop.read("exported/candidate.svg"));
+
+    shop.write("few.json", r#"{"height": 1700}"#);
+    shop.imvar("draft models/skirt.rhai --inputs few.json").code(2).says(".rhai").stdout("");
+    shop.imvar("add models/skrit.rhai --inputs few.json").code(2).says("there is no model `models/skrit.rhai`");
+}
