@@ -26,11 +26,8 @@ pub(crate) fn catalog() -> Catalog {
 }
 
 /// The generator of suites that name none.
-pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = {
-    #[cfg(feature = "garment")]
-    {
-        Some(|folder, model, inputs| imvar_drafter::draft(folder, model, inputs).map_err(|error| error.to_string()))
-    }
-    #[cfg(not(feature = "garment"))]
-    None
-};
+#[cfg(feature = "garment")]
+pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> =
+    Some(|folder, model, inputs| imvar_drafter::draft(folder, model, inputs).map_err(|error| error.to_string()));
+#[cfg(not(feature = "garment"))]
+pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = None;

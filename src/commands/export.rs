@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use clap::Args;
 use imvar_report::text::{counted, plain};
 use imvar_suite::Filter;
@@ -31,11 +31,17 @@ impl Export {
         };
         let baseline = case.baseline().map(|decision| &decision.image);
         let candidate = case.outcome().and_then(|outcome| outcome.candidate.as_ref());
-        ensure!(baseline.or(candidate).is_some(), "{}: it has no image yet. Next: imvar run", case.name());
+        let either =
+            baseline.or(candidate).with_context(|| format!("{}: it has no image yet. Next: imvar run", case.name()))?;
 
         fs::create_dir_all(&self.to).with_context(|| format!("{}: cannot be made", self.to.display()))?;
         for (side, image) in [("baseline", baseline), ("candidate", candidate)] {
             let Some(image) = image else {
+                // One that an earlier export left would be taken for this case's.
+                let stale = self.to.join(format!("{side}.{}", either.extension()));
+                if stale.exists() {
+                    fs::remove_file(&stale).with_context(|| format!("{}: cannot be removed", stale.display()))?;
+                }
                 output::note(format!("{} has no {side} to write", case.name()));
                 continue;
             };

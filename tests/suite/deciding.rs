@@ -33,6 +33,8 @@ fn accept_stores_the_reviewed_bytes_without_generating_again() {
 
     assert_eq!(shop.read("kept/baseline.svg"), shop.read("seen/candidate.svg"));
     assert!(shop.take_calls().is_empty());
+    shop.imvar("export panel/anna --to kept").success().says("has no candidate");
+    assert!(!shop.path("kept/candidate.svg").exists());
     let ben = &shop.cases("status ben")[0];
     assert_eq!([&ben["baseline"]["by"], &ben["baseline"]["why"]], ["lead", "wider"]);
     assert_eq!(ben["baseline"]["replaced"], ben["history"][0]["image"]);

@@ -22,7 +22,7 @@ fn a_file_as_people_save_it_gives_the_same_cases_as_a_clean_one() {
         "name\tchest\tlined\rJürgen Größe\t1040.5\ttrue\r007\t920\tfalse\r".as_bytes(),
         "Bodies, spring\n\nname,chest,lined\n\nJürgen Größe,1040.5,true\n,,\n007,920,false\n\n".as_bytes(),
         "Bodies;;;\n;;;\nname;chest;lined;\nJürgen Größe;1040,5;true;\n007;920;false;\n".as_bytes(),
-        " Name , CHEST,Lined\n \"Jürgen Größe\", 1040.5 , true\n007 ,920,false\n".as_bytes(),
+        " Name , CHEST,Lined\n \"Jürgen\u{a0} Größe\", 1040.5 , true\n007 ,920,false\n".as_bytes(),
         "lined,name,chest\ntrue,Jürgen Größe,\"1,040.5\"\nfalse,007,920\nfalse,007,920\n".as_bytes(),
         r#"[{"name": "Jürgen Größe", "chest": 1040.5, "lined": true}, {"Name": "007", "chest": 920.0, "lined": false}]"#
             .as_bytes(),
@@ -74,6 +74,7 @@ fn a_fault_is_named_by_its_place_and_nothing_is_added() {
         ("name,chest\nanna,900\nMeasured in May,\n", "row 3: it has no inputs"),
         ("name,chest,Chest\nanna,900,910\n", "an earlier column gives `chest` too"),
         ("anna,900\nben,920\n", "row 1: `900` is no name for a column"),
+        ("name,chest,hip\na,900,1\nb,910,2\nc,920,4\nSum,2730,7\n", "row 5: it holds the totals"),
         ("name,chest\n", "it has no rows"),
         ("", "it has no rows"),
         ("PK\u{3}\u{4}\0\0", "Save it as CSV or JSON"),

@@ -14,8 +14,8 @@ fn forget_leaves_nothing_of_a_person() {
             shop.imvar(words).success();
         }
     }
-    fs::create_dir(shop.path(".imvar/scratch/case-killed")).unwrap();
-    shop.write(".imvar/scratch/case-killed/inputs.json", r#"{"name":"ben"}"#).write("cases/.unfinished-1", "ben");
+    fs::create_dir(shop.path(".imvar/generating/case-killed")).unwrap();
+    shop.write(".imvar/generating/case-killed/inputs.json", r#"{"name":"ben"}"#).write("cases/.unfinished-1", "ben");
     assert_eq!(others(&shop), [5, 3]);
 
     shop.imvar("forget ben").success().prints("panel/ben\nForgot 1 case");

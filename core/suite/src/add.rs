@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::error::At;
 use crate::image::Extension;
 use crate::record::Record;
+use crate::scratch::Purpose;
 use crate::{Action, Error, ImageId, Result, Row, Signature, Suite};
 
 /// What to do with a case that is stored already, under the same name, with other inputs or another model.
@@ -72,7 +73,7 @@ impl Suite {
         let (stored, mut record) = self.over_stored(record, on_change)?;
 
         // A copy, so that the bytes that are checked are the bytes that are stored.
-        let (scratch, extension) = (self.scratch()?, self.extension_of(image));
+        let (scratch, extension) = (self.scratch(Purpose::Other)?, self.extension_of(image));
         let copy = scratch.path().join(extension.on("image"));
         fs::copy(image, &copy).at(image)?;
         if let Some(error) = profile.check(&copy).error {

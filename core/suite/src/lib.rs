@@ -26,6 +26,7 @@ mod outcome;
 mod record;
 mod remove;
 mod run;
+mod scratch;
 mod settings;
 mod store;
 mod suite;

@@ -1,13 +1,13 @@
 //! Forgetting people, and pruning what no case needs.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::PathBuf;
 
 use serde::Serialize;
 
 use crate::error::At;
 use crate::run::Plan;
+use crate::scratch::Purpose;
 use crate::{Error, Filter, ImageId, Outcome, Result, StoredCase, Suite, disk};
 
 /// A stored image that is no case's baseline.
@@ -79,8 +79,7 @@ impl Suite {
         self.candidates().remove_unfinished()?;
         self.baselines().remove_unfinished()?;
         disk::remove_unfinished(&self.records_folder())?;
-        let scratch = self.scratch_folder();
-        disk::if_present(fs::remove_dir_all(&scratch)).map(drop).at(&scratch)
+        [Purpose::Run, Purpose::Other].into_iter().try_for_each(|purpose| self.clear_scratch(purpose))
     }
 
     fn unneeded_by(&self, cases: &[StoredCase]) -> Result<Vec<Unneeded>> {

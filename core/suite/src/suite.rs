@@ -1,12 +1,11 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use imvar_engine::{Catalog, Profile};
-use tempfile::TempDir;
 
 use crate::error::{At, Error, Result};
 use crate::image::ImageId;
 use crate::record::CaseId;
+use crate::scratch::Purpose;
 use crate::settings::Settings;
 use crate::store::{ImageFile, Store};
 
@@ -54,7 +53,7 @@ impl Suite {
     pub fn image(&self, image: &ImageId) -> Result<ImageFile> {
         let candidates = self.candidates();
         let store = if candidates.contains(image) { candidates } else { self.baselines() };
-        store.unpack(image, self.scratch()?)
+        store.unpack(image, self.scratch(Purpose::Other)?)
     }
 
     pub(crate) fn file(&self) -> PathBuf {
@@ -87,18 +86,5 @@ impl Suite {
 
     pub(crate) fn outcome_path(&self, id: &CaseId) -> PathBuf {
         self.outcomes_folder().join(id.file_name())
-    }
-
-    pub(crate) fn scratch_folder(&self) -> PathBuf {
-        self.local_folder().join("scratch")
-    }
-
-    /// A new folder that goes when it is dropped. It is inside the suite, where `forget` can find what a kill left.
-    pub(crate) fn scratch(&self) -> Result<TempDir> {
-        let folder = self.scratch_folder();
-        if !folder.is_dir() {
-            fs::create_dir_all(&folder).at(&folder)?;
-        }
-        tempfile::Builder::new().prefix("case-").tempdir_in(&folder).at(&folder)
     }
 }

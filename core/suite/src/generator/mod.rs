@@ -13,6 +13,7 @@ pub(crate) use program::Program;
 use tempfile::TempDir;
 
 use crate::error::At;
+use crate::scratch::Purpose;
 use crate::{Error, Inputs, Result, Suite};
 
 /// A generator that is linked into the program, for suites that name no command.
@@ -59,7 +60,7 @@ impl<'s> Generator<'s> {
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
     pub(crate) fn generate(&self, model: &str, inputs: &Inputs, stop: &AtomicBool) -> Result<Attempt> {
-        let (folder, scratch) = (self.suite.folder(), self.suite.scratch()?);
+        let (folder, scratch) = (self.suite.folder(), self.suite.scratch(Purpose::Run)?);
         let output = scratch.path().join(self.suite.settings.extension().on("candidate"));
         let started = Instant::now();
         let (ended, log) = match self.kind {

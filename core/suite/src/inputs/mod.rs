@@ -64,7 +64,11 @@ impl Row {
         let settings = suite.map(|suite| &suite.settings);
         let no_columns = Columns::default();
         let columns = settings.map_or(&no_columns, |settings| &settings.columns);
-        let is_json = text.trim_start().starts_with(['{', '[']) && file.extension().is_none_or(|it| it != "csv");
+        let is_json = match file.extension().and_then(|extension| extension.to_str()) {
+            Some("json" | "jsonl") => true,
+            Some("csv" | "tsv") => false,
+            _ => text.trim_start().starts_with(['{', '[']),
+        };
         let table = if is_json { json::read(&text) } else { delimited::read(&text) };
         match table.and_then(|table| table.rows(columns, settings.and_then(|settings| settings.decimal_mark))) {
             Ok(rows) if rows.is_empty() => refuse("it has no rows of inputs."),

@@ -51,7 +51,12 @@ impl Table {
                 }
             }
         }
-        Ok(rows)
+        match rows.split_last().zip(self.lines.last()) {
+            Some(((last, above), line)) if is_total(last, above) => {
+                Err(Fault::new(&line.place, "it holds the totals of the rows above. Remove it."))
+            }
+            _ => Ok(rows),
+        }
     }
 
     fn habits(&self, columns: &Columns, set_mark: Option<DecimalMark>) -> Habits<'_> {
@@ -83,10 +88,9 @@ impl Line {
             if !taken.insert(input.clone()) {
                 return Err(fault(format!("an earlier column gives `{input}` too.")));
             }
-            if input == NAME && (is_blank(cell) || text(cell).contains(char::is_control)) {
-                return Err(fault("a name must be one line of text, and not empty.".to_owned()));
-            }
-            if !is_blank(cell) {
+            if input == NAME {
+                inputs.insert(input, name(cell).map_err(fault)?.into());
+            } else if !is_blank(cell) {
                 inputs.insert(input, habits.value(header, cell, holds).map_err(fault)?);
             }
         }
@@ -133,6 +137,29 @@ impl Habits<'_> {
         // 92 and 92.0 are the same input.
         Ok(if number.fract() == 0.0 { Value::from(number as i64) } else { Value::from(number) })
     }
+}
+
+/// A name must be one that can be typed, so any run of white space in it is one plain space.
+fn name(cell: &Value) -> Result<String, String> {
+    let name = text(cell).split_whitespace().collect::<Vec<_>>().join(" ");
+    if is_blank(cell) || name.contains(char::is_control) {
+        return Err("a name must be plain text, and not empty.".to_owned());
+    }
+    Ok(name)
+}
+
+/// Whether a row is a spreadsheet's totals: each of its numbers is the sum of those above it.
+fn is_total(row: &Row, above: &[Row]) -> bool {
+    /// One column of round numbers, such as 100, 200 and 300, adds up by chance.
+    const FEWEST_COLUMNS: usize = 2;
+    /// Leaves room for binary fractions only.
+    const RELATIVE_ERROR: f64 = 1e-9;
+    let adds_up = |(input, total): &(&String, f64)| {
+        let sum: f64 = above.iter().filter_map(|row| row.inputs.get(*input)?.as_f64()).sum();
+        (sum - total).abs() <= RELATIVE_ERROR * total.abs()
+    };
+    let numbers: Vec<_> = row.inputs.iter().filter_map(|(input, value)| Some((input, value.as_f64()?))).collect();
+    above.len() > 2 && numbers.len() >= FEWEST_COLUMNS && numbers.iter().all(adds_up)
 }
 
 fn is_blank(cell: &Value) -> bool {

@@ -4,7 +4,6 @@ mod plan;
 mod queue;
 mod trial;
 
-use std::fs;
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,6 +18,7 @@ use trial::Trial;
 use crate::error::At;
 use crate::generator::Generator;
 use crate::lock::Lock;
+use crate::scratch::Purpose;
 use crate::{BuiltIn, Cases, Error, Filter, Result, StoredCase, Suite};
 
 /// What a main thread gets. A built-in generator may be an interpreter, which recurses.
@@ -90,8 +90,9 @@ impl<'s> Run<'s> {
     pub fn execute(self, options: &RunOptions) -> Result<Finished> {
         let (suite, plan) = (self.suite, &self.plan);
         let generator = Generator::of(suite, options.built_in)?;
+        // A generator that outlived a killed run may still be writing there. Then the next run will see to it.
+        let _ = suite.clear_scratch(Purpose::Run);
         plan.write(suite)?;
-        remove_stale_scratch(suite)?;
 
         let is_done = |case: &StoredCase| case.outcome().is_some_and(|outcome| outcome.run == plan.started);
         let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(is_done);
@@ -133,13 +134,4 @@ fn in_parallel(suite: &Suite, workers: usize, work: impl Fn() -> Result<Vec<Case
         }
         Ok(cases)
     })
-}
-
-/// Frees the room that a killed run's cases took.
-fn remove_stale_scratch(suite: &Suite) -> Result<()> {
-    // A delivered order is checked in there too, under this lock.
-    let _lock = suite.lock_records()?;
-    // A generator that outlived that run may still be writing. Then the next run will see to it.
-    let _ = fs::remove_dir_all(suite.scratch_folder());
-    Ok(())
 }

@@ -10,7 +10,8 @@ use super::Plan;
 use crate::error::At;
 use crate::generator::{Attempt, Ended, Generator};
 use crate::record::Record;
-use crate::{Error, ImageId, Outcome, Result, Suite};
+use crate::scratch::Purpose;
+use crate::{ImageId, Outcome, Result, Suite};
 
 /// With less room than this, a failure is more likely the disk's than the case's.
 const LEAST_FREE_BYTES: usize = 1 << 20;
@@ -74,10 +75,9 @@ impl Trial<'_> {
         let baseline = match record.baseline() {
             None => return Ok(self.profile.introduce(name, file)),
             Some(baseline) if baseline == candidate => return Ok(Case::identical(name)),
-            Some(baseline) => match self.suite.baselines().unpack(baseline, self.suite.scratch()?) {
+            Some(baseline) => match self.suite.baselines().unpack(baseline, self.suite.scratch(Purpose::Run)?) {
                 Ok(unpacked) => unpacked,
-                Err(error @ Error::Invalid { .. }) => return Ok(Case::failed(name, error.to_string())),
-                Err(error) => return Err(error),
+                Err(error) => return Ok(Case::failed(name, error.to_string())),
             },
         };
         let mut case = self.profile.compare(name, baseline.path(), file, Listing::Differing);
