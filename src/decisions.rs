@@ -6,14 +6,19 @@ use imvar_report::json;
 use imvar_report::text::counted;
 use imvar_suite::{Action, State, StoredCase};
 
+use crate::last_run::LastRun;
 use crate::output::{self, Exit, Format};
 use crate::suites::{self, FilterArgs, SignatureArgs};
 
 #[derive(Debug, Args)]
-#[command(group = clap::ArgGroup::new("which").args(["cases", "models", "all"]).multiple(true).required(true))]
+#[command(group = clap::ArgGroup::new("which").args(["cases", "models", "groups", "all"]).multiple(true).required(true))]
 pub(crate) struct DecisionArgs {
     #[command(flatten)]
     filter: FilterArgs,
+
+    /// The cases of a group of the last run, by the id that the run printed
+    #[arg(long = "group", value_name = "ID", conflicts_with_all = ["cases", "all"])]
+    groups: Vec<String>,
 
     /// Every case of the last run that this applies to
     #[arg(long, conflicts_with = "cases")]
@@ -30,11 +35,16 @@ pub(crate) struct DecisionArgs {
 impl DecisionArgs {
     pub(crate) fn decide(&self, action: Action) -> anyhow::Result<Exit> {
         let (suite, filter) = (suites::current()?, self.filter.filter());
-        let all = suite.cases()?;
-        let cases = filter.select(all.stored)?;
+        let (cases, unreadable) = if self.groups.is_empty() {
+            let all = suite.cases()?;
+            (all.stored, all.unreadable.len())
+        } else {
+            (LastRun::read(&suite, None)?.cases_in(&self.groups)?, 0)
+        };
+        let cases = filter.select(cases)?;
         ensure!(cases.iter().any(|case| case.outcome().is_some()), "there are no results yet. Next: imvar run");
 
-        let (mut shown, mut errors) = (Vec::new(), if self.all { all.unreadable.len() } else { 0 });
+        let (mut shown, mut errors) = (Vec::new(), if self.all { unreadable } else { 0 });
         for case in &cases {
             let is_named = filter.cases.iter().any(|name| name == case.name());
             match case.state() {

@@ -3,11 +3,15 @@
 mod built_in;
 mod commands;
 mod decisions;
+mod desk;
 mod examples;
 mod images;
+mod last_run;
 mod output;
 mod profiles;
 mod progress;
+mod results;
+mod runs;
 mod suites;
 
 fn main() -> std::process::ExitCode {

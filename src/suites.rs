@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use clap::Args;
+use imvar_report::text::plain;
 use imvar_suite::{Filter, Row, Signature, State, StoredCase, Suite};
 
 /// The suite that the current folder is in.
@@ -52,8 +53,7 @@ pub(crate) struct SignatureArgs {
 
 impl SignatureArgs {
     pub(crate) fn signature(&self) -> anyhow::Result<Signature> {
-        let by = self.by.clone().map_or_else(whoami::fallible::username, Ok).context("say who you are, with --by")?;
-        Ok(Signature { by, why: self.why.clone() })
+        Ok(Signature { by: who(self.by.as_deref())?, why: self.why.clone() })
     }
 
     pub(crate) fn is_given(&self) -> bool {
@@ -61,13 +61,24 @@ impl SignatureArgs {
     }
 }
 
-/// The line that names the next command, if these cases call for one.
+/// The name that goes with a decision.
+pub(crate) fn who(by: Option<&str>) -> anyhow::Result<String> {
+    by.map_or_else(whoami::fallible::username, |by| Ok(by.to_owned())).context("say who you are, with --by")
+}
+
+/// What to type before a command for the suite in a folder.
+pub(crate) fn entering(folder: &Path) -> anyhow::Result<String> {
+    let folder = plain(&folder.to_string_lossy());
+    Ok(if folder == "." { String::new() } else { format!("cd {} && ", shlex::try_quote(&folder)?) })
+}
+
+/// What to do next, if these cases call for anything.
 pub(crate) fn next_step(cases: &[StoredCase]) -> Option<&'static str> {
     match cases.iter().map(StoredCase::state).min()? {
-        State::Error => Some("Next: mend what failed, then imvar run"),
-        State::Review => Some("Next: imvar export CASE to look, then imvar accept CASE or imvar reject CASE"),
-        State::New => Some("Next: imvar export CASE to look, then imvar accept --all"),
-        State::Rejected => Some("Next: mend the models of the rejected cases, then imvar run"),
+        State::Error => Some("mend what failed, then imvar run"),
+        State::Review => Some("imvar review"),
+        State::New => Some("imvar review, or imvar accept --all"),
+        State::Rejected => Some("mend the models of the rejected cases, then imvar run"),
         State::Accepted | State::Pass | State::NotRun => None,
     }
 }

@@ -6,7 +6,9 @@ use crate::output::Exit;
 
 /// Make the candidates of the last run the baselines, without generating them again
 #[derive(Debug, Args)]
-#[command(after_help = "Example:\n  imvar accept --model shirt --why \"Deeper sleeve cap\"")]
+#[command(
+    after_help = "Examples:\n  imvar accept --group 5f0c91ab\n  imvar accept --model shirt --why \"Deeper sleeve cap\""
+)]
 pub(super) struct Accept {
     #[command(flatten)]
     decision: DecisionArgs,

@@ -1,16 +1,18 @@
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use imvar_engine::files::{self, Sides};
-use imvar_engine::{Case, Catalog, Listing};
-use imvar_report::{Report, json, text};
+use imvar_engine::{Case, Catalog, Listing, Versions};
+use imvar_report::Report;
 use indicatif::ParallelProgressIterator;
 use rayon::prelude::*;
 
 use crate::images;
-use crate::output::{self, Exit, Format};
+use crate::output::{self, Exit};
 use crate::profiles::{ProfileArgs, Profiles};
+use crate::results::ResultArgs;
 
 /// Compare two images, or two folders of images matched by relative path
 #[derive(Debug, Args)]
@@ -22,16 +24,11 @@ pub(super) struct Compare {
     /// The image under test, or a folder of them
     candidate: PathBuf,
 
-    /// List the cases and objects that did not change, too
-    #[arg(long)]
-    all: bool,
-
     #[command(flatten)]
     profile: ProfileArgs,
 
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    #[command(flatten)]
+    results: ResultArgs,
 }
 
 /// A case's name, and the full paths of its images.
@@ -42,17 +39,15 @@ impl Compare {
         let mut profiles = Profiles::new(catalog, &self.profile)?;
         let jobs = self.jobs(&profiles)?;
         profiles.prepare(jobs.iter().map(|Job(_, sides)| sides.path()))?;
+        self.results.check()?;
 
-        let listing = if self.all { Listing::All } else { Listing::Differing };
         let judged = jobs.par_iter().progress_with(output::progress(jobs.len()));
-        let report = Report::new(judged.map(|job| job.judge(&profiles, listing)).collect(), profiles.bands());
-
+        let cases = judged.map(|job| job.judge(&profiles, self.results.listing())).collect();
+        let report = Report::new(cases, profiles.bands(), &HashMap::new());
         report.cases().iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
-        output::print(|out| match self.format {
-            Format::Text => text::report(out, &report, listing),
-            Format::Json => json::report(out, &report),
-        })?;
-        Ok(report.verdict().into())
+
+        let by_name: HashMap<_, _> = jobs.iter().map(|job| (&job.0, job)).collect();
+        self.results.present(&report, |case| by_name[&case.name].versions(&profiles), None)
     }
 
     fn jobs(&self, profiles: &Profiles) -> anyhow::Result<Vec<Job>> {
@@ -102,6 +97,16 @@ impl Job {
             (Ok(profile), Sides::Both(baseline, candidate)) => profile.compare(name, baseline, candidate, listing),
             (Ok(profile), Sides::Candidate(candidate)) => profile.introduce(name, candidate),
             (Ok(_), Sides::Baseline(_)) => Case::missing(name),
+        }
+    }
+
+    fn versions(&self, profiles: &Profiles) -> Result<Versions, String> {
+        let Self(_, sides) = self;
+        let profile = profiles.of(sides.path())?;
+        match sides {
+            Sides::Both(baseline, candidate) => profile.versions(Some(baseline), Some(candidate)),
+            Sides::Baseline(baseline) => profile.versions(Some(baseline), None),
+            Sides::Candidate(candidate) => profile.versions(None, Some(candidate)),
         }
     }
 }

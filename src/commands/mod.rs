@@ -4,6 +4,8 @@ mod accept;
 mod add;
 mod check;
 mod compare;
+#[cfg(feature = "garment")]
+mod demo;
 mod draft;
 mod export;
 mod forget;
@@ -11,6 +13,7 @@ mod init;
 mod measure;
 mod prune;
 mod reject;
+mod review;
 mod run;
 mod status;
 mod undo;
@@ -24,6 +27,8 @@ use crate::output::{self, Exit};
 #[derive(Debug, Parser)]
 #[command(name = "imvar", version, after_help = EXIT_CODES)]
 enum Command {
+    #[cfg(feature = "garment")]
+    Demo(demo::Demo),
     Measure(measure::Measure),
     Check(check::Check),
     Compare(compare::Compare),
@@ -31,6 +36,7 @@ enum Command {
     Add(add::Add),
     Run(run::Run),
     Status(status::Status),
+    Review(review::Review),
     Export(export::Export),
     Accept(accept::Accept),
     Reject(reject::Reject),
@@ -45,6 +51,8 @@ const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 
 pub(crate) fn run() -> Exit {
     let catalog = built_in::catalog();
     let ended = match Command::parse() {
+        #[cfg(feature = "garment")]
+        Command::Demo(command) => command.run(&catalog),
         Command::Measure(command) => command.run(&catalog),
         Command::Check(command) => command.run(&catalog),
         Command::Compare(command) => command.run(&catalog),
@@ -52,6 +60,7 @@ pub(crate) fn run() -> Exit {
         Command::Add(command) => command.run(&catalog),
         Command::Run(command) => command.run(&catalog),
         Command::Status(command) => command.run(),
+        Command::Review(command) => command.run(&catalog),
         Command::Export(command) => command.run(),
         Command::Accept(command) => command.run(),
         Command::Reject(command) => command.run(),

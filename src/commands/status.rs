@@ -3,7 +3,7 @@ use std::io::{self, Write};
 
 use clap::Args;
 use imvar_report::json;
-use imvar_report::text::{counted, plain};
+use imvar_report::text::{counted, plain, sentence};
 use imvar_suite::{State, StoredCase};
 use indicatif::HumanCount;
 use serde_json::{Value, json};
@@ -79,8 +79,8 @@ fn as_text(out: &mut dyn Write, cases: &[StoredCase], lists_all: bool) -> io::Re
     }
     let counts = by_state.iter().map(|(&state, cases)| format!("{} {}", HumanCount(cases.len() as u64), word(state)));
     writeln!(out, "{}: {}.", counted(cases.len(), "case"), counts.collect::<Vec<_>>().join(", "))?;
-    let next = suites::next_step(cases).or(by_state.contains_key(&State::NotRun).then_some("Next: imvar run"));
-    next.map_or(Ok(()), |next| writeln!(out, "{next}"))
+    let next = suites::next_step(cases).or(by_state.contains_key(&State::NotRun).then_some("imvar run"));
+    next.map_or(Ok(()), |next| writeln!(out, "Next: {next}"))
 }
 
 /// The one thing most worth knowing of a case.
@@ -88,9 +88,7 @@ fn remark(case: &StoredCase) -> String {
     let judged = case.outcome().map(|outcome| &outcome.case);
     let remark = match case.state() {
         State::Error => judged.and_then(|judged| Some(judged.error.as_ref()?.lines().next()?.to_owned())),
-        State::Review | State::New => judged.and_then(|judged| judged.findings.first()).map(|finding| {
-            finding.object.as_ref().map_or_else(|| finding.message.clone(), |it| format!("{it}: {}", finding.message))
-        }),
+        State::Review | State::New => judged.and_then(|judged| judged.findings.first()).map(sentence),
         _ => case.decision().or(case.baseline()).map(|decision| {
             let what = if case.decision().is_some() { "by" } else { "baseline by" };
             let why = decision.why.as_ref().map(|why| format!(": {why}")).unwrap_or_default();

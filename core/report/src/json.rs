@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use imvar_engine::{Case, Measured, Verdict};
 use serde::Serialize;
 
+use crate::Group;
 use crate::report::{Band, Report};
 
 /// Rises only if a key is taken away or changes its meaning. New keys may come at any time.
@@ -25,12 +26,14 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     struct Body<'a> {
         verdict: Verdict,
         cases: &'a [Case],
-        groups: [(); 0],
+        groups: &'a [Group],
+        left_out: usize,
         #[serde(skip_serializing_if = "Option::is_none")]
         bands: Option<&'a [Band]>,
     }
     let bands = report.bands.as_ref().map(|(_, bands)| bands.as_slice());
-    document(out, &Body { verdict: report.verdict(), cases: &report.cases, groups: [], bands })
+    let Report { cases, groups, left_out, .. } = report;
+    document(out, &Body { verdict: report.verdict(), cases, groups, left_out: *left_out, bands })
 }
 
 /// Writes any command's results, under the schema's number.

@@ -1,7 +1,13 @@
 //! Writes imvar's results for people and for programs. It knows how to show a result, never how it was measured.
 
+pub mod csv;
+mod groups;
+pub mod html;
 pub mod json;
+pub mod junit;
+pub mod markdown;
 mod report;
 pub mod text;
 
-pub use report::Report;
+pub use groups::Group;
+pub use report::{Inputs, Report};

@@ -1,10 +1,19 @@
+use std::collections::HashMap;
+
 use imvar_engine::{Bands, Case, Verdict};
 use serde::Serialize;
+
+use crate::groups::{self, Group};
+
+/// What a case was generated from.
+pub type Inputs = serde_json::Map<String, serde_json::Value>;
 
 /// The results of many cases, in the order of their names.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub(crate) cases: Vec<Case>,
+    pub(crate) groups: Vec<Group>,
+    pub(crate) left_out: usize,
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
 }
@@ -17,14 +26,21 @@ pub(crate) struct Band {
 }
 
 impl Report {
-    /// Gathers cases, and counts them in the profile's bands if it has any.
-    pub fn new(mut cases: Vec<Case>, bands: Option<&Bands>) -> Self {
+    /// Gathers and groups cases, and counts them in the profile's bands if it has any.
+    ///
+    /// Where `inputs` has those of the cases, by name, a group says which input sets it apart.
+    pub fn new(mut cases: Vec<Case>, bands: Option<&Bands>, inputs: &HashMap<&str, &Inputs>) -> Self {
         cases.sort_by(|a, b| a.name.cmp(&b.name));
         let bands = bands.map(|bands| {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
         });
-        Self { cases, bands }
+        Self { groups: groups::find(&cases, inputs), cases, left_out: 0, bands }
+    }
+
+    /// Says how many further cases there are, which were not judged.
+    pub fn leaving_out(self, cases: usize) -> Self {
+        Self { left_out: cases, ..self }
     }
 
     /// The cases.
@@ -32,8 +48,18 @@ impl Report {
         &self.cases
     }
 
+    /// The groups, worst first. Each case that is new or needs review is in exactly one.
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
     /// The worst verdict of any case.
     pub fn verdict(&self) -> Verdict {
         self.cases.iter().map(|case| case.verdict).max().unwrap_or_default()
+    }
+
+    /// The group of each case that has one, by the case's name.
+    pub(crate) fn memberships(&self) -> HashMap<&str, &Group> {
+        self.groups.iter().flat_map(|group| group.cases.iter().map(move |name| (name.as_str(), group))).collect()
     }
 }

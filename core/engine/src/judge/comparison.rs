@@ -57,7 +57,16 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
         modified: count(Status::Modified),
         unchanged: count(Status::Unchanged),
     };
-    Ok(Case { verdict: Verdict::of(&findings), counts, metrics, changes, deviation, objects, findings, ..Case::default() })
+    Ok(Case {
+        verdict: Verdict::of(&findings),
+        counts,
+        metrics,
+        changes,
+        deviation,
+        objects,
+        findings,
+        ..Case::default()
+    })
 }
 
 impl Judge<'_> {

@@ -97,7 +97,9 @@ impl Limit {
     /// A change as a multiple of the most that is allowed; 0 if that is nothing or anything, or the limit only notes.
     pub(crate) fn share_used(&self, change: f64, baseline: Option<f64>, is_difference: bool) -> f64 {
         let allowed = self.allowed_change(baseline).map(|(allowed, _)| allowed).or(self.max.filter(|_| is_difference));
-        allowed.filter(|&allowed| allowed > 0.0 && self.severity == Severity::Review).map_or(0.0, |it| change.abs() / it)
+        allowed
+            .filter(|&allowed| allowed > 0.0 && self.severity == Severity::Review)
+            .map_or(0.0, |it| change.abs() / it)
     }
 
     /// With its percentage, if it is one. Without a baseline amount to take a share of, that allows nothing.

@@ -3,15 +3,27 @@ use std::io::{self, Write};
 use imvar_api::Figure;
 use imvar_engine::{Listing, Status, Verdict};
 
-use super::{DIM, Heading, findings, plain, tally};
+use super::{BOLD, DIM, Heading, counted, findings, plain, summary};
 use crate::Report;
 
-/// Writes the cases that need attention, worst first, then a tally. [`Listing::All`] shows those that pass too.
+/// Past this many flagged cases, the groups say all that there is to say.
+const MOST_CASES: usize = 20;
+const MOST_GROUPS: usize = 30;
+const MOST_CHANGES: usize = 6;
+
+/// Writes the cases that need attention, worst first, then their groups and a tally. [`Listing::All`] shows every case.
 ///
 /// An error's cause is left to the caller, since it belongs on standard error.
 pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Result<()> {
     let shows_all = listing == Listing::All || report.cases.len() == 1;
-    let mut shown: Vec<_> = report.cases.iter().filter(|case| shows_all || case.verdict != Verdict::Pass).collect();
+    let flagged: usize = report.groups.iter().map(|group| group.cases.len()).sum();
+    let is_grouped = report.groups.len() < flagged;
+    let is_shown = |verdict| match verdict {
+        Verdict::Error => true,
+        Verdict::New | Verdict::Review => !is_grouped || flagged <= MOST_CASES,
+        Verdict::Pass => false,
+    };
+    let mut shown: Vec<_> = report.cases.iter().filter(|case| shows_all || is_shown(case.verdict)).collect();
     shown.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(b.excess().total_cmp(&a.excess())));
     for case in shown {
         writeln!(out, "{}", Heading(case.verdict, &case.name))?;
@@ -22,12 +34,37 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
             writeln!(out, "  {DIM}unchanged: {}{DIM:#}", unchanged.join(", "))?;
         }
     }
+    if is_grouped {
+        groups(out, report)?;
+    }
     if let Some((label, bands)) = &report.bands {
         writeln!(out, "Cases by change in total {label}:")?;
         for band in bands {
             writeln!(out, "  {:>7}  {}", Figure(band.cases as f64), plain(&band.range))?;
         }
     }
-    let verdicts: Vec<_> = report.cases.iter().map(|case| case.verdict).collect();
-    writeln!(out, "{}", tally(&verdicts, "case"))
+    writeln!(out, "{}", summary(report))
+}
+
+fn groups(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    const NAMES_SHOWN: usize = 3;
+    for group in report.groups.iter().take(MOST_GROUPS) {
+        writeln!(out, "{BOLD}group {}{BOLD:#}  {}", group.id, plain(&group.summary))?;
+        let others = group.changes.get(1..).unwrap_or_default();
+        others.iter().take(MOST_CHANGES).try_for_each(|change| writeln!(out, "  {}", plain(change)))?;
+        if others.len() > MOST_CHANGES {
+            writeln!(out, "  … and {}", counted(others.len() - MOST_CHANGES, "more change"))?;
+        }
+        let names: Vec<_> = group.cases.iter().take(NAMES_SHOWN).map(|name| plain(name)).collect();
+        writeln!(
+            out,
+            "  {DIM}{}{}{DIM:#}",
+            names.join(", "),
+            if group.cases.len() > NAMES_SHOWN { ", …" } else { "" }
+        )?;
+    }
+    if report.groups.len() > MOST_GROUPS {
+        writeln!(out, "… and {}; --html shows them all", counted(report.groups.len() - MOST_GROUPS, "more group"))?;
+    }
+    Ok(())
 }

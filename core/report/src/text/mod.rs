@@ -10,7 +10,9 @@ use anstyle::{AnsiColor, Style};
 pub use cases::report;
 pub use files::{checks, measurements};
 use imvar_api::Figure;
-use imvar_engine::Verdict;
+use imvar_engine::{Finding, Verdict};
+
+use crate::Report;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -19,7 +21,8 @@ const DIM: Style = Style::new().dimmed();
 pub fn plain(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
-        if character.is_control() {
+        // The last two are no characters at all, and XML refuses them.
+        if character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);
@@ -33,17 +36,49 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", Figure(count as f64), if count == 1 { "" } else { "s" })
 }
 
+pub(crate) fn verdict_word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Pass => "pass",
+        Verdict::New => "new",
+        Verdict::Review => "review",
+        Verdict::Error => "error",
+    }
+}
+
+/// A finding on a line of its own: "sleeve: hem allowance 30 → 10 mm".
+pub fn sentence(finding: &Finding) -> String {
+    finding.object.as_ref().map_or_else(|| finding.message.clone(), |object| format!("{object}: {}", finding.message))
+}
+
+/// "412 of 3,000 cases need review, in 2 groups."
+pub(crate) fn summary(report: &Report) -> String {
+    let verdicts: Vec<_> = report.cases.iter().map(|case| case.verdict).collect();
+    let (tally, groups) = (tally(&verdicts, "case"), report.groups.len());
+    let are_all_for_review = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Pass | Verdict::Review));
+    if are_all_for_review && report.groups.iter().any(|group| group.cases.len() > 1) {
+        format!("{}, in {}.", tally.trim_end_matches('.'), counted(groups, "group"))
+    } else {
+        tally
+    }
+}
+
+/// The sentence that keeps a partial run from being taken for a whole one.
+pub fn left_out(report: &Report) -> Option<String> {
+    (report.left_out > 0).then(|| format!("This run left out {}.", counted(report.left_out, "other case")))
+}
+
 /// The line that opens a case or a file.
 struct Heading<'a>(Verdict, &'a str);
 
 impl Display for Heading<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (word, colour) = match self.0 {
-            Verdict::Pass => ("pass", AnsiColor::Green),
-            Verdict::New => ("new", AnsiColor::Cyan),
-            Verdict::Review => ("review", AnsiColor::Yellow),
-            Verdict::Error => ("error", AnsiColor::Red),
+        let colour = match self.0 {
+            Verdict::Pass => AnsiColor::Green,
+            Verdict::New => AnsiColor::Cyan,
+            Verdict::Review => AnsiColor::Yellow,
+            Verdict::Error => AnsiColor::Red,
         };
+        let word = verdict_word(self.0);
         let style = colour.on_default().bold();
         write!(f, "{style}{word:<6}{style:#}  {}", plain(self.1))
     }

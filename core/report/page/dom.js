@@ -1,0 +1,86 @@
+// Builds elements. Strings only ever become text nodes, so nothing from a user's file is read as markup.
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Record<string, string | number | boolean | undefined | ((event: any) => void)>} attributes
+ *   A function listens for the event of that name.
+ * @param {Child[]} children
+ */
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name, value);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
+  }
+  for (const child of children) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Parameters<typeof fill>[1]} attributes
+ * @param {Child[]} children
+ */
+function html(tag, attributes = {}, ...children) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Parameters<typeof fill>[1]} attributes
+ * @param {Child[]} children
+ */
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+/**
+ * A number as the messages write it.
+ * @param {number} value
+ * @param {boolean} isSigned
+ */
+function figure(value, isSigned = false) {
+  const size = Math.abs(value);
+  const maximumFractionDigits = size >= 10000 ? 0 : size >= 2 ? 1 : 2;
+  const signDisplay = isSigned ? 'exceptZero' : 'negative';
+  return value.toLocaleString('en', { maximumFractionDigits, signDisplay }).replace('-', '−');
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+function counted(count, noun) {
+  return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * Says what happened, also to a screen reader.
+ * @param {string} message
+ * @param {boolean} isError
+ */
+function tell(message, isError = false) {
+  document.getElementById('toast')?.replaceChildren(html('p', { class: isError ? 'failed' : 'done' }, message));
+}
+
+/**
+ * A list that shows its first items, and more on request.
+ * @template Item
+ * @param {HTMLElement} list
+ * @param {Item[]} items
+ * @param {number} step
+ * @param {(item: Item) => Node} show
+ */
+function paged(list, items, step, show) {
+  const more = html('button', { class: 'more', click: extend });
+  function extend() {
+    const shown = list.childElementCount;
+    list.append(...items.slice(shown, shown + step).map(show));
+    more.hidden = shown + step >= items.length;
+    more.textContent = `Show more (${figure(items.length - shown - step)} left)`;
+  }
+  extend();
+  return more;
+}

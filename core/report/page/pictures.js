@@ -1,0 +1,152 @@
+// Draws objects from their paths. A path's role is its class, and the style sheet does the rest.
+
+/** @param {Figure['paths'][number]} path */
+function pointsOf({ points }) {
+  return Array.from({ length: points.length / 2 }, (_, n) => /** @type {XY} */ ([points[2 * n], points[2 * n + 1]]));
+}
+
+/**
+ * @param {(Figure | undefined)[]} figures
+ * @returns {Box}
+ */
+function boundsOf(figures) {
+  /** @type {Box} */
+  const box = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const [x, y] of figures.flatMap((it) => it?.paths ?? []).flatMap(pointsOf)) {
+    [box[0], box[1]] = [Math.min(box[0], x), Math.min(box[1], y)];
+    [box[2], box[3]] = [Math.max(box[2], x), Math.max(box[3], y)];
+  }
+  return box[0] <= box[2] ? box : [0, 0, 1, 1];
+}
+
+/**
+ * @param {Figure} object
+ * @param {number[]} motion
+ * @returns {Figure}
+ */
+function moved({ name, paths }, [a, b, c, d, e, f]) {
+  /** @type {(point: XY) => XY} */
+  const move = ([x, y]) => [a * x + c * y + e, b * x + d * y + f];
+  return { name, paths: paths.map((path) => ({ ...path, points: pointsOf(path).flatMap(move) })) };
+}
+
+/**
+ * The objects that have findings, in the order of their worst, each with its candidate laid on its baseline.
+ * @param {Detail} detail
+ * @returns {Subject[]}
+ */
+function subjectsOf({ findings, baseline, candidate, pairs }) {
+  const pairOf = new Map(pairs.map((pair) => [pair.baseline, pair]));
+  const paired = new Set(pairs.map((pair) => pair.candidate));
+  const byObject = new Map(findings.flatMap(({ object }) => (object === null ? [] : [[object, /** @type {Finding[]} */ ([])]])));
+  for (const finding of findings) byObject.get(finding.object ?? '')?.push(finding);
+
+  return [...byObject].map(([name, own]) => {
+    const index = baseline.findIndex((object) => object.name === name);
+    const pair = pairOf.get(index);
+    if (!pair) {
+      const after = candidate.find((object, n) => object.name === name && !paired.has(n));
+      return { name, before: baseline[index], after, findings: own };
+    }
+    // A mirrored or scaled object is shown as it is, unless something else changed too, which shows only with that undone.
+    const showsAsItIs = own.every((finding) => finding.cause || !finding.spot || finding.severity === 'note');
+    const isUndone = String(pair.motion) !== String(pair.fit);
+    const shown = own.filter((it) => !it.cause || it.cause === it.metric || (showsAsItIs && isUndone));
+    const after = moved(candidate[pair.candidate], showsAsItIs ? pair.motion : pair.fit);
+    return { name, before: baseline[index], after, findings: shown };
+  });
+}
+
+/**
+ * The paths of some roles as one `d`. A lone point becomes a dot.
+ * @param {Figure | undefined} object
+ * @param {string[]} roles
+ */
+function pathData(object, roles) {
+  const paths = object?.paths.filter((path) => roles.includes(path.role)) ?? [];
+  return paths.map(({ points }) => `M${points.join(' ')}${points.length === 2 ? 'h0' : ''}`).join('');
+}
+
+/**
+ * @param {Figure | undefined} object
+ * @param {string} classes
+ */
+function drawn(object, classes) {
+  const roles = new Set(object?.paths.map((path) => path.role).filter((role) => role !== 'seam' && role !== 'hole'));
+  /** @type {(role: string) => SVGElement} */
+  const layer = (role) => svg('path', { class: role, d: pathData(object, role === 'outline' ? [role, 'hole'] : [role]) });
+  return svg('g', { class: classes }, ...[...roles].map(layer));
+}
+
+/**
+ * Both versions, with what lies between their edges filled in.
+ * @param {Subject} subject
+ */
+function overlay({ before, after }) {
+  if (!before || !after) return [drawn(before ?? after, before ? 'baseline gone' : 'candidate added')];
+  /** @type {(roles: string[], classes: string) => SVGElement} */
+  const between = (roles, classes) => svg('path', { class: classes, d: pathData(before, roles) + pathData(after, roles) });
+  const haveOneCutLine = [before, after].every((it) => it.paths.filter((path) => path.role === 'cut-line').length === 1);
+  return [
+    svg('path', { class: 'cloth', d: pathData(after, ['outline', 'hole']) }),
+    ...(haveOneCutLine ? [between(['cut-line'], 'between faint')] : []),
+    between(['outline', 'hole'], 'between'),
+    drawn(before, 'baseline'),
+    drawn(after, 'candidate'),
+  ];
+}
+
+/**
+ * A box around a finding's spot, in which its amount is large enough to see.
+ * @param {Subject} subject
+ * @param {Finding} finding
+ * @returns {Box}
+ */
+function closeUp({ before, after }, finding) {
+  const { from, to } = finding.spot ?? { from: [0, 0], to: [0, 0] };
+  const size = sizeOf(boundsOf([before, after]));
+  const reach = spotLength(finding) > 0 ? Math.min(size / 2, Math.max(2.5 * spotLength(finding), size / 100)) : size / 12;
+  const [x, y] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
+  return [x - reach, y - reach, x + reach, y + reach];
+}
+
+/**
+ * One version's whole sheet, with the objects that have findings picked out and every object named.
+ * @param {Detail} detail
+ * @param {'baseline' | 'candidate'} side
+ * @param {boolean} [isStill]
+ */
+function sheetViewer(detail, side, isStill) {
+  const flagged = new Set(detail.findings.filter((it) => it.severity === 'review').map((it) => it.object));
+  const namesakes = new Map(detail.pairs.map((pair) => [pair[side], detail.baseline[pair.baseline].name]));
+  const objects = detail[side].map((object, index) => {
+    const isFlagged = flagged.has(namesakes.get(index) ?? object.name);
+    return { object, box: boundsOf([object]), classes: isFlagged ? 'candidate changed' : 'candidate' };
+  });
+  /** @type {(projection: Projection) => SVGElement[]} */
+  const names = ({ at }) =>
+    objects.flatMap(({ object, box }) => {
+      const [x, y] = at(centreOf(box));
+      const fits = at([box[2], 0])[0] - at([box[0], 0])[0] > object.name.length * 5;
+      return fits ? [svg('text', { class: 'name', x, y }, object.name)] : [];
+    });
+  const scene = objects.map(({ object, classes }) => drawn(object, classes));
+  const title = side === 'baseline' ? 'Baseline' : 'Candidate';
+  return viewer({ title, camera: new Camera(boundsOf(detail[side])), scene, annotate: names, isStill });
+}
+
+/**
+ * Small pictures of a case's worst change: the whole object, and the spot from close by.
+ * @param {Detail} detail
+ */
+function thumbnails(detail) {
+  const [subject] = subjectsOf(detail).filter((it) => it.findings.some((finding) => finding.severity === 'review'));
+  if (!subject) return [sheetViewer(detail, detail.candidate.length > 0 ? 'candidate' : 'baseline', true)];
+  const worst = subject.findings.find((finding) => finding.spot);
+  const boxes = [boundsOf([subject.before, subject.after]), ...(worst ? [closeUp(subject, worst)] : [])];
+  return boxes.map((box) => {
+    /** @type {(projection: Projection) => SVGElement[]} */
+    const annotate = (projection) => annotations(subject, projection, 1);
+    return viewer({ title: subject.name, camera: new Camera(box), scene: overlay(subject), annotate, isStill: true });
+  });
+}

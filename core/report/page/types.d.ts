@@ -1,0 +1,84 @@
+// What the Rust side of this crate writes, in html/overview.rs and html/detail.rs.
+
+type Verdict = 'pass' | 'new' | 'review' | 'error';
+type Choice = 'accept' | 'reject' | 'undo';
+/** A verdict, or what a person made of it. */
+type State = Verdict | 'accepted' | 'rejected';
+
+interface Row {
+  /** Names the script of its detail. A case that passed has none. */
+  key?: string;
+  name: string;
+  verdict: Verdict;
+  group?: string;
+  /** Its largest change, as a multiple of the limit. */
+  deviation: number;
+  says: string;
+  version?: string;
+  choice?: Choice;
+  remark?: string;
+}
+
+interface Group {
+  id: string;
+  summary: string;
+  changes: string[];
+}
+
+interface Results {
+  summary: string;
+  leftOut: string | null;
+  canDecide: boolean;
+  groups: Group[];
+  flagged: Row[];
+  passed: [name: string, deviation: number][];
+}
+
+interface Finding {
+  metric: string;
+  object: string | null;
+  part?: string;
+  value: number;
+  baseline?: number;
+  limit: number;
+  unit?: string;
+  severity: 'review' | 'note';
+  message: string;
+  spot?: { from: number[]; to: number[] };
+  cause?: string;
+}
+
+interface Figure {
+  name: string;
+  paths: { role: string; label?: string; points: number[] }[];
+}
+
+interface Detail {
+  key: string;
+  findings: Finding[];
+  error: string | null;
+  baseline: Figure[];
+  candidate: Figure[];
+  pairs: { baseline: number; candidate: number; motion: number[]; fit: number[] }[];
+}
+
+// What the page makes of that.
+
+type XY = [x: number, y: number];
+type Box = [left: number, bottom: number, right: number, top: number];
+type Child = Node | string | false | null | undefined;
+
+/** An object that has findings, with its two versions in the same coordinates. */
+interface Subject {
+  name: string;
+  before?: Figure;
+  after?: Figure;
+  findings: Finding[];
+}
+
+/** From a scene's coordinates to a viewer's pixels. */
+interface Projection {
+  at(point: ArrayLike<number>): XY;
+  width: number;
+  height: number;
+}

@@ -1,0 +1,125 @@
+//! Gathers the cases that changed in the same way, so that one decision serves them all.
+//!
+//! Every flagged case is in exactly one group, so deciding on a group never decides on a change that it does not show.
+
+mod kinds;
+mod outliers;
+mod separator;
+mod wording;
+
+use std::collections::{BTreeMap, HashMap};
+
+use imvar_api::Figure;
+use imvar_engine::{Case, Finding, Verdict};
+use serde::Serialize;
+
+use crate::Inputs;
+use crate::text::counted;
+use kinds::{Census, Member};
+
+/// Cases that changed in the same way.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// What `accept --group` takes. It follows from the cases and their findings, so it names no other group later.
+    pub id: String,
+    /// One sentence: what changed, in how many cases, and what they have in common.
+    pub summary: String,
+    /// Every change that any of its cases has, worst first, with the range of its amounts.
+    pub changes: Vec<String>,
+    /// The names of its cases, worst first.
+    pub cases: Vec<String>,
+}
+
+pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group> {
+    let census = Census::new(cases.iter().filter(|case| matches!(case.verdict, Verdict::New | Verdict::Review)));
+    let mut alike: BTreeMap<_, Vec<&Member>> = BTreeMap::new();
+    for member in &census.members {
+        alike.entry((member.case.verdict, census.signature(member))).or_default().push(member);
+    }
+    let mut sets: Vec<_> = alike.into_values().flat_map(outliers::set_apart).collect();
+    for (members, _) in &mut sets {
+        members.sort_by(|a, b| b.case.excess().total_cmp(&a.case.excess()));
+    }
+    let rank = |members: &[&Member]| (members[0].case.verdict, members[0].case.excess(), members.len());
+    sets.sort_by(|a, b| rank(&b.0).partial_cmp(&rank(&a.0)).unwrap_or(std::cmp::Ordering::Equal));
+
+    let describe = |(members, are_outliers): (Vec<&Member>, bool)| {
+        let changes = changes(&members);
+        let mut summary = headline(&changes, &members, &census);
+        summary.extend(are_outliers.then_some(" (unlike the others in amount)"));
+        let summary = format!("{summary}, {} of {}", Figure(members.len() as f64), counted(cases.len(), "case"));
+        // Cases that have the main change too, in another group, are not among the rest.
+        let main = changes.first().map(|change| change.kind);
+        let separator = main.and_then(|main| separator::find(&members, cases, |name| census.has(name, main), inputs));
+        Group {
+            id: id(&members),
+            summary: separator.map_or_else(|| summary.clone(), |separator| format!("{summary}; {separator}")),
+            changes: changes.iter().map(|change| change.line(members.len())).collect(),
+            cases: members.iter().map(|member| member.case.name.clone()).collect(),
+        }
+    };
+    sets.into_iter().map(describe).collect()
+}
+
+/// One kind of change in a group, with the finding of each case that has it.
+struct Change<'c> {
+    kind: usize,
+    findings: Vec<&'c Finding>,
+}
+
+/// Those that every case has come first, and among them the worst.
+fn changes<'c>(members: &[&Member<'c>]) -> Vec<Change<'c>> {
+    let mut by_kind: BTreeMap<usize, Vec<_>> = BTreeMap::new();
+    for (&kind, &finding) in members.iter().flat_map(|member| &member.findings) {
+        by_kind.entry(kind).or_default().push(finding);
+    }
+    let mut changes: Vec<_> = by_kind.into_iter().map(|(kind, findings)| Change { kind, findings }).collect();
+    let weight = |change: &Change| change.findings.iter().map(|finding| finding.excess()).sum::<f64>();
+    changes.sort_by(|a, b| b.findings.len().cmp(&a.findings.len()).then(weight(b).total_cmp(&weight(a))));
+    changes
+}
+
+impl Change<'_> {
+    fn line(&self, group_size: usize) -> String {
+        let words = wording::together(&self.findings);
+        let count = self.findings.len();
+        if count < group_size { format!("{words}, in {} of them", Figure(count as f64)) } else { words }
+    }
+}
+
+/// The main change and, if there is one, the further change that sets this group apart from a larger one.
+fn headline(changes: &[Change], members: &[&Member], census: &Census) -> String {
+    let Some((main, others)) = changes.split_first() else { return "No baseline yet".to_owned() };
+    let is_shared = |change: &&Change| change.findings.len() == members.len();
+    let is_apart = |change: &&Change| {
+        let (own, of_main) = (census.count(change.kind), census.count(main.kind));
+        own.max(of_main) > 2 * own.min(of_main) && !census.is_marginal(change.kind)
+    };
+    let further = others.iter().filter(is_shared).find(is_apart);
+
+    let new = (members[0].case.verdict == Verdict::New).then(|| "No baseline yet".to_owned());
+    let said =
+        new.into_iter().chain([main].into_iter().chain(further).map(|change| wording::together(&change.findings)));
+    let said = said.collect::<Vec<_>>().join("; ");
+    match others.len() - usize::from(further.is_some()) {
+        0 => said,
+        more => format!("{said} (and {})", counted(more, "more change")),
+    }
+}
+
+fn id(members: &[&Member]) -> String {
+    /// Short enough to type, and long enough that two of a thousand groups share one less than once in 8,000 runs.
+    const DIGITS: usize = 8;
+    let mut hasher = blake3::Hasher::new();
+    for member in members {
+        let findings = member.findings.values().map(|finding| &finding.message);
+        for text in [&member.case.name].into_iter().chain(findings) {
+            hasher.update(text.as_bytes()).update(b"\0");
+        }
+    }
+    hasher.finalize().to_hex()[..DIGITS].to_owned()
+}
+
+#[cfg(test)]
+mod tests;

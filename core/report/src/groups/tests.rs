@@ -1,0 +1,83 @@
+use serde_json::json;
+
+use super::*;
+
+/// A case in which each of these seams of a sleeve got longer by so much, against a limit of 1.
+fn case(name: &str, changes: &[(&str, f64)]) -> Case {
+    let finding = |&(seam, by): &(&str, f64)| {
+        let way = if by > 0.0 { "longer" } else { "shorter" };
+        let message = format!("{seam} is {} mm {way}, 500 → {} (limit 1)", by.abs(), 500.0 + by)
+            .replace("500 →", &format!("{} →", 400.0 + by));
+        json!({"plugin": "seams", "metric": "seam_change_mm", "object": "sleeve", "part": seam, "value": by,
+               "baseline": 500, "limit": 1, "severity": "review", "message": message})
+    };
+    let case = json!({"name": name, "verdict": if changes.is_empty() { "pass" } else { "review" }, "objects": [],
+        "counts": imvar_engine::Counts::default(), "findings": changes.iter().map(finding).collect::<Vec<_>>()});
+    serde_json::from_value(case).unwrap()
+}
+
+/// Twenty bodies over two models, whose caps are 4 to 6 mm longer.
+fn common() -> Vec<Case> {
+    (0..20)
+        .map(|n| case(&format!("{}/{n}", ["shirt", "coat"][n % 2]), &[("cap", 4.0 + f64::from(n as u8 % 5) / 2.0)]))
+        .collect()
+}
+
+fn summaries(cases: &[Case]) -> Vec<String> {
+    find(cases, &HashMap::new()).into_iter().map(|group| group.summary).collect()
+}
+
+#[test]
+fn amounts_may_differ_by_body_and_across_models() {
+    assert_eq!(summaries(&common()), ["Sleeve cap is 4–6 mm longer, 20 of 20 cases"]);
+}
+
+#[test]
+fn another_seam_or_direction_is_another_group() {
+    let cases = [common(), vec![case("shirt/a", &[("cap", -5.0)]), case("shirt/b", &[("hem", 5.0)])]].concat();
+    assert_eq!(summaries(&cases).len(), 3);
+}
+
+#[test]
+fn a_further_change_never_hides_however_slight() {
+    let cases = [common(), vec![case("shirt/odd", &[("cap", 5.0), ("hem", 1.1)])]].concat();
+    assert_eq!(
+        summaries(&cases)[1],
+        "Sleeve cap is 5 mm longer, 405 → 505; Sleeve hem is 1.1 mm longer, 401.1 → 501.1, 1 of 21 cases"
+    );
+}
+
+#[test]
+fn an_outlier_never_hides() {
+    for amount in [10.0, 90.0] {
+        let groups = find(&[common(), vec![case("shirt/odd", &[("cap", amount)])]].concat(), &HashMap::new());
+        assert_eq!(groups.iter().map(|group| group.cases.len()).collect::<Vec<_>>(), [1, 20]);
+        assert!(groups[0].summary.contains("unlike the others"));
+    }
+}
+
+#[test]
+fn a_side_effect_that_the_limit_cuts_through_splits_nothing_and_is_listed() {
+    let with_side_effect =
+        (1..5).map(|n| case(&format!("shirt/x{n}"), &[("cap", 6.0), ("side", 1.0 + f64::from(n) / 8.0)]));
+    let groups = find(&[common(), with_side_effect.collect()].concat(), &HashMap::new());
+    assert_eq!(groups.len(), 1);
+    assert_eq!(groups[0].changes, ["Sleeve cap is 4–6 mm longer", "Sleeve side is 1.125–1.5 mm longer, in 4 of them"]);
+}
+
+#[test]
+fn says_which_input_separates_a_group_unless_that_could_be_chance() {
+    let summary = |bodies: u32| {
+        let chests = (0..bodies).map(|n| 1093 + 14 * n - 14 * (bodies / 2 - 1));
+        let cases: Vec<_> = chests
+            .clone()
+            .map(|it| case(&format!("shirt/{it}"), if it > 1100 { &[("cap", 5.0)] } else { &[] }))
+            .collect();
+        let inputs: Vec<Inputs> =
+            chests.map(|it| serde_json::from_value(json!({"arm": it % 3, "chest": it})).unwrap()).collect();
+        let inputs = cases.iter().map(|case| case.name.as_str()).zip(&inputs).collect();
+        find(&cases, &inputs).remove(0).summary
+    };
+    assert!(summary(20).ends_with("10 of 20 cases; all have chest over 1,100"), "{}", summary(20));
+    assert!(summary(4).ends_with("2 of 4 cases"));
+}

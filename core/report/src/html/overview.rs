@@ -1,0 +1,102 @@
+//! The data of the overview. A case that passes takes little more than its name, so that 22,500 load at once.
+
+use std::collections::HashMap;
+
+use imvar_engine::{Case, Verdict};
+use serde::Serialize;
+
+use super::{Key, call};
+use crate::Report;
+use crate::text::{left_out, sentence, summary};
+
+/// Where a flagged case stands with the people who decide.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Standing {
+    /// Changes whenever the case's result does. A decision comes back with the one that was shown.
+    pub version: String,
+    /// The decision that stands on it, if any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub choice: Option<super::Choice>,
+    /// Who decided, and why.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub remark: String,
+}
+
+impl Standing {
+    /// A short [`version`](Self::version) from any text that pins a result down.
+    pub fn version_of(result: &str) -> String {
+        Key::of("", result).0
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Overview<'r> {
+    summary: String,
+    left_out: Option<String>,
+    can_decide: bool,
+    groups: Vec<GroupRow<'r>>,
+    flagged: Vec<Row<'r>>,
+    /// Name and deviation.
+    passed: Vec<(&'r str, f32)>,
+}
+
+#[derive(Serialize)]
+struct GroupRow<'r> {
+    id: &'r str,
+    summary: &'r str,
+    changes: &'r [String],
+}
+
+#[derive(Serialize)]
+struct Row<'r> {
+    key: Key,
+    name: &'r str,
+    verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<&'r str>,
+    deviation: f32,
+    says: String,
+    #[serde(flatten)]
+    standing: Option<&'r Standing>,
+}
+
+/// With `standings`, by the cases' names, the page offers to decide.
+pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<String, Standing>>) -> String {
+    let (passed, mut flagged): (Vec<_>, Vec<_>) = report.cases.iter().partition(|case| case.verdict == Verdict::Pass);
+    let places: HashMap<_, _> = report.groups.iter().flat_map(|group| &group.cases).zip(0..).collect();
+    flagged.sort_by_key(|case| places.get(&case.name).copied());
+
+    let groups = report.memberships();
+    let row = |case: &'r Case| {
+        let Case { name, verdict, .. } = case;
+        let standing = standings.and_then(|standings| standings.get(name));
+        let key = Key::of(name, standing.map_or("", |standing| &standing.version));
+        let group = groups.get(name.as_str()).map(|group| group.id.as_str());
+        Row { key, name, verdict: *verdict, group, deviation: deviation(case), says: says(case), standing }
+    };
+    let overview = Overview {
+        summary: summary(report),
+        left_out: left_out(report),
+        can_decide: standings.is_some(),
+        groups: report
+            .groups
+            .iter()
+            .map(|it| GroupRow { id: &it.id, summary: &it.summary, changes: &it.changes })
+            .collect(),
+        flagged: flagged.into_iter().map(row).collect(),
+        passed: passed.into_iter().map(|case| (case.name.as_str(), deviation(case))).collect(),
+    };
+    call("showResults", &overview)
+}
+
+/// To three decimals, but never onto the other side of the limit.
+fn deviation(case: &Case) -> f32 {
+    let thousandths = case.deviation * 1000.0;
+    (if case.deviation > 1.0 { thousandths.ceil() } else { thousandths.round() } / 1000.0) as f32
+}
+
+fn says(case: &Case) -> String {
+    let error = case.error.as_ref().and_then(|error| error.lines().next()).map(str::to_owned);
+    error.or_else(|| case.findings.iter().find(|finding| finding.stands()).map(sentence)).unwrap_or_default()
+}

@@ -1,0 +1,59 @@
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use imvar_engine::Catalog;
+use imvar_report::text::counted;
+use imvar_suite::{Action, Filter, Run, Signature, StoredCase, Suite};
+
+use crate::examples::Example;
+use crate::output::{self, Exit};
+use crate::results::ResultArgs;
+use crate::{runs, suites};
+
+/// The slip: a number that only some bodies meet, with two digits the wrong way round.
+const SCRIPT: &str = "models/bodice.rhai";
+const MEANT: &str = "bust_intake = 45";
+const TYPED: &str = "bust_intake = 54";
+
+/// See imvar at work: set up an example shop, make a slip in one of its models, and find it
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  imvar demo")]
+pub(super) struct Demo {
+    /// A new folder for the shop
+    #[arg(default_value = "imvar-demo", value_name = "DIR")]
+    folder: PathBuf,
+}
+
+impl Demo {
+    pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
+        let cases = Example::Shop.start(&self.folder)?;
+        let suite = Suite::open(&self.folder)?;
+        let profile = suite.profile(catalog)?;
+        let run = || runs::execute(Run::new(&suite, &Filter::default(), false)?, &profile, None);
+
+        output::note(format!(
+            "drafting the example shop's {}, and accepting them as baselines",
+            counted(cases, "pattern")
+        ));
+        run()?;
+        let shown: Vec<_> = suite.cases()?.stored.iter().filter_map(StoredCase::shown).collect();
+        let signature = Signature { by: "imvar demo".to_owned(), why: Some("First baselines".to_owned()) };
+        suite.decide(Action::Accept, &shown, &signature)?;
+
+        output::note(format!("making a slip in {SCRIPT}, `{TYPED}` for `{MEANT}`, and drafting them again"));
+        self.slip()?;
+        let results = ResultArgs::with_pages(self.folder.join("report"));
+        let ended = runs::present(&suite, &profile, run()?, &results, &suites::entering(&self.folder)?)?;
+        // The slip is meant to be found, so only an error is a failure.
+        Ok(if ended == Exit::CouldNot { ended } else { Exit::Passed })
+    }
+
+    fn slip(&self) -> anyhow::Result<()> {
+        let path = self.folder.join(SCRIPT);
+        let script = fs::read_to_string(&path).with_context(|| format!("{}: cannot be read", path.display()))?;
+        ensure!(script.contains(MEANT), "{}: it does not hold `{MEANT}`", path.display());
+        fs::write(&path, script.replace(MEANT, TYPED)).with_context(|| format!("{}: cannot be written", path.display()))
+    }
+}

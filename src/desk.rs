@@ -1,0 +1,82 @@
+//! Joins the review pages to a suite.
+
+use std::collections::HashMap;
+
+use imvar_engine::{Profile, Versions};
+use imvar_report::Report;
+use imvar_report::html::{Choice, Decision, Desk, Shown, Standing};
+use imvar_suite::{Action, Outcome, Signature, StoredCase, Suite};
+
+use crate::last_run::{self, LastRun};
+
+pub(crate) struct SuiteDesk<'a> {
+    pub(crate) suite: &'a Suite,
+    pub(crate) profile: &'a Profile<'a>,
+    /// Who decides.
+    pub(crate) by: String,
+}
+
+impl Desk for SuiteDesk<'_> {
+    fn results(&self) -> Result<(Report, HashMap<String, Standing>), String> {
+        let LastRun { report, cases } = self.last_run()?;
+        Ok((report, cases.iter().filter_map(|case| Some((case.name().to_owned(), standing(case)?))).collect()))
+    }
+
+    fn versions(&self, shown: &Shown) -> Result<Versions, String> {
+        let case = self.suite.case(&shown.name).map_err(|error| error.to_string())?;
+        last_run::versions(self.suite, self.profile, unchanged(&case, shown)?)
+    }
+
+    fn decide(&self, Decision { choice, cases, comment }: &Decision) -> Result<(), String> {
+        let action = match choice {
+            Choice::Accept => Action::Accept,
+            Choice::Reject => Action::Reject,
+            Choice::Undo => Action::Undo,
+        };
+        let stored = self.suite.cases().map_err(|error| error.to_string())?.stored;
+        let by_name: HashMap<_, _> = stored.iter().map(|case| (case.name(), case)).collect();
+        let mut seen = Vec::new();
+        for shown in cases {
+            let case = by_name.get(shown.name.as_str()).ok_or_else(|| outdated(shown))?;
+            unchanged(case, shown)?;
+            if let Some(earlier) = case.decision().filter(|_| action != Action::Undo) {
+                return Err(format!("{} has decided on {} since it was shown.", earlier.by, shown.name));
+            }
+            seen.extend(case.shown());
+        }
+        let why = Some(comment.trim().to_owned()).filter(|why| !why.is_empty());
+        let decided = self.suite.decide(action, &seen, &Signature { by: self.by.clone(), why });
+        decided.map(drop).map_err(|error| error.to_string())
+    }
+}
+
+impl SuiteDesk<'_> {
+    pub(crate) fn last_run(&self) -> Result<LastRun, String> {
+        LastRun::read(self.suite, self.profile.bands()).map_err(|error| error.to_string())
+    }
+}
+
+/// What a person judges is the step from one image to another, so a result is the same only if both are.
+fn version(case: &StoredCase) -> Option<String> {
+    let baseline = case.outcome()?.baseline.as_ref().map(ToString::to_string).unwrap_or_default();
+    let pair = format!("{baseline} {}", case.shown()?.candidate);
+    Some(Standing::version_of(&pair))
+}
+
+fn standing(case: &StoredCase) -> Option<Standing> {
+    let decision = case.decision();
+    let choice = decision.map(|it| if it.action == Action::Reject { Choice::Reject } else { Choice::Accept });
+    let remark = decision.map(|it| match &it.why {
+        Some(why) => format!("by {}: {why}", it.by),
+        None => format!("by {}", it.by),
+    });
+    Some(Standing { version: version(case)?, choice, remark: remark.unwrap_or_default() })
+}
+
+fn unchanged<'c>(case: &'c StoredCase, shown: &Shown) -> Result<&'c Outcome, String> {
+    case.outcome().filter(|_| version(case).as_ref() == Some(&shown.version)).ok_or_else(|| outdated(shown))
+}
+
+fn outdated(shown: &Shown) -> String {
+    format!("The result of {} has changed since it was shown. Look at it again.", shown.name)
+}
