@@ -13,9 +13,9 @@ use crate::results::ResultArgs;
 use crate::{runs, suites};
 
 /// The slip: a number that only some bodies meet, with two digits the wrong way round.
-const SCRIPT: &str = "models/bodice.rhai";
-const MEANT: &str = "bust_intake = 45";
-const TYPED: &str = "bust_intake = 54";
+const SCRIPT: &str = "models/shirt.rhai";
+const MEANT: &str = "stand_height = 25";
+const TYPED: &str = "stand_height = 52";
 
 /// See imvar at work: set up an example shop, make a slip in one of its models, and find it
 #[derive(Debug, Args)]

@@ -6,6 +6,7 @@ mod changes;
 mod dxf;
 mod finding_pieces;
 mod folders;
+mod formats;
 mod libraries;
 mod pairing;
 mod profiles;

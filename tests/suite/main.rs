@@ -5,9 +5,11 @@
 mod adding;
 mod deciding;
 mod generators;
+mod groups;
 mod inputs;
 mod interrupting;
 mod removing;
+mod reviewing;
 mod running;
 mod shop;
 mod workshop;

@@ -25,6 +25,17 @@ fn an_edit_to_one_branch_flags_just_the_bodies_that_take_it() {
 }
 
 #[test]
+fn every_model_is_sound_and_its_seams_match() {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success();
+    let cases = shop.cases("run A* B*");
+    assert!(cases.len() > 40 && shop.read("profile.toml").contains("seam-rules"));
+    for case in cases {
+        assert_eq!((&case["verdict"], &case["findings"]), (&"new".into(), &serde_json::json!([])), "{}", case["name"]);
+    }
+}
+
+#[test]
 fn draft_draws_the_pattern_that_a_run_does() {
     let shop = Workshop::bare();
     shop.imvar("init --example shop").success();
@@ -38,4 +49,17 @@ fn draft_draws_the_pattern_that_a_run_does() {
     shop.write("few.json", r#"{"height": 1700}"#);
     shop.imvar("draft models/skirt.rhai --inputs few.json").code(2).says(".rhai").stdout("");
     shop.imvar("add models/skrit.rhai --inputs few.json").code(2).says("there is no model `models/skrit.rhai`");
+}
+
+#[test]
+fn the_demo_finds_its_slip_as_one_group() {
+    let shop = Workshop::bare();
+    let demo = shop.imvar("demo").success();
+    let printed = String::from_utf8_lossy(&demo.get_output().stdout);
+    let groups = printed.lines().filter(|line| line.starts_with("group "));
+    assert_eq!(groups.count(), 1, "{printed}");
+    assert!(printed.contains("; all have height under 1,600\n"), "{printed}");
+    assert!(printed.ends_with("Report: imvar-demo/report/index.html\nNext: cd imvar-demo && imvar review\n"));
+    assert!(shop.path("imvar-demo/report/index.html").is_file());
+    shop.imvar("demo").code(2).says("is there already");
 }

@@ -77,11 +77,15 @@ impl Workshop {
         self.command(words).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("imvar starts")
     }
 
-    /// The `cases` that a command prints as JSON.
-    pub(crate) fn cases(&self, words: &str) -> Vec<Value> {
+    /// What a command prints as JSON.
+    pub(crate) fn json(&self, words: &str) -> Value {
         let ended = self.imvar(&format!("{words} --format json"));
-        let json: Value = serde_json::from_slice(&ended.get_output().stdout).unwrap_or_else(|_| panic!("{ended:?}"));
-        json["cases"].as_array().expect("a list of cases").clone()
+        serde_json::from_slice(&ended.get_output().stdout).unwrap_or_else(|_| panic!("{ended:?}"))
+    }
+
+    /// The `cases` of that.
+    pub(crate) fn cases(&self, words: &str) -> Vec<Value> {
+        self.json(words)["cases"].as_array().expect("a list of cases").clone()
     }
 
     /// The verdicts of a run, in the order of the cases' names.

@@ -2,6 +2,7 @@
 
 use kurbo::{Affine, Point, Vec2};
 
+use crate::closest::Fit;
 use crate::contour::{Contour, SAMPLES};
 
 /// Every other sample is enough to tell which way round a shape lies, at a quarter of the cost.
@@ -56,103 +57,74 @@ pub fn placements(fixed: &Contour, moving: &Contour, first: Affine) -> Vec<Place
     found
 }
 
-/// Improves an alignment by further rotation and shift.
+/// Improves an alignment by further rotation and shift. There is at least one answer.
 ///
 /// Where a good part of the two rings is the same to within `noise`, that part is made to coincide, as a person would
-/// lay them: a hem that dropped by 10 then shows 10 at the hem, not 5 at both ends. Otherwise the fit is least squares.
-pub fn refine(fixed: &Contour, moving: &Contour, start: Affine, noise: f64) -> Affine {
+/// lay them: a hem that dropped by 10 then shows 10 at the hem, not 5 at both ends. There may be several such ways, as
+/// a longer strip rests on either end. Where there is none, the fit is least squares.
+pub fn refine(fixed: &Contour, moving: &Contour, start: Affine, noise: f64) -> Vec<Affine> {
     /// How fast the distance at which a sample stops pulling is drawn in. Faster leaves a fit between two answers.
     const TIGHTENING: f64 = 0.5;
     /// Less than this share of a ring coincides by chance wherever two shapes touch.
     const GOOD_PART: f64 = 0.25;
+    /// Ways in which this share as much coincides as in the best are as good.
+    const AS_GOOD: f64 = 0.9;
 
     let mut fit = Fit::new(fixed, moving, start);
     fit.settle(f64::INFINITY, noise / 10.0);
     let least_squares = fit.motion;
     let mut reach = fit.gaps.iter().copied().fold(0.0, f64::max);
     if reach <= noise {
-        return least_squares;
+        return vec![least_squares];
     }
     while reach > noise / 4.0 {
         reach *= TIGHTENING;
         fit.settle(reach, reach / 100.0);
     }
-    let coinciding = fit.gaps.iter().filter(|&&gap| gap <= noise).count();
-    if coinciding as f64 >= GOOD_PART * SAMPLES as f64 { fit.motion } else { least_squares }
+    let mut fits = vec![fit];
+    rest_on_corners(fixed, moving, least_squares, noise, &mut fits);
+    let enough = fits.iter().map(|fit| AS_GOOD * fit.coinciding(noise)).fold(GOOD_PART, f64::max);
+    fits.retain(|fit| fit.coinciding(noise) >= enough);
+    if fits.is_empty() { vec![least_squares] } else { fits.iter().map(|fit| fit.motion).collect() }
 }
 
-/// Iterative closest point, from point to line.
-struct Fit<'c> {
-    fixed: &'c Contour,
-    moving: &'c Contour,
-    radius: f64,
-    motion: Affine,
-    /// Each sample's distance from the fixed ring before the last step.
-    gaps: [f64; SAMPLES],
-}
-
-impl<'c> Fit<'c> {
-    fn new(fixed: &'c Contour, moving: &'c Contour, motion: Affine) -> Self {
-        Self { fixed, moving, radius: fixed.radius(), motion, gaps: [0.0; SAMPLES] }
+/// Adds a fit for every two corners that are as far apart in both rings, unless one of `fits` has them in place.
+///
+/// Tightening alone can end between two such fits, where the changed part is about as large as the rest.
+fn rest_on_corners<'c>(fixed: &'c Contour, moving: &'c Contour, rough: Affine, noise: f64, fits: &mut Vec<Fit<'c>>) {
+    const MOST_FITS: usize = 6;
+    /// A ring with more is a zigzag, whose corners are no landmarks.
+    const MOST_CORNERS: usize = 64;
+    let [own, others] = [moving, fixed].map(|ring| ring.corners(5.0 * noise));
+    if own.len().max(others.len()) > MOST_CORNERS {
+        return;
     }
+    let partner = |corner: Point| {
+        let nearest = others.iter().min_by(|a, b| a.distance(rough * corner).total_cmp(&b.distance(rough * corner)));
+        Some((corner, *nearest?))
+    };
+    let partners: Vec<_> = own.into_iter().filter_map(partner).collect();
+    let mut chords: Vec<_> = (0..partners.len())
+        .flat_map(|i| (0..i).map(move |j| [i, j]))
+        .map(|ends| ends.map(|end| partners[end]))
+        .collect();
+    chords.sort_by(|a, b| b[0].1.distance(b[1].1).total_cmp(&a[0].1.distance(a[1].1)));
 
-    /// Steps until a step is shorter than `still`.
-    fn settle(&mut self, reach: f64, still: f64) {
-        /// Near the answer each step doubles its digits, so only shapes that have none take this many.
-        const MOST_STEPS: usize = 12;
-        (0..MOST_STEPS).find(|_| self.step(reach) < still);
-    }
-
-    /// One Gauss-Newton step, in which samples further off than `reach` hardly count. Returns how far it moved.
-    fn step(&mut self, reach: f64) -> f64 {
-        /// Holds still what the shape does not settle, such as the slide of a strip along itself.
-        const DAMPING: f64 = 1e-4;
-        /// Two ends that are equally far off would pull against each other for ever, so later samples weigh more.
-        const TIE_BREAK: f64 = 0.2 / SAMPLES as f64;
-
-        let (segments, centre) = (self.fixed.segments(), self.fixed.centre());
-        let (mut normal_matrix, mut pull, mut total) = ([[0.0; 3]; 3], [0.0; 3], 0.0);
-        let mut guess = 0;
-        for (index, &sample) in self.moving.samples.iter().enumerate() {
-            let point = self.motion * sample;
-            let Some(nearest) = segments.nearest_from(point, guess) else { continue };
-            (guess, self.gaps[index]) = (nearest.segment, nearest.distance);
-
-            let line = segments.lines()[guess];
-            let toward = if nearest.distance > 1e-6 { nearest.point - point } else { (line.p1 - line.p0).turn_90() };
-            let toward = toward / toward.length().max(f64::MIN_POSITIVE);
-            let gradient = [toward.x, toward.y, (point - centre).cross(toward) / self.radius];
-            // Geman and McClure's weight.
-            let weight = (1.0 + TIE_BREAK * index as f64) / (1.0 + (nearest.distance / reach).powi(2)).powi(2);
-            total += weight;
-            for (row, &slope) in gradient.iter().enumerate() {
-                pull[row] += weight * slope * toward.dot(nearest.point - point);
-                for (cell, other) in normal_matrix[row].iter_mut().zip(gradient) {
-                    *cell += weight * slope * other;
-                }
-            }
+    for [(a, onto_a), (b, onto_b)] in chords {
+        let (chord, onto) = (rough * b - rough * a, onto_b - onto_a);
+        let is_in_place =
+            |fit: &Fit| (fit.motion * a).distance(onto_a).max((fit.motion * b).distance(onto_b)) <= 2.0 * noise;
+        if (chord.length() - onto.length()).abs() <= noise && fits.len() < MOST_FITS && !fits.iter().any(is_in_place) {
+            let mut fit = Fit::new(fixed, moving, turn(rough * a, onto.atan2() - chord.atan2(), onto_a) * rough);
+            fit.settle(noise, noise / 100.0);
+            fits.push(fit);
         }
-        for (index, row) in normal_matrix.iter_mut().enumerate() {
-            row[index] += DAMPING * total;
-        }
-        let Some([x, y, arc]) = solve(normal_matrix, pull) else { return 0.0 };
-        self.motion = turn(centre, arc / self.radius, centre + (x, y)) * self.motion;
-        Vec2::new(x, y).length() + arc.abs()
     }
 }
 
 /// Turns about `from` and takes it to `to`.
-fn turn(from: Point, angle: f64, to: Point) -> Affine {
+pub(crate) fn turn(from: Point, angle: f64, to: Point) -> Affine {
     Affine::translate(-from.to_vec2()).then_rotate(angle).then_translate(to.to_vec2())
-}
-
-/// Cramer's rule, for a symmetric matrix.
-fn solve([a, b, c]: [[f64; 3]; 3], right: [f64; 3]) -> Option<[f64; 3]> {
-    let determinant = |a: [f64; 3], b: [f64; 3], c: [f64; 3]| {
-        a[0] * (b[1] * c[2] - b[2] * c[1]) - a[1] * (b[0] * c[2] - b[2] * c[0]) + a[2] * (b[0] * c[1] - b[1] * c[0])
-    };
-    let parts = [determinant(right, b, c), determinant(a, right, c), determinant(a, b, right)];
-    Some(parts.map(|part| part / determinant(a, b, c))).filter(|solution| solution.iter().all(|it| it.is_finite()))
 }
 
 #[cfg(test)]
@@ -166,7 +138,7 @@ mod tests {
 
     fn deviation(fixed: &[Point], moving: &[Point]) -> f64 {
         let (on, contour) = (Contour::new(fixed).unwrap(), Contour::new(moving).unwrap());
-        let motion = refine(&on, &contour, placements(&on, &contour, Affine::IDENTITY)[0].motion, 0.1);
+        let motion = refine(&on, &contour, placements(&on, &contour, Affine::IDENTITY)[0].motion, 0.1)[0];
         hausdorff(on.segments(), &Segments::new(moving.iter().map(|&point| motion * point)), 1e-4).unwrap().distance
     }
 
@@ -185,6 +157,17 @@ mod tests {
         let before = ring([(0., 0.), (300., 0.), (300., 60.), (0., 60.)], Affine::IDENTITY);
         let after = ring([(0., 0.), (304., 0.), (304., 60.), (0., 60.)], Affine::IDENTITY);
         assert!((deviation(&before, &after) - 4.0).abs() < 0.02, "{}", deviation(&before, &after));
+    }
+
+    #[test]
+    fn a_collar_with_a_longer_point_keeps_its_neck_edge_in_place() {
+        for length in (150..260).step_by(5).map(f64::from) {
+            let collar = |point: f64| {
+                let tip = (length + 0.34 * point, -20.0 + 0.94 * point);
+                ring([(0., 0.), (length / 2.0, -5.), (length, -20.), tip, (0., 37.)], Affine::IDENTITY)
+            };
+            assert!((deviation(&collar(68.0), &collar(75.0)) - 7.0).abs() < 0.05, "{length}");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use kurbo::{Point, Vec2};
 
-use crate::{Segments, length, signed_area, stations};
+use crate::{Segments, corners, length, signed_area, stations};
 
 /// Enough to hold a shape in place when a good half of it has changed.
 pub(crate) const SAMPLES: usize = 128;
@@ -63,6 +63,15 @@ impl Contour {
     /// The root mean square of its distance from its centre: a measure of its size.
     pub fn radius(&self) -> f64 {
         (self.samples.iter().map(|sample| sample.distance_squared(self.centre)).sum::<f64>() / SAMPLES as f64).sqrt()
+    }
+
+    /// The vertices at which it turns sharply, within a distance of `reach`.
+    pub(crate) fn corners(&self, reach: f64) -> Vec<Point> {
+        /// In radians. A flattened curve turns by far less at each vertex.
+        const SHARP: f64 = 0.4;
+        let lines = self.segments.lines();
+        let ring: Vec<_> = lines.iter().chain(lines.first()).map(|line| line.p0).collect();
+        corners(&ring, SHARP, reach).into_iter().map(|index| ring[index]).collect()
     }
 
     /// Whether it is a circle to within a tolerance, so that every rotation fits it.

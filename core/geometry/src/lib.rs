@@ -4,6 +4,7 @@
 //! A *ring* is a list of points whose last repeats its first.
 
 mod align;
+mod closest;
 mod contour;
 mod corners;
 mod hausdorff;

@@ -23,10 +23,14 @@ function annotations({ findings, before, after }, projection, most = Infinity) {
     const along = before?.paths.filter((path) => path.label && finding.part?.split(' + ').includes(path.label)) ?? [];
 
     if (spotLength(finding) > 0) {
-      marks.push(...dimension(from, to));
-      marks.push(...labels.beside(amount(finding), [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2], outward));
+      const centre = /** @type {XY} */ ([(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
+      labels.taken.push([...centre, Math.abs(to[0] - from[0]) / 2 + 8, Math.abs(to[1] - from[1]) / 2 + 8]);
+      marks.push(...dimension(from, to), ...labels.beside(amount(finding), centre, outward));
     } else if (finding.baseline !== undefined && along.length > 0) {
-      const heading = headingNear(from, along.map((path) => pointsOf(path).map(projection.at)));
+      const heading = headingNear(
+        from,
+        along.map((path) => pointsOf(path).map(projection.at)),
+      );
       marks.push(labels.along(`${figure(finding.value, true)} ${finding.unit ?? ''}`, from, heading, outward));
     } else {
       marks.push(svg('circle', { class: 'ring', cx: from[0], cy: from[1], r: 15 }));
@@ -109,9 +113,14 @@ class Labels {
    */
   beside(text, place, outward) {
     const half = /** @type {XY} */ ([(text.length * LETTER_PX) / 2 + 8, LINE_PX / 2 + 3]);
-    const turns = [0, 0.6, -0.6, 1.3, -1.3, Math.PI, 2.2, -2.2].map((turn) => Math.atan2(outward[1], outward[0]) + turn);
-    const tries = [24, 52].flatMap((gap) =>
-      turns.map((angle) => [place[0] + Math.cos(angle) * (gap + half[0]), place[1] + Math.sin(angle) * (gap + half[1])]),
+    const turns = [0, 0.6, -0.6, 1.3, -1.3, Math.PI, 2.2, -2.2].map(
+      (turn) => Math.atan2(outward[1], outward[0]) + turn,
+    );
+    const tries = [32, 60].flatMap((gap) =>
+      turns.map((angle) => [
+        place[0] + Math.cos(angle) * (gap + half[0]),
+        place[1] + Math.sin(angle) * (gap + half[1]),
+      ]),
     );
     const [x, y] = this.take(tries, half);
     const [dx, dy] = direction(place, [x, y]);
@@ -136,7 +145,11 @@ class Labels {
     const tries = [13, -13, 31, -31].map((gap) => [place[0] - dy * side * gap, place[1] + dx * side * gap]);
     const [x, y] = this.take(tries, half);
     const degrees = (Math.atan(dy / dx) * 180) / Math.PI;
-    return svg('text', { class: 'along', transform: `translate(${x} ${y}) rotate(${degrees > 85 ? -90 : degrees})` }, text);
+    return svg(
+      'text',
+      { class: 'along', transform: `translate(${x} ${y}) rotate(${degrees > 85 ? -90 : degrees})` },
+      text,
+    );
   }
 
   /**
@@ -154,7 +167,9 @@ class Labels {
     /** @type {(centre: number[]) => boolean} */
     const isFree = (centre) =>
       inView(centre).every((value, axis) => value === centre[axis]) &&
-      this.taken.every(([x, y, w, h]) => Math.abs(x - centre[0]) > w + halfWidth || Math.abs(y - centre[1]) > h + halfHeight);
+      this.taken.every(
+        ([x, y, w, h]) => Math.abs(x - centre[0]) > w + halfWidth || Math.abs(y - centre[1]) > h + halfHeight,
+      );
     const centre = inView(tries.find(isFree) ?? tries[0]);
     this.taken.push([...centre, halfWidth, halfHeight]);
     return centre;

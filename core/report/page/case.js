@@ -22,7 +22,9 @@ async function casePage(row) {
     caseHeader(row, sides.length > 0),
     detail.error !== null && html('pre', { class: 'card failed' }, detail.error),
     listed.length > 0 && html('ul', { class: 'card of-sheet' }, ...listed.map(line)),
-    showsSheet && sides.length > 0 && html('div', { class: 'card views sheets' }, ...sides.map((it) => sheetViewer(detail, it))),
+    showsSheet &&
+      sides.length > 0 &&
+      html('div', { class: 'card views sheets' }, ...sides.map((it) => sheetViewer(detail, it))),
     cards,
     more,
   ];
@@ -61,7 +63,15 @@ function caseHeader(row, hasPictures) {
       html('span', { class: 'quiet' }, `${figure(place + 1)} of ${figure(order.length)}`),
       decisionBar([row], 'case', true),
     ),
-    html('h1', {}, row.name, ' ', badge(stateOf(row)), ' ', row.remark && html('small', { class: 'quiet' }, row.remark)),
+    html(
+      'h1',
+      {},
+      row.name,
+      ' ',
+      badge(stateOf(row)),
+      ' ',
+      row.remark && html('small', { class: 'quiet' }, row.remark),
+    ),
     group && html('p', { class: 'quiet' }, `In the group: ${group.summary}`),
     hasPictures && html('div', { class: 'bar' }, ...modes, legend()),
   );
@@ -78,7 +88,13 @@ function legend() {
   /** @type {(side: string) => SVGElement} */
   const line = (side) => svg('g', { class: side }, svg('path', { class: 'outline', d: 'M0 6H30' }));
   const fill = svg('path', { class: 'between', d: 'M0 0H30V12H0Z' });
-  return html('div', { class: 'legend' }, entry('baseline', line('baseline')), entry('candidate', line('candidate')), entry('difference', fill));
+  return html(
+    'div',
+    { class: 'legend' },
+    entry('baseline', line('baseline')),
+    entry('candidate', line('candidate')),
+    entry('difference', fill),
+  );
 }
 
 /** @param {Subject} subject */
@@ -86,7 +102,8 @@ function subjectCard(subject) {
   const { name, before, after, findings } = subject;
   const whole = new Camera(boundsOf([before, after]));
   const worst = findings.find((finding) => finding.spot);
-  const near = worst && mode === 'Overlay' ? new Camera(closeUp(subject, worst)) : whole;
+  const isSmall = worst && sizeOf(closeUp(subject, worst)) < sizeOf(whole.home) / 2;
+  const near = isSmall && mode === 'Overlay' ? new Camera(closeUp(subject, worst)) : whole;
   /** @type {(title: string, camera: Camera, scene: SVGElement[]) => HTMLElement} */
   const view = (title, camera, scene) => viewer({ title, camera, scene, annotate: (it) => annotations(subject, it) });
 
@@ -96,11 +113,25 @@ function subjectCard(subject) {
       ? [view('Baseline', whole, [drawn(before, 'candidate')]), view('Candidate', whole, [drawn(after, 'candidate')])]
       : [view(title, whole, overlay(subject)), near !== whole && view('Close up', near, overlay(subject))];
 
-  const lines = findings.filter((finding) => finding.cause !== finding.metric).map((finding) => {
-    const text = finding.severity === 'note' ? `Note: ${finding.message}` : finding.message;
-    const click = () => near.show(closeUp(subject, finding));
-    return html('li', { class: finding.severity }, finding.spot ? html('button', { title: 'Show the spot', click }, text) : text);
-  });
+  const lines = findings
+    .filter((finding) => finding.cause !== finding.metric)
+    .map((finding) => {
+      const [what, limit] = finding.message.split(/ (?=\((?:limit|at least) [^(]*\)$)/);
+      const text = html(
+        'span',
+        {},
+        finding.severity === 'note' && 'Note: ',
+        what,
+        ' ',
+        limit && html('small', {}, limit),
+      );
+      const click = () => near.show(closeUp(subject, finding));
+      return html(
+        'li',
+        { class: finding.severity },
+        finding.spot ? html('button', { title: 'Show the spot', click }, text) : text,
+      );
+    });
   const words = html('div', { class: 'words' }, html('h2', {}, name), html('ul', {}, ...lines));
   return html('article', { class: 'card subject' }, words, html('div', { class: 'views' }, ...views));
 }

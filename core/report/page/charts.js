@@ -23,13 +23,22 @@ function histogram(cases) {
   const bars = counts.flatMap((count, index) => {
     const top = height - foot - ((height - foot - head) * Math.log1p(count)) / tallest;
     const state = (index + 0.5) * step < limit ? 'pass' : 'review';
-    const bar = svg('rect', { class: state, x: index * step + 3, y: top, width: step - 6, height: height - foot - top });
+    const bar = svg('rect', {
+      class: state,
+      x: index * step + 3,
+      y: top,
+      width: step - 6,
+      height: height - foot - top,
+    });
     return count > 0 ? [bar, label((index + 0.5) * step, top - 5, figure(count))] : [];
   });
   const ticks = [-2, 0, 2, 4, 6].map((power) =>
     label((power - LEAST_POWER + 2) * step, height - foot + 15, power < 0 ? '¼×' : `${2 ** power}×`, 'tick'),
   );
-  const summary = `${counted(counts.slice(2 - LEAST_POWER).reduce((a, b) => a + b), 'case')} past the limit`;
+  const summary = `${counted(
+    counts.slice(2 - LEAST_POWER).reduce((a, b) => a + b),
+    'case',
+  )} past the limit`;
   return svg(
     'svg',
     { class: 'histogram', viewBox: `0 0 ${width} ${height}`, role: 'img', 'aria-label': summary },
@@ -69,7 +78,9 @@ function grid(cases, matching) {
   let line = 0;
   for (const [model, own] of [...Map.groupBy(cells, (cell) => cell.model)].sort(([a], [b]) => (a < b ? -1 : 1))) {
     rowNames.set(line, model);
-    own.forEach(({ row, body }, index) => places.set(line * columns + (isSparse ? index : (bodies.get(body) ?? 0)), row));
+    own.forEach(({ row, body }, index) =>
+      places.set(line * columns + (isSparse ? index : (bodies.get(body) ?? 0)), row),
+    );
     line += isSparse ? Math.ceil(own.length / columns) : 1;
   }
 
@@ -94,7 +105,12 @@ function grid(cases, matching) {
     const inset = ['pass', 'accepted'].includes(stateOf(row)) ? 0.3 * high : 1;
     pen.globalAlpha = matching.has(row) ? 1 : 0.2;
     pen.fillStyle = colours.get(stateOf(row)) ?? '';
-    pen.fillRect(gutter + (place % columns) * wide, Math.floor(place / columns) * high + inset, wide - 1, high - 2 * inset);
+    pen.fillRect(
+      gutter + (place % columns) * wide,
+      Math.floor(place / columns) * high + inset,
+      wide - 1,
+      high - 2 * inset,
+    );
   }
 
   /** @param {MouseEvent} event */

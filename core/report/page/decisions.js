@@ -38,7 +38,11 @@ async function decide(choice, cases, comment) {
 
 function undoLast() {
   const names = new Set(lastDecided);
-  return decide('undo', results.flagged.filter((row) => names.has(row.name)), '');
+  return decide(
+    'undo',
+    results.flagged.filter((row) => names.has(row.name)),
+    '',
+  );
 }
 
 /**
@@ -55,7 +59,15 @@ function decisionBar(cases, id, hasKeys) {
     const key = hasKeys ? choice[0] : undefined;
     const click = () => decide(choice, cases, comment.value);
     const label = cases.length > 1 ? `${word} ${figure(due)}` : word;
-    return due > 0 && html('button', { class: choice, 'data-key': key, click }, label, key && html('kbd', { 'aria-hidden': 'true' }, key));
+    return (
+      due > 0 &&
+      html(
+        'button',
+        { class: choice, 'data-key': key, click },
+        label,
+        key && html('kbd', { 'aria-hidden': 'true' }, key),
+      )
+    );
   };
   const isOpen = dueFor('accept', cases).length > 0;
   const controls = [isOpen && comment, button('accept', 'Accept'), button('reject', 'Reject'), button('undo', 'Undo')];

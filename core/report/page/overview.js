@@ -8,7 +8,10 @@ function matchingRows() {
   /** @type {(row: Row) => boolean} */
   const hasWords = (row) => words.every((word) => `${row.name} ${row.says}`.toLowerCase().includes(word));
   return rows.filter(
-    (row) => (!filter.state || stateOf(row) === filter.state) && (!filter.group || row.group === filter.group) && hasWords(row),
+    (row) =>
+      (!filter.state || stateOf(row) === filter.state) &&
+      (!filter.group || row.group === filter.group) &&
+      hasWords(row),
   );
 }
 
@@ -28,10 +31,15 @@ function overviewPage() {
   });
   const chips = census(rows).map(([state, count]) => {
     const click = () => narrow({ state: filter.state === state ? null : state });
-    return html('button', { id: `only-${state}`, class: 'chip', 'aria-pressed': String(filter.state === state), click }, badge(state, count));
+    return html(
+      'button',
+      { id: `only-${state}`, class: 'chip', 'aria-pressed': String(filter.state === state), click },
+      badge(state, count),
+    );
   });
   const isNarrowed = Boolean(filter.state || filter.group);
-  const reset = isNarrowed && html('button', { click: () => narrow({ search: '', state: null, group: '' }) }, 'Show all');
+  const reset =
+    isNarrowed && html('button', { click: () => narrow({ search: '', state: null, group: '' }) }, 'Show all');
   content.append(...overviewContent());
   document.title = `imvar: ${results.summary}`;
   const leftOut = results.leftOut && html('p', {}, results.leftOut);

@@ -38,7 +38,9 @@ function moved({ name, paths }, [a, b, c, d, e, f]) {
 function subjectsOf({ findings, baseline, candidate, pairs }) {
   const pairOf = new Map(pairs.map((pair) => [pair.baseline, pair]));
   const paired = new Set(pairs.map((pair) => pair.candidate));
-  const byObject = new Map(findings.flatMap(({ object }) => (object === null ? [] : [[object, /** @type {Finding[]} */ ([])]])));
+  const byObject = new Map(
+    findings.flatMap(({ object }) => (object === null ? [] : [[object, /** @type {Finding[]} */ ([])]])),
+  );
   for (const finding of findings) byObject.get(finding.object ?? '')?.push(finding);
 
   return [...byObject].map(([name, own]) => {
@@ -74,7 +76,8 @@ function pathData(object, roles) {
 function drawn(object, classes) {
   const roles = new Set(object?.paths.map((path) => path.role).filter((role) => role !== 'seam' && role !== 'hole'));
   /** @type {(role: string) => SVGElement} */
-  const layer = (role) => svg('path', { class: role, d: pathData(object, role === 'outline' ? [role, 'hole'] : [role]) });
+  const layer = (role) =>
+    svg('path', { class: role, d: pathData(object, role === 'outline' ? [role, 'hole'] : [role]) });
   return svg('g', { class: classes }, ...[...roles].map(layer));
 }
 
@@ -85,8 +88,11 @@ function drawn(object, classes) {
 function overlay({ before, after }) {
   if (!before || !after) return [drawn(before ?? after, before ? 'baseline gone' : 'candidate added')];
   /** @type {(roles: string[], classes: string) => SVGElement} */
-  const between = (roles, classes) => svg('path', { class: classes, d: pathData(before, roles) + pathData(after, roles) });
-  const haveOneCutLine = [before, after].every((it) => it.paths.filter((path) => path.role === 'cut-line').length === 1);
+  const between = (roles, classes) =>
+    svg('path', { class: classes, d: pathData(before, roles) + pathData(after, roles) });
+  const haveOneCutLine = [before, after].every(
+    (it) => it.paths.filter((path) => path.role === 'cut-line').length === 1,
+  );
   return [
     svg('path', { class: 'cloth', d: pathData(after, ['outline', 'hole']) }),
     ...(haveOneCutLine ? [between(['cut-line'], 'between faint')] : []),
@@ -105,7 +111,7 @@ function overlay({ before, after }) {
 function closeUp({ before, after }, finding) {
   const { from, to } = finding.spot ?? { from: [0, 0], to: [0, 0] };
   const size = sizeOf(boundsOf([before, after]));
-  const reach = spotLength(finding) > 0 ? Math.min(size / 2, Math.max(2.5 * spotLength(finding), size / 100)) : size / 12;
+  const reach = spotLength(finding) > 0 ? Math.min(size / 2, Math.max(4 * spotLength(finding), size / 60)) : size / 12;
   const [x, y] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
   return [x - reach, y - reach, x + reach, y + reach];
 }
@@ -136,14 +142,16 @@ function sheetViewer(detail, side, isStill) {
 }
 
 /**
- * Small pictures of a case's worst change: the whole object, and the spot from close by.
+ * Small pictures of a case's worst change: the whole object, and the spot from close by if it is small.
  * @param {Detail} detail
  */
 function thumbnails(detail) {
   const [subject] = subjectsOf(detail).filter((it) => it.findings.some((finding) => finding.severity === 'review'));
   if (!subject) return [sheetViewer(detail, detail.candidate.length > 0 ? 'candidate' : 'baseline', true)];
   const worst = subject.findings.find((finding) => finding.spot);
-  const boxes = [boundsOf([subject.before, subject.after]), ...(worst ? [closeUp(subject, worst)] : [])];
+  const whole = boundsOf([subject.before, subject.after]);
+  const near = worst ? closeUp(subject, worst) : whole;
+  const boxes = sizeOf(near) < sizeOf(whole) / 2 ? [whole, near] : [whole];
   return boxes.map((box) => {
     /** @type {(projection: Projection) => SVGElement[]} */
     const annotate = (projection) => annotations(subject, projection, 1);

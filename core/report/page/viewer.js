@@ -74,7 +74,9 @@ function viewer({ title, camera, scene, annotate, isStill }) {
     const [x, y] = centreOf(camera.box);
     const [dx, dy] = [width / 2 - x * scale, height / 2 + y * scale];
     world.setAttribute('transform', `matrix(${scale} 0 0 ${-scale} ${dx} ${dy})`);
-    notes.replaceChildren(...annotate({ at: (point) => [dx + point[0] * scale, dy - point[1] * scale], width, height }));
+    notes.replaceChildren(
+      ...annotate({ at: (point) => [dx + point[0] * scale, dy - point[1] * scale], width, height }),
+    );
   }
   camera.viewers.push(redraw);
   new ResizeObserver(redraw).observe(canvas);
@@ -82,7 +84,8 @@ function viewer({ title, camera, scene, annotate, isStill }) {
 
   steer(canvas, camera, () => scale);
   /** @type {(label: string, sign: string, click: () => void) => HTMLElement} */
-  const button = (label, sign, click) => html('button', { 'aria-label': label, title: label, tabindex: -1, click }, sign);
+  const button = (label, sign, click) =>
+    html('button', { 'aria-label': label, title: label, tabindex: -1, click }, sign);
   const tools = html(
     'div',
     { class: 'tools' },

@@ -2,6 +2,7 @@
 //!
 //! Every flagged case is in exactly one group, so deciding on a group never decides on a change that it does not show.
 
+mod division;
 mod kinds;
 mod outliers;
 mod separator;
@@ -15,7 +16,7 @@ use serde::Serialize;
 
 use crate::Inputs;
 use crate::text::counted;
-use kinds::{Census, Member};
+use kinds::{Census, Kind, Member};
 
 /// Cases that changed in the same way.
 #[derive(Clone, Debug, Serialize)]
@@ -33,11 +34,7 @@ pub struct Group {
 
 pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group> {
     let census = Census::new(cases.iter().filter(|case| matches!(case.verdict, Verdict::New | Verdict::Review)));
-    let mut alike: BTreeMap<_, Vec<&Member>> = BTreeMap::new();
-    for member in &census.members {
-        alike.entry((member.case.verdict, census.signature(member))).or_default().push(member);
-    }
-    let mut sets: Vec<_> = alike.into_values().flat_map(outliers::set_apart).collect();
+    let mut sets: Vec<_> = division::divide(&census).into_iter().flat_map(outliers::set_apart).collect();
     for (members, _) in &mut sets {
         members.sort_by(|a, b| b.case.excess().total_cmp(&a.case.excess()));
     }
@@ -50,8 +47,10 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
         summary.extend(are_outliers.then_some(" (unlike the others in amount)"));
         let summary = format!("{summary}, {} of {}", Figure(members.len() as f64), counted(cases.len(), "case"));
         // Cases that have the main change too, in another group, are not among the rest.
-        let main = changes.first().map(|change| change.kind);
-        let separator = main.and_then(|main| separator::find(&members, cases, |name| census.has(name, main), inputs));
+        let separator = changes.first().and_then(|main| {
+            let alike = census.of_kind(main.kind).members.iter().map(|&index| census.members[index].case.name.as_str());
+            separator::find(&members, cases, &alike.collect(), inputs)
+        });
         Group {
             id: id(&members),
             summary: separator.map_or_else(|| summary.clone(), |separator| format!("{summary}; {separator}")),
@@ -64,14 +63,14 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
 
 /// One kind of change in a group, with the finding of each case that has it.
 struct Change<'c> {
-    kind: usize,
+    kind: Kind,
     findings: Vec<&'c Finding>,
 }
 
 /// Those that every case has come first, and among them the worst.
 fn changes<'c>(members: &[&Member<'c>]) -> Vec<Change<'c>> {
-    let mut by_kind: BTreeMap<usize, Vec<_>> = BTreeMap::new();
-    for (&kind, &finding) in members.iter().flat_map(|member| &member.findings) {
+    let mut by_kind: BTreeMap<Kind, Vec<_>> = BTreeMap::new();
+    for (&kind, &finding) in members.iter().flat_map(|member| &member.kinds) {
         by_kind.entry(kind).or_default().push(finding);
     }
     let mut changes: Vec<_> = by_kind.into_iter().map(|(kind, findings)| Change { kind, findings }).collect();
@@ -93,14 +92,14 @@ fn headline(changes: &[Change], members: &[&Member], census: &Census) -> String 
     let Some((main, others)) = changes.split_first() else { return "No baseline yet".to_owned() };
     let is_shared = |change: &&Change| change.findings.len() == members.len();
     let is_apart = |change: &&Change| {
-        let (own, of_main) = (census.count(change.kind), census.count(main.kind));
-        own.max(of_main) > 2 * own.min(of_main) && !census.is_marginal(change.kind)
+        let (own, of_main) = (census.of_kind(change.kind), census.of_kind(main.kind));
+        let counts = (own.members.len(), of_main.members.len());
+        counts.0.max(counts.1) > 2 * counts.0.min(counts.1) && !own.is_cut_by_limit()
     };
     let further = others.iter().filter(is_shared).find(is_apart);
 
     let new = (members[0].case.verdict == Verdict::New).then(|| "No baseline yet".to_owned());
-    let said =
-        new.into_iter().chain([main].into_iter().chain(further).map(|change| wording::together(&change.findings)));
+    let said = new.into_iter().chain([main].into_iter().chain(further).map(|change| change.line(members.len())));
     let said = said.collect::<Vec<_>>().join("; ");
     match others.len() - usize::from(further.is_some()) {
         0 => said,
@@ -113,7 +112,7 @@ fn id(members: &[&Member]) -> String {
     const DIGITS: usize = 8;
     let mut hasher = blake3::Hasher::new();
     for member in members {
-        let findings = member.findings.values().map(|finding| &finding.message);
+        let findings = member.kinds.values().map(|finding| &finding.message);
         for text in [&member.case.name].into_iter().chain(findings) {
             hasher.update(text.as_bytes()).update(b"\0");
         }

@@ -12,18 +12,18 @@ use crate::Inputs;
 /// The odds against some input separating so many cases from so many by chance must be at least this.
 const LEAST_ODDS: f64 = 20.0;
 
-/// Words such as "all have chest over 1,100". `is_alike` says whether a case outside the group has its change too.
+/// Words such as "all have chest over 1,100". `alike` names the cases that have the group's change, in it or not.
 pub(super) fn find(
     members: &[&Member],
     cases: &[Case],
-    is_alike: impl Fn(&str) -> bool,
+    alike: &HashSet<&str>,
     inputs: &HashMap<&str, &Inputs>,
 ) -> Option<String> {
     let inputs_of = |case: &Case| inputs.get(case.name.as_str()).copied();
     let inside: Vec<_> = members.iter().map(|member| inputs_of(member.case)).collect::<Option<_>>()?;
     let models: HashSet<_> = members.iter().map(|member| model(member.case)).collect();
     let compared = cases.iter().filter(|case| matches!(case.verdict, Verdict::Pass | Verdict::Review));
-    let rest = compared.filter(|case| models.contains(model(case)) && !is_alike(&case.name));
+    let rest = compared.filter(|case| models.contains(model(case)) && !alike.contains(case.name.as_str()));
     let rest: Vec<_> = rest.filter_map(inputs_of).collect();
 
     let names: Vec<_> = inside[0].keys().filter(|name| *name != "name").collect();

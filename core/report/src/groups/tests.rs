@@ -65,6 +65,44 @@ fn a_side_effect_that_the_limit_cuts_through_splits_nothing_and_is_listed() {
     assert_eq!(groups[0].changes, ["Sleeve cap is 4–6 mm longer", "Sleeve side is 1.125–1.5 mm longer, in 4 of them"]);
 }
 
+/// The cases with a finding on another piece, or of another sort, put in.
+fn with(mut cases: Vec<Case>, which: std::ops::Range<usize>, finding: impl Fn(f64) -> serde_json::Value) -> Vec<Case> {
+    for index in which {
+        let mut json = json!({"plugin": "", "metric": "shift_mm", "object": "cuff", "limit": 1, "severity": "review"});
+        json.as_object_mut().unwrap().append(finding(index as f64).as_object_mut().unwrap());
+        cases[index].findings.push(serde_json::from_value(json).unwrap());
+        cases[index].verdict = Verdict::Review;
+    }
+    cases
+}
+
+fn moved(place: &str, by: f64) -> serde_json::Value {
+    json!({"part": place, "value": by, "message": format!("notch at the {place} moved {by} mm")})
+}
+
+#[test]
+fn a_slight_change_of_another_piece_is_a_side_effect_unless_it_also_comes_alone() {
+    let slightly = |index: f64| moved("edge", 1.1 + index / 20.0);
+    assert_eq!(summaries(&with(common(), 15..20, slightly)).len(), 2, "these are all far from the limit");
+    let cases = with(common(), 0..8, slightly);
+    assert_eq!(summaries(&cases).len(), 1);
+    assert_eq!(summaries(&with([cases, vec![case("vest/a", &[])]].concat(), 20..21, slightly)).len(), 3);
+}
+
+#[test]
+fn the_place_of_a_distance_may_vary_but_a_second_place_is_a_further_change() {
+    let varied = with(with(common(), 0..15, |_| moved("edge", 3.0)), 15..20, |_| moved("end", 3.0));
+    assert_eq!(summaries(&varied).len(), 1);
+    let twice = with(with(common(), 0..20, |_| moved("edge", 3.0)), 15..20, |_| moved("end", 3.0));
+    assert_eq!(summaries(&twice).len(), 2);
+}
+
+#[test]
+fn a_loss_is_never_a_side_effect() {
+    let cases = with(common(), 0..8, |_| json!({"value": 1, "limit": 0, "message": "1 of 3 notches is gone"}));
+    assert!(summaries(&cases)[0].starts_with("Cuff: 1 of 3 notches is gone; Sleeve cap"), "{:?}", summaries(&cases));
+}
+
 #[test]
 fn says_which_input_separates_a_group_unless_that_could_be_chance() {
     let summary = |bodies: u32| {

@@ -27,7 +27,15 @@ const CASES: &str = "cases";
 /// Each file that is the same for every report: its name, its type and its content.
 const ASSETS: [(&str, &str, &str); 3] = [
     (PAGE, "text/html", include_str!("../../page/index.html")),
-    ("imvar.css", "text/css", include_str!("../../page/style.css")),
+    (
+        "imvar.css",
+        "text/css",
+        concat!(
+            include_str!("../../page/style.css"),
+            include_str!("../../page/layout.css"),
+            include_str!("../../page/pictures.css")
+        ),
+    ),
     (
         "imvar.js",
         "text/javascript",

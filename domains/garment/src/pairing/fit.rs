@@ -65,14 +65,19 @@ impl Fit {
         for start in starts {
             let mut fit = Self::of(before, after, start);
             if fit.outline > NOISE_MM && !is_round {
-                fit = Self::of(before, after, refine(&before.contour, &after.contour, start, NOISE_MM));
+                let ways = refine(&before.contour, &after.contour, start, NOISE_MM).into_iter();
+                fit = ways.map(|motion| Self::of(before, after, motion)).reduce(Self::better).unwrap_or(fit);
             }
             if fit.outline.max(fit.worst_mark) <= NOISE_MM {
                 return fit;
             }
-            best = best.filter(|best| best.cost() <= fit.cost()).or(Some(fit));
+            best = Some(best.map_or(fit, |best| best.better(fit)));
         }
         best.unwrap_or_else(|| Self::of(before, after, first))
+    }
+
+    fn better(self, other: Self) -> Self {
+        if self.cost() <= other.cost() { self } else { other }
     }
 
     /// An outline that fits comes first: a lost notch must not turn a nearly symmetric piece around.

@@ -1,0 +1,81 @@
+//! Iterative closest point, from point to line.
+
+use kurbo::{Affine, Vec2};
+
+use crate::align::turn;
+use crate::contour::{Contour, SAMPLES};
+
+/// One ring on its way onto another.
+#[derive(Clone)]
+pub(crate) struct Fit<'c> {
+    fixed: &'c Contour,
+    moving: &'c Contour,
+    radius: f64,
+    pub(crate) motion: Affine,
+    /// Each sample's distance from the fixed ring before the last step.
+    pub(crate) gaps: [f64; SAMPLES],
+}
+
+impl<'c> Fit<'c> {
+    pub(crate) fn new(fixed: &'c Contour, moving: &'c Contour, motion: Affine) -> Self {
+        Self { fixed, moving, radius: fixed.radius(), motion, gaps: [0.0; SAMPLES] }
+    }
+
+    /// The share of the moving ring that lies on the fixed one.
+    pub(crate) fn coinciding(&self, noise: f64) -> f64 {
+        self.gaps.iter().filter(|&&gap| gap <= noise).count() as f64 / SAMPLES as f64
+    }
+
+    /// Steps until a step is shorter than `still`.
+    pub(crate) fn settle(&mut self, reach: f64, still: f64) {
+        /// Near the answer each step doubles its digits, so only shapes that have none take this many.
+        const MOST_STEPS: usize = 12;
+        (0..MOST_STEPS).find(|_| self.step(reach) < still);
+    }
+
+    /// One Gauss-Newton step, in which samples further off than `reach` hardly count. Returns how far it moved.
+    fn step(&mut self, reach: f64) -> f64 {
+        /// Holds still what the shape does not settle, such as the slide of a strip along itself.
+        const DAMPING: f64 = 1e-4;
+        /// Two ends that are equally far off would pull against each other for ever, so later samples weigh more.
+        const TIE_BREAK: f64 = 0.2 / SAMPLES as f64;
+
+        let (segments, centre) = (self.fixed.segments(), self.fixed.centre());
+        let (mut normal_matrix, mut pull, mut total) = ([[0.0; 3]; 3], [0.0; 3], 0.0);
+        let mut guess = 0;
+        for (index, &sample) in self.moving.samples.iter().enumerate() {
+            let point = self.motion * sample;
+            let Some(nearest) = segments.nearest_from(point, guess) else { continue };
+            (guess, self.gaps[index]) = (nearest.segment, nearest.distance);
+
+            let line = segments.lines()[guess];
+            let toward = if nearest.distance > 1e-6 { nearest.point - point } else { (line.p1 - line.p0).turn_90() };
+            let toward = toward / toward.length().max(f64::MIN_POSITIVE);
+            let gradient = [toward.x, toward.y, (point - centre).cross(toward) / self.radius];
+            // Geman and McClure's weight.
+            let weight = (1.0 + TIE_BREAK * index as f64) / (1.0 + (nearest.distance / reach).powi(2)).powi(2);
+            total += weight;
+            for (row, &slope) in gradient.iter().enumerate() {
+                pull[row] += weight * slope * toward.dot(nearest.point - point);
+                for (cell, other) in normal_matrix[row].iter_mut().zip(gradient) {
+                    *cell += weight * slope * other;
+                }
+            }
+        }
+        for (index, row) in normal_matrix.iter_mut().enumerate() {
+            row[index] += DAMPING * total;
+        }
+        let Some([x, y, arc]) = solve(normal_matrix, pull) else { return 0.0 };
+        self.motion = turn(centre, arc / self.radius, centre + (x, y)) * self.motion;
+        Vec2::new(x, y).length() + arc.abs()
+    }
+}
+
+/// Cramer's rule, for a symmetric matrix.
+fn solve([a, b, c]: [[f64; 3]; 3], right: [f64; 3]) -> Option<[f64; 3]> {
+    let determinant = |a: [f64; 3], b: [f64; 3], c: [f64; 3]| {
+        a[0] * (b[1] * c[2] - b[2] * c[1]) - a[1] * (b[0] * c[2] - b[2] * c[0]) + a[2] * (b[0] * c[1] - b[1] * c[0])
+    };
+    let parts = [determinant(right, b, c), determinant(a, right, c), determinant(a, b, right)];
+    Some(parts.map(|part| part / determinant(a, b, c))).filter(|solution| solution.iter().all(|it| it.is_finite()))
+}

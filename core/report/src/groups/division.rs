@@ -1,0 +1,133 @@
+//! Divides the flagged cases until those that are left together changed in the same way.
+//!
+//! One edit shows as several findings, and not as the same ones for every body: a side seam is 1.1 mm longer for one
+//! and 0.9 mm, which is no finding, for the next. Such differences must not divide a group, while a change that some
+//! cases really have and others lack must.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use imvar_engine::Finding;
+use pathfinding::undirected::connected_components::separate_components;
+
+use super::kinds::{Census, Kind, Member, Spread, Topic};
+
+pub(super) type Members<'m, 'c> = Vec<&'m Member<'c>>;
+
+pub(super) fn divide<'m, 'c>(census: &'m Census<'c>) -> Vec<Members<'m, 'c>> {
+    let mut waiting = sorted_by(census.members.iter().collect(), |member| member.case.verdict);
+    let mut alike = Vec::new();
+    while let Some(members) = waiting.pop() {
+        let mut parts = by_commonest_topic(members);
+        for further in [by_shared_kinds, by_further_changes] {
+            if let [members] = &parts[..]
+                && members.len() > 1
+            {
+                parts = further(members, census);
+            }
+        }
+        if parts.len() > 1 { &mut waiting } else { &mut alike }.extend(parts);
+    }
+    alike
+}
+
+fn sorted_by<'m, 'c, K: Ord>(members: Members<'m, 'c>, mut key: impl FnMut(&Member) -> K) -> Vec<Members<'m, 'c>> {
+    let mut parts: BTreeMap<K, Members> = BTreeMap::new();
+    for member in members {
+        parts.entry(key(member)).or_default().push(member);
+    }
+    parts.into_values().collect()
+}
+
+fn count<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
+    let mut counts = BTreeMap::new();
+    keys.for_each(|key| *counts.entry(key).or_default() += 1);
+    counts
+}
+
+/// Cases belong together only if one metric of one object changed in all of them.
+fn by_commonest_topic<'m, 'c>(members: Members<'m, 'c>) -> Vec<Members<'m, 'c>> {
+    let counts = count(members.iter().flat_map(|member| member.topics.keys()));
+    sorted_by(members, |member| member.topics.keys().map(|topic| (counts[topic], Reverse(*topic))).max())
+}
+
+/// And only if they have some change in common, with its seam and direction, at least by way of other cases.
+fn by_shared_kinds<'m, 'c>(members: &Members<'m, 'c>, _: &Census) -> Vec<Members<'m, 'c>> {
+    let kinds: Vec<Vec<_>> = members.iter().map(|member| member.kinds.keys().copied().collect()).collect();
+    let mut components = separate_components(&kinds).1.into_iter();
+    sorted_by(members.clone(), |_| components.next())
+}
+
+/// And only if what some of them have, and others lack, is a side effect of what they all have.
+fn by_further_changes<'m, 'c>(members: &Members<'m, 'c>, census: &Census) -> Vec<Members<'m, 'c>> {
+    let family = Family::of(members, census);
+    let further: BTreeSet<_> = family.kinds.keys().copied().filter(|&kind| !family.accounts_for(kind)).collect();
+    sorted_by(members.clone(), |member| {
+        member.kinds.keys().copied().filter(|it| further.contains(it)).collect::<Vec<_>>()
+    })
+}
+
+/// Cases that share at least one topic.
+struct Family<'f> {
+    census: &'f Census<'f>,
+    /// The members that have each kind, with their findings.
+    kinds: BTreeMap<Kind, Vec<(&'f Member<'f>, &'f Finding)>>,
+    /// Each topic's commonest kind.
+    usual: HashMap<Topic, Kind>,
+    /// The topics that every member has, with an amount.
+    shared: BTreeSet<Topic>,
+    /// The most that any of those is past its limit.
+    main_excess: f64,
+}
+
+impl<'f> Family<'f> {
+    fn of(members: &[&'f Member<'f>], census: &'f Census) -> Self {
+        let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &member in members {
+            member.kinds.iter().for_each(|(&kind, &finding)| kinds.entry(kind).or_default().push((member, finding)));
+        }
+        let mut by_count: Vec<_> = kinds.iter().map(|(&kind, having)| (having.len(), kind)).collect();
+        by_count.sort_unstable();
+        let usual = by_count.into_iter().map(|(_, kind)| (kind.topic, kind)).collect();
+
+        let measured = || members.iter().flat_map(|member| &member.topics).filter(|(_, finding)| has_amount(finding));
+        let counts = count(measured().map(|(&topic, _)| topic));
+        let shared: BTreeSet<_> =
+            counts.into_iter().filter(|&(_, count)| count == members.len()).map(|it| it.0).collect();
+        let main_excess =
+            measured().filter(|(topic, _)| shared.contains(topic)).map(|it| it.1.excess()).fold(0.0, f64::max);
+        Self { census, kinds, usual, shared, main_excess }
+    }
+
+    fn accounts_for(&self, kind: Kind) -> bool {
+        let having = &self.kinds[&kind];
+        if !having.iter().all(|(_, finding)| has_amount(finding) && finding.excess() <= self.main_excess) {
+            return false;
+        }
+        let of_topic = self.census.of_topic(kind.topic);
+        if self.shared.contains(&kind.topic) {
+            self.census.of_kind(kind).is_cut_by_limit() || self.is_only_another_place(kind)
+        } else {
+            of_topic.is_cut_by_limit() && self.never_comes_alone(of_topic)
+        }
+    }
+
+    /// A distance is said to be at the seam nearest to where it is largest, and which that is varies with the body.
+    /// Such a kind takes the place of the usual one, where a further change would come beside it.
+    fn is_only_another_place(&self, kind: Kind) -> bool {
+        let (having, usual) = (&self.kinds[&kind], self.usual[&kind.topic]);
+        let is_distance = having.iter().all(|(_, finding)| finding.baseline.is_none());
+        is_distance && (kind == usual || having.iter().any(|(member, _)| !member.kinds.contains_key(&usual)))
+    }
+
+    /// What also shows in cases that have nothing of this family's has a cause of its own.
+    fn never_comes_alone(&self, spread: &Spread) -> bool {
+        let mut having = spread.members.iter().map(|&index| &self.census.members[index]);
+        having.all(|member| member.topics.keys().any(|topic| self.shared.contains(topic)))
+    }
+}
+
+/// A lost notch or an added piece has none.
+fn has_amount(finding: &Finding) -> bool {
+    finding.limit != 0.0
+}

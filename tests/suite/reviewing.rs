@@ -1,0 +1,120 @@
+//! The review server, from the side of its socket. The pages have their own tests, in a browser.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+
+use serde_json::{Value, json};
+
+use crate::workshop::{Says, Workshop};
+
+struct Review {
+    server: Child,
+    host: String,
+    token: String,
+}
+
+impl Review {
+    fn start(shop: &Workshop) -> Self {
+        let mut server = shop.start("review --by tailor");
+        let url = BufReader::new(server.stdout.as_mut().expect("a pipe")).lines().next().expect("a line");
+        let url = url.expect("an address");
+        let [_, _, host, token, _] = url.split('/').collect::<Vec<_>>()[..] else { panic!("{url}") };
+        assert!(host.starts_with("127.0.0.1:"));
+        Self { server, host: host.to_owned(), token: token.to_owned() }
+    }
+
+    /// The status and the body of the answer.
+    fn ask(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(&self.host).expect("the server listens");
+        let length = body.len();
+        write!(stream, "{request} HTTP/1.0\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}")
+            .expect("it is sent");
+        let mut answer = String::new();
+        stream.read_to_string(&mut answer).expect("an answer");
+        let (head, body) = answer.split_once("\r\n\r\n").expect("a head");
+        (head[9..12].parse().expect("a status"), body.to_owned())
+    }
+
+    fn get(&self, path: &str) -> (u16, String) {
+        self.ask(&format!("GET /{}/{path}", self.token), &format!("Host: {}", self.host), "")
+    }
+
+    fn flagged(&self) -> Value {
+        let (_, script) = self.get("results.js");
+        let data = script.trim_start_matches("showResults(").trim_end_matches(");\n");
+        serde_json::from_str::<Value>(data).expect("results")["flagged"].take()
+    }
+
+    fn decide_from(&self, origin: &str, choice: &str, cases: &Value) -> (u16, String) {
+        let body = json!({"choice": choice, "cases": cases, "comment": "Wider on purpose"}).to_string();
+        self.ask(&format!("POST /{}/decide", self.token), &format!("Host: {}{origin}", self.host), &body)
+    }
+
+    fn decide(&self, choice: &str, cases: &Value) -> (u16, String) {
+        self.decide_from(&format!("\r\nOrigin: http://{}", self.host), choice, cases)
+    }
+}
+
+impl Drop for Review {
+    fn drop(&mut self) {
+        let _ = self.server.kill().and_then(|()| self.server.wait());
+    }
+}
+
+fn widened(shop: &Workshop, by: &str) {
+    shop.write("panel.sh", format!("width=$((width + {by}))"));
+    shop.imvar("run").code(1);
+}
+
+#[test]
+fn a_decision_is_stored_at_once_with_who_and_why() {
+    let shop = Workshop::accepted();
+    widened(&shop, "10");
+    let review = Review::start(&shop);
+    assert_eq!(review.decide("accept", &review.flagged()).0, 200);
+    shop.imvar("status anna").success().prints("by tailor").prints("Wider on purpose");
+    assert_eq!(review.decide("undo", &review.flagged()).0, 200);
+    assert_eq!(shop.states(), ["review"; 3]);
+}
+
+#[test]
+fn a_decision_on_what_has_changed_since_is_refused_whole() {
+    let shop = Workshop::accepted();
+    widened(&shop, "10");
+    let review = Review::start(&shop);
+    let shown = review.flagged();
+    widened(&shop, "10 + (width == 500)");
+    let (status, why) = review.decide("accept", &shown);
+    assert_eq!((status, why.contains("panel/cleo has changed")), (409, true), "{why}");
+
+    let shown = review.flagged();
+    shop.imvar("reject panel/ben --by cutter").success();
+    assert!(review.decide("accept", &shown).1.contains("cutter has decided on panel/ben"));
+    assert_eq!(shop.states(), ["review", "rejected", "review"]);
+}
+
+#[test]
+fn only_its_own_pages_are_answered_and_only_with_the_run() {
+    let shop = Workshop::accepted();
+    widened(&shop, "10");
+    let review = Review::start(&shop);
+    let (own, token) = (format!("Host: {}", review.host), &review.token);
+    assert_eq!(review.get("").0, 200);
+    for path in ["/", "/results.js", "/0123456789abcdef0123456789abcdef/results.js"] {
+        assert_eq!(review.ask(&format!("GET {path}"), &own, "").0, 403, "{path}");
+    }
+    assert_eq!(review.ask(&format!("GET /{token}/results.js"), "Host: shop.example", "").0, 403);
+    for origin in ["", "\r\nOrigin: null", "\r\nOrigin: http://shop.example"] {
+        assert_eq!(review.decide_from(origin, "accept", &review.flagged()).0, 403, "{origin}");
+    }
+    for path in ["imvar.toml", "../imvar.toml", "cases/../../bodies.csv", "cases/0000000000000000.js"] {
+        assert_eq!(review.get(path).0, 404, "{path}");
+    }
+    assert_eq!(shop.states(), ["review"; 3]);
+}
+
+#[test]
+fn there_is_no_review_before_a_run() {
+    Workshop::added().imvar("review").code(2).says("Next: imvar run");
+}
