@@ -27,7 +27,12 @@ pub(crate) fn catalog() -> Catalog {
 
 /// The generator of suites that name none.
 #[cfg(feature = "garment")]
-pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> =
-    Some(|folder, model, inputs| imvar_drafter::draft(folder, model, inputs).map_err(|error| error.to_string()));
+pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = Some(imvar_suite::BuiltIn {
+    draw: |folder, model, inputs, tracing| {
+        let (svg, trace) = imvar_drafter::draft_traced(folder, model, inputs, tracing);
+        (svg.map_err(|error| error.to_string()), trace)
+    },
+    survey: imvar_drafter::survey,
+});
 #[cfg(not(feature = "garment"))]
 pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = None;

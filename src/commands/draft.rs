@@ -5,6 +5,7 @@ use anyhow::{Context, anyhow, bail};
 use clap::Args;
 use imvar_report::text::counted;
 use imvar_suite::{Row, Suite};
+use imvar_trace::Tracing;
 
 use crate::output::{self, Exit};
 use crate::{built_in, suites};
@@ -31,7 +32,7 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
-        let draw = built_in::GENERATOR.context("this imvar was built without the drafter")?;
+        let draw = built_in::GENERATOR.context("this imvar was built without the drafter")?.draw;
         let model = self.model.canonicalize().with_context(|| format!("{}: cannot be read", self.model.display()))?;
         let beside = model.parent().unwrap_or(Path::new("."));
         // The model's own suite, from wherever this is called. Without one, its imports start from its folder.
@@ -39,7 +40,8 @@ impl Draft {
         let folder = suite.as_ref().map_or(beside, Suite::folder);
 
         let rows = suites::read_rows(&self.inputs, suite.as_ref())?;
-        let svg = draw(folder, model.strip_prefix(folder)?, self.pick(&rows)?.inputs()).map_err(|why| anyhow!(why))?;
+        let (svg, _) = draw(folder, model.strip_prefix(folder)?, self.pick(&rows)?.inputs(), Tracing::default());
+        let svg = svg.map_err(|why| anyhow!(why))?;
         match &self.output {
             Some(path) => fs::write(path, svg).with_context(|| format!("{}: cannot be written", path.display()))?,
             None => output::print(|out| out.write_all(svg.as_bytes()))?,

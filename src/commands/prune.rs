@@ -6,7 +6,7 @@ use indicatif::HumanBytes;
 use crate::output::{self, Exit, Format};
 use crate::suites;
 
-/// Remove the stored images that are no longer any case's baseline
+/// Remove the stored images that are no longer any case's baseline, and their traces
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  imvar prune --dry-run")]
 pub(super) struct Prune {
@@ -22,16 +22,20 @@ pub(super) struct Prune {
 impl Prune {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let suite = suites::current()?;
-        let images = if self.dry_run { suite.unneeded()? } else { suite.prune()? };
-        let bytes = HumanBytes(images.iter().map(|image| image.bytes).sum());
-        let total = format!("{} ({bytes})", counted(images.len(), "image"));
+        let files = if self.dry_run { suite.unneeded()? } else { suite.prune()? };
+        let bytes = HumanBytes(files.iter().map(|file| file.bytes).sum());
+        let (traces, images): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_trace);
+        let total = format!("{} and {} ({bytes})", counted(images.len(), "image"), counted(traces.len(), "trace"));
         output::print(|out| match self.format {
             Format::Text if self.dry_run => {
-                images.iter().try_for_each(|image| writeln!(out, "{}", plain(&image.path.to_string_lossy())))?;
+                files.iter().try_for_each(|file| writeln!(out, "{}", plain(&file.path.to_string_lossy())))?;
                 writeln!(out, "Would remove {total}.")
             }
             Format::Text => writeln!(out, "Removed {total}."),
-            Format::Json => json::document(out, &serde_json::json!({ "removed": !self.dry_run, "images": images })),
+            Format::Json => json::document(
+                out,
+                &serde_json::json!({ "removed": !self.dry_run, "images": images, "traces": traces }),
+            ),
         })?;
         Ok(Exit::Passed)
     }

@@ -45,6 +45,8 @@ impl Suite {
             let (baselines, candidates) = (self.baselines(), self.candidates());
             let images: HashSet<_> = records.iter().filter_map(Record::baseline).collect();
             images.par_iter().try_for_each(|image| baselines.copy_from(&candidates, image))?;
+            let (kept, waiting) = (self.baseline_traces(), self.candidate_traces());
+            records.par_iter().filter_map(Record::baseline_trace).try_for_each(|id| kept.copy_from(&waiting, &id))?;
         }
         self.write_records(&records)?;
         Ok(records.len())

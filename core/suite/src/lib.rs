@@ -5,24 +5,29 @@
 //! ```text
 //! imvar.toml     the settings
 //! cases/         one record for each case: its model, its inputs and every decision on it
-//! baselines/     accepted images, compressed and named by their hash
+//! baselines/     accepted images, compressed and named by their hash, and their traces
 //! .imvar/        results and candidates, which belong to one machine and can be deleted
 //! ```
 //!
 //! [`Suite::add`] stores cases, a [`Run`] judges them, [`Suite::cases`] lists what became of them, and
 //! [`Suite::decide`] accepts or rejects what a person has seen. Any number of processes may do so at once.
+//!
+//! Outside a run, an [`Examiner`] looks at one stored case, and a [`Generator`] draws any inputs at all.
 
 mod add;
 mod cases;
+mod classes;
 mod decide;
 mod disk;
 mod error;
+mod examiner;
 mod filter;
 mod generator;
 mod image;
 mod inputs;
 mod lock;
 mod outcome;
+mod provenance;
 mod record;
 mod remove;
 mod run;
@@ -30,13 +35,16 @@ mod scratch;
 mod settings;
 mod store;
 mod suite;
+mod traces;
 
 pub use add::{Added, OnChange};
 pub use cases::{Cases, State, StoredCase};
+pub use classes::{Class, Classes, Spread};
 pub use decide::Shown;
 pub use error::{Error, Result};
+pub use examiner::{Examined, Examiner, Reordered};
 pub use filter::Filter;
-pub use generator::BuiltIn;
+pub use generator::{Attempt, BuiltIn, Ended, Generator};
 pub use image::ImageId;
 pub use inputs::{Inputs, Row};
 pub use outcome::Outcome;

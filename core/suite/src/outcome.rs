@@ -2,6 +2,7 @@ use imvar_engine::Case;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
+use crate::provenance::Provenance;
 use crate::record::{CaseId, Record};
 use crate::{ImageId, Result, Suite};
 
@@ -20,6 +21,11 @@ pub struct Outcome {
     /// The end of what the generator printed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,
+    /// Why the generator's trace was of no use. It has no bearing on the verdict.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub trace_problem: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) provenance: Option<Provenance>,
     /// The run that it is from.
     pub(crate) run: jiff::Timestamp,
     /// See [`Record::fingerprint`].

@@ -24,6 +24,15 @@ impl CaseId {
         Self(blake3::hash(case_name.as_bytes()).to_hex()[..ID_DIGITS].to_owned())
     }
 
+    /// Of the case that a record or an outcome is named for.
+    pub(crate) fn of_file(path: &Path) -> Option<Self> {
+        Some(Self(path.file_stem()?.to_str()?.to_owned()))
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
     pub(crate) fn file_name(&self) -> String {
         format!("{}.json", self.0)
     }

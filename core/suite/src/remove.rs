@@ -6,11 +6,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::error::At;
+use crate::record::CaseId;
 use crate::run::Plan;
 use crate::scratch::Purpose;
+use crate::traces::TraceId;
 use crate::{Error, Filter, ImageId, Outcome, Result, StoredCase, Suite, disk};
 
-/// A stored image that is no case's baseline.
+/// A stored image that is no case's baseline, or a trace that is of none.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Unneeded {
@@ -18,11 +20,14 @@ pub struct Unneeded {
     pub path: PathBuf,
     /// The file's size.
     pub bytes: u64,
+    /// Whether it is a trace.
+    #[serde(skip)]
+    pub is_trace: bool,
 }
 
 impl Suite {
-    /// Removes cases with all that was stored for them: inputs, history, baselines old and new, results and
-    /// candidates. Returns their names. An image stays if another case has, or had, the very same one.
+    /// Removes cases with all that was stored for them: inputs, history, baselines old and new, traces,
+    /// results and candidates. Returns their names. An image stays if another case has, or had, the very same one.
     pub fn forget(&self, filter: &Filter) -> Result<Vec<String>> {
         let _locks = (self.lock_results()?, self.lock_records()?);
         let mut kept = self.every_case()?;
@@ -32,6 +37,8 @@ impl Suite {
 
         let baselines = self.baselines();
         images_in_history(&gone).difference(&images_in_history(&kept)).try_for_each(|image| baselines.remove(image))?;
+        let (traces, owners) = (self.baseline_traces(), ids.iter().map(CaseId::as_str).collect::<HashSet<_>>());
+        traces.all()?.iter().filter(|id| owners.contains(id.case())).try_for_each(|id| traces.remove(id))?;
         self.remove_leftovers(&kept)?;
         // Records go last: if this is cut short, they still say what is left to remove.
         ids.iter().try_for_each(|id| disk::remove(&self.record_path(id)))?;
@@ -47,7 +54,7 @@ impl Suite {
         self.unneeded_by(&self.every_case()?)
     }
 
-    /// Removes the stored images that are no case's baseline, and returns them.
+    /// Removes the stored images that are no case's baseline, with their traces, and returns them.
     pub fn prune(&self) -> Result<Vec<Unneeded>> {
         let _locks = (self.lock_results()?, self.lock_records()?);
         let cases = self.every_case()?;
@@ -57,16 +64,20 @@ impl Suite {
         Ok(unneeded)
     }
 
-    /// Removes the candidates that no outcome names. The caller holds both locks.
+    /// Removes the candidates that no outcome names, with their traces. The caller holds both locks.
     pub(crate) fn remove_old_candidates(&self) -> Result<()> {
-        let candidates = self.candidates();
-        let stored = candidates.images()?;
-        if stored.is_empty() {
+        let (candidates, traces) = (self.candidates(), self.candidate_traces());
+        let (stored, stored_traces) = (candidates.images()?, traces.all()?);
+        if stored.is_empty() && stored_traces.is_empty() {
             return Ok(());
         }
         let outcomes = disk::list(&self.outcomes_folder())?;
-        let candidate = |path: &PathBuf| disk::read_json::<Outcome>(path).ok()??.candidate;
-        let named: HashSet<_> = outcomes.iter().filter_map(candidate).collect();
+        let candidate = |path: &PathBuf| {
+            let Outcome { candidate, fingerprint, .. } = disk::read_json(path).ok()??;
+            Some((TraceId::new(&CaseId::of_file(path)?, &fingerprint, candidate.as_ref()?), candidate?))
+        };
+        let (named_traces, named): (HashSet<_>, HashSet<_>) = outcomes.iter().filter_map(candidate).unzip();
+        stored_traces.iter().filter(|id| !named_traces.contains(id)).try_for_each(|id| traces.remove(id))?;
         stored.iter().filter(|image| !named.contains(image)).try_for_each(|image| candidates.remove(image))
     }
 
@@ -77,19 +88,22 @@ impl Suite {
         stored.iter().filter(|path| !outcomes.contains(*path)).try_for_each(|path| disk::remove(path))?;
         self.remove_old_candidates()?;
         self.candidates().remove_unfinished()?;
+        self.candidate_traces().remove_unfinished()?;
         self.baselines().remove_unfinished()?;
+        self.baseline_traces().remove_unfinished()?;
         disk::remove_unfinished(&self.records_folder())?;
         [Purpose::Run, Purpose::Other].into_iter().try_for_each(|purpose| self.clear_scratch(purpose))
     }
 
     fn unneeded_by(&self, cases: &[StoredCase]) -> Result<Vec<Unneeded>> {
         let needed: HashSet<_> = cases.iter().filter_map(|case| case.record.baseline()).collect();
-        let baselines = self.baselines();
-        let sized = |image: &ImageId| {
-            let path = baselines.path(image);
-            Ok(Unneeded { bytes: path.metadata().at(&path)?.len(), path })
-        };
-        baselines.images()?.iter().filter(|image| !needed.contains(image)).map(sized).collect()
+        let needed_traces: HashSet<_> = cases.iter().filter_map(|case| case.record.baseline_trace()).collect();
+        let (baselines, traces) = (self.baselines(), self.baseline_traces());
+        let images = baselines.images()?.into_iter().filter(|image| !needed.contains(image));
+        let old_traces = traces.all()?.into_iter().filter(|id| !needed_traces.contains(id));
+        let paths =
+            images.map(|image| (baselines.path(&image), false)).chain(old_traces.map(|id| (traces.path(&id), true)));
+        paths.map(|(path, is_trace)| Ok(Unneeded { bytes: path.metadata().at(&path)?.len(), path, is_trace })).collect()
     }
 
     /// Nothing may be removed while a record is unreadable, since there is no telling what that one needs.

@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use imvar_engine::{Catalog, Profile};
 
@@ -14,6 +15,8 @@ use crate::store::{ImageFile, Store};
 pub struct Suite {
     folder: PathBuf,
     pub(crate) settings: Settings,
+    /// Before the settings, or anything that they name, were read.
+    pub(crate) opened: SystemTime,
 }
 
 impl Suite {
@@ -29,7 +32,7 @@ impl Suite {
     /// Opens the suite whose file is in this very folder.
     pub fn open(folder: &Path) -> Result<Self> {
         let folder = folder.canonicalize().at(folder)?;
-        Ok(Self { settings: Settings::read(&folder.join(Self::FILE))?, folder })
+        Ok(Self { opened: SystemTime::now(), settings: Settings::read(&folder.join(Self::FILE))?, folder })
     }
 
     /// Its folder, as an absolute path.
@@ -61,7 +64,11 @@ impl Suite {
     }
 
     pub(crate) fn baselines(&self) -> Store {
-        Store::lasting(self.folder.join(&self.settings.store))
+        Store::lasting(self.store_folder())
+    }
+
+    pub(crate) fn store_folder(&self) -> PathBuf {
+        self.folder.join(&self.settings.store)
     }
 
     pub(crate) fn candidates(&self) -> Store {

@@ -1,6 +1,7 @@
 //! Stacks a profile on those that it extends, and `--set` on top.
 
 use std::io::ErrorKind;
+use std::path::PathBuf;
 
 use super::ProfileError;
 use super::tree::{Node, Origin, Source};
@@ -9,25 +10,36 @@ use crate::{Catalog, suggestion};
 /// Far more than anyone stacks, so a longer chain is a circle.
 const MOST_LAYERS: usize = 32;
 
-pub(super) fn stack(catalog: &Catalog, name_or_file: &str, sets: &[String]) -> Result<Node, ProfileError> {
+/// Returns the files that it read, too.
+pub(super) fn stack(
+    catalog: &Catalog,
+    name_or_file: &str,
+    sets: &[String],
+) -> Result<(Node, Vec<PathBuf>), ProfileError> {
     let asked_at = Origin::new(Source::Flag(format!("profile {name_or_file}")));
-    let mut root = load(catalog, name_or_file, &asked_at, MOST_LAYERS)?;
+    let (mut root, files) = load(catalog, name_or_file, &asked_at, MOST_LAYERS)?;
     let origin = root.origin.clone();
     for set in sets {
         root.overlay(parse_set(set)?);
     }
     root.origin = origin;
-    Ok(root)
+    Ok((root, files))
 }
 
-fn load(catalog: &Catalog, name: &str, asked_at: &Origin, layers_left: usize) -> Result<Node, ProfileError> {
+fn load(
+    catalog: &Catalog,
+    name: &str,
+    asked_at: &Origin,
+    layers_left: usize,
+) -> Result<(Node, Vec<PathBuf>), ProfileError> {
     let layer = parse(catalog, name, asked_at)?;
-    let Some(extends) = layer.get("extends") else { return Ok(layer) };
+    let own = Vec::from_iter(layer.origin.file());
+    let Some(extends) = layer.get("extends") else { return Ok((layer, own)) };
     let layers_left =
         layers_left.checked_sub(1).ok_or_else(|| extends.error("the profiles extend each other in a circle."))?;
-    let mut base = load(catalog, extends.text()?, &extends.origin, layers_left)?;
+    let (mut base, files) = load(catalog, extends.text()?, &extends.origin, layers_left)?;
     base.overlay(layer);
-    Ok(base)
+    Ok((base, [files, own].concat()))
 }
 
 fn parse(catalog: &Catalog, name: &str, asked_at: &Origin) -> Result<Node, ProfileError> {

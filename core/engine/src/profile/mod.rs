@@ -8,7 +8,7 @@ pub(crate) mod step;
 mod tree;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use bands::Bands;
 use step::Step;
@@ -31,12 +31,13 @@ pub struct Profile<'c> {
     pub(crate) steps: Vec<Step>,
     pub(crate) pairs_objects: bool,
     bands: Option<Bands>,
+    files: Vec<PathBuf>,
 }
 
 impl<'c> Profile<'c> {
     /// Resolves a built-in profile's name or a file's path, with each `KEY=VALUE` of `sets` laid over it.
     pub fn resolve(catalog: &'c Catalog, name_or_file: &str, sets: &[String]) -> Result<Self, ProfileError> {
-        let root = layers::stack(catalog, name_or_file, sets)?;
+        let (root, mut files) = layers::stack(catalog, name_or_file, sets)?;
         root.only_keys("key", &["extends", "domain", "pair", "reader", "plugins", "objects", "bands"])?;
 
         let domain = find_domain(catalog, &root)?;
@@ -51,7 +52,13 @@ impl<'c> Profile<'c> {
         refuse_shared_metrics(&steps, &root)?;
         let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
         let pairs_objects = root.get("pair").map_or(Ok(true), Node::flag)?;
-        Ok(Self { domain, reader, steps, pairs_objects, bands })
+        files.extend(steps.iter().filter_map(|step| step.library.clone()));
+        Ok(Self { domain, reader, steps, pairs_objects, bands, files })
+    }
+
+    /// The files that it was made from: its own, those that it extends, and the libraries of its plugins.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     /// Whether a path is an image of this profile's domain.

@@ -1,5 +1,7 @@
 //! One plugin of a profile, with its settings and limits.
 
+use std::path::PathBuf;
+
 use imvar_api::{Comparison, Metric, Reading, Readings, Scene};
 use wildmatch::WildMatch;
 
@@ -16,6 +18,8 @@ pub(crate) struct Step {
     /// The plugin's name in the profile.
     pub(crate) name: String,
     plugin: Plugin,
+    /// The plugin's file, unless it is linked in.
+    pub(super) library: Option<PathBuf>,
     /// As JSON, which is how they cross the ABI.
     settings: String,
     /// By the metric's index.
@@ -90,7 +94,8 @@ impl Step {
             table.get(&metric.name).map_or(Ok(none), |limit| none.with(limit, metric.of_scene))
         });
         let limits = limits.collect::<Result<_, _>>()?;
-        Ok(Self { name: table.key.clone(), plugin, settings, limits, overrides: Vec::new() })
+        let library = table.get("library").and_then(|library| Some(library.origin.path(library.text().ok()?)));
+        Ok(Self { name: table.key.clone(), plugin, library, settings, limits, overrides: Vec::new() })
     }
 
     fn add_overrides(&mut self, pattern: &str, table: &Node) -> Result<(), ProfileError> {

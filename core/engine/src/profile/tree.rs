@@ -38,6 +38,10 @@ impl Origin {
         }
     }
 
+    pub(super) fn file(&self) -> Option<PathBuf> {
+        if let Source::File(file) = &*self.source { Some(file.clone()) } else { None }
+    }
+
     fn at(&self, toml: &str, offset: usize) -> Self {
         let line = toml.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         Self { source: Rc::clone(&self.source), line: Some(line) }

@@ -3,12 +3,13 @@
 mod process;
 mod program;
 
-use std::fs;
+use std::fs::{self, File};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use imvar_trace::{ReadError, Script, Trace, Tracing};
 pub(crate) use program::Program;
 use tempfile::TempDir;
 
@@ -16,15 +17,25 @@ use crate::error::At;
 use crate::scratch::Purpose;
 use crate::{Error, Inputs, Result, Suite};
 
-/// A generator that is linked into the program, for suites that name no command.
-///
-/// It is given the suite's folder, the model's path from there, and the inputs. It returns an SVG, or why it cannot.
-pub type BuiltIn = fn(&Path, &Path, &Inputs) -> Result<String, String>;
+/// Where an outside generator writes its trace, beside its image.
+const TRACE_FILE: &str = "trace.jsonl";
 
-/// A suite's generator.
-pub(crate) struct Generator<'s> {
+/// A generator that is linked into the program, for suites that name no command.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltIn {
+    /// Is given the suite's folder, the model's path from there, and the inputs. Returns an SVG, or why it cannot.
+    pub draw: fn(&Path, &Path, &Inputs, Tracing) -> Drawn,
+    /// Is given the suite's folder, and a file that a trace names. Returns `None` if that is no valid script.
+    pub survey: fn(&Path, &str) -> Option<Script>,
+}
+
+type Drawn = (Result<String, String>, Trace);
+
+/// A suite's generator. It draws any inputs, whether they are a stored case or not.
+pub struct Generator<'s> {
     suite: &'s Suite,
     kind: Kind<'s>,
+    pub(crate) purpose: Purpose,
 }
 
 enum Kind<'s> {
@@ -33,46 +44,79 @@ enum Kind<'s> {
 }
 
 /// How a generator ended.
-pub(crate) enum Ended {
+#[derive(Debug)]
+pub enum Ended {
+    /// It wrote an image.
     Wrote,
+    /// It failed, and this is why.
     Failed(String),
-    /// The run was stopped, so this says nothing of the case.
+    /// It was stopped, so this says nothing of the case.
     Stopped,
 }
 
 /// One call of a generator. Its files go when it is dropped.
-pub(crate) struct Attempt {
-    pub(crate) ended: Ended,
-    pub(crate) output: PathBuf,
-    pub(crate) log: String,
-    pub(crate) took: Duration,
+#[derive(Debug)]
+pub struct Attempt {
+    /// How it ended.
+    pub ended: Ended,
+    /// The image, if it wrote one.
+    pub output: PathBuf,
+    /// The end of what it printed.
+    pub log: String,
+    /// How long it took.
+    pub took: Duration,
+    /// What its instruments reported, which may be nothing; or why that is of no use.
+    pub trace: Result<Trace, String>,
     _scratch: TempDir,
 }
 
 impl<'s> Generator<'s> {
-    pub(crate) fn of(suite: &'s Suite, built_in: Option<BuiltIn>) -> Result<Self> {
+    /// The one that a suite names, or else the built-in one.
+    pub fn of(suite: &'s Suite, built_in: Option<BuiltIn>) -> Result<Self> {
         let kind = suite.settings.generator.as_ref().map(Kind::Program).or(built_in.map(Kind::BuiltIn));
         let kind = kind.ok_or_else(|| {
             Error::invalid(suite.file().display(), "it has no [generator], and this imvar was built without one.")
         })?;
-        Ok(Self { suite, kind })
+        Ok(Self { suite, kind, purpose: Purpose::Other })
     }
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
-    pub(crate) fn generate(&self, model: &str, inputs: &Inputs, stop: &AtomicBool) -> Result<Attempt> {
-        let (folder, scratch) = (self.suite.folder(), self.suite.scratch(Purpose::Run)?);
+    pub fn generate(&self, model: &str, inputs: &Inputs, tracing: Tracing, stop: &AtomicBool) -> Result<Attempt> {
+        let (folder, scratch) = (self.suite.folder(), self.scratch()?);
         let output = scratch.path().join(self.suite.settings.extension().on("candidate"));
         let started = Instant::now();
-        let (ended, log) = match self.kind {
-            Kind::Program(program) => program.run(folder, model, inputs, &output, stop)?,
-            Kind::BuiltIn(draw) => match catch_unwind(AssertUnwindSafe(|| draw(folder, Path::new(model), inputs))) {
-                Ok(Ok(image)) => (fs::write(&output, image).map(|()| Ended::Wrote).at(&output)?, String::new()),
-                Ok(Err(why)) => (Ended::Failed(why), String::new()),
-                Err(_) => (Ended::Failed("imvar failed on it. Please report this.".to_owned()), String::new()),
-            },
+        let (ended, log, trace) = match self.kind {
+            Kind::Program(program) => {
+                let (ended, log) = program.run(folder, model, inputs, &output, tracing, stop)?;
+                let trace = read_trace(&output.with_file_name(TRACE_FILE), tracing.priority);
+                (ended, log, trace.map_err(|error| format!("the generator's trace {error}")))
+            }
+            Kind::BuiltIn(BuiltIn { draw, .. }) => {
+                let drawn = catch_unwind(AssertUnwindSafe(|| draw(folder, Path::new(model), inputs, tracing)));
+                let bug = |_| (Err("imvar failed on it. Please report this.".to_owned()), Trace::default());
+                let (image, trace) = drawn.unwrap_or_else(bug);
+                let written = image.map(|image| fs::write(&output, image).map(|()| Ended::Wrote).at(&output));
+                (written.unwrap_or_else(|why| Ok(Ended::Failed(why)))?, String::new(), Ok(trace))
+            }
         };
         // The folder's name differs from case to case, and would make like failures look unlike.
         let log = log.replace(&*scratch.path().to_string_lossy(), "…");
-        Ok(Attempt { ended, output, log, took: started.elapsed(), _scratch: scratch })
+        Ok(Attempt { ended, output, log, took: started.elapsed(), trace, _scratch: scratch })
     }
+
+    pub(crate) fn is_built_in(&self) -> bool {
+        matches!(self.kind, Kind::BuiltIn(_))
+    }
+
+    pub(crate) fn scratch(&self) -> Result<TempDir> {
+        self.suite.scratch(self.purpose)
+    }
+}
+
+/// A generator may fire instruments that it was not asked to. Their events are dropped, so that traces compare.
+fn read_trace(file: &Path, priority: u32) -> Result<Trace, ReadError> {
+    if priority == 0 || !file.is_file() {
+        return Ok(Trace::default());
+    }
+    Ok(Trace::read(File::open(file)?)?.up_to(priority))
 }

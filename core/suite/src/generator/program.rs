@@ -1,18 +1,20 @@
 //! The `[generator]` of a suite file: any program that writes an image.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::num::NonZeroU64;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use imvar_trace::Tracing;
 use serde::Deserialize;
 
-use super::Ended;
 use super::process::{self, End};
+use super::{Ended, TRACE_FILE};
 use crate::error::At;
 use crate::image::Extension;
 use crate::{Inputs, Result};
@@ -32,6 +34,8 @@ pub(crate) struct Program {
     pub(crate) extension: Extension,
     #[serde(default = "default_timeout_s")]
     timeout_s: NonZeroU64,
+    /// The files and folders that it is made of, besides those that its command names.
+    pub(crate) files: Option<Vec<PathBuf>>,
 }
 
 fn default_timeout_s() -> NonZeroU64 {
@@ -59,6 +63,16 @@ impl TryFrom<Vec<String>> for Template {
 }
 
 impl Program {
+    /// What it is known to be made of: the program, the files that its command names, and those that are declared.
+    pub(crate) fn own_files(&self, folder: &Path) -> Vec<PathBuf> {
+        let Template { program, arguments } = &self.command;
+        let search_path = env::var_os("PATH").unwrap_or_default();
+        let installed = env::split_paths(&search_path).map(|place| place.join(program)).find(|path| path.is_file());
+        let words = arguments.iter().chain([program]).flat_map(|word| word.split(['=', ' ']).chain([word.as_str()]));
+        let named = words.map(|word| folder.join(word)).filter(|path| path.is_file());
+        named.chain(installed).chain(self.files.iter().flatten().map(|file| folder.join(file))).collect()
+    }
+
     /// Runs it in `folder`, and returns how it ended and what it printed. Its other files go beside `output`.
     pub(super) fn run(
         &self,
@@ -66,6 +80,7 @@ impl Program {
         model: &str,
         inputs: &Inputs,
         output: &Path,
+        tracing: Tracing,
         stop: &AtomicBool,
     ) -> Result<(Ended, String)> {
         let (inputs_path, log_path) = (output.with_file_name("inputs.json"), output.with_file_name("log"));
@@ -83,6 +98,8 @@ impl Program {
         let mut command = Command::new(if is_path { folder.join(&program).into() } else { program.clone() });
         command.args(self.command.arguments.iter().map(|argument| fill(argument, &values)));
         command.current_dir(folder).stdin(Stdio::null()).stdout(to_log()?).stderr(to_log()?);
+        command.env("IMVAR_PRIORITY", tracing.priority.to_string()).env("IMVAR_ORDER", tracing.order.to_string());
+        command.env("IMVAR_TRACE", output.with_file_name(TRACE_FILE));
 
         let ended = match process::run(&mut command, Duration::from_secs(self.timeout_s.get()), stop) {
             Ok(End::Stopped) => Ended::Stopped,

@@ -20,7 +20,7 @@ use crate::{Error, Result, Suite};
 pub type Inputs = serde_json::Map<String, Value>;
 
 /// The input that names a row.
-const NAME: &str = "name";
+pub(crate) const NAME: &str = "name";
 
 /// Room for some 300,000 bodies of 50 measurements. A larger file is the wrong file.
 const MOST_MIB: u64 = 64;

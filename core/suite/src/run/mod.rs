@@ -16,10 +16,10 @@ use queue::Queue;
 use trial::Trial;
 
 use crate::error::At;
-use crate::generator::Generator;
 use crate::lock::Lock;
+use crate::provenance::Present;
 use crate::scratch::Purpose;
-use crate::{BuiltIn, Cases, Error, Filter, Result, StoredCase, Suite};
+use crate::{BuiltIn, Cases, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite};
 
 /// What a main thread gets. A built-in generator may be an interpreter, which recurses.
 const WORKER_STACK_BYTES: usize = 8 << 20;
@@ -58,6 +58,8 @@ pub struct Finished {
     pub unfinished: usize,
     /// How many cases of the suite were never part of it.
     pub left_out: usize,
+    /// The name of each case whose trace was of no use, and why.
+    pub trace_problems: Vec<(String, String)>,
 }
 
 impl<'s> Run<'s> {
@@ -72,7 +74,7 @@ impl<'s> Run<'s> {
         let all = stored.len();
         let cases = filter.select(stored)?;
         let ids = cases.iter().map(|case| case.record.id()).collect();
-        let plan = Plan { started: jiff::Timestamp::now(), twice, cases: ids };
+        let plan = Plan { started: jiff::Timestamp::now(), twice, priority: 0, learns_sources: false, cases: ids };
         Ok(Self { suite, plan, left_out: all - cases.len(), cases, unreadable, _lock: lock })
     }
 
@@ -86,10 +88,42 @@ impl<'s> Run<'s> {
         Ok(Self { suite, plan, cases, unreadable, left_out: others.len(), _lock: lock })
     }
 
+    /// Has every instrument fire whose priority is at most this.
+    pub fn at_priority(mut self, priority: u32) -> Self {
+        self.plan.priority = priority;
+        self
+    }
+
+    /// The cases that it is to run.
+    pub fn cases(&self) -> &[StoredCase] {
+        &self.cases
+    }
+
+    /// Leaves out the cases that are not to be kept.
+    pub fn narrowed(self, keep: impl Fn(&StoredCase) -> bool) -> Self {
+        self.picking(|cases| cases.into_iter().filter(keep).collect())
+    }
+
+    /// Leaves out the cases that are not [`Suite::affected`].
+    pub fn affected(mut self, profile: &Profile, built_in: Option<BuiltIn>) -> Self {
+        let suite = self.suite;
+        self.plan.learns_sources = true;
+        self.picking(|cases| suite.affected(cases, profile, built_in))
+    }
+
+    fn picking(mut self, pick: impl FnOnce(Vec<StoredCase>) -> Vec<StoredCase>) -> Self {
+        let all = self.left_out + self.cases.len();
+        self.cases = pick(self.cases);
+        self.left_out = all - self.cases.len();
+        self.plan.cases = self.cases.iter().map(|case| case.record.id()).collect();
+        self
+    }
+
     /// Runs it. After an error, such as a full disk, every case that had ended is still stored.
     pub fn execute(self, options: &RunOptions) -> Result<Finished> {
         let (suite, plan) = (self.suite, &self.plan);
-        let generator = Generator::of(suite, options.built_in)?;
+        let mut examiner = Examiner::new(suite, options.profile, options.built_in, options.stop)?;
+        examiner.generator.purpose = Purpose::Run;
         // A generator that outlived a killed run may still be writing there. Then the next run will see to it.
         let _ = suite.clear_scratch(Purpose::Run);
         plan.write(suite)?;
@@ -97,34 +131,48 @@ impl<'s> Run<'s> {
         let is_done = |case: &StoredCase| case.outcome().is_some_and(|outcome| outcome.run == plan.started);
         let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(is_done);
         let queue = Queue::new(waiting);
-        let trial = Trial { suite, plan, generator: &generator, profile: options.profile, stop: options.stop };
-        let mut cases = in_parallel(suite, options.jobs.get().min(queue.len()), || {
+        let trial = Trial { plan, examiner, present: Present::new(suite, options.profile, options.built_in) };
+        let mut verdicts = in_parallel(suite, options.jobs.get().min(queue.len()), || {
             work(&queue, &trial, options).inspect_err(|_| queue.close())
         })?;
-        let unfinished = queue.len() - cases.len();
+        let unfinished = queue.len() - verdicts.len();
 
         let _lock = suite.lock_records()?;
         suite.remove_old_candidates()?;
-        cases.extend(done.into_iter().filter_map(|case| case.latest).map(|outcome| outcome.case));
-        cases.extend(self.unreadable);
-        Ok(Finished { cases, unfinished, left_out: self.left_out })
+        verdicts.extend(done.into_iter().filter_map(|case| case.latest).map(Judged::from));
+        let problem = |it: &Judged| Some((it.case.name.clone(), it.trace_problem.clone()?));
+        let trace_problems = verdicts.iter().filter_map(problem).collect();
+        let cases = verdicts.into_iter().map(|judged| judged.case).chain(self.unreadable).collect();
+        Ok(Finished { cases, unfinished, left_out: self.left_out, trace_problems })
     }
 }
 
-fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Case>> {
+/// What a run keeps in memory of an outcome.
+struct Judged {
+    case: Case,
+    trace_problem: Option<String>,
+}
+
+impl From<Outcome> for Judged {
+    fn from(Outcome { case, trace_problem, .. }: Outcome) -> Self {
+        Self { case, trace_problem }
+    }
+}
+
+fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Judged>> {
     let mut cases = Vec::new();
     while !options.stop.load(Ordering::Relaxed)
-        && let Some((record, share)) = queue.take()
-        && let Some(case) = trial.run(record)?
+        && let Some((case, share)) = queue.take()
+        && let Some(outcome) = trial.run(case)?
     {
-        cases.push(case);
+        cases.push(outcome.into());
         queue.finish(*share, options.on_progress);
     }
     Ok(cases)
 }
 
 /// Threads of their own, since they spend their time waiting, and a pool would not keep the queue's order.
-fn in_parallel(suite: &Suite, workers: usize, work: impl Fn() -> Result<Vec<Case>> + Sync) -> Result<Vec<Case>> {
+fn in_parallel(suite: &Suite, workers: usize, work: impl Fn() -> Result<Vec<Judged>> + Sync) -> Result<Vec<Judged>> {
     thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, &work);
         let workers = (0..workers).map(spawn).collect::<Result<Vec<_>, _>>().at(suite.folder())?;

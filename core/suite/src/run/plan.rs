@@ -14,6 +14,9 @@ pub(crate) struct Plan {
     /// To the nanosecond, which tells this run's outcomes from those of others.
     pub(crate) started: Timestamp,
     pub(crate) twice: bool,
+    pub(crate) priority: u32,
+    /// Whether an outside generator is traced, so that the next run of affected cases knows what each case used.
+    pub(crate) learns_sources: bool,
     pub(crate) cases: BTreeSet<CaseId>,
 }
 

@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use crate::StoredCase;
-use crate::record::Record;
 
 /// How far a run has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -21,7 +20,7 @@ pub struct Progress {
 /// Hands out the longest cases first, so that no long one runs alone at the end.
 pub(super) struct Queue {
     /// Each with its share of the work.
-    jobs: Vec<(Record, f64)>,
+    jobs: Vec<(StoredCase, f64)>,
     next: AtomicUsize,
     progress: Mutex<Progress>,
 }
@@ -39,7 +38,7 @@ impl Queue {
         let progress = Mutex::new(Progress { total: cases.len(), ..Progress::default() });
         let job = |case: StoredCase| {
             let share = seconds(&case).unwrap_or(typical) / total;
-            (case.record, share)
+            (case, share)
         };
         Self { jobs: cases.into_iter().map(job).collect(), next: AtomicUsize::new(0), progress }
     }
@@ -49,7 +48,7 @@ impl Queue {
     }
 
     /// The next case, with the share to hand to [`Self::finish`].
-    pub(super) fn take(&self) -> Option<&(Record, f64)> {
+    pub(super) fn take(&self) -> Option<&(StoredCase, f64)> {
         self.jobs.get(self.next.fetch_add(1, Ordering::Relaxed))
     }
 

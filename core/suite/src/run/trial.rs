@@ -1,46 +1,39 @@
 //! One case of a run: generate, judge, and keep what a person will need.
 
 use std::fs;
-use std::path::Path;
-use std::sync::atomic::AtomicBool;
 
-use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
+use imvar_engine::{Case, Verdict};
+use imvar_trace::{Difference, Trace, Tracing};
 
 use super::Plan;
 use crate::error::At;
-use crate::generator::{Attempt, Ended, Generator};
+use crate::generator::{Attempt, Ended};
+use crate::provenance::Present;
 use crate::record::Record;
-use crate::scratch::Purpose;
-use crate::{ImageId, Outcome, Result, Suite};
+use crate::{Examiner, Outcome, Result, StoredCase};
 
 /// With less room than this, a failure is more likely the disk's than the case's.
 const LEAST_FREE_BYTES: usize = 1 << 20;
 
 pub(super) struct Trial<'a> {
-    pub(super) suite: &'a Suite,
     pub(super) plan: &'a Plan,
-    pub(super) generator: &'a Generator<'a>,
-    pub(super) profile: &'a Profile<'a>,
-    pub(super) stop: &'a AtomicBool,
+    pub(super) examiner: Examiner<'a>,
+    pub(super) present: Present<'a>,
 }
 
 impl Trial<'_> {
     /// Runs a case and stores its outcome. `None` if the run was stopped first.
-    pub(super) fn run(&self, record: &Record) -> Result<Option<Case>> {
-        let attempt = self.generator.generate(&record.model, &record.inputs, self.stop)?;
-        let (mut case, candidate) = match &attempt.ended {
-            Ended::Stopped => return Ok(None),
-            Ended::Failed(why) => (Case::failed(&record.name, why), None),
-            Ended::Wrote => match ImageId::of(&attempt.output, self.suite.settings.extension()) {
-                Ok(image) => (self.judge(record, &image, &attempt.output)?, Some(image)),
-                Err(error) => (Case::failed(&record.name, format!("the candidate cannot be read: {error}")), None),
-            },
-        };
+    pub(super) fn run(&self, stored: &StoredCase) -> Result<Option<Outcome>> {
+        let (suite, record) = (self.examiner.suite, &stored.record);
+        let has_trace = record.baseline_trace().is_some_and(|id| suite.baseline_traces().contains(&id));
+        let priority = self.plan.priority.max(self.least_priority(stored, has_trace));
+        let attempt = self.examiner.generate(record, Tracing::at(priority))?;
+        let Some((mut case, candidate)) = self.examiner.judge(record, &attempt)? else { return Ok(None) };
         if self.plan.twice && matches!(case.verdict, Verdict::New | Verdict::Review) {
-            let again = self.generator.generate(&record.model, &record.inputs, self.stop)?;
+            let again = self.examiner.generate(record, Tracing::at(self.plan.priority))?;
             let difference = match &again.ended {
                 Ended::Stopped => return Ok(None),
-                Ended::Failed(why) => Some(with_log(why, &again.log)),
+                Ended::Failed(why) => Some(again.telling(why)),
                 Ended::Wrote => self.difference(&attempt, &again),
             };
             if let Some(difference) = difference {
@@ -50,14 +43,31 @@ impl Trial<'_> {
         }
         if let Some(error) = &mut case.error {
             ensure_room(&attempt)?;
-            *error = with_log(&calling(error, &attempt.output, "the candidate"), &attempt.log);
+            *error = attempt.telling(error);
         }
 
         let candidate = candidate.filter(|_| case.verdict != Verdict::Pass);
         if let Some(image) = &candidate {
-            self.suite.candidates().put(image, &attempt.output)?;
+            suite.candidates().put(image, &attempt.output)?;
+            // An earlier version of the scripts may have drawn the same image from other lines.
+            let (traces, id) = (suite.candidate_traces(), record.trace_of(image));
+            traces.remove(&id)?;
+            if let Ok(trace) = &attempt.trace
+                && priority >= Tracing::VALUES
+            {
+                traces.put(&id, trace)?;
+            }
+        } else if let Ok(trace) = &attempt.trace
+            && case.verdict == Verdict::Pass
+            && (!has_trace || self.plan.priority > 0)
+        {
+            self.keep_trace(record, trace, priority)?;
         }
+
+        let is_error = case.verdict == Verdict::Error;
         let outcome = Outcome {
+            provenance: if is_error { None } else { self.present.provenance(stored, &attempt.trace, priority) },
+            trace_problem: self.trace_problem(&attempt).filter(|_| !is_error),
             case,
             baseline: record.baseline().cloned(),
             candidate,
@@ -66,39 +76,61 @@ impl Trial<'_> {
             run: self.plan.started,
             fingerprint: record.fingerprint(),
         };
-        self.suite.write_outcome(&record.id(), &outcome)?;
-        Ok(Some(outcome.case))
+        suite.write_outcome(&record.id(), &outcome)?;
+        Ok(Some(outcome))
     }
 
-    fn judge(&self, record: &Record, candidate: &ImageId, file: &Path) -> Result<Case> {
-        let name = &record.name;
-        let baseline = match record.baseline() {
-            None => return Ok(self.profile.introduce(name, file)),
-            Some(baseline) if baseline == candidate => return Ok(Case::identical(name)),
-            Some(baseline) => match self.suite.baselines().unpack(baseline, self.suite.scratch(Purpose::Run)?) {
-                Ok(unpacked) => unpacked,
-                Err(error) => return Ok(Case::failed(name, error.to_string())),
-            },
-        };
-        let mut case = self.profile.compare(name, baseline.path(), file, Listing::Differing);
-        case.error = case.error.map(|error| calling(&error, baseline.path(), "the baseline"));
-        Ok(case)
-    }
-
-    /// How two images of one case differ, by the profile's own limits: a new date or layout is no difference.
-    fn difference(&self, first: &Attempt, second: &Attempt) -> Option<String> {
-        let against_first =
-            |other: &Attempt| self.profile.compare("", &first.output, &other.output, Listing::Differing);
-        let again = against_first(second);
-        if let Some(error) = &again.error {
-            return Some(calling(error, &second.output, "the candidate"));
+    /// What a case needs of this run, whatever priority was asked for.
+    fn least_priority(&self, stored: &StoredCase, has_trace: bool) -> u32 {
+        if !has_trace {
+            // By the time that the trace is wanted, this version of the generator will be gone.
+            Tracing::VALUES
+        } else if self.examiner.generator.is_built_in() {
+            if self.present.still_holds(stored).is_some() { 0 } else { Tracing::BRANCHES }
+        } else if self.plan.learns_sources {
+            Tracing::VALUES
+        } else {
+            0
         }
-        // A defect that both images have shows even when the first is compared with itself.
-        let defects = against_first(first).findings;
-        let same = |a: &Finding, b: &Finding| a.metric == b.metric && a.object == b.object;
-        let mut changes = again.findings.iter().filter(|finding| !defects.iter().any(|defect| same(defect, finding)));
-        let change = changes.find(|finding| finding.severity == Severity::Review)?;
-        Some(change.object.iter().chain([&change.message]).map(String::as_str).collect::<Vec<_>>().join(": "))
+    }
+
+    /// Makes the trace of a pass the baseline's. Only full traces are stored, so a lesser one that shows the stored one
+    /// to be out of date has the case generated once more.
+    fn keep_trace(&self, record: &Record, trace: &Trace, priority: u32) -> Result<()> {
+        let (traces, Some(id)) = (self.examiner.suite.baseline_traces(), record.baseline_trace()) else {
+            return Ok(());
+        };
+        if priority >= Tracing::VALUES {
+            return traces.put(&id, trace);
+        }
+        let stored = traces.read(&id).ok().flatten();
+        if stored.is_some_and(|stored| Difference::first(&stored.up_to(priority), trace, &[]).is_none()) {
+            return Ok(());
+        }
+        match self.examiner.generate(record, Tracing::at(Tracing::VALUES))? {
+            Attempt { ended: Ended::Wrote, trace: Ok(full), .. } => traces.put(&id, &full),
+            _ => Ok(()),
+        }
+    }
+
+    /// A generator need not trace, so its silence is worth a word only to someone who asked for a trace.
+    fn trace_problem(&self, attempt: &Attempt) -> Option<String> {
+        match &attempt.trace {
+            Ok(trace) if trace.events.is_empty() && self.plan.priority > 0 => {
+                Some(format!("the generator wrote no trace to IMVAR_TRACE at priority {}.", self.plan.priority))
+            }
+            trace => trace.as_ref().err().cloned(),
+        }
+    }
+
+    fn difference(&self, first: &Attempt, second: &Attempt) -> Option<String> {
+        match self.examiner.changes(first, second) {
+            Ok(changes) => changes.into_iter().next().map(|change| match change.object {
+                Some(object) => format!("{object}: {}", change.message),
+                None => change.message,
+            }),
+            Err(error) => Some(error),
+        }
     }
 }
 
@@ -110,13 +142,4 @@ fn ensure_room(attempt: &Attempt) -> Result<()> {
         Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(()),
         written => written.at(&probe),
     }
-}
-
-/// A temporary file's path would tell the reader nothing, and make like errors differ.
-fn calling(message: &str, file: &Path, name: &str) -> String {
-    message.replace(&*file.to_string_lossy(), name)
-}
-
-fn with_log(error: &str, log: &str) -> String {
-    if log.is_empty() { error.to_owned() } else { format!("{error}\n{log}") }
 }

@@ -2,13 +2,14 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{fs, io};
 
 use rhai::{Engine, EvalAltResult, Module, ModuleResolver, Position, Scope};
 
-use super::{Outcome, compile};
+use super::{Outcome, compile, read};
+use crate::instruments::Instruments;
 
 /// Modules that import modules, shallow enough for the stack of a worker thread.
 const DEEPEST_IMPORTS: usize = 8;
@@ -18,17 +19,17 @@ pub(super) struct Imports {
     suite_folder: PathBuf,
     /// Each module runs once in a draft. It is `None` while it is running.
     modules: RefCell<HashMap<PathBuf, Option<Rc<Module>>>>,
+    instruments: Instruments,
 }
 
 impl Imports {
-    pub(super) fn inside(suite_folder: &Path) -> io::Result<Self> {
+    pub(super) fn inside(suite_folder: &Path, instruments: &Instruments) -> io::Result<Self> {
         // The parent of a bare file name is empty, which the system does not take for the current folder.
-        Ok(Self { suite_folder: suite_folder.join(".").canonicalize()?, modules: RefCell::default() })
+        let suite_folder = suite_folder.join(".").canonicalize()?;
+        Ok(Self { suite_folder, modules: RefCell::default(), instruments: instruments.clone() })
     }
-}
 
-impl ModuleResolver for Imports {
-    fn resolve(&self, engine: &Engine, _: Option<&str>, name: &str, position: Position) -> Outcome<Rc<Module>> {
+    fn import(&self, engine: &Engine, name: &str, position: Position) -> Outcome<Rc<Module>> {
         let file = format!("{}.rhai", name.trim_end_matches(".rhai"));
         let failure = |why: &str| EvalAltResult::ErrorRuntime(format!("cannot import {file}: {why}").into(), position);
 
@@ -42,14 +43,23 @@ impl ModuleResolver for Imports {
         if self.modules.borrow().values().filter(|module| module.is_none()).count() == DEEPEST_IMPORTS {
             return Err(failure(&format!("imports are nested more than {DEEPEST_IMPORTS} deep")).into());
         }
-        let text = fs::read_to_string(&path).map_err(|cause| failure(&cause.to_string()))?;
+        let text = read(&path).map_err(|cause| failure(&cause.to_string()))?;
 
         self.modules.borrow_mut().insert(path.clone(), None);
         let module = compile(engine, &file, &text)
-            .and_then(|script| Module::eval_ast_as_new(Scope::new(), &script, engine))
+            .and_then(|script| {
+                self.instruments.follow(&file, &text, script, |it| Module::eval_ast_as_new(Scope::new(), it, engine))
+            })
             .map(Rc::new)
             .map_err(|error| EvalAltResult::ErrorInModule(file, error, position))?;
         self.modules.borrow_mut().insert(path, Some(Rc::clone(&module)));
         Ok(module)
+    }
+}
+
+impl ModuleResolver for Imports {
+    fn resolve(&self, engine: &Engine, _: Option<&str>, name: &str, position: Position) -> Outcome<Rc<Module>> {
+        // A script may catch the failure and go on.
+        self.import(engine, name, position).inspect_err(|_| self.instruments.lose_track())
     }
 }

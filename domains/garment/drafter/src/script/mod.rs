@@ -20,6 +20,7 @@ use rhai::packages::{
 use rhai::{AST, Engine, EvalAltResult, Module, OptimizationLevel};
 use serde_json::{Map, Value};
 
+use crate::instruments::{Chart, Instruments};
 use crate::pattern::Pattern;
 use crate::{DraftError, Place};
 
@@ -48,21 +49,28 @@ thread_local! {
     ];
 }
 
-pub(crate) fn run(suite_folder: &Path, model: &Path, inputs: &Map<String, Value>) -> Result<Pattern, DraftError> {
+pub(crate) fn run(
+    suite_folder: &Path,
+    model: &Path,
+    inputs: &Map<String, Value>,
+    instruments: &Instruments,
+) -> Result<Pattern, DraftError> {
     let unreadable = |cause: io::Error| DraftError::Unreadable { model: model.to_owned(), cause };
-    let text = fs::read_to_string(suite_folder.join(model)).map_err(unreadable)?;
+    let text = read(&suite_folder.join(model)).map_err(unreadable)?;
 
     let pattern = Rc::new(RefCell::new(Pattern::default()));
     let mut engine = bounded_engine();
-    engine.set_module_resolver(imports::Imports::inside(suite_folder).map_err(unreadable)?);
+    engine.set_module_resolver(imports::Imports::inside(suite_folder, instruments).map_err(unreadable)?);
     numbers::register(&mut engine);
     inputs::register(&mut engine, inputs);
     points::register(&mut engine);
     lines::register(&mut engine);
     pieces::register(&mut engine, &pattern);
+    instruments.register(&mut engine);
 
     let file = model.display().to_string();
-    let outcome = compile(&engine, &file, &text).and_then(|script| engine.run_ast(&script));
+    let outcome = compile(&engine, &file, &text)
+        .and_then(|script| instruments.follow(&file, &text, script, |script| engine.run_ast(script)));
     outcome.map_err(|error| failure::explain(model, *error))?;
     let pattern = pattern.take();
     if pattern.pieces.is_empty() {
@@ -70,6 +78,11 @@ pub(crate) fn run(suite_folder: &Path, model: &Path, inputs: &Map<String, Value>
         return Err(DraftError::Script { at: Place { file, line: None }, message, callers: Vec::new() });
     }
     Ok(pattern)
+}
+
+pub(crate) fn chart(suite_folder: &Path, file: &str) -> Option<Chart> {
+    let text = read(&suite_folder.join(file)).ok()?;
+    Some(Chart::new(file, &text, Rc::new(compile(&bounded_engine(), file, &text).ok()?)))
 }
 
 fn bounded_engine() -> Engine {
@@ -97,8 +110,12 @@ fn bounded_engine() -> Engine {
     engine
 }
 
+fn read(path: &Path) -> io::Result<String> {
+    fs::read_to_string(path).map(|text| text.trim_start_matches('\u{feff}').to_owned())
+}
+
 fn compile(engine: &Engine, file: &str, text: &str) -> Outcome<AST> {
-    let mut script = engine.compile(text.trim_start_matches('\u{feff}'))?;
+    let mut script = engine.compile(text)?;
     script.set_source(file);
     Ok(script)
 }

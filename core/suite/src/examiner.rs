@@ -1,0 +1,160 @@
+//! Generates a stored case and judges it. It stores no outcome: that is a run's to do.
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+
+use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
+use imvar_trace::{Order, Trace, Tracing};
+
+use crate::generator::{Attempt, Ended, Generator};
+use crate::record::Record;
+use crate::{BuiltIn, Error, ImageId, Result, StoredCase, Suite};
+
+/// Looks at one case at a time, from as many threads as need be.
+pub struct Examiner<'a> {
+    pub(crate) suite: &'a Suite,
+    pub(crate) generator: Generator<'a>,
+    pub(crate) profile: &'a Profile<'a>,
+    pub(crate) stop: &'a AtomicBool,
+}
+
+/// A case as the generator draws it now.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Examined {
+    /// How it compares with its baseline.
+    pub case: Case,
+    /// What the generator reported, or why that is of no use.
+    pub trace: Result<Trace, String>,
+}
+
+/// What another order of drawing does to a case.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Reordered {
+    /// How its objects differ from those that are drawn in the usual order.
+    pub findings: Vec<Finding>,
+    /// Whether the traces show the objects in another order. If not, nothing was put to the test.
+    pub was_reordered: bool,
+}
+
+impl<'a> Examiner<'a> {
+    /// `built_in` is the generator if the suite names none. Once `stop` is set, generators are ended.
+    pub fn new(
+        suite: &'a Suite,
+        profile: &'a Profile<'a>,
+        built_in: Option<BuiltIn>,
+        stop: &'a AtomicBool,
+    ) -> Result<Self> {
+        Ok(Self { suite, generator: Generator::of(suite, built_in)?, profile, stop })
+    }
+
+    /// Generates a case at a priority, and judges it.
+    pub fn examine(&self, case: &StoredCase, priority: u32) -> Result<Examined> {
+        let attempt = self.generate(&case.record, Tracing::at(priority))?;
+        let (mut judged, _) = self.judge(&case.record, &attempt)?.ok_or_else(stopped)?;
+        judged.error = judged.error.map(|error| attempt.telling(&error));
+        Ok(Examined { case: judged, trace: attempt.trace })
+    }
+
+    /// Gives a case that a run has just flagged a [`Suite::candidate_trace`], by generating it again if it has none.
+    pub fn trace_candidate(&self, case: &StoredCase) -> Result<()> {
+        let Some(shown) = case.shown() else { return Ok(()) };
+        let (traces, id) = (self.suite.candidate_traces(), case.record.trace_of(&shown.candidate));
+        if traces.contains(&id) {
+            return Ok(());
+        }
+        let attempt = self.generate(&case.record, Tracing::at(Tracing::VALUES))?;
+        ensure_image(&attempt, "when it was traced")?;
+        let trace = attempt.trace.map_err(Error::Refused)?;
+        // The person may have been forgotten meanwhile.
+        let _lock = self.suite.lock_records()?;
+        self.suite.case(case.name()).and_then(|_| traces.put(&id, &trace))
+    }
+
+    /// Has a case drawn in the usual order and in another, and compares the two.
+    pub fn reorder(&self, case: &StoredCase, order: Order) -> Result<Reordered> {
+        let draw = |order| {
+            let attempt = self.generate(&case.record, Tracing { priority: Tracing::OBJECTS, order })?;
+            ensure_image(&attempt, &format!("in the order {order}")).map(|()| attempt)
+        };
+        let (usual, other) = (draw(Order::Forward)?, draw(order)?);
+        let was_reordered = match (&usual.trace, &other.trace) {
+            _ if self.generator.is_built_in() => true,
+            (Ok(usual), Ok(other)) => !usual.drawn().eq(other.drawn()),
+            _ => false,
+        };
+        Ok(Reordered { findings: self.changes(&usual, &other).map_err(Error::Refused)?, was_reordered })
+    }
+
+    pub(crate) fn generate(&self, record: &Record, tracing: Tracing) -> Result<Attempt> {
+        self.generator.generate(&record.model, &record.inputs, tracing, self.stop)
+    }
+
+    /// The verdict, with the candidate if there is one. `None` if the generator was stopped.
+    pub(crate) fn judge(&self, record: &Record, attempt: &Attempt) -> Result<Option<(Case, Option<ImageId>)>> {
+        Ok(Some(match &attempt.ended {
+            Ended::Stopped => return Ok(None),
+            Ended::Failed(why) => (Case::failed(&record.name, why), None),
+            Ended::Wrote => match ImageId::of(&attempt.output, self.suite.settings.extension()) {
+                Ok(image) => (self.compare(record, &image, &attempt.output)?, Some(image)),
+                Err(error) => (Case::failed(&record.name, format!("the candidate cannot be read: {error}")), None),
+            },
+        }))
+    }
+
+    /// How two images of one case differ, by the profile's own limits: a new date or layout is no difference.
+    pub(crate) fn changes(&self, first: &Attempt, second: &Attempt) -> Result<Vec<Finding>, String> {
+        let against_first =
+            |other: &Attempt| self.profile.compare("", &first.output, &other.output, Listing::Differing);
+        let Case { mut findings, verdict, error, .. } = against_first(second);
+        if let Some(error) = error {
+            return Err(calling(&calling(&error, &second.output, "the candidate"), &first.output, "the candidate"));
+        }
+        // A defect that both images have shows even when the first is compared with itself.
+        let defects = if verdict == Verdict::Pass { Vec::new() } else { against_first(first).findings };
+        let same = |a: &Finding, b: &Finding| a.metric == b.metric && a.object == b.object;
+        findings.retain(|it| it.severity == Severity::Review && !defects.iter().any(|defect| same(defect, it)));
+        Ok(findings)
+    }
+
+    fn compare(&self, record: &Record, candidate: &ImageId, file: &Path) -> Result<Case> {
+        let name = &record.name;
+        let baseline = match record.baseline() {
+            None => return Ok(self.profile.introduce(name, file)),
+            Some(baseline) if baseline == candidate => return Ok(Case::identical(name)),
+            Some(baseline) => match self.suite.baselines().unpack(baseline, self.generator.scratch()?) {
+                Ok(unpacked) => unpacked,
+                Err(error) => return Ok(Case::failed(name, error.to_string())),
+            },
+        };
+        let mut case = self.profile.compare(name, baseline.path(), file, Listing::Differing);
+        case.error = case.error.map(|error| calling(&error, baseline.path(), "the baseline"));
+        Ok(case)
+    }
+}
+
+impl Attempt {
+    /// An error about it as a user should read it, with what the generator printed.
+    pub(crate) fn telling(&self, error: &str) -> String {
+        let error = calling(error, &self.output, "the candidate");
+        if self.log.is_empty() { error } else { format!("{error}\n{}", self.log) }
+    }
+}
+
+fn ensure_image(attempt: &Attempt, when: &str) -> Result<()> {
+    match &attempt.ended {
+        Ended::Wrote => Ok(()),
+        Ended::Failed(why) => Err(Error::Refused(format!("{when}, {}", attempt.telling(why)))),
+        Ended::Stopped => Err(stopped()),
+    }
+}
+
+fn stopped() -> Error {
+    Error::Refused("it was stopped.".to_owned())
+}
+
+/// A temporary file's path would tell the reader nothing, and make like errors differ.
+fn calling(message: &str, file: &Path, name: &str) -> String {
+    message.replace(&*file.to_string_lossy(), name)
+}

@@ -1,0 +1,125 @@
+//! Full traces, compressed: those of baselines, and those of candidates that await a decision.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::PathBuf;
+
+use imvar_trace::{Kind, Trace};
+
+use crate::disk::{self, Staged, Survives};
+use crate::error::{At, Error, Result};
+use crate::record::{CaseId, Record};
+use crate::{ImageId, StoredCase, Suite};
+
+/// Higher levels save a few percent and take longer than the draft.
+const ZSTD_LEVEL: i32 = 9;
+
+/// Tells apart the few images that one case has in its life.
+const VERSION_DIGITS: usize = 10;
+
+const EXTENSION: &str = ".jsonl.zst";
+
+/// The file name of a trace. It follows from the case, its inputs and the image, so that a trace is never taken for
+/// that of another baseline, and no record has to name it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TraceId(String);
+
+impl TraceId {
+    pub(crate) fn new(case: &CaseId, fingerprint: &str, image: &ImageId) -> Self {
+        let version = blake3::hash(format!("{fingerprint} {image}").as_bytes()).to_hex();
+        Self(format!("{}-{}{EXTENSION}", case.as_str(), &version[..VERSION_DIGITS]))
+    }
+
+    /// The id of its case.
+    pub(crate) fn case(&self) -> &str {
+        self.0.split_once('-').unwrap_or_default().0
+    }
+}
+
+impl Record {
+    pub(crate) fn trace_of(&self, image: &ImageId) -> TraceId {
+        TraceId::new(&self.id(), &self.fingerprint(), image)
+    }
+
+    pub(crate) fn baseline_trace(&self) -> Option<TraceId> {
+        self.baseline().map(|image| self.trace_of(image))
+    }
+}
+
+pub(crate) struct Traces {
+    folder: PathBuf,
+}
+
+impl Traces {
+    pub(crate) fn path(&self, id: &TraceId) -> PathBuf {
+        self.folder.join(&id.0)
+    }
+
+    pub(crate) fn contains(&self, id: &TraceId) -> bool {
+        self.path(id).is_file()
+    }
+
+    /// Sources are left out. They are one machine's, and would change a stored trace with every edit.
+    pub(crate) fn put(&self, id: &TraceId, trace: &Trace) -> Result<()> {
+        let events: Vec<_> = trace.events.iter().filter(|event| event.kind != Kind::Source).cloned().collect();
+        if events.is_empty() {
+            return Ok(());
+        }
+        let packed = Trace { events }.to_lines().and_then(|lines| zstd::bulk::compress(&lines, ZSTD_LEVEL));
+        self.write(id, &packed.at(&self.path(id))?)
+    }
+
+    /// Takes a trace from another folder, if it is there.
+    pub(crate) fn copy_from(&self, other: &Self, id: &TraceId) -> Result<()> {
+        let path = other.path(id);
+        disk::if_present(fs::read(&path)).at(&path)?.map_or(Ok(()), |packed| self.write(id, &packed))
+    }
+
+    pub(crate) fn read(&self, id: &TraceId) -> Result<Option<Trace>> {
+        let path = self.path(id);
+        let Some(file) = disk::if_present(File::open(&path)).at(&path)? else { return Ok(None) };
+        match Trace::read(zstd::Decoder::new(file).at(&path)?) {
+            Ok(trace) if !trace.events.is_empty() => Ok(Some(trace)),
+            _ => Err(Error::invalid(path.display(), "the trace is damaged. A pass at --priority 3 stores it anew.")),
+        }
+    }
+
+    pub(crate) fn all(&self) -> Result<Vec<TraceId>> {
+        let name = |path: &PathBuf| Some(path.file_name()?.to_str()?.to_owned()).filter(|it| it.ends_with(EXTENSION));
+        Ok(disk::list(&self.folder)?.iter().filter_map(name).map(TraceId).collect())
+    }
+
+    pub(crate) fn remove(&self, id: &TraceId) -> Result<()> {
+        disk::remove(&self.path(id))
+    }
+
+    pub(crate) fn remove_unfinished(&self) -> Result<()> {
+        disk::remove_unfinished(&self.folder)
+    }
+
+    /// A lost trace changes no verdict, so it is not worth a wait for the disk.
+    fn write(&self, id: &TraceId, packed: &[u8]) -> Result<()> {
+        Staged::new(self.path(id), Survives::Kill, |file| file.write_all(packed))?.commit()
+    }
+}
+
+impl Suite {
+    /// The trace of a case's baseline, if one is stored.
+    pub fn baseline_trace(&self, case: &StoredCase) -> Result<Option<Trace>> {
+        case.record.baseline_trace().map_or(Ok(None), |id| self.baseline_traces().read(&id))
+    }
+
+    /// The trace of the candidate that a case's outcome holds, if the case was traced in full.
+    pub fn candidate_trace(&self, case: &StoredCase) -> Result<Option<Trace>> {
+        let candidate = case.outcome().and_then(|outcome| outcome.candidate.as_ref());
+        candidate.map_or(Ok(None), |image| self.candidate_traces().read(&case.record.trace_of(image)))
+    }
+
+    pub(crate) fn baseline_traces(&self) -> Traces {
+        Traces { folder: self.store_folder().join("traces") }
+    }
+
+    pub(crate) fn candidate_traces(&self) -> Traces {
+        Traces { folder: self.local_folder().join("traces") }
+    }
+}

@@ -1,0 +1,109 @@
+//! Which way a generator went.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{Event, Kind, Trace};
+
+/// Tells one fork of a script from the others: by its name and file, so that it may move, or else by its line.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Site {
+    place: String,
+    name: Option<String>,
+}
+
+/// One way out of a fork. Two are equal if they are the same way, on whichever line they were seen.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Branch {
+    /// Where it was seen.
+    pub at: String,
+    /// The fork's name, such as its condition.
+    pub name: Option<String>,
+    /// The way.
+    pub value: Value,
+    #[serde(skip)]
+    identity: (Site, String),
+}
+
+/// The branches that one call of a generator took, however often. Cases for which these are equal make a class.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Branches(BTreeSet<Branch>);
+
+impl Branch {
+    /// The branch that an event tells of, if it tells of one.
+    pub fn of(event: &Event) -> Option<Self> {
+        (event.kind == Kind::Branch).then(|| {
+            let place = if event.name.is_some() { event.file() } else { &event.at };
+            let identity = (Site { place: place.to_owned(), name: event.name.clone() }, event.value.to_string());
+            Self { at: event.at.clone(), name: event.name.clone(), value: event.value.clone(), identity }
+        })
+    }
+
+    /// Its fork.
+    pub fn site(&self) -> &Site {
+        &self.identity.0
+    }
+
+    /// The other way, if the fork is a matter of true or false.
+    pub fn opposite(&self) -> Option<Self> {
+        let value = Value::Bool(!self.value.as_bool()?);
+        Some(Self { identity: (self.site().clone(), value.to_string()), value, ..self.clone() })
+    }
+}
+
+impl PartialEq for Branch {
+    fn eq(&self, other: &Self) -> bool {
+        self.identity == other.identity
+    }
+}
+
+impl Eq for Branch {}
+
+impl PartialOrd for Branch {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Branch {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.identity.cmp(&other.identity)
+    }
+}
+
+impl Display for Branch {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "{}: `{name}` is {}", self.at, self.value),
+            None => write!(f, "{}: {}", self.at, self.value),
+        }
+    }
+}
+
+impl Branches {
+    /// Each of them once.
+    pub fn iter(&self) -> impl Iterator<Item = &Branch> {
+        self.0.iter()
+    }
+}
+
+impl Trace {
+    /// The branches that were taken.
+    pub fn branches(&self) -> Branches {
+        Branches(self.events.iter().filter_map(Branch::of).collect())
+    }
+
+    /// For each branch that has a margin, how near it came to not being taken.
+    pub fn margins(&self) -> BTreeMap<Branch, f64> {
+        let mut nearest = BTreeMap::new();
+        for (branch, margin) in self.events.iter().filter_map(|event| Branch::of(event).zip(event.margin)) {
+            let least = nearest.entry(branch).or_insert(f64::INFINITY);
+            *least = margin.abs().min(*least);
+        }
+        nearest
+    }
+}

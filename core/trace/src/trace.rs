@@ -1,0 +1,73 @@
+//! Reading and writing JSON Lines.
+
+use std::io::{self, Read};
+
+use crate::{Event, Kind};
+
+/// Room for some 150,000 events. A shirt has under 1,000.
+const MOST_MIB: u64 = 16;
+
+/// What one call of a generator reported.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// In the order in which they happened.
+    pub events: Vec<Event>,
+}
+
+/// Why a trace is of no use. Each reads on from "the trace".
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The system would not read it.
+    #[error("cannot be read: {0}")]
+    Io(#[from] io::Error),
+    /// It is past the limit.
+    #[error("is larger than the limit of {MOST_MIB} MiB. Give the instruments in loops a higher priority.")]
+    TooLarge,
+    /// A line is no event.
+    #[error("is malformed at line {line}: {problem}. Each line is a JSON object with `priority`, `at` and `kind`.")]
+    Malformed {
+        /// Counted from 1.
+        line: usize,
+        /// What is wrong with it.
+        problem: String,
+    },
+}
+
+impl Trace {
+    /// Reads JSON Lines.
+    pub fn read(source: impl Read) -> Result<Self, ReadError> {
+        let mut bytes = Vec::new();
+        source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MOST_MIB << 20 {
+            return Err(ReadError::TooLarge);
+        }
+        let malformed = |error: serde_json::Error| {
+            let place = format!(" at line {} column {}", error.line(), error.column());
+            ReadError::Malformed { line: error.line(), problem: error.to_string().replace(&place, "") }
+        };
+        let events = serde_json::Deserializer::from_slice(&bytes).into_iter().collect::<Result<_, _>>();
+        Ok(Self { events: events.map_err(malformed)? })
+    }
+
+    /// As JSON Lines.
+    pub fn to_lines(&self) -> io::Result<Vec<u8>> {
+        let mut lines = Vec::new();
+        for event in &self.events {
+            serde_json::to_writer(&mut lines, event)?;
+            lines.push(b'\n');
+        }
+        Ok(lines)
+    }
+
+    /// What a run at this priority would have reported.
+    pub fn up_to(mut self, priority: u32) -> Self {
+        self.events.retain(|event| event.priority <= priority);
+        self
+    }
+
+    /// The names of the objects, in the order of drawing.
+    pub fn drawn(&self) -> impl Iterator<Item = &str> {
+        self.events.iter().filter(|event| event.kind == Kind::Draw).filter_map(|event| event.object.as_deref())
+    }
+}
