@@ -7,6 +7,8 @@ use imvar_engine::{Bands, Case, Profile, Versions};
 use imvar_report::{Group, Report};
 use imvar_suite::{Cases, ImageFile, ImageId, Outcome, StoredCase, Suite};
 
+use crate::causes::Witnesses;
+
 /// The last run, as it is stored. Its groups are those that the run printed, whatever has been decided since.
 pub(crate) struct LastRun {
     pub(crate) report: Report,
@@ -21,7 +23,8 @@ impl LastRun {
         ensure!(!cases.is_empty(), "there are no results yet. Next: imvar run");
         let judged = cases.iter().filter_map(StoredCase::outcome).map(|outcome| outcome.case.clone());
         let report = report(judged.chain(unreadable).collect(), bands, &cases).leaving_out(others.len());
-        Ok(Self { report, cases })
+        let witnesses = Witnesses::among(suite, &cases);
+        Ok(Self { report: report.with_causes(|group| witnesses.cause(group)), cases })
     }
 
     /// The cases of the groups with these ids.

@@ -1,6 +1,7 @@
 //! The `imvar` command.
 
 mod built_in;
+mod causes;
 mod commands;
 mod decisions;
 mod desk;
@@ -12,6 +13,7 @@ mod profiles;
 mod progress;
 mod results;
 mod runs;
+mod selection;
 mod suites;
 
 fn main() -> std::process::ExitCode {

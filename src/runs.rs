@@ -1,6 +1,6 @@
 //! Carries out a run, and tells how it went.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
@@ -8,77 +8,98 @@ use std::thread;
 use anyhow::{anyhow, ensure};
 use imvar_engine::{Case, Profile, Verdict};
 use imvar_report::text::counted;
-use imvar_suite::{Error, Finished, Run, RunOptions, StoredCase, Suite};
+use imvar_suite::{Error, Examiner, Finished, Run, RunOptions, StoredCase, Suite};
 
+use crate::causes::Witnesses;
 use crate::output::{self, Exit};
 use crate::progress::RunProgress;
 use crate::results::ResultArgs;
-use crate::{built_in, last_run, suites};
+use crate::{built_in, last_run};
 
 /// Set by Ctrl-C, and by a request to terminate.
 static STOP: AtomicBool = AtomicBool::new(false);
 
-/// Runs every case of a run, or says how to go on.
-pub(crate) fn execute(run: Run, profile: &Profile, jobs: Option<NonZeroUsize>) -> anyhow::Result<Finished> {
+/// The flag that ends generators once the user asks for that.
+pub(crate) fn stop_on_request() -> anyhow::Result<&'static AtomicBool> {
     match ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)) {
-        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => {}
-        Err(error) => return Err(anyhow!(error).context("Ctrl-C cannot be handled")),
+        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => Ok(&STOP),
+        Err(error) => Err(anyhow!(error).context("Ctrl-C cannot be handled")),
     }
-    let progress = RunProgress::start();
-    let finished = run.execute(&RunOptions {
-        profile,
-        built_in: built_in::GENERATOR,
-        jobs: jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN),
-        stop: &STOP,
-        on_progress: &|now| progress.show(now),
-    });
-    let finished = finished.map_err(|error| match error {
-        Error::Io { .. } => anyhow!("{error}\nThe cases that ended are stored. Next: imvar run --resume"),
-        other => other.into(),
-    })?;
-    ensure!(
-        finished.unfinished == 0,
-        "stopped with {} to go. Next: imvar run --resume",
-        counted(finished.unfinished, "case")
-    );
-    Ok(finished)
 }
 
-/// Hands over a run's results. `before_next` is what has to be typed before the next command, such as a `cd`.
-pub(crate) fn present(
-    suite: &Suite,
-    profile: &Profile,
-    Finished { cases, left_out, .. }: Finished,
-    results: &ResultArgs,
-    before_next: &str,
-) -> anyhow::Result<Exit> {
-    // When all is well, which is most days, the suite need not be read again.
-    let all_pass = cases.iter().all(|case| case.verdict == Verdict::Pass);
-    let mut stored = if all_pass { Vec::new() } else { suite.cases()?.stored };
-    stored.retain(StoredCase::in_last_run);
-
-    let report = last_run::report(cases, profile.bands(), &stored).leaving_out(left_out);
-    tell_errors(report.cases());
-    let outcomes: HashMap<_, _> = stored.iter().filter_map(|case| Some((case.name(), case.outcome()?))).collect();
-    let versions = |case: &Case| match outcomes.get(case.name.as_str()) {
-        Some(outcome) if outcome.case == *case => last_run::versions(suite, profile, outcome),
-        _ => Err("Its result has changed since the run.".to_owned()),
-    };
-    let next = suites::next_step(&stored).map(|next| format!("Next: {before_next}{next}"));
-    results.present(&report, versions, next.as_deref())
+pub(crate) struct Runner<'a> {
+    suite: &'a Suite,
+    profile: &'a Profile<'a>,
+    jobs: NonZeroUsize,
 }
 
-/// One slip in a model fails all of its cases in the same words, which are worth reading once.
-fn tell_errors(cases: &[Case]) {
-    let mut by_error = BTreeMap::<_, Vec<_>>::new();
-    for case in cases {
-        if let Some(error) = &case.error {
-            by_error.entry(error).or_default().push(&case.name);
-        }
+impl<'a> Runner<'a> {
+    pub(crate) fn new(suite: &'a Suite, profile: &'a Profile<'a>, jobs: Option<NonZeroUsize>) -> Self {
+        let jobs = jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        Self { suite, profile, jobs }
     }
-    for (error, names) in by_error {
-        let others =
-            if names.len() > 1 { format!(" and {}", counted(names.len() - 1, "other case")) } else { String::new() };
-        output::error(format_args!("{}{others}: {error}", names[0]));
+
+    /// Runs every case of a run, or says how to go on.
+    pub(crate) fn execute(&self, run: Run) -> anyhow::Result<Finished> {
+        let progress = RunProgress::start();
+        let finished = run.execute(&RunOptions {
+            profile: self.profile,
+            built_in: built_in::GENERATOR,
+            jobs: self.jobs,
+            stop: stop_on_request()?,
+            on_progress: &|now| progress.show(now),
+        });
+        let finished = finished.map_err(|error| match error {
+            Error::Io { .. } => anyhow!("{error}\nThe cases that ended are stored. Next: imvar run --resume"),
+            other => other.into(),
+        })?;
+        ensure!(
+            finished.unfinished == 0,
+            "stopped with {} to go. Next: imvar run --resume",
+            counted(finished.unfinished, "case")
+        );
+        Ok(finished)
     }
+
+    /// Traces the causes of a run's changes, and hands over its results. `next` says what its cases call for.
+    pub(crate) fn present(
+        &self,
+        Finished { cases, left_out, trace_problems, .. }: Finished,
+        results: &ResultArgs,
+        next: impl FnOnce(&[StoredCase]) -> Option<String>,
+    ) -> anyhow::Result<Exit> {
+        let Self { suite, profile, jobs } = *self;
+        // When all is well, which is most days, the suite need not be read again.
+        let all_pass = cases.iter().all(|case| case.verdict == Verdict::Pass);
+        let mut stored = if all_pass { Vec::new() } else { suite.cases()?.stored };
+        stored.retain(StoredCase::in_last_run);
+
+        let report = last_run::report(cases, profile.bands(), &stored).leaving_out(left_out);
+        let errors = report.cases().iter().filter_map(|case| Some((&case.name, case.error.as_ref()?)));
+        once_each(errors).for_each(output::error);
+        once_each(trace_problems.iter().map(|(name, problem)| (name, problem))).for_each(output::note);
+
+        let witnesses = Witnesses::among(suite, &stored);
+        witnesses.trace(&report, &Examiner::new(suite, profile, built_in::GENERATOR, &STOP)?, jobs)?;
+        let report = report.with_causes(|group| witnesses.cause(group));
+
+        let outcomes: HashMap<_, _> = stored.iter().filter_map(|case| Some((case.name(), case.outcome()?))).collect();
+        let versions = |case: &Case| match outcomes.get(case.name.as_str()) {
+            Some(outcome) if outcome.case == *case => last_run::versions(suite, profile, outcome),
+            _ => Err("Its result has changed since the run.".to_owned()),
+        };
+        results.present(&report, versions, next(&stored).map(|next| format!("Next: {next}")).as_deref())
+    }
+}
+
+/// One slip in a model troubles all of its cases in the same words, which are worth reading once.
+fn once_each<'t>(troubles: impl Iterator<Item = (&'t String, &'t String)>) -> impl Iterator<Item = String> {
+    let mut by_words = BTreeMap::<_, BTreeSet<_>>::new();
+    for (case, words) in troubles {
+        by_words.entry(words).or_default().insert(case);
+    }
+    by_words.into_iter().filter_map(|(words, cases)| {
+        let others = (cases.len() > 1).then(|| format!(" and {}", counted(cases.len() - 1, "other case")));
+        Some(format!("{}{}: {words}", cases.first()?, others.unwrap_or_default()))
+    })
 }

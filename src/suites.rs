@@ -4,14 +4,23 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use clap::Args;
-use imvar_report::text::plain;
+use imvar_report::text::{counted, plain};
 use imvar_suite::{Filter, Row, Signature, State, StoredCase, Suite};
 
 /// The suite that the current folder is in.
 pub(crate) fn current() -> anyhow::Result<Suite> {
     Suite::find(Path::new("."))?.with_context(|| format!("there is no {} here or above. Next: imvar init", Suite::FILE))
+}
+
+/// The case that a name stands for, if that is just one.
+pub(crate) fn one_case(suite: &Suite, name: &str) -> anyhow::Result<StoredCase> {
+    let filter = Filter { cases: vec![name.to_owned()], ..Filter::default() };
+    match &filter.select(suite.cases()?.stored)?[..] {
+        [case] => Ok(case.clone()),
+        many => bail!("`{name}` names {}. Give one as MODEL/NAME.", counted(many.len(), "case")),
+    }
 }
 
 /// Reads a file of inputs; `-` is standard input.

@@ -10,7 +10,8 @@ use imvar_suite::{Action, Filter, Run, Signature, StoredCase, Suite};
 use crate::examples::Example;
 use crate::output::{self, Exit};
 use crate::results::ResultArgs;
-use crate::{runs, suites};
+use crate::runs::Runner;
+use crate::suites;
 
 /// The slip: a number that only some bodies meet, with two digits the wrong way round.
 const SCRIPT: &str = "models/shirt.rhai";
@@ -31,7 +32,8 @@ impl Demo {
         let cases = Example::Shop.start(&self.folder)?;
         let suite = Suite::open(&self.folder)?;
         let profile = suite.profile(catalog)?;
-        let run = || runs::execute(Run::new(&suite, &Filter::default(), false)?, &profile, None);
+        let runner = Runner::new(&suite, &profile, None);
+        let run = || runner.execute(Run::new(&suite, &Filter::default(), false)?);
 
         output::note(format!(
             "drafting the example shop's {}, and accepting them as baselines",
@@ -45,7 +47,8 @@ impl Demo {
         output::note(format!("making a slip in {SCRIPT}, `{TYPED}` for `{MEANT}`, and drafting them again"));
         self.slip()?;
         let results = ResultArgs::with_pages(self.folder.join("report"));
-        let ended = runs::present(&suite, &profile, run()?, &results, &suites::entering(&self.folder)?)?;
+        let cd = suites::entering(&self.folder)?;
+        let ended = runner.present(run()?, &results, |ran| suites::next_step(ran).map(|next| format!("{cd}{next}")))?;
         // The slip is meant to be found, so only an error is a failure.
         Ok(if ended == Exit::CouldNot { ended } else { Exit::Passed })
     }

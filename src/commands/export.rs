@@ -1,10 +1,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use clap::Args;
-use imvar_report::text::{counted, plain};
-use imvar_suite::Filter;
+use imvar_report::text::plain;
 
 use crate::output::{self, Exit};
 use crate::suites;
@@ -24,11 +23,7 @@ pub(super) struct Export {
 impl Export {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let suite = suites::current()?;
-        let filter = Filter { cases: vec![self.case.clone()], ..Filter::default() };
-        let case = match &filter.select(suite.cases()?.stored)?[..] {
-            [case] => case.clone(),
-            many => bail!("`{}` names {}. Give one as MODEL/NAME.", self.case, counted(many.len(), "case")),
-        };
+        let case = suites::one_case(&suite, &self.case)?;
         let baseline = case.baseline().map(|decision| &decision.image);
         let candidate = case.outcome().and_then(|outcome| outcome.candidate.as_ref());
         let either =

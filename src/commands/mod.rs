@@ -3,10 +3,12 @@
 mod accept;
 mod add;
 mod check;
+mod classes;
 mod compare;
 #[cfg(feature = "garment")]
 mod demo;
 mod draft;
+mod explain;
 mod export;
 mod forget;
 mod init;
@@ -37,6 +39,8 @@ enum Command {
     Run(run::Run),
     Status(status::Status),
     Review(review::Review),
+    Explain(explain::Explain),
+    Classes(classes::Classes),
     Export(export::Export),
     Accept(accept::Accept),
     Reject(reject::Reject),
@@ -61,6 +65,8 @@ pub(crate) fn run() -> Exit {
         Command::Run(command) => command.run(&catalog),
         Command::Status(command) => command.run(),
         Command::Review(command) => command.run(&catalog),
+        Command::Explain(command) => command.run(&catalog),
+        Command::Classes(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Accept(command) => command.run(),
         Command::Reject(command) => command.run(),

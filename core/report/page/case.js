@@ -1,6 +1,6 @@
 // One case: each changed object in both versions, with its findings.
 
-const MODES = /** @type {const} */ (['Overlay', 'Side by side', 'Whole sheet']);
+const MODES = /** @type {const} */ (['Overlay', 'Side by side', 'Whole sheet', 'Step by step']);
 /** It stays as it is from case to case. @type {(typeof MODES)[number]} */
 let mode = 'Overlay';
 
@@ -10,6 +10,8 @@ async function casePage(row) {
   const subjects = subjectsOf(detail);
   const ofSheet = detail.findings.filter((finding) => finding.object === null && !finding.cause);
   const sides = /** @type {const} */ (['baseline', 'candidate']).filter((side) => detail[side].length > 0);
+  document.title = `imvar: ${row.name}`;
+  if (mode === 'Step by step' && sides.length === 2) return [caseHeader(row, true), stepper(detail)];
   const showsSheet = mode === 'Whole sheet' || subjects.length === 0 || row.verdict === 'new';
 
   const cards = html('div');
@@ -17,7 +19,6 @@ async function casePage(row) {
   const listed = cards.childElementCount > 0 ? ofSheet : detail.findings.filter((finding) => !finding.cause);
   /** @type {(finding: Finding) => HTMLElement} */
   const line = ({ object, message }) => html('li', {}, object && html('b', {}, `${object}: `), message);
-  document.title = `imvar: ${row.name}`;
   return [
     caseHeader(row, sides.length > 0),
     detail.error !== null && html('pre', { class: 'card failed' }, detail.error),
@@ -73,6 +74,7 @@ function caseHeader(row, hasPictures) {
       row.remark && html('small', { class: 'quiet' }, row.remark),
     ),
     group && html('p', { class: 'quiet' }, `In the group: ${group.summary}`),
+    group && causeLine(group),
     hasPictures && html('div', { class: 'bar' }, ...modes, legend()),
   );
 }
@@ -103,7 +105,7 @@ function subjectCard(subject) {
   const whole = new Camera(boundsOf([before, after]));
   const worst = findings.find((finding) => finding.spot);
   const isSmall = worst && sizeOf(closeUp(subject, worst)) < sizeOf(whole.home) / 2;
-  const near = isSmall && mode === 'Overlay' ? new Camera(closeUp(subject, worst)) : whole;
+  const near = isSmall && mode !== 'Side by side' ? new Camera(closeUp(subject, worst)) : whole;
   /** @type {(title: string, camera: Camera, scene: SVGElement[]) => HTMLElement} */
   const view = (title, camera, scene) => viewer({ title, camera, scene, annotate: (it) => annotations(subject, it) });
 

@@ -76,7 +76,8 @@ function overviewContent() {
  * @param {Group} group
  * @param {Row[]} members
  */
-function groupCard({ id, summary, changes }, members) {
+function groupCard(group, members) {
+  const { id, summary, changes } = group;
   const [worst] = members;
   const pictures = html('a', { class: 'pictures', href: linkTo(worst), tabindex: -1, 'aria-hidden': 'true' });
   detailOf(worst).then((detail) => pictures.append(...thumbnails(detail)));
@@ -90,6 +91,7 @@ function groupCard({ id, summary, changes }, members) {
     'div',
     { class: 'words' },
     html('h3', {}, html('a', { href: linkTo(worst) }, summary)),
+    causeLine(group),
     first.length > 0 && list(first),
     rest.length > 0 && html('details', {}, html('summary', {}, counted(rest.length, 'more change')), list(rest)),
     html(
@@ -103,6 +105,12 @@ function groupCard({ id, summary, changes }, members) {
     decisionBar(members, id, false),
   );
   return html('article', { class: 'card group' }, pictures, words);
+}
+
+/** @param {Group} group */
+function causeLine({ cause }) {
+  const source = html('span', { class: 'quiet' }, ` (traced in ${cause?.case})`);
+  return cause && html('p', { class: 'cause' }, html('b', {}, 'Cause: '), html('code', {}, cause.summary), source);
 }
 
 /**

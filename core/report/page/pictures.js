@@ -127,18 +127,30 @@ function sheetViewer(detail, side, isStill) {
   const namesakes = new Map(detail.pairs.map((pair) => [pair[side], detail.baseline[pair.baseline].name]));
   const objects = detail[side].map((object, index) => {
     const isFlagged = flagged.has(namesakes.get(index) ?? object.name);
-    return { object, box: boundsOf([object]), classes: isFlagged ? 'candidate changed' : 'candidate' };
+    return { object, classes: isFlagged ? 'candidate changed' : 'candidate' };
   });
+  return objectsViewer(objects, side, new Camera(boundsOf(detail[side])), isStill);
+}
+
+/**
+ * Some objects of one version, where they lie on its sheet, each with its name.
+ * @param {{ object: Figure, classes: string }[]} objects
+ * @param {'baseline' | 'candidate'} side
+ * @param {Camera} camera
+ * @param {boolean} [isStill]
+ */
+function objectsViewer(objects, side, camera, isStill) {
+  const boxed = objects.map(({ object }) => ({ object, box: boundsOf([object]) }));
   /** @type {(projection: Projection) => SVGElement[]} */
   const names = ({ at }) =>
-    objects.flatMap(({ object, box }) => {
+    boxed.flatMap(({ object, box }) => {
       const [x, y] = at(centreOf(box));
       const fits = at([box[2], 0])[0] - at([box[0], 0])[0] > object.name.length * 5;
       return fits ? [svg('text', { class: 'name', x, y }, object.name)] : [];
     });
   const scene = objects.map(({ object, classes }) => drawn(object, classes));
   const title = side === 'baseline' ? 'Baseline' : 'Candidate';
-  return viewer({ title, camera: new Camera(boundsOf(detail[side])), scene, annotate: names, isStill });
+  return viewer({ title, camera, scene, annotate: names, isStill });
 }
 
 /**

@@ -23,6 +23,7 @@ interface Group {
   id: string;
   summary: string;
   changes: string[];
+  cause: { case: string; at: string; summary: string } | null;
 }
 
 interface Results {
@@ -74,6 +75,14 @@ interface Subject {
   before?: Figure;
   after?: Figure;
   findings: Finding[];
+}
+
+/** An object as it is drawn, by its index in each version that has it. */
+interface Step {
+  name: string;
+  baseline?: number;
+  candidate?: number;
+  differs: boolean;
 }
 
 /** From a scene's coordinates to a viewer's pixels. */

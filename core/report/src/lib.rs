@@ -9,5 +9,5 @@ pub mod markdown;
 mod report;
 pub mod text;
 
-pub use groups::Group;
+pub use groups::{Cause, Group};
 pub use report::{Inputs, Report};

@@ -6,7 +6,7 @@ use crate::Report;
 use crate::text::{counted, left_out, plain, summary};
 
 /// With these, a report stays under the 65,536 characters that GitHub takes in a comment.
-const MOST_GROUPS: usize = 25;
+const MOST_GROUPS: usize = 24;
 const MOST_ITEMS: usize = 8;
 const LONGEST_TEXT: usize = 200;
 
@@ -16,6 +16,7 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     left_out(report).iter().try_for_each(|sentence| writeln!(out, "\n{sentence}"))?;
     for group in report.groups.iter().take(MOST_GROUPS) {
         writeln!(out, "\n**{}** (group `{}`)\n", text(&group.summary), group.id)?;
+        group.cause.iter().try_for_each(|cause| writeln!(out, "- Cause: {}", text(&cause.summary)))?;
         if group.changes.len() > 1 {
             list(out, group.changes.iter().map(|change| text(change)), "more change")?;
         }

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use imvar_engine::{Bands, Case, Verdict};
 use serde::Serialize;
 
-use crate::groups::{self, Group};
+use crate::groups::{self, Cause, Group};
 
 /// What a case was generated from.
 pub type Inputs = serde_json::Map<String, serde_json::Value>;
@@ -41,6 +41,14 @@ impl Report {
     /// Says how many further cases there are, which were not judged.
     pub fn leaving_out(self, cases: usize) -> Self {
         Self { left_out: cases, ..self }
+    }
+
+    /// Gives each group its cause.
+    pub fn with_causes(mut self, cause: impl Fn(&Group) -> Option<Cause>) -> Self {
+        for group in &mut self.groups {
+            group.cause = cause(group);
+        }
+        self
     }
 
     /// The cases.

@@ -4,11 +4,11 @@ use std::path::Path;
 use std::sync::atomic::AtomicBool;
 
 use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
-use imvar_trace::{Order, Trace, Tracing};
+use imvar_trace::{Difference, Order, Trace, Tracing};
 
 use crate::generator::{Attempt, Ended, Generator};
 use crate::record::Record;
-use crate::{BuiltIn, Error, ImageId, Result, StoredCase, Suite};
+use crate::{BuiltIn, Error, ImageId, Result, StoredCase, Suite, traces};
 
 /// Looks at one case at a time, from as many threads as need be.
 pub struct Examiner<'a> {
@@ -26,6 +26,14 @@ pub struct Examined {
     pub case: Case,
     /// What the generator reported, or why that is of no use.
     pub trace: Result<Trace, String>,
+    priority: u32,
+}
+
+impl Examined {
+    /// Where its trace first differs from its [`Suite::baseline_trace`].
+    pub fn difference(&self, baseline: Trace) -> Option<Difference> {
+        traces::difference(baseline.up_to(self.priority), self.trace.clone().ok()?, &self.case)
+    }
 }
 
 /// What another order of drawing does to a case.
@@ -54,10 +62,10 @@ impl<'a> Examiner<'a> {
         let attempt = self.generate(&case.record, Tracing::at(priority))?;
         let (mut judged, _) = self.judge(&case.record, &attempt)?.ok_or_else(stopped)?;
         judged.error = judged.error.map(|error| attempt.telling(&error));
-        Ok(Examined { case: judged, trace: attempt.trace })
+        Ok(Examined { case: judged, trace: attempt.trace, priority })
     }
 
-    /// Gives a case that a run has just flagged a [`Suite::candidate_trace`], by generating it again if it has none.
+    /// Gives a case that a run has just flagged a [`Suite::cause`], by generating it again unless it was traced in full.
     pub fn trace_candidate(&self, case: &StoredCase) -> Result<()> {
         let Some(shown) = case.shown() else { return Ok(()) };
         let (traces, id) = (self.suite.candidate_traces(), case.record.trace_of(&shown.candidate));

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
-use imvar_trace::{Kind, Trace};
+use imvar_engine::Case;
+use imvar_trace::{Difference, Kind, Trace, Tracing};
 
 use crate::disk::{self, Staged, Survives};
 use crate::error::{At, Error, Result};
@@ -44,6 +45,20 @@ impl Record {
     pub(crate) fn baseline_trace(&self) -> Option<TraceId> {
         self.baseline().map(|image| self.trace_of(image))
     }
+}
+
+impl StoredCase {
+    fn compared_trace(&self) -> Option<TraceId> {
+        Some(self.record.trace_of(self.outcome()?.baseline.as_ref()?))
+    }
+}
+
+/// Compares two traces of a judged case. An instrument above full tracing counts only if both runs fired such.
+pub(crate) fn difference(baseline: Trace, candidate: Trace, judged: &Case) -> Option<Difference> {
+    let highest = |trace: &Trace| trace.events.iter().map(|event| event.priority).fold(Tracing::VALUES, u32::max);
+    let priority = highest(&baseline).min(highest(&candidate));
+    let changed: Vec<_> = judged.objects.iter().map(|object| object.name.as_str()).collect();
+    Difference::first(&baseline.up_to(priority), &candidate.up_to(priority), &changed)
 }
 
 pub(crate) struct Traces {
@@ -110,9 +125,22 @@ impl Suite {
     }
 
     /// The trace of the candidate that a case's outcome holds, if the case was traced in full.
-    pub fn candidate_trace(&self, case: &StoredCase) -> Result<Option<Trace>> {
+    pub(crate) fn candidate_trace(&self, case: &StoredCase) -> Result<Option<Trace>> {
         let candidate = case.outcome().and_then(|outcome| outcome.candidate.as_ref());
         candidate.map_or(Ok(None), |image| self.candidate_traces().read(&case.record.trace_of(image)))
+    }
+
+    /// Whether there is a trace of the baseline that a case's outcome was compared with.
+    pub fn can_explain(&self, case: &StoredCase) -> bool {
+        case.compared_trace().is_some_and(|id| self.baseline_traces().contains(&id))
+    }
+
+    /// Where the two images of a case's outcome part, by their stored traces. It generates nothing: see
+    /// [`Examiner::trace_candidate`](crate::Examiner::trace_candidate).
+    pub fn cause(&self, case: &StoredCase) -> Result<Option<Difference>> {
+        let Some((outcome, id)) = case.outcome().zip(case.compared_trace()) else { return Ok(None) };
+        let traces = self.baseline_traces().read(&id)?.zip(self.candidate_trace(case)?);
+        Ok(traces.and_then(|(baseline, candidate)| difference(baseline, candidate, &outcome.case)))
     }
 
     pub(crate) fn baseline_traces(&self) -> Traces {

@@ -30,6 +30,19 @@ pub struct Group {
     pub changes: Vec<String>,
     /// The names of its cases, worst first.
     pub cases: Vec<String>,
+    /// Where in the generator the change begins, if that is known.
+    pub cause: Option<Cause>,
+}
+
+/// Where in the generator a group's change begins.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Cause {
+    /// The case in which it was traced.
+    pub case: String,
+    /// The file and line.
+    pub at: String,
+    /// One sentence: the place, what differs there, and what was drawn from it.
+    pub summary: String,
 }
 
 pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group> {
@@ -56,6 +69,7 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
             summary: separator.map_or_else(|| summary.clone(), |separator| format!("{summary}; {separator}")),
             changes: changes.iter().map(|change| change.line(members.len())).collect(),
             cases: members.iter().map(|member| member.case.name.clone()).collect(),
+            cause: None,
         }
     };
     sets.into_iter().map(describe).collect()

@@ -49,6 +49,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/decisions.js"),
             include_str!("../../page/charts.js"),
             include_str!("../../page/overview.js"),
+            include_str!("../../page/steps.js"),
             include_str!("../../page/case.js"),
             include_str!("../../page/main.js"),
         ),

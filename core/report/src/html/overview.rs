@@ -6,8 +6,8 @@ use imvar_engine::{Case, Verdict};
 use serde::Serialize;
 
 use super::{Key, call};
-use crate::Report;
 use crate::text::{left_out, sentence, summary};
+use crate::{Cause, Report};
 
 /// Where a flagged case stands with the people who decide.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -46,6 +46,7 @@ struct GroupRow<'r> {
     id: &'r str,
     summary: &'r str,
     changes: &'r [String],
+    cause: Option<&'r Cause>,
 }
 
 #[derive(Serialize)]
@@ -82,7 +83,7 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
         groups: report
             .groups
             .iter()
-            .map(|it| GroupRow { id: &it.id, summary: &it.summary, changes: &it.changes })
+            .map(|it| GroupRow { id: &it.id, summary: &it.summary, changes: &it.changes, cause: it.cause.as_ref() })
             .collect(),
         flagged: flagged.into_iter().map(row).collect(),
         passed: passed.into_iter().map(|case| (case.name.as_str(), deviation(case))).collect(),

@@ -1,10 +1,10 @@
 use std::io::{self, Write};
 
 use imvar_api::Figure;
-use imvar_engine::{Listing, Status, Verdict};
+use imvar_engine::{Case, Listing, Status, Verdict};
 
 use super::{BOLD, DIM, Heading, counted, findings, plain, summary};
-use crate::Report;
+use crate::{Group, Report};
 
 /// Past this many flagged cases, the groups say all that there is to say.
 const MOST_CASES: usize = 20;
@@ -25,14 +25,11 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
     };
     let mut shown: Vec<_> = report.cases.iter().filter(|case| shows_all || is_shown(case.verdict)).collect();
     shown.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(b.excess().total_cmp(&a.excess())));
-    for case in shown {
-        writeln!(out, "{}", Heading(case.verdict, &case.name))?;
-        findings::write(out, &case.findings)?;
-        let unchanged = case.objects.iter().filter(|object| object.status == Status::Unchanged);
-        let unchanged: Vec<_> = unchanged.map(|object| plain(&object.name)).collect();
-        if !unchanged.is_empty() {
-            writeln!(out, "  {DIM}unchanged: {}{DIM:#}", unchanged.join(", "))?;
-        }
+    let memberships = report.memberships();
+    for shown in shown {
+        case(out, shown)?;
+        // A group of one is not listed, so its cause goes with its case.
+        memberships.get(shown.name.as_str()).filter(|_| !is_grouped).map_or(Ok(()), |group| cause(out, group))?;
     }
     if is_grouped {
         groups(out, report)?;
@@ -46,6 +43,19 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
     writeln!(out, "{}", summary(report))
 }
 
+/// Writes one case: its verdict, its name and its findings.
+pub fn case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
+    writeln!(out, "{}", Heading(case.verdict, &case.name))?;
+    findings::write(out, &case.findings)?;
+    let unchanged = case.objects.iter().filter(|object| object.status == Status::Unchanged);
+    let unchanged: Vec<_> = unchanged.map(|object| plain(&object.name)).collect();
+    if unchanged.is_empty() { Ok(()) } else { writeln!(out, "  {DIM}unchanged: {}{DIM:#}", unchanged.join(", ")) }
+}
+
+fn cause(out: &mut dyn Write, group: &Group) -> io::Result<()> {
+    group.cause.iter().try_for_each(|cause| writeln!(out, "  {BOLD}cause:{BOLD:#} {}", plain(&cause.summary)))
+}
+
 fn groups(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     const NAMES_SHOWN: usize = 3;
     for group in report.groups.iter().take(MOST_GROUPS) {
@@ -55,6 +65,7 @@ fn groups(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         if others.len() > MOST_CHANGES {
             writeln!(out, "  … and {}", counted(others.len() - MOST_CHANGES, "more change"))?;
         }
+        cause(out, group)?;
         let names: Vec<_> = group.cases.iter().take(NAMES_SHOWN).map(|name| plain(name)).collect();
         writeln!(
             out,

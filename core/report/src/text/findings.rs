@@ -9,7 +9,7 @@ use super::{BOLD, DIM, plain};
 const MOST_OBJECTS: usize = 40;
 
 /// Writes findings under their objects, in the order of each object's worst. What another accounts for is left out.
-pub(super) fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
     let mut objects: Vec<(String, Vec<&Finding>)> = Vec::new();
     let mut places = HashMap::new();
     for finding in findings.iter().filter(|finding| finding.cause.is_none()) {

@@ -7,8 +7,9 @@ mod findings;
 use std::fmt::{self, Display};
 
 use anstyle::{AnsiColor, Style};
-pub use cases::report;
+pub use cases::{case, report};
 pub use files::{checks, measurements};
+pub use findings::write as findings;
 use imvar_api::Figure;
 use imvar_engine::{Finding, Verdict};
 
@@ -52,6 +53,9 @@ pub fn sentence(finding: &Finding) -> String {
 
 /// "412 of 3,000 cases need review, in 2 groups."
 pub(crate) fn summary(report: &Report) -> String {
+    if report.cases.is_empty() && report.left_out > 0 {
+        return "No case had to run.".to_owned();
+    }
     let verdicts: Vec<_> = report.cases.iter().map(|case| case.verdict).collect();
     let (tally, groups) = (tally(&verdicts, "case"), report.groups.len());
     let are_all_for_review = verdicts.iter().all(|verdict| matches!(verdict, Verdict::Pass | Verdict::Review));

@@ -1,0 +1,75 @@
+// Steps through the drawing of both versions, object by object, up to the first that differs.
+
+/**
+ * An object of the candidate with its partner, or one that only the baseline has, in the order of drawing.
+ * @param {Detail} detail
+ * @returns {Step[]}
+ */
+function stepsOf({ findings, baseline, candidate, pairs }) {
+  const flagged = new Set(findings.filter((it) => it.severity === 'review').map((it) => it.object));
+  const partnerOf = new Map(pairs.map((pair) => [pair.candidate, pair.baseline]));
+  const paired = new Set(partnerOf.values());
+  /** @type {Step[]} */
+  const steps = [];
+  let reached = 0;
+  /** Takes in what is gone from the baseline before one of its objects. @param {number} end */
+  function catchUp(end) {
+    for (; reached < end; reached++) {
+      if (!paired.has(reached)) steps.push({ name: baseline[reached].name, baseline: reached, differs: true });
+    }
+  }
+  candidate.forEach((object, index) => {
+    const partner = partnerOf.get(index);
+    catchUp(partner ?? 0);
+    const { name } = partner === undefined ? object : baseline[partner];
+    steps.push({ name, baseline: partner, candidate: index, differs: partner === undefined || flagged.has(name) });
+  });
+  catchUp(baseline.length);
+  return steps;
+}
+
+/**
+ * Opens at the first object that differs, which is also the last step.
+ * @param {Detail} detail
+ */
+function stepper(detail) {
+  const steps = stepsOf(detail);
+  const first = steps.findIndex((step) => step.differs);
+  const last = first < 0 ? steps.length - 1 : first;
+  const [status, views, change] = [html('b', { id: 'step', role: 'status' }), html('div', { class: 'views sheets' }), html('div')];
+  const cameras = { baseline: new Camera(boundsOf(detail.baseline)), candidate: new Camera(boundsOf(detail.candidate)) };
+  const slider = html('input', { type: 'range', min: 0, max: last, 'aria-label': 'Objects drawn', input: () => show(slider.valueAsNumber) });
+  /** @type {(word: string, key: string, by: number) => HTMLButtonElement} */
+  const button = (word, key, by) => html('button', { 'data-key': key, click: () => show(slider.valueAsNumber + by) }, word, keyHint(key));
+  const [back, forward] = [button('Step back', ',', -1), button('Step on', '.', 1)];
+
+  /** @param {number} turn */
+  function show(turn) {
+    const { name, differs } = steps[turn];
+    [slider.valueAsNumber, back.disabled, forward.disabled] = [turn, turn === 0, turn === last];
+    status.textContent = `Object ${turn + 1} of ${steps.length}: ${name} ${differs ? 'is the first that differs' : 'is the same'}`;
+    const sides = /** @type {const} */ (['baseline', 'candidate']);
+    views.replaceChildren(...sides.map((side) => drawnSoFar(detail, side, steps.slice(0, turn + 1), cameras[side])));
+    const subjects = differs ? subjectsOf(detail).filter((subject) => subject.name === name) : [];
+    change.replaceChildren(...subjects.map(subjectCard));
+  }
+  show(last);
+  return html('div', {}, html('div', { class: 'card steps' }, html('div', { class: 'bar' }, back, slider, forward, status), views), change);
+}
+
+/**
+ * One version's sheet after some steps, with the object of the last picked out.
+ * @param {Detail} detail
+ * @param {'baseline' | 'candidate'} side
+ * @param {Step[]} steps
+ * @param {Camera} camera
+ */
+function drawnSoFar(detail, side, steps, camera) {
+  const objects = steps.flatMap((step, turn) => {
+    const index = step[side];
+    const classes = turn < steps.length - 1 ? 'candidate' : step.differs ? 'candidate changed' : 'candidate latest';
+    return index === undefined ? [] : [{ object: detail[side][index], classes }];
+  });
+  camera.viewers = [];
+  return objectsViewer(objects, side, camera);
+}
