@@ -24,6 +24,8 @@ pub(crate) enum Example {
     Freesewing,
     /// Valentina patterns; needs Valentina and Python
     Valentina,
+    /// A small generator with instruments; needs Python
+    Python,
 }
 
 impl Example {
@@ -40,10 +42,12 @@ impl Example {
         static SHOP: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/shop");
         static FREESEWING: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/freesewing");
         static VALENTINA: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/valentina");
+        static PYTHON: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/python");
         match self {
             Self::Shop => &SHOP,
             Self::Freesewing => &FREESEWING,
             Self::Valentina => &VALENTINA,
+            Self::Python => &PYTHON,
         }
     }
 
@@ -65,7 +69,7 @@ impl Example {
     pub(crate) fn first_commands(self) -> &'static str {
         match self {
             Self::Freesewing => "npm install && imvar run",
-            Self::Shop | Self::Valentina => "imvar run",
+            Self::Shop | Self::Valentina | Self::Python => "imvar run",
         }
     }
 }

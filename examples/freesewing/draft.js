@@ -3,6 +3,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import process from "node:process";
 
+import * as trace from "./imvar-trace.js";
+
+/** FreeSewing's own machinery, whose branches say nothing of a design. */
+const MACHINERY = /@freesewing.(core|config|plugin-)/;
+
 /**
  * @typedef {object} Model
  * @property {string} design The end of its package's name: `aaron` for `@freesewing/aaron`.
@@ -10,6 +15,7 @@ import process from "node:process";
  *
  * @typedef {{ measurements: string[], optionalMeasurements: string[], options: Record<string, unknown> }} Config
  * @typedef {{ logs: { error: unknown[] } }} Store
+ * @typedef {{ hidden: boolean, points: Record<string, { x: number, y: number }> }} Part
  *
  * @typedef {object} Pattern
  * @property {(plugin: unknown) => Pattern} use
@@ -17,6 +23,7 @@ import process from "node:process";
  * @property {() => string} render
  * @property {Store} store
  * @property {Store[]} setStores
+ * @property {Record<string, Part>[]} parts For each set of settings, in the order of drafting.
  *
  * @typedef {{ new (settings: object): Pattern, patternConfig: Config }} Design
  */
@@ -41,6 +48,20 @@ function load(name) {
 }
 
 /**
+ * Reports each part that is drawn, after its points.
+ * @param {Pattern} pattern
+ */
+function traceParts(pattern) {
+  for (const [name, part] of Object.entries(pattern.parts[0]).filter(([, part]) => !part.hidden)) {
+    // Macros name their helper points with two underscores.
+    for (const [point, { x, y }] of Object.entries(part.points).filter(([point]) => !point.startsWith("__"))) {
+      trace.value(point, [Number(x.toFixed(2)), Number(y.toFixed(2))], { object: name });
+    }
+    trace.draw(name);
+  }
+}
+
+/**
  * @param {Model} model
  * @param {Record<string, unknown>} inputs Measurements, and any options that this case sets for itself.
  * @returns {Promise<string>} The SVG.
@@ -57,16 +78,19 @@ async function draft(model, inputs) {
   const options = { ...model.settings?.options, ...pick(Object.keys(config.options), inputs) };
   const unknown = Object.keys(options).filter((name) => !(name in config.options));
   if (unknown.length > 0) throw new Error(`${model.design} has no option ${unknown.join(", ")}`);
+  for (const [name, value] of Object.entries(options)) trace.value(name, value);
 
   const { themePlugin } = await load("plugin-theme");
   const pattern = new Design({ ...model.settings, measurements, options }).use(themePlugin).draft();
   // FreeSewing logs a part that fails, and draws the rest as if nothing were wrong.
   const errors = [pattern.store, ...pattern.setStores].flatMap((store) => store.logs.error).flat();
   if (errors.length > 0) throw new Error(errors.join("\n"));
+  if (trace.PRIORITY > 1) traceParts(pattern);
   return pattern.render();
 }
 
 try {
+  trace.watch((file) => file.includes("@freesewing") && !MACHINERY.test(file));
   const [model, inputs, output] = process.argv.slice(2);
   const svg = await draft(JSON.parse(readFileSync(model, "utf8")), JSON.parse(readFileSync(inputs, "utf8")));
   writeFileSync(output, svg);

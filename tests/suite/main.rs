@@ -11,5 +11,7 @@ mod interrupting;
 mod removing;
 mod reviewing;
 mod running;
+mod selecting;
 mod shop;
+mod tracing;
 mod workshop;

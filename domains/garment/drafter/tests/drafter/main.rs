@@ -10,3 +10,4 @@ mod numbers;
 mod sheet;
 mod shop;
 mod support;
+mod tracing;
