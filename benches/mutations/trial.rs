@@ -54,8 +54,8 @@ fn measure(
     mutation: &Mutation,
     random: &mut Rng,
 ) -> anyhow::Result<Option<Caught>> {
-    let stop = AtomicBool::new(false);
-    let examiner = Examiner::new(&shop.suite, profile, built_in::GENERATOR, &stop)?;
+    let never = AtomicBool::new(false);
+    let examiner = Examiner::new(&shop.suite, profile, built_in::GENERATOR, &never)?;
     let models: HashSet<_> = shop.cases.iter().map(StoredCase::model).collect();
     let models: HashSet<_> = models.into_iter().filter(|model| shop.reaches(model, &mutation.file)).collect();
     let is_flagged = |case: &&StoredCase| {

@@ -93,11 +93,10 @@ impl Explanation<'_> {
         text::case(out, self.case)?;
         match &self.difference {
             Ok(Some(difference)) => writeln!(out, "{}", plain(&difference.to_string()))?,
-            Ok(None) if self.case.verdict == Verdict::Pass => {
-                writeln!(out, "Its trace is the same as its baseline's.")?
-            }
             Ok(None) => {
-                writeln!(out, "Its trace is the same as its baseline's, so the cause is where no instrument is.")?
+                let is_pass = self.case.verdict == Verdict::Pass;
+                let so = if is_pass { "" } else { ", so the cause is where no instrument is" };
+                writeln!(out, "Its trace is the same as its baseline's{so}.")?;
             }
             Err(_) => {}
         }
