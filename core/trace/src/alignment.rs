@@ -108,7 +108,7 @@ fn first_unpaired<'t>(
 ) -> (Option<Entry<'t>>, Option<Entry<'t>>) {
     let texts = |side: &[Entry]| side.iter().map(|entry| canonical(&entry.event.value)).collect::<Vec<_>>();
     let (old_texts, new_texts) = (texts(old), texts(new));
-    let first = |side: &[Entry<'t>], own: &[String], other: &[String]| {
+    let first = |own: &[String], other: &[String]| {
         let differs = |turn: &usize| own.get(*turn) != other.get(*turn);
         let mut spare = HashMap::<_, usize>::new();
         for turn in (0..other.len()).filter(differs).filter(|_| in_any_turn) {
@@ -119,12 +119,17 @@ fn first_unpaired<'t>(
         for turn in (0..own.len()).rev().filter(differs) {
             match spare.get_mut(&own[turn]) {
                 Some(count @ 1..) => *count -= 1,
-                _ => unpaired = Some(side[turn]),
+                _ => unpaired = Some(turn),
             }
         }
         unpaired
     };
-    (first(old, &old_texts, &new_texts), first(new, &new_texts, &old_texts))
+    let (mut gone, mut come) = (first(&old_texts, &new_texts), first(&new_texts, &old_texts));
+    if old.len() == new.len() {
+        // A changed value may equal one of another turn by chance.
+        (gone, come) = (gone.min(come), gone.min(come));
+    }
+    (gone.map(|turn| old[turn]), come.map(|turn| new[turn]))
 }
 
 /// A text that is equal for equal values. Numbers count to 11 digits, past which a sum depends on its order.

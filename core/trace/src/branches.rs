@@ -77,9 +77,10 @@ impl Ord for Branch {
 
 impl Display for Branch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let way = self.value.as_str().map_or(self.identity.1.as_str(), |words| words);
         match &self.name {
-            Some(name) => write!(f, "{}: `{name}` is {}", self.at, self.value),
-            None => write!(f, "{}: {}", self.at, self.value),
+            Some(name) => write!(f, "{}: `{name}` is {way}", self.at),
+            None => write!(f, "{}: {way}", self.at),
         }
     }
 }

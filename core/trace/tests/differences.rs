@@ -48,6 +48,11 @@ fn a_branch_is_found_again_after_its_condition_was_edited() {
 }
 
 #[test]
+fn a_value_that_changes_into_a_later_one_has_not_moved() {
+    assert_eq!(first("a=10; b=1; a=30", "a=30; b=2; a=50"), "a.py:1: a 10 → 30");
+}
+
+#[test]
 fn a_dropped_statement_is_named_where_it_was() {
     assert_eq!(first("a=20; a=45; b=1; a=45", "a=20; b=1; a=20"), "a.py:2: a 45 is gone");
     assert_eq!(first("!back; !sleeve", "!back"), "a.py:2: draw sleeve is gone");

@@ -12,18 +12,21 @@ const CASES_PER_SAMPLED: usize = 10;
 /// An input with more different texts is no choice, such as a collar, but something like an order's number.
 const MOST_CHOICES: usize = 12;
 
+/// A case stands for the smallest or the largest of its class if its size is within this share of the class's range.
+const NEAR_AN_END: f64 = 0.25;
+
 impl<'c> Classes<'c> {
     /// The names of the cases to run in place of all:
     ///
     /// - every case that has no class;
     /// - for each branch of each model, the case that came nearest to not taking it;
-    /// - the smallest and the largest case of each class;
+    /// - the smallest and the largest case of each class, unless one of those is nearly that;
     /// - while there is room, those that reach furthest past these in any input.
     pub fn sample(&self) -> BTreeSet<&'c str> {
         let mut sample: BTreeSet<_> = self.nearest.values().map(|(_, case)| case.name()).collect();
         let mut reaches: Vec<_> = self.classes.iter().map(Reach::new).collect();
         for reach in &mut reaches {
-            sample.extend(reach.ends());
+            sample.extend(reach.missing_ends(&sample));
             reach.cover(&sample);
         }
         let room = self.classes.iter().map(|class| class.cases.len()).sum::<usize>() / CASES_PER_SAMPLED;
@@ -78,10 +81,14 @@ impl<'a, 'c> Reach<'a, 'c> {
         Self { cases: &class.cases, reached: vec![0.0; nearness[0].len()], nearness, sizes, best: (0.0, 0) }
     }
 
-    fn ends(&self) -> impl Iterator<Item = &'c str> {
-        let sized = || self.sizes.iter().zip(self.cases);
-        let ends = [sized().min_by(|a, b| a.0.total_cmp(b.0)), sized().max_by(|a, b| a.0.total_cmp(b.0))];
-        ends.into_iter().flatten().map(|(_, case)| case.name())
+    /// The smallest and the largest case, but for one that the sample has, or has the like of.
+    fn missing_ends(&self, sample: &BTreeSet<&str>) -> Vec<&'c str> {
+        let sized = || self.sizes.iter().copied().zip(self.cases.iter().map(|case| case.name()));
+        let ends = sized().min_by(|a, b| a.0.total_cmp(&b.0)).zip(sized().max_by(|a, b| a.0.total_cmp(&b.0)));
+        let Some((smallest, largest)) = ends else { return Vec::new() };
+        let near = NEAR_AN_END * (largest.0 - smallest.0);
+        let is_met = |end: f64| sized().any(|(size, name)| sample.contains(name) && (size - end).abs() <= near);
+        [smallest, largest].into_iter().filter(|(size, _)| !is_met(*size)).map(|(_, name)| name).collect()
     }
 
     fn cover(&mut self, sample: &BTreeSet<&str>) {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use imvar_engine::{Case, Verdict};
-use imvar_trace::{Difference, Trace, Tracing};
+use imvar_trace::{Kind, Trace, Tracing};
 
 use super::Plan;
 use crate::error::At;
@@ -104,7 +104,8 @@ impl Trial<'_> {
             return traces.put(&id, trace);
         }
         let stored = traces.read(&id).ok().flatten();
-        if stored.is_some_and(|stored| Difference::first(&stored.up_to(priority), trace, &[]).is_none()) {
+        let events = trace.events.iter().filter(|event| event.kind != Kind::Source);
+        if stored.is_some_and(|stored| stored.up_to(priority).events.iter().eq(events)) {
             return Ok(());
         }
         match self.examiner.generate(record, Tracing::at(Tracing::VALUES))? {
