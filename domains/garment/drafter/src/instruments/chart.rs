@@ -155,7 +155,7 @@ fn variable_set(statement: &Stmt) -> Option<ImmutableString> {
 }
 
 fn fork(statement: &Stmt, text: &Text) -> Option<Fork> {
-    let (keyword, end, ways) = match statement {
+    let (keyword, end, mut ways) = match statement {
         Stmt::If(flow, _) => {
             let way = |value: bool, block: &StmtBlock| (value.into(), NodeId::first_in(block.statements()));
             ("if", flow.body.position(), vec![way(true, &flow.body), way(false, &flow.branch)])
@@ -168,6 +168,10 @@ fn fork(statement: &Stmt, text: &Text) -> Option<Fork> {
         }
         _ => return None,
     };
+    // Ways that do nothing cannot be told from each other.
+    if ways.iter().filter(|(_, start)| start.is_none()).count() > 1 {
+        ways.retain(|(_, start)| start.is_some());
+    }
     let start = text.offset(statement.position())?;
     let end = text.offset(end).or_else(|| Some(start + text.whole[start..].find('{')?))?;
     let words: Vec<_> = text.whole.get(start + keyword.len()..end)?.split_whitespace().collect();

@@ -146,7 +146,7 @@ impl Follower {
         let chart = &self.charts[index.0].0;
         let statement = &chart.statements[index.1];
         let Some(fork) = &statement.fork else { return };
-        let idle = || fork.ways.iter().rposition(|(_, start)| start.is_none());
+        let idle = || fork.ways.iter().position(|(_, start)| start.is_none());
         if let Some(way) = way.or_else(idle) {
             let mut event = chart.branch(statement.line, fork, &fork.ways[way].0);
             event.margin = self.margin.take().and_then(|margin| rounded(margin).as_f64());

@@ -47,7 +47,8 @@ fn every_way_out_of_a_fork_is_seen() {
         if x > 9 { x = 0; } else if x < 7 {} else { x = 1; }
         let y = if x == 5 { 1 } else { 2 };
         switch x { 1 => 0, 5 => { x = 6; } }
-        switch y { 2 => 0 }";
+        switch y { 2 => 0 }
+        if x > 0 {}";
     let ways = ["2: branch `x > 9` false", "3: branch `x > 9 (2)` false", "3: branch `x < 7` true"];
     let more = ["4: branch `x == 5` true", "5: branch `x` \"arm 2\"", "6: branch `y` \"no arm\""];
     assert_eq!(events(script, 1), ways.iter().chain(&more).map(|way| format!("m.rhai:{way}")).collect::<Vec<_>>());
