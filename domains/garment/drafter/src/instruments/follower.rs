@@ -187,7 +187,7 @@ impl Follower {
         {
             self.margin = as_number(left).zip(as_number(right)).map(|(left, right)| left - right);
         }
-        let Some((chart, line)) = self.place_of(call).filter(|_| result.is_unit()) else { return };
+        let Some((chart, line)) = self.place_of(call) else { return };
         let event = |priority, kind| self.charts[chart].0.event(priority, line, kind);
         match (word, &call.args[..]) {
             (OWN_INSTRUMENT, [priority, name, value]) => {
@@ -198,12 +198,13 @@ impl Follower {
                     self.log.add_value(event);
                 }
             }
+            ("option", [name, _]) if self.wants_values() => self.value(chart, line, &name.to_string(), result),
             ("draw", [piece]) if self.log.wants(Tracing::OBJECTS) => {
                 let mut event = event(Tracing::OBJECTS, Kind::Draw);
                 event.object = piece_name(piece);
                 self.log.add(event);
             }
-            (_, [piece, given @ ..]) if self.wants_values() && piece_name(piece).is_some() => {
+            (_, [piece, given @ ..]) if result.is_unit() && self.wants_values() && piece_name(piece).is_some() => {
                 let mut event = event(Tracing::VALUES, Kind::Value);
                 (event.name, event.object) = (Some(word.to_owned()), piece_name(piece));
                 event.value = if let [only] = given { json(only) } else { given.iter().map(json).collect() };
