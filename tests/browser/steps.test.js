@@ -31,7 +31,10 @@ test('a group shows its cause, on disk and in a review', async (context) => {
   for (const url of [shop.url('report/index.html'), server.url]) {
     const page = await open(browser, url);
     const cause = await page.locator('.group', { hasText: 'Collar' }).locator('.cause').innerText();
-    assert.match(cause, /^Cause: blocks\/collar.rhai:\d+: collar_point 68 → 75, then Collar \(traced in shirt\/Anna\)$/);
+    assert.match(
+      cause,
+      /^Cause: blocks\/collar.rhai:\d+: collar_point 68 → 75, then Collar \(traced in shirt\/Anna\)$/,
+    );
   }
 });
 

@@ -36,11 +36,25 @@ function stepper(detail) {
   const steps = stepsOf(detail);
   const first = steps.findIndex((step) => step.differs);
   const last = first < 0 ? steps.length - 1 : first;
-  const [status, views, change] = [html('b', { id: 'step', role: 'status' }), html('div', { class: 'views sheets' }), html('div')];
-  const cameras = { baseline: new Camera(boundsOf(detail.baseline)), candidate: new Camera(boundsOf(detail.candidate)) };
-  const slider = html('input', { type: 'range', min: 0, max: last, 'aria-label': 'Objects drawn', input: () => show(slider.valueAsNumber) });
+  const [status, views, change] = [
+    html('b', { id: 'step', role: 'status' }),
+    html('div', { class: 'views sheets' }),
+    html('div'),
+  ];
+  const cameras = {
+    baseline: new Camera(boundsOf(detail.baseline)),
+    candidate: new Camera(boundsOf(detail.candidate)),
+  };
+  const slider = html('input', {
+    type: 'range',
+    min: 0,
+    max: last,
+    'aria-label': 'Objects drawn',
+    input: () => show(slider.valueAsNumber),
+  });
   /** @type {(word: string, key: string, by: number) => HTMLButtonElement} */
-  const button = (word, key, by) => html('button', { 'data-key': key, click: () => show(slider.valueAsNumber + by) }, word, keyHint(key));
+  const button = (word, key, by) =>
+    html('button', { 'data-key': key, click: () => show(slider.valueAsNumber + by) }, word, keyHint(key));
   const [back, forward] = [button('Step back', ',', -1), button('Step on', '.', 1)];
 
   /** @param {number} turn */
@@ -54,7 +68,12 @@ function stepper(detail) {
     change.replaceChildren(...subjects.map(subjectCard));
   }
   show(last);
-  return html('div', {}, html('div', { class: 'card steps' }, html('div', { class: 'bar' }, back, slider, forward, status), views), change);
+  return html(
+    'div',
+    {},
+    html('div', { class: 'card steps' }, html('div', { class: 'bar' }, back, slider, forward, status), views),
+    change,
+  );
 }
 
 /**
