@@ -8,6 +8,7 @@ mod domain;
 pub mod files;
 mod judge;
 mod loader;
+mod margin;
 mod outcome;
 mod plugin;
 mod profile;
@@ -16,6 +17,7 @@ mod suggest;
 pub use catalog::Catalog;
 pub use domain::{Domain, ReadError, Reader};
 pub use judge::{Listing, Versions};
+pub use margin::Margin;
 pub use outcome::{
     Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, MetricValues, Part, Severity, Status, Verdict,
 };

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use imvar_api::Spot;
 use serde::{Deserialize, Serialize};
 
+use crate::Margin;
+
 /// Numbers by the name of their metric. Of a metric with several parts, it is the one furthest from zero.
 pub type MetricValues = BTreeMap<String, f64>;
 
@@ -106,6 +108,9 @@ pub struct Measured {
     pub objects: Vec<MeasuredObject>,
     /// What is past a `min` or `max`, worst first.
     pub findings: Vec<Finding>,
+    /// How near it is to each `min` and `max` that would call for a person. No output shows them.
+    #[serde(skip)]
+    pub margins: Vec<Margin>,
     /// Why it could not be measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,

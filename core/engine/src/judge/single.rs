@@ -5,13 +5,14 @@ use imvar_api::{Object, Scene};
 use super::findings::{Excess, Findings};
 use super::keep_largest;
 use crate::profile::step::Step;
-use crate::{Measured, MeasuredObject, MetricValues, Part};
+use crate::{Margin, Measured, MeasuredObject, MetricValues, Part};
 
 pub(super) fn judge(steps: &[Step], scene: &Scene) -> Result<Measured, String> {
     let unmeasured = |object: Object| MeasuredObject { name: object.name().to_owned(), ..MeasuredObject::default() };
     let mut objects: Vec<_> = scene.objects().map(unmeasured).collect();
     let mut metrics = MetricValues::new();
     let mut findings = Findings::default();
+    let mut margins = Vec::new();
 
     for step in steps {
         for reading in step.measure(scene)?.iter() {
@@ -28,10 +29,14 @@ pub(super) fn judge(steps: &[Step], scene: &Scene) -> Result<Measured, String> {
                 keep_largest(&mut metrics, metric, value);
             }
             let name = reading.subject().map(|index| scene.object(index).name());
+            for (bound, room) in step.limit(reading, name).into_iter().flat_map(|limit| limit.rooms(value)) {
+                let (object, part) = (name.map(str::to_owned), reading.part().map(str::to_owned));
+                margins.push(Margin { metric: metric.clone(), object, part, bound, room });
+            }
             if let Some(excess) = Excess::of_range(step, reading, name) {
                 findings.push(reading.subject(), excess.as_recorded(name), reading.causes());
             }
         }
     }
-    Ok(Measured { metrics, objects, findings: findings.finish(), ..Measured::default() })
+    Ok(Measured { metrics, objects, findings: findings.finish(), margins, ..Measured::default() })
 }

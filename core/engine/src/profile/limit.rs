@@ -88,6 +88,12 @@ impl Limit {
         below.or(self.max.filter(|&max| value > max + slack).map(Breach::Max))
     }
 
+    /// The room that a value leaves to each bound, by the bound's key. A limit that only notes has none.
+    pub(crate) fn rooms(&self, value: f64) -> impl Iterator<Item = (&'static str, f64)> {
+        let rooms = [self.min.map(|min| ("min", value - min)), self.max.map(|max| ("max", max - value))];
+        rooms.into_iter().flatten().filter(|_| self.severity == Severity::Review)
+    }
+
     pub(crate) fn change_breach(&self, change: f64, baseline: Option<f64>) -> Option<Breach> {
         let (allowed, percent) = self.allowed_change(baseline)?;
         let slack = ROUNDING * baseline.unwrap_or_default().abs().max(1.0);
