@@ -22,6 +22,17 @@ pub(crate) fn catalog() -> Catalog {
         .plugin::<imvar_seams::Seams>()
         .plugin::<imvar_shape::Shape>()
         .plugin::<imvar_soundness::Soundness>();
+    #[cfg(feature = "cartography")]
+    let catalog = catalog
+        .domain(imvar_cartography::Cartography)
+        .profile("cartography", include_str!("../configs/cartography.toml"))
+        .plugin::<imvar_attributes::Attributes>()
+        .plugin::<imvar_displacement::Displacement>()
+        .plugin::<imvar_features::Features>()
+        .plugin::<imvar_geodesic::Geodesic>()
+        .plugin::<imvar_schema::Schema>()
+        .plugin::<imvar_splits::Splits>()
+        .plugin::<imvar_validity::Validity>();
     catalog
 }
 

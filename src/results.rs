@@ -1,11 +1,13 @@
 //! How the commands that judge many cases hand over their results.
 
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
 use imvar_engine::{Case, Listing, Versions};
-use imvar_report::{Report, csv, html, json, junit, markdown, text};
+use imvar_report::{Report, csv, html, json, junit, layer, markdown, text};
 
 use crate::output::{self, Exit};
 
@@ -37,6 +39,10 @@ pub(crate) struct ResultArgs {
     /// Also write a report with pictures, which opens as DIR/index.html
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
+
+    /// Also write the changed features of maps as a GeoJSON layer, to open in a GIS
+    #[arg(long, value_name = "FILE.geojson", value_parser = geojson)]
+    changes: Option<PathBuf>,
 }
 
 impl ResultArgs {
@@ -71,8 +77,12 @@ impl ResultArgs {
         })?;
         let mut closing = Vec::from_iter(text::left_out(report));
         if let Some(folder) = &self.html {
-            let page = html::write(folder, report, versions).with_context(|| unwritable(folder))?;
+            let page = html::write(folder, report, &versions).with_context(|| unwritable(folder))?;
             closing.push(format!("Report: {}", text::plain(&page.to_string_lossy())));
+        }
+        if let Some(file) = &self.changes {
+            write_layer(file, report, versions).with_context(|| format!("{}: cannot be written", file.display()))?;
+            closing.push(format!("Changes: {}", text::plain(&file.to_string_lossy())));
         }
         closing.extend(next.map(str::to_owned));
         if self.format == ReportFormat::Text {
@@ -82,6 +92,26 @@ impl ResultArgs {
         }
         Ok(report.verdict().into())
     }
+}
+
+/// It refuses a file that is there and is no earlier layer of changes, which may be one of the maps.
+fn geojson(typed: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(typed);
+    let mut opening = Vec::new();
+    let read = File::open(&path).and_then(|file| file.take(layer::OPENING.len() as u64).read_to_end(&mut opening));
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("geojson")) {
+        Err("the layer is GeoJSON, so its name must end in .geojson")
+    } else if read.is_ok() && !layer::OPENING.as_bytes().starts_with(&opening) {
+        Err("that file is there already, and is no layer of changes")
+    } else {
+        Ok(path)
+    }
+}
+
+fn write_layer(file: &Path, report: &Report, versions: impl Fn(&Case) -> Result<Versions, String>) -> io::Result<()> {
+    let mut out = BufWriter::new(File::create(file)?);
+    layer::report(&mut out, report, versions)?;
+    out.flush()
 }
 
 fn unwritable(folder: &Path) -> String {

@@ -8,6 +8,7 @@ mod finding_pieces;
 mod folders;
 mod formats;
 mod libraries;
+mod maps;
 mod pairing;
 mod profiles;
 mod properties;

@@ -85,6 +85,36 @@ impl<'s> Comparison<'s> {
             matched,
         })
     }
+
+    /// The objects that are in the baseline only.
+    pub fn removed(&self) -> impl Iterator<Item = Unpaired<'s>> + use<'s> {
+        unpaired(self.baseline, self.matches.iter().map(Match::baseline), self.matches.len())
+    }
+
+    /// The objects that are in the candidate only.
+    pub fn added(&self) -> impl Iterator<Item = Unpaired<'s>> + use<'s> {
+        let first = self.matches.len() + self.baseline.objects().len();
+        unpaired(self.candidate, self.matches.iter().map(Match::candidate), first)
+    }
+}
+
+fn unpaired<'s, P: Iterator<Item = usize>>(
+    scene: &'s Scene<'s>,
+    paired: P,
+    first: usize,
+) -> impl Iterator<Item = Unpaired<'s>> + use<'s, P> {
+    let mut is_paired = vec![false; scene.objects().len()];
+    paired.for_each(|index| is_paired[index] = true);
+    let alone = scene.objects().filter(move |object| !is_paired[object.index()]);
+    alone.map(move |object| Unpaired { object, index: first + object.index() })
+}
+
+/// An object that is in one version only. A finding on it is shown in place of "is gone" or "is new".
+#[derive(Clone, Copy, Debug)]
+pub struct Unpaired<'s> {
+    /// The object.
+    pub object: Object<'s>,
+    pub(crate) index: usize,
 }
 
 /// One object in both versions.

@@ -29,6 +29,7 @@
 #[doc(hidden)]
 pub mod abi;
 mod comparison;
+pub mod feature;
 mod figure;
 mod invariant;
 mod metric;
@@ -38,7 +39,7 @@ mod scene;
 mod setting;
 pub mod testing;
 
-pub use comparison::{Comparison, Match, Pair};
+pub use comparison::{Comparison, Match, Pair, Unpaired};
 pub use figure::Figure;
 pub use invariant::{Error, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};

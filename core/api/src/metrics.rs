@@ -3,7 +3,7 @@ use abi_stable::std_types::{ROption, RString, RVec};
 use kurbo::Point;
 use serde::{Deserialize, Serialize};
 
-use crate::{Metric, Object, Pair};
+use crate::{Metric, Object, Pair, Unpaired};
 
 /// Stands for "none" in a row's indices, which keeps a row small when there are millions.
 const NONE: u32 = u32::MAX;
@@ -22,7 +22,7 @@ impl Metrics {
         Self { declared, comparing, readings: Readings::default(), misuse: None }
     }
 
-    /// Records a metric of an [`Object`] (when measuring) or of a [`Pair`] (when comparing).
+    /// Records a metric of an [`Object`] (when measuring) or of a [`Pair`] or an [`Unpaired`] (when comparing).
     ///
     /// Record it once for each part, such as a seam, to have each judged on its own.
     pub fn record<S: Subject>(&mut self, subject: S, metric: Metric, value: f64) -> Annotation<'_> {
@@ -51,7 +51,7 @@ impl Metrics {
     }
 }
 
-/// What a metric can be recorded on: an [`Object`] or a [`Pair`].
+/// What a metric can be recorded on: an [`Object`], a [`Pair`] or an [`Unpaired`].
 pub trait Subject: Copy {
     #[doc(hidden)]
     const IS_PAIR: bool;
@@ -73,6 +73,13 @@ impl Subject for Pair<'_> {
     }
 }
 
+impl Subject for Unpaired<'_> {
+    const IS_PAIR: bool = true;
+    fn index(&self) -> usize {
+        self.index
+    }
+}
+
 /// Adds to the number just recorded what a person needs in order to understand it.
 #[derive(Debug)]
 pub struct Annotation<'m>(&'m mut Readings);
@@ -87,6 +94,12 @@ impl Annotation<'_> {
     /// Says what the number means, in the words of the trade. The limit is appended if it becomes a finding.
     pub fn words(&mut self, words: impl Into<String>) -> &mut Self {
         self.detail().words = words.into().into();
+        self
+    }
+
+    /// Says what kind of change it is, in a word or two that a table can be filtered by: "moved".
+    pub fn kind(&mut self, kind: &str) -> &mut Self {
+        self.detail().kind = kind.into();
         self
     }
 
@@ -156,6 +169,7 @@ struct Row {
 struct Detail {
     part: RString,
     words: RString,
+    kind: RString,
     spot: ROption<Spot>,
     baseline: ROption<f64>,
     causes: RVec<RString>,
@@ -184,7 +198,8 @@ pub struct Reading<'r> {
 }
 
 impl<'r> Reading<'r> {
-    /// The index of the object or pair; `None` for the whole scene.
+    /// The index of the object; `None` for the whole scene. A comparison counts its pairs, then the baseline's objects,
+    /// then the candidate's.
     pub fn subject(&self) -> Option<usize> {
         (self.row.subject != NONE).then_some(self.row.subject as usize)
     }
@@ -207,6 +222,11 @@ impl<'r> Reading<'r> {
     /// See [`Annotation::words`].
     pub fn words(&self) -> Option<&'r str> {
         Some(self.detail?.words.as_str()).filter(|words| !words.is_empty())
+    }
+
+    /// See [`Annotation::kind`].
+    pub fn kind(&self) -> Option<&'r str> {
+        Some(self.detail?.kind.as_str()).filter(|kind| !kind.is_empty())
     }
 
     /// See [`Annotation::at`].

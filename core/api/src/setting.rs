@@ -33,6 +33,8 @@ pub enum SettingKind {
     List,
     /// A table whose keys the user chooses and whose values are lists.
     Lists,
+    /// A table whose keys the user chooses and whose values are finite numbers.
+    Numbers,
 }
 
 /// The values that a profile gave to [`Setting`]s.
@@ -70,6 +72,12 @@ impl Settings {
     pub fn lists(&self, setting: Setting) -> Vec<(&str, Vec<&str>)> {
         let table = self.0.get(setting.name).and_then(Value::as_object);
         table.into_iter().flatten().map(|(key, list)| (key.as_str(), strings(list))).collect()
+    }
+
+    /// The keys and numbers of a [`SettingKind::Numbers`].
+    pub fn numbers(&self, setting: Setting) -> Vec<(&str, f64)> {
+        let table = self.0.get(setting.name).and_then(Value::as_object);
+        table.into_iter().flatten().filter_map(|(key, number)| Some((key.as_str(), number.as_f64()?))).collect()
     }
 }
 

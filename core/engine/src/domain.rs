@@ -28,6 +28,12 @@ pub trait Reader: Send + Sync {
     /// Reads an image.
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError>;
 
+    /// Puts a baseline and a candidate in the same terms, such as one grid or one spelling of names, before they are
+    /// paired. An error says why they cannot be compared.
+    fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {
+        Ok(versions)
+    }
+
     /// Says which object is which in two versions. An object in no match was removed or added.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
 }

@@ -1,6 +1,7 @@
 //! Finds the images in folders, and matches those of two folders by relative path.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -56,20 +57,23 @@ impl Sides {
     }
 }
 
-/// Matches relative paths, in which the case of the extension does not count.
+/// Matches relative paths. Where that leaves no doubt, the extension does not count, so formats may differ.
 pub fn match_up(baselines: Vec<PathBuf>, candidates: Vec<PathBuf>) -> Vec<Sides> {
     let mut alike: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
     for (side, paths) in [baselines, candidates].into_iter().enumerate() {
         for path in paths {
-            let key = path.with_extension(path.extension().unwrap_or_default().to_ascii_lowercase());
-            alike.entry(key).or_default()[side].push(path);
+            alike.entry(path.with_extension("")).or_default()[side].push(path);
         }
     }
     let mut matched = Vec::with_capacity(alike.len());
     for [baselines, mut candidates] in alike.into_values() {
         let is_unambiguous = baselines.len() == 1 && candidates.len() == 1;
-        for baseline in baselines {
-            matched.push(match candidates.iter().position(|candidate| is_unambiguous || *candidate == baseline) {
+        for baseline in baselines.iter().cloned() {
+            let extension = |path: &Path| path.extension().map(OsStr::to_ascii_lowercase);
+            let is_alike = |other: &&PathBuf| extension(other) == extension(&baseline);
+            let is_only_one = baselines.iter().filter(is_alike).count() == 1;
+            let exact = candidates.iter().position(|candidate| is_unambiguous || *candidate == baseline);
+            matched.push(match exact.or_else(|| candidates.iter().position(|it| is_only_one && is_alike(&it))) {
                 Some(index) => Sides::Both(baseline, candidates.remove(index)),
                 None => Sides::Baseline(baseline),
             });
@@ -101,10 +105,10 @@ mod tests {
     }
 
     #[test]
-    fn the_case_of_an_extension_counts_only_where_it_must() {
-        let matched = match_up(paths(["a.img", "b.IMG", "b.img", "c.img"]), paths(["a.IMG", "b.img", "d.img"]));
+    fn an_extension_counts_only_where_it_must() {
+        let matched = match_up(paths(["a.img", "b.IMG", "b.img", "c.img"]), paths(["a.pic", "b.img", "d.img"]));
         let expected = [
-            Sides::Both("a.img".into(), "a.IMG".into()),
+            Sides::Both("a.img".into(), "a.pic".into()),
             Sides::Baseline("b.IMG".into()),
             Sides::Both("b.img".into(), "b.img".into()),
             Sides::Baseline("c.img".into()),

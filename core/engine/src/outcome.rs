@@ -52,6 +52,9 @@ pub struct Finding {
     pub metric: String,
     /// The object's name; `None` for the whole image.
     pub object: Option<String>,
+    /// Tells objects of one name apart. It counts the baseline's objects from 0, then those that only the candidate has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<usize>,
     /// The part of the object, such as a seam.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<String>,
@@ -67,6 +70,9 @@ pub struct Finding {
     pub unit: String,
     /// What it does to the verdict.
     pub severity: Severity,
+    /// What kind of change it is, in a word or two, if the plugin says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
     /// What happened, in words.
     pub message: String,
     /// The worst spot, in the baseline's coordinates if the object is in the baseline.
@@ -217,6 +223,8 @@ pub struct Counts {
 pub struct ComparedObject {
     /// Its name in the baseline, if it is there.
     pub name: String,
+    /// See [`Finding::index`].
+    pub index: usize,
     /// What became of it.
     pub status: Status,
     /// Its metrics in the candidate and of the comparison; if it was removed, in the baseline.

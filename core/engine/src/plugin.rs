@@ -34,7 +34,8 @@ impl Plugin {
     }
 
     pub(crate) fn compare(&self, settings: &str, comparison: &Comparison) -> Result<Readings, String> {
-        self.vet(self.module.compare(settings, comparison)?, comparison.pairs().len())
+        let objects = comparison.baseline().objects().len() + comparison.candidate().objects().len();
+        self.vet(self.module.compare(settings, comparison)?, comparison.pairs().len() + objects)
     }
 
     /// NaN is past no limit, so it would pass.

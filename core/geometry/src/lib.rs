@@ -1,5 +1,5 @@
-//! Plane algorithms that `geo` and `kurbo` lack, on `kurbo`'s types. None of them knows a domain or a unit: every
-//! tolerance is an argument.
+//! Algorithms that `geo` and `kurbo` lack, on `kurbo`'s types. None of them knows a domain, and those of the plane know
+//! no unit: every tolerance is an argument.
 //!
 //! A *ring* is a list of points whose last repeats its first.
 
@@ -7,6 +7,7 @@ mod align;
 mod closest;
 mod contour;
 mod corners;
+pub mod globe;
 mod hausdorff;
 mod matching;
 mod polyline;

@@ -43,7 +43,7 @@ pub struct Hit {
 impl Segments {
     /// The segments of one line, in its order. A lone point counts as a segment of no length.
     pub fn new(points: impl IntoIterator<Item = Point>) -> Self {
-        Self::index(joined(points))
+        Self::of_lines(joined(points))
     }
 
     /// The segments of any number of lines, in no particular order.
@@ -51,10 +51,11 @@ impl Segments {
         let mut lines: Vec<_> = lines.into_iter().map(joined).filter(|line| !line.is_empty()).collect();
         // Unrelated lines come in any order. From left to right, their boxes overlap less.
         lines.sort_by(|a, b| a[0].p0.x.total_cmp(&b[0].p0.x));
-        Self::index(lines.concat())
+        Self::of_lines(lines.concat())
     }
 
-    fn index(lines: Vec<Line>) -> Self {
+    /// These segments, in their order. Questions are quick if those that are near each other come together.
+    pub fn of_lines(lines: Vec<Line>) -> Self {
         let leaves = lines.len().div_ceil(LEAF).next_power_of_two();
         let mut boxes = vec![bounds([]); 2 * leaves];
         for (leaf, lines) in boxes[leaves..].iter_mut().zip(lines.chunks(LEAF)) {
@@ -120,6 +121,20 @@ impl Segments {
         }
         if farther.0 < best.0 {
             self.search(farther.1, point, best);
+        }
+    }
+
+    /// Calls `found` with each segment that comes within `reach` of a point, and the share of it before its nearest place.
+    pub fn within(&self, point: Point, reach: f64, mut found: impl FnMut(usize, f64)) {
+        let mut nodes = vec![1];
+        while let Some(node) = nodes.pop() {
+            match self.leaf(node) {
+                _ if squared_distance(self.boxes[node], point) > reach * reach => {}
+                Some(leaf) => leaf
+                    .filter(|&(_, line)| foot(line, point).distance(point) <= reach)
+                    .for_each(|(segment, line)| found(segment, share(line, point))),
+                None => nodes.extend([2 * node, 2 * node + 1]),
+            }
         }
     }
 

@@ -23,6 +23,7 @@ async function casePage(row) {
     caseHeader(row, sides.length > 0),
     detail.error !== null && html('pre', { class: 'card failed' }, detail.error),
     listed.length > 0 && html('ul', { class: 'card of-sheet' }, ...listed.map(line)),
+    ...(detail.map ? mapCards(detail.map) : []),
     showsSheet &&
       sides.length > 0 &&
       html('div', { class: 'card views sheets' }, ...sides.map((it) => sheetViewer(detail, it))),

@@ -77,7 +77,7 @@ function overviewContent() {
  * @param {Row[]} members
  */
 function groupCard(group, members) {
-  const { id, summary, changes } = group;
+  const { id, summary, changes, count } = group;
   const [worst] = members;
   const pictures = html('a', { class: 'pictures', href: linkTo(worst), tabindex: -1, 'aria-hidden': 'true' });
   detailOf(worst).then((detail) => pictures.append(...thumbnails(detail)));
@@ -85,6 +85,7 @@ function groupCard(group, members) {
   /** @type {(lines: string[]) => HTMLElement} */
   const list = (lines) => html('ul', {}, ...lines.map((line) => html('li', {}, line)));
   const [first, rest] = [changes.slice(1, 5), changes.slice(5)];
+  if (count > changes.length) rest.push('… and more, which its cases list');
   const remark = members.every((row) => row.remark === worst.remark) && worst.remark;
   const click = () => narrow({ group: filter.group === id ? '' : id });
   const words = html(
@@ -93,7 +94,7 @@ function groupCard(group, members) {
     html('h3', {}, html('a', { href: linkTo(worst) }, summary)),
     causeLine(group),
     first.length > 0 && list(first),
-    rest.length > 0 && html('details', {}, html('summary', {}, counted(rest.length, 'more change')), list(rest)),
+    rest.length > 0 && html('details', {}, html('summary', {}, counted(count - 5, 'more change')), list(rest)),
     html(
       'div',
       { class: 'bar' },

@@ -1,4 +1,4 @@
-// What the Rust side of this crate writes, in html/overview.rs and html/detail.rs.
+// What the Rust side of this crate writes, in html/overview.rs and html/detail.
 
 type Verdict = 'pass' | 'new' | 'review' | 'error';
 type Choice = 'accept' | 'reject' | 'undo';
@@ -23,6 +23,7 @@ interface Group {
   id: string;
   summary: string;
   changes: string[];
+  count: number;
   cause: { case: string; at: string; summary: string } | null;
 }
 
@@ -61,6 +62,23 @@ interface Detail {
   baseline: Figure[];
   candidate: Figure[];
   pairs: { baseline: number; candidate: number; motion: number[]; fit: number[] }[];
+  map?: MapDetail;
+}
+
+/** Its geometry is packed: see `unpack`. */
+interface MapDetail {
+  unchanged: string;
+  changes: MapChange[];
+}
+
+interface MapChange {
+  name: string;
+  status: 'added' | 'removed' | 'modified';
+  kinds: string[];
+  before: string | null;
+  /** Of a modified feature, null if it is as it was. */
+  after: string | null;
+  findings: Pick<Finding, 'message' | 'severity' | 'value' | 'unit' | 'spot'>[];
 }
 
 // What the page makes of that.
@@ -75,6 +93,21 @@ interface Subject {
   before?: Figure;
   after?: Figure;
   findings: Finding[];
+}
+
+/** A path of a map, in metres. */
+interface Stroke {
+  role: string;
+  points: number[];
+  box: Box;
+}
+
+/** A change, where it lies on its map. */
+interface Mapped {
+  change: MapChange;
+  before: Stroke[];
+  after: Stroke[];
+  box: Box;
 }
 
 /** An object as it is drawn, by its index in each version that has it. */

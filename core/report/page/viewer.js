@@ -27,7 +27,7 @@ class Camera {
     const [x, y] = fixed;
     const [left, bottom, right, top] = this.box;
     const share = sizeOf(this.box) / factor / sizeOf(this.home);
-    if (share < 1e-4 || share > 50) return;
+    if (share < 1e-7 || share > 50) return;
     this.show([x + (left - x) / factor, y + (bottom - y) / factor, x + (right - x) / factor, y + (top - y) / factor]);
   }
 
@@ -57,12 +57,16 @@ function sizeOf([left, bottom, right, top]) {
  * @param {Camera} view.camera
  * @param {SVGElement[]} view.scene Drawn in the scene's coordinates.
  * @param {(projection: Projection) => SVGElement[]} view.annotate Drawn in pixels, anew for each view.
+ * @param {(pen: CanvasRenderingContext2D, projection: Projection) => void} [view.paint] Painted underneath, anew for
+ *   each view: for what is too much for SVG.
+ * @param {(point: XY) => unknown} [view.pick] Is told of a click, in the scene's coordinates.
  * @param {boolean} [view.isStill] A picture only, as on a group's card.
  */
-function viewer({ title, camera, scene, annotate, isStill }) {
+function viewer({ title, camera, scene, annotate, paint, pick, isStill }) {
   const world = svg('g', { class: 'world' }, ...scene);
   const notes = svg('g', { class: 'notes' });
   const canvas = svg('svg', { role: 'img', 'aria-label': title, tabindex: isStill ? undefined : 0 }, world, notes);
+  const backdrop = paint && html('canvas');
   let scale = 1;
 
   function redraw() {
@@ -74,15 +78,20 @@ function viewer({ title, camera, scene, annotate, isStill }) {
     const [x, y] = centreOf(camera.box);
     const [dx, dy] = [width / 2 - x * scale, height / 2 + y * scale];
     world.setAttribute('transform', `matrix(${scale} 0 0 ${-scale} ${dx} ${dy})`);
-    notes.replaceChildren(
-      ...annotate({ at: (point) => [dx + point[0] * scale, dy - point[1] * scale], width, height }),
-    );
+    /** @type {Projection} */
+    const projection = { at: (point) => [dx + point[0] * scale, dy - point[1] * scale], width, height };
+    notes.replaceChildren(...annotate(projection));
+    const pen = backdrop?.getContext('2d');
+    if (!pen) return;
+    [pen.canvas.width, pen.canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    paint?.(pen, projection);
   }
   camera.viewers.push(redraw);
   new ResizeObserver(redraw).observe(canvas);
-  if (isStill) return html('figure', { class: 'viewer still' }, canvas);
+  if (isStill) return html('figure', { class: 'viewer still' }, backdrop, canvas);
 
-  steer(canvas, camera, () => scale);
+  steer(canvas, camera, () => scale, pick);
   /** @type {(label: string, sign: string, click: () => void) => HTMLElement} */
   const button = (label, sign, click) =>
     html('button', { 'aria-label': label, title: label, tabindex: -1, click }, sign);
@@ -93,7 +102,7 @@ function viewer({ title, camera, scene, annotate, isStill }) {
     button('Zoom out (−)', '−', () => camera.zoom(1 / ZOOM_STEP)),
     button('Reset the view (0)', '⤢', () => camera.show(camera.home)),
   );
-  return html('figure', { class: 'viewer' }, canvas, html('figcaption', {}, title), tools);
+  return html('figure', { class: 'viewer' }, backdrop, canvas, html('figcaption', {}, title), tools);
 }
 
 /**
@@ -101,8 +110,9 @@ function viewer({ title, camera, scene, annotate, isStill }) {
  * @param {SVGSVGElement} canvas
  * @param {Camera} camera
  * @param {() => number} scale Pixels to a unit of the scene.
+ * @param {(point: XY) => unknown} [pick]
  */
-function steer(canvas, camera, scale) {
+function steer(canvas, camera, scale, pick) {
   /** @type {(right: number, down: number) => void} */
   const drag = (right, down) => camera.pan([-right / scale(), down / scale()]);
   /** @type {Record<string, () => void>} */
@@ -121,7 +131,19 @@ function steer(canvas, camera, scale) {
     event.preventDefault();
     keys[event.key]();
   });
-  canvas.addEventListener('pointerdown', (event) => canvas.setPointerCapture(event.pointerId));
+  /** @type {(event: MouseEvent) => XY} */
+  const under = (event) => {
+    const frame = canvas.getBoundingClientRect();
+    const [x, y] = centreOf(camera.box);
+    const [right, down] = [event.clientX - frame.x - frame.width / 2, event.clientY - frame.y - frame.height / 2];
+    return [x + right / scale(), y - down / scale()];
+  };
+  let pressedOn = camera.box;
+  canvas.addEventListener('pointerdown', (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pressedOn = camera.box;
+  });
+  canvas.addEventListener('click', (event) => pressedOn === camera.box && pick?.(under(event)));
   canvas.addEventListener('pointermove', (event) => {
     if (canvas.hasPointerCapture(event.pointerId)) drag(event.movementX, event.movementY);
   });
@@ -129,9 +151,6 @@ function steer(canvas, camera, scale) {
     // The wheel scrolls the page until the picture is clicked.
     if (document.activeElement !== canvas && !event.ctrlKey) return;
     event.preventDefault();
-    const frame = canvas.getBoundingClientRect();
-    const [x, y] = centreOf(camera.box);
-    const [right, down] = [event.clientX - frame.x - frame.width / 2, event.clientY - frame.y - frame.height / 2];
-    camera.zoom(Math.exp(-event.deltaY / 400), [x + right / scale(), y - down / scale()]);
+    camera.zoom(Math.exp(-event.deltaY / 400), under(event));
   });
 }

@@ -1,10 +1,12 @@
 //! Writes imvar's results for people and for programs. It knows how to show a result, never how it was measured.
 
+mod changes;
 pub mod csv;
 mod groups;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod layer;
 pub mod markdown;
 mod report;
 pub mod text;

@@ -28,22 +28,23 @@ struct Judge<'s> {
 
 pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
     let mut judge = Judge { roster: Roster::new(comparison), findings: Findings::default(), deviation: 0.0 };
-    if profile.pairs_objects {
-        judge.find_unpaired(profile.domain.noun());
-    }
     let any_removed = judge.roster.members.iter().any(|member| member.presence == Presence::Baseline);
 
     let mut all = Vec::new();
-    for step in &profile.steps {
+    for step in profile.steps.iter().filter(|step| step.compares) {
         let candidate = step.measure(comparison.candidate())?;
         let needs_baseline =
             any_removed || step.bounds_change() || judge.defects(step, Call::Candidate, &candidate).next().is_some();
         let baseline = if needs_baseline { step.measure(comparison.baseline())? } else { Readings::default() };
-        let recorded = Recorded { step, baseline, candidate, pairs: step.compare(comparison)? };
-        judge.find_differences(&recorded);
-        judge.find_changes(&recorded);
-        judge.find_defects(&recorded);
-        all.push(recorded);
+        all.push(Recorded { step, baseline, candidate, pairs: step.compare(comparison)? });
+    }
+    all.iter().for_each(|recorded| judge.find_differences(recorded));
+    if profile.pairs_objects {
+        judge.find_unpaired(profile.domain.noun());
+    }
+    for recorded in &all {
+        judge.find_changes(recorded);
+        judge.find_defects(recorded);
     }
 
     let statuses = if profile.pairs_objects { judge.statuses() } else { Vec::new() };
@@ -70,8 +71,10 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
 }
 
 impl Judge<'_> {
-    /// An object on one side only cannot be compared, so no profile can let it pass.
+    /// An object on one side only cannot be compared, so no profile can let it pass. What a plugin has found out about
+    /// it, such as that it was split off another, accounts for it.
     fn find_unpaired(&mut self, noun: &str) {
+        let known: HashMap<_, _> = self.findings.roots().map(|(member, metric)| (member, metric.to_owned())).collect();
         for (index, member) in self.roster.members.iter().enumerate() {
             let (metric, words) = match member.presence {
                 Presence::Baseline => ("removed", "is gone"),
@@ -83,10 +86,11 @@ impl Judge<'_> {
                 metric: metric.to_owned(),
                 object: Some(member.name.to_owned()),
                 value: 1.0,
+                kind: Some(metric.to_owned()),
                 message: format!("the {noun} {words}"),
                 ..Finding::default()
             };
-            self.findings.push(Some(index), finding, []);
+            self.findings.push(Some(index), finding, known.get(&Some(index)).map(String::as_str));
         }
     }
 
@@ -182,15 +186,18 @@ impl Judge<'_> {
     }
 
     fn objects(&self, statuses: &[Status], all: &[Recorded], listing: Listing) -> Vec<ComparedObject> {
-        let listed =
-            (0..statuses.len()).filter(|&member| listing == Listing::All || statuses[member] != Status::Unchanged);
+        let is_listed = |member: &usize| {
+            statuses.get(*member).is_some_and(|&it| listing == Listing::All || it != Status::Unchanged)
+        };
+        let listed = (0..statuses.len()).filter(is_listed);
         let mut metrics: HashMap<_, _> = listed.clone().map(|member| (member, MetricValues::new())).collect();
         for Recorded { step, baseline, candidate, pairs } in all {
             for (call, readings) in [(Call::Baseline, baseline), (Call::Candidate, candidate), (Call::Pairs, pairs)] {
                 for reading in readings.iter() {
                     if let Some(member) = self.roster.find(call, reading.subject())
+                        && is_listed(&member)
+                        && (!matches!(call, Call::Baseline) || statuses[member] == Status::Removed)
                         && let Some(metrics) = metrics.get_mut(&member)
-                        && matches!(call, Call::Baseline) == (statuses[member] == Status::Removed)
                     {
                         keep_largest(metrics, &step.metric(reading).name, reading.value());
                     }
@@ -199,6 +206,7 @@ impl Judge<'_> {
         }
         let object = |member: usize| ComparedObject {
             name: self.roster.members[member].name.to_owned(),
+            index: member,
             status: statuses[member],
             metrics: metrics.remove(&member).unwrap_or_default(),
         };

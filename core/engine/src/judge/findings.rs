@@ -54,6 +54,8 @@ impl<'a> Excess<'a> {
             plugin: self.step.name.clone(),
             metric: metric.name.clone(),
             object: object.map(str::to_owned),
+            index: None,
+            kind: self.reading.kind().map(str::to_owned),
             part: part.map(str::to_owned),
             value,
             baseline,
@@ -107,18 +109,20 @@ impl Findings {
 
     /// The findings, worst first, each with its cause if that is a finding too.
     pub(super) fn finish(self) -> Vec<Finding> {
-        let roots: HashSet<(Option<usize>, String)> = self
-            .needing_review()
-            .filter(|entry| entry.causes.is_empty())
-            .map(|entry| (entry.subject, entry.finding.metric.clone()))
-            .collect();
+        let roots: HashSet<_> = self.roots().map(|(subject, metric)| (subject, metric.to_owned())).collect();
         let settle = |Entry { subject, finding, causes }| {
             let is_found = |cause: &String| [subject, None].iter().any(|&on| roots.contains(&(on, cause.clone())));
-            Finding { cause: causes.into_iter().find(is_found), ..finding }
+            Finding { index: subject, cause: causes.into_iter().find(is_found), ..finding }
         };
         let mut findings: Vec<_> = self.0.into_iter().map(settle).collect();
         findings.sort_by(|a, b| a.cause.is_some().cmp(&b.cause.is_some()).then(b.excess().total_cmp(&a.excess())));
         findings
+    }
+
+    /// The object and the metric of each finding that needs a person, and that nothing else could account for.
+    pub(super) fn roots(&self) -> impl Iterator<Item = (Option<usize>, &str)> {
+        let roots = self.needing_review().filter(|entry| entry.causes.is_empty());
+        roots.map(|entry| (entry.subject, entry.finding.metric.as_str()))
     }
 
     fn needing_review(&self) -> impl Iterator<Item = &Entry> {

@@ -16,6 +16,9 @@ use crate::{Case, Finding, Measured, MetricValues, Profile, Severity, Verdict};
 /// The `plugin` of a finding about something that is on one side only.
 const PAIRING: &str = "pairing";
 
+/// The two versions of a larger image are read at once.
+const WORTH_A_THREAD_BYTES: u64 = 256 << 10;
+
 /// Which objects a [`Case`] lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
@@ -62,14 +65,9 @@ impl Profile<'_> {
 
     /// Judges a candidate against its baseline.
     pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
-        let judged = match (self.read(baseline), self.read(candidate)) {
-            (Ok(before), Ok(after)) => about(candidate, || {
-                let matches = if self.pairs_objects { self.reader.pair(&before, &after) } else { Vec::new() };
-                comparison::judge(self, &Comparison::new(&before, &after, &matches), listing)
-            }),
-            (Err(first), Err(second)) if first != second => Err(format!("{first}\n{second}")),
-            (Err(error), _) | (_, Err(error)) => Err(error),
-        };
+        let judged = self
+            .versions(Some(baseline), Some(candidate))
+            .and_then(|versions| about(candidate, || comparison::judge(self, &versions.comparison(), listing)));
         match judged {
             Ok(case) => Case { name: name.to_owned(), ..case },
             Err(error) => Case::failed(name, error),
@@ -90,12 +88,26 @@ impl Profile<'_> {
     pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
         let empty = || Ok(SceneBuilder::new(self.domain.space(), "").finish());
         let read = |image: Option<&Path>| image.map_or_else(empty, |image| self.read(image));
-        let (before, after) = (read(baseline)?, read(candidate)?);
-        let matches = match candidate.filter(|_| baseline.is_some()) {
-            Some(candidate) => about(candidate, || Ok(self.reader.pair(&before, &after)))?,
-            None => Vec::new(),
+        let is_large = baseline.and_then(|it| it.metadata().ok()).is_some_and(|it| it.len() > WORTH_A_THREAD_BYTES);
+        let both = if is_large {
+            rayon::join(|| read(baseline), || read(candidate))
+        } else {
+            (read(baseline), read(candidate))
         };
-        Ok(Versions { baseline: before, candidate: after, matches })
+        let scenes = match both {
+            (Ok(before), Ok(after)) => [before, after],
+            (Err(first), Err(second)) if first != second => return Err(format!("{first}\n{second}")),
+            (Err(error), _) | (_, Err(error)) => return Err(error),
+        };
+        let Some(image) = candidate.filter(|_| baseline.is_some()) else {
+            let [baseline, candidate] = scenes;
+            return Ok(Versions { baseline, candidate, matches: Vec::new() });
+        };
+        about(image, || {
+            let [baseline, candidate] = self.reader.reconcile(scenes)?;
+            let matches = if self.pairs_objects { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
+            Ok(Versions { baseline, candidate, matches })
+        })
     }
 
     fn read(&self, image: &Path) -> Result<Scene<'static>, String> {

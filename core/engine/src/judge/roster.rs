@@ -7,8 +7,8 @@ pub(super) struct Roster<'s> {
     pub(super) members: Vec<Member<'s>>,
     /// The member that each object of the candidate is.
     of_candidate: Vec<usize>,
-    /// The member that each pair is.
-    of_pair: Vec<usize>,
+    /// The member that each subject of a comparison is: its pairs, then the objects of either version.
+    of_compared: Vec<usize>,
 }
 
 pub(super) struct Member<'s> {
@@ -47,8 +47,11 @@ impl<'s> Roster<'s> {
                 members.len() - 1
             })
         });
-        let of_candidate = of_candidate.collect();
-        Self { members, of_candidate, of_pair: comparison.pairs().map(|pair| pair.baseline.index()).collect() }
+        let of_candidate: Vec<_> = of_candidate.collect();
+        let of_pairs = comparison.pairs().map(|pair| pair.baseline.index());
+        let of_compared =
+            of_pairs.chain(0..comparison.baseline().objects().len()).chain(of_candidate.clone()).collect();
+        Self { members, of_candidate, of_compared }
     }
 
     /// The member that a reading's subject is; `None` for the whole scene.
@@ -56,7 +59,7 @@ impl<'s> Roster<'s> {
         subject.map(|subject| match call {
             Call::Baseline => subject,
             Call::Candidate => self.of_candidate[subject],
-            Call::Pairs => self.of_pair[subject],
+            Call::Pairs => self.of_compared[subject],
         })
     }
 

@@ -27,6 +27,7 @@ fn value(node: &Node, kind: SettingKind) -> Result<Value, ProfileError> {
         SettingKind::Text => node.text().map(Value::from),
         SettingKind::List => list(node),
         SettingKind::Lists => node.entries()?.iter().map(|entry| Ok((&entry.key, list(entry)?))).collect(),
+        SettingKind::Numbers => node.entries()?.iter().map(|entry| Ok((&entry.key, entry.number()?))).collect(),
         _ => Err(node.error(format!("`{}` has a type that this version of imvar does not know.", node.key))),
     }
 }

@@ -12,12 +12,14 @@ use crate::plugin::Plugin;
 use crate::{Catalog, Domain};
 
 /// The keys of a plugin's table that are neither a metric nor a setting.
-const OWN_KEYS: [&str; 2] = ["library", "enabled"];
+const OWN_KEYS: [&str; 3] = ["library", "enabled", "compare"];
 
 pub(crate) struct Step {
     /// The plugin's name in the profile.
     pub(crate) name: String,
     plugin: Plugin,
+    /// If not, it only measures and checks single images.
+    pub(crate) compares: bool,
     /// The plugin's file, unless it is linked in.
     pub(super) library: Option<PathBuf>,
     /// As JSON, which is how they cross the ABI.
@@ -95,7 +97,8 @@ impl Step {
         });
         let limits = limits.collect::<Result<_, _>>()?;
         let library = table.get("library").and_then(|library| Some(library.origin.path(library.text().ok()?)));
-        Ok(Self { name: table.key.clone(), plugin, library, settings, limits, overrides: Vec::new() })
+        let compares = table.get("compare").map_or(Ok(true), Node::flag)?;
+        Ok(Self { name: table.key.clone(), plugin, compares, library, settings, limits, overrides: Vec::new() })
     }
 
     fn add_overrides(&mut self, pattern: &str, table: &Node) -> Result<(), ProfileError> {

@@ -50,6 +50,8 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/charts.js"),
             include_str!("../../page/overview.js"),
             include_str!("../../page/steps.js"),
+            include_str!("../../page/atlas.js"),
+            include_str!("../../page/map.js"),
             include_str!("../../page/case.js"),
             include_str!("../../page/main.js"),
         ),

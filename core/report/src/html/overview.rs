@@ -9,6 +9,9 @@ use super::{Key, call};
 use crate::text::{left_out, sentence, summary};
 use crate::{Cause, Report};
 
+/// Of one group. A map may have a hundred thousand, which its own page lists.
+const MOST_CHANGES: usize = 100;
+
 /// Where a flagged case stands with the people who decide.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Standing {
@@ -46,6 +49,8 @@ struct GroupRow<'r> {
     id: &'r str,
     summary: &'r str,
     changes: &'r [String],
+    /// How many there are in all.
+    count: usize,
     cause: Option<&'r Cause>,
 }
 
@@ -83,7 +88,13 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
         groups: report
             .groups
             .iter()
-            .map(|it| GroupRow { id: &it.id, summary: &it.summary, changes: &it.changes, cause: it.cause.as_ref() })
+            .map(|it| GroupRow {
+                id: &it.id,
+                summary: &it.summary,
+                changes: &it.changes[..it.changes.len().min(MOST_CHANGES)],
+                count: it.changes.len(),
+                cause: it.cause.as_ref(),
+            })
             .collect(),
         flagged: flagged.into_iter().map(row).collect(),
         passed: passed.into_iter().map(|case| (case.name.as_str(), deviation(case))).collect(),

@@ -1,7 +1,7 @@
 use std::io::{self, Write};
 
 use imvar_api::Figure;
-use imvar_engine::{Case, Listing, Status, Verdict};
+use imvar_engine::{Case, Counts, Listing, Status, Verdict};
 
 use super::{BOLD, DIM, Heading, counted, findings, plain, summary};
 use crate::{Group, Report};
@@ -47,6 +47,11 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
 pub fn case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     writeln!(out, "{}", Heading(case.verdict, &case.name))?;
     findings::write(out, &case.findings)?;
+    let Counts { added, removed, modified, unchanged } = case.counts;
+    if added + removed + modified + unchanged > findings::MOST_OBJECTS {
+        let [added, removed, modified, unchanged] = [added, removed, modified, unchanged].map(|it| Figure(it as f64));
+        writeln!(out, "  {added} added, {removed} removed, {modified} modified, {unchanged} unchanged")?;
+    }
     let unchanged = case.objects.iter().filter(|object| object.status == Status::Unchanged);
     let unchanged: Vec<_> = unchanged.map(|object| plain(&object.name)).collect();
     if unchanged.is_empty() { Ok(()) } else { writeln!(out, "  {DIM}unchanged: {}{DIM:#}", unchanged.join(", ")) }

@@ -6,14 +6,14 @@ use imvar_engine::{Finding, Severity};
 use super::{BOLD, DIM, plain};
 
 /// More than this many objects of one image are past reading. JSON has them all.
-const MOST_OBJECTS: usize = 40;
+pub(super) const MOST_OBJECTS: usize = 40;
 
 /// Writes findings under their objects, in the order of each object's worst. What another accounts for is left out.
 pub fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
     let mut objects: Vec<(String, Vec<&Finding>)> = Vec::new();
     let mut places = HashMap::new();
     for finding in findings.iter().filter(|finding| finding.cause.is_none()) {
-        let place = *places.entry(&finding.object).or_insert_with(|| {
+        let place = *places.entry((&finding.object, finding.index)).or_insert_with(|| {
             objects.push((finding.object.as_deref().map(plain).unwrap_or_default(), Vec::new()));
             objects.len() - 1
         });

@@ -13,7 +13,7 @@ const CASES_PER_SAMPLED: usize = 10;
 const MOST_CHOICES: usize = 12;
 
 /// A case stands for the smallest or the largest of its class if its size is within this share of the class's range.
-const NEAR_AN_END: f64 = 0.25;
+const NEAR_AN_END: f64 = 0.3;
 
 impl<'c> Classes<'c> {
     /// The names of the cases to run in place of all:

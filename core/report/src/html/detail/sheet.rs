@@ -1,24 +1,19 @@
-//! The data of one case: its findings, and its two scenes as paths with roles.
+//! Two plane scenes as paths with roles.
 
 use std::collections::HashSet;
 
 use geo::{LineString, Simplify};
-use imvar_api::{Object, Path, Scene};
-use imvar_engine::{Case, Finding, Verdict, Versions};
+use imvar_api::{Comparison, Object, Path, Scene};
+use imvar_engine::Case;
 use serde::Serialize;
-
-use super::{Key, call};
 
 /// How far a drawn line may be from the true one, as a share of the object's size: for a changed object, which is
 /// looked at closely, and for the others, which show only on the whole sheet.
 const FINE: f64 = 3e-5;
 const COARSE: f64 = 1e-3;
 
-#[derive(Serialize)]
-struct Detail<'c> {
-    key: &'c Key,
-    findings: &'c [Finding],
-    error: Option<String>,
+#[derive(Default, Serialize)]
+pub(super) struct Sheet<'c> {
     baseline: Vec<Figure<'c>>,
     candidate: Vec<Figure<'c>>,
     pairs: Vec<Link>,
@@ -47,29 +42,25 @@ struct Link {
     fit: [f64; 6],
 }
 
-/// A case that cannot be drawn still shows its findings, with the reason.
-pub(super) fn script(key: &Key, case: &Case, versions: impl FnOnce() -> Result<Versions, String>) -> String {
-    let versions =
-        if case.verdict == Verdict::Error { Err(case.error.clone().unwrap_or_default()) } else { versions() };
-    let (baseline, candidate, pairs) = Default::default();
-    let mut detail =
-        Detail { key, findings: &case.findings, error: versions.as_ref().err().cloned(), baseline, candidate, pairs };
-    if let Ok(versions) = &versions {
-        let comparison = versions.comparison();
+impl<'c> Sheet<'c> {
+    pub(super) fn new(case: &Case, comparison: &Comparison<'c>) -> Self {
         let named: HashSet<_> = case.findings.iter().filter_map(|finding| finding.object.as_deref()).collect();
         let changed = comparison.pairs().filter(|pair| named.contains(pair.baseline.name()));
         let partners: HashSet<_> = changed.map(|pair| pair.candidate.index()).collect();
-        detail.baseline = figures(comparison.baseline(), |object| named.contains(object.name()));
-        detail.candidate =
-            figures(comparison.candidate(), |it| named.contains(it.name()) || partners.contains(&it.index()));
-        detail.pairs.extend(comparison.pairs().map(|pair| Link {
+        let pairs = comparison.pairs().map(|pair| Link {
             baseline: pair.baseline.index(),
             candidate: pair.candidate.index(),
             motion: pair.motion().as_coeffs(),
             fit: pair.fit().as_coeffs(),
-        }));
+        });
+        Self {
+            baseline: figures(comparison.baseline(), |object| named.contains(object.name())),
+            candidate: figures(comparison.candidate(), |it| {
+                named.contains(it.name()) || partners.contains(&it.index())
+            }),
+            pairs: pairs.collect(),
+        }
     }
-    call("showDetail", &detail)
 }
 
 fn figures<'s>(scene: &'s Scene, is_changed: impl Fn(Object) -> bool) -> Vec<Figure<'s>> {

@@ -1,0 +1,155 @@
+//! What a map says of its layers and their fields.
+
+use std::collections::HashSet;
+
+use crate::{Object, Scene, SceneBuilder, Value};
+
+/// The [`Scene::format`] of a shapefile, which cannot tell empty text from none, nor keep spaces at its ends.
+pub const SHAPEFILE: &str = "shapefile";
+
+/// A layer that has moved further than this, in metres, is in the wrong CRS, and its shapes cannot be compared.
+pub const ASTRAY_M: f64 = 10_000.0;
+
+const LAYER: &str = "layer";
+const KEY: &str = "key";
+
+/// A set of features that have the same fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// As in [`Object::layer`]. It is empty if both versions have just one layer.
+    pub name: String,
+    /// Its fields. A feature has an attribute for each of them that is not null.
+    pub fields: Vec<Field>,
+    /// The fields that together name a feature. Without any, features are named by their row.
+    pub key: Vec<String>,
+}
+
+/// A column of a [`Layer`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its name, spelt the same in both versions.
+    pub name: String,
+    /// What it holds.
+    pub kind: FieldKind,
+}
+
+/// What a [`Field`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FieldKind {
+    /// Text.
+    Text,
+    /// Whole numbers.
+    Integer,
+    /// Any numbers.
+    Real,
+    /// Yes or no.
+    Flag,
+    /// Dates, with or without a time.
+    Date,
+    /// Only the number of each row. Features have no attribute for it.
+    RowId,
+    /// The file does not say, and no value shows it.
+    Unknown,
+}
+
+impl FieldKind {
+    const ALL: [Self; 7] = [Self::Text, Self::Integer, Self::Real, Self::Flag, Self::Date, Self::RowId, Self::Unknown];
+
+    /// What messages call it.
+    pub fn name(self) -> &'static str {
+        ["text", "integer", "real", "boolean", "date", "row id", "unknown"][self as usize]
+    }
+}
+
+impl Field {
+    /// A field of this name and kind.
+    pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
+        Self { name: name.into(), kind }
+    }
+}
+
+impl Layer {
+    /// A layer without a key.
+    pub fn new(name: impl Into<String>, fields: Vec<Field>) -> Self {
+        Self { name: name.into(), fields, key: Vec::new() }
+    }
+
+    /// The layers of a map, empty ones too.
+    pub fn all(scene: &Scene) -> Vec<Self> {
+        let mut layers: Vec<Self> = Vec::new();
+        for (what, name) in scene.attributes().filter_map(|(what, name)| Some((what, name.as_text()?))) {
+            let kind = FieldKind::ALL.into_iter().find(|kind| kind.name() == what);
+            match (what, layers.last_mut()) {
+                (LAYER, _) => layers.push(Self::new(name, Vec::new())),
+                (KEY, Some(layer)) => layer.key.push(name.to_owned()),
+                (_, Some(layer)) => layer.fields.extend(kind.map(|kind| Field::new(name, kind))),
+                (_, None) => {}
+            }
+        }
+        layers
+    }
+
+    /// Writes it into a scene's attributes, where [`all`](Self::all) finds it.
+    pub fn describe(&self, scene: &mut SceneBuilder) {
+        scene.attribute(LAYER, self.name.as_str());
+        self.key.iter().for_each(|field| _ = scene.attribute(KEY, field.as_str()));
+        self.fields.iter().for_each(|field| _ = scene.attribute(field.kind.name(), field.name.as_str()));
+    }
+
+    /// The field of this name.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The fields whose values can be compared with those of its other version.
+    pub fn shared_with<'l>(&'l self, other: &'l Self) -> Shared<'l> {
+        let [own, others] = [self, other].map(|layer| {
+            let with_values = layer.fields.iter().filter(|field| field.kind != FieldKind::RowId);
+            with_values.map(|field| field.name.as_str()).collect::<HashSet<_>>()
+        });
+        Shared { unshared: own.symmetric_difference(&others).copied().collect() }
+    }
+}
+
+/// The fields that both versions of a layer have.
+#[derive(Clone, Debug, Default)]
+pub struct Shared<'l> {
+    /// There are seldom any, which makes them the quicker to look among.
+    unshared: HashSet<&'l str>,
+}
+
+impl Shared<'_> {
+    /// Whether a field of either version is one of them.
+    pub fn has(&self, field: &str) -> bool {
+        !self.unshared.contains(field)
+    }
+
+    /// Each of them in which either feature has a value, with both values.
+    pub fn values<'s>(
+        &self,
+        before: Object<'s>,
+        after: Object<'s>,
+    ) -> impl Iterator<Item = (&'s str, Value<'s>, Value<'s>)> {
+        let kept =
+            before.attributes().map(move |(field, old)| (field, old, after.attribute(field).unwrap_or(Value::Null)));
+        let gained = after.attributes().filter(move |(field, _)| before.attribute(field).is_none());
+        kept.chain(gained.map(|(field, new)| (field, Value::Null, new))).filter(|(field, ..)| self.has(field))
+    }
+}
+
+/// Whether two values are one, as different formats write it: 3 and 3.0, or true and 1.
+pub fn is_same_value(a: Value, b: Value) -> bool {
+    /// dBASE keeps 15 decimals, and text formats as many digits.
+    const ROUNDING: f64 = 1e-15;
+    let number = |value| if let Value::Flag(flag) = value { Some(f64::from(flag)) } else { value.as_number() };
+    match (a, b) {
+        _ if a == b => true,
+        (Value::Integer(_), Value::Integer(_)) => false,
+        _ => number(a)
+            .zip(number(b))
+            .is_some_and(|(a, b)| (a - b).abs() <= ROUNDING * (1.0 + 10.0 * a.abs().min(b.abs()))),
+    }
+}

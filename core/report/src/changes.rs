@@ -1,0 +1,41 @@
+//! The objects of a case that changed, each with its geometry in both versions and its findings.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use imvar_api::{Comparison, Object};
+use imvar_engine::{Case, ComparedObject, Finding, Status};
+
+pub(crate) struct Change<'a> {
+    pub(crate) object: &'a ComparedObject,
+    pub(crate) before: Option<Object<'a>>,
+    pub(crate) after: Option<Object<'a>>,
+    /// Those that no other accounts for, worst first.
+    pub(crate) findings: Vec<&'a Finding>,
+}
+
+/// Worst first. An object that only takes part in a change of the whole scene is not among them.
+pub(crate) fn of<'a>(case: &'a Case, comparison: &Comparison<'a>) -> Vec<Change<'a>> {
+    let mut findings: HashMap<_, (_, Vec<_>)> = HashMap::new();
+    for (rank, finding) in case.findings.iter().enumerate().filter(|(_, finding)| finding.cause.is_none()) {
+        findings.entry(finding.index).or_insert((rank, Vec::new())).1.push(finding);
+    }
+    let mut sides: Vec<_> = comparison.baseline().objects().map(|before| (Some(before), None)).collect();
+    comparison.pairs().for_each(|pair| sides[pair.baseline.index()].1 = Some(pair.candidate));
+    sides.extend(comparison.added().map(|added| (None, Some(added.object))));
+
+    let change = |object: &'a ComparedObject| {
+        let ((rank, findings), &(before, after)) = findings.remove(&Some(object.index)).zip(sides.get(object.index))?;
+        Some((rank, Change { object, before, after, findings }))
+    };
+    let changed = case.objects.iter().filter(|object| object.status != Status::Unchanged);
+    changed.filter_map(change).collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+impl Change<'_> {
+    /// What kinds of change it has, each once.
+    pub(crate) fn kinds(&self) -> Vec<&str> {
+        let mut seen = HashSet::new();
+        let kinds = self.findings.iter().map(|finding| finding.kind.as_deref().unwrap_or(&finding.plugin));
+        kinds.filter(|kind| seen.insert(*kind)).collect()
+    }
+}

@@ -1,0 +1,175 @@
+//! From a file's coordinates to longitude and latitude on WGS 84.
+
+mod identify;
+mod tiles;
+mod wkt;
+
+use imvar_api::{Figure, Point};
+use imvar_geometry::globe;
+use proj4rs::Proj;
+use tiles::Tiles;
+
+use crate::options::Options;
+use crate::shape::Position;
+
+/// An edge is straight in its own CRS, and gets vertices until it is this near to straight on the globe.
+const STRAIGHT_M: f64 = 0.005;
+/// Up to 80° of latitude, no shorter edge bends that much.
+const SHORT_M: f64 = 200.0;
+/// A longer edge might go either way round the world.
+const LONG_M: f64 = 1e6;
+/// Enough for an edge across a continent, and a bound on the work near a pole.
+const MOST_HALVINGS: u32 = 14;
+/// Rounding leaves coordinates this far past the poles and the antimeridian.
+const SLACK_DEG: f64 = 1e-5;
+
+/// What a file says of its CRS.
+#[derive(Clone, Debug)]
+pub(crate) enum Stated {
+    Nothing,
+    /// Nothing, since the file that would say it is missing.
+    NoPrj,
+    /// Nothing, in a format that should hold longitude and latitude, and often does not.
+    LonLatIfInRange,
+    /// A code, a URN, WKT or a PROJ string.
+    Text(String),
+}
+
+impl Stated {
+    /// By its code if that is known, and else by its definition.
+    pub(crate) fn of(authority: &str, code: i64, wkt: &str) -> Self {
+        if authority.eq_ignore_ascii_case("EPSG") && (identify::by_code(code).is_some() || (code > 0 && wkt.is_empty()))
+        {
+            Self::Text(format!("EPSG:{code}"))
+        } else if wkt.contains('[') {
+            Self::Text(wkt.to_owned())
+        } else {
+            Self::Nothing
+        }
+    }
+}
+
+pub(crate) struct Crs {
+    /// `None` if the coordinates are on the globe already.
+    tiles: Option<Tiles>,
+    /// Whether the first position is still to show if they are.
+    is_undecided: bool,
+    /// About how many metres a unit is.
+    unit_m: f64,
+}
+
+impl Crs {
+    pub(crate) fn new(stated: &Stated, options: &Options) -> Result<Self, String> {
+        let own = match stated {
+            Stated::Text(text) => identify::definition(text),
+            Stated::NoPrj => Err("its .prj is missing, so its CRS is unknown".to_owned()),
+            Stated::Nothing | Stated::LonLatIfInRange => Err("it states no CRS".to_owned()),
+        };
+        let definition = own.or_else(|why| match &options.crs {
+            Some(given) => identify::definition(given).map_err(|why| format!("`crs` cannot be used: {why}.")),
+            None => Err(format!("{why}. Say what it is, as in --set reader.crs=EPSG:3067")),
+        })?;
+        let definition = identify::with_datum(&definition, options.towgs84.as_deref())?;
+        let source = Proj::from_proj_string(&definition).ok().filter(|it| it.has_inverse() && !it.is_geocent());
+        let source =
+            source.ok_or_else(|| format!("its CRS cannot be transformed: {definition}. Export it in another."))?;
+        let unit_m = if source.is_latlong() { globe::scale(0.0).y } else { source.to_meter() };
+        let is_on_globe = source.is_latlong() && identify::is_wgs84(&definition);
+        let is_undecided = matches!(stated, Stated::LonLatIfInRange) && !source.is_latlong();
+        Ok(Self { tiles: (!is_on_globe).then(|| Tiles::new(source, unit_m)), is_undecided, unit_m })
+    }
+
+    /// Puts a path into `out`. Its longitudes never jump, so they may run past 180°.
+    pub(crate) fn locate(
+        &mut self,
+        path: impl Iterator<Item = Position>,
+        out: &mut Vec<Position>,
+    ) -> Result<(), String> {
+        out.clear();
+        let mut last: Option<Position> = None;
+        for position in path {
+            let [x, y, _] = position;
+            let is_in_range = x.abs() <= 360.0 + SLACK_DEG && y.abs() <= 90.0 + SLACK_DEG;
+            if std::mem::take(&mut self.is_undecided) && is_in_range {
+                self.tiles = None;
+            }
+            let Some(tiles) = &mut self.tiles else {
+                out.push(if is_in_range { position } else { return Err(out_of_range(x, y)) });
+                continue;
+            };
+            let reached = reach(tiles, last, position, self.unit_m, MOST_HALVINGS, out);
+            reached.ok_or_else(|| format!("({x}, {y}) is outside what its CRS covers. Is that the right CRS?"))?;
+            last = Some(position);
+        }
+        Ok(())
+    }
+}
+
+/// Adds the edge that ends at `to`.
+fn reach(
+    tiles: &mut Tiles,
+    from: Option<Position>,
+    to: Position,
+    unit_m: f64,
+    halvings: u32,
+    out: &mut Vec<Position>,
+) -> Option<()> {
+    let mut end = tiles.locate(to[0], to[1])?;
+    if let (Some(from), Some(&[lon, lat, _])) = (from, out.last()) {
+        end.x = globe::near(end.x, lon);
+        let squared_m2 = ((to[0] - from[0]).powi(2) + (to[1] - from[1]).powi(2)) * unit_m * unit_m;
+        if squared_m2 > SHORT_M * SHORT_M && halvings > 0 {
+            let middle = std::array::from_fn(|axis| from[axis].midpoint(to[axis]));
+            let bend = globe::offset(end.midpoint(Point::new(lon, lat)), tiles.locate(middle[0], middle[1])?);
+            if squared_m2 > LONG_M * LONG_M || bend.length() > STRAIGHT_M {
+                reach(tiles, Some(from), middle, unit_m, halvings - 1, out)?;
+                return reach(tiles, Some(middle), to, unit_m, halvings - 1, out);
+            }
+        }
+    }
+    out.push([end.x, end.y, to[2]]);
+    Some(())
+}
+
+fn out_of_range(x: f64, y: f64) -> String {
+    let advice = if x.abs() <= 90.0 && y.abs() <= 360.0 {
+        "Are its axes swapped?"
+    } else {
+        "If the file is projected and does not say so, name its CRS as `reader.crs`."
+    };
+    if x.is_finite() && y.is_finite() {
+        format!("({}, {}) is out of range for a longitude and a latitude. {advice}", Figure(x), Figure(y))
+    } else {
+        format!("({x}, {y}) is not a place.")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn on_globe(crs: &str, path: &[(f64, f64)]) -> Result<Vec<Point>, String> {
+        let mut out = Vec::new();
+        let path = path.iter().map(|&(x, y)| [x, y, f64::NAN]);
+        Crs::new(&Stated::Text(crs.to_owned()), &Options::default())?.locate(path, &mut out)?;
+        Ok(out.into_iter().map(|[x, y, _]| Point::new(x, y)).collect())
+    }
+
+    #[test]
+    fn web_mercator_follows_its_closed_form() {
+        let (radius, lat) = (6_378_137.0, 70_f64.to_radians());
+        let place = (radius * 25_f64.to_radians(), radius * lat.tan().asinh());
+        assert!(globe::offset(on_globe("EPSG:3857", &[place]).unwrap()[0], Point::new(25.0, 70.0)).length() < 1e-3);
+    }
+
+    #[test]
+    fn a_long_edge_gets_vertices_and_no_jump_at_the_antimeridian() {
+        let path = on_globe("EPSG:32660", &[(600_000.0, 6e6), (800_000.0, 6e6)]).unwrap();
+        assert!(path.len() > 100 && path.is_sorted_by(|a, b| a.x < b.x) && path[path.len() - 1].x > 181.0);
+    }
+
+    #[test]
+    fn a_datum_that_needs_grids_is_refused() {
+        assert!(on_globe("EPSG:26718", &[]).unwrap_err().contains("reader.towgs84"));
+    }
+}

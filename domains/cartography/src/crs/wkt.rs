@@ -1,0 +1,62 @@
+//! Well-known text of a CRS, as a tree.
+
+/// Real definitions go five deep.
+const MOST_DEPTH: usize = 16;
+
+/// `KEYWORD["text", 1.5, CHILD[…]]`.
+#[derive(Debug, Default)]
+pub(super) struct Wkt<'t> {
+    pub(super) keyword: &'t str,
+    /// Its texts, numbers and bare words.
+    pub(super) values: Vec<&'t str>,
+    pub(super) children: Vec<Wkt<'t>>,
+}
+
+impl<'t> Wkt<'t> {
+    pub(super) fn parse(text: &'t str) -> Option<Self> {
+        let mut open = vec![Self::default()];
+        let mut rest = text;
+        while let Some(at) = rest.find(['[', ']', '(', ')', ',', '"']) {
+            let (word, mark) = (rest[..at].trim(), rest.as_bytes()[at]);
+            rest = &rest[at + 1..];
+            match mark {
+                b'[' | b'(' if open.len() > MOST_DEPTH => return None,
+                b'[' | b'(' => open.push(Self { keyword: word, ..Self::default() }),
+                b'"' => {
+                    let quoted;
+                    (quoted, rest) = rest.split_once('"')?;
+                    open.last_mut()?.values.push(quoted);
+                }
+                _ => {
+                    open.last_mut()?.values.extend(Some(word).filter(|word| !word.is_empty()));
+                    if mark != b',' {
+                        let closed = open.pop()?;
+                        open.last_mut()?.children.push(closed);
+                    }
+                }
+            }
+        }
+        open.pop().filter(|_| open.is_empty())?.children.into_iter().next()
+    }
+
+    pub(super) fn is(&self, keyword: &str) -> bool {
+        self.keyword.eq_ignore_ascii_case(keyword)
+    }
+
+    pub(super) fn child(&self, keyword: &str) -> Option<&Self> {
+        self.children.iter().find(|child| child.is(keyword))
+    }
+
+    /// Itself or the first below it that has the keyword.
+    pub(super) fn find(&self, keyword: &str) -> Option<&Self> {
+        if self.is(keyword) { Some(self) } else { self.children.iter().find_map(|child| child.find(keyword)) }
+    }
+
+    pub(super) fn name(&self) -> &'t str {
+        self.values.first().unwrap_or(&"")
+    }
+
+    pub(super) fn number(&self, index: usize) -> Option<f64> {
+        self.values.get(index)?.parse().ok()
+    }
+}

@@ -1,0 +1,149 @@
+//! FlatGeobuf: a header, an index, and one flat buffer for each feature.
+//!
+//! The crate's own reader takes a file that is cut off for a shorter one, and trusts the lengths in it. So only its
+//! verified buffers are used.
+
+use flatgeobuf::{
+    ColumnType, Geometry, GeometryType, Header, size_prefixed_root_as_feature, size_prefixed_root_as_header,
+};
+use imvar_api::feature::{Field, FieldKind};
+use imvar_api::{Role, Scene};
+
+use super::cursor::Cursor;
+use super::wkb::{Build, Within};
+use crate::cell::Cell;
+use crate::crs::Stated;
+use crate::map::Map;
+use crate::options::Options;
+use crate::shape::{Shape, ring_role};
+
+const DAMAGED: &str = "it is damaged";
+
+pub(super) fn read(file: &[u8], stem: &str, options: &Options) -> Result<Scene<'static>, String> {
+    let mut bytes = Cursor(file);
+    let Ok([b'f', b'g', b'b', 3, b'f', b'g', b'b', _patch]) = bytes.array() else {
+        return Err("it is no FlatGeobuf of version 3.".to_owned());
+    };
+    let header = size_prefixed_root_as_header(buffer(&mut bytes)?).map_err(|_| "its header is damaged.")?;
+    bytes.take(index_bytes(&header))?;
+
+    let columns: Vec<_> = header.columns().into_iter().flatten().collect();
+    let fields = columns.iter().map(|column| Field::new(column.name(), kind(column.type_()))).collect();
+    let types: Vec<_> = columns.iter().map(flatgeobuf::Column::type_).collect();
+    let crs = header.crs().map_or(Stated::Nothing, |crs| {
+        Stated::of(crs.org().unwrap_or("EPSG"), crs.code().into(), crs.wkt().unwrap_or_default())
+    });
+    let name = header.name().unwrap_or(stem);
+    let mut map = Map::new("flatgeobuf", &[name], options)?;
+    let mut features = map.layer(name, Some(crs), fields)?;
+
+    let (mut shape, mut id) = (Shape::default(), 0_i64);
+    // A count of 0 means that the writer did not know it.
+    while !bytes.0.is_empty() || id.unsigned_abs() < header.features_count() {
+        let in_feature = |why| format!("fid {id}: {why}.");
+        let feature = size_prefixed_root_as_feature(buffer(&mut bytes).map_err(in_feature)?);
+        let feature = feature.map_err(|_| in_feature(DAMAGED.to_owned()))?;
+        shape.clear();
+        if let Some(geometry) = feature.geometry() {
+            draw(geometry, header.geometry_type(), Within::default(), &mut shape).map_err(in_feature)?;
+        }
+        let cells = cells(Cursor(feature.properties().map_or(&[], |it| it.bytes())), &types).map_err(in_feature)?;
+        features.add(id, &cells, &shape)?;
+        id += 1;
+    }
+    map.finish()
+}
+
+/// The next buffer, with the size that it starts with.
+fn buffer<'b>(bytes: &mut Cursor<'b>) -> Result<&'b [u8], String> {
+    let size = Cursor(bytes.0).counted()?.len();
+    bytes.take(size_of::<u32>() + size)
+}
+
+/// A packed tree with a leaf for each feature, and at least one node above them.
+fn index_bytes(header: &Header) -> usize {
+    const NODE_BYTES: u64 = 40;
+    let (fan_out, mut level) = (u64::from(header.index_node_size()), header.features_count());
+    if fan_out == 0 || level == 0 {
+        return 0;
+    }
+    let mut nodes = level;
+    loop {
+        level = level.div_ceil(fan_out.max(2));
+        nodes = nodes.saturating_add(level);
+        if level == 1 {
+            return usize::try_from(nodes.saturating_mul(NODE_BYTES)).unwrap_or(usize::MAX);
+        }
+    }
+}
+
+fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Shape) -> Result<(), String> {
+    let kind = if given == GeometryType::Unknown { geometry.type_() } else { given };
+    let build = Build::of(kind.0.into())?;
+    build.begin(within, shape)?;
+    if let Some(parts) = geometry.parts().filter(|parts| !parts.is_empty()) {
+        let given = if kind == GeometryType::MultiPolygon { GeometryType::Polygon } else { GeometryType::Unknown };
+        let mut parts = parts.iter().enumerate();
+        return parts.try_for_each(|(index, part)| draw(part, given, build.part(index, within, shape), shape));
+    }
+    let (xy, z) = (geometry.xy().unwrap_or_default(), geometry.z().unwrap_or_default());
+    let position = |at: usize| [xy.get(2 * at), xy.get(2 * at + 1), if at < z.len() { z.get(at) } else { f64::NAN }];
+    let positions: Vec<_> = (0..xy.len() / 2).map(position).collect();
+    let ends = geometry.ends().filter(|ends| !ends.is_empty());
+    let ends = ends.map_or_else(|| vec![positions.len()], |ends| ends.iter().map(|end| end as usize).collect());
+    for (index, (&start, &end)) in [0].iter().chain(&ends).zip(&ends).enumerate() {
+        let positions = positions.get(start..end).ok_or(DAMAGED)?;
+        let role = match kind {
+            GeometryType::Point | GeometryType::MultiPoint => Role::POINT,
+            GeometryType::MultiLineString => Role::LINE,
+            GeometryType::Polygon | GeometryType::CurvePolygon => ring_role(index),
+            _ => Role::OUTLINE,
+        };
+        match build {
+            Build::Straight => shape.extend(positions.iter().copied()),
+            Build::Arcs => shape.extend_arcs(positions),
+            _ if role == Role::POINT => shape.points(positions.iter().copied()),
+            _ => shape.start(role).extend(positions.iter().copied()),
+        }
+    }
+    Ok(())
+}
+
+fn kind(column: ColumnType) -> FieldKind {
+    match column {
+        ColumnType::Bool => FieldKind::Flag,
+        ColumnType::Float | ColumnType::Double => FieldKind::Real,
+        ColumnType::String | ColumnType::Json => FieldKind::Text,
+        ColumnType::DateTime => FieldKind::Date,
+        ColumnType::Binary => FieldKind::Unknown,
+        _ => FieldKind::Integer,
+    }
+}
+
+fn cells<'b>(mut bytes: Cursor<'b>, types: &[ColumnType]) -> Result<Vec<(usize, Cell<'b>)>, String> {
+    let mut cells = Vec::with_capacity(types.len());
+    // Some writers leave a byte of padding.
+    while bytes.0.len() > 1 {
+        let index = usize::from(u16::from_le_bytes(bytes.array()?));
+        let cell = match *types.get(index).ok_or(DAMAGED)? {
+            ColumnType::Bool => Cell::of(bytes.array()? != [0]),
+            ColumnType::Byte => Cell::of(i64::from(i8::from_le_bytes(bytes.array()?))),
+            ColumnType::UByte => Cell::of(i64::from(u8::from_le_bytes(bytes.array()?))),
+            ColumnType::Short => Cell::of(i64::from(i16::from_le_bytes(bytes.array()?))),
+            ColumnType::UShort => Cell::of(i64::from(u16::from_le_bytes(bytes.array()?))),
+            ColumnType::Int => Cell::of(i64::from(i32::from_le_bytes(bytes.array()?))),
+            ColumnType::UInt => Cell::of(i64::from(u32::from_le_bytes(bytes.array()?))),
+            ColumnType::Long => Cell::of(i64::from_le_bytes(bytes.array()?)),
+            ColumnType::ULong => {
+                let whole = u64::from_le_bytes(bytes.array()?);
+                i64::try_from(whole).map_or_else(|_| Cell::Owned(whole.to_string()), Cell::of)
+            }
+            ColumnType::Float => Cell::single(f32::from_le_bytes(bytes.array()?)),
+            ColumnType::Double => Cell::number(f64::from_le_bytes(bytes.array()?)),
+            ColumnType::Binary => Cell::bytes(bytes.counted()?),
+            _ => Cell::text(str::from_utf8(bytes.counted()?).map_err(|_| "its text is not UTF-8")?.into()),
+        };
+        cells.push((index, cell));
+    }
+    Ok(cells)
+}

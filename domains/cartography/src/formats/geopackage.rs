@@ -1,0 +1,136 @@
+//! GeoPackage: tables of features in an SQLite file.
+
+use std::path::Path;
+
+use imvar_api::Scene;
+use imvar_api::feature::{Field, FieldKind};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
+use rusqlite::types::ValueRef;
+use rusqlite::{Connection, OpenFlags};
+
+use super::wkb;
+use crate::cell::Cell;
+use crate::crs::Stated;
+use crate::map::Map;
+use crate::options::Options;
+use crate::shape::Shape;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// QGIS keeps its styles in a table beside the data.
+const TABLES: &str = "SELECT table_name FROM gpkg_contents
+    WHERE data_type IN ('features', 'attributes') AND table_name != 'layer_styles' ORDER BY table_name";
+const GEOMETRY: &str = "SELECT column_name, organization, organization_coordsys_id, definition
+    FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
+const COLUMNS: &str = "SELECT name, upper(type), pk FROM pragma_table_info(?1)";
+
+pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Scene<'static>, String> {
+    let unreadable = |error| format!("it is cut off, damaged or no GeoPackage ({error}).");
+    let file = open(path).map_err(unreadable)?;
+    let tables = tables(&file).map_err(unreadable)?;
+    let mut map = Map::new("geopackage", &tables.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
+    for table in tables.iter().filter(|table| tables.len() == 1 || options.wants(table)) {
+        read_layer(&file, table, &mut map).map_err(|error| format!("layer {table}: {error}"))?;
+    }
+    map.finish()
+}
+
+/// Even a reader leaves files beside a database with a write-ahead log, unless it is told that nothing can change.
+/// That would pass over the edits of a GIS that still has it open, so a log that is there is read.
+fn open(path: &Path) -> Result<Connection> {
+    let mut log = path.as_os_str().to_owned();
+    log.push("-wal");
+    let is_immutable = !Path::new(&log).metadata().is_ok_and(|log| log.len() > 0);
+    let place = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let file = Connection::open_with_flags(format!("file:{place}?immutable={}", u8::from(is_immutable)), flags)?;
+    file.pragma_update(None, "trusted_schema", false)?;
+    Ok(file)
+}
+
+fn tables(file: &Connection) -> Result<Vec<String>> {
+    Ok(file.prepare(TABLES)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
+}
+
+struct Column {
+    field: Field,
+    is_single_precision: bool,
+}
+
+fn read_layer(file: &Connection, table: &str, map: &mut Map) -> Result<()> {
+    let (geometry, crs) = geometry_column(file, table)?.unzip();
+    let mut columns = columns(file, table)?;
+    columns.retain(|column| !geometry.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&column.field.name)));
+    let id = columns.iter().position(|column| column.field.kind == FieldKind::RowId);
+
+    let selected = columns.iter().map(|column| &column.field.name).chain(&geometry).map(|name| quoted(name));
+    let mut query =
+        file.prepare(&format!("SELECT {} FROM {}", selected.collect::<Vec<_>>().join(", "), quoted(table)))?;
+    let mut features = map.layer(table, crs, columns.iter().map(|column| column.field.clone()).collect())?;
+    let (mut rows, mut shape, mut count) = (query.query([])?, Shape::default(), 0);
+    while let Some(row) = rows.next()? {
+        count += 1;
+        let id = id.and_then(|id| row.get(id).ok()).unwrap_or(count);
+        let cells = columns.iter().enumerate().map(|(index, column)| (index, column.cell(row.get_ref_unwrap(index))));
+        shape.clear();
+        match geometry.as_ref().map(|_| row.get_ref_unwrap(columns.len())) {
+            None | Some(ValueRef::Null) => {}
+            Some(blob) => wkb::read_geopackage(blob.as_bytes().unwrap_or_default(), &mut shape)
+                .map_err(|why| format!("fid {id}: {why}."))?,
+        }
+        features.add(id, &cells.collect::<Vec<_>>(), &shape)?;
+    }
+    Ok(())
+}
+
+fn geometry_column(file: &Connection, table: &str) -> Result<Option<(String, Stated)>> {
+    if !file.table_exists(None, "gpkg_geometry_columns")? {
+        return Ok(None);
+    }
+    let mut query = file.prepare(GEOMETRY)?;
+    let mut rows = query.query([table])?;
+    let Some(row) = rows.next()? else { return Ok(None) };
+    let text = |index| row.get::<_, Option<String>>(index).map(Option::unwrap_or_default);
+    // The two systems of the organisation `NONE` that every GeoPackage has stand for "undefined".
+    let code = row.get::<_, Option<i64>>(2)?.unwrap_or_default();
+    let crs = if code <= 0 { Stated::Nothing } else { Stated::of(&text(1)?, code, &text(3)?) };
+    Ok(Some((text(0)?, crs)))
+}
+
+fn columns(file: &Connection, table: &str) -> Result<Vec<Column>> {
+    let column = |row: &rusqlite::Row| {
+        let (name, declared): (String, String) = (row.get(0)?, row.get(1)?);
+        let kind = match declared.as_str() {
+            "INTEGER" if row.get::<_, i64>(2)? == 1 => FieldKind::RowId,
+            "BOOLEAN" => FieldKind::Flag,
+            "FLOAT" | "DOUBLE" | "REAL" => FieldKind::Real,
+            "DATE" | "DATETIME" => FieldKind::Date,
+            _ if declared.contains("INT") => FieldKind::Integer,
+            _ if declared.starts_with("TEXT") => FieldKind::Text,
+            _ => FieldKind::Unknown,
+        };
+        Ok(Column { field: Field::new(name, kind), is_single_precision: declared == "FLOAT" })
+    };
+    Ok(file.prepare(COLUMNS)?.query_map([table], column)?.collect::<rusqlite::Result<_>>()?)
+}
+
+impl Column {
+    fn cell<'r>(&self, value: ValueRef<'r>) -> Cell<'r> {
+        match value {
+            ValueRef::Null => Cell::NULL,
+            ValueRef::Integer(integer) if self.field.kind == FieldKind::Flag => Cell::of(integer != 0),
+            ValueRef::Integer(integer) => Cell::of(integer),
+            ValueRef::Real(real) if self.is_single_precision && f64::from(real as f32).to_bits() == real.to_bits() => {
+                Cell::single(real as f32)
+            }
+            ValueRef::Real(real) => Cell::number(real),
+            ValueRef::Text(text) => str::from_utf8(text).map_or_else(|_| Cell::bytes(text), |it| Cell::text(it.into())),
+            ValueRef::Blob(bytes) => Cell::bytes(bytes),
+        }
+    }
+}
+
+/// A name as an SQL identifier, whatever it holds.
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\"\""))
+}

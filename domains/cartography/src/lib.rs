@@ -1,0 +1,65 @@
+//! Reads vector maps from GeoJSON, GeoPackage, Shapefile and FlatGeobuf, and matches their features.
+//!
+//! Each format hands its layers and features to a [`Map`](map::Map), which names them and takes them to longitude and
+//! latitude on WGS 84. Nothing after that knows of a format or a CRS.
+
+mod cell;
+mod crs;
+mod formats;
+mod key;
+mod map;
+mod matching;
+mod naming;
+mod options;
+mod shape;
+
+use std::path::Path;
+
+use formats::Format;
+use imvar_api::{Match, Scene, Setting, Settings, Space};
+use imvar_engine::{Domain, ReadError, Reader};
+use options::Options;
+
+/// The domain of vector maps.
+#[derive(Clone, Copy, Debug)]
+pub struct Cartography;
+
+impl Domain for Cartography {
+    fn name(&self) -> &'static str {
+        "cartography"
+    }
+
+    fn noun(&self) -> &'static str {
+        "feature"
+    }
+
+    fn space(&self) -> Space {
+        Space::GLOBE
+    }
+
+    fn recognises(&self, path: &Path) -> bool {
+        Format::of(path).is_some_and(|format| format.is_map(path))
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        options::SETTINGS
+    }
+
+    fn reader(&self, settings: &Settings) -> Result<Box<dyn Reader>, String> {
+        Ok(Box::new(Options::new(settings)?))
+    }
+}
+
+impl Reader for Options {
+    fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
+        formats::read(path, self)
+    }
+
+    fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {
+        Ok(naming::reconcile(versions))
+    }
+
+    fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
+        matching::pair(baseline, candidate)
+    }
+}

@@ -1,0 +1,186 @@
+//! Makes a scene of the layers and features that a format reads.
+
+use std::fmt::Write;
+
+use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::{Figure, Role, Scene, SceneBuilder, Space, Value};
+
+use crate::cell::Cell;
+use crate::crs::{Crs, Stated};
+use crate::formats::SHAPEFILE;
+use crate::key::Key;
+use crate::naming::{self, OWN_NAME};
+use crate::options::{Options, is_same_name};
+use crate::shape::{Position, Shape};
+
+/// A country's buildings fit. At the limits, a scene takes some 10 GB.
+const MOST_FEATURES: usize = 20_000_000;
+const MOST_VERTICES: usize = 200_000_000;
+const MOST_VALUES: usize = 200_000_000;
+const MOST_TEXT_BYTES: usize = 2 << 30;
+
+pub(crate) struct Map<'o> {
+    pub(crate) options: &'o Options,
+    scene: SceneBuilder,
+    is_shapefile: bool,
+    /// A lone layer has no name, so that it is compared with the other file's whatever that is called.
+    has_one_layer: bool,
+    /// The fields that each layer has, as long as none has the key.
+    keyless: Option<Vec<String>>,
+    size: Size,
+}
+
+#[derive(Default)]
+struct Size {
+    features: usize,
+    vertices: usize,
+    values: usize,
+    text_bytes: usize,
+}
+
+/// Takes the features of one layer.
+pub(crate) struct Features<'m, 'o> {
+    map: &'m mut Map<'o>,
+    layer: Layer,
+    key: Vec<usize>,
+    crs: Option<Crs>,
+    name: String,
+    path: Vec<Position>,
+}
+
+impl<'o> Map<'o> {
+    /// `layers` are the names of all that the file has.
+    pub(crate) fn new(format: &str, layers: &[&str], options: &'o Options) -> Result<Self, String> {
+        // A lone layer goes by its file's name, which says nothing.
+        let wanted = if layers.len() == 1 { 1 } else { layers.iter().filter(|layer| options.wants(layer)).count() };
+        if wanted == 0 && layers.is_empty() {
+            return Err("it has no layer of features.".to_owned());
+        } else if wanted == 0 {
+            return Err(format!("it has none of `reader.layers`. Its layers are {}.", layers.join(", ")));
+        }
+        let (scene, keyless) = (SceneBuilder::new(Space::GLOBE, format), (!options.key.is_empty()).then(Vec::new));
+        let (is_shapefile, has_one_layer) = (format == SHAPEFILE, wanted == 1);
+        Ok(Self { options, scene, is_shapefile, has_one_layer, keyless, size: Size::default() })
+    }
+
+    /// Begins a layer. `crs` is `None` for a table that has no geometry.
+    pub(crate) fn layer(
+        &mut self,
+        name: &str,
+        crs: Option<Stated>,
+        mut fields: Vec<Field>,
+    ) -> Result<Features<'_, 'o>, String> {
+        let key = self.key(name, &fields)?;
+        for (index, field) in fields.iter_mut().enumerate() {
+            if key.contains(&index) && field.kind == FieldKind::RowId {
+                field.kind = FieldKind::Integer;
+            } else if !key.contains(&index) && self.options.row_ids.iter().any(|id| is_same_name(id, &field.name)) {
+                field.kind = FieldKind::RowId;
+            }
+        }
+        let mut layer = Layer::new(if self.has_one_layer { "" } else { name }, fields);
+        layer.key = key.iter().map(|&index| layer.fields[index].name.clone()).collect();
+        layer.describe(&mut self.scene);
+        if self.has_one_layer {
+            self.scene.attribute(OWN_NAME, name);
+        }
+        let crs = crs.map(|stated| Crs::new(&stated, self.options)).transpose()?;
+        Ok(Features { map: self, layer, key, crs, name: String::new(), path: Vec::new() })
+    }
+
+    pub(crate) fn finish(self) -> Result<Scene<'static>, String> {
+        match self.keyless {
+            Some(fields) if self.size.features > 0 => Err(no_such_key(&self.options.key, &fields)),
+            _ => Ok(self.scene.finish()),
+        }
+    }
+
+    /// The indices of a layer's key fields. It has none unless it has them all.
+    fn key(&mut self, layer: &str, fields: &[Field]) -> Result<Vec<usize>, String> {
+        let names: Vec<_> = fields.iter().map(|field| field.name.clone()).collect();
+        let find = |wanted: &String| {
+            let short = self.is_shapefile.then(|| naming::cut(wanted, naming::DBASE_NAME_BYTES));
+            let having = |fits: &dyn Fn(&String) -> bool| names.iter().position(fits);
+            having(&|name| name == wanted).or_else(|| having(&|name| is_same_name(name, short.unwrap_or(wanted))))
+        };
+        let own = self.options.keys.iter().find(|(name, _)| is_same_name(name, layer)).map(|(_, key)| key);
+        match (own, own.unwrap_or(&self.options.key).iter().map(find).collect()) {
+            (_, Some(key)) => {
+                self.keyless = None;
+                Ok(key)
+            }
+            (Some(key), None) if !names.is_empty() => Err(no_such_key(key, &names)),
+            _ => {
+                self.keyless.iter_mut().for_each(|seen| seen.extend(names.iter().cloned()));
+                Ok(Vec::new())
+            }
+        }
+    }
+}
+
+fn no_such_key(key: &[String], fields: &[String]) -> String {
+    let fields =
+        if fields.is_empty() { "It has no fields".to_owned() } else { format!("It has {}", fields.join(", ")) };
+    format!("it has no field `{}` to use as the key. {fields}.", key.join("` and `"))
+}
+
+impl Features<'_, '_> {
+    /// Adds a feature, given the number that a GIS shows for it and its cells, each with its field's index.
+    pub(crate) fn add(&mut self, id: i64, cells: &[(usize, Cell)], shape: &Shape) -> Result<(), String> {
+        let Self { map: Map { scene, size, .. }, layer, name, path, .. } = self;
+        let value = |field: &usize| cells.iter().find(|(own, _)| own == field).map_or(Value::Null, |it| it.1.value());
+        name.clear();
+        if !layer.name.is_empty() {
+            name.extend([&layer.name, "/"]);
+        }
+        match Key::of(self.key.iter().map(value)) {
+            Some(key) => write!(name, "{key}"),
+            None => write!(name, "fid {id}"),
+        }
+        .expect("a string takes any text");
+
+        size.features += 1;
+        size.values += cells.len();
+        size.text_bytes +=
+            name.len() + cells.iter().filter_map(|it| it.1.value().as_text()).map(str::len).sum::<usize>();
+        size.check()?;
+
+        let mut object = scene.object(name);
+        object.layer(&layer.name);
+        for (field, cell) in cells {
+            let field = &layer.fields[*field];
+            if field.kind != FieldKind::RowId && cell.value() != Value::Null {
+                object.attribute(&field.name, cell.value());
+            }
+        }
+        let Some(crs) = &mut self.crs else { return Ok(()) };
+        for (role, positions) in shape.paths() {
+            let is_open =
+                matches!(role, Role::OUTLINE | Role::HOLE) && positions[0][..2] != positions[positions.len() - 1][..2];
+            let closing = is_open.then_some(positions[0]);
+            crs.locate(positions.iter().copied().chain(closing), path)
+                .map_err(|why| format!("feature {name}: {why}"))?;
+            size.vertices += path.len();
+            size.check()?;
+            let mut added = object.path(role, path.iter().map(|&[x, y, _]| (x, y)));
+            if path.iter().any(|[_, _, z]| z.is_finite()) {
+                added.heights(path.iter().map(|&[_, _, z]| if z.is_finite() { z } else { 0.0 }));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Size {
+    fn check(&self) -> Result<(), String> {
+        let limits = [
+            (self.features, MOST_FEATURES, "features"),
+            (self.vertices, MOST_VERTICES, "vertices"),
+            (self.values, MOST_VALUES, "values"),
+            (self.text_bytes, MOST_TEXT_BYTES, "bytes of text"),
+        ];
+        limits.into_iter().find(|(size, most, _)| size > most).map_or(Ok(()), |(_, most, what)| {
+            Err(format!("it is past the limit of {} {what}. Compare it in sheets.", Figure(most as f64)))
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! Which feature is which in two versions of a map.
+
+mod drift;
+mod footprint;
+mod keyless;
+mod sites;
+
+use std::collections::hash_map::Entry;
+
+use drift::Drift;
+use foldhash::HashMap;
+use footprint::Footprint;
+use imvar_api::feature::{Layer, Shared};
+use imvar_api::{Affine, Match, Object, Scene, Value};
+
+use crate::key::Key;
+
+/// A feature of the baseline, and the same one in the candidate.
+type Couple<'s> = [Object<'s>; 2];
+
+pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
+    let mut matches = Vec::with_capacity(baseline.objects().len());
+    let mut features = [baseline, candidate].map(by_layer);
+    let candidate_layers = Layer::all(candidate);
+    for layer in Layer::all(baseline) {
+        let Some(other) = candidate_layers.iter().find(|other| other.name == layer.name) else { continue };
+        let sides = features.each_mut().map(|side| side.remove(layer.name.as_str()).unwrap_or_default());
+        let shared = layer.shared_with(other);
+        let has_key = !layer.key.is_empty() && layer.key == other.key;
+        let couples = if has_key { by_key(&sides, &layer.key, &shared) } else { keyless::pair(&sides, &shared) };
+
+        let drift = Drift::of(&couples);
+        matches.extend(couples.iter().map(|&[before, after]| {
+            let fit = drift
+                .and_then(|drift| Some(drift.undoing(Footprint::of(before)?.centre, Footprint::of(after)?.centre)));
+            Match::new(before.index(), after.index()).aligned(Affine::IDENTITY, fit.unwrap_or(Affine::IDENTITY))
+        }));
+    }
+    matches
+}
+
+fn by_layer<'s>(scene: &'s Scene) -> HashMap<&'s str, Vec<Object<'s>>> {
+    let features: Vec<_> = scene.objects().collect();
+    features.chunk_by(|a, b| a.layer() == b.layer()).map(|layer| (layer[0].layer(), layer.to_vec())).collect()
+}
+
+/// Features that share their key with another, or have none, are told apart as if there were no keys.
+fn by_key<'s>(sides: &[Vec<Object<'s>>; 2], fields: &[String], shared: &Shared) -> Vec<Couple<'s>> {
+    let key =
+        |feature: &Object<'s>| Key::of(fields.iter().map(|field| feature.attribute(field).unwrap_or(Value::Null)));
+    let mut places = HashMap::with_capacity_and_hasher(sides[0].len(), foldhash::fast::RandomState::default());
+    let mut holders: Vec<Holders> = Vec::with_capacity(sides[0].len());
+    let mut doubtful = [Vec::new(), Vec::new()];
+    for (side, features) in sides.iter().enumerate() {
+        for (index, feature) in features.iter().enumerate() {
+            let Some(key) = key(feature) else {
+                doubtful[side].push(*feature);
+                continue;
+            };
+            let holder = match places.entry(key) {
+                Entry::Occupied(place) => &mut holders[*place.get() as usize],
+                Entry::Vacant(place) => {
+                    place.insert(holders.len() as u32);
+                    holders.push(Holders::default());
+                    holders.last_mut().expect("one was just pushed")
+                }
+            };
+            if holder.first[side].is_some() {
+                holder.is_repeated = true;
+                doubtful[side].push(*feature);
+            }
+            holder.first[side].get_or_insert(index as u32);
+        }
+    }
+    let mut couples = Vec::with_capacity(holders.len());
+    for Holders { first, is_repeated } in holders {
+        match [0, 1].map(|side| first[side].map(|index| sides[side][index as usize])) {
+            both if is_repeated => doubtful.iter_mut().zip(both).for_each(|(side, feature)| side.extend(feature)),
+            [Some(before), Some(after)] => couples.push([before, after]),
+            _ => {}
+        }
+    }
+    couples.extend(keyless::pair(&doubtful, shared));
+    couples
+}
+
+/// The first feature of each version that has some key.
+#[derive(Default)]
+struct Holders {
+    first: [Option<u32>; 2],
+    is_repeated: bool,
+}

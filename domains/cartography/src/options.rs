@@ -1,0 +1,67 @@
+//! The `[reader]` table of a profile.
+
+use imvar_api::{Setting, SettingKind, Settings};
+
+use crate::crs::{Crs, Stated};
+use crate::formats::Encoding;
+
+const KEY: Setting = Setting::new("key", SettingKind::List);
+const KEYS: Setting = Setting::new("keys", SettingKind::Lists);
+const LAYERS: Setting = Setting::new("layers", SettingKind::List);
+const ROW_IDS: Setting = Setting::new("row_ids", SettingKind::List);
+const CRS: Setting = Setting::new("crs", SettingKind::Text);
+const TOWGS84: Setting = Setting::new("towgs84", SettingKind::Text);
+const ENCODING: Setting = Setting::new("encoding", SettingKind::Text);
+
+pub(crate) const SETTINGS: &[Setting] = &[KEY, KEYS, LAYERS, ROW_IDS, CRS, TOWGS84, ENCODING];
+
+#[derive(Debug, Default)]
+pub(crate) struct Options {
+    /// The fields that together tell a feature, in each layer that has them.
+    pub(crate) key: Vec<String>,
+    /// The same for single layers, by their names.
+    pub(crate) keys: Vec<(String, Vec<String>)>,
+    /// The layers to read; all of them if there is none.
+    pub(crate) layers: Vec<String>,
+    /// Fields that only number the rows.
+    pub(crate) row_ids: Vec<String>,
+    /// For a file that states no CRS, or none that can be identified.
+    pub(crate) crs: Option<String>,
+    /// For a datum whose way to WGS 84 is unknown.
+    pub(crate) towgs84: Option<String>,
+    /// For a shapefile that states no encoding.
+    pub(crate) encoding: Option<Encoding>,
+}
+
+impl Options {
+    pub(crate) fn new(settings: &Settings) -> Result<Self, String> {
+        let owned = |list: Vec<&str>| list.into_iter().map(str::to_owned).collect();
+        let encoding = |label| Encoding::named(label).ok_or_else(|| format!("`{label}` is not a known encoding."));
+        let options = Self {
+            key: owned(settings.list(KEY)),
+            keys: settings.lists(KEYS).into_iter().map(|(layer, key)| (layer.to_owned(), owned(key))).collect(),
+            layers: owned(settings.list(LAYERS)),
+            row_ids: owned(settings.list(ROW_IDS)),
+            crs: settings.text(CRS).map(str::to_owned),
+            towgs84: settings.text(TOWGS84).map(|shift| shift.replace(' ', "")),
+            encoding: settings.text(ENCODING).map(encoding).transpose()?,
+        };
+        let count = |shift: &String| shift.split(',').map(|it| it.parse::<f64>().ok().map(|_| 1)).sum::<Option<u32>>();
+        if options.towgs84.as_ref().is_some_and(|shift| !matches!(count(shift), Some(3 | 7))) {
+            return Err("`towgs84` must be 3 or 7 numbers with commas between them.".to_owned());
+        }
+        if options.crs.is_some() {
+            Crs::new(&Stated::Nothing, &options)?;
+        }
+        Ok(options)
+    }
+
+    pub(crate) fn wants(&self, layer: &str) -> bool {
+        self.layers.is_empty() || self.layers.iter().any(|wanted| is_same_name(wanted, layer))
+    }
+}
+
+/// Formats and databases change the case of names as they please.
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    a == b || a.to_lowercase() == b.to_lowercase()
+}

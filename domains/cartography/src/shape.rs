@@ -1,0 +1,106 @@
+//! The geometry of one feature, in its file's own coordinates.
+
+use std::f64::consts::TAU;
+
+use imvar_api::{Point, Role, Vec2};
+
+/// A chord of this angle is 1 cm from an arc with a radius of 1 km.
+const ARC_STEP: f64 = TAU / 720.0;
+
+/// x, y and the height, which is NaN if there is none.
+pub(crate) type Position = [f64; 3];
+
+/// Paths with roles. One is used for feature after feature, to spare the allocations.
+#[derive(Debug, Default)]
+pub(crate) struct Shape {
+    positions: Vec<Position>,
+    starts: Vec<(Role, usize)>,
+}
+
+impl Shape {
+    pub(crate) fn clear(&mut self) {
+        self.positions.clear();
+        self.starts.clear();
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// Begins a path.
+    pub(crate) fn start(&mut self, role: Role) -> &mut Self {
+        self.starts.push((role, self.positions.len()));
+        self
+    }
+
+    /// Goes on with the latest path, in straight lines.
+    pub(crate) fn extend(&mut self, positions: impl IntoIterator<Item = Position>) {
+        self.positions.extend(positions);
+    }
+
+    /// Goes on with the latest path, in arcs that each run through three of the positions.
+    pub(crate) fn extend_arcs(&mut self, positions: &[Position]) {
+        self.positions.extend(positions.first());
+        for arc in positions.windows(3).step_by(2) {
+            self.positions.extend(between(arc[0], arc[1], arc[2]).chain([arc[2]]));
+        }
+    }
+
+    /// Adds each position as a point. An empty point is written as NaN.
+    pub(crate) fn points(&mut self, positions: impl IntoIterator<Item = Position>) {
+        for position in positions.into_iter().filter(|[x, y, _]| !(x.is_nan() && y.is_nan())) {
+            self.start(Role::POINT).extend([position]);
+        }
+    }
+
+    /// The paths that are not empty.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (Role, &[Position])> {
+        let ends = self.starts.iter().skip(1).map(|&(_, start)| start).chain([self.positions.len()]);
+        let paths = self.starts.iter().zip(ends).map(|(&(role, start), end)| (role, &self.positions[start..end]));
+        paths.filter(|(_, positions)| !positions.is_empty())
+    }
+}
+
+/// The role of a polygon's ring, by its place in the polygon.
+pub(crate) fn ring_role(index: usize) -> Role {
+    if index == 0 { Role::OUTLINE } else { Role::HOLE }
+}
+
+/// Positions on the arc through three, without its ends.
+fn between(start: Position, through: Position, end: Position) -> impl Iterator<Item = Position> {
+    let origin = Point::new(start[0], start[1]);
+    let [b, c] = [through, end].map(|[x, y, _]| Point::new(x, y) - origin);
+    let is_circle = c == Vec2::ZERO;
+    let is_straight = b.cross(c).abs() <= 1e-9 * b.length() * c.length();
+    let (centre, sweep) = if is_circle {
+        (b / 2.0, TAU)
+    } else {
+        let centre = (b.turn_90() * c.length_squared() - c.turn_90() * b.length_squared()) / (2.0 * b.cross(c));
+        let anticlockwise = ((c - centre).atan2() - (-centre).atan2()).rem_euclid(TAU);
+        (centre, if b.cross(c) > 0.0 { anticlockwise } else { anticlockwise - TAU })
+    };
+    let steps = if is_straight && !is_circle { 0 } else { (sweep.abs() / ARC_STEP).ceil() as u32 };
+    (1..steps).map(move |step| {
+        let share = f64::from(step) / f64::from(steps);
+        let point = origin + centre + Vec2::from_angle((-centre).atan2() + sweep * share) * centre.length();
+        [point.x, point.y, start[2] + (end[2] - start[2]) * share]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_arc_stays_on_its_circle_and_on_the_side_of_its_middle() {
+        for side in [1.0, -1.0] {
+            let mut shape = Shape::default();
+            shape.start(Role::LINE).extend_arcs(&[[15.0, 5.0, 0.0], [11.0, 5.0 + 8.0 * side, 0.0], [-5.0, 5.0, 0.0]]);
+            let (_, positions) = shape.paths().next().unwrap();
+            assert!(positions.len() > 300);
+            for [x, y, _] in positions {
+                assert!(((x - 5.0).hypot(y - 5.0) - 10.0).abs() < 1e-9 && (y - 5.0) * side > -1e-9, "{x} {y}");
+            }
+        }
+    }
+}

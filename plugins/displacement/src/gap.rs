@@ -1,0 +1,90 @@
+//! The Hausdorff distance on the ground.
+//!
+//! Edges are straight in degrees, so they stay straight if degrees are merely stretched to metres. One stretch is right
+//! for one latitude, so a large feature is measured band by band.
+
+use std::collections::BTreeMap;
+
+use geo::Distance;
+use imvar_api::{Affine, Pair, Path, Point};
+use imvar_geometry::{Gap, Line, Segments, farthest, globe};
+
+use crate::outline::Outline;
+
+/// Across a band, the width of a degree changes by this share. It only sways which of two like gaps is the wider.
+const BAND: f64 = 0.02;
+/// Longer edges are cut to this, so that each piece lies in about one band.
+const LONGEST_DEG: f64 = 0.25;
+
+/// Along the geodesic.
+pub(crate) fn distance(from: Point, to: Point) -> f64 {
+    let [from, to] = [from, to].map(|point| geo::Point::new(point.x, point.y.clamp(-90.0, 90.0)));
+    geo::Geodesic.distance(from, to)
+}
+
+/// A quick upper bound for versions that have the same vertices, from any start and in either direction.
+pub(crate) fn vertex_by_vertex(pair: Pair, motion: Affine) -> Option<f64> {
+    let (before, after) = (pair.baseline.paths(), pair.candidate.paths());
+    if before.len() != after.len() || before.len() == 0 {
+        return None;
+    }
+    before.zip(after).try_fold(0.0, |widest: f64, (before, after)| Some(widest.max(of_paths(before, after, motion)?)))
+}
+
+fn of_paths(before: Path, after: Path, motion: Affine) -> Option<f64> {
+    let (old, new) = (before.coordinates(), after.coordinates());
+    if old.len() != new.len() {
+        return None;
+    } else if motion == Affine::IDENTITY && old == new {
+        return Some(0.0);
+    }
+    let scale = globe::scale(old[0][1]);
+    let squared = |&[x, y]: &[f64; 2], &[other_x, other_y]: &[f64; 2]| {
+        let other = motion * Point::new(other_x, other_y);
+        ((other.x - x) * scale.x).powi(2) + ((other.y - y) * scale.y).powi(2)
+    };
+    let widest =
+        |new: &mut dyn Iterator<Item = &[f64; 2]>| old.iter().zip(new).map(|(a, b)| squared(a, b)).fold(0.0, f64::max);
+    if !(before.is_ring() && after.is_ring()) {
+        return Some(widest(&mut new.iter()).min(widest(&mut new.iter().rev())).sqrt());
+    }
+    let is_start = |vertex| squared(&old[0], vertex) <= crate::ACCURACY_M.powi(2);
+    let start = new.iter().position(is_start)?;
+    let (head, tail) = (&new[1..=start], &new[start..]);
+    let is_forward = squared(&old[1], &new[(start + 1) % new.len()]) <= crate::ACCURACY_M.powi(2);
+    let mut forward = tail.iter().chain(head);
+    Some(if is_forward { widest(&mut forward) } else { widest(&mut forward.rev()) }.sqrt())
+}
+
+/// From the baseline to the candidate, in degrees, with its length in metres.
+pub(crate) fn widest(before: &Outline, after: &Outline, accuracy_m: f64) -> Option<Gap> {
+    let gaps = directed(before, after, accuracy_m).chain(directed(after, before, accuracy_m).map(Gap::reversed));
+    let widest = gaps.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
+    Some(Gap { distance: distance(widest.from, widest.to), ..widest })
+}
+
+/// The widest gap of each band.
+fn directed(from: &Outline, to: &Outline, accuracy_m: f64) -> impl Iterator<Item = Gap> {
+    let at_origin = globe::scale(from.origin.y).x;
+    let mut bands: BTreeMap<i32, Vec<Line>> = BTreeMap::new();
+    for line in from.edges.iter().filter(|edge| !edge.is_cut).map(|edge| edge.line) {
+        let pieces = ((line.p1.y - line.p0.y).abs() / LONGEST_DEG).ceil().max(1.0);
+        for piece in (0..pieces as u32).map(f64::from) {
+            let piece = Line::new(line.p0.lerp(line.p1, piece / pieces), line.p0.lerp(line.p1, (piece + 1.0) / pieces));
+            let is_near = (piece.p0.y - from.origin.y).abs() < BAND;
+            let band = if is_near { 0.0 } else { (globe::scale(piece.midpoint().y).x / at_origin).ln() / BAND };
+            bands.entry(band.round() as i32).or_default().push(piece);
+        }
+    }
+    bands.into_values().filter_map(move |mut lines| {
+        let scale = globe::scale(lines[0].midpoint().y);
+        let to_metres = Affine::scale_non_uniform(scale.x, scale.y) * Affine::translate(-from.origin.to_vec2());
+        lines.iter_mut().for_each(|line| *line = to_metres * *line);
+        let gap = farthest(
+            &lines,
+            &Segments::of_lines(to.targets().map(|edge| to_metres * edge.line).collect()),
+            accuracy_m,
+        )?;
+        Some(Gap { from: to_metres.inverse() * gap.from, to: to_metres.inverse() * gap.to, ..gap })
+    })
+}

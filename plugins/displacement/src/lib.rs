@@ -1,0 +1,122 @@
+//! How far a feature's geometry moved on the ground, and in height.
+
+mod gap;
+mod heights;
+mod layer;
+mod outline;
+
+use imvar_api::{
+    Affine, Annotation, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Result, Role, Space, Vec2,
+};
+use imvar_geometry::globe;
+use outline::Outline;
+
+const DISPLACEMENT: Metric = Metric::new("displacement_m", "displacement", "m");
+const HEIGHT: Metric = Metric::new("height_change_m", "change in height", "m");
+const KIND: Metric = Metric::new("geometry_kind_changed", "change in the kind of geometry", "");
+const REVERSED: Metric = Metric::new("line_reversed", "reversal", "");
+const LAYER_SHIFT: Metric = Metric::new("layer_shift_m", "shift of the layer", "m").of_scene();
+
+/// As fine as long edges are read.
+const ACCURACY_M: f64 = 0.005;
+/// A smaller displacement is not worth the second measurement that tells a move from a change of shape.
+const WORTH_WORDS_M: f64 = 0.1;
+
+/// The largest distance between the two versions of a feature, wherever on an edge it falls.
+#[derive(Debug, Default)]
+pub struct Displacement;
+
+impl Invariant for Displacement {
+    const NAME: &str = "displacement";
+    const METRICS: &[Metric] = &[DISPLACEMENT, HEIGHT, KIND, REVERSED, LAYER_SHIFT];
+    const SPACES: &[Space] = &[Space::GLOBE];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let astray = layer::record_shifts(comparison, out);
+        for pair in comparison.pairs() {
+            let [before, after] = [pair.baseline, pair.candidate].map(kind);
+            if before != after {
+                out.record(pair, KIND, 1.0).kind("reshaped").words(format!("{} → {}", words(before), words(after)));
+            }
+            let is_shifted = pair.fit() != pair.motion();
+            if is_shifted && let Some(mut as_it_lies) = displacement(pair, pair.motion(), out) {
+                as_it_lies.explained_by(LAYER_SHIFT.name);
+            }
+            if !(is_shifted && astray.contains(&pair.baseline.layer())) {
+                displacement(pair, pair.fit(), out);
+                heights::record(pair, out);
+                record_reversal(pair, out);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether it has polygons, lines and points.
+fn kind(feature: Object) -> [bool; 3] {
+    [Role::OUTLINE, Role::LINE, Role::POINT].map(|role| feature.paths_of(role).next().is_some())
+}
+
+fn words(kind: [bool; 3]) -> String {
+    let names: Vec<_> = ["polygon", "line", "point"].into_iter().zip(kind).filter(|it| it.1).map(|it| it.0).collect();
+    if names.is_empty() { "no geometry".to_owned() } else { names.join(" and ") }
+}
+
+fn displacement<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Option<Annotation<'m>> {
+    if let Some(bound) = gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M) {
+        return Some(out.record(pair, DISPLACEMENT, bound));
+    }
+    let before = Outline::new(pair.baseline, Affine::IDENTITY, None)?;
+    let after = Outline::new(pair.candidate, motion, Some(&before))?;
+    let gap = gap::widest(&before, &after, ACCURACY_M)?;
+    let mut annotation = out.record(pair, DISPLACEMENT, gap.distance);
+    if gap.distance < WORTH_WORDS_M {
+        return Some(annotation);
+    }
+    let (from, to) = (before.bounds().center(), after.bounds().center());
+    let back = Outline::new(pair.candidate, Affine::translate(from - to) * motion, Some(&before))?;
+    // Of the features that a GIS moves, the shape is kept to the centimetre.
+    let has_kept_shape = gap::widest(&before, &back, ACCURACY_M)?.distance
+        <= WORTH_WORDS_M.max(gap.distance / 50.0).min(gap.distance / 2.0);
+    if has_kept_shape {
+        let words = format!("moved {} m {}", Figure(gap::distance(from, to)), compass(globe::offset(from, to)));
+        annotation.kind("moved").words(words);
+    } else {
+        annotation.kind("reshaped").words(format!("reshaped by up to {} m{}", Figure(gap.distance), parts(pair)));
+    }
+    annotation.at((gap.from, gap.to)).explained_by("split_into").explained_by("merged_from");
+    Some(annotation)
+}
+
+/// How the numbers of parts and holes changed, if they did.
+fn parts(pair: Pair) -> String {
+    let change = |(role, noun): (Role, &str)| {
+        let [before, after] = [pair.baseline, pair.candidate].map(|feature| feature.paths_of(role).count());
+        (before != after).then(|| format!("; {noun} {before} → {after}"))
+    };
+    [(Role::OUTLINE, "parts"), (Role::HOLE, "holes"), (Role::LINE, "lines")].into_iter().filter_map(change).collect()
+}
+
+fn compass(offset: Vec2) -> &'static str {
+    const WAYS: [&str; 8] = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];
+    WAYS[(offset.atan2().to_degrees() / 45.0).round().rem_euclid(8.0) as usize]
+}
+
+/// It lies where it lay, but a road or a river now runs the other way.
+fn record_reversal(pair: Pair, out: &mut Metrics) {
+    let ends = |feature: Object, motion| {
+        let line = feature.paths_of(Role::LINE).next().filter(|_| feature.paths().len() == 1)?;
+        line.moved(motion).next().zip(line.moved(motion).next_back())
+    };
+    let is_at = |a, b| globe::offset(a, b).length() < WORTH_WORDS_M;
+    if let Some(((start, end), after)) = ends(pair.baseline, Affine::IDENTITY).zip(ends(pair.candidate, pair.fit()))
+        && is_at(start, after.1)
+        && is_at(end, after.0)
+        && !is_at(start, end)
+    {
+        out.record(pair, REVERSED, 1.0).kind("reversed").words("the line runs the other way").at(start);
+    }
+}
+
+#[cfg(test)]
+mod tests;

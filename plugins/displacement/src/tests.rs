@@ -1,0 +1,71 @@
+use imvar_api::testing::{Recorded, compare, compare_matched, scene};
+use imvar_api::{Match, Point, Scene};
+
+use super::*;
+
+/// Given in metres from a place at 70° north, just west of the antimeridian.
+fn place((east, north): (f64, f64)) -> Point {
+    let scale = globe::scale(70.0);
+    Point::new(179.999 + east / scale.x, 70.0 + north / scale.y)
+}
+
+fn polygon(corners: &[(f64, f64)]) -> Scene<'static> {
+    scene(|feature| _ = feature.ring(Role::OUTLINE, corners.iter().copied().map(place)))
+}
+
+fn line(points: &[(f64, f64, f64)]) -> Scene<'static> {
+    let places = points.iter().map(|&(east, north, _)| place((east, north)));
+    scene(|feature| _ = feature.path(Role::LINE, places).heights(points.iter().map(|it| it.2)))
+}
+
+fn compared(before: &Scene, after: &Scene) -> Recorded {
+    compare(&Displacement, before, after).unwrap()
+}
+
+const PLOT: [(f64, f64); 4] = [(0.0, 0.0), (100.0, 0.0), (100.0, 50.0), (0.0, 50.0)];
+
+#[test]
+fn a_move_is_told_from_a_change_of_shape() {
+    let moved = polygon(&PLOT.map(|(east, north)| (east - 3.0, north + 4.0)));
+    assert_eq!(compared(&polygon(&PLOT), &moved).words(DISPLACEMENT), ["moved 5 m north-west"]);
+    let dented = polygon(&[(0.0, 0.0), (50.0, 7.0), (100.0, 0.0), (100.0, 50.0), (0.0, 50.0)]);
+    assert_eq!(compared(&polygon(&PLOT), &dented).words(DISPLACEMENT), ["reshaped by up to 7 m"]);
+}
+
+#[test]
+fn start_direction_and_a_cut_along_the_antimeridian_are_no_change() {
+    let [a, b, c, d] = PLOT;
+    assert_eq!(compared(&polygon(&PLOT), &polygon(&[c, b, a, d])).values(DISPLACEMENT), [0.0]);
+    let (west, east) = (place(d), place(b));
+    let halves = scene(|feature| {
+        for (outer, cut) in [(west.x, 180.0), (east.x - 360.0, -180.0)] {
+            feature.ring(Role::OUTLINE, [(outer, east.y), (cut, east.y), (cut, west.y), (outer, west.y)]);
+        }
+    });
+    assert!(compared(&polygon(&PLOT), &halves).values(DISPLACEMENT)[0] < 2.0 * ACCURACY_M);
+}
+
+#[test]
+fn a_far_corner_of_a_large_feature_is_measured_at_its_own_latitude() {
+    let triangle = |tip| scene(|feature| _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0)]));
+    let found = compared(&triangle(40.0), &triangle(40.001)).values(DISPLACEMENT)[0];
+    assert!((found - globe::scale(80.0).x / 1000.0).abs() < 0.01, "{found}");
+}
+
+#[test]
+fn a_ramp_that_passes_over_itself_keeps_its_heights_apart() {
+    let ramp = |top| line(&[(0., 0., 0.), (10., 0., 0.), (20., 0., 0.), (10., 9., 3.), (10., 0., 6.), (10., -9., top)]);
+    assert_eq!(compared(&ramp(6.0), &ramp(6.0)).values(HEIGHT), [0.0]);
+    assert_eq!(compared(&ramp(6.0), &ramp(4.0)).words(HEIGHT), ["lowered by up to 2 m"]);
+}
+
+#[test]
+fn a_shift_of_the_layer_accounts_for_the_displacement_that_it_causes() {
+    let (before, after) = (polygon(&PLOT), polygon(&PLOT.map(|(east, north)| (east, north - 8.0))));
+    let matches =
+        [Match::new(0, 0).aligned(Affine::IDENTITY, Affine::translate(place((0.0, 8.0)) - place((0.0, 0.0))))];
+    let recorded = compare_matched(&Displacement, &Comparison::new(&before, &after, &matches)).unwrap();
+    assert_eq!(recorded.words(LAYER_SHIFT), ["the whole layer is shifted 8 m south"]);
+    let of_its_own = recorded.readings(DISPLACEMENT).filter(|it| it.causes().all(|cause| cause != LAYER_SHIFT.name));
+    assert_eq!(of_its_own.map(|it| it.value().round()).collect::<Vec<_>>(), [0.0]);
+}

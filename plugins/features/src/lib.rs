@@ -1,0 +1,62 @@
+//! The number of features, and whether their keys tell them apart.
+
+use std::collections::{HashMap, HashSet};
+
+use imvar_api::feature::Layer;
+use imvar_api::{Invariant, Metric, Metrics, Result, Scene, Space};
+
+const COUNT: Metric = Metric::new("feature_count", "number of features", "").of_scene();
+const DUPLICATE: Metric = Metric::new("duplicate_key", "repetition of a key", "");
+const MISSING: Metric = Metric::new("missing_key", "lack of a key", "");
+
+/// Counts features, those without geometry too, and finds the ones that a key cannot match.
+#[derive(Debug, Default)]
+pub struct Features;
+
+impl Invariant for Features {
+    const NAME: &str = "features";
+    const METRICS: &[Metric] = &[COUNT, DUPLICATE, MISSING];
+    const SPACES: &[Space] = &[Space::GLOBE];
+
+    fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        out.total(COUNT, scene.objects().len() as f64);
+        let keys: HashMap<_, _> = Layer::all(scene).into_iter().map(|layer| (layer.name, layer.key)).collect();
+        let mut names = HashSet::with_capacity(scene.objects().len());
+        let features: Vec<_> = scene.objects().collect();
+        for layer in features.chunk_by(|a, b| a.layer() == b.layer()) {
+            let Some(key) = keys.get(layer[0].layer()).filter(|key| !key.is_empty()) else { continue };
+            let is_given = |value: imvar_api::Value| value.as_text().is_none_or(|text| !text.trim().is_empty());
+            for &feature in layer {
+                if !key.iter().any(|field| feature.attribute(field).is_some_and(is_given)) {
+                    out.record(feature, MISSING, 1.0).words(format!("it has no {}", key.join(" or ")));
+                } else if !names.insert(feature.name()) {
+                    out.record(feature, DUPLICATE, 1.0)
+                        .words(format!("an earlier feature has the same {}", key.join(" and ")));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::SceneBuilder;
+    use imvar_api::testing::measure;
+
+    use super::*;
+
+    #[test]
+    fn a_repeated_and_a_missing_key_are_named() {
+        let (mut map, mut layer) = (SceneBuilder::new(Space::GLOBE, "test"), Layer::new("", Vec::new()));
+        layer.key.push("id".to_owned());
+        layer.describe(&mut map);
+        for id in ["a", "b", "a", " "] {
+            map.object(id).attribute("id", id);
+        }
+        let recorded = measure(&Features, &map.finish()).unwrap();
+        assert_eq!(recorded.values(COUNT), [4.0]);
+        assert_eq!(recorded.words(DUPLICATE), ["an earlier feature has the same id"]);
+        assert_eq!(recorded.words(MISSING), ["it has no id"]);
+    }
+}

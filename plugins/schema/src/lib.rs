@@ -1,0 +1,113 @@
+//! Layers and fields that were added, dropped or retyped.
+
+use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::{Comparison, Invariant, Metric, Metrics, Result, Scene, Setting, SettingKind, Settings, Space};
+use wildmatch::WildMatch;
+
+const LAYERS: Metric = Metric::new("layer_added_or_dropped", "change of the layers", "").of_scene();
+const ADDED: Metric = Metric::new("field_added", "new field", "").of_scene();
+const DROPPED: Metric = Metric::new("field_dropped", "dropped field", "").of_scene();
+const RETYPED: Metric = Metric::new("field_retyped", "change between text and numbers", "").of_scene();
+const RESTYLED: Metric = Metric::new("field_storage_changed", "change of how a field is stored", "").of_scene();
+
+const IGNORE: Setting = Setting::new("ignore", SettingKind::List);
+
+/// Compares what the layers of two maps can hold.
+#[derive(Debug, Default)]
+pub struct Schema {
+    ignored: Vec<WildMatch>,
+}
+
+impl Invariant for Schema {
+    const NAME: &str = "schema";
+    const METRICS: &[Metric] = &[LAYERS, ADDED, DROPPED, RETYPED, RESTYLED];
+    const SETTINGS: &[Setting] = &[IGNORE];
+    const SPACES: &[Space] = &[Space::GLOBE];
+
+    fn configure(&mut self, settings: &Settings) -> Result<()> {
+        self.ignored = settings.list(IGNORE).into_iter().map(WildMatch::new_case_insensitive).collect();
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let [before, after] = [comparison.baseline(), comparison.candidate()].map(Layer::all);
+        for (layers, others, what) in [(&before, &after, "is gone"), (&after, &before, "is new")] {
+            for Layer { name, .. } in layers.iter().filter(|layer| others.iter().all(|other| other.name != layer.name))
+            {
+                out.total(LAYERS, 1.0).part(name).words(format!("the layer {name} {what}"));
+            }
+        }
+        for old in before.iter().filter(|old| is_known(old, comparison.baseline())) {
+            if let Some(new) = after.iter().find(|new| new.name == old.name && is_known(new, comparison.candidate())) {
+                self.compare_fields(old, new, comparison.is_same_format(), out);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Schema {
+    fn compare_fields(&self, old: &Layer, new: &Layer, is_same_format: bool, out: &mut Metrics) {
+        let mut record = |metric, Field { name, .. }: &Field, what: &str| {
+            let name = if old.name.is_empty() { name.clone() } else { format!("{}/{name}", old.name) };
+            out.total(metric, 1.0).part(&name).words(format!("the field {name} {what}"));
+        };
+        let counts = |field: &&Field| {
+            !matches!(field.kind, FieldKind::RowId | FieldKind::Unknown)
+                && !self.ignored.iter().any(|it| it.matches(&field.name))
+        };
+        for field in old.fields.iter().filter(counts) {
+            let Some(now) = new.field(&field.name) else {
+                record(DROPPED, field, "is gone");
+                continue;
+            };
+            let what = format!("was {} and is {}", field.kind.name(), now.kind.name());
+            if counts(&now) && is_numeric(field.kind) != is_numeric(now.kind) {
+                record(RETYPED, field, &what);
+            } else if counts(&now) && field.kind != now.kind && is_same_format {
+                record(RESTYLED, field, &what);
+            }
+        }
+        new.fields
+            .iter()
+            .filter(counts)
+            .filter(|it| old.field(&it.name).is_none())
+            .for_each(|it| record(ADDED, it, "is new"));
+    }
+}
+
+/// A format that lists no fields apart from its features says nothing of an empty layer's.
+fn is_known(layer: &Layer, map: &Scene) -> bool {
+    !layer.fields.is_empty() || map.objects().any(|feature| feature.layer() == layer.name)
+}
+
+/// Some formats have no booleans and write numbers; some have no dates and write text.
+fn is_numeric(kind: FieldKind) -> bool {
+    matches!(kind, FieldKind::Integer | FieldKind::Real | FieldKind::Flag)
+}
+
+#[cfg(test)]
+mod tests {
+    use FieldKind::{Integer, Real, RowId, Text};
+    use imvar_api::SceneBuilder;
+    use imvar_api::testing::compare;
+
+    use super::*;
+
+    fn map(fields: [(&str, FieldKind); 4]) -> Scene<'static> {
+        let mut map = SceneBuilder::new(Space::GLOBE, "test");
+        Layer::new("plots", fields.map(|(name, kind)| Field::new(name, kind)).into()).describe(&mut map);
+        map.finish()
+    }
+
+    #[test]
+    fn each_change_of_a_field_is_named_and_row_ids_are_not() {
+        let before = map([("fid", RowId), ("zip", Text), ("area", Integer), ("owner", Text)]);
+        let after = map([("OBJECTID", RowId), ("area", Real), ("zip", Integer), ("use", Text)]);
+        let recorded = compare(&Schema::default(), &before, &after).unwrap();
+        assert_eq!(recorded.words(DROPPED), ["the field plots/owner is gone"]);
+        assert_eq!(recorded.words(ADDED), ["the field plots/use is new"]);
+        assert_eq!(recorded.words(RETYPED), ["the field plots/zip was text and is integer"]);
+        assert_eq!(recorded.words(RESTYLED), ["the field plots/area was integer and is real"]);
+    }
+}

@@ -1,0 +1,189 @@
+//! Features that were split into several, or merged into one.
+
+use geo::{Area, Contains, InteriorPoint};
+use imvar_api::{Affine, Comparison, Invariant, Metric, Metrics, Object, Result, Role, Space, Subject};
+use imvar_geometry::{Rect, Segments, bounds, farthest, globe};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+
+const SPLIT_INTO: Metric = Metric::new("split_into", "number of parts that it was split into", "");
+const MERGED_FROM: Metric = Metric::new("merged_from", "number of features that it was merged from", "");
+
+/// A part may stand this far out of the whole, which is about a metre.
+const SLACK_DEG: f64 = 1e-5;
+/// The parts together have the whole's size to within this share.
+const SIZE_SLACK: f64 = 0.02;
+/// A message names this many parts.
+const MOST_NAMED: usize = 5;
+
+/// Finds a feature of one version that several of the other make up exactly.
+#[derive(Debug, Default)]
+pub struct Splits;
+
+impl Invariant for Splits {
+    const NAME: &str = "splits";
+    const METRICS: &[Metric] = &[SPLIT_INTO, MERGED_FROM];
+    const SPACES: &[Space] = &[Space::GLOBE];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let (removed, added): (Vec<_>, Vec<_>) = (comparison.removed().collect(), comparison.added().collect());
+        let split = Story { metric: SPLIT_INTO, kind: "split", of_whole: "split into", of_part: "split off" };
+        let merged = Story { metric: MERGED_FROM, kind: "merged", of_whole: "merged from", of_part: "merged into" };
+        for (story, wholes, parts, is_split) in [(split, &removed, &added, true), (merged, &added, &removed, false)] {
+            if parts.is_empty() {
+                continue;
+            }
+            let index = Index::of(parts.iter().map(|part| part.object));
+            for pair in comparison.pairs().filter(|pair| pair.fit() == Affine::IDENTITY) {
+                let (whole, rest) =
+                    if is_split { (pair.baseline, pair.candidate) } else { (pair.candidate, pair.baseline) };
+                if let Some(found) = index.parts_of(whole, Some(rest)) {
+                    story.tell(pair, whole, Some(rest), found.into_iter().map(|part| parts[part]), out);
+                }
+            }
+            for &whole in wholes {
+                if let Some(found) = index.parts_of(whole.object, None) {
+                    story.tell(whole, whole.object, None, found.into_iter().map(|part| parts[part]), out);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Story {
+    metric: Metric,
+    kind: &'static str,
+    of_whole: &'static str,
+    of_part: &'static str,
+}
+
+impl Story {
+    fn tell<'s>(
+        &self,
+        subject: impl Subject,
+        whole: Object,
+        rest: Option<Object>,
+        parts: impl Iterator<Item = imvar_api::Unpaired<'s>> + Clone,
+        out: &mut Metrics,
+    ) {
+        let mut names: Vec<_> =
+            rest.iter().map(Object::name).chain(parts.clone().map(|part| part.object.name())).collect();
+        let count = names.len() as f64;
+        if names.len() > MOST_NAMED {
+            names.splice(MOST_NAMED.., ["…"]);
+        }
+        let words = format!("{} {count}: {}", self.of_whole, names.join(", "));
+        out.record(subject, self.metric, count).kind(self.kind).words(words);
+        for part in parts {
+            out.record(part, self.metric, count).kind(self.kind).words(format!("{} {}", self.of_part, whole.name()));
+        }
+    }
+}
+
+/// The features that have no partner, by where they lie.
+struct Index<'s>(RTree<Boxed<'s>>);
+
+type Boxed<'s> = GeomWithData<Rectangle<[f64; 2]>, (usize, Object<'s>)>;
+
+impl<'s> Index<'s> {
+    fn of(parts: impl Iterator<Item = Object<'s>>) -> Self {
+        let boxed = parts.enumerate().filter(|(_, part)| size(*part) > 0.0).map(|(index, part)| {
+            let Rect { x0, y0, x1, y1 } = extent(part);
+            GeomWithData::new(Rectangle::from_corners([x0, y0], [x1, y1]), (index, part))
+        });
+        Self(RTree::bulk_load(boxed.collect()))
+    }
+
+    /// The indices of those that make up `whole`, together with what is left of it under its own name.
+    fn parts_of(&self, whole: Object, rest: Option<Object>) -> Option<Vec<usize>> {
+        let Rect { x0, y0, x1, y1 } = extent(whole).inflate(SLACK_DEG, SLACK_DEG);
+        let near = self.0.locate_in_envelope(AABB::from_corners([x0, y0], [x1, y1])).map(|it| it.data);
+        let mut near =
+            near.filter(|(_, part)| part.layer() == whole.layer() && is_area(*part) == is_area(whole)).peekable();
+        near.peek()?;
+        let (all, left) = (size(whole), rest.map_or(0.0, size));
+        if left >= all * (1.0 - f64::from(f32::EPSILON).sqrt()) {
+            return None;
+        }
+        let (whole, left_over) = (Cover::of(whole), rest.map(Cover::of));
+        let is_part = |part| whole.holds(part) && !left_over.as_ref().is_some_and(|rest| rest.holds(part));
+        let mut parts: Vec<_> = near.filter(|&(_, part)| is_part(part)).collect();
+        parts.sort_by_key(|&(index, _)| index);
+        let lost = parts.iter().map(|&(_, part)| size(part)).sum::<f64>();
+        let adds_up = (left + lost - all).abs() <= (SIZE_SLACK * all).min(lost / 2.0);
+        (adds_up && parts.len() + usize::from(rest.is_some()) > 1 && rest.is_none_or(|rest| whole.holds(rest)))
+            .then(|| parts.into_iter().map(|(index, _)| index).collect())
+    }
+}
+
+enum Cover {
+    Area(geo::MultiPolygon),
+    Lines(Segments),
+}
+
+impl Cover {
+    fn of(feature: Object) -> Self {
+        if is_area(feature) {
+            return Self::Area(feature.polygons());
+        }
+        Self::Lines(Segments::of_all(feature.paths().map(|path| path.points())))
+    }
+
+    fn holds(&self, part: Object) -> bool {
+        match self {
+            Self::Area(area) => part.polygons().interior_point().is_some_and(|point| area.contains(&point)),
+            Self::Lines(lines) => {
+                let edges: Vec<_> = part.paths().flat_map(|path| globe::edges(path.coordinates())).collect();
+                farthest(&edges, lines, SLACK_DEG / 10.0).is_some_and(|gap| gap.distance < SLACK_DEG)
+            }
+        }
+    }
+}
+
+fn is_area(feature: Object) -> bool {
+    feature.outline().is_some()
+}
+
+/// In degrees, since only the shares of one whole are compared.
+fn size(feature: Object) -> f64 {
+    let length = || feature.paths_of(Role::LINE).map(|line| line.length()).sum();
+    if is_area(feature) { feature.polygons().unsigned_area() } else { length() }
+}
+
+fn extent(feature: Object) -> Rect {
+    bounds(feature.paths().flat_map(|path| path.points()))
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{compare, rectangle};
+    use imvar_api::{Scene, SceneBuilder};
+
+    use super::*;
+
+    fn plots(strips: &[(&str, f64, f64)]) -> Scene<'static> {
+        let mut map = SceneBuilder::new(Space::GLOBE, "test");
+        for &(name, west, width) in strips {
+            map.object(name).ring(Role::OUTLINE, rectangle(west, 0.0, width, 1.0));
+        }
+        map.finish()
+    }
+
+    #[test]
+    fn a_split_is_a_merger_seen_from_the_other_side() {
+        let (whole, parts) = (plots(&[("a", 0.0, 3.0)]), plots(&[("a", 0.0, 1.0), ("b", 1.0, 2.0), ("c", 3.0, 1.0)]));
+        assert_eq!(compare(&Splits, &whole, &parts).unwrap().words(SPLIT_INTO), ["split into 2: a, b", "split off a"]);
+        assert_eq!(
+            compare(&Splits, &parts, &whole).unwrap().words(MERGED_FROM),
+            ["merged from 2: a, b", "merged into a"]
+        );
+    }
+
+    #[test]
+    fn parts_that_leave_a_gap_are_no_split() {
+        let recorded =
+            compare(&Splits, &plots(&[("a", 0.0, 3.0)]), &plots(&[("a", 0.0, 1.0), ("b", 2.0, 1.0)])).unwrap();
+        assert_eq!(recorded.words(SPLIT_INTO), [""; 0]);
+    }
+}

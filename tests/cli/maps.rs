@@ -1,0 +1,182 @@
+//! Maps, in each format, with and without a key.
+
+use rusqlite::Connection;
+use serde_json::{Value, json};
+use shapefile::dbase::{FieldValue, Record, TableWriterBuilder};
+
+use crate::support::{Folder, assert_says, refusal, said};
+
+const KEY: [&str; 2] = ["--set", "reader.key=id"];
+const BEFORE: &str = include_str!("../../examples/maps/before.geojson");
+const AFTER: &str = include_str!("../../examples/maps/after.geojson");
+
+/// A point so many metres east and north of where the equator meets 10° east.
+fn place(east: f64, north: f64) -> [f64; 2] {
+    [10.0 + east / 111_319.49, north / 110_574.28]
+}
+
+fn points(features: impl IntoIterator<Item = ([f64; 2], Value)>) -> String {
+    let feature = |(at, properties)| json!({"type": "Feature", "properties": properties, "geometry": {"type": "Point", "coordinates": at}});
+    json!({"type": "FeatureCollection", "features": features.into_iter().map(feature).collect::<Vec<_>>()}).to_string()
+}
+
+/// Twenty wells at uneven places, each moved as told.
+fn wells(properties: fn(u8) -> Value, moved: impl Fn(u8, [f64; 2]) -> [f64; 2]) -> String {
+    points((0..20).map(|n| (moved(n, place(f64::from(n) * 200.0, f64::from(n % 7).powi(2) * 30.0)), properties(n))))
+}
+
+fn compared(folder: &Folder, files: [&str; 2], flags: &[&str]) -> Value {
+    let case = folder.json(&[&["compare"], &files[..], flags].concat())["cases"][0].take();
+    assert!(case["error"].is_null(), "{}", case["error"]);
+    case
+}
+
+fn changes(before: &str, after: &str, flags: &[&str]) -> Vec<String> {
+    said(&compared(
+        &Folder::new().with("a.geojson", before).with("b.geojson", after),
+        ["a.geojson", "b.geojson"],
+        flags,
+    ))
+}
+
+#[test]
+fn the_manual_shows_what_the_example_gives_and_the_layer_has_each_change() {
+    let folder = Folder::new().with("before.geojson", BEFORE).with("after.geojson", AFTER);
+    let words =
+        "compare before.geojson after.geojson --set reader.key=parcel_id --html report --changes changes.geojson";
+    let output = folder.run(&words.split(' ').collect::<Vec<_>>());
+    assert!(
+        include_str!("../../docs/maps.md").contains(&output.stdout),
+        "the manual does not show:\n{}",
+        output.stdout
+    );
+
+    let layer: Value = serde_json::from_slice(&std::fs::read(folder.path("changes.geojson")).unwrap()).unwrap();
+    let mut kinds: Vec<_> =
+        layer["features"].as_array().unwrap().iter().map(|it| it["properties"]["change"].to_string()).collect();
+    kinds.sort();
+    assert_eq!(kinds.join(" ").replace('"', ""), "attributes changed moved removed reshaped split split");
+    assert_eq!(folder.run(&["compare", "before.geojson", "after.geojson", "--changes", "after.geojson"]).code, 2);
+}
+
+#[test]
+fn without_a_key_the_same_changes_are_found() {
+    let folder = Folder::new().with("a.geojson", BEFORE).with("b.geojson", AFTER);
+    let counts = |flags: &[&str]| compared(&folder, ["a.geojson", "b.geojson"], flags)["counts"].take();
+    assert_eq!(counts(&[]), counts(&["--set", "reader.key=parcel_id"]));
+}
+
+#[test]
+fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
+    let shifted = |n, [x, y]: [f64; 2]| [x, y + place(0.0, if n == 3 { 12.0 } else { 8.0 })[1]];
+    let (numbered, bare): (fn(u8) -> Value, fn(u8) -> Value) = (|n| json!({"id": n}), |_| json!({}));
+    for (properties, flags, name) in [(numbered, &KEY[..], "3"), (numbered, &[], "fid 3"), (bare, &[], "fid 3")] {
+        assert_eq!(
+            changes(&wells(properties, |_, at| at), &wells(properties, shifted), flags),
+            [
+                "sheet: the whole layer is shifted 8 m north (limit 0.5)",
+                &format!("{name}: moved 4 m north (limit 0.5)")
+            ]
+        );
+    }
+    let swapped = changes(&wells(numbered, |_, at| at), &wells(numbered, |_, [x, y]| [y, x]), &[]);
+    assert_eq!(swapped, ["sheet: the whole layer has its longitudes and latitudes swapped (limit 0.5)"]);
+}
+
+#[test]
+fn features_that_share_a_key_or_a_place_are_still_told_apart() {
+    let twins =
+        [(place(0.0, 0.0), json!({"id": 1})), (place(90.0, 0.0), json!({"id": 1})), (place(9.0, 9.0), json!({}))];
+    let noted = changes(&points(twins.clone()), &points(twins.into_iter().rev()), &KEY);
+    assert_eq!(noted.last().unwrap(), "fid 2: it has no id, as in the baseline");
+
+    let flats = |count| points((0..count).map(|_| (place(0.0, 0.0), json!({"use": "flat"}))));
+    assert_eq!(changes(&flats(300), &flats(299), &[]), ["fid 299: the feature is gone"]);
+}
+
+#[test]
+fn an_emptied_layer_is_a_change() {
+    let said = changes(&points([(place(0.0, 0.0), json!({"id": 7}))]), &points([]), &KEY);
+    assert_eq!(said, ["7: the feature is gone"]);
+}
+
+/// Each layer has one point, with a text in a field of the same name as the layer.
+fn geopackage(folder: &Folder, file: &str, layers: &[(&str, &str)]) {
+    let file = Connection::open(folder.path(file)).unwrap();
+    file.execute_batch(
+        "PRAGMA journal_mode = WAL;
+         CREATE TABLE gpkg_contents (table_name, data_type);
+         CREATE TABLE gpkg_geometry_columns (table_name, column_name, srs_id);
+         CREATE TABLE gpkg_spatial_ref_sys AS SELECT 1 srs_id, 'epsg' organization, 4326 organization_coordsys_id, '' definition;",
+    )
+    .unwrap();
+    let point = [&b"GP\0\x01\x01\0\0\0\0\0\0\0\x01"[..], &10_f64.to_be_bytes(), &0_f64.to_be_bytes()].concat();
+    for (layer, text) in layers {
+        let name = layer.replace('"', "\"\"");
+        file.execute(&format!(r#"CREATE TABLE "{name}" (fid INTEGER PRIMARY KEY, geom POINT, "{name}" TEXT)"#), [])
+            .unwrap();
+        file.execute(&format!(r#"INSERT INTO "{name}" VALUES (1, ?1, ?2)"#), (&point, text)).unwrap();
+        file.execute("INSERT INTO gpkg_contents VALUES (?1, 'features')", [layer]).unwrap();
+        file.execute("INSERT INTO gpkg_geometry_columns VALUES (?1, 'geom', 1)", [layer]).unwrap();
+    }
+}
+
+#[test]
+fn layers_are_matched_by_name_which_stays_text_and_nothing_is_left_beside_the_file() {
+    let (folder, odd) = (Folder::new(), r#"a"; DROP TABLE x; --"#);
+    geopackage(&folder, "a #1?.gpkg", &[("Wells", "dry"), (odd, "same"), ("old", "")]);
+    geopackage(&folder, "b.gpkg", &[(odd, "same"), ("wells", "wet")]);
+    let mut said = said(&compared(&folder, ["a #1?.gpkg", "b.gpkg"], &[]));
+    said.sort();
+    assert_eq!(
+        said,
+        ["Wells/fid 1: Wells \"dry\" → \"wet\"", "old/fid 1: the feature is gone", "sheet: the layer old is gone"]
+    );
+    assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2);
+
+    let bytes = std::fs::read(folder.path("b.gpkg")).unwrap();
+    assert_says(&refusal("a.gpkg", &bytes[..bytes.len() / 2]), "cut off");
+}
+
+#[test]
+fn a_shapefile_equals_its_source_and_says_which_sidecar_it_lacks() {
+    let folder =
+        Folder::new().with("a.geojson", points([(place(0.0, 0.0), json!({"Description": "Ähtäri", "note": ""}))]));
+    let field = |table: TableWriterBuilder, name: &str| table.add_character_field(name.try_into().unwrap(), 20);
+    let table = ["DESCRIPTIO", "note"].into_iter().fold(TableWriterBuilder::new(), field);
+    let mut record = Record::default();
+    record.insert("DESCRIPTIO".to_owned(), FieldValue::Character(Some("Ähtäri".to_owned())));
+    record.insert("note".to_owned(), FieldValue::Character(None));
+    let writer = shapefile::Writer::from_path(folder.path("b.shp"), table).unwrap();
+    writer.write_shapes_and_records([(&shapefile::Point::new(1_113_194.9, 0.0), &record)]).unwrap();
+
+    assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .prj is missing");
+    let folder = folder.with("b.CPG", "utf8\r\n");
+    assert_eq!(compared(&folder, ["a.geojson", "b.shp"], &["--set", "reader.crs=EPSG:3857"])["verdict"], "pass");
+    std::fs::remove_file(folder.path("b.dbf")).unwrap();
+    assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .dbf is missing");
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause() {
+    assert_says(&refusal("a.geojson", &BEFORE[..500]), "line 4: it is cut off");
+    assert_says(&refusal("a.geojson", points([([35.0, 139.0], json!({}))])), "Are its axes swapped?");
+    assert_says(&refusal("a.geojson", points([([385_000.0, 6_672_000.0], json!({}))])), "reader.crs");
+    assert_says(
+        &refusal("a.geojson", BEFORE.replace("\"name\"", r#""crs":{"properties":{"name":"EPSG:4267"}},"name""#)),
+        "datum",
+    );
+    assert_says(&refusal("a.fgb", b"fgb\x03fgb\0\xff\xff\xff\xff"), "cut off");
+    assert_says(&refusal("a.zip", "PK"), "no zip file");
+    let output = Folder::new().with("a.geojson", BEFORE).run(&[&["measure", "a.geojson"], &KEY[..]].concat());
+    assert_says(&output.stderr, "no field `id` to use as the key. It has parcel_id, land_use.");
+}
+
+#[test]
+fn check_finds_a_ring_that_crosses_itself() {
+    let ring = [(0.0, 0.0), (30.0, 15.0), (30.0, -5.0), (0.0, 10.0)].map(|(east, north)| place(east, north));
+    let folder = Folder::new().with("a.geojson", json!({"type": "Polygon", "coordinates": [ring]}).to_string());
+    let output = folder.run(&["check", "a.geojson"]);
+    assert_eq!(output.code, 1);
+    assert_says(&output.stdout, "a ring crosses itself, in a loop of 50 m²");
+}
