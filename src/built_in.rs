@@ -33,6 +33,16 @@ pub(crate) fn catalog() -> Catalog {
         .plugin::<imvar_schema::Schema>()
         .plugin::<imvar_splits::Splits>()
         .plugin::<imvar_validity::Validity>();
+    #[cfg(feature = "medical")]
+    let catalog = catalog
+        .domain(imvar_medical::Medical)
+        .profile("medical", include_str!("../configs/medical.toml"))
+        .profile("medical-followup", include_str!("../configs/medical-followup.toml"))
+        .plugin::<imvar_components::Components>()
+        .plugin::<imvar_diameter::Diameter>()
+        .plugin::<imvar_overlap::Overlap>()
+        .plugin::<imvar_regions::Regions>()
+        .plugin::<imvar_surface::Surface>();
     catalog
 }
 

@@ -18,6 +18,7 @@ mod reject;
 mod review;
 mod run;
 mod status;
+mod trend;
 mod undo;
 
 use clap::Parser;
@@ -34,6 +35,7 @@ enum Command {
     Measure(measure::Measure),
     Check(check::Check),
     Compare(compare::Compare),
+    Trend(trend::Trend),
     Init(init::Init),
     Add(add::Add),
     Run(run::Run),
@@ -60,6 +62,7 @@ pub(crate) fn run() -> Exit {
         Command::Measure(command) => command.run(&catalog),
         Command::Check(command) => command.run(&catalog),
         Command::Compare(command) => command.run(&catalog),
+        Command::Trend(command) => command.run(&catalog),
         Command::Init(command) => command.run(),
         Command::Add(command) => command.run(&catalog),
         Command::Run(command) => command.run(&catalog),

@@ -69,7 +69,7 @@ fn without_a_key_the_same_changes_are_found() {
 #[test]
 fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
     let shifted = |n, [x, y]: [f64; 2]| [x, y + place(0.0, if n == 3 { 12.0 } else { 8.0 })[1]];
-    let (numbered, bare): (fn(u8) -> Value, fn(u8) -> Value) = (|n| json!({"id": n}), |_| json!({}));
+    let [numbered, bare]: [fn(u8) -> Value; 2] = [|n| json!({"id": n}), |_| json!({})];
     for (properties, flags, name) in [(numbered, &KEY[..], "3"), (numbered, &[], "fid 3"), (bare, &[], "fid 3")] {
         assert_eq!(
             changes(&wells(properties, |_, at| at), &wells(properties, shifted), flags),

@@ -1,7 +1,7 @@
 use abi_stable::StableAbi;
 use kurbo::Affine;
 
-use crate::{Object, Scene};
+use crate::{Grid, Object, Scene};
 
 /// A domain's statement that two objects are one and the same, and how to lay one on the other.
 #[repr(C)]
@@ -73,6 +73,11 @@ impl<'s> Comparison<'s> {
     /// Whether both versions come from one format. If not, what one of them leaves out may be what it cannot carry.
     pub fn is_same_format(&self) -> bool {
         self.baseline.format() == self.candidate.format()
+    }
+
+    /// The grid of two scans, if they have the same one, so that their voxels can be compared.
+    pub fn shared_grid(&self) -> Option<&'s Grid> {
+        self.baseline.grid().filter(|&grid| Some(grid) == self.candidate.grid())
     }
 
     /// The objects that are in both versions.

@@ -23,6 +23,10 @@ pub trait Invariant: Default {
     /// The kinds of scene that it can measure.
     const SPACES: &[Space] = &[Space::PLANE];
 
+    /// Whether it can do without the objects that are the same in both versions, but for its totals. If every plugin of
+    /// a profile can, a large file that was edited in place is compared by its edits alone.
+    const IGNORES_UNCHANGED: bool = false;
+
     /// Takes the profile's settings, which already have the types that [`SETTINGS`](Self::SETTINGS) declares.
     fn configure(&mut self, _settings: &Settings) -> Result<()> {
         Ok(())

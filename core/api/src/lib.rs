@@ -35,9 +35,11 @@ mod invariant;
 mod metric;
 mod metrics;
 pub mod piece;
+pub mod scan;
 mod scene;
 mod setting;
 pub mod testing;
+pub mod voxels;
 
 pub use comparison::{Comparison, Match, Pair, Unpaired};
 pub use figure::Figure;
@@ -45,5 +47,5 @@ pub use invariant::{Error, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};
 pub use metric::Metric;
 pub use metrics::{Annotation, Metrics, Reading, Readings, Spot, Subject};
-pub use scene::{Grid, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space, Value};
+pub use scene::{Grid, Lay, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space, Value};
 pub use setting::{Setting, SettingKind, Settings};

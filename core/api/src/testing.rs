@@ -24,8 +24,10 @@
 //! # Ok::<(), imvar_api::Error>(())
 //! ```
 
+use std::ops::Range;
+
 use crate::{
-    Comparison, Invariant, Match, Metric, Metrics, ObjectBuilder, Point, Reading, Readings, Result, Scene,
+    Comparison, Grid, Invariant, Match, Metric, Metrics, ObjectBuilder, Point, Reading, Readings, Result, Run, Scene,
     SceneBuilder, Space,
 };
 
@@ -39,6 +41,21 @@ pub fn scene(draw: impl FnOnce(&mut ObjectBuilder)) -> Scene<'static> {
 /// The corners of an upright rectangle, anticlockwise from the lower left.
 pub fn rectangle(x: f64, y: f64, width: f64, height: f64) -> [Point; 4] {
     [(x, y), (x + width, y), (x + width, y + height), (x, y + height)].map(Point::from)
+}
+
+/// A scan with one region, named "region", on an upright grid with this spacing in millimetres.
+pub fn scan([x, y, z]: [f64; 3], region: impl IntoIterator<Item = Run>) -> Scene<'static> {
+    let mut runs = Vec::from_iter(region);
+    runs.sort_unstable();
+    let (mut scene, steps) = (SceneBuilder::new(Space::VOXELS, "test"), [[x, 0.0, 0.0], [0.0, y, 0.0], [0.0, 0.0, z]]);
+    scene.grid(Grid { size: [1024; 3], origin: [0.0; 3], steps, is_physical: true }).object("region").runs(runs);
+    scene.finish()
+}
+
+/// The voxels in these columns, rows and slices.
+pub fn block([columns, rows, slices]: [Range<u32>; 3]) -> impl Iterator<Item = Run> {
+    let Range { start, end } = columns;
+    slices.flat_map(move |slice| rows.clone().map(move |row| Run { slice, row, start, end }))
 }
 
 /// Has the plugin measure a scene.

@@ -34,6 +34,6 @@ impl Catalog {
 
     /// The name of the profile that an image gets by its file type.
     pub fn default_profile(&self, image: &Path) -> Option<&'static str> {
-        self.domains.iter().find(|domain| domain.recognises(image)).map(|domain| domain.name())
+        self.domains.iter().find(|domain| domain.claims(image)).map(|domain| domain.name())
     }
 }

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use imvar_api::{Match, Scene, Setting, Settings, Space};
+use imvar_api::{Grid, Match, Scene, Setting, Settings, Space};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -16,6 +16,11 @@ pub trait Domain: Send + Sync {
     /// Whether a path is one of its images. That may be a folder, as a series of slices is.
     fn recognises(&self, path: &Path) -> bool;
 
+    /// Whether an image gets this domain's profile when none is named. A file type with many uses may not.
+    fn claims(&self, path: &Path) -> bool {
+        self.recognises(path)
+    }
+
     /// The keys of a profile's `[reader]` table.
     fn settings(&self) -> &'static [Setting];
 
@@ -28,6 +33,16 @@ pub trait Reader: Send + Sync {
     /// Reads an image.
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError>;
 
+    /// Reads only the objects that differ between a baseline and a candidate, if that is much quicker than reading both.
+    fn excerpt(&self, _paths: [&Path; 2]) -> Option<Excerpt> {
+        None
+    }
+
+    /// Reads an image as shades of grey, to draw its objects on.
+    fn backdrop(&self, _path: &Path) -> Option<Backdrop> {
+        None
+    }
+
     /// Puts a baseline and a candidate in the same terms, such as one grid or one spelling of names, before they are
     /// paired. An error says why they cannot be compared.
     fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {
@@ -36,6 +51,26 @@ pub trait Reader: Send + Sync {
 
     /// Says which object is which in two versions. An object in no match was removed or added.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
+}
+
+/// Two versions without the objects that are the same in both.
+#[derive(Debug)]
+pub struct Excerpt {
+    /// What is left of the baseline and of the candidate.
+    pub scenes: [Scene<'static>; 2],
+    /// The index that each object of the baseline has in the whole of it.
+    pub places: Vec<usize>,
+    /// How many objects are left out of each.
+    pub left_out: usize,
+}
+
+/// The picture that regions were found in.
+#[derive(Debug)]
+pub struct Backdrop {
+    /// Where its voxels lie.
+    pub grid: Grid,
+    /// A shade for each, slice by slice and row by row.
+    pub greys: Vec<u8>,
 }
 
 /// Why an image could not be read. The engine adds the file's name.

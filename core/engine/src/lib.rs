@@ -15,7 +15,7 @@ mod profile;
 mod suggest;
 
 pub use catalog::Catalog;
-pub use domain::{Domain, ReadError, Reader};
+pub use domain::{Backdrop, Domain, Excerpt, ReadError, Reader};
 pub use judge::{Listing, Versions};
 pub use margin::Margin;
 pub use outcome::{

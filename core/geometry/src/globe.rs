@@ -24,6 +24,7 @@ pub fn scale(latitude: f64) -> Vec2 {
 }
 
 /// The way to write a longitude that is nearest to another.
+#[inline]
 pub fn near(longitude: f64, other: f64) -> f64 {
     if (longitude - other).abs() <= 180.0 {
         longitude

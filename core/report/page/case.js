@@ -16,7 +16,8 @@ async function casePage(row) {
 
   const cards = html('div');
   const more = paged(cards, mode === 'Whole sheet' || sides.length === 0 ? [] : subjects, 10, subjectCard);
-  const listed = cards.childElementCount > 0 ? ofSheet : detail.findings.filter((finding) => !finding.cause);
+  const listed =
+    cards.childElementCount > 0 || detail.scan ? ofSheet : detail.findings.filter((finding) => !finding.cause);
   /** @type {(finding: Finding) => HTMLElement} */
   const line = ({ object, message }) => html('li', {}, object && html('b', {}, `${object}: `), message);
   return [
@@ -24,6 +25,7 @@ async function casePage(row) {
     detail.error !== null && html('pre', { class: 'card failed' }, detail.error),
     listed.length > 0 && html('ul', { class: 'card of-sheet' }, ...listed.map(line)),
     ...(detail.map ? mapCards(detail.map) : []),
+    detail.scan !== undefined && scanCard(detail.scan, detail.findings),
     showsSheet &&
       sides.length > 0 &&
       html('div', { class: 'card views sheets' }, ...sides.map((it) => sheetViewer(detail, it))),

@@ -36,7 +36,7 @@ function mapCards(map) {
   }
 
   const search = html('input', { id: 'features', type: 'search', 'data-key': '/', input: list });
-  search.placeholder = search.ariaLabel = 'Search features and changes';
+  search.placeholder = search.ariaLabel = 'Search features';
   const kinds = Map.groupBy(
     map.changes.flatMap((change) => change.kinds),
     (it) => it,

@@ -158,6 +158,7 @@ function objectsViewer(objects, side, camera, isStill) {
  * @param {Detail} detail
  */
 function thumbnails(detail) {
+  if (detail.scan) return scanThumbnails(detail.scan);
   if (detail.map) return [mapThumbnail(detail.map)];
   const [subject] = subjectsOf(detail).filter((it) => it.findings.some((finding) => finding.severity === 'review'));
   if (!subject) return [sheetViewer(detail, detail.candidate.length > 0 ? 'candidate' : 'baseline', true)];

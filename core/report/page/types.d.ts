@@ -63,6 +63,25 @@ interface Detail {
   candidate: Figure[];
   pairs: { baseline: number; candidate: number; motion: number[]; fit: number[] }[];
   map?: MapDetail;
+  scan?: ScanDetail;
+}
+
+interface ScanDetail {
+  size: number[];
+  spacing: number[];
+  /** The patient's, at the left, the right, the top and the bottom. */
+  sides: string[] | null;
+  slices: ScanSlice[];
+  /** Column, row and slice, by the place of the finding. */
+  spots: Record<number, number[]>;
+}
+
+interface ScanSlice {
+  index: number;
+  differing: number;
+  picture: string | null;
+  /** For each region, the row, start and end of its runs in the baseline and in the candidate. */
+  runs: Record<number, number[][]>;
 }
 
 /** Its geometry is packed: see `unpack`. */

@@ -10,6 +10,8 @@ pub mod layer;
 pub mod markdown;
 mod report;
 pub mod text;
+mod trend;
 
 pub use groups::{Cause, Group};
 pub use report::{Inputs, Report};
+pub use trend::Trend;

@@ -17,7 +17,7 @@ use std::path::Path;
 
 use formats::Format;
 use imvar_api::{Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Domain, ReadError, Reader};
+use imvar_engine::{Domain, Excerpt, ReadError, Reader};
 use options::Options;
 
 /// The domain of vector maps.
@@ -53,6 +53,10 @@ impl Domain for Cartography {
 impl Reader for Options {
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
         formats::read(path, self)
+    }
+
+    fn excerpt(&self, paths: [&Path; 2]) -> Option<Excerpt> {
+        formats::excerpt(Some(paths).filter(|it| it.map(Format::of) == [Some(Format::GeoPackage); 2])?, self)
     }
 
     fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {

@@ -19,6 +19,9 @@ const MOST_VERTICES: usize = 200_000_000;
 const MOST_VALUES: usize = 200_000_000;
 const MOST_TEXT_BYTES: usize = 2 << 30;
 
+/// The attribute of a scene that holds only the few features that were edited.
+pub(crate) const EXCERPT: &str = "excerpt";
+
 pub(crate) struct Map<'o> {
     pub(crate) options: &'o Options,
     scene: SceneBuilder,
@@ -88,6 +91,10 @@ impl<'o> Map<'o> {
         Ok(Features { map: self, layer, key, crs, name: String::new(), path: Vec::new() })
     }
 
+    pub(crate) fn mark(&mut self, attribute: &str) {
+        self.scene.attribute(attribute, true);
+    }
+
     pub(crate) fn finish(self) -> Result<Scene<'static>, String> {
         match self.keyless {
             Some(fields) if self.size.features > 0 => Err(no_such_key(&self.options.key, &fields)),
@@ -125,6 +132,17 @@ fn no_such_key(key: &[String], fields: &[String]) -> String {
 }
 
 impl Features<'_, '_> {
+    /// The indices of the layer's key fields.
+    pub(crate) fn key(&self) -> &[usize] {
+        &self.key
+    }
+
+    /// Fails if a feature that is passed over does not even start on the globe.
+    pub(crate) fn vet(&mut self, shape: &Shape) -> Result<(), String> {
+        let first = shape.paths().take(1).map(|(_, positions)| positions[0]);
+        self.crs.as_mut().map_or(Ok(()), |crs| crs.locate(first, &mut self.path))
+    }
+
     /// Adds a feature, given the number that a GIS shows for it and its cells, each with its field's index.
     pub(crate) fn add(&mut self, id: i64, cells: &[(usize, Cell)], shape: &Shape) -> Result<(), String> {
         let Self { map: Map { scene, size, .. }, layer, name, path, .. } = self;

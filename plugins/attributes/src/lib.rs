@@ -26,6 +26,7 @@ impl Invariant for Attributes {
     const METRICS: &[Metric] = &[CHANGED];
     const SETTINGS: &[Setting] = &[IGNORE, TOLERANCE, TOLERANCE_PCT];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn configure(&mut self, settings: &Settings) -> Result<()> {
         let pattern = WildMatch::new_case_insensitive;

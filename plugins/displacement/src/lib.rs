@@ -30,6 +30,7 @@ impl Invariant for Displacement {
     const NAME: &str = "displacement";
     const METRICS: &[Metric] = &[DISPLACEMENT, HEIGHT, KIND, REVERSED, LAYER_SHIFT];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let astray = layer::record_shifts(comparison, out);

@@ -1,7 +1,6 @@
 //! The number of features, and whether their keys tell them apart.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet, HashSetExt};
 use imvar_api::feature::Layer;
 use imvar_api::{Invariant, Metric, Metrics, Result, Scene, Space};
 
@@ -17,6 +16,7 @@ impl Invariant for Features {
     const NAME: &str = "features";
     const METRICS: &[Metric] = &[COUNT, DUPLICATE, MISSING];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         out.total(COUNT, scene.objects().len() as f64);

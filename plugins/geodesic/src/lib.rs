@@ -18,6 +18,7 @@ impl Invariant for Geodesic {
     const NAME: &str = "geodesic";
     const METRICS: &[Metric] = &[AREA, LENGTH];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let (mut total_area, mut total_length) = (0.0, 0.0);

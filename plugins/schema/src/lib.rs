@@ -23,6 +23,7 @@ impl Invariant for Schema {
     const METRICS: &[Metric] = &[LAYERS, ADDED, DROPPED, RETYPED, RESTYLED];
     const SETTINGS: &[Setting] = &[IGNORE];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn configure(&mut self, settings: &Settings) -> Result<()> {
         self.ignored = settings.list(IGNORE).into_iter().map(WildMatch::new_case_insensitive).collect();

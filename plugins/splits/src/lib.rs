@@ -24,6 +24,7 @@ impl Invariant for Splits {
     const NAME: &str = "splits";
     const METRICS: &[Metric] = &[SPLIT_INTO, MERGED_FROM];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let (removed, added): (Vec<_>, Vec<_>) = (comparison.removed().collect(), comparison.added().collect());

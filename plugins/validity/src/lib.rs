@@ -24,6 +24,7 @@ impl Invariant for Validity {
     const NAME: &str = "validity";
     const METRICS: &[Metric] = &[LOOP, OVERLAP, COLLAPSED, EMPTY];
     const SPACES: &[Space] = &[Space::GLOBE];
+    const IGNORES_UNCHANGED: bool = true;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         for feature in scene.objects() {

@@ -36,6 +36,7 @@ extern "C" fn describe<I: Invariant>() -> RString {
         metrics: I::METRICS.to_vec(),
         settings: I::SETTINGS.to_vec(),
         spaces: I::SPACES.to_vec(),
+        ignores_unchanged: I::IGNORES_UNCHANGED,
     };
     serde_json::json!(description).to_string().into()
 }

@@ -49,6 +49,7 @@ pub struct Description<Text = String> {
     pub metrics: Vec<Metric<Text>>,
     pub settings: Vec<Setting<Text>>,
     pub spaces: Vec<Space>,
+    pub ignores_unchanged: bool,
 }
 
 /// The text that a caught panic was raised with.

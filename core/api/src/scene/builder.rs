@@ -1,6 +1,6 @@
 use std::borrow::Cow;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use kurbo::Point;
 
 use super::rows::{AttributeRow, ObjectRow, PathRow, Span, ValueRow};
@@ -45,7 +45,7 @@ impl SceneBuilder {
             runs: Cow::default(),
             text: format.to_owned().into(),
         };
-        Self { scene, shared: HashMap::new() }
+        Self { scene, shared: HashMap::default() }
     }
 
     /// Sets the grid that regions lie on.

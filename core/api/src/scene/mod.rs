@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use builder::{ObjectBuilder, PathBuilder, SceneBuilder};
 pub use object::Object;
 pub use path::{Path, Role};
-pub use region::{Grid, Run};
+pub use region::{Grid, Lay, Run};
 use rows::{AttributeRow, ObjectRow, PathRow, Span};
 pub use value::Value;
 
@@ -82,10 +82,12 @@ impl Scene<'_> {
     /// # Panics
     ///
     /// If there are not that many objects.
+    #[inline]
     pub fn object(&self, index: usize) -> Object<'_> {
         Object { scene: self, row: &self.objects[index], index }
     }
 
+    #[inline]
     fn text(&self, span: Span) -> &str {
         &self.text[span.range()]
     }

@@ -19,33 +19,39 @@ impl<'s> Object<'s> {
     }
 
     /// What reports call it.
+    #[inline]
     pub fn name(&self) -> &'s str {
         self.scene.text(self.row.name)
     }
 
     /// The set that it belongs to, such as a map layer or one size of a graded pattern. Empty if there is none.
+    #[inline]
     pub fn layer(&self) -> &'s str {
         self.scene.text(self.row.layer)
     }
 
     /// Its keys and values. A key may come more than once.
+    #[inline]
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&'s str, Value<'s>)> + Clone + use<'s> {
         let scene = self.scene;
         scene.attributes[self.row.attributes.range()].iter().map(move |row| row.resolve(scene))
     }
 
     /// The first value of a key.
+    #[inline]
     pub fn attribute(&self, key: &str) -> Option<Value<'s>> {
         self.attributes().find_map(|(name, value)| (name == key).then_some(value))
     }
 
     /// All its paths.
+    #[inline]
     pub fn paths(&self) -> impl ExactSizeIterator<Item = Path<'s>> + Clone + use<'s> {
         let scene = self.scene;
         scene.paths[self.row.paths.range()].iter().map(move |row| Path { scene, row })
     }
 
     /// Its paths of one role.
+    #[inline]
     pub fn paths_of(&self, role: Role) -> impl Iterator<Item = Path<'s>> + Clone + use<'s> {
         self.paths().filter(move |path| path.role() == role)
     }

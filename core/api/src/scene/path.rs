@@ -65,16 +65,19 @@ impl<'s> Path<'s> {
     }
 
     /// The x and y of each point.
+    #[inline]
     pub fn coordinates(&self) -> &'s [[f64; 2]] {
         &self.scene.points[self.row.points.range()]
     }
 
     /// The height of each point, if it has heights.
+    #[inline]
     pub fn heights(&self) -> Option<&'s [f64]> {
         Some(&self.scene.heights[self.row.heights.range()]).filter(|heights| !heights.is_empty())
     }
 
     /// Its points.
+    #[inline]
     pub fn points(&self) -> impl ExactSizeIterator<Item = Point> + DoubleEndedIterator + Clone + use<'s> {
         self.coordinates().iter().map(|&[x, y]| Point::new(x, y))
     }
@@ -88,6 +91,7 @@ impl<'s> Path<'s> {
     }
 
     /// Whether it ends where it starts.
+    #[inline]
     pub fn is_ring(&self) -> bool {
         let points = self.coordinates();
         points.len() > 3 && points.first() == points.last()

@@ -65,6 +65,7 @@ pub(super) enum ValueRow {
 }
 
 impl AttributeRow {
+    #[inline]
     pub(super) fn resolve<'s>(&self, scene: &'s Scene) -> (&'s str, Value<'s>) {
         let value = match self.value {
             ValueRow::Null => Value::Null,

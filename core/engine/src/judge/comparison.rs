@@ -33,8 +33,10 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
     let mut all = Vec::new();
     for step in profile.steps.iter().filter(|step| step.compares) {
         let candidate = step.measure(comparison.candidate())?;
-        let needs_baseline =
-            any_removed || step.bounds_change() || judge.defects(step, Call::Candidate, &candidate).next().is_some();
+        let needs_baseline = (any_removed && candidate.iter().any(|it| it.subject().is_some()))
+            || comparison.candidate().objects().len() == 0
+            || step.bounds_change()
+            || judge.defects(step, Call::Candidate, &candidate).next().is_some();
         let baseline = if needs_baseline { step.measure(comparison.baseline())? } else { Readings::default() };
         all.push(Recorded { step, baseline, candidate, pairs: step.compare(comparison)? });
     }

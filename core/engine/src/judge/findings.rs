@@ -46,6 +46,8 @@ impl<'a> Excess<'a> {
         let limit = self.breach.limit();
         let message = match self.breach {
             Breach::Change { percent: Some(percent), .. } => format!("{words} (limit {}%)", Figure(percent)),
+            // A least share, such as 0.995, is all in its last digits.
+            Breach::Min(_) if limit.abs() < 1.0 => format!("{words} (at least {limit})"),
             Breach::Min(_) => format!("{words} (at least {})", Figure(limit)),
             _ if limit == 0.0 => words,
             _ => format!("{words} (limit {})", Figure(limit)),

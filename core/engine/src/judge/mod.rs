@@ -11,7 +11,8 @@ use std::path::Path;
 use imvar_api::abi::panic_message;
 use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 
-use crate::{Case, Finding, Measured, MetricValues, Profile, Severity, Verdict};
+use crate::profile::step::Step;
+use crate::{Backdrop, Case, Excerpt, Finding, Measured, MetricValues, Profile, Severity, Verdict};
 
 /// The `plugin` of a finding about something that is on one side only.
 const PAIRING: &str = "pairing";
@@ -34,12 +35,18 @@ pub struct Versions {
     baseline: Scene<'static>,
     candidate: Scene<'static>,
     matches: Vec<Match>,
+    backdrop: Option<Backdrop>,
 }
 
 impl Versions {
     /// The scenes and their pairs.
     pub fn comparison(&self) -> Comparison<'_> {
         Comparison::new(&self.baseline, &self.candidate, &self.matches)
+    }
+
+    /// The picture to draw them on, if they have one.
+    pub fn backdrop(&self) -> Option<&Backdrop> {
+        self.backdrop.as_ref()
     }
 }
 
@@ -65,9 +72,11 @@ impl Profile<'_> {
 
     /// Judges a candidate against its baseline.
     pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
-        let judged = self
-            .versions(Some(baseline), Some(candidate))
-            .and_then(|versions| about(candidate, || comparison::judge(self, &versions.comparison(), listing)));
+        let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
+        let judged = excerpt.ok_or(()).or_else(|()| {
+            let versions = self.read_both(Some(baseline), Some(candidate))?;
+            about(candidate, || comparison::judge(self, &versions.comparison(), listing))
+        });
         match judged {
             Ok(case) => Case { name: name.to_owned(), ..case },
             Err(error) => Case::failed(name, error),
@@ -86,6 +95,40 @@ impl Profile<'_> {
 
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
     pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
+        let backdrop =
+            candidate.or(baseline).and_then(|image| about(image, || Ok(self.reader.backdrop(image))).ok()?);
+        Ok(Versions { backdrop, ..self.read_both(baseline, candidate)? })
+    }
+
+    /// The case as a full reading would have it, but for the totals. `None` if it takes a full reading.
+    fn compare_excerpt(&self, baseline: &Path, candidate: &Path) -> Option<Case> {
+        if !self.pairs_objects || !self.steps.iter().all(Step::ignores_unchanged) {
+            return None;
+        }
+        let Excerpt { scenes: [before, after], places, left_out } =
+            about(candidate, || Ok(self.reader.excerpt([baseline, candidate]))).ok()??;
+        if self.steps.iter().any(|step| step.judges_a_total(&after)) {
+            return None;
+        }
+        let judge = || {
+            comparison::judge(
+                self,
+                &Comparison::new(&before, &after, &self.reader.pair(&before, &after)),
+                Listing::Differing,
+            )
+        };
+        let mut case = about(candidate, judge).ok()?;
+        let indices = case.findings.iter_mut().filter_map(|finding| finding.index.as_mut());
+        for index in indices.chain(case.objects.iter_mut().map(|object| &mut object.index)) {
+            *index = places.get(*index).copied().unwrap_or(*index + left_out);
+        }
+        case.counts.unchanged += left_out;
+        case.metrics.clear();
+        case.changes.clear();
+        Some(case)
+    }
+
+    fn read_both(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
         let empty = || Ok(SceneBuilder::new(self.domain.space(), "").finish());
         let read = |image: Option<&Path>| image.map_or_else(empty, |image| self.read(image));
         let is_large = baseline.and_then(|it| it.metadata().ok()).is_some_and(|it| it.len() > WORTH_A_THREAD_BYTES);
@@ -101,12 +144,12 @@ impl Profile<'_> {
         };
         let Some(image) = candidate.filter(|_| baseline.is_some()) else {
             let [baseline, candidate] = scenes;
-            return Ok(Versions { baseline, candidate, matches: Vec::new() });
+            return Ok(Versions { baseline, candidate, matches: Vec::new(), backdrop: None });
         };
         about(image, || {
             let [baseline, candidate] = self.reader.reconcile(scenes)?;
             let matches = if self.pairs_objects { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
-            Ok(Versions { baseline, candidate, matches })
+            Ok(Versions { baseline, candidate, matches, backdrop: None })
         })
     }
 

@@ -1,5 +1,7 @@
 //! The limits on one metric.
 
+use serde_json::Value;
+
 use super::ProfileError;
 use super::tree::Node;
 use crate::Severity;
@@ -9,17 +11,19 @@ const ROUNDING: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Limit {
-    change: Option<Change>,
+    rise: Option<Change>,
+    fall: Option<Change>,
     min: Option<f64>,
     max: Option<f64>,
     scope: Scope,
     pub(crate) severity: Severity,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Change {
-    Absolute(f64),
-    Percent(f64),
+/// A change is a finding if it is past both.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Change {
+    absolute: f64,
+    percent: Option<f64>,
 }
 
 /// Which readings of a metric a limit judges.
@@ -51,10 +55,15 @@ impl Limit {
             return Ok(Self::none(of_scene));
         }
         let entries = table.entries().map_err(|_| table.must_be("a table such as { change = 1 } or { max = 1 }"))?;
-        for entry in entries {
+        // Where a table has both, `rise` and `fall` are the more particular.
+        let (both_ways, others): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.key == "change");
+        for entry in both_ways.into_iter().chain(others) {
+            let change = || (!entry.is_off()).then(|| Change::parse(entry)).transpose();
             let bound = || (!entry.is_off()).then(|| entry.number()).transpose();
             match entry.key.as_str() {
-                "change" => self.change = (!entry.is_off()).then(|| Change::parse(entry)).transpose()?,
+                "change" => (self.rise, self.fall) = (change()?, change()?),
+                "rise" => self.rise = change()?,
+                "fall" => self.fall = change()?,
                 "min" => self.min = bound()?,
                 "max" => self.max = bound()?,
                 "severity" => {
@@ -65,7 +74,11 @@ impl Limit {
                     let scopes = [("objects", Scope::Objects), ("total", Scope::Total), ("both", Scope::Both)];
                     self.scope = entry.choice(&scopes)?;
                 }
-                _ => return Err(entry.unknown("kind of limit", ["change", "min", "max", "severity", "of"])),
+                _ => {
+                    return Err(
+                        entry.unknown("kind of limit", ["change", "rise", "fall", "min", "max", "severity", "of"])
+                    );
+                }
             }
         }
         match (self.min, self.max) {
@@ -79,7 +92,11 @@ impl Limit {
     }
 
     pub(crate) fn bounds_change(&self) -> bool {
-        self.change.is_some()
+        self.rise.or(self.fall).is_some()
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        self.bounds_change() || self.min.or(self.max).is_some()
     }
 
     pub(crate) fn range_breach(&self, value: f64) -> Option<Breach> {
@@ -95,35 +112,42 @@ impl Limit {
     }
 
     pub(crate) fn change_breach(&self, change: f64, baseline: Option<f64>) -> Option<Breach> {
-        let (allowed, percent) = self.allowed_change(baseline)?;
+        let (allowed, percent) = self.allowed_change(change, baseline)?;
         let slack = ROUNDING * baseline.unwrap_or_default().abs().max(1.0);
         (change.abs() > allowed + slack).then_some(Breach::Change { allowed, percent })
     }
 
     /// A change as a multiple of the most that is allowed; 0 if that is nothing or anything, or the limit only notes.
     pub(crate) fn share_used(&self, change: f64, baseline: Option<f64>, is_difference: bool) -> f64 {
-        let allowed = self.allowed_change(baseline).map(|(allowed, _)| allowed).or(self.max.filter(|_| is_difference));
+        let allowed =
+            self.allowed_change(change, baseline).map(|(allowed, _)| allowed).or(self.max.filter(|_| is_difference));
         allowed
             .filter(|&allowed| allowed > 0.0 && self.severity == Severity::Review)
             .map_or(0.0, |it| change.abs() / it)
     }
 
     /// With its percentage, if it is one. Without a baseline amount to take a share of, that allows nothing.
-    fn allowed_change(&self, baseline: Option<f64>) -> Option<(f64, Option<f64>)> {
-        Some(match self.change? {
-            Change::Absolute(allowed) => (allowed, None),
-            Change::Percent(percent) => (baseline.unwrap_or_default().abs() * percent / 100.0, Some(percent)),
-        })
+    fn allowed_change(&self, change: f64, baseline: Option<f64>) -> Option<(f64, Option<f64>)> {
+        let Change { absolute, percent } = if change < 0.0 { self.fall? } else { self.rise? };
+        let share = baseline.unwrap_or_default().abs() * percent.unwrap_or_default() / 100.0;
+        Some(if share >= absolute { (share, percent) } else { (absolute, None) })
     }
 }
 
 impl Change {
     fn parse(node: &Node) -> Result<Self, ProfileError> {
-        let percent = || node.text().ok()?.trim().strip_suffix('%')?.trim().parse().ok().map(Self::Percent);
-        let change = node.number().ok().map(Self::Absolute).or_else(percent);
-        change
-            .filter(|(Self::Absolute(size) | Self::Percent(size))| size.is_finite() && *size >= 0.0)
-            .ok_or_else(|| node.must_be("a number from 0 up, or a percentage such as \"0.5%\""))
+        let is_size = |size: &f64| size.is_finite() && *size >= 0.0;
+        let with = |change: Self, size: &Value| match size.as_str() {
+            Some(text) => Some(Self {
+                percent: Some(text.trim().strip_suffix('%')?.trim().parse().ok().filter(is_size)?),
+                ..change
+            }),
+            None => Some(Self { absolute: size.as_f64().filter(is_size)?, ..change }),
+        };
+        let sizes = node.leaf().map(|leaf| leaf.as_array().map_or(std::slice::from_ref(leaf), Vec::as_slice));
+        let change =
+            sizes.filter(|sizes| !sizes.is_empty()).and_then(|sizes| sizes.iter().try_fold(Self::default(), with));
+        change.ok_or_else(|| node.must_be("a number from 0 up, or a percentage such as \"0.5%\", or a list of both"))
     }
 }
 

@@ -134,6 +134,17 @@ impl Step {
         self.limits.iter().chain(self.overrides.iter().map(|it| &it.limit)).any(Limit::bounds_change)
     }
 
+    pub(crate) fn ignores_unchanged(&self) -> bool {
+        !self.compares || self.plugin.description.ignores_unchanged
+    }
+
+    /// Whether it holds a total of this scene against a limit.
+    pub(crate) fn judges_a_total(&self, scene: &Scene) -> bool {
+        let is_judged =
+            |reading: Reading| reading.subject().is_none() && self.limit(reading, None).is_some_and(Limit::is_set);
+        self.compares && self.measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
+    }
+
     pub(crate) fn measure(&self, scene: &Scene) -> Result<Readings, String> {
         self.plugin.measure(&self.settings, scene).map_err(|why| self.failure(&why))
     }

@@ -52,6 +52,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/steps.js"),
             include_str!("../../page/atlas.js"),
             include_str!("../../page/map.js"),
+            include_str!("../../page/scan.js"),
             include_str!("../../page/case.js"),
             include_str!("../../page/main.js"),
         ),

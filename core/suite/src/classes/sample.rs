@@ -1,5 +1,6 @@
 //! The few cases that stand for a class.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::{Class, Classes, Spread};
@@ -9,27 +10,37 @@ use crate::StoredCase;
 /// every class gets, extremes are taken only until the sample has one case in this many.
 const CASES_PER_SAMPLED: usize = 10;
 
+/// A small suite may give this many cases to the ends of its classes, although that is more than its share.
+const ALWAYS_ROOM: usize = 200;
+
 /// An input with more different texts is no choice, such as a collar, but something like an order's number.
 const MOST_CHOICES: usize = 12;
 
 /// A case stands for the smallest or the largest of its class if its size is within this share of the class's range.
-const NEAR_AN_END: f64 = 0.3;
+const NEAR_AN_END: f64 = 0.25;
 
 impl<'c> Classes<'c> {
     /// The names of the cases to run in place of all:
     ///
     /// - every case that has no class;
     /// - for each branch of each model, the case that came nearest to not taking it;
-    /// - the smallest and the largest case of each class, unless one of those is nearly that;
+    /// - the smallest and the largest case of each class, unless one of those is nearly that: one for every class, and
+    ///   the other while there is room, large classes first;
     /// - while there is room, those that reach furthest past these in any input.
     pub fn sample(&self) -> BTreeSet<&'c str> {
         let mut sample: BTreeSet<_> = self.nearest.values().map(|(_, case)| case.name()).collect();
         let mut reaches: Vec<_> = self.classes.iter().map(Reach::new).collect();
+        let room = self.classes.iter().map(|class| class.cases.len()).sum::<usize>() / CASES_PER_SAMPLED;
+        for reach in &reaches {
+            let has_none = reach.cases.iter().all(|case| !sample.contains(case.name()));
+            sample.extend(reach.missing_ends(&sample).pop().filter(|_| has_none));
+        }
+        reaches.sort_by_key(|reach| Reverse(reach.cases.len()));
         for reach in &mut reaches {
-            sample.extend(reach.missing_ends(&sample));
+            let left = room.max(ALWAYS_ROOM).saturating_sub(sample.len());
+            sample.extend(reach.missing_ends(&sample).into_iter().take(left));
             reach.cover(&sample);
         }
-        let room = self.classes.iter().map(|class| class.cases.len()).sum::<usize>() / CASES_PER_SAMPLED;
         while sample.len() < room
             && let Some(reach) = reaches.iter_mut().max_by(|a, b| a.best.0.total_cmp(&b.best.0))
             && reach.best.0 > 0.0

@@ -24,7 +24,7 @@ const MOST_HALVINGS: u32 = 14;
 const SLACK_DEG: f64 = 1e-5;
 
 /// What a file says of its CRS.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Stated {
     Nothing,
     /// Nothing, since the file that would say it is missing.
@@ -97,6 +97,14 @@ impl Crs {
                 out.push(if is_in_range { position } else { return Err(out_of_range(x, y)) });
                 continue;
             };
+            if let (Some([last_x, last_y, _]), Some(&[lon, ..])) = (last, out.last())
+                && ((x - last_x).abs() + (y - last_y).abs()) * self.unit_m < SHORT_M
+                && let Some(place) = tiles.locate(x, y)
+            {
+                out.push([globe::near(place.x, lon), place.y, position[2]]);
+                last = Some(position);
+                continue;
+            }
             let reached = reach(tiles, last, position, self.unit_m, MOST_HALVINGS, out);
             reached.ok_or_else(|| format!("({x}, {y}) is outside what its CRS covers. Is that the right CRS?"))?;
             last = Some(position);

@@ -18,12 +18,15 @@ pub(super) struct Tiles {
     source: Proj,
     globe: Proj,
     unit_m: f64,
-    kept: Vec<Option<Tile>>,
+    per_unit: f64,
+    kept: Vec<Tile>,
+    latest: Tile,
 }
 
 #[derive(Clone, Copy)]
 struct Tile {
-    place: [i64; 2],
+    /// Counted in tiles.
+    corner: [f64; 2],
     /// Of `u^i · v^j`, where both run from -1 to 1.
     coefficients: Option<[[Vec2; 3]; 3]>,
 }
@@ -31,30 +34,38 @@ struct Tile {
 impl Tiles {
     pub(super) fn new(source: Proj, unit_m: f64) -> Self {
         let globe = Proj::from_proj_string("+proj=longlat +datum=WGS84").expect("it is a valid definition");
-        Self { source, globe, unit_m, kept: vec![None; (KEPT * KEPT) as usize] }
+        let latest = Tile { corner: [f64::NAN; 2], coefficients: None };
+        Self { source, globe, unit_m, per_unit: unit_m / TILE_M, kept: vec![latest; (KEPT * KEPT) as usize], latest }
     }
 
     /// The answer depends on the point alone, so that features which share a vertex still do.
+    #[inline]
     pub(super) fn locate(&mut self, x: f64, y: f64) -> Option<Point> {
-        /// Truncation is much quicker than `floor`, and the bias keeps it from turning round at zero.
-        const BIAS: i32 = 1 << 20;
-        let (u, v) = (x * (self.unit_m / TILE_M), y * (self.unit_m / TILE_M));
-        let place = [u, v].map(|it| ((it + f64::from(BIAS)) as i64).saturating_sub(BIAS.into()));
-        let slot = (place[0].rem_euclid(KEPT) * KEPT + place[1].rem_euclid(KEPT)) as usize;
-        if self.kept[slot].as_ref().is_none_or(|tile| tile.place != place) {
-            self.kept[slot] = Some(Tile { place, coefficients: self.fit(place) });
+        let (u, v) = (x * self.per_unit, y * self.per_unit);
+        let within = |tile: &Tile| (u - tile.corner[0], v - tile.corner[1]);
+        let (across, up) = within(&self.latest);
+        if !((0.0..1.0).contains(&across) && (0.0..1.0).contains(&up)) {
+            self.turn_to([u.floor(), v.floor()]);
         }
-        let (u, v) = (2.0 * (u - place[0] as f64) - 1.0, 2.0 * (v - place[1] as f64) - 1.0);
-        match &self.kept[slot] {
-            Some(Tile { coefficients: Some(coefficients), .. }) if u.abs() + v.abs() < 3.0 => {
-                Some(evaluate(coefficients, u, v))
-            }
-            _ => self.exact(x, y),
+        let (across, up) = within(&self.latest);
+        match &self.latest.coefficients {
+            Some(coefficients) => Some(evaluate(coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0)),
+            None => self.exact(x, y),
         }
     }
 
-    fn fit(&self, [column, row]: [i64; 2]) -> Option<[[Vec2; 3]; 3]> {
-        let unit = |tile: i64, within: f64| (tile as f64 + f64::midpoint(within, 1.0)) * TILE_M / self.unit_m;
+    #[inline(never)]
+    fn turn_to(&mut self, corner: [f64; 2]) {
+        let [column, row] = corner.map(|it| (it as i64).rem_euclid(KEPT));
+        let slot = (column * KEPT + row) as usize;
+        if self.kept[slot].corner.map(f64::to_bits) != corner.map(f64::to_bits) {
+            self.kept[slot] = Tile { corner, coefficients: self.fit(corner) };
+        }
+        self.latest = self.kept[slot];
+    }
+
+    fn fit(&self, [column, row]: [f64; 2]) -> Option<[[Vec2; 3]; 3]> {
+        let unit = |tile: f64, within: f64| (tile + f64::midpoint(within, 1.0)) / self.per_unit;
         let centre = self.exact(unit(column, 0.0), unit(row, 0.0))?;
         let at =
             |u, v| self.exact(unit(column, u), unit(row, v)).map(|it| Vec2::new(globe::near(it.x, centre.x), it.y));

@@ -14,6 +14,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use encoding::Encoding;
+pub(crate) use geopackage::excerpt;
 use imvar_api::Scene;
 use imvar_engine::ReadError;
 

@@ -14,6 +14,7 @@ use imvar_api::feature::{Layer, Shared};
 use imvar_api::{Affine, Match, Object, Scene, Value};
 
 use crate::key::Key;
+use crate::map::EXCERPT;
 
 /// A feature of the baseline, and the same one in the candidate.
 type Couple<'s> = [Object<'s>; 2];
@@ -21,6 +22,7 @@ type Couple<'s> = [Object<'s>; 2];
 pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
     let mut matches = Vec::with_capacity(baseline.objects().len());
     let mut features = [baseline, candidate].map(by_layer);
+    let is_whole = baseline.attributes().all(|(attribute, _)| attribute != EXCERPT);
     let candidate_layers = Layer::all(candidate);
     for layer in Layer::all(baseline) {
         let Some(other) = candidate_layers.iter().find(|other| other.name == layer.name) else { continue };
@@ -29,7 +31,7 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         let has_key = !layer.key.is_empty() && layer.key == other.key;
         let couples = if has_key { by_key(&sides, &layer.key, &shared) } else { keyless::pair(&sides, &shared) };
 
-        let drift = Drift::of(&couples);
+        let drift = Drift::of(&couples).filter(|_| is_whole);
         matches.extend(couples.iter().map(|&[before, after]| {
             let fit = drift
                 .and_then(|drift| Some(drift.undoing(Footprint::of(before)?.centre, Footprint::of(after)?.centre)));

@@ -2,6 +2,7 @@
 
 mod map;
 mod sheet;
+mod slices;
 
 use imvar_api::Space;
 use imvar_engine::{Case, Finding, Verdict, Versions};
@@ -18,6 +19,8 @@ struct Detail<'c> {
     sheet: sheet::Sheet<'c>,
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<map::Map<'c>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scan: Option<slices::Scan>,
 }
 
 /// A case that cannot be drawn still shows its findings, with the reason.
@@ -25,7 +28,7 @@ pub(super) fn script(key: &Key, case: &Case, versions: impl FnOnce() -> Result<V
     let versions =
         if case.verdict == Verdict::Error { Err(case.error.clone().unwrap_or_default()) } else { versions() };
     let (findings, error) = (case.findings.iter().collect(), versions.as_ref().err().map(String::as_str));
-    let mut detail = Detail { key, findings, error, sheet: sheet::Sheet::default(), map: None };
+    let mut detail = Detail { key, findings, error, sheet: sheet::Sheet::default(), map: None, scan: None };
     if let Ok(versions) = &versions {
         let comparison = versions.comparison();
         match comparison.baseline().space() {
@@ -34,6 +37,7 @@ pub(super) fn script(key: &Key, case: &Case, versions: impl FnOnce() -> Result<V
                 // Those of the features go with the features.
                 detail.findings.retain(|finding| finding.index.is_none() || case.objects.is_empty());
             }
+            Space::VOXELS => detail.scan = slices::Scan::new(case, versions),
             _ => detail.sheet = sheet::Sheet::new(case, &comparison),
         }
     }

@@ -1,21 +1,26 @@
 //! GeoPackage: tables of features in an SQLite file.
 
+mod edits;
+
 use std::path::Path;
 
-use imvar_api::Scene;
+pub(crate) use edits::excerpt;
 use imvar_api::feature::{Field, FieldKind};
+use imvar_api::{Scene, Value};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, Row, Statement};
 
 use super::wkb;
 use crate::cell::Cell;
 use crate::crs::Stated;
-use crate::map::Map;
+use crate::map::{Features, Map};
 use crate::options::Options;
 use crate::shape::Shape;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const FORMAT: &str = "geopackage";
 
 /// QGIS keeps its styles in a table beside the data.
 const TABLES: &str = "SELECT table_name FROM gpkg_contents
@@ -28,7 +33,7 @@ pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Scene<
     let unreadable = |error| format!("it is cut off, damaged or no GeoPackage ({error}).");
     let file = open(path).map_err(unreadable)?;
     let tables = tables(&file).map_err(unreadable)?;
-    let mut map = Map::new("geopackage", &tables.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
+    let mut map = Map::new(FORMAT, &tables.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
     for table in tables.iter().filter(|table| tables.len() == 1 || options.wants(table)) {
         read_layer(&file, table, &mut map).map_err(|error| format!("layer {table}: {error}"))?;
     }
@@ -52,35 +57,78 @@ fn tables(file: &Connection) -> Result<Vec<String>> {
     Ok(file.prepare(TABLES)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
 }
 
+#[derive(PartialEq)]
+struct Table<'n> {
+    name: &'n str,
+    columns: Vec<Column>,
+    geometry: Option<(String, Stated)>,
+}
+
+#[derive(PartialEq)]
 struct Column {
     field: Field,
     is_single_precision: bool,
 }
 
-fn read_layer(file: &Connection, table: &str, map: &mut Map) -> Result<()> {
-    let (geometry, crs) = geometry_column(file, table)?.unzip();
-    let mut columns = columns(file, table)?;
-    columns.retain(|column| !geometry.as_ref().is_some_and(|name| name.eq_ignore_ascii_case(&column.field.name)));
-    let id = columns.iter().position(|column| column.field.kind == FieldKind::RowId);
-
-    let selected = columns.iter().map(|column| &column.field.name).chain(&geometry).map(|name| quoted(name));
-    let mut query =
-        file.prepare(&format!("SELECT {} FROM {}", selected.collect::<Vec<_>>().join(", "), quoted(table)))?;
-    let mut features = map.layer(table, crs, columns.iter().map(|column| column.field.clone()).collect())?;
+fn read_layer(file: &Connection, name: &str, map: &mut Map) -> Result<()> {
+    let table = Table::new(file, name)?;
+    let (mut query, mut features) = (table.query(file)?, table.begin(map)?);
     let (mut rows, mut shape, mut count) = (query.query([])?, Shape::default(), 0);
     while let Some(row) = rows.next()? {
         count += 1;
-        let id = id.and_then(|id| row.get(id).ok()).unwrap_or(count);
-        let cells = columns.iter().enumerate().map(|(index, column)| (index, column.cell(row.get_ref_unwrap(index))));
-        shape.clear();
-        match geometry.as_ref().map(|_| row.get_ref_unwrap(columns.len())) {
-            None | Some(ValueRef::Null) => {}
-            Some(blob) => wkb::read_geopackage(blob.as_bytes().unwrap_or_default(), &mut shape)
-                .map_err(|why| format!("fid {id}: {why}."))?,
-        }
-        features.add(id, &cells.collect::<Vec<_>>(), &shape)?;
+        table.add(row, count, &mut features, &mut shape)?;
     }
     Ok(())
+}
+
+impl<'n> Table<'n> {
+    fn new(file: &Connection, name: &'n str) -> Result<Self> {
+        let (geometry, mut columns) = (geometry_column(file, name)?, columns(file, name)?);
+        columns.retain(|it| !geometry.as_ref().is_some_and(|(name, _)| name.eq_ignore_ascii_case(&it.field.name)));
+        Ok(Self { name, columns, geometry })
+    }
+
+    /// The index of the column that numbers its rows.
+    fn id(&self) -> Option<usize> {
+        self.columns.iter().position(|column| column.field.kind == FieldKind::RowId)
+    }
+
+    fn width(&self) -> usize {
+        self.columns.len() + usize::from(self.geometry.is_some())
+    }
+
+    /// Gives its columns, then its geometry.
+    fn query<'f>(&self, file: &'f Connection) -> Result<Statement<'f>> {
+        let names = self.columns.iter().map(|column| &column.field.name).chain(self.geometry.iter().map(|it| &it.0));
+        let selected = names.map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+        let order = self.id().map(|id| format!("ORDER BY {}", id + 1)).unwrap_or_default();
+        Ok(file.prepare(&format!("SELECT {selected} FROM {} {order}", quoted(self.name)))?)
+    }
+
+    fn begin<'m, 'o>(&self, map: &'m mut Map<'o>) -> Result<Features<'m, 'o>> {
+        let fields = self.columns.iter().map(|column| column.field.clone()).collect();
+        Ok(map.layer(self.name, self.geometry.as_ref().map(|(_, crs)| crs.clone()), fields)?)
+    }
+
+    /// `count` stands in for the id of a row that has none.
+    fn add(&self, row: &Row, count: i64, features: &mut Features, shape: &mut Shape) -> Result<()> {
+        let cells: Vec<_> = (0..self.columns.len()).map(|index| (index, self.cell(row, index))).collect();
+        let id = if let Some(Value::Integer(id)) = self.id().map(|id| cells[id].1.value()) { id } else { count };
+        self.draw(row, shape).map_err(|why| format!("fid {id}: {why}."))?;
+        Ok(features.add(id, &cells, shape)?)
+    }
+
+    fn cell<'r>(&self, row: &'r Row, index: usize) -> Cell<'r> {
+        self.columns[index].cell(row.get_ref_unwrap(index))
+    }
+
+    fn draw(&self, row: &Row, shape: &mut Shape) -> std::result::Result<(), String> {
+        shape.clear();
+        match self.geometry.as_ref().map(|_| row.get_ref_unwrap(self.columns.len())) {
+            None | Some(ValueRef::Null) => Ok(()),
+            Some(blob) => wkb::read_geopackage(blob.as_bytes().unwrap_or_default(), shape),
+        }
+    }
 }
 
 fn geometry_column(file: &Connection, table: &str) -> Result<Option<(String, Stated)>> {
@@ -98,7 +146,7 @@ fn geometry_column(file: &Connection, table: &str) -> Result<Option<(String, Sta
 }
 
 fn columns(file: &Connection, table: &str) -> Result<Vec<Column>> {
-    let column = |row: &rusqlite::Row| {
+    let column = |row: &Row| {
         let (name, declared): (String, String) = (row.get(0)?, row.get(1)?);
         let kind = match declared.as_str() {
             "INTEGER" if row.get::<_, i64>(2)? == 1 => FieldKind::RowId,

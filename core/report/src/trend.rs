@@ -1,0 +1,135 @@
+//! The size of each object over several dates, as a table and a plot.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use imvar_api::Figure;
+use imvar_engine::Measured;
+use quick_xml::escape::escape;
+use serde::Serialize;
+
+use crate::text::plain;
+
+/// Measurements in the order of their dates.
+#[derive(Debug, Serialize)]
+pub struct Trend<'a> {
+    dates: Vec<&'a str>,
+    #[serde(skip)]
+    days: Vec<f64>,
+    series: Vec<Series<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct Series<'a> {
+    object: &'a str,
+    metric: &'a str,
+    /// `None` on a date on which the object is not there.
+    values: Vec<Option<f64>>,
+}
+
+impl<'a> Trend<'a> {
+    /// From each date's name, its place in time in any unit, and what was measured then.
+    pub fn new(dated: &'a [(String, f64, Measured)], metrics: &'a [String]) -> Self {
+        let mut series: Vec<Series> = Vec::new();
+        let mut places = std::collections::HashMap::new();
+        for metric in metrics {
+            for (date, (.., measured)) in dated.iter().enumerate() {
+                for (object, &value) in
+                    measured.objects.iter().filter_map(|it| Some((&it.name, it.metrics.get(metric)?)))
+                {
+                    let place = *places.entry((metric, object)).or_insert_with(|| {
+                        series.push(Series { object, metric, values: vec![None; dated.len()] });
+                        series.len() - 1
+                    });
+                    series[place].values[date] = Some(value);
+                }
+            }
+        }
+        Self {
+            dates: dated.iter().map(|it| it.0.as_str()).collect(),
+            days: dated.iter().map(|it| it.1).collect(),
+            series,
+        }
+    }
+
+    /// Whether no object has any of the metrics.
+    pub fn is_empty(&self) -> bool {
+        self.series.is_empty()
+    }
+
+    /// Writes a table for each metric, with each value's change since the object's first.
+    pub fn table(&self, out: &mut dyn Write) -> io::Result<()> {
+        for of_metric in self.series.chunk_by(|a, b| a.metric == b.metric) {
+            let heading = [of_metric[0].metric].into_iter().chain(self.dates.iter().copied()).map(plain).collect();
+            let rows: Vec<Vec<_>> = [heading].into_iter().chain(of_metric.iter().map(Series::cells)).collect();
+            let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
+            let widths: Vec<_> = (0..=self.dates.len()).map(width).collect();
+            for row in &rows {
+                write!(out, "{:1$}", row[0], widths[0])?;
+                row.iter().zip(&widths).skip(1).try_for_each(|(cell, &width)| write!(out, "  {cell:>width$}"))?;
+                writeln!(out)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An SVG with a small chart for each object and metric. Each has its own scale, from 0.
+    pub fn plot(&self) -> String {
+        const ACROSS: usize = 3;
+        const CHART: [usize; 2] = [340, 220];
+        let (width, height) = (CHART[0] * self.series.len().min(ACROSS), CHART[1] * self.series.len().div_ceil(ACROSS));
+        let mut svg = format!(
+            "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' font-family='sans-serif' \
+             font-size='11' text-anchor='middle'>\n<rect width='100%' height='100%' fill='white'/>\n"
+        );
+        for (place, series) in self.series.iter().enumerate() {
+            let (x, y) = (CHART[0] * (place % ACROSS), CHART[1] * (place / ACROSS));
+            _ = writeln!(svg, "<g transform='translate({x} {y})'>{}</g>", self.chart(series));
+        }
+        svg + "</svg>\n"
+    }
+
+    fn chart(&self, series: &Series) -> String {
+        let text = |text: &str| escape(plain(text)).into_owned();
+        let (first, last) = (self.days[0], self.days[self.days.len() - 1]);
+        let most = series.values.iter().flatten().fold(f64::MIN_POSITIVE, |most, value| most.max(value.abs()));
+        let mut chart = format!(
+            "<text x='170' y='22' font-size='14' font-weight='bold'>{}: {}</text><path d='M30 185H310' stroke='grey'/>",
+            text(series.object),
+            text(series.metric)
+        );
+        let (mut line, mut labelled) = (String::new(), f64::MIN);
+        for ((date, day), value) in self.dates.iter().zip(&self.days).zip(&series.values) {
+            let x = 45.0 + 250.0 * (day - first) / (last - first).max(f64::MIN_POSITIVE);
+            let y = value.map(|value| 185.0 - 130.0 * value.abs() / most);
+            // Dates that are close together would write over each other.
+            if x - labelled > 65.0 {
+                labelled = x;
+                _ = write!(chart, "<text x='{x:.1}' y='200'>{}</text>", text(date));
+                _ = value
+                    .zip(y)
+                    .map(|(value, y)| write!(chart, "<text x='{x:.1}' y='{:.1}'>{}</text>", y - 9.0, Figure(value)));
+            }
+            if let Some(y) = y {
+                _ = write!(line, "{x:.1},{y:.1} ");
+                _ = write!(chart, "<circle cx='{x:.1}' cy='{y:.1}' r='3.5' fill='#1764c0'/>");
+            }
+        }
+        chart + &format!("<polyline points='{line}' fill='none' stroke='#1764c0' stroke-width='2'/>")
+    }
+}
+
+impl Series<'_> {
+    fn cells(&self) -> Vec<String> {
+        let first =
+            self.values.iter().enumerate().find_map(|(date, value)| Some((date, (*value)?)).filter(|it| it.1 != 0.0));
+        let cell = |(date, value): (usize, &Option<f64>)| match (value, first) {
+            (None, _) => "–".to_owned(),
+            (Some(value), Some((since, first))) if date > since => {
+                format!("{} ({:+}%)", Figure(*value), Figure(((value / first - 1.0) * 100.0).round()))
+            }
+            (Some(value), _) => Figure(*value).to_string(),
+        };
+        [plain(self.object)].into_iter().chain(self.values.iter().enumerate().map(cell)).collect()
+    }
+}

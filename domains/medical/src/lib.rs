@@ -1,0 +1,82 @@
+//! Reads regions from DICOM, NIfTI, PNG and TIFF, and lays two scans on one grid.
+//!
+//! A format hands over one slice at a time, which is turned into runs at once, so a volume is never in memory whole.
+//! No message quotes a DICOM header, which may hold a patient's name.
+
+mod backdrop;
+mod formats;
+mod grids;
+mod options;
+mod regions;
+mod samples;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use imvar_api::{Match, Object, Scene, Setting, Settings, Space, scan};
+use imvar_engine::{Backdrop, Domain, ReadError, Reader};
+use options::Options;
+
+/// The domain of scans and label images.
+#[derive(Clone, Copy, Debug)]
+pub struct Medical;
+
+impl Domain for Medical {
+    fn name(&self) -> &'static str {
+        "medical"
+    }
+
+    fn noun(&self) -> &'static str {
+        "region"
+    }
+
+    fn space(&self) -> Space {
+        Space::VOXELS
+    }
+
+    fn recognises(&self, path: &Path) -> bool {
+        formats::Format::of(path).is_some()
+    }
+
+    fn claims(&self, path: &Path) -> bool {
+        formats::Format::of(path).is_some_and(|format| !format.is_photograph(path))
+    }
+
+    fn settings(&self) -> &'static [Setting] {
+        options::SETTINGS
+    }
+
+    fn reader(&self, settings: &Settings) -> Result<Box<dyn Reader>, String> {
+        Ok(Box::new(Options::new(settings)?))
+    }
+}
+
+impl Reader for Options {
+    fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
+        regions::read(path, self).map_err(ReadError::new)
+    }
+
+    fn backdrop(&self, path: &Path) -> Option<Backdrop> {
+        backdrop::read(path, self)
+    }
+
+    fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {
+        Ok(grids::reconcile(versions))
+    }
+
+    /// By name, and else by label where one side has no name for it.
+    fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
+        let label = |region: &Object| region.attribute(scan::LABEL)?.as_number().map(|label| label.to_string());
+        let mut free: HashMap<_, _> = candidate.objects().map(|region| (region.name(), region)).collect();
+        let by_name: Vec<_> = baseline.objects().map(|region| (region, free.remove(region.name()))).collect();
+        let mut free: HashMap<_, _> = free.into_values().filter_map(|region| Some((label(&region)?, region))).collect();
+        let pair = |(before, after): (Object, Option<Object>)| {
+            let mut by_label = || {
+                let label = label(&before)?;
+                free.remove(&label).filter(|after| [before.name(), after.name()].contains(&label.as_str()))
+            };
+            Some(Match::new(before.index(), after.map(|it| it.index()).or_else(|| Some(by_label()?.index()))?))
+        };
+        by_name.into_iter().filter_map(pair).collect()
+    }
+}

@@ -1,0 +1,98 @@
+//! One slice as its file stores it, and the values that this stands for.
+
+/// How a number is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Number {
+    Unsigned,
+    Signed,
+    Float,
+}
+
+/// How the samples of a slice are stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Coding {
+    pub(crate) number: Number,
+    /// 1, 2, 4 or 8.
+    pub(crate) bytes: usize,
+    /// How many of the lowest bits hold a whole number.
+    pub(crate) bits: u32,
+    pub(crate) is_big_endian: bool,
+    pub(crate) slope: f64,
+    pub(crate) intercept: f64,
+}
+
+pub(crate) struct Samples<'b> {
+    pub(crate) bytes: &'b [u8],
+    pub(crate) columns: u32,
+    pub(crate) coding: Coding,
+}
+
+impl Coding {
+    /// Numbers that are the values themselves, in the machine's order of bytes.
+    pub(crate) fn plain(number: Number, bytes: usize) -> Self {
+        let is_big_endian = cfg!(target_endian = "big");
+        Self { number, bytes, bits: 8 * bytes as u32, is_big_endian, slope: 1.0, intercept: 0.0 }
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, sample: &[u8]) -> f64 {
+        let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
+        let word = if self.is_big_endian { sample.iter().fold(0, append) } else { sample.iter().rfold(0, append) };
+        let unused = u64::BITS - self.bits;
+        let stored = match self.number {
+            Number::Unsigned => (word << unused >> unused) as f64,
+            Number::Signed => ((word << unused).cast_signed() >> unused) as f64,
+            Number::Float if self.bytes == 4 => f32::from_bits(word as u32).into(),
+            Number::Float => f64::from_bits(word),
+        };
+        stored * self.slope + self.intercept
+    }
+}
+
+impl Samples<'_> {
+    /// Calls `found` with the row, the first column, the column after the last, and the value of each stretch of equal
+    /// samples. Masks are nearly all long stretches, which are passed over a block at a time.
+    pub(crate) fn stretches<E>(&self, mut found: impl FnMut(u32, u32, u32, f64) -> Result<(), E>) -> Result<(), E> {
+        const BLOCK: usize = 32;
+        let width = self.coding.bytes;
+        for (bytes, row) in self.bytes.chunks_exact(self.columns as usize * width).zip(0..) {
+            let mut start = 0;
+            while start < bytes.len() {
+                // A stretch lasts as long as each byte is the one a sample before it.
+                let (these, next) = (&bytes[start..], &bytes[start + width..]);
+                let blocks = these.as_chunks::<BLOCK>().0.iter().zip(next.as_chunks::<BLOCK>().0);
+                let same = BLOCK * blocks.take_while(|(a, b)| a == b).count();
+                let same = same + these[same..].iter().zip(&next[same..]).take_while(|(a, b)| a == b).count();
+                let end = start + width + (same & !(width - 1));
+                let [first, last] = [start, end].map(|at| (at >> width.trailing_zeros()) as u32);
+                found(row, first, last, self.coding.value(&these[..width]))?;
+                start = end;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One byte for each sample of 1, 2 or 4 bits, of which the first is the highest in its byte.
+pub(crate) fn unpacked(row: &[u8], bits: usize, columns: usize) -> impl Iterator<Item = u8> {
+    (0..columns).map(move |column| row[column * bits / 8] >> (8 - bits - column * bits % 8) & ((1 << bits) - 1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn twelve_signed_bits_are_extended_and_rescaled_in_stretches() {
+        let coding =
+            Coding { bits: 12, is_big_endian: true, slope: 2.0, intercept: 10.0, ..Coding::plain(Number::Signed, 2) };
+        let bytes = [[0x0f, 0xff].repeat(40), [0x0f, 0x00].repeat(2)].concat();
+        let mut found = Vec::new();
+        let push = |row, start, end, value| {
+            found.push((row, start, end, value));
+            Ok::<_, ()>(())
+        };
+        Samples { bytes: &bytes, columns: 42, coding }.stretches(push).unwrap();
+        assert_eq!(found, [(0, 0, 40, 8.0), (0, 40, 42, -502.0)]);
+    }
+}

@@ -1,0 +1,216 @@
+//! The connected parts of a region, matched one to one. An overlap of 0.998 can hide a new lesion; this cannot.
+
+use imvar_api::{
+    Comparison, Figure, Grid, Invariant, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind, Settings,
+    Space, Spot, voxels,
+};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+const COUNT: Metric = Metric::new("component_count", "number of parts", "");
+const NEW: Metric = Metric::new("components_new", "number of new parts", "");
+const GONE: Metric = Metric::new("components_gone", "number of vanished parts", "");
+const SPLIT: Metric = Metric::new("components_split", "number of split parts", "");
+const MERGED: Metric = Metric::new("components_merged", "number of merged parts", "");
+const RESIZED: Metric = Metric::new("component_change_pct", "change in the size of one part", "%");
+
+const REACH: Setting = Setting::new("reach_mm", SettingKind::Number);
+
+/// Of each kind of change in a region, the largest this many are named one by one, and the rest counted.
+const MOST_NAMED: usize = 10;
+
+/// Matches parts by their overlap, and those that have none by their centroids.
+#[derive(Debug, Default)]
+pub struct Components {
+    /// How far a part may have moved and still be the same.
+    reach: f64,
+}
+
+impl Invariant for Components {
+    const NAME: &str = "components";
+    const METRICS: &[Metric] = &[COUNT, NEW, GONE, SPLIT, MERGED, RESIZED];
+    const SETTINGS: &[Setting] = &[REACH];
+    const SPACES: &[Space] = &[Space::VOXELS];
+
+    fn configure(&mut self, settings: &Settings) -> Result<()> {
+        self.reach = settings.number(REACH).unwrap_or_default();
+        Ok(())
+    }
+
+    fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        for region in scene.objects() {
+            let last = voxels::component_numbers(region.runs()).into_iter().max();
+            out.record(region, COUNT, last.map_or(0.0, |last| last as f64 + 1.0));
+        }
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let Some((old_grid, new_grid)) = comparison.baseline().grid().zip(comparison.candidate().grid()) else {
+            return Ok(());
+        };
+        let has_one_grid = old_grid == new_grid;
+        for pair in comparison.pairs().filter(|pair| !has_one_grid || pair.baseline.runs() != pair.candidate.runs()) {
+            let ((old_numbers, mut before), (new_numbers, mut after)) =
+                (parts(pair.baseline, old_grid), parts(pair.candidate, new_grid));
+            if has_one_grid {
+                voxels::overlaps(pair.baseline.runs(), pair.candidate.runs(), [0, 0], 0, |old, new| {
+                    before[old_numbers[old]].meet(new_numbers[new]);
+                    after[new_numbers[new]].meet(old_numbers[old]);
+                });
+            }
+            self.match_by_place(&mut before, &mut after, has_one_grid);
+            for part in before.iter_mut().chain(&mut after) {
+                part.partners.sort_unstable();
+                part.partners.dedup();
+            }
+            record(pair, [&before, &after], [old_grid, new_grid], out);
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Default)]
+struct Part {
+    size: f64,
+    centroid: [f64; 3],
+    /// The parts of the other version that it overlaps or, failing that, is near.
+    partners: Vec<usize>,
+}
+
+impl Part {
+    fn meet(&mut self, other: usize) {
+        if self.partners.last() != Some(&other) {
+            self.partners.push(other);
+        }
+    }
+}
+
+/// With the number of each run's part.
+fn parts(region: Object, grid: &Grid) -> (Vec<usize>, Vec<Part>) {
+    let numbers = voxels::component_numbers(region.runs());
+    let mut parts = vec![Part::default(); numbers.iter().max().map_or(0, |last| last + 1)];
+    for (run, &number) in region.runs().chunks(1).zip(&numbers) {
+        let (part, size, middle) =
+            (&mut parts[number], voxels::count(run) as f64 * grid.voxel_size(), voxels::centroid(run, grid));
+        part.size += size;
+        part.centroid =
+            std::array::from_fn(|axis| part.centroid[axis] + (middle[axis] - part.centroid[axis]) * size / part.size);
+    }
+    (numbers, parts)
+}
+
+impl Components {
+    /// Nearest first. Without one grid to overlap on, a part also reaches as far as it is wide.
+    fn match_by_place(&self, before: &mut [Part], after: &mut [Part], has_one_grid: bool) {
+        const NEIGHBOURS: usize = 3;
+        let alone = after.iter().enumerate().filter(|(_, part)| part.partners.is_empty());
+        let tree = RTree::bulk_load(alone.map(|(new, part)| GeomWithData::new(part.centroid, new)).collect());
+        let mut links = Vec::new();
+        for (old, part) in before.iter().enumerate().filter(|(_, part)| part.partners.is_empty()) {
+            let reach = if has_one_grid { self.reach } else { self.reach.max(part.size.cbrt()) };
+            let near = tree.nearest_neighbor_iter_with_distance_2(part.centroid).take(NEIGHBOURS);
+            links.extend(
+                near.filter(|&(_, squared)| squared <= reach * reach).map(|(new, squared)| (squared, old, new.data)),
+            );
+        }
+        links.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (_, old, new) in links {
+            if before[old].partners.is_empty() && after[new].partners.is_empty() {
+                before[old].meet(new);
+                after[new].meet(old);
+            }
+        }
+    }
+}
+
+fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mut Metrics) {
+    let described = |part: &Part, grid: &Grid| {
+        let unit = if !grid.is_physical {
+            "px"
+        } else if grid.is_flat() {
+            "mm²"
+        } else {
+            "mm³"
+        };
+        let place: Vec<_> = part.centroid[..if grid.is_flat() { 2 } else { 3 }]
+            .iter()
+            .map(|it| (it.round() + 0.0).to_string())
+            .collect();
+        format!("part of {} {unit} at ({})", Figure(part.size), place.join(", "))
+    };
+    let at = |part: &Part| Spot { from: part.centroid, to: part.centroid };
+    let kinds = [
+        (NEW, "new", after, grids[1]),
+        (GONE, "gone", before, grids[0]),
+        (SPLIT, "split", before, grids[0]),
+        (MERGED, "merged", after, grids[1]),
+    ];
+    for (metric, kind, parts, grid) in kinds {
+        let is_of_kind = |part: &&Part| {
+            if [NEW, GONE].contains(&metric) { part.partners.is_empty() } else { part.partners.len() > 1 }
+        };
+        let mut found: Vec<_> = parts.iter().filter(is_of_kind).collect();
+        found.sort_by(|a, b| b.size.total_cmp(&a.size));
+        let count = found.len() as f64;
+        for part in found.iter().take(MOST_NAMED) {
+            let (it, partners) = (described(part, grid), part.partners.len());
+            let words = match metric {
+                NEW => format!("a new {it}"),
+                GONE => format!("the {it} is gone"),
+                SPLIT => format!("the {it} has split into {partners}"),
+                _ => format!("{partners} have merged into the {it}"),
+            };
+            out.record(pair, metric, count).kind(kind).words(words).at(at(part));
+        }
+        if found.len() > MOST_NAMED {
+            out.record(pair, metric, count)
+                .kind(kind)
+                .words(format!("{} smaller parts are {kind} too", found.len() - MOST_NAMED));
+        }
+    }
+    // Of a region in one piece, the region's own size says as much.
+    let kept = before.iter().filter_map(|old| Some((old, &after[*old.partners.first()?])));
+    let kept = kept.filter(|(old, new)| before.len() > 1 && old.partners.len() == 1 && new.partners.len() == 1);
+    let change = |(old, new): (&Part, &Part)| (new.size / old.size - 1.0) * 100.0;
+    let (grown, shrunk) = (
+        kept.clone().max_by(|&a, &b| change(a).total_cmp(&change(b))),
+        kept.min_by(|&a, &b| change(a).total_cmp(&change(b))),
+    );
+    for (old, new) in grown.filter(|&it| change(it) > 0.0).into_iter().chain(shrunk.filter(|&it| change(it) < 0.0)) {
+        let words = format!("the {} changed by {:+}%", described(old, grids[0]), Figure(change((old, new))));
+        out.record(pair, RESIZED, change((old, new))).change_from(100.0).words(words).at(at(old));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ops::Range;
+
+    use imvar_api::testing::{block, compare, scan};
+
+    use super::*;
+
+    fn lesions<const N: usize>(columns: [Range<u32>; N]) -> Scene<'static> {
+        scan([1.0, 1.0, 2.0], columns.into_iter().flat_map(|columns| block([columns, 0..1, 0..1])))
+    }
+
+    #[test]
+    fn each_fate_of_a_lesion_is_named() {
+        let before = lesions([0..5, 10..11, 12..13, 20..21, 40..42]);
+        let recorded =
+            compare(&Components::default(), &before, &lesions([0..2, 3..5, 10..13, 30..31, 40..43])).unwrap();
+        assert_eq!(recorded.words(SPLIT), ["the part of 10 mm³ at (2, 0, 0) has split into 2"]);
+        assert_eq!(recorded.words(MERGED), ["2 have merged into the part of 6 mm³ at (11, 0, 0)"]);
+        assert_eq!(recorded.words(GONE), ["the part of 2 mm³ at (20, 0, 0) is gone"]);
+        assert_eq!(recorded.words(NEW), ["a new part of 2 mm³ at (30, 0, 0)"]);
+        assert_eq!(recorded.values(RESIZED), [50.0]);
+    }
+
+    #[test]
+    fn a_lesion_within_reach_is_the_same_one() {
+        let recorded =
+            compare(&Components { reach: 10.0 }, &lesions([0..1, 40..41]), &lesions([9..10, 51..52])).unwrap();
+        assert_eq!(recorded.words(NEW), ["a new part of 2 mm³ at (51, 0, 0)"]);
+    }
+}

@@ -1,0 +1,107 @@
+//! The longest axial diameter of a region's lesions, and its centroid.
+
+use geo::{ConvexHull, LineString, coord};
+use imvar_api::{
+    Comparison, Figure, Grid, Invariant, Metric, Metrics, Object, Result, Run, Scene, Space, Spot, voxels,
+};
+
+const LONGEST: Metric = Metric::new("diameter_mm", "longest axial diameter", "mm");
+const SUM: Metric = Metric::new("diameter_sum_mm", "sum of axial diameters", "mm");
+const CENTROID: [Metric; 3] = [
+    Metric::new("centroid_x_mm", "centroid, towards the left", "mm"),
+    Metric::new("centroid_y_mm", "centroid, towards the back", "mm"),
+    Metric::new("centroid_z_mm", "centroid, towards the head", "mm"),
+];
+const SHIFT: Metric = Metric::new("centroid_shift_mm", "shift of the centroid", "mm");
+
+/// Measures each connected part in the axial slice where it is longest, from edge to edge. It needs a spacing.
+#[derive(Debug, Default)]
+pub struct Diameter;
+
+impl Invariant for Diameter {
+    const NAME: &str = "diameter";
+    const METRICS: &[Metric] = &[LONGEST, SUM, CENTROID[0], CENTROID[1], CENTROID[2], SHIFT];
+    const SPACES: &[Space] = &[Space::VOXELS];
+
+    fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        let Some(grid) = scene.grid().filter(|grid| grid.is_physical) else { return Ok(()) };
+        let (axial, mut total) = (grid.axial(), 0.0);
+        for region in scene.objects() {
+            let runs =
+                voxels::regridded(region.runs(), grid, &axial).ok_or("its grid is too skewed to have axial slices")?;
+            let diameters: Vec<_> = voxels::components(&runs).iter().map(|lesion| diameter(lesion, &axial)).collect();
+            let sum = diameters.iter().fold(0.0, |sum, diameter| sum + diameter);
+            out.record(region, LONGEST, diameters.into_iter().fold(0.0, f64::max));
+            out.record(region, SUM, sum);
+            total += sum;
+            for (metric, millimetres) in CENTROID.into_iter().zip(centroid(region, scene).into_iter().flatten()) {
+                out.record(region, metric, millimetres);
+            }
+        }
+        out.total(SUM, total);
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        for pair in comparison.pairs() {
+            let centroids =
+                centroid(pair.baseline, comparison.baseline()).zip(centroid(pair.candidate, comparison.candidate()));
+            if let Some((from, to)) = centroids {
+                let shift = distance(from, to);
+                out.record(pair, SHIFT, shift)
+                    .at(Spot { from, to })
+                    .words(format!("the centroid moved {} mm", Figure(shift)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn centroid(region: Object, scene: &Scene) -> Option<[f64; 3]> {
+    scene
+        .grid()
+        .filter(|grid| grid.is_physical && !region.runs().is_empty())
+        .map(|grid| voxels::centroid(region.runs(), grid))
+}
+
+fn diameter(lesion: &[Run], grid: &Grid) -> f64 {
+    let in_slice = |runs: &[Run]| {
+        // The middles of the voxels' edges, through which a traced contour runs. Corners would add up to a voxel.
+        let edges = runs.chunk_by(|a, b| a.row == b.row).flat_map(|row| {
+            let (y, left, right) =
+                (f64::from(row[0].row), f64::from(row[0].start), f64::from(row[row.len() - 1].end - 1));
+            [(left - 0.5, y), (right + 0.5, y), (left, y - 0.5), (left, y + 0.5), (right, y - 0.5), (right, y + 0.5)]
+        });
+        let hull = edges.map(|(x, y)| coord! { x: x, y: y }).collect::<LineString>().convex_hull();
+        let corners: Vec<_> = hull.exterior().coords().map(|corner| grid.place([corner.x, corner.y, 0.0])).collect();
+        let from = |(index, &corner): (usize, &[f64; 3])| {
+            corners[..index].iter().map(|&other| distance(corner, other)).fold(0.0, f64::max)
+        };
+        corners.iter().enumerate().map(from).fold(0.0, f64::max)
+    };
+    lesion.chunk_by(|a, b| a.slice == b.slice).map(in_slice).fold(0.0, f64::max)
+}
+
+fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
+    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{block, measure, scan};
+
+    use super::*;
+
+    #[test]
+    fn each_lesion_is_measured_across_its_slices_and_never_along_the_body() {
+        let lesions = scan([0.5, 2.0, 3.0], block([0..20, 0..1, 0..30]).chain(block([40..41, 0..3, 0..1])));
+        let recorded = measure(&Diameter, &lesions).unwrap();
+        assert_eq!((recorded.values(LONGEST), recorded.values(SUM)), (vec![10.0], vec![16.0, 16.0]));
+    }
+
+    #[test]
+    fn the_centroid_of_a_block_is_its_middle() {
+        let recorded = measure(&Diameter, &scan([0.5, 2.0, 3.0], block([2..6, 1..4, 0..2]))).unwrap();
+        assert_eq!(CENTROID.map(|metric| recorded.values(metric)), [[1.75], [4.0], [1.5]]);
+    }
+}

@@ -1,0 +1,49 @@
+//! How much two versions of a region overlap.
+
+use imvar_api::{Comparison, Invariant, Metric, Metrics, Result, Space, voxels};
+
+const DICE: Metric = Metric::new("dice", "Dice overlap", "");
+
+/// Twice the voxels that both versions have, over the sum of their voxels. It needs one grid.
+#[derive(Debug, Default)]
+pub struct Overlap;
+
+impl Invariant for Overlap {
+    const NAME: &str = "overlap";
+    const METRICS: &[Metric] = &[DICE];
+    const SPACES: &[Space] = &[Space::VOXELS];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        if comparison.shared_grid().is_none() {
+            return Ok(());
+        }
+        for pair in comparison.pairs() {
+            let (before, after) = (pair.baseline.runs(), pair.candidate.runs());
+            let (both, sum) = (
+                voxels::count(&voxels::intersection(before, after, [0, 0])),
+                voxels::count(before) + voxels::count(after),
+            );
+            let dice = if sum == 0 { 1.0 } else { 2.0 * both as f64 / sum as f64 };
+            out.record(pair, DICE, dice).words(format!("Dice overlap is {dice:.3}"));
+        }
+        for (alone, cause) in
+            comparison.removed().map(|it| (it, "removed")).chain(comparison.added().map(|it| (it, "added")))
+        {
+            out.record(alone, DICE, 0.0).explained_by(cause);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{block, compare, scan};
+
+    use super::*;
+
+    #[test]
+    fn a_block_that_moves_by_a_quarter_keeps_three() {
+        let [before, after] = [0..4, 1..5].map(|columns| scan([1.0; 3], block([columns, 0..3, 0..2])));
+        assert_eq!(compare(&Overlap, &before, &after).unwrap().values(DICE), [0.75]);
+    }
+}

@@ -1,0 +1,108 @@
+//! The distance between the surfaces of two versions of a region.
+//!
+//! A surface is the voxels that have a face towards the outside, and distances run between their centres.
+
+use imvar_api::{Comparison, Figure, Grid, Invariant, Metric, Metrics, Result, Run, Space, Spot, voxels};
+use rstar::RTree;
+
+const HAUSDORFF_MM: Metric = Metric::new("hausdorff_mm", "Hausdorff distance", "mm");
+const HD95_MM: Metric = Metric::new("hd95_mm", "HD95", "mm");
+const HAUSDORFF_PX: Metric = Metric::new("hausdorff_px", "Hausdorff distance", "px");
+const HD95_PX: Metric = Metric::new("hd95_px", "HD95", "px");
+const IN_VOXELS: Metric = Metric::new("hausdorff_voxels", "Hausdorff distance in voxel diagonals", "");
+
+/// The Hausdorff distance, and the larger of the two directions' 95th percentiles. It needs one grid.
+#[derive(Debug, Default)]
+pub struct Surface;
+
+impl Invariant for Surface {
+    const NAME: &str = "surface";
+    const METRICS: &[Metric] = &[HAUSDORFF_MM, HD95_MM, HAUSDORFF_PX, HD95_PX, IN_VOXELS];
+    const SPACES: &[Space] = &[Space::VOXELS];
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let Some(grid) = comparison.shared_grid() else { return Ok(()) };
+        let (largest, usual) = if grid.is_physical { (HAUSDORFF_MM, HD95_MM) } else { (HAUSDORFF_PX, HD95_PX) };
+        let diagonal =
+            grid.spacing()[..if grid.is_flat() { 2 } else { 3 }].iter().fold(0.0, |sum: f64, &step| sum.hypot(step));
+        for pair in
+            comparison.pairs().filter(|pair| !pair.baseline.runs().is_empty() && !pair.candidate.runs().is_empty())
+        {
+            if pair.baseline.runs() == pair.candidate.runs() {
+                [largest, usual, IN_VOXELS].into_iter().for_each(|metric| _ = out.record(pair, metric, 0.0));
+                continue;
+            }
+            let [before, after] = [pair.baseline, pair.candidate].map(|region| voxels::border(region.runs(), grid));
+            let (there, back) = (Distances::between(&before, &after, grid), Distances::between(&after, &before, grid));
+            let reversed = Spot { from: back.spot.to, to: back.spot.from };
+            let (most, spot) = if back.most > there.most { (back.most, reversed) } else { (there.most, there.spot) };
+            let words = format!("the surface moved by up to {} {}", Figure(most), largest.unit);
+            out.record(pair, largest, most).at(spot).words(&words);
+            out.record(pair, usual, there.percentile_95.max(back.percentile_95));
+            out.record(pair, IN_VOXELS, most / diagonal)
+                .at(spot)
+                .words(format!("{words}, which is {} voxels", Figure(most / diagonal)));
+        }
+        Ok(())
+    }
+}
+
+/// From each voxel of one surface to the nearest of another.
+struct Distances {
+    most: f64,
+    spot: Spot,
+    percentile_95: f64,
+}
+
+impl Distances {
+    fn between(from: &[Run], to: &[Run], grid: &Grid) -> Self {
+        // Where the surfaces meet, the distance is 0 and needs no search.
+        let apart = voxels::difference(from, to, [0, 0]);
+        let targets = if apart.is_empty() { &[] } else { to };
+        let tree = RTree::bulk_load(voxels::each(targets).map(|voxel| grid.centre(voxel)).collect());
+        let (mut most, mut spot) = (0.0, Spot { from: grid.origin, to: grid.origin });
+        let measure = |voxel| {
+            let from = grid.centre(voxel);
+            let to = *tree.nearest_neighbor(from)?;
+            let distance = (0..3).map(|axis| (to[axis] - from[axis]).powi(2)).sum::<f64>().sqrt();
+            if distance > most {
+                (most, spot) = (distance, Spot { from, to });
+            }
+            Some(distance)
+        };
+        let mut distances: Vec<_> = voxels::each(&apart).filter_map(measure).collect();
+        distances.sort_unstable_by(f64::total_cmp);
+
+        let count = voxels::count(from) as usize;
+        let ranked =
+            |rank: f64| (rank as usize).checked_sub(count - distances.len()).map_or(0.0, |rank| distances[rank]);
+        let rank = 0.95 * (count - 1) as f64;
+        Self { most, spot, percentile_95: ranked(rank) + (ranked(rank.ceil()) - ranked(rank)) * rank.fract() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{block, compare, scan};
+
+    use super::*;
+
+    #[test]
+    fn a_speck_far_away_moves_the_largest_distance_and_not_the_percentile() {
+        let organ = || block([0..10, 0..10, 0..10]);
+        let (before, after) =
+            (scan([1.0, 1.0, 2.0], organ()), scan([1.0, 1.0, 2.0], organ().chain(block([12..13, 0..1, 11..12]))));
+        let recorded = compare(&Surface, &before, &after).unwrap();
+        assert_eq!((recorded.values(HAUSDORFF_MM), recorded.values(HD95_MM)), (vec![5.0], vec![0.0]));
+        assert_eq!(
+            recorded.readings(HAUSDORFF_MM).next().unwrap().spot(),
+            Some(Spot { from: [9., 0., 18.], to: [12., 0., 22.] })
+        );
+    }
+
+    #[test]
+    fn the_percentile_is_interpolated() {
+        let [before, after] = [0..1, 0..11].map(|columns| scan([1.0; 3], block([columns, 0..1, 0..1])));
+        assert_eq!(compare(&Surface, &before, &after).unwrap().values(HD95_MM), [9.5]);
+    }
+}
