@@ -2,6 +2,7 @@
 //! `cargo bench --bench growth`.
 
 mod maps;
+mod scans;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -17,6 +18,7 @@ const INPUTS: &[(&str, &str, Writer, [usize; 2])] = &[
     ("parcels without a key", "geojson", maps::parcels, [20_000, 200_000]),
     ("like points at one place", "geojson", maps::stack, [20_000, 200_000]),
     ("vertices of one polygon", "geojson", maps::coast, [100_000, 1_000_000]),
+    ("labels of a scan", "nii.gz", scans::balls, [10, 100]),
 ];
 
 fn main() -> anyhow::Result<()> {

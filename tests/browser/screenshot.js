@@ -8,7 +8,7 @@ const project = (...path) => join(import.meta.dirname, '../..', ...path);
 
 async function shoot(name, url, height) {
   const page = await open(browser, url, { viewport: { width: 1280, height } });
-  await page.locator('.notes .tag').last().waitFor();
+  await page.locator('.notes :is(.tag, .ring)').last().waitFor();
   await page.screenshot({ path: project('docs', `${name}.png`) });
 }
 
@@ -18,6 +18,11 @@ await shoot('report', folder.url('imvar-demo/report/index.html'), 760);
 const maps = ['before', 'after'].map((name) => project('examples/maps', `${name}.geojson`));
 folder.imvar('compare', ...maps, '--set', 'reader.key=parcel_id', '--html', 'maps');
 await shoot('maps', `${folder.url('maps/index.html')}#case=after.geojson`, 920);
+
+const scans = (name) => project('examples/scans', name);
+const masks = ['visits', 'new-software'].map((side) => scans(`${side}/2025-01-10.nii.gz`));
+folder.imvar('compare', ...masks, '--profile', scans('software.toml'), '--html', 'scans');
+await shoot('scans', `${folder.url('scans/index.html')}#case=2025-01-10.nii.gz`, 790);
 
 await browser.close();
 folder.remove();

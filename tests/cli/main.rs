@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod changes;
+mod dicom;
 mod dxf;
 mod finding_pieces;
 mod folders;
@@ -12,6 +13,7 @@ mod maps;
 mod pairing;
 mod profiles;
 mod properties;
+mod scans;
 mod soundness;
 mod support;
 mod svg;

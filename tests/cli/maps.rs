@@ -139,6 +139,29 @@ fn layers_are_matched_by_name_which_stays_text_and_nothing_is_left_beside_the_fi
 }
 
 #[test]
+fn a_file_that_was_edited_in_place_gives_what_a_full_reading_does() {
+    let folder = Folder::new();
+    let more = "WITH RECURSIVE n(i) AS (SELECT 2 UNION SELECT i + 1 FROM n WHERE i < 50)
+        INSERT INTO id SELECT i, geom, 'k' || i, i FROM n, id WHERE fid = 1;";
+    let edits = [("a", ""), ("b", "DELETE FROM id WHERE fid = 9; UPDATE id SET depth = 0 WHERE fid = 30;"), ("c", "")];
+    for ((file, edit), key) in edits.into_iter().zip(["NULL", "'new'", "'k7'"]) {
+        geopackage(&folder, &format!("{file}.gpkg"), &[("id", "k1")]);
+        let added = format!("INSERT INTO id SELECT 99, geom, {key}, 0 FROM id WHERE fid = 1 AND {key} NOT NULL;");
+        let script = format!("ALTER TABLE id ADD depth INT; {more} {edit} {added}");
+        Connection::open(folder.path(&format!("{file}.gpkg"))).unwrap().execute_batch(&script).unwrap();
+    }
+    for (candidate, count) in [("b.gpkg", 3), ("c.gpkg", 2)] {
+        let [quick, full] =
+            [&KEY[..], &[KEY[0], KEY[1], "--all"]].map(|flags| compared(&folder, ["a.gpkg", candidate], flags));
+        assert_eq!(
+            (&quick["findings"], &quick["counts"], said(&quick).len()),
+            (&full["findings"], &full["counts"], count)
+        );
+        assert_eq!(quick["metrics"].is_null(), candidate == "b.gpkg");
+    }
+}
+
+#[test]
 fn a_shapefile_equals_its_source_and_says_which_sidecar_it_lacks() {
     let folder =
         Folder::new().with("a.geojson", points([(place(0.0, 0.0), json!({"Description": "Ähtäri", "note": ""}))]));

@@ -1,0 +1,126 @@
+//! Scans and masks.
+
+use std::path::Path;
+
+use crate::dicom::{self, PATIENT, Slice};
+use crate::support::{Folder, assert_says, each, measure_file, names, refusal, said};
+
+const BONE: [&str; 2] = ["--set", "reader.min=200"];
+
+fn example() -> Folder {
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/scans");
+    let files = walkdir::WalkDir::new(&examples).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    files.fold(Folder::new(), |folder, file| {
+        folder.with(file.path().strip_prefix(&examples).unwrap().to_str().unwrap(), std::fs::read(file.path()).unwrap())
+    })
+}
+
+#[test]
+fn each_command_of_the_manual_prints_what_it_shows() {
+    let (folder, manual) = (example(), include_str!("../../docs/scans.md"));
+    let commands: Vec<_> = manual.lines().filter_map(|line| line.strip_prefix("imvar ")).collect();
+    assert_eq!(commands.len(), 4);
+    for command in commands {
+        let output = folder.run(&command.split(' ').collect::<Vec<_>>());
+        assert!(output.code < 2 && manual.contains(&output.stdout), "{command}:\n{}{}", output.stdout, output.stderr);
+    }
+    let plot = std::fs::read_to_string(folder.path("sizes.svg")).unwrap();
+    assert_eq!(
+        roxmltree::Document::parse(&plot).unwrap().descendants().filter(|it| it.has_tag_name("circle")).count(),
+        12
+    );
+}
+
+/// Bone lies in a corner of a block of 4 × 3 × 5 voxels, each 1 × 2 × 3 mm.
+fn value([column, row, slice]: [u16; 3]) -> i16 {
+    if column < 3 && row == 0 && slice < 2 { 400 } else { -1000 }
+}
+
+fn axial(folder: Folder, name: &str, slices: &[u16]) -> Folder {
+    slices.iter().enumerate().fold(folder, |folder, (number, &slice)| {
+        let image = Slice {
+            position: [0, 0, 3 * slice],
+            directions: "1\\0\\0\\0\\1\\0",
+            spacing: "2\\1",
+            size: [4, 3],
+            value: &|column, row| value([column, row, slice]),
+        };
+        folder.with(&format!("{name}/IM{number}"), dicom::file(&image))
+    })
+}
+
+#[test]
+fn a_series_is_one_volume_whatever_the_order_of_its_files_and_axes() {
+    let folder = (0..4).fold(axial(Folder::new(), "axial", &[3, 0, 4, 1, 2]), |folder, column| {
+        let image = Slice {
+            position: [column, 0, 12],
+            directions: "0\\1\\0\\0\\0\\-1",
+            spacing: "3\\2",
+            size: [3, 5],
+            value: &|across, down| value([column, across, 4 - down]),
+        };
+        folder.with(&format!("sagittal/{column}.dcm"), dicom::file(&image))
+    });
+    let folder = folder.with("axial/README.txt", "notes");
+    assert_eq!(each(&folder.json(&[&["measure", "axial"], &BONE[..]].concat())["files"][0], "volume_mm3"), [36.0]);
+    let case = folder.json(&[&["compare", "axial", "sagittal", "--all"], &BONE[..]].concat())["cases"][0].take();
+    assert_eq!((each(&case, "dice"), said(&case)), (vec![1.0], vec![]));
+}
+
+#[test]
+fn a_missing_slice_is_refused() {
+    let output = axial(Folder::new(), "ct", &[0, 1, 3, 4]).run(&["measure", "ct"]);
+    assert_eq!((output.code, output.stdout.as_str()), (2, ""));
+    assert_says(&output.stderr, "its slices are from 3 to 6 mm apart");
+}
+
+#[test]
+fn no_output_holds_the_patient() {
+    let folder = axial(axial(Folder::new(), "a/ct", &[0, 1, 2]), "b/ct", &[1, 2, 3]);
+    let whole = std::fs::read(folder.path("a/ct/IM0")).unwrap();
+    // Cut at every length, and with the name where a number belongs.
+    let folder = (130..whole.len()).fold(folder, |folder, end| folder.with(&format!("bad/{end}/x.dcm"), &whole[..end]));
+    let named = Slice { position: [0; 3], directions: PATIENT[0], spacing: PATIENT[1], size: [1, 1], value: &|_, _| 0 };
+    let folder = folder.with("bad/named.dcm", dicom::file(&named));
+
+    let refused = folder.json(&["measure", "bad"]);
+    assert!(refused["files"].as_array().unwrap().iter().all(|file| file["error"].is_string()));
+    let mut written = refused.to_string();
+    for format in ["text", "json", "csv", "junit", "markdown"] {
+        let output =
+            folder.run(&[&["compare", "a", "b", "--all", "--html", "report", "--format", format], &BONE[..]].concat());
+        assert_eq!(output.code, 1, "{}", output.stderr);
+        written.extend([output.stdout, output.stderr]);
+    }
+    let pages = walkdir::WalkDir::new(folder.path("report")).into_iter().flatten();
+    written.extend(pages.filter_map(|page| std::fs::read_to_string(page.path()).ok()));
+    assert!(written.contains("\"scan\":") && PATIENT.iter().all(|secret| !written.contains(secret)));
+}
+
+#[test]
+fn a_header_that_claims_too_much_is_refused() {
+    let mut header = vec![0; 400];
+    let packed = include_bytes!("../../examples/scans/visits/2025-01-10.nii.gz");
+    std::io::Read::read_exact(&mut flate2::read::GzDecoder::new(&packed[..]), &mut header).unwrap();
+    assert_says(&refusal("a.nii", &header), "claims more voxels than the file holds");
+    header[42..48].fill(0x70);
+    assert_says(&refusal("a.nii", &header), "The limit is 4,000,000,000");
+    assert_says(&refusal("a.nii.gz", &packed[..packed.len() - 6]), "cut off");
+}
+
+fn mask(pixels: [u8; 8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 4, 2);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(vec![200; 24]);
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    bytes
+}
+
+#[test]
+fn a_picture_has_labels_by_index_and_its_spacing_from_the_profile() {
+    let flags = ["--set", "reader.spacing={x=0.5,y=2}", "--set", "reader.min_size=2", "--set", "reader.names.5='gone'"];
+    let file = measure_file("a.png", mask([7, 0, 0, 7, 0, 7, 0, 0]), &flags);
+    assert_eq!((names(&file), each(&file, "area_mm2")), (vec!["gone", "7"], vec![0.0, 2.0]));
+    assert_eq!(names(&measure_file("a.png", mask([0; 8]), &[])), [""; 0]);
+}
