@@ -6,6 +6,7 @@ mod commands;
 mod decisions;
 mod desk;
 mod examples;
+mod hunt_results;
 mod images;
 mod last_run;
 mod output;

@@ -1,6 +1,6 @@
-//! The progress of a run: a bar on a terminal, and a line now and then in a log.
+//! The progress of a run or a hunt: a bar on a terminal, and a line now and then in a log.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use imvar_report::text::counted;
@@ -31,18 +31,42 @@ impl RunProgress {
     }
 
     pub(crate) fn show(&self, progress: Progress) {
+        let done = || format!("{} of {}", HumanCount(progress.done as u64), counted(progress.total, "case"));
+        self.tell(progress.fraction, done);
+    }
+
+    fn tell(&self, fraction: f64, done: impl Fn() -> String) {
         let elapsed = self.started.elapsed();
         let message = || {
-            let left = elapsed.as_secs_f64() * (1.0 - progress.fraction) / progress.fraction;
-            let left = HumanDuration(Duration::try_from_secs_f64(left).unwrap_or_default());
-            format!("{} of {}, {left} left", HumanCount(progress.done as u64), counted(progress.total, "case"))
+            let left = elapsed.as_secs_f64() * (1.0 - fraction) / fraction;
+            format!("{}, {} left", done(), HumanDuration(Duration::try_from_secs_f64(left).unwrap_or_default()))
         };
         let due = elapsed.as_secs() / SECONDS_PER_LINE;
         if !self.bar.is_hidden() {
-            self.bar.set_position((progress.fraction * STEPS as f64) as u64);
+            self.bar.set_position((fraction * STEPS as f64) as u64);
             self.bar.set_message(message());
         } else if self.lines_due.swap(due, Ordering::Relaxed) < due {
             output::note(message());
         }
+    }
+}
+
+pub(crate) struct HuntProgress {
+    display: RunProgress,
+    budget: usize,
+    runs: AtomicUsize,
+    failures: AtomicUsize,
+}
+
+impl HuntProgress {
+    pub(crate) fn start(budget: usize) -> Self {
+        Self { display: RunProgress::start(), budget, runs: AtomicUsize::new(0), failures: AtomicUsize::new(0) }
+    }
+
+    pub(crate) fn count(&self, runs: usize, failed: bool) {
+        let add = |sum: &AtomicUsize, more: usize| sum.fetch_add(more, Ordering::Relaxed) + more;
+        let (runs, failures) = (add(&self.runs, runs), add(&self.failures, failed.into()));
+        let done = || format!("{} of {}, {failures} failed", HumanCount(runs as u64), counted(self.budget, "run"));
+        self.display.tell(runs as f64 / self.budget as f64, done);
     }
 }

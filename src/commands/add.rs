@@ -67,7 +67,7 @@ impl Add {
     }
 }
 
-fn summary(counts: Added) -> String {
+pub(super) fn summary(counts: Added) -> String {
     let others = [("updated", counts.updated), ("already had", counts.unchanged)];
     let others =
         others.iter().filter(|(_, count)| *count > 0).map(|(verb, n)| format!("{verb} {}", counted(*n, "case")));

@@ -11,6 +11,7 @@ mod draft;
 mod explain;
 mod export;
 mod forget;
+mod hunt;
 mod init;
 mod measure;
 mod prune;
@@ -43,6 +44,7 @@ enum Command {
     Review(review::Review),
     Explain(explain::Explain),
     Classes(classes::Classes),
+    Hunt(hunt::Hunt),
     Export(export::Export),
     Accept(accept::Accept),
     Reject(reject::Reject),
@@ -70,6 +72,7 @@ pub(crate) fn run() -> Exit {
         Command::Review(command) => command.run(&catalog),
         Command::Explain(command) => command.run(&catalog),
         Command::Classes(command) => command.run(),
+        Command::Hunt(command) => command.run(&catalog),
         Command::Export(command) => command.run(),
         Command::Accept(command) => command.run(),
         Command::Reject(command) => command.run(),

@@ -6,6 +6,7 @@ mod adding;
 mod deciding;
 mod generators;
 mod groups;
+mod hunting;
 mod inputs;
 mod interrupting;
 mod removing;

@@ -110,7 +110,7 @@ impl Suite {
     }
 
     /// A file of the suite goes by its path from the suite's folder, which is where generators start.
-    fn model(&self, typed: &str) -> Result<String> {
+    pub(crate) fn model(&self, typed: &str) -> Result<String> {
         let file = [Path::new(typed), &self.folder().join(typed)].into_iter().find(|path| path.is_file()).map(|path| {
             // Only the folder is resolved: a link to a model keeps the link's name.
             let path = std::path::absolute(path).ok()?;

@@ -98,6 +98,10 @@ pub(crate) fn remove(file: &Path) -> Result<()> {
     if_present(fs::remove_file(file)).map(drop).at(file)
 }
 
+pub(crate) fn remove_folder(folder: &Path) -> Result<()> {
+    if_present(fs::remove_dir_all(folder)).map(drop).at(folder)
+}
+
 /// Removes what killed processes left half written. The caller must hold the locks that keep writers out.
 pub(crate) fn remove_unfinished(folder: &Path) -> Result<()> {
     let is_unfinished =

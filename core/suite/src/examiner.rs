@@ -163,6 +163,6 @@ fn stopped() -> Error {
 }
 
 /// A temporary file's path would tell the reader nothing, and make like errors differ.
-fn calling(message: &str, file: &Path, name: &str) -> String {
+pub(crate) fn calling(message: &str, file: &Path, name: &str) -> String {
     message.replace(&*file.to_string_lossy(), name)
 }

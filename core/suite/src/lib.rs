@@ -12,7 +12,8 @@
 //! [`Suite::add`] stores cases, a [`Run`] judges them, [`Suite::cases`] lists what became of them, and
 //! [`Suite::decide`] accepts or rejects what a person has seen. Any number of processes may do so at once.
 //!
-//! Outside a run, an [`Examiner`] looks at one stored case, and a [`Generator`] draws any inputs at all.
+//! Outside a run, an [`Examiner`] looks at one stored case, a [`Generator`] draws any inputs at all, and a [`Hunt`]
+//! searches for those that fail.
 
 mod add;
 mod cases;
@@ -23,6 +24,7 @@ mod error;
 mod examiner;
 mod filter;
 mod generator;
+mod hunt;
 mod image;
 mod inputs;
 mod lock;
@@ -45,6 +47,7 @@ pub use error::{Error, Result};
 pub use examiner::{Examined, Examiner, Reordered};
 pub use filter::Filter;
 pub use generator::{Attempt, BuiltIn, Ended, Generator};
+pub use hunt::{Hunt, Hunted};
 pub use image::ImageId;
 pub use inputs::{Inputs, Row};
 pub use outcome::Outcome;

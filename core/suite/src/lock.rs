@@ -1,7 +1,7 @@
 //! The system's file locks, which end with their process and so are never left behind.
 //!
 //! There are two, so that a shop can add and decide while a run of many hours goes on. Whoever needs both takes the
-//! run's first.
+//! run's first. Hunts have locks of their own, and hold up nothing but `forget`.
 
 use std::fs::{self, File, TryLockError};
 use std::path::PathBuf;
@@ -25,11 +25,25 @@ impl Suite {
 
     /// Takes the right to change results. It does not wait, since a run may last for days.
     pub(crate) fn lock_results(&self) -> Result<Lock> {
-        let (file, path) = self.lock_file("run.lock")?;
-        match file.try_lock() {
+        self.try_lock("run.lock", File::try_lock, "a run")
+    }
+
+    /// Takes the right to one model's hunt, whose folder has this name.
+    pub(crate) fn lock_hunt(&self, name: &str) -> Result<[Lock; 2]> {
+        let any = self.try_lock("hunts.lock", File::try_lock_shared, "`forget`")?;
+        Ok([any, self.try_lock(&format!("hunt-{name}.lock"), File::try_lock, "a hunt in this model")?])
+    }
+
+    pub(crate) fn lock_out_hunts(&self) -> Result<Lock> {
+        self.try_lock("hunts.lock", File::try_lock, "a hunt")
+    }
+
+    fn try_lock(&self, name: &str, take: fn(&File) -> Result<(), TryLockError>, holder: &str) -> Result<Lock> {
+        let (file, path) = self.lock_file(name)?;
+        match take(&file) {
             Ok(()) => Ok(Lock { _file: file }),
             Err(TryLockError::WouldBlock) => {
-                Err(Error::Refused("a run is under way in this suite. Try again when it has ended.".to_owned()))
+                Err(Error::Refused(format!("{holder} is under way in this suite. Try again when it has ended.")))
             }
             Err(TryLockError::Error(cause)) => Err(Error::Io { path, cause }),
         }

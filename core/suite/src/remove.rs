@@ -28,8 +28,9 @@ pub struct Unneeded {
 impl Suite {
     /// Removes cases with all that was stored for them: inputs, history, baselines old and new, traces,
     /// results and candidates. Returns their names. An image stays if another case has, or had, the very same one.
+    /// Hunts go too, since they learn from every case.
     pub fn forget(&self, filter: &Filter) -> Result<Vec<String>> {
-        let _locks = (self.lock_results()?, self.lock_records()?);
+        let _locks = (self.lock_results()?, self.lock_out_hunts()?, self.lock_records()?);
         let mut kept = self.every_case()?;
         let gone = filter.select(kept.clone())?;
         let ids: HashSet<_> = gone.iter().map(|case| case.record.id()).collect();
@@ -40,6 +41,7 @@ impl Suite {
         let (traces, owners) = (self.baseline_traces(), ids.iter().map(CaseId::as_str).collect::<HashSet<_>>());
         traces.all()?.iter().filter(|id| owners.contains(id.case())).try_for_each(|id| traces.remove(id))?;
         self.remove_leftovers(&kept)?;
+        disk::remove_folder(&self.hunts_folder())?;
         // Records go last: if this is cut short, they still say what is left to remove.
         ids.iter().try_for_each(|id| disk::remove(&self.record_path(id)))?;
         if let Some(mut plan) = Plan::read(self)? {

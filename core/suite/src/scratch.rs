@@ -26,8 +26,7 @@ impl Suite {
     }
 
     pub(crate) fn clear_scratch(&self, purpose: Purpose) -> Result<()> {
-        let folder = self.scratch_folder(purpose);
-        disk::if_present(fs::remove_dir_all(&folder)).map(drop).at(&folder)
+        disk::remove_folder(&self.scratch_folder(purpose))
     }
 
     fn scratch_folder(&self, purpose: Purpose) -> PathBuf {

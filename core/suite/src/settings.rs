@@ -1,9 +1,12 @@
 //! The suite file.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use imvar_hunt::{Coupling, Declared, Tuning};
 use serde::Deserialize;
+use toml::Spanned;
 
 use crate::error::{At, Error, Result};
 use crate::generator::Program;
@@ -20,6 +23,15 @@ pub(crate) struct Settings {
     #[serde(default)]
     pub(crate) columns: Columns,
     pub(crate) decimal_mark: Option<DecimalMark>,
+    #[serde(default)]
+    pub(crate) inputs: BTreeMap<String, Declared>,
+    #[serde(default)]
+    coupling: Vec<Spanned<Coupling>>,
+    #[serde(default)]
+    pub(crate) hunt: Tuning,
+    /// The file as it was read.
+    #[serde(skip)]
+    pub(crate) text: String,
 }
 
 fn default_store() -> PathBuf {
@@ -28,16 +40,27 @@ fn default_store() -> PathBuf {
 
 impl Settings {
     pub(crate) fn read(path: &Path) -> Result<Self> {
-        let toml = fs::read_to_string(path).at(path)?;
-        toml::from_str(&toml).map_err(|error| {
-            let start = error.span().map_or(0, |span| span.start);
-            let line = toml.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
-            Error::invalid(format_args!("{}, line {line}", path.display()), error.message())
-        })
+        let text = fs::read_to_string(path).at(path)?;
+        match toml::from_str(&text) {
+            Ok(settings) => Ok(Self { text, ..settings }),
+            Err(error) => {
+                Err(Error::invalid(place(path, &text, error.span().map_or(0, |span| span.start)), error.message()))
+            }
+        }
+    }
+
+    /// Each coupling with its place. Whether its inputs exist shows only once they are learned.
+    pub(crate) fn couplings(&self, path: &Path) -> impl Iterator<Item = (&Coupling, String)> {
+        self.coupling.iter().map(move |coupling| (coupling.get_ref(), place(path, &self.text, coupling.span().start)))
     }
 
     /// Of the images that the suite's generator writes.
     pub(crate) fn extension(&self) -> Extension {
         self.generator.as_ref().map(|program| program.extension.clone()).unwrap_or_default()
     }
+}
+
+fn place(path: &Path, text: &str, offset: usize) -> String {
+    let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
+    format!("{}, line {line}", path.display())
 }

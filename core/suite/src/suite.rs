@@ -14,6 +14,7 @@ use crate::store::{ImageFile, Store};
 #[derive(Debug)]
 pub struct Suite {
     folder: PathBuf,
+    file: PathBuf,
     pub(crate) settings: Settings,
     /// Before the settings, or anything that they name, were read.
     pub(crate) opened: SystemTime,
@@ -31,8 +32,15 @@ impl Suite {
 
     /// Opens the suite whose file is in this very folder.
     pub fn open(folder: &Path) -> Result<Self> {
-        let folder = folder.canonicalize().at(folder)?;
-        Ok(Self { opened: SystemTime::now(), settings: Settings::read(&folder.join(Self::FILE))?, folder })
+        Self::open_file(&folder.join(Self::FILE))
+    }
+
+    /// Opens a suite by its file, whatever that is called.
+    pub fn open_file(file: &Path) -> Result<Self> {
+        let whole = std::path::absolute(file).at(file)?;
+        let folder = whole.parent().unwrap_or(&whole).canonicalize().at(file)?;
+        let file = folder.join(whole.file_name().unwrap_or_default());
+        Ok(Self { opened: SystemTime::now(), settings: Settings::read(&file)?, folder, file })
     }
 
     /// Its folder, as an absolute path.
@@ -60,7 +68,7 @@ impl Suite {
     }
 
     pub(crate) fn file(&self) -> PathBuf {
-        self.folder.join(Self::FILE)
+        self.file.clone()
     }
 
     pub(crate) fn baselines(&self) -> Store {
@@ -85,6 +93,10 @@ impl Suite {
 
     pub(crate) fn local_folder(&self) -> PathBuf {
         self.folder.join(".imvar")
+    }
+
+    pub(crate) fn hunts_folder(&self) -> PathBuf {
+        self.local_folder().join("hunts")
     }
 
     pub(crate) fn outcomes_folder(&self) -> PathBuf {

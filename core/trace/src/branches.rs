@@ -48,6 +48,12 @@ impl Branch {
         &self.identity.0
     }
 
+    /// What tells it from other branches, as text.
+    pub fn key(&self) -> String {
+        let (Site { place, name }, way) = &self.identity;
+        format!("{place} {} {way}", name.as_deref().unwrap_or_default())
+    }
+
     /// The other way, if the fork is a matter of true or false.
     pub fn opposite(&self) -> Option<Self> {
         let value = Value::Bool(!self.value.as_bool()?);

@@ -20,6 +20,9 @@ use crate::{Error, Inputs, Result, Suite};
 /// Where an outside generator writes its trace, beside its image.
 const TRACE_FILE: &str = "trace.jsonl";
 
+/// Tells a failure that says nothing of the inputs.
+pub(crate) const NOT_STARTED: &str = "cannot be started";
+
 /// A generator that is linked into the program, for suites that name no command.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltIn {
@@ -33,7 +36,7 @@ type Drawn = (Result<String, String>, Trace);
 
 /// A suite's generator. It draws any inputs, whether they are a stored case or not.
 pub struct Generator<'s> {
-    suite: &'s Suite,
+    pub(crate) suite: &'s Suite,
     kind: Kind<'s>,
     pub(crate) purpose: Purpose,
 }

@@ -14,7 +14,7 @@ use imvar_trace::Tracing;
 use serde::Deserialize;
 
 use super::process::{self, End};
-use super::{Ended, TRACE_FILE};
+use super::{Ended, NOT_STARTED, TRACE_FILE};
 use crate::error::At;
 use crate::image::Extension;
 use crate::{Inputs, Result};
@@ -111,7 +111,7 @@ impl Program {
             Ok(End::TimedOut) => {
                 Ended::Failed(format!("the generator was ended after {} s, the suite's `timeout_s`", self.timeout_s))
             }
-            Err(error) => Ended::Failed(format!("the generator `{}` cannot be started: {error}", program.display())),
+            Err(error) => Ended::Failed(format!("the generator `{}` {NOT_STARTED}: {error}", program.display())),
         };
         Ok((ended, tail(&log).at(&log_path)?))
     }

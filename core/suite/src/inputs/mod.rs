@@ -36,7 +36,7 @@ pub struct Row {
 }
 
 impl Row {
-    fn new(mut inputs: Inputs) -> Self {
+    pub(crate) fn new(mut inputs: Inputs) -> Self {
         inputs.sort_keys();
         let name = inputs.get(NAME).and_then(Value::as_str).map_or_else(
             // Not its place in the file, which changes when the file is sorted.

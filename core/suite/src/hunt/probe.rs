@@ -1,0 +1,134 @@
+//! One test of a hunt: generate, judge, and tell the search what went wrong or nearly did.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use imvar_engine::{Finding, Listing, Margin};
+use imvar_hunt::{Outcome, Severity, Symptom};
+use imvar_trace::{Branch, Trace, Tracing};
+
+use super::journal::Tested;
+use super::{Hunt, crash};
+use crate::examiner::calling;
+use crate::generator::NOT_STARTED;
+use crate::inputs::NAME;
+use crate::{Attempt, Ended, Error, Generator, Inputs, Result};
+
+/// The kind of every difference between two versions. One change moves many metrics at once.
+const DIFFERS: &str = "differs";
+
+const OTHER: &str = "the other version";
+
+pub(super) struct Probe<'a> {
+    pub(super) hunt: &'a Hunt<'a>,
+    pub(super) generator: Generator<'a>,
+    /// The version to compare with.
+    pub(super) other: Option<Generator<'a>>,
+    pub(super) are_named: bool,
+    pub(super) stop: &'a AtomicBool,
+}
+
+impl Probe<'_> {
+    pub(super) fn test(&self, inputs: &Inputs) -> Result<Tested> {
+        let own = self.draw(&self.generator, inputs, Tracing::BRANCHES)?;
+        let other = self.other.as_ref().map(|other| self.draw(other, inputs, 0)).transpose()?;
+        let mut tested = Tested { inputs: inputs.clone(), outcome: Outcome::default(), images: [None, None] };
+        if let Ok(trace) = &own.trace {
+            follow(trace, &mut tested.outcome);
+        }
+        if let Err(symptom) = self.check(&own, &mut tested.outcome) {
+            tested.outcome.symptoms.push(symptom);
+            return Ok(tested);
+        }
+        if let Some((generator, other)) = self.other.as_ref().zip(other)
+            && self.compare(&other, &own, &mut tested.outcome)
+        {
+            tested.images[1] = Some(self.hunt.keep(&other.output, generator.suite)?);
+        }
+        if !tested.outcome.symptoms.is_empty() {
+            tested.images[0] = Some(self.hunt.keep(&own.output, self.hunt.suite)?);
+        }
+        Ok(tested)
+    }
+
+    fn draw(&self, generator: &Generator, inputs: &Inputs, priority: u32) -> Result<Attempt> {
+        let mut inputs = inputs.clone();
+        if self.are_named {
+            inputs.entry(NAME).or_insert("hunt".into());
+        }
+        let attempt = generator.generate(&self.hunt.model, &inputs, Tracing::at(priority), self.stop)?;
+        match &attempt.ended {
+            // Ctrl-C may reach the generator first, and that is no crash of its own.
+            ended if matches!(ended, Ended::Stopped) || self.stop.load(Ordering::Relaxed) => {
+                Err(Error::Refused("the hunt was stopped. To go on, repeat the command with --resume".to_owned()))
+            }
+            Ended::Failed(why) if why.contains(NOT_STARTED) => Err(Error::Refused(why.clone())),
+            _ => Ok(attempt),
+        }
+    }
+
+    /// Enters an image's defects and margins. The error is why there is no image to judge.
+    fn check(&self, attempt: &Attempt, outcome: &mut Outcome) -> Result<(), Symptom> {
+        if let Ended::Failed(why) = &attempt.ended {
+            return Err(crash::symptom(why, &attempt.log));
+        }
+        let measured = self.hunt.profile.check(&attempt.output);
+        if let Some(error) = measured.error {
+            return Err(crash::unreadable(&calling(&error, &attempt.output, "the image")));
+        }
+        let defects = measured.findings.iter().filter(|finding| finding.stands());
+        outcome.symptoms.extend(defects.map(|finding| {
+            let bound = if finding.value < finding.limit { "min" } else { "max" };
+            symptom(finding, format!("{} {bound}", finding.metric), finding.part.as_deref())
+        }));
+        for Margin { metric, object, part, bound, room, .. } in measured.margins {
+            let name = [Some(metric), Some(bound.to_owned()), object, part].into_iter().flatten().collect::<Vec<_>>();
+            let least = outcome.margins.entry(name.join(" ")).or_insert(room);
+            *least = room.min(*least);
+        }
+        Ok(())
+    }
+
+    /// Enters how an image differs from the other version's. Returns whether it does.
+    fn compare(&self, other: &Attempt, own: &Attempt, outcome: &mut Outcome) -> bool {
+        if let Err(Symptom { kind, severity, message, .. }) = self.check(other, &mut Outcome::default()) {
+            let message = format!("only in {OTHER}: {message}");
+            outcome.symptoms.push(Symptom { kind, place: OTHER.to_owned(), severity, message });
+            return false;
+        }
+        let case = self.hunt.profile.compare("", &other.output, &own.output, Listing::Differing);
+        if let Some(error) = case.error {
+            let error = calling(&calling(&error, &own.output, "the image"), &other.output, OTHER);
+            outcome.symptoms.push(crash::unreadable(&error));
+            return false;
+        }
+        outcome.margins.insert(DIFFERS.to_owned(), 1.0 - case.deviation);
+        // A comparison also tells of the defects that are new.
+        let told: Vec<_> = outcome.symptoms.iter().map(|symptom| symptom.message.clone()).collect();
+        let differences = case.findings.iter().filter(|finding| finding.stands());
+        for difference in differences.map(|finding| symptom(finding, DIFFERS.to_owned(), None)) {
+            if !told.contains(&difference.message) {
+                outcome
+                    .symptoms
+                    .push(Symptom { message: format!("against {OTHER}, {}", difference.message), ..difference });
+            }
+        }
+        outcome.symptoms.len() > told.len()
+    }
+}
+
+fn symptom(finding: &Finding, kind: String, part: Option<&str>) -> Symptom {
+    let (object, words) = (finding.object.as_deref(), &finding.message);
+    Symptom {
+        kind,
+        place: object.into_iter().chain(part).collect::<Vec<_>>().join(" "),
+        severity: Severity::Defect,
+        message: object.map_or_else(|| words.clone(), |object| format!("{object}: {words}")),
+    }
+}
+
+/// Enters the branches that were taken, and how near the other way was.
+fn follow(trace: &Trace, outcome: &mut Outcome) {
+    outcome.branches.extend(trace.branches().iter().map(Branch::key));
+    let others = trace.margins().into_iter().filter_map(|(branch, room)| Some((branch.opposite()?.key(), room)));
+    outcome.branch_margins.extend(others.filter(|(_, room)| room.is_finite()));
+}

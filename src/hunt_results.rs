@@ -1,0 +1,134 @@
+//! How a hunt hands over what it found.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use anyhow::Context;
+use imvar_engine::Case;
+use imvar_hunt::{Fault, Found, Stopped};
+use imvar_report::text::{counted, plain};
+use imvar_report::{Report, html, json};
+use imvar_suite::Hunted;
+
+use crate::output::{self, Exit, Format};
+
+/// How many of the fittest tests the JSON lists. The hunt's folder has them all.
+const BEST: usize = 10;
+
+/// How many of a fault's further symptoms the text lists.
+const ALSO: usize = 3;
+
+pub(crate) struct HuntResults<'a> {
+    /// As it was typed.
+    pub(crate) model: &'a str,
+    pub(crate) hunted: &'a Hunted<'a>,
+    pub(crate) folder: &'a Path,
+}
+
+impl HuntResults<'_> {
+    pub(crate) fn present(&self, format: Format, pages: Option<&Path>) -> anyhow::Result<Exit> {
+        let Found { runs, stopped, faults, tests, .. } = &self.hunted.found;
+        output::print(|out| match format {
+            Format::Text => self.text(out),
+            Format::Json => {
+                let failing = tests.iter().filter(|test| !test.failures.is_empty()).count();
+                let body = serde_json::json!({
+                    "runs": runs,
+                    "stopped": stopped,
+                    "failures": faults,
+                    "failing_tests": failing,
+                    "best": &tests[..tests.len().min(BEST)],
+                });
+                json::document(out, &body)
+            }
+        })?;
+
+        let mut closing = vec![format!("Tests, ranked: {}", shown(&self.folder.join("tests.json")))];
+        closing.extend(self.pictures(pages)?.map(|page| format!("Pictures: {}", shown(&page))));
+        let command = format!("imvar hunt {}", shlex::try_quote(&plain(self.model))?);
+        if !matches!(stopped, Stopped::Budget | Stopped::Exhausted) {
+            closing.push(format!("To use the whole budget: {command} --resume --keep-going"));
+        }
+        if !faults.is_empty() {
+            closing.push(format!("Next: {command} --add, to store the faults as cases"));
+        }
+        match format {
+            Format::Text => output::print(|out| closing.iter().try_for_each(|line| writeln!(out, "{line}")))?,
+            Format::Json => closing.iter().for_each(output::note),
+        }
+        Ok(if faults.is_empty() { Exit::Passed } else { Exit::NeedsPerson })
+    }
+
+    fn text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Found { runs, stopped, faults, .. } = &self.hunted.found;
+        for (number, fault) in (1..).zip(faults) {
+            writeln!(out, "fault {number}  {}\n  {}", plain(&fault.message), plain(&when(fault)))?;
+            fault.also.iter().take(ALSO).try_for_each(|also| writeln!(out, "  also {}", plain(also)))?;
+            if fault.also.len() > ALSO {
+                writeln!(out, "  and {}", counted(fault.also.len() - ALSO, "other symptom"))?;
+            }
+            writeln!(
+                out,
+                "  first in run {}, and in {} in all",
+                fault.first_run,
+                counted(fault.failing_tests, "test")
+            )?;
+        }
+        let tally = if faults.is_empty() { "No fault".to_owned() } else { counted(faults.len(), "fault") };
+        writeln!(out, "{tally} in {}. The search ended because {stopped}.", counted(*runs, "run"))
+    }
+
+    /// Shrinking leaves a fault as slight as can be, so each is also drawn as it was first found.
+    fn pictures(&self, asked: Option<&Path>) -> anyhow::Result<Option<PathBuf>> {
+        let (mut cases, mut drawn) = (Vec::new(), HashMap::new());
+        for (number, fault) in (1..).zip(&self.hunted.found.faults) {
+            let shrunk = (format!("fault {number}, {}", when(fault)), &fault.inputs);
+            let first = (format!("fault {number}, as first found"), &fault.first_inputs);
+            for (name, inputs) in [shrunk, first].into_iter().take(1 + usize::from(fault.inputs != fault.first_inputs))
+            {
+                if let Some((case, versions)) = self.hunted.picture(&name, inputs)? {
+                    cases.push(case);
+                    drawn.insert(name, versions);
+                } else if asked.is_some() {
+                    cases.push(Case::failed(name, &fault.message));
+                }
+            }
+        }
+        if cases.is_empty() && asked.is_none() {
+            return Ok(None);
+        }
+        let (folder, drawn) = (asked.map_or_else(|| self.folder.join("report"), Path::to_owned), Mutex::new(drawn));
+        let versions = |case: &Case| {
+            let mut drawn = drawn.lock().unwrap_or_else(PoisonError::into_inner);
+            drawn.remove(&case.name).ok_or_else(|| "Nothing was drawn.".to_owned())
+        };
+        let page = html::write(&folder, &Report::new(cases, None, &HashMap::new()), versions);
+        page.map(Some).with_context(|| unwritable(&folder))
+    }
+}
+
+/// Refuses a folder that cannot take the pictures now, and not after hours of work.
+pub(crate) fn prepare(folder: &Path) -> anyhow::Result<()> {
+    html::prepare(folder).with_context(|| unwritable(folder))
+}
+
+fn unwritable(folder: &Path) -> String {
+    format!("{}: the pictures cannot be written there", folder.display())
+}
+
+fn when(fault: &Fault) -> String {
+    let conditions: Vec<_> = fault.when.iter().map(ToString::to_string).collect();
+    match (&conditions[..], fault.shrunk) {
+        ([], _) => "even in the typical case".to_owned(),
+        (all, true) => format!("when {}", all.join(" and ")),
+        (all, false) => format!("when {} (the budget ended before it was shrunk)", all.join(" and ")),
+    }
+}
+
+/// From the current folder, if it is in there.
+fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    plain(&path.strip_prefix(here).unwrap_or(path).to_string_lossy())
+}
