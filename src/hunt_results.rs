@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Context;
 use imvar_engine::Case;
 use imvar_hunt::{Fault, Found, Stopped};
-use imvar_report::text::{counted, plain};
+use imvar_report::text::{counted, plain, sentence};
 use imvar_report::{Report, html, json};
 use imvar_suite::Hunted;
 
@@ -69,12 +69,12 @@ impl HuntResults<'_> {
             if fault.also.len() > ALSO {
                 writeln!(out, "  and {}", counted(fault.also.len() - ALSO, "other symptom"))?;
             }
-            writeln!(
-                out,
-                "  first in run {}, and in {} in all",
-                fault.first_run,
-                counted(fault.failing_tests, "test")
-            )?;
+            write!(out, "  in {}, first in run {}", counted(fault.failing_tests, "test"), fault.first_run)?;
+            if fault.first_message == fault.message {
+                writeln!(out)?;
+            } else {
+                writeln!(out, ": {}", plain(&fault.first_message))?;
+            }
         }
         let tally = if faults.is_empty() { "No fault".to_owned() } else { counted(faults.len(), "fault") };
         writeln!(out, "{tally} in {}. The search ended because {stopped}.", counted(*runs, "run"))
@@ -84,15 +84,18 @@ impl HuntResults<'_> {
     fn pictures(&self, asked: Option<&Path>) -> anyhow::Result<Option<PathBuf>> {
         let (mut cases, mut drawn) = (Vec::new(), HashMap::new());
         for (number, fault) in (1..).zip(&self.hunted.found.faults) {
-            let shrunk = (format!("fault {number}, {}", when(fault)), &fault.inputs);
-            let first = (format!("fault {number}, as first found"), &fault.first_inputs);
-            for (name, inputs) in [shrunk, first].into_iter().take(1 + usize::from(fault.inputs != fault.first_inputs))
+            let shrunk = (format!("fault {number}, {}", when(fault)), &fault.inputs, &fault.message);
+            let first = (format!("fault {number}, as first found"), &fault.first_inputs, &fault.first_message);
+            for (name, inputs, message) in
+                [shrunk, first].into_iter().take(1 + usize::from(fault.inputs != fault.first_inputs))
             {
-                if let Some((case, versions)) = self.hunted.picture(&name, inputs)? {
+                if let Some((mut case, versions)) = self.hunted.picture(&name, inputs)? {
+                    // Its other faults have pictures of their own.
+                    case.findings.retain(|finding| message.ends_with(&sentence(finding)));
                     cases.push(case);
                     drawn.insert(name, versions);
                 } else if asked.is_some() {
-                    cases.push(Case::failed(name, &fault.message));
+                    cases.push(Case::failed(name, message));
                 }
             }
         }
@@ -123,7 +126,7 @@ fn when(fault: &Fault) -> String {
     match (&conditions[..], fault.shrunk) {
         ([], _) => "even in the typical case".to_owned(),
         (all, true) => format!("when {}", all.join(" and ")),
-        (all, false) => format!("when {} (the budget ended before it was shrunk)", all.join(" and ")),
+        (all, false) => format!("when {} (the budget ended before it was fully shrunk)", all.join(" and ")),
     }
 }
 

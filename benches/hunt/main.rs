@@ -32,7 +32,7 @@ fn main() -> anyhow::Result<()> {
         }
     }
     let shop = scripts::Shop::open()?;
-    compare("skirt", 200, options.script_seeds, |plan| shop.hunt(plan))
+    compare("skirt", 150, options.script_seeds, |plan| shop.hunt(plan))
 }
 
 /// Prints each strategy's means. A hunt that finds nothing counts as finding its first failure at the budget.

@@ -25,7 +25,7 @@ pub struct Fault {
     pub severity: Severity,
     /// The inputs that are not typical, each with the values that fail while the others stay as they are.
     pub when: Vec<Condition>,
-    /// Whether each of those was shown to be needed. The budget may end before that.
+    /// Whether each of those was shown to be needed, and narrowed down. The budget may end before that.
     pub shrunk: bool,
     /// What goes wrong along with it.
     pub also: Vec<String>,
@@ -77,7 +77,7 @@ impl Display for Condition {
 
 /// The symptoms of each fault, its most frequent first, in the order in which the faults were found.
 pub(crate) fn distinct(history: &History) -> Vec<Vec<usize>> {
-    let mut symptoms: Vec<_> = (0..history.failing.len()).collect();
+    let mut symptoms: Vec<_> = (0..history.failing.len()).filter(|&it| history.first_plausible(it).is_some()).collect();
     symptoms.sort_by_key(|&symptom| Reverse(history.failing[symptom].len()));
     let mut faults = Vec::<Vec<usize>>::new();
     for symptom in symptoms {
@@ -86,7 +86,7 @@ pub(crate) fn distinct(history: &History) -> Vec<Vec<usize>> {
             None => faults.push(vec![symptom]),
         }
     }
-    faults.sort_by_key(|fault| history.failing[fault[0]][0]);
+    faults.sort_by_key(|fault| history.first_plausible(fault[0]));
     faults
 }
 

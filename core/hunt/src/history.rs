@@ -12,11 +12,13 @@ pub(crate) struct Child {
     pub(crate) parent: Option<usize>,
     /// The goal that it was bred for.
     pub(crate) goal: Option<usize>,
+    /// Shrinking also tries bodies that nobody has.
+    pub(crate) is_plausible: bool,
 }
 
 impl From<Genes> for Child {
     fn from(genes: Genes) -> Self {
-        Self { genes, parent: None, goal: None }
+        Self { genes, parent: None, goal: None, is_plausible: true }
     }
 }
 
@@ -34,6 +36,7 @@ pub(crate) struct Entry {
     pub(crate) harm: f64,
     /// Among itself and its ancestors.
     line: Line,
+    is_plausible: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -77,7 +80,12 @@ impl History {
         self.entries[test].symptoms.iter().find(|(own, _)| *own == symptom).map(|(_, shown)| shown)
     }
 
-    pub(crate) fn enter(&mut self, child: Child, outcome: Outcome, space: &Space, tuning: &Tuning) -> &Entry {
+    /// The first test with a symptom that might be a real case. A symptom without one is no fault.
+    pub(crate) fn first_plausible(&self, symptom: usize) -> Option<usize> {
+        self.failing[symptom].iter().copied().find(|&test| self.entries[test].is_plausible)
+    }
+
+    pub(crate) fn enter(&mut self, child: Child, outcome: Outcome, space: &Space, tuning: &Tuning) {
         let test = self.entries.len();
         if let Some(goal) = child.goal {
             self.goals[goal].stalled += 1;
@@ -104,8 +112,16 @@ impl History {
             + tuning.mu * severity.map_or(0.0, crate::Severity::level);
         self.by_genes.insert(bits(&child.genes), test);
         let likelihood = space.likelihood(&child.genes);
-        self.entries.push(Entry { genes: child.genes, symptoms, rooms, branches, likelihood, harm, line });
-        &self.entries[test]
+        self.entries.push(Entry {
+            genes: child.genes,
+            symptoms,
+            rooms,
+            branches,
+            likelihood,
+            harm,
+            line,
+            is_plausible: child.is_plausible,
+        });
     }
 
     fn enter_symptoms(&mut self, test: usize, symptoms: Vec<Symptom>) -> Vec<(usize, Symptom)> {

@@ -19,8 +19,9 @@ pub(crate) struct Pairwise {
 }
 
 impl Pairwise {
-    /// Gives these inputs the classes that make the most new pairs. Once there are none, it starts over.
-    pub(crate) fn cover(&mut self, space: &Space, mut inputs: Vec<usize>, genes: &mut Genes, random: &mut Rng) {
+    /// A case whose classes make the most new pairs. Once there are none, it starts over.
+    pub(crate) fn draw(&mut self, space: &Space, random: &mut Rng) -> Genes {
+        let (mut genes, mut inputs) = (space.typical_genes(), space.varying().collect::<Vec<_>>());
         let (before, mut chosen) = (self.met.len(), Vec::<Class>::new());
         random.shuffle(&mut inputs);
         for input in inputs {
@@ -37,5 +38,6 @@ impl Pairwise {
         if self.idle > IDLE_TESTS {
             *self = Self::default();
         }
+        genes
     }
 }

@@ -138,11 +138,7 @@ impl<E: Send> Search<'_, E> {
             let mut child = match self.plan.strategy {
                 Strategy::Genetic => self.population.breed(space, history, random),
                 Strategy::Random => space.draw(1.0, random).into(),
-                Strategy::Pairwise => {
-                    let mut genes = space.typical_genes();
-                    self.pairwise.cover(space, space.varying().collect(), &mut genes, random);
-                    genes.into()
-                }
+                Strategy::Pairwise => self.pairwise.draw(space, random).into(),
             };
             child.genes = space.plausible(child.genes);
             (history.find(&child.genes).is_none() && taken.insert(bits(&child.genes))).then_some(child)
@@ -158,7 +154,8 @@ impl<E: Send> Search<'_, E> {
         let shrunk = shrink::shrink(space, simplest, &mut |genes: &Genes| {
             if allowed > 0 && history.find(genes).is_none() {
                 allowed -= 1;
-                history.enter(genes.clone().into(), test(&space.values(genes))?, space, &plan.tuning);
+                let child = Child { is_plausible: space.plausible(genes.clone()) == *genes, ..genes.clone().into() };
+                history.enter(child, test(&space.values(genes))?, space, &plan.tuning);
             }
             Ok(history.find(genes).map(|test| history.symptom(test, symptom).is_some()))
         })?;
@@ -182,7 +179,7 @@ impl<E: Send> Search<'_, E> {
     fn fault(&self, symptoms: &[usize]) -> Option<Fault> {
         let (history, (&chief, others)) = (&self.history, symptoms.split_first()?);
         let Shrunk { genes, conditions, is_minimal } = self.shrunk.get(&chief)?;
-        let (smallest, first) = (history.find(genes)?, history.failing[chief][0]);
+        let (smallest, first) = (history.find(genes)?, history.first_plausible(chief)?);
         let told = |&other: &usize| {
             let shown = history.symptom(smallest, other).or(history.symptom(history.failing[other][0], other));
             Some(shown?.message.clone())

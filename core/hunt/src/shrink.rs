@@ -13,7 +13,7 @@ pub(crate) struct Shrunk {
     /// A case that was seen to fail.
     pub(crate) genes: Genes,
     pub(crate) conditions: Vec<Condition>,
-    /// Whether every input that is unusual in it was shown to be needed.
+    /// Whether every input that is unusual in it was shown to be needed, and narrowed down.
     pub(crate) is_minimal: bool,
 }
 
@@ -26,9 +26,8 @@ pub(crate) fn shrink<E>(space: &Space, genes: Genes, fails: Fails<E>) -> Result<
         before = unusual.len();
         shrinker.reset(&unusual)?;
     }
-    let is_minimal = !shrinker.ran_out;
     let conditions = shrinker.unusual().into_iter().rev().map(|at| shrinker.narrow(at)).collect::<Result<_, _>>()?;
-    Ok(Shrunk { genes: shrinker.genes, conditions, is_minimal })
+    Ok(Shrunk { genes: shrinker.genes, conditions, is_minimal: !shrinker.ran_out })
 }
 
 /// The inputs that are not typical, the furthest off last.
@@ -106,6 +105,8 @@ impl<E> Shrinker<'_, E> {
     fn fails_with(&mut self, at: usize, gene: f64) -> Result<Option<bool>, E> {
         let mut genes = self.genes.clone();
         genes[at] = gene;
-        (self.fails)(&genes)
+        let fails = (self.fails)(&genes)?;
+        self.ran_out |= fails.is_none();
+        Ok(fails)
     }
 }

@@ -110,7 +110,8 @@ fn each_rule_stops_a_hunt() {
     assert_eq!((crashed.stopped, crashed.faults[0].when[0].to_string().as_str()), (Stopped::SevereFailure, "x0 ≥ 91"));
 
     let stuck = run(&numbered(40, "{ values = [0, 1] }"), Plan { budget: 5000, ..Plan::default() }, |inputs| {
-        let room = inputs.values().filter_map(Value::as_f64).sum::<f64>() + 1.0;
+        // Noise, in which the best so far are bettered ever more seldom.
+        let room = inputs.values().filter_map(Value::as_f64).fold(1.0, |room, bit| (room * 7919.0 + bit) % 100_003.0);
         Outcome { margins: [("limit".to_owned(), room)].into(), ..Outcome::default() }
     });
     assert_eq!(stuck.stopped, Stopped::IdenticalGenerations);
@@ -152,14 +153,29 @@ fn pairwise_has_every_two_classes_meet_soon() {
     }
 }
 
-#[test]
-fn learned_bodies_stay_plausible_however_a_margin_pulls() {
+fn learned() -> Space {
     let body = |n: i32| {
         let collar = if n % 4 == 0 { "band" } else { "shirt" };
         json!({ "height": 1500 + 2 * n, "inseam": 700 + n + n * 7 % 11, "collar": collar, "shop": 7 })
     };
-    let cases: Vec<Inputs> = (0..200).map(|n| serde_json::from_value(body(n)).unwrap()).collect();
-    let space = space("", &cases);
+    let cases: Vec<Inputs> = (0..200).map(|n| serde_json::from_value(body(n)).expect("an object")).collect();
+    space("", &cases)
+}
+
+#[test]
+fn what_fails_only_for_an_impossible_body_is_no_fault() {
+    let found = run(&learned(), to_the_end(200, 1), |inputs| {
+        let (height, inseam) = (number(inputs, "height"), number(inputs, "inseam"));
+        let is_impossible = (inseam - height / 2.0 + 45.0).abs() > 60.0;
+        failing(&[("long", "", height > 1880.0), ("odd", "", is_impossible)], Severity::Defect)
+    });
+    assert!(found.tests.iter().any(|test| test.failures.contains(&" odd".to_owned())));
+    assert_eq!(found.faults.iter().map(|fault| fault.message.as_str()).collect::<Vec<_>>(), [" long"]);
+}
+
+#[test]
+fn learned_bodies_stay_plausible_however_a_margin_pulls() {
+    let space = learned();
     assert_eq!(json!(space.typical()), json!({ "height": 1700, "inseam": 805, "collar": "shirt", "shop": 7 }));
 
     let excess = |inputs: &Inputs| number(inputs, "inseam") - number(inputs, "height") / 2.0 + 45.0;

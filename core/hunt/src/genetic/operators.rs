@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
-use crate::history::{Goal, History};
+use super::estimate::Estimate;
+use crate::history::History;
 use crate::space::{Genes, Space};
 
 /// Takes each input from either parent. Coupled inputs come from the same one, as often as their degree says.
@@ -37,24 +38,21 @@ pub(super) fn mutate(space: &Space, genes: &mut Genes, random: &mut Rng) {
     }
 }
 
-/// The local search: a step in the direction in which the room to a goal has fallen in the latest tests.
-pub(super) fn descend(space: &Space, history: &History, goal: &Goal, genes: &mut Genes, random: &mut Rng) {
-    /// Enough to show a slope among dozens of inputs, and few enough to follow it as it bends.
-    const LATEST: usize = 100;
-    /// The longest step, as a share of an input's span.
-    const STRIDE: f64 = 0.6;
-    let approaches = &goal.approaches[goal.approaches.len().saturating_sub(LATEST)..];
-    let mean_room = approaches.iter().map(|(_, room)| room).sum::<f64>() / approaches.len() as f64;
-    let fall = |at: usize| {
-        let samples = approaches.iter().map(|&(test, room)| (history.entries[test].genes[at], mean_room - room));
-        let mean = samples.clone().map(|(gene, _)| gene).sum::<f64>() / approaches.len() as f64;
-        let scatter = samples.clone().map(|(gene, _)| (gene - mean).powi(2)).sum::<f64>().sqrt();
-        if scatter > 0.0 { samples.map(|(gene, gain)| (gene - mean) * gain).sum::<f64>() / scatter } else { 0.0 }
-    };
-    let falls: Vec<_> = (0..genes.len()).map(fall).collect();
-    let steepest = falls.iter().fold(f64::MIN_POSITIVE, |most, fall| fall.abs().max(most));
-    for ((gene, input), fall) in genes.iter_mut().zip(&space.inputs).zip(falls) {
-        *gene = input.shifted(*gene, STRIDE * random.f64() * fall / steepest);
+/// The local search: moves each input, the more often the more it matters, to the best of a few other values.
+pub(super) fn descend(space: &Space, estimate: &Estimate, genes: &mut Genes, random: &mut Rng) {
+    /// More would give every child of a generation the same values.
+    const TRIES: usize = 6;
+    /// The furthest move, as a share of the span.
+    const REACH: f64 = 0.8;
+    let most = estimate.relevance.iter().copied().fold(0.0, f64::max);
+    for at in space.varying() {
+        let input = &space.inputs[at];
+        if random.f64() * most.sqrt() < estimate.relevance[at].sqrt() {
+            // Some of these are past an end of a range, and so at it.
+            let tries = (0..TRIES).map(|_| input.shifted(genes[at], REACH * (2.0 * random.f64() - 1.0)));
+            let rated = tries.chain([genes[at]]).map(|gene| (estimate.room(space, at, gene), gene));
+            genes[at] = rated.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(genes[at], |(_, gene)| gene);
+        }
     }
 }
 
@@ -70,7 +68,7 @@ pub(super) fn outcross(
     /// How many failures are looked at.
     const LATEST: usize = 30;
     /// How often an input that may matter is kept. The exceptions show whether it does.
-    const KEPT: f64 = 0.8;
+    const KEPT: f64 = 0.9;
     let failing = &failing[failing.len().saturating_sub(LATEST)..];
     let gene = |at: usize| {
         let input = &space.inputs[at];

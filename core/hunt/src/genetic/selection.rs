@@ -12,7 +12,7 @@ use crate::history::{Entry, Goal, History};
 const SHARING: f64 = 0.5;
 
 /// A fault that has been seen this often is worth half as much.
-const FAMILIAR: f64 = 10.0;
+const FAMILIAR: f64 = 2.0;
 
 /// A goal is worth half as much once this many children came no nearer.
 const PATIENCE: f64 = 12.0;
@@ -74,14 +74,17 @@ pub(super) fn select(history: &History, tests: impl Iterator<Item = usize>, size
 
 fn claims(history: &History, test: usize) -> impl Iterator<Item = Member> {
     let Entry { symptoms, rooms, branches, harm, .. } = &history.entries[test];
-    let failures = symptoms.iter().map(move |&(symptom, _)| {
-        (Aim::Failure(symptom), harm / (1.0 + history.failing[symptom].len() as f64 / FAMILIAR).sqrt() / 2.0)
-    });
+    let failures = symptoms.iter().map(move |&(symptom, _)| (Aim::Failure(symptom), harm * novelty(history, symptom)));
     let margins = rooms.iter().map(|&(goal, room)| (Aim::Margin(goal), nearness(&history.goals[goal], room)));
     let branches =
         branches.iter().map(|&goal| (Aim::Branch(goal), BRANCH / (history.goals[goal].reached as f64).sqrt()));
     let claims = failures.chain(margins).chain(branches).filter(|&(_, merit)| merit > 0.0);
     claims.chain([(Aim::Practice, 0.0)]).map(move |(aim, merit)| Member { test, aim, merit })
+}
+
+/// From 1 for a symptom that is new, down towards 0.
+pub(super) fn novelty(history: &History, symptom: usize) -> f64 {
+    1.0 / (1.0 + history.failing[symptom].len() as f64 / FAMILIAR)
 }
 
 /// From 0 for the furthest test so far to 1 at the goal, so that units do not matter and a room that never changes

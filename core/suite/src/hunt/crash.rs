@@ -36,7 +36,9 @@ fn without_amounts(message: &str, name: bool) -> String {
         let (number, after) = from.split_at(from[..end].trim_end_matches(['.', ',']).len());
         let follows_label = ["line ", "status: ", "signal: "].iter().any(|label| before.ends_with(label));
         let is_attached = before.ends_with(|it: char| it.is_alphabetic() || ":_#".contains(it));
-        let is_ordinal = number.len() == 1 && !before.ends_with(['-', '=']) && !after.trim_start().starts_with("mm");
+        let is_ordinal = number.len() == 1
+            && before.trim_end().ends_with(char::is_alphabetic)
+            && !after.trim_start().starts_with("mm");
         if name && (follows_label || is_attached || is_ordinal) {
             blanked.extend([before, number]);
         } else {
@@ -58,6 +60,7 @@ mod tests {
     #[test]
     fn amounts_and_progress_make_no_other_crash() {
         assert!(are_alike("drawing a band\nValueError: hem -1.5 of 1,200.", "ValueError: hem 17 of 980.\ndone"));
+        assert!(are_alike("it crosses near (5, 137)", "it crosses near (193, 8)"));
         assert!(are_alike("a skirt of 4 mm", "a skirt of 412 mm"));
     }
 
