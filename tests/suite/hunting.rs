@@ -16,7 +16,7 @@ fn with_fault() -> Workshop {
 #[test]
 fn a_fault_is_shrunk_drawn_and_added_as_a_case() {
     let shop = with_fault();
-    let hunted = shop.imvar("hunt panel.sh --budget 60 --html pictures").code(1);
+    let hunted = shop.imvar("hunt panel.sh --budget 60 --keep-going --html pictures").code(1);
     hunted.prints("fault 1  panel: the piece narrows to 2 mm (at least 3)\n  when width ≥ 480\n").prints("1 fault in");
     assert!(shop.take_calls().len() <= 60);
     assert!(shop.read("pictures/results.js").contains("when width ≥ 480"));
@@ -88,7 +88,7 @@ fn a_contradictory_table_is_an_error_with_its_line() {
 #[test]
 fn forgetting_a_person_removes_what_was_learned_from_them() {
     let shop = with_fault();
-    shop.imvar("hunt panel.sh --budget 30").code(1);
+    shop.imvar("hunt panel.sh --budget 30 --keep-going").code(1);
     assert!(!shop.files(".imvar/hunts").is_empty());
     shop.imvar("forget anna").success();
     assert!(shop.files(".imvar/hunts").is_empty());
