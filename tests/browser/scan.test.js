@@ -20,7 +20,7 @@ test('a scan opens at the slice that differs most, with the right side on the le
   assert.ok((await x(liver)) - (await x(right)) < (await x(left)) - (await x(liver)));
   assert.ok((await x(right)) < (await x(left)));
   assert.equal(await slice.locator('image').count(), 1);
-  await page.keyboard.press('.');
-  await page.getByText('Slice 26 of 40').waitFor();
+  await page.keyboard.press(',');
+  await page.getByText('Slice 24 of 40').waitFor();
   assert.deepEqual(page.trouble, []);
 });

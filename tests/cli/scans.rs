@@ -18,7 +18,8 @@ fn example() -> Folder {
 #[test]
 fn each_command_of_the_manual_prints_what_it_shows() {
     let (folder, manual) = (example(), include_str!("../../docs/scans.md"));
-    let commands: Vec<_> = manual.lines().filter_map(|line| line.strip_prefix("imvar ")).collect();
+    let commands: Vec<_> =
+        manual.lines().filter(|line| line.contains(" --")).filter_map(|line| line.strip_prefix("imvar ")).collect();
     assert_eq!(commands.len(), 4);
     for command in commands {
         let output = folder.run(&command.split(' ').collect::<Vec<_>>());

@@ -16,7 +16,10 @@ pub fn signed_area(points: &[Point]) -> f64 {
 /// The smallest upright box around the points; around none, a box that overlaps nothing.
 pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
     let nothing = Rect::new(f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY);
-    points.into_iter().fold(nothing, |bounds, point| bounds.union_pt(point))
+    // `Rect::union_pt` spends most of its time on NaN, which this passes over just as well.
+    let (least, most) = (|a: f64, b: f64| if b < a { b } else { a }, |a: f64, b: f64| if b > a { b } else { a });
+    let widen = |it: Rect, Point { x, y }| Rect::new(least(it.x0, x), least(it.y0, y), most(it.x1, x), most(it.y1, y));
+    points.into_iter().fold(nothing, widen)
 }
 
 /// A place on a line.

@@ -1,5 +1,8 @@
 // A case that is a scan: both versions' contours over the image, slice by slice.
 
+/** More rings on one slice would hide what they point at. */
+const MOST_SPOTS = 5;
+
 /**
  * The area and the contour of some runs, each as a `d`, in columns and rows.
  * @param {number[]} runs Row, start and end in turn.
@@ -75,7 +78,9 @@ function sliceNotes({ sides, spots, spacing }, slice, { at, width, height }) {
     svg('text', { class: 'name side', x: edges[n][0], y: edges[n][1] }, side),
   );
   const here = Object.values(spots).filter((spot) => Math.round(spot[2]) === slice.index);
-  const places = here.map(([column, row]) => at([(column + 0.5) * spacing[0], -(row + 0.5) * spacing[1]]));
+  const places = here
+    .slice(0, MOST_SPOTS)
+    .map(([column, row]) => at([(column + 0.5) * spacing[0], -(row + 0.5) * spacing[1]]));
   return [...names, ...places.map(([cx, cy]) => svg('circle', { class: 'ring', cx, cy, r: 15 }))];
 }
 

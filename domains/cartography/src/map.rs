@@ -139,7 +139,7 @@ impl Features<'_, '_> {
 
     /// Fails if a feature that is passed over does not even start on the globe.
     pub(crate) fn vet(&mut self, shape: &Shape) -> Result<(), String> {
-        let first = shape.paths().take(1).map(|(_, positions)| positions[0]);
+        let first = shape.paths().next().map_or(&[][..], |(_, positions)| &positions[..1]);
         self.crs.as_mut().map_or(Ok(()), |crs| crs.locate(first, &mut self.path))
     }
 
@@ -175,9 +175,8 @@ impl Features<'_, '_> {
         for (role, positions) in shape.paths() {
             let is_open =
                 matches!(role, Role::OUTLINE | Role::HOLE) && positions[0][..2] != positions[positions.len() - 1][..2];
-            let closing = is_open.then_some(positions[0]);
-            crs.locate(positions.iter().copied().chain(closing), path)
-                .map_err(|why| format!("feature {name}: {why}"))?;
+            let closed = is_open.then(|| [positions, &positions[..1]].concat());
+            crs.locate(closed.as_deref().unwrap_or(positions), path).map_err(|why| format!("feature {name}: {why}"))?;
             size.vertices += path.len();
             size.check()?;
             let mut added = object.path(role, path.iter().map(|&[x, y, _]| (x, y)));

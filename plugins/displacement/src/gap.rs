@@ -43,17 +43,18 @@ fn of_paths(before: Path, after: Path, motion: Affine) -> Option<f64> {
         let other = motion * Point::new(other_x, other_y);
         ((other.x - x) * scale.x).powi(2) + ((other.y - y) * scale.y).powi(2)
     };
-    let widest =
-        |new: &mut dyn Iterator<Item = &[f64; 2]>| old.iter().zip(new).map(|(a, b)| squared(a, b)).fold(0.0, f64::max);
-    if !(before.is_ring() && after.is_ring()) {
-        return Some(widest(&mut new.iter()).min(widest(&mut new.iter().rev())).sqrt());
-    }
-    let is_start = |vertex| squared(&old[0], vertex) <= crate::ACCURACY_M.powi(2);
-    let start = new.iter().position(is_start)?;
-    let (head, tail) = (&new[1..=start], &new[start..]);
-    let is_forward = squared(&old[1], &new[(start + 1) % new.len()]) <= crate::ACCURACY_M.powi(2);
-    let mut forward = tail.iter().chain(head);
-    Some(if is_forward { widest(&mut forward) } else { widest(&mut forward.rev()) }.sqrt())
+    let wider = |widest: f64, (a, b)| if squared(a, b) > widest { squared(a, b) } else { widest };
+    let is_at = |a, b| squared(a, b) <= crate::ACCURACY_M.powi(2);
+    let start =
+        if before.is_ring() && after.is_ring() { new.iter().position(|vertex| is_at(&old[0], vertex))? } else { 0 };
+    let vertices = new[start..].iter().chain(&new[1..=start]);
+    let is_forward = old.iter().zip(vertices.clone()).take(2).all(|(a, b)| is_at(a, b));
+    let widest = if is_forward {
+        old.iter().zip(vertices).fold(0.0, wider)
+    } else {
+        old.iter().zip(vertices.rev()).fold(0.0, wider)
+    };
+    Some(widest.sqrt())
 }
 
 /// From the baseline to the candidate, in degrees, with its length in metres.

@@ -5,21 +5,22 @@ use imvar_api::{Comparison, Figure, Grid, Invariant, Metric, Metrics, Result, Sc
 const PIXELS: Metric = Metric::new("pixel_count", "number of pixels", "");
 const AREA: Metric = Metric::new("area_mm2", "area", "mm²");
 const VOLUME: Metric = Metric::new("volume_mm3", "volume", "mm³");
+const IN_PIXELS: Metric = Metric::new("size_px", "size", "px");
 const GRID: Metric = Metric::new("grid_differs", "difference of the grids", "").of_scene();
 
-/// Counts voxels, and gives their area or volume where the image has a spacing.
+/// Counts voxels, and gives their area or volume or, if the image has no spacing, their size in pixels.
 #[derive(Debug, Default)]
 pub struct Regions;
 
 impl Invariant for Regions {
     const NAME: &str = "regions";
-    const METRICS: &[Metric] = &[PIXELS, AREA, VOLUME, GRID];
+    const METRICS: &[Metric] = &[PIXELS, AREA, VOLUME, IN_PIXELS, GRID];
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let grid = scene.grid().ok_or("the scene has no grid")?;
-        let size = grid.is_physical.then_some((if grid.is_flat() { AREA } else { VOLUME }, grid.voxel_size()));
-        for (metric, each) in [(PIXELS, 1.0)].into_iter().chain(size) {
+        let size = if grid.is_flat() { AREA } else { VOLUME };
+        for (metric, each) in [(PIXELS, 1.0), (if grid.is_physical { size } else { IN_PIXELS }, grid.voxel_size())] {
             let mut total = 0.0;
             for region in scene.objects() {
                 let amount = voxels::count(region.runs()) as f64 * each;

@@ -35,9 +35,15 @@ impl Invariant for Splits {
                 continue;
             }
             let index = Index::of(parts.iter().map(|part| part.object));
+            // In the scene's own order, which is several times quicker to go through than that of the pairs.
+            let scene = if is_split { comparison.baseline() } else { comparison.candidate() };
+            let has_any_near: Vec<_> = scene.objects().map(|whole| index.within(whole).next().is_some()).collect();
             for pair in comparison.pairs().filter(|pair| pair.fit() == Affine::IDENTITY) {
                 let (whole, rest) =
                     if is_split { (pair.baseline, pair.candidate) } else { (pair.candidate, pair.baseline) };
+                if !has_any_near[whole.index()] {
+                    continue;
+                }
                 if let Some(found) = index.parts_of(whole, Some(rest)) {
                     story.tell(pair, whole, Some(rest), found.into_iter().map(|part| parts[part]), out);
                 }
@@ -96,12 +102,15 @@ impl<'s> Index<'s> {
         Self(RTree::bulk_load(boxed.collect()))
     }
 
+    fn within(&self, whole: Object) -> impl Iterator<Item = (usize, Object<'s>)> {
+        let Rect { x0, y0, x1, y1 } = extent(whole).inflate(SLACK_DEG, SLACK_DEG);
+        self.0.locate_in_envelope(AABB::from_corners([x0, y0], [x1, y1])).map(|it| it.data)
+    }
+
     /// The indices of those that make up `whole`, together with what is left of it under its own name.
     fn parts_of(&self, whole: Object, rest: Option<Object>) -> Option<Vec<usize>> {
-        let Rect { x0, y0, x1, y1 } = extent(whole).inflate(SLACK_DEG, SLACK_DEG);
-        let near = self.0.locate_in_envelope(AABB::from_corners([x0, y0], [x1, y1])).map(|it| it.data);
-        let mut near =
-            near.filter(|(_, part)| part.layer() == whole.layer() && is_area(*part) == is_area(whole)).peekable();
+        let is_alike = |&(_, part): &(usize, Object)| part.layer() == whole.layer() && is_area(part) == is_area(whole);
+        let mut near = self.within(whole).filter(is_alike).peekable();
         near.peek()?;
         let (all, left) = (size(whole), rest.map_or(0.0, size));
         if left >= all * (1.0 - f64::from(f32::EPSILON).sqrt()) {

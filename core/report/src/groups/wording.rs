@@ -44,7 +44,10 @@ pub(super) fn together(findings: &[&Finding]) -> String {
         }
     }
     let phrase = match &findings[0].object {
-        Some(object) if words.starts_with("the ") || !words.starts_with(char::is_alphabetic) => {
+        Some(object)
+            if ["the ", "a ", "it "].iter().any(|word| words.starts_with(word))
+                || !words.starts_with(char::is_alphabetic) =>
+        {
             format!("{object}: {words}")
         }
         Some(object) => format!("{object} {words}"),

@@ -80,14 +80,14 @@ impl Crs {
     }
 
     /// Puts a path into `out`. Its longitudes never jump, so they may run past 180°.
-    pub(crate) fn locate(
-        &mut self,
-        path: impl Iterator<Item = Position>,
-        out: &mut Vec<Position>,
-    ) -> Result<(), String> {
+    pub(crate) fn locate(&mut self, path: &[Position], out: &mut Vec<Position>) -> Result<(), String> {
+        out.clear();
+        if !self.is_undecided && self.tiles.as_mut().is_some_and(|tiles| tiles.locate_small(path, SHORT_M, out)) {
+            return Ok(());
+        }
         out.clear();
         let mut last: Option<Position> = None;
-        for position in path {
+        for &position in path {
             let [x, y, _] = position;
             let is_in_range = x.abs() <= 360.0 + SLACK_DEG && y.abs() <= 90.0 + SLACK_DEG;
             if std::mem::take(&mut self.is_undecided) && is_in_range {
@@ -97,14 +97,6 @@ impl Crs {
                 out.push(if is_in_range { position } else { return Err(out_of_range(x, y)) });
                 continue;
             };
-            if let (Some([last_x, last_y, _]), Some(&[lon, ..])) = (last, out.last())
-                && ((x - last_x).abs() + (y - last_y).abs()) * self.unit_m < SHORT_M
-                && let Some(place) = tiles.locate(x, y)
-            {
-                out.push([globe::near(place.x, lon), place.y, position[2]]);
-                last = Some(position);
-                continue;
-            }
             let reached = reach(tiles, last, position, self.unit_m, MOST_HALVINGS, out);
             reached.ok_or_else(|| format!("({x}, {y}) is outside what its CRS covers. Is that the right CRS?"))?;
             last = Some(position);
@@ -158,8 +150,8 @@ mod tests {
 
     fn on_globe(crs: &str, path: &[(f64, f64)]) -> Result<Vec<Point>, String> {
         let mut out = Vec::new();
-        let path = path.iter().map(|&(x, y)| [x, y, f64::NAN]);
-        Crs::new(&Stated::Text(crs.to_owned()), &Options::default())?.locate(path, &mut out)?;
+        let path: Vec<_> = path.iter().map(|&(x, y)| [x, y, f64::NAN]).collect();
+        Crs::new(&Stated::Text(crs.to_owned()), &Options::default())?.locate(&path, &mut out)?;
         Ok(out.into_iter().map(|[x, y, _]| Point::new(x, y)).collect())
     }
 

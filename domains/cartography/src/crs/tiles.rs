@@ -5,6 +5,8 @@ use imvar_geometry::globe;
 use proj4rs::Proj;
 use proj4rs::transform::transform;
 
+use crate::shape::Position;
+
 /// On a square of this size, a quadratic is within [`ACCURACY_M`] of the usual projections.
 const TILE_M: f64 = 2048.0;
 /// A square on which it is not, such as one near a pole, is transformed point by point.
@@ -54,6 +56,27 @@ impl Tiles {
         }
     }
 
+    /// Adds a whole path to `out` if it lies in one square and has no edge longer than `short_m`, as most do. That is
+    /// twice as quick as point by point, and gives the same.
+    pub(super) fn locate_small(&mut self, path: &[Position], short_m: f64, out: &mut Vec<Position>) -> bool {
+        let Some(&[x, y, _]) = path.first() else { return false };
+        self.locate(x, y);
+        let (Tile { corner, coefficients: Some(coefficients) }, per_unit) = (&self.latest, self.per_unit) else {
+            return false;
+        };
+        let (mut is_small, mut last, short) = (true, (x, y), short_m / self.unit_m);
+        out.extend(path.iter().map(|&[x, y, z]| {
+            let (across, up) = (x * per_unit - corner[0], y * per_unit - corner[1]);
+            is_small &= (0.0..1.0).contains(&across)
+                & (0.0..1.0).contains(&up)
+                & ((x - last.0).abs() + (y - last.1).abs() < short);
+            last = (x, y);
+            let place = evaluate(coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0);
+            [place.x, place.y, z]
+        }));
+        is_small
+    }
+
     #[inline(never)]
     fn turn_to(&mut self, corner: [f64; 2]) {
         let [column, row] = corner.map(|it| (it as i64).rem_euclid(KEPT));
@@ -100,6 +123,7 @@ impl Tiles {
 }
 
 /// `coefficients[j][i]` is that of `u^i · v^j`.
+#[inline]
 fn evaluate(coefficients: &[[Vec2; 3]; 3], u: f64, v: f64) -> Point {
     let along_u = |[a, b, c]: &[Vec2; 3]| *a + (*b + *c * u) * u;
     (along_u(&coefficients[0]) + (along_u(&coefficients[1]) + along_u(&coefficients[2]) * v) * v).to_point()
