@@ -47,8 +47,9 @@ fn start_direction_and_a_cut_along_the_antimeridian_are_no_change() {
 
 #[test]
 fn a_far_corner_of_a_large_feature_is_measured_at_its_own_latitude() {
-    let triangle = |tip| scene(|feature| _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0)]));
-    let found = compared(&triangle(40.0), &triangle(40.001)).values(DISPLACEMENT)[0];
+    let wedge =
+        |tip| scene(|feature| _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0), (40.0, 79.99)]));
+    let found = compared(&wedge(40.0), &wedge(40.001)).values(DISPLACEMENT)[0];
     assert!((found - globe::scale(80.0).x / 1000.0).abs() < 0.01, "{found}");
 }
 
