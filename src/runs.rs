@@ -41,8 +41,18 @@ impl<'a> Runner<'a> {
 
     /// Runs every case of a run, or says how to go on.
     pub(crate) fn execute(&self, run: Run) -> anyhow::Result<Finished> {
+        self.carry_out(|options| run.execute(options))
+    }
+
+    /// The same on a cluster, whose tasks start this very program.
+    pub(crate) fn execute_on_slurm(&self, run: Run) -> anyhow::Result<Finished> {
+        let task = format!("{} batch", shlex::try_quote(&std::env::current_exe()?.to_string_lossy())?);
+        self.carry_out(|options| run.execute_on_slurm(&task, options))
+    }
+
+    fn carry_out(&self, execute: impl FnOnce(&RunOptions) -> Result<Finished, Error>) -> anyhow::Result<Finished> {
         let progress = RunProgress::start();
-        let finished = run.execute(&RunOptions {
+        let finished = execute(&RunOptions {
             profile: self.profile,
             built_in: built_in::GENERATOR,
             jobs: self.jobs,

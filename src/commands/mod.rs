@@ -2,6 +2,7 @@
 
 mod accept;
 mod add;
+mod batch;
 mod check;
 mod classes;
 mod compare;
@@ -14,6 +15,7 @@ mod forget;
 mod hunt;
 mod init;
 mod measure;
+mod merge;
 mod prune;
 mod reject;
 mod review;
@@ -40,6 +42,8 @@ enum Command {
     Init(init::Init),
     Add(add::Add),
     Run(run::Run),
+    Merge(merge::Merge),
+    Batch(batch::Batch),
     Status(status::Status),
     Review(review::Review),
     Explain(explain::Explain),
@@ -68,6 +72,8 @@ pub(crate) fn run() -> Exit {
         Command::Init(command) => command.run(),
         Command::Add(command) => command.run(&catalog),
         Command::Run(command) => command.run(&catalog),
+        Command::Merge(command) => command.run(&catalog),
+        Command::Batch(command) => command.run(&catalog),
         Command::Status(command) => command.run(),
         Command::Review(command) => command.run(&catalog),
         Command::Explain(command) => command.run(&catalog),

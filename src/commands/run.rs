@@ -1,7 +1,9 @@
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::Args;
 use imvar_engine::Catalog;
+use imvar_suite::Shard;
 
 use crate::output::Exit;
 use crate::results::ResultArgs;
@@ -11,7 +13,9 @@ use crate::suites::{self, FilterArgs};
 
 /// Generate the suite's cases and compare them with their baselines
 #[derive(Debug, Args)]
-#[command(after_help = "Examples:\n  imvar run --model shirt --jobs 8\n  imvar run --affected")]
+#[command(
+    after_help = "Examples:\n  imvar run --model shirt --jobs 8\n  imvar run --affected\n  imvar run --shard 2/8 --out shard-2"
+)]
 pub(super) struct Run {
     #[command(flatten)]
     filter: FilterArgs,
@@ -35,6 +39,18 @@ pub(super) struct Run {
     #[arg(long, value_name = "N", default_value_t)]
     priority: u32,
 
+    /// Run only part I of N, for `imvar merge` to gather
+    #[arg(long, value_name = "I/N", requires = "out", conflicts_with = "slurm")]
+    shard: Option<Shard>,
+
+    /// The folder for the shard's results
+    #[arg(long, value_name = "DIR", requires = "shard")]
+    out: Option<PathBuf>,
+
+    /// Run the cases on a Slurm cluster, whose nodes share this folder
+    #[arg(long, conflicts_with = "jobs")]
+    slurm: bool,
+
     #[command(flatten)]
     results: ResultArgs,
 }
@@ -44,14 +60,24 @@ impl Run {
         let suite = suites::current()?;
         let profile = suite.profile(catalog)?;
         self.results.check()?;
-        let run = if self.resume {
+        let run = if self.resume && self.shard.is_none() {
             imvar_suite::Run::resume(&suite)?
         } else {
-            imvar_suite::Run::new(&suite, &self.filter.filter(), self.twice)?.at_priority(self.priority)
+            let new = if self.shard.is_some() { imvar_suite::Run::for_sharding } else { imvar_suite::Run::new };
+            new(&suite, &self.filter.filter(), self.twice)?.at_priority(self.priority)
         };
         let (run, sampled) = self.selection.narrow(run, &suite, &profile);
+        if let Some((shard, folder)) = self.shard.zip(self.out.as_ref()) {
+            let in_folder = suite.for_shard(folder)?;
+            let runner = Runner::new(&in_folder, &profile, self.jobs);
+            let finished = runner.execute(run.shard(shard, &in_folder, &profile, self.resume)?)?;
+            return runner
+                .present(finished, &self.results, |_| Some("imvar merge, with every shard's folder".to_owned()));
+        }
         let runner = Runner::new(&suite, &profile, self.jobs);
-        runner.present(runner.execute(run)?, &self.results, |ran| {
+        let is_on_slurm = self.slurm || (self.jobs.is_none() && run.was_on_slurm());
+        let finished = if is_on_slurm { runner.execute_on_slurm(run) } else { runner.execute(run) };
+        runner.present(finished?, &self.results, |ran| {
             sampled.offer(ran).or_else(|| suites::next_step(ran).map(str::to_owned))
         })
     }

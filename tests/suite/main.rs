@@ -13,6 +13,7 @@ mod removing;
 mod reviewing;
 mod running;
 mod selecting;
+mod sharding;
 mod shop;
 mod tracing;
 mod workshop;

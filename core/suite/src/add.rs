@@ -84,7 +84,7 @@ impl Suite {
         // A hook that fires again for an old order must not undo what an expert has accepted since.
         let is_known = record.history.iter().any(|decision| decision.action == Action::Accept && decision.image == id);
         if !is_known {
-            record.enter(Action::Accept, id.clone(), signature);
+            record.enter(Action::Accept, id.clone(), signature, None);
         }
         if record.baseline() == Some(&id) {
             self.baselines().put(&id, &copy)?;

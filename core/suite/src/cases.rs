@@ -149,7 +149,7 @@ impl Suite {
         Ok(self.with_outcome(record, plan))
     }
 
-    fn with_outcome(&self, record: Record, plan: Option<&Plan>) -> StoredCase {
+    pub(crate) fn with_outcome(&self, record: Record, plan: Option<&Plan>) -> StoredCase {
         let latest = self.read_outcome(&record.id());
         let of_last_run = latest.as_ref().zip(plan).is_some_and(|(outcome, plan)| outcome.run == plan.started);
         StoredCase { record, latest, of_last_run }

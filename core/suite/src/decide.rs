@@ -34,8 +34,10 @@ impl Suite {
                 return Err(Error::Outdated(shown.case.clone()));
             }
             if self.changes(action, &case, &shown.candidate)? {
+                let took_ms =
+                    case.outcome().filter(|_| action == Action::Accept).map(|it| (it.seconds * 1000.0) as u64);
                 let mut record = case.record;
-                record.enter(action, shown.candidate.clone(), signature);
+                record.enter(action, shown.candidate.clone(), signature, took_ms);
                 changed.insert(&shown.case, record);
             }
         }

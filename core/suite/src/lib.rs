@@ -53,6 +53,6 @@ pub use inputs::{Inputs, Row};
 pub use outcome::Outcome;
 pub use record::{Action, Decision, Signature};
 pub use remove::Unneeded;
-pub use run::{Finished, Progress, Run, RunOptions};
+pub use run::{Finished, Progress, Run, RunOptions, Shard};
 pub use store::ImageFile;
 pub use suite::Suite;

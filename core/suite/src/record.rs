@@ -77,6 +77,9 @@ pub struct Decision {
     /// Why.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+    /// How long the generator took to draw an accepted image. Every checkout balances its shards by this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub took_ms: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -119,12 +122,16 @@ impl Record {
         self.acceptance().map(|decision| &decision.image)
     }
 
-    pub(crate) fn enter(&mut self, action: Action, image: ImageId, signature: &Signature) {
+    pub(crate) fn took_ms(&self) -> Option<u64> {
+        self.history.iter().rev().find_map(|decision| decision.took_ms)
+    }
+
+    pub(crate) fn enter(&mut self, action: Action, image: ImageId, signature: &Signature, took_ms: Option<u64>) {
         let Signature { by, why } = signature.clone();
         let replaced = self.baseline().filter(|_| action == Action::Accept).cloned();
         let now = Timestamp::now();
         let at = now.round(jiff::Unit::Second).unwrap_or(now);
-        self.history.push(Decision { action, image, replaced, by, at, why });
+        self.history.push(Decision { action, image, replaced, by, at, why, took_ms });
     }
 
     /// Changes whenever the generator would be given something else.

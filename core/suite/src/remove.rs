@@ -42,6 +42,7 @@ impl Suite {
         traces.all()?.iter().filter(|id| owners.contains(id.case())).try_for_each(|id| traces.remove(id))?;
         self.remove_leftovers(&kept)?;
         disk::remove_folder(&self.hunts_folder())?;
+        disk::remove_folder(&self.slurm_folder())?;
         // Records go last: if this is cut short, they still say what is left to remove.
         ids.iter().try_for_each(|id| disk::remove(&self.record_path(id)))?;
         if let Some(mut plan) = Plan::read(self)? {

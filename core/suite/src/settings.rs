@@ -12,6 +12,7 @@ use crate::error::{At, Error, Result};
 use crate::generator::Program;
 use crate::image::Extension;
 use crate::inputs::{Columns, DecimalMark};
+use crate::run::Cluster;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,6 +30,8 @@ pub(crate) struct Settings {
     coupling: Vec<Spanned<Coupling>>,
     #[serde(default)]
     pub(crate) hunt: Tuning,
+    #[serde(default)]
+    pub(crate) slurm: Cluster,
     /// The file as it was read.
     #[serde(skip)]
     pub(crate) text: String,

@@ -15,6 +15,8 @@ use crate::store::{ImageFile, Store};
 pub struct Suite {
     folder: PathBuf,
     file: PathBuf,
+    /// Of the results, which belong to one machine.
+    pub(crate) local: PathBuf,
     pub(crate) settings: Settings,
     /// Before the settings, or anything that they name, were read.
     pub(crate) opened: SystemTime,
@@ -40,7 +42,13 @@ impl Suite {
         let whole = std::path::absolute(file).at(file)?;
         let folder = whole.parent().unwrap_or(&whole).canonicalize().at(file)?;
         let file = folder.join(whole.file_name().unwrap_or_default());
-        Ok(Self { opened: SystemTime::now(), settings: Settings::read(&file)?, folder, file })
+        Ok(Self {
+            local: folder.join(".imvar"),
+            opened: SystemTime::now(),
+            settings: Settings::read(&file)?,
+            folder,
+            file,
+        })
     }
 
     /// Its folder, as an absolute path.
@@ -92,7 +100,7 @@ impl Suite {
     }
 
     pub(crate) fn local_folder(&self) -> PathBuf {
-        self.folder.join(".imvar")
+        self.local.clone()
     }
 
     pub(crate) fn hunts_folder(&self) -> PathBuf {

@@ -2,6 +2,9 @@
 
 mod plan;
 mod queue;
+mod shards;
+mod slurm;
+mod state;
 mod trial;
 
 use std::num::NonZeroUsize;
@@ -13,6 +16,8 @@ use imvar_engine::{Case, Profile};
 pub(crate) use plan::Plan;
 pub use queue::Progress;
 use queue::Queue;
+pub use shards::Shard;
+pub(crate) use slurm::Cluster;
 use trial::Trial;
 
 use crate::error::At;
@@ -31,7 +36,8 @@ pub struct Run<'s> {
     cases: Vec<StoredCase>,
     unreadable: Vec<Case>,
     left_out: usize,
-    _lock: Lock,
+    /// `None` for a batch of a run that another process holds.
+    lock: Option<Lock>,
 }
 
 /// How a run is to go.
@@ -67,6 +73,11 @@ impl<'s> Run<'s> {
     /// is an error if the two images differ.
     pub fn new(suite: &'s Suite, filter: &Filter, twice: bool) -> Result<Self> {
         let lock = suite.lock_results()?;
+        Ok(Self { lock: Some(lock), ..Self::for_sharding(suite, filter, twice)? })
+    }
+
+    /// Like [`new`](Self::new), for a run that is to become a [`shard`](Self::shard). Several may start at once.
+    pub fn for_sharding(suite: &'s Suite, filter: &Filter, twice: bool) -> Result<Self> {
         let Cases { stored, unreadable } = suite.cases()?;
         if stored.is_empty() && unreadable.is_empty() {
             return Err(Error::Refused("the suite has no cases. Next: imvar add MODEL --inputs FILE".to_owned()));
@@ -75,7 +86,7 @@ impl<'s> Run<'s> {
         let cases = filter.select(stored)?;
         let ids = cases.iter().map(|case| case.record.id()).collect();
         let plan = Plan { started: jiff::Timestamp::now(), twice, priority: 0, learns_sources: false, cases: ids };
-        Ok(Self { suite, plan, left_out: all - cases.len(), cases, unreadable, _lock: lock })
+        Ok(Self { suite, plan, left_out: all - cases.len(), cases, unreadable, lock: None })
     }
 
     /// The last run again, of which only the cases without an outcome are left to do.
@@ -83,9 +94,13 @@ impl<'s> Run<'s> {
         let lock = suite.lock_results()?;
         let plan = Plan::read(suite)?;
         let plan = plan.ok_or_else(|| Error::Refused("there is no run to resume. Next: imvar run".to_owned()))?;
+        Self::of_plan(suite, plan, lock)
+    }
+
+    fn of_plan(suite: &'s Suite, plan: Plan, lock: Lock) -> Result<Self> {
         let Cases { stored, unreadable } = suite.cases()?;
         let (cases, others): (_, Vec<_>) = stored.into_iter().partition(|case| plan.cases.contains(&case.record.id()));
-        Ok(Self { suite, plan, cases, unreadable, left_out: others.len(), _lock: lock })
+        Ok(Self { suite, plan, cases, unreadable, left_out: others.len(), lock: Some(lock) })
     }
 
     /// Has every instrument fire whose priority is at most this.
@@ -124,12 +139,13 @@ impl<'s> Run<'s> {
         let (suite, plan) = (self.suite, &self.plan);
         let mut examiner = Examiner::new(suite, options.profile, options.built_in, options.stop)?;
         examiner.generator.purpose = Purpose::Run;
-        // A generator that outlived a killed run may still be writing there. Then the next run will see to it.
-        let _ = suite.clear_scratch(Purpose::Run);
-        plan.write(suite)?;
+        if self.lock.is_some() {
+            // A generator that outlived a killed run may still be writing there. Then the next run will see to it.
+            let _ = suite.clear_scratch(Purpose::Run);
+            plan.write(suite)?;
+        }
 
-        let is_done = |case: &StoredCase| case.outcome().is_some_and(|outcome| outcome.run == plan.started);
-        let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(is_done);
+        let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| plan.has_done(case));
         let queue = Queue::new(waiting);
         let trial = Trial { plan, examiner, present: Present::new(suite, options.profile, options.built_in) };
         let mut verdicts = in_parallel(suite, options.jobs.get().min(queue.len()), || {
@@ -137,8 +153,10 @@ impl<'s> Run<'s> {
         })?;
         let unfinished = queue.len() - verdicts.len();
 
-        let _lock = suite.lock_records()?;
-        suite.remove_old_candidates()?;
+        if self.lock.is_some() {
+            let _lock = suite.lock_records()?;
+            suite.remove_old_candidates()?;
+        }
         verdicts.extend(done.into_iter().filter_map(|case| case.latest).map(Judged::from));
         let problem = |it: &Judged| Some((it.case.name.clone(), it.trace_problem.clone()?));
         let trace_problems = verdicts.iter().filter_map(problem).collect();

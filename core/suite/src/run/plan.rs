@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
 use crate::record::CaseId;
-use crate::{Result, Suite};
+use crate::{Result, StoredCase, Suite};
 
 /// What the last run set out to do. It is written before the first case starts, so that any run can be resumed.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Plan {
     /// To the nanosecond, which tells this run's outcomes from those of others.
     pub(crate) started: Timestamp,
@@ -23,6 +23,10 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn read(suite: &Suite) -> Result<Option<Self>> {
         disk::read_json(&path(suite))
+    }
+
+    pub(crate) fn has_done(&self, case: &StoredCase) -> bool {
+        case.outcome().is_some_and(|outcome| outcome.run == self.started)
     }
 
     pub(crate) fn write(&self, suite: &Suite) -> Result<()> {

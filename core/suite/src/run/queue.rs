@@ -27,7 +27,10 @@ pub(super) struct Queue {
 
 impl Queue {
     pub(super) fn new(mut cases: Vec<StoredCase>) -> Self {
-        let seconds = |case: &StoredCase| case.latest.as_ref().map(|outcome| outcome.seconds).filter(|&s| s > 0.0);
+        let seconds = |case: &StoredCase| {
+            let when_accepted = || case.record.took_ms().map(|took| took as f64 / 1000.0);
+            case.latest.as_ref().map(|outcome| outcome.seconds).or_else(when_accepted).filter(|&s| s > 0.0)
+        };
         // A case that never ran may be the longest of all.
         let rank = |case: &StoredCase| seconds(case).unwrap_or(f64::INFINITY);
         cases.sort_by(|a, b| rank(b).total_cmp(&rank(a)));

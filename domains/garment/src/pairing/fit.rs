@@ -54,21 +54,32 @@ impl Fit {
         self.has_same_outline() && self.worst_mark <= SAME_MARKS_MM
     }
 
+    fn is_exact(&self) -> bool {
+        self.outline.max(self.worst_mark) <= NOISE_MM
+    }
+
     fn best(before: &Silhouette, after: &Silhouette, first: Affine) -> Self {
         let is_round = before.contour.is_round(NOISE_MM) && after.contour.is_round(NOISE_MM);
-        let starts = if is_round {
+        let starts: Vec<_> = if is_round {
             turns_by_marks(before, after, first)
         } else {
             placements(&before.contour, &after.contour, first).into_iter().map(|placement| placement.motion).collect()
         };
-        let mut best: Option<Self> = None;
+        // Refining is the dear part, and no start needs it if another fits as it is.
+        let mut rough = Vec::with_capacity(starts.len());
         for start in starts {
-            let mut fit = Self::of(before, after, start);
+            match Self::of(before, after, start) {
+                exact if exact.is_exact() => return exact,
+                fit => rough.push(fit),
+            }
+        }
+        let mut best: Option<Self> = None;
+        for mut fit in rough {
             if fit.outline > NOISE_MM && !is_round {
-                let ways = refine(&before.contour, &after.contour, start, NOISE_MM).into_iter();
+                let ways = refine(&before.contour, &after.contour, fit.motion, NOISE_MM).into_iter();
                 fit = ways.map(|motion| Self::of(before, after, motion)).reduce(Self::better).unwrap_or(fit);
             }
-            if fit.outline.max(fit.worst_mark) <= NOISE_MM {
+            if fit.is_exact() {
                 return fit;
             }
             best = Some(best.map_or(fit, |best| best.better(fit)));
