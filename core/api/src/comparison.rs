@@ -82,13 +82,24 @@ impl<'s> Comparison<'s> {
 
     /// The objects that are in both versions.
     pub fn pairs(&self) -> impl ExactSizeIterator<Item = Pair<'s>> + Clone + use<'s> {
-        let Self { baseline, candidate, matches } = *self;
-        matches.iter().enumerate().map(move |(index, matched)| Pair {
-            baseline: baseline.object(matched.baseline()),
-            candidate: candidate.object(matched.candidate()),
+        let comparison = *self;
+        (0..self.matches.len()).map(move |index| comparison.pair(index))
+    }
+
+    /// The pair at a place in [`pairs`](Self::pairs).
+    ///
+    /// # Panics
+    ///
+    /// If there are not that many pairs.
+    #[inline]
+    pub fn pair(&self, index: usize) -> Pair<'s> {
+        let matched = &self.matches[index];
+        Pair {
+            baseline: self.baseline.object(matched.baseline()),
+            candidate: self.candidate.object(matched.candidate()),
             index,
             matched,
-        })
+        }
     }
 
     /// The objects that are in the baseline only.

@@ -140,6 +140,12 @@ impl Shared<'_> {
     }
 }
 
+/// Whether a feature has a value in any of its layer's key fields. If not, it is named for its row.
+pub fn has_key(feature: Object, key: &[String]) -> bool {
+    let is_given = |value: Value| value.as_text().is_none_or(|text| !text.trim().is_empty());
+    key.iter().any(|field| feature.attribute(field).is_some_and(is_given))
+}
+
 /// Whether two values are one, as different formats write it: 3 and 3.0, or true and 1.
 pub fn is_same_value(a: Value, b: Value) -> bool {
     /// dBASE keeps 15 decimals, and text formats as many digits.

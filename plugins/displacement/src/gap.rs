@@ -33,14 +33,15 @@ pub(crate) fn vertex_by_vertex(pair: Pair, motion: Affine) -> Option<f64> {
 
 fn of_paths(before: Path, after: Path, motion: Affine) -> Option<f64> {
     let (old, new) = (before.coordinates(), after.coordinates());
+    let is_still = motion == Affine::IDENTITY;
     if old.len() != new.len() {
         return None;
-    } else if motion == Affine::IDENTITY && old == new {
+    } else if is_still && old == new {
         return Some(0.0);
     }
     let scale = globe::scale(old[0][1]);
     let squared = |&[x, y]: &[f64; 2], &[other_x, other_y]: &[f64; 2]| {
-        let other = motion * Point::new(other_x, other_y);
+        let other = if is_still { Point::new(other_x, other_y) } else { motion * Point::new(other_x, other_y) };
         ((other.x - x) * scale.x).powi(2) + ((other.y - y) * scale.y).powi(2)
     };
     let wider = |widest: f64, (a, b)| if squared(a, b) > widest { squared(a, b) } else { widest };

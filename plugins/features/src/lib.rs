@@ -1,7 +1,7 @@
 //! The number of features, and whether their keys tell them apart.
 
 use foldhash::{HashMap, HashSet, HashSetExt};
-use imvar_api::feature::Layer;
+use imvar_api::feature::{Layer, has_key};
 use imvar_api::{Invariant, Metric, Metrics, Result, Scene, Space};
 
 const COUNT: Metric = Metric::new("feature_count", "number of features", "").of_scene();
@@ -22,17 +22,13 @@ impl Invariant for Features {
         out.total(COUNT, scene.objects().len() as f64);
         let keys: HashMap<_, _> = Layer::all(scene).into_iter().map(|layer| (layer.name, layer.key)).collect();
         let mut names = HashSet::with_capacity(scene.objects().len());
-        let features: Vec<_> = scene.objects().collect();
-        for layer in features.chunk_by(|a, b| a.layer() == b.layer()) {
-            let Some(key) = keys.get(layer[0].layer()).filter(|key| !key.is_empty()) else { continue };
-            let is_given = |value: imvar_api::Value| value.as_text().is_none_or(|text| !text.trim().is_empty());
-            for &feature in layer {
-                if !key.iter().any(|field| feature.attribute(field).is_some_and(is_given)) {
-                    out.record(feature, MISSING, 1.0).words(format!("it has no {}", key.join(" or ")));
-                } else if !names.insert(feature.name()) {
-                    out.record(feature, DUPLICATE, 1.0)
-                        .words(format!("an earlier feature has the same {}", key.join(" and ")));
-                }
+        for feature in scene.objects() {
+            let Some(key) = keys.get(feature.layer()).filter(|key| !key.is_empty()) else { continue };
+            if !has_key(feature, key) {
+                out.record(feature, MISSING, 1.0).words(format!("it has no {}", key.join(" or ")));
+            } else if !names.insert(feature.name()) {
+                out.record(feature, DUPLICATE, 1.0)
+                    .words(format!("an earlier feature has the same {}", key.join(" and ")));
             }
         }
         Ok(())

@@ -88,7 +88,13 @@ impl SceneBuilder {
             Value::Number(number) => ValueRow::Number(number),
             Value::Text(text) => ValueRow::Text(self.store(text)),
         };
-        AttributeRow { key: self.share(key), value }
+        // Objects have the same keys in the same order, as a rule, and a guess is quicker to check than a key to look up.
+        let Scene { objects, attributes, text, .. } = &self.scene;
+        let guess = objects
+            .last_chunk()
+            .and_then(|[before, own]| attributes[before.attributes.range()].get(own.attributes.range().len()));
+        let guess = guess.map(|row| row.key).filter(|span| text.as_bytes()[span.range()] == *key.as_bytes());
+        AttributeRow { key: guess.unwrap_or_else(|| self.share(key)), value }
     }
 
     fn store(&mut self, text: &str) -> Span {
@@ -114,7 +120,7 @@ pub struct ObjectBuilder<'b>(&'b mut SceneBuilder);
 impl ObjectBuilder<'_> {
     /// Sets [`Object::layer`](super::Object::layer).
     pub fn layer(&mut self, layer: &str) -> &mut Self {
-        self.row().layer = self.0.share(layer);
+        self.row().layer = if layer.is_empty() { Span::default() } else { self.0.share(layer) };
         self
     }
 

@@ -89,6 +89,7 @@ impl Scene<'_> {
 
     #[inline]
     fn text(&self, span: Span) -> &str {
-        &self.text[span.range()]
+        // An empty text is the usual layer and label, and checking its bounds would read memory for nothing.
+        if span.start == span.end { "" } else { &self.text[span.range()] }
     }
 }

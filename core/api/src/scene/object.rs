@@ -40,7 +40,8 @@ impl<'s> Object<'s> {
     /// The first value of a key.
     #[inline]
     pub fn attribute(&self, key: &str) -> Option<Value<'s>> {
-        self.attributes().find_map(|(name, value)| (name == key).then_some(value))
+        let (rows, text) = (&self.scene.attributes[self.row.attributes.range()], self.scene.text.as_bytes());
+        rows.iter().find(|row| text[row.key.range()] == *key.as_bytes()).map(|row| row.resolve(self.scene).1)
     }
 
     /// All its paths.

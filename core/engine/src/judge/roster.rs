@@ -4,6 +4,7 @@ use imvar_api::{Affine, Comparison, Object};
 
 /// The baseline's objects under their own indices, then those that only the candidate has.
 pub(super) struct Roster<'s> {
+    comparison: Comparison<'s>,
     pub(super) members: Vec<Member<'s>>,
     /// The member that each object of the candidate is.
     of_candidate: Vec<usize>,
@@ -20,8 +21,8 @@ pub(super) struct Member<'s> {
 pub(super) enum Presence {
     Baseline,
     Candidate,
-    /// With the fit of the candidate on the baseline.
-    Both(Affine),
+    /// With the pair's index.
+    Both(usize),
 }
 
 /// The call of a plugin that a reading comes from, which says what its subject counts.
@@ -37,8 +38,8 @@ impl<'s> Roster<'s> {
         let member = |object: Object<'s>, presence| Member { name: object.name(), presence };
         let mut members: Vec<_> = comparison.baseline().objects().map(|it| member(it, Presence::Baseline)).collect();
         let mut partners = vec![None; comparison.candidate().objects().len()];
-        for pair in comparison.pairs() {
-            members[pair.baseline.index()].presence = Presence::Both(pair.fit());
+        for (index, pair) in comparison.pairs().enumerate() {
+            members[pair.baseline.index()].presence = Presence::Both(index);
             partners[pair.candidate.index()] = Some(pair.baseline.index());
         }
         let of_candidate = comparison.candidate().objects().zip(partners).map(|(object, partner)| {
@@ -51,7 +52,7 @@ impl<'s> Roster<'s> {
         let of_pairs = comparison.pairs().map(|pair| pair.baseline.index());
         let of_compared =
             of_pairs.chain(0..comparison.baseline().objects().len()).chain(of_candidate.clone()).collect();
-        Self { members, of_candidate, of_compared }
+        Self { comparison: *comparison, members, of_candidate, of_compared }
     }
 
     /// The member that a reading's subject is; `None` for the whole scene.
@@ -71,7 +72,7 @@ impl<'s> Roster<'s> {
     pub(super) fn fit(&self, member: Option<usize>) -> Option<Affine> {
         match member.map(|member| self.members[member].presence) {
             None => Some(Affine::IDENTITY),
-            Some(Presence::Both(fit)) => Some(fit),
+            Some(Presence::Both(pair)) => Some(self.comparison.pair(pair).fit()),
             Some(_) => None,
         }
     }

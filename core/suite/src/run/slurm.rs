@@ -110,6 +110,7 @@ impl<'s> Run<'s> {
             }
         }
         slurm.cancel()?;
+        self.take_stock();
         self.execute(options)
     }
 

@@ -10,10 +10,9 @@ use std::collections::hash_map::Entry;
 use drift::Drift;
 use foldhash::HashMap;
 use footprint::Footprint;
-use imvar_api::feature::{Layer, Shared};
-use imvar_api::{Affine, Match, Object, Scene, Value};
+use imvar_api::feature::{Layer, Shared, has_key};
+use imvar_api::{Affine, Match, Object, Scene};
 
-use crate::key::Key;
 use crate::map::EXCERPT;
 
 /// A feature of the baseline, and the same one in the candidate.
@@ -28,8 +27,8 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         let Some(other) = candidate_layers.iter().find(|other| other.name == layer.name) else { continue };
         let sides = features.each_mut().map(|side| side.remove(layer.name.as_str()).unwrap_or_default());
         let shared = layer.shared_with(other);
-        let has_key = !layer.key.is_empty() && layer.key == other.key;
-        let couples = if has_key { by_key(&sides, &layer.key, &shared) } else { keyless::pair(&sides, &shared) };
+        let is_keyed = !layer.key.is_empty() && layer.key == other.key;
+        let couples = if is_keyed { by_key(&sides, &layer.key, &shared) } else { keyless::pair(&sides, &shared) };
 
         let drift = Drift::of(&couples).filter(|_| is_whole);
         matches.extend(couples.iter().map(|&[before, after]| {
@@ -41,15 +40,20 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
     matches
 }
 
+/// A layer's features come one after another, so its end can be sought by halving.
 fn by_layer<'s>(scene: &'s Scene) -> HashMap<&'s str, Vec<Object<'s>>> {
-    let features: Vec<_> = scene.objects().collect();
-    features.chunk_by(|a, b| a.layer() == b.layer()).map(|layer| (layer[0].layer(), layer.to_vec())).collect()
+    let (mut rest, mut layers) = (scene.objects().collect::<Vec<_>>(), HashMap::default());
+    while let Some(layer) = rest.last().map(Object::layer) {
+        let start = rest.partition_point(|feature| feature.layer() != layer);
+        layers.insert(layer, if start == 0 { std::mem::take(&mut rest) } else { rest.split_off(start) });
+    }
+    layers
 }
 
 /// Features that share their key with another, or have none, are told apart as if there were no keys.
 fn by_key<'s>(sides: &[Vec<Object<'s>>; 2], fields: &[String], shared: &Shared) -> Vec<Couple<'s>> {
-    let key =
-        |feature: &Object<'s>| Key::of(fields.iter().map(|field| feature.attribute(field).unwrap_or(Value::Null)));
+    // Its name spells out its key, in the same way whatever the type of the field.
+    let key = |feature: &Object<'s>| has_key(*feature, fields).then(|| &feature.name()[prefix(feature)..]);
     let mut places = HashMap::with_capacity_and_hasher(sides[0].len(), foldhash::fast::RandomState::default());
     let mut holders: Vec<Holders> = Vec::with_capacity(sides[0].len());
     let mut doubtful = [Vec::new(), Vec::new()];
@@ -84,6 +88,16 @@ fn by_key<'s>(sides: &[Vec<Object<'s>>; 2], fields: &[String], shared: &Shared) 
     }
     couples.extend(keyless::pair(&doubtful, shared));
     couples
+}
+
+/// The length of the layer's name and the slash after it.
+fn prefix(feature: &Object) -> usize {
+    let name = feature.name();
+    if feature.layer().is_empty() {
+        0
+    } else {
+        name.match_indices('/').nth(feature.layer().matches('/').count()).map_or(0, |(at, _)| at + 1)
+    }
 }
 
 /// The first feature of each version that has some key.

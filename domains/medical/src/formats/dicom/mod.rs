@@ -1,15 +1,17 @@
 //! DICOM: one file of one frame or many, a segmentation, or a folder that holds a series.
 
 mod header;
+mod packed;
 mod pixels;
 mod stack;
+mod structure;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use dicom_dictionary_std::tags;
-use dicom_object::{DefaultDicomObject, OpenFileOptions};
+use dicom_object::DefaultDicomObject;
 use header::{Fields, Frame};
 use stack::Stack;
 
@@ -30,7 +32,7 @@ pub(super) fn is_dicom(path: &Path) -> bool {
 pub(super) fn is_series(folder: &Path) -> bool {
     let mut places = HashMap::new();
     visible(folder).unwrap_or_default().iter().filter(|path| path.is_file() && is_dicom(path)).any(|path| {
-        let Ok(file) = OpenFileOptions::new().read_until(tags::SAMPLES_PER_PIXEL).open_file(path) else { return false };
+        let Ok(file) = open(path) else { return false };
         let place = file.numbers::<3>(tags::IMAGE_POSITION_PATIENT).ok().flatten().map(|place| place.map(f64::to_bits));
         place.is_some_and(|place| *places.entry(file.text(tags::SERIES_INSTANCE_UID)).or_insert(place) != place)
     })
@@ -73,7 +75,9 @@ fn open(path: &Path) -> Result<DefaultDicomObject, String> {
     if path.metadata().map_err(unreadable)?.len() > MOST_BYTES {
         return Err(format!("it is larger than the limit of {} GiB.", MOST_BYTES >> 30));
     }
-    dicom_object::open_file(path).map_err(|_| "it is cut off, damaged or no DICOM file.".to_owned())
+    let bytes = fs::read(path).map_err(unreadable)?;
+    let file = structure::is_sound(&bytes, MOST_BYTES).then(|| dicom_object::from_reader(&bytes[..]).ok());
+    file.flatten().ok_or_else(|| "it is cut off, damaged or no DICOM file.".to_owned())
 }
 
 /// The frames that have been read.

@@ -10,6 +10,7 @@ use dicom_object::DefaultDicomObject;
 use dicom_transfer_syntax_registry::TransferSyntaxRegistry;
 
 use super::header::{Fields, Frame, unusable};
+use super::{packed, structure};
 use crate::formats::{Convert, ensure_could_hold, pixel_grid};
 use crate::samples::{Coding, Number, Samples};
 
@@ -45,7 +46,7 @@ impl<'f> Pixels<'f> {
             _ => Number::Unsigned,
         };
         // The library puts words into the machine's order, which is right only if a sample is a word.
-        let is_reordered = file.meta().transfer_syntax() == "1.2.840.10008.1.2.2" && data.vr() == VR::OW;
+        let is_reordered = file.meta().transfer_syntax() == structure::BIG_ENDIAN && data.vr() == VR::OW;
         if !matches!(bits_allocated, 1 | 8 | 16 | 32 | 64)
             || (is_reordered && bits_allocated > 16)
             || (floats.is_some() && bits_allocated < 32)
@@ -90,10 +91,11 @@ impl<'f> Pixels<'f> {
     /// In little-endian order.
     fn decode(&self, frame: u32) -> Result<Vec<u8>, String> {
         let uid = self.file.meta().transfer_syntax();
-        if [uids::JPEGLS_LOSSLESS, uids::JPEGLS_NEAR_LOSSLESS].contains(&uid) {
-            let packed = self.file.frame_pixel_data(frame).ok_or(DAMAGED)?;
-            let (samples, ..) =
-                jpegls::decode(&packed, self.size[0] as u32, self.size[1] as u32).map_err(|_| DAMAGED)?;
+        let (stream, [columns, rows, _]) = (self.file.frame_pixel_data(frame).ok_or(DAMAGED)?, self.size);
+        if uid == uids::RLE_LOSSLESS {
+            return Ok(packed::run_lengths(&stream, (columns * rows) as usize, self.coding.bytes).ok_or(DAMAGED)?);
+        } else if [uids::JPEGLS_LOSSLESS, uids::JPEGLS_NEAR_LOSSLESS].contains(&uid) {
+            let (samples, ..) = jpegls::decode(&stream, columns as u32, rows as u32).map_err(|_| DAMAGED)?;
             return Ok(samples
                 .into_iter()
                 .flat_map(|sample| sample.to_le_bytes().into_iter().take(self.coding.bytes))
@@ -106,6 +108,9 @@ impl<'f> Pixels<'f> {
                 syntax.name()
             ));
         };
+        if !packed::has_size(&stream, [columns, rows]) {
+            return Err(DAMAGED.to_owned());
+        }
         let mut bytes = Vec::new();
         decoder.decode_frame(self.file, frame, &mut bytes).map_err(|_| DAMAGED)?;
         Ok(bytes)
