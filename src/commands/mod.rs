@@ -16,6 +16,8 @@ mod hunt;
 mod init;
 mod measure;
 mod merge;
+mod plugin;
+mod profile;
 mod prune;
 mod reject;
 mod review;
@@ -23,6 +25,7 @@ mod run;
 mod status;
 mod trend;
 mod undo;
+mod worker;
 
 use clap::Parser;
 
@@ -56,12 +59,18 @@ enum Command {
     Forget(forget::Forget),
     Prune(prune::Prune),
     Draft(draft::Draft),
+    #[command(subcommand)]
+    Plugin(plugin::Plugin),
+    #[command(subcommand)]
+    Profile(profile::Profile),
+    #[command(name = worker::NAME, hide = true)]
+    Worker(worker::Worker),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
 
 pub(crate) fn run() -> Exit {
-    let catalog = built_in::catalog();
+    let catalog = built_in::catalog().workers(worker::launch);
     let ended = match Command::parse() {
         #[cfg(feature = "garment")]
         Command::Demo(command) => command.run(&catalog),
@@ -86,6 +95,9 @@ pub(crate) fn run() -> Exit {
         Command::Forget(command) => command.run(),
         Command::Prune(command) => command.run(),
         Command::Draft(command) => command.run(),
+        Command::Plugin(command) => command.run(&catalog),
+        Command::Profile(command) => command.run(&catalog),
+        Command::Worker(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

@@ -2,28 +2,31 @@
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
 use crate::support::{Folder, assert_says, sheet};
 
-/// Each built-in plugin is an example of its crate too. Running one test target alone does not build those.
-fn library(built: &str, name: &str) -> Vec<u8> {
-    let messages = built.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+/// A plugin of this workspace. Running one test target alone does not build those.
+pub(crate) fn library(name: &str) -> Vec<u8> {
+    static BUILT: LazyLock<String> = LazyLock::new(|| {
+        // Each built-in plugin is an example of its crate too.
+        let build = ["build", "--workspace", "--lib", "--example=area", "--example=shape", "--message-format=json"];
+        let output = Command::new(env!("CARGO")).args(build).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    });
+    let messages = BUILT.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let mut files = messages.flat_map(|message| message["filenames"].as_array().cloned().unwrap_or_default());
     let file = files.find_map(|file| {
-        file.as_str().filter(|it| it.ends_with(&format!("{DLL_PREFIX}{name}{DLL_SUFFIX}"))).map(str::to_owned)
+        file.as_str().filter(|it| it.ends_with(&format!("/{DLL_PREFIX}{name}{DLL_SUFFIX}"))).map(str::to_owned)
     });
     std::fs::read(file.expect("the library is built")).expect("the library can be read")
 }
 
 #[test]
 fn two_libraries_at_once_give_the_numbers_of_their_linked_twins() {
-    let mut cargo = Command::new(env!("CARGO"));
-    let output = cargo.args(["build", "--workspace", "--examples", "--message-format=json"]).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let built = String::from_utf8(output.stdout).unwrap();
-
     let profile = |area: &str, shape: &str| {
         format!(
             "domain = 'garment'\n[plugins.area]\narea_mm2.change = 1\n{area}\n[plugins.shape]\ndeviation_mm.max = 1\n{shape}"
@@ -32,8 +35,8 @@ fn two_libraries_at_once_give_the_numbers_of_their_linked_twins() {
     let folder = Folder::new()
         .with("a.svg", sheet("<path d='M0 0H200Q300 200 260 500H0Z'/>"))
         .with("b.svg", sheet("<path d='M0 0H200Q320 200 260 500H0Z'/>"))
-        .with("shop/one.plugin", library(&built, "area"))
-        .with("shop/two.plugin", library(&built, "shape"))
+        .with("shop/one.plugin", library("area"))
+        .with("shop/two.plugin", library("shape"))
         .with("shop/linked.toml", profile("", ""))
         .with("shop/loaded.toml", profile("library = 'one.plugin'", "library = 'two.plugin'"));
 
@@ -45,12 +48,45 @@ fn two_libraries_at_once_give_the_numbers_of_their_linked_twins() {
 }
 
 #[test]
-fn a_file_that_is_no_library_is_refused() {
-    let folder =
-        Folder::new().with("a.svg", sheet("<rect width='200' height='100'/>")).with("text.so", "not a library");
-    for library in ["text.so", "gone.so"] {
-        let output = folder.run(&["measure", "a.svg", &format!("--set=plugins.mine.library={library}")]);
-        assert_says(&output.stderr, &format!("{library} cannot be loaded"));
-        assert_eq!(output.code, 2);
+fn a_file_that_is_no_whole_plugin_is_refused_in_a_line() {
+    let whole = library("area");
+    let mut foreign = whole.clone();
+    let symbol = b"IMVAR_PLUGIN";
+    for at in (0..whole.len()).filter(|&at| whole[at..].starts_with(symbol)) {
+        foreign[at] = b'X';
+    }
+    let cut_off = [40, 5000, whole.len() / 2, whole.len() - 1].map(|length| (&whole[..length], "is cut off"));
+    let others = [(&b"text"[..], "no library for this machine"), (b"", "no library"), (&foreign, "no imvar plugin")];
+    for (content, cause) in cut_off.into_iter().chain(others) {
+        let folder = Folder::new().with("a.svg", sheet("<rect width='200' height='100'/>")).with("it.so", content);
+        for command in [&["measure", "a.svg", "--set=plugins.mine.library=it.so"][..], &["plugin", "check", "it.so"]] {
+            let output = folder.run(command);
+            assert_says(&output.stderr, "it.so cannot be loaded");
+            assert_says(&output.stderr, cause);
+            assert_eq!((output.code, output.stderr.lines().count()), (2, 1));
+        }
+    }
+}
+
+#[test]
+fn a_library_is_looked_for_only_where_the_profile_says() {
+    let profile = "extends = 'garment'\nplugins.cloth.library = 'libcloth.so'";
+    let folder = Folder::new().with("libcloth.so", library("cloth")).with("shop/profile.toml", profile);
+    let output = folder.run(&["profile", "check", "shop/profile.toml"]);
+    assert_says(&output.stderr, "line 2: shop/libcloth.so cannot be loaded: there is no such file");
+    assert_eq!(output.code, 2);
+}
+
+#[test]
+fn a_loaded_plugins_finding_is_in_every_report() {
+    let profile = "domain = 'garment'\n[plugins.cloth]\nlibrary = 'it.so'\ncloth_m2.change = '1%'";
+    let folder = Folder::new()
+        .with("a.svg", sheet("<rect width='200' height='100'/>"))
+        .with("b.svg", sheet("<rect width='220' height='100'/>"))
+        .with("it.so", library("cloth"))
+        .with("profile.toml", profile);
+    let compare = ["compare", "a.svg", "b.svg", "--profile=profile.toml"];
+    for format in ["text", "json", "markdown", "junit", "csv"] {
+        assert_says(&folder.run(&[&compare[..], &["--format", format]].concat()).stdout, "cloth used");
     }
 }

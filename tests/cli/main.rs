@@ -1,6 +1,7 @@
 //! End-to-end tests of `measure`, `check` and `compare`, through the real binary.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+mod authoring;
 mod bad_input;
 mod changes;
 mod dicom;
@@ -8,6 +9,7 @@ mod dxf;
 mod finding_pieces;
 mod folders;
 mod formats;
+mod isolation;
 mod libraries;
 mod maps;
 mod pairing;

@@ -1,6 +1,7 @@
 use abi_stable::StableAbi;
 use kurbo::Affine;
 
+use crate::abi::wire::wire;
 use crate::{Grid, Object, Scene};
 
 /// A domain's statement that two objects are one and the same, and how to lay one on the other.
@@ -12,6 +13,8 @@ pub struct Match {
     motion: [f64; 6],
     fit: [f64; 6],
 }
+
+wire!(Match { baseline, candidate, motion, fit });
 
 impl Match {
     /// Matches the objects with these indices where they lie.
@@ -51,7 +54,7 @@ impl Match {
 pub struct Comparison<'s> {
     baseline: &'s Scene<'s>,
     candidate: &'s Scene<'s>,
-    pub(crate) matches: &'s [Match],
+    matches: &'s [Match],
 }
 
 impl<'s> Comparison<'s> {
@@ -68,6 +71,11 @@ impl<'s> Comparison<'s> {
     /// The version under test.
     pub fn candidate(&self) -> &'s Scene<'s> {
         self.candidate
+    }
+
+    /// Which object is which, by index.
+    pub fn matches(&self) -> &'s [Match] {
+        self.matches
     }
 
     /// Whether both versions come from one format. If not, what one of them leaves out may be what it cannot carry.

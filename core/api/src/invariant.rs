@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use crate::{Comparison, Metric, Metrics, Scene, Setting, Settings, Space};
 
 /// Why a plugin could not do its work. Any error or string converts into it.
@@ -14,6 +16,12 @@ pub trait Invariant: Default {
     /// The plugin's table in a profile: `[plugins.NAME]`.
     const NAME: &str;
 
+    /// Its version, usually `env!("CARGO_PKG_VERSION")`.
+    const VERSION: &str = "";
+
+    /// What it measures, in one line.
+    const ABOUT: &str = "";
+
     /// Every metric that the plugin records.
     const METRICS: &[Metric];
 
@@ -22,6 +30,9 @@ pub trait Invariant: Default {
 
     /// The kinds of scene that it can measure.
     const SPACES: &[Space] = &[Space::PLANE];
+
+    /// The changes that leave its numbers as they are. `imvar plugin check` tests each claim.
+    const UNMOVED_BY: &[Harmless] = &[];
 
     /// Whether it can do without the objects that are the same in both versions, but for its totals. If every plugin of
     /// a profile can, a large file that was edited in place is compared by its edits alone.
@@ -40,5 +51,34 @@ pub trait Invariant: Default {
     /// Measures the differences between paired objects.
     fn compare(&self, _comparison: &Comparison, _out: &mut Metrics) -> Result<()> {
         Ok(())
+    }
+}
+
+/// A change to a scene that a plugin can claim to be [unmoved by](Invariant::UNMOVED_BY).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Harmless {
+    /// Everything lies elsewhere. A map moves along the parallels.
+    Shift,
+    /// Everything is turned. A map is given half a turn about a point on the equator, and a scan is turned in its slices.
+    Rotation,
+    /// The objects come in another order.
+    Order,
+    /// Each ring starts at another of its points.
+    StartVertex,
+    /// A change of a later version.
+    #[doc(hidden)]
+    #[serde(other)]
+    Unknown,
+}
+
+impl Harmless {
+    /// Shift, rotation, order and start vertex.
+    pub const ALL: &[Self] = &[Self::Shift, Self::Rotation, Self::Order, Self::StartVertex];
+
+    /// What messages call it.
+    pub fn name(self) -> &'static str {
+        ["shift", "rotation", "order", "start vertex", "a change that this version does not know"][self as usize]
     }
 }

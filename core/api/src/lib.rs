@@ -3,10 +3,13 @@
 //! A plugin is a type that implements [`Invariant`]. It reads a [`Scene`], or the [`Pair`]s of a [`Comparison`], and
 //! records [`Metric`]s. It knows nothing of files, limits or verdicts.
 //!
+//! `imvar plugin new NAME` starts a crate for one, [`testing`] runs it in a test, and `imvar plugin check` tries the
+//! built library on awkward scenes.
+//!
 //! ```
 //! use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
 //!
-//! const HOLES: Metric = Metric::new("hole_count", "number of holes", "");
+//! const HOLES: Metric = Metric::new("hole_count", "number of holes", "").means("The holes in an object");
 //!
 //! #[derive(Default)]
 //! struct Holes;
@@ -38,12 +41,14 @@ pub mod piece;
 pub mod scan;
 mod scene;
 mod setting;
+#[doc(hidden)]
+pub mod sources;
 pub mod testing;
 pub mod voxels;
 
 pub use comparison::{Comparison, Match, Pair, Unpaired};
 pub use figure::Figure;
-pub use invariant::{Error, Invariant, Result};
+pub use invariant::{Error, Harmless, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};
 pub use metric::Metric;
 pub use metrics::{Annotation, Metrics, Reading, Readings, Spot, Subject};

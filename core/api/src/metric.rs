@@ -12,12 +12,20 @@ pub struct Metric<Text = &'static str> {
     pub unit: Text,
     /// Whether it exists for the whole scene only, and not for each object.
     pub of_scene: bool,
+    /// What it measures, for someone who is to set a limit on it.
+    #[serde(default)]
+    pub meaning: Text,
 }
 
 impl Metric {
     /// A metric of each object, which may have a total too.
     pub const fn new(name: &'static str, label: &'static str, unit: &'static str) -> Self {
-        Self { name, label, unit, of_scene: false }
+        Self { name, label, unit, of_scene: false, meaning: "" }
+    }
+
+    /// Says what it measures, which `imvar plugin list` and `imvar profile show` print.
+    pub const fn means(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
     }
 
     /// Makes this a metric of the whole scene only.

@@ -3,6 +3,7 @@ use abi_stable::std_types::{ROption, RString, RVec};
 use kurbo::Point;
 use serde::{Deserialize, Serialize};
 
+use crate::abi::wire::wire;
 use crate::{Metric, Object, Pair, Unpaired};
 
 /// Stands for "none" in a row's indices, which keeps a row small when there are millions.
@@ -182,6 +183,11 @@ pub struct Readings {
     rows: RVec<Row>,
     details: RVec<Detail>,
 }
+
+wire!(Spot { from, to });
+wire!(Row { value, subject, metric, detail });
+wire!(Detail { part, words, kind, spot, baseline, causes });
+wire!(Readings { rows, details });
 
 impl Readings {
     /// Each recorded number, in the order of recording.

@@ -9,12 +9,20 @@ pub struct Setting<Text = &'static str> {
     pub name: Text,
     /// The type of its value.
     pub kind: SettingKind,
+    /// What it does, and what holds without it.
+    #[serde(default)]
+    pub meaning: Text,
 }
 
 impl Setting {
     /// A setting of the given type.
     pub const fn new(name: &'static str, kind: SettingKind) -> Self {
-        Self { name, kind }
+        Self { name, kind, meaning: "" }
+    }
+
+    /// Says what it does, and what holds without it.
+    pub const fn means(self, meaning: &'static str) -> Self {
+        Self { meaning, ..self }
     }
 }
 
@@ -35,6 +43,10 @@ pub enum SettingKind {
     Lists,
     /// A table whose keys the user chooses and whose values are finite numbers.
     Numbers,
+    /// A type of a later version.
+    #[doc(hidden)]
+    #[serde(other)]
+    Unknown,
 }
 
 /// The values that a profile gave to [`Setting`]s.

@@ -27,8 +27,8 @@
 use std::ops::Range;
 
 use crate::{
-    Comparison, Grid, Invariant, Match, Metric, Metrics, ObjectBuilder, Point, Reading, Readings, Result, Run, Scene,
-    SceneBuilder, Space,
+    Comparison, Grid, Invariant, Match, Metric, Metrics, ObjectBuilder, Point, Reading, Readings, Result, Role, Run,
+    Scene, SceneBuilder, Settings, Space,
 };
 
 /// A plane scene with one object, named "piece".
@@ -36,6 +36,22 @@ pub fn scene(draw: impl FnOnce(&mut ObjectBuilder)) -> Scene<'static> {
     let mut scene = SceneBuilder::new(Space::PLANE, "test");
     draw(&mut scene.object("piece"));
     scene.finish()
+}
+
+/// A map with one feature for each ring of longitudes and latitudes. They are named "1", "2" and so on.
+pub fn map<R: IntoIterator<Item = impl Into<Point>>>(outlines: impl IntoIterator<Item = R>) -> Scene<'static> {
+    let mut scene = SceneBuilder::new(Space::GLOBE, "test");
+    for (index, outline) in outlines.into_iter().enumerate() {
+        scene.object(&(index + 1).to_string()).ring(Role::OUTLINE, outline);
+    }
+    scene.finish()
+}
+
+/// The plugin as a profile with these settings would make it.
+pub fn configured<I: Invariant>(settings: &Settings) -> Result<I> {
+    let mut invariant = I::default();
+    invariant.configure(settings)?;
+    Ok(invariant)
 }
 
 /// The corners of an upright rectangle, anticlockwise from the lower left.

@@ -2,8 +2,8 @@ use std::path::Path;
 
 use imvar_api::Invariant;
 
-use crate::Domain;
 use crate::plugin::Plugin;
+use crate::{Description, Domain, Launcher};
 
 /// The domains, plugins and profiles that are built into a program.
 #[derive(Default)]
@@ -11,6 +11,7 @@ pub struct Catalog {
     pub(crate) domains: Vec<Box<dyn Domain>>,
     pub(crate) plugins: Vec<Plugin>,
     pub(crate) profiles: Vec<(&'static str, &'static str)>,
+    pub(crate) launcher: Option<Launcher>,
 }
 
 impl Catalog {
@@ -30,6 +31,25 @@ impl Catalog {
     pub fn profile(mut self, name: &'static str, toml: &'static str) -> Self {
         self.profiles.push((name, toml));
         self
+    }
+
+    /// Says how to start a process that calls [`serve`](crate::serve). Without that, no library can be loaded.
+    pub fn workers(self, launcher: Launcher) -> Self {
+        Self { launcher: Some(launcher), ..self }
+    }
+
+    /// What the linked plugins say of themselves.
+    pub fn plugins(&self) -> impl Iterator<Item = &Description> + Clone {
+        self.plugins.iter().map(|plugin| &plugin.description)
+    }
+
+    /// The name and the TOML of each profile.
+    pub fn profiles(&self) -> &[(&'static str, &'static str)] {
+        &self.profiles
+    }
+
+    pub(crate) fn linked(&self, name: &str) -> Option<&Plugin> {
+        self.plugins.iter().find(|plugin| plugin.description.name == name)
     }
 
     /// The name of the profile that an image gets by its file type.

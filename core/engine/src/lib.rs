@@ -3,6 +3,7 @@
 //! The engine knows no domain and no plugin by name. A program lists its own in a [`Catalog`], resolves a [`Profile`]
 //! from that, and calls [`Profile::check`] or [`Profile::compare`], from as many threads as it likes.
 
+mod audit;
 mod catalog;
 mod domain;
 pub mod files;
@@ -13,13 +14,17 @@ mod outcome;
 mod plugin;
 mod profile;
 mod suggest;
+mod worker;
 
+pub use audit::{Check, audit};
 pub use catalog::Catalog;
 pub use domain::{Backdrop, Domain, Excerpt, ReadError, Reader};
+pub use imvar_api::abi::Description;
 pub use judge::{Listing, Versions};
 pub use margin::Margin;
 pub use outcome::{
     Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, MetricValues, Part, Severity, Status, Verdict,
 };
-pub use profile::{Bands, Profile, ProfileError};
+pub use profile::{Bands, Entry, Profile, ProfileError, Section};
 pub use suggest::suggestion;
+pub use worker::{Launcher, serve};

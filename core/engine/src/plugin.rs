@@ -1,54 +1,131 @@
-use std::path::Path;
+//! Calls a plugin, whether it is linked in or runs in workers.
 
-use imvar_api::abi::{self, Description, ModuleRef};
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use imvar_api::abi::{self, Description, ModuleRef, PANICKED};
 use imvar_api::{Comparison, Invariant, Readings, Scene};
 
-use crate::loader;
+use crate::Catalog;
+use crate::profile::step::OWN_KEYS;
+use crate::worker::{Call, Lease, Pool};
 
-/// A plugin that is ready to be called, whether it is linked in or was loaded from a library.
+/// How long one call of a loaded plugin may take, unless the profile says otherwise.
+pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+
 #[derive(Clone)]
 pub(crate) struct Plugin {
-    module: ModuleRef,
+    code: Code,
     pub(crate) description: Description,
+}
+
+#[derive(Clone)]
+enum Code {
+    Linked(ModuleRef),
+    Loaded(Arc<Pool>),
 }
 
 impl Plugin {
     pub(crate) fn linked<I: Invariant>() -> Self {
-        Self::new(abi::module::<I>()).expect("a linked plugin describes itself with the engine's own types")
+        let module = abi::module::<I>();
+        let description = module.describe().expect("a linked plugin describes itself with the engine's own types");
+        Self { code: Code::Linked(module), description }
     }
 
-    pub(crate) fn load(library: &Path) -> Result<Self, String> {
-        Self::new(loader::load(library)?)
+    pub(crate) fn load(catalog: &Catalog, library: &Path, timeout: Duration) -> Result<Self, String> {
+        let launcher = catalog.launcher.ok_or("this program runs only the plugins that are linked into it.")?;
+        let (pool, description) = Pool::open(launcher, library, timeout)?;
+        let metrics = description.metrics.iter().map(|metric| &metric.name);
+        let mut keys = metrics.chain(description.settings.iter().map(|setting| &setting.name));
+        let mut taken = HashSet::from(OWN_KEYS);
+        if let Some(key) = keys.find(|key| !taken.insert(key.as_str())) {
+            return Err(format!("`{key}` would mean two things in a profile. Rename that metric or setting."));
+        }
+        Ok(Self { code: Code::Loaded(Arc::new(pool)), description })
     }
 
-    fn new(module: ModuleRef) -> Result<Self, String> {
-        Ok(Self { module, description: module.describe()? })
+    /// Begins the calls about one case. `name` is for messages, and `settings` are JSON.
+    pub(crate) fn session<'s>(&'s self, name: &'s str, settings: &'s str) -> Session<'s> {
+        Session { plugin: self, name, settings, lease: None }
+    }
+}
+
+/// Some calls of a plugin that go to one worker, so that each scene is sent once.
+pub(crate) struct Session<'s> {
+    plugin: &'s Plugin,
+    name: &'s str,
+    settings: &'s str,
+    lease: Option<Lease<'s>>,
+}
+
+/// Why a call gave no readings.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    plugin: String,
+    pub(crate) kind: FailureKind,
+    pub(crate) why: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FailureKind {
+    /// The plugin returned an error.
+    Refused,
+    /// It recorded NaN or an infinity.
+    NotFinite,
+    /// It panicked, crashed, hung, printed, or broke the interface's rules.
+    Broke,
+}
+
+impl From<Failure> for String {
+    fn from(Failure { plugin, why, .. }: Failure) -> Self {
+        format!("plugin `{plugin}` failed: {why}")
+    }
+}
+
+impl<'s> Session<'s> {
+    pub(crate) fn configure(&mut self) -> Result<(), Failure> {
+        self.call(Call::Configure, 0).map(drop)
     }
 
-    pub(crate) fn configure(&self, settings: &str) -> Result<(), String> {
-        self.module.configure(settings)
+    pub(crate) fn measure(&mut self, scene: &'s Scene<'s>) -> Result<Readings, Failure> {
+        self.call(Call::Measure(scene), scene.objects().len())
     }
 
-    pub(crate) fn measure(&self, settings: &str, scene: &Scene) -> Result<Readings, String> {
-        self.vet(self.module.measure(settings, scene)?, scene.objects().len())
-    }
-
-    pub(crate) fn compare(&self, settings: &str, comparison: &Comparison) -> Result<Readings, String> {
+    pub(crate) fn compare(&mut self, comparison: &Comparison<'s>) -> Result<Readings, Failure> {
         let objects = comparison.baseline().objects().len() + comparison.candidate().objects().len();
-        self.vet(self.module.compare(settings, comparison)?, comparison.pairs().len() + objects)
+        self.call(Call::Compare(*comparison), comparison.pairs().len() + objects)
+    }
+
+    fn call(&mut self, call: Call<'s>, subjects: usize) -> Result<Readings, Failure> {
+        let answer = match &self.plugin.code {
+            Code::Linked(module) => Ok(call.make(*module, self.settings)),
+            Code::Loaded(pool) => self.lease.get_or_insert_with(|| pool.lease()).call(self.settings, call),
+        };
+        let (kind, why) = match answer {
+            Ok(Ok(readings)) => match self.flaw(&readings, subjects) {
+                Some(flaw) => flaw,
+                None => return Ok(readings),
+            },
+            Ok(Err(why)) if !why.starts_with(PANICKED) => (FailureKind::Refused, why),
+            Ok(Err(why)) | Err(why) => (FailureKind::Broke, why),
+        };
+        Err(Failure { plugin: self.name.to_owned(), kind, why })
     }
 
     /// NaN is past no limit, so it would pass.
-    fn vet(&self, readings: Readings, subjects: usize) -> Result<Readings, String> {
-        for reading in readings.iter() {
-            let metric = self.description.metrics.get(reading.metric()).ok_or("it recorded an undeclared metric")?;
+    fn flaw(&self, readings: &Readings, subjects: usize) -> Option<(FailureKind, String)> {
+        readings.iter().find_map(|reading| {
+            let Some(metric) = self.plugin.description.metrics.get(reading.metric()) else {
+                return Some((FailureKind::Broke, "it recorded an undeclared metric".to_owned()));
+            };
             if !reading.value().is_finite() || reading.baseline().is_some_and(|baseline| !baseline.is_finite()) {
-                return Err(format!("its `{}` is not a finite number", metric.name));
+                return Some((FailureKind::NotFinite, format!("its `{}` is not a finite number", metric.name)));
             }
-            if reading.subject().is_some_and(|subject| subject >= subjects) {
-                return Err(format!("it recorded `{}` on an object of another scene", metric.name));
-            }
-        }
-        Ok(readings)
+            let is_astray = reading.subject().is_some_and(|subject| subject >= subjects);
+            is_astray
+                .then(|| (FailureKind::Broke, format!("it recorded `{}` on an object of another scene", metric.name)))
+        })
     }
 }

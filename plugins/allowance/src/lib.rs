@@ -1,10 +1,12 @@
 //! The seam allowance: how far the cut line is from the seam line.
 
-use imvar_api::{Affine, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
+use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
 use imvar_geometry::{Line, Segments, Station, common_stretches, hausdorff, signed_area, stations};
 
-const CHANGE: Metric = Metric::new("allowance_change_mm", "change in a seam's allowance", "mm");
-const CUT_DEVIATION: Metric = Metric::new("cut_deviation_mm", "distance between the cut lines", "mm");
+const CHANGE: Metric = Metric::new("allowance_change_mm", "change in a seam's allowance", "mm")
+    .means("How much wider each seam's allowance has become");
+const CUT_DEVIATION: Metric = Metric::new("cut_deviation_mm", "distance between the cut lines", "mm")
+    .means("The largest distance between the aligned cut lines");
 
 /// How far apart two exports of one shape may put a corner, or a cut line that lies on its seam line.
 const SLACK_MM: f64 = 0.5;
@@ -20,7 +22,10 @@ pub struct Allowance;
 
 impl Invariant for Allowance {
     const NAME: &str = "allowance";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[CHANGE, CUT_DEVIATION];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let has_cut_line = |piece: Object| piece.paths_of(Role::CUT_LINE).next().is_some();

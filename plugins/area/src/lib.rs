@@ -1,10 +1,10 @@
 //! Area and perimeter.
 
 use geo::Area as _;
-use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
+use imvar_api::{Harmless, Invariant, Metric, Metrics, Result, Role, Scene};
 
-const AREA: Metric = Metric::new("area_mm2", "area", "mm²");
-const PERIMETER: Metric = Metric::new("perimeter_mm", "perimeter", "mm");
+const AREA: Metric = Metric::new("area_mm2", "area", "mm²").means("The area inside the seam line, less its holes");
+const PERIMETER: Metric = Metric::new("perimeter_mm", "perimeter", "mm").means("The length of the seam line");
 
 /// The area inside each outline, less its holes, and the length of the outline.
 #[derive(Debug, Default)]
@@ -12,7 +12,10 @@ pub struct Area;
 
 impl Invariant for Area {
     const NAME: &str = "area";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[AREA, PERIMETER];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let (mut total_area, mut total_perimeter) = (0.0, 0.0);

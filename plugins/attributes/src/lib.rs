@@ -1,14 +1,19 @@
 //! The values of each feature's fields.
 
 use imvar_api::feature::{self, FieldKind, Layer, Shared, is_same_value};
-use imvar_api::{Comparison, Invariant, Metric, Metrics, Result, Setting, SettingKind, Settings, Space, Value};
+use imvar_api::{
+    Comparison, Harmless, Invariant, Metric, Metrics, Result, Setting, SettingKind, Settings, Space, Value,
+};
 use wildmatch::WildMatch;
 
-const CHANGED: Metric = Metric::new("attribute_changed", "change of an attribute", "");
+const CHANGED: Metric = Metric::new("attribute_changed", "change of an attribute", "")
+    .means("1 for each value that differs, in the fields that both versions have");
 
-const IGNORE: Setting = Setting::new("ignore", SettingKind::List);
-const TOLERANCE: Setting = Setting::new("tolerance", SettingKind::Numbers);
-const TOLERANCE_PCT: Setting = Setting::new("tolerance_pct", SettingKind::Numbers);
+const IGNORE: Setting = Setting::new("ignore", SettingKind::List).means("Fields that are not compared; * and ? match");
+const TOLERANCE: Setting =
+    Setting::new("tolerance", SettingKind::Numbers).means("By field, how far a number may differ");
+const TOLERANCE_PCT: Setting =
+    Setting::new("tolerance_pct", SettingKind::Numbers).means("By field, how far a number may differ, in percent");
 
 /// A message shows this much of a long text, from a little before the first difference.
 const LETTERS_SHOWN: usize = 60;
@@ -23,7 +28,10 @@ pub struct Attributes {
 
 impl Invariant for Attributes {
     const NAME: &str = "attributes";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[CHANGED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[IGNORE, TOLERANCE, TOLERANCE_PCT];
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;

@@ -1,20 +1,27 @@
 //! The connected parts of a region, matched one to one. An overlap of 0.998 can hide a new lesion; this cannot.
 
 use imvar_api::{
-    Comparison, Figure, Grid, Invariant, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind, Settings,
-    Space, Spot, voxels,
+    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind,
+    Settings, Space, Spot, voxels,
 };
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-const COUNT: Metric = Metric::new("component_count", "number of parts", "");
-const NEW: Metric = Metric::new("components_new", "number of new parts", "");
-const GONE: Metric = Metric::new("components_gone", "number of vanished parts", "");
-const SPLIT: Metric = Metric::new("components_split", "number of split parts", "");
-const MERGED: Metric = Metric::new("components_merged", "number of merged parts", "");
-const RESIZED: Metric = Metric::new("component_change_pct", "change in the size of one part", "%");
+const COUNT: Metric = Metric::new("component_count", "number of parts", "")
+    .means("The parts of a region; voxels that touch at a corner are one part");
+const NEW: Metric =
+    Metric::new("components_new", "number of new parts", "").means("Parts with no partner in the baseline");
+const GONE: Metric =
+    Metric::new("components_gone", "number of vanished parts", "").means("Parts with no partner in the candidate");
+const SPLIT: Metric =
+    Metric::new("components_split", "number of split parts", "").means("Parts that have become several");
+const MERGED: Metric =
+    Metric::new("components_merged", "number of merged parts", "").means("Parts that have become one");
+const RESIZED: Metric = Metric::new("component_change_pct", "change in the size of one part", "%")
+    .means("How much each matched part has grown");
 
-const REACH: Setting = Setting::new("reach_mm", SettingKind::Number);
+const REACH: Setting = Setting::new("reach_mm", SettingKind::Number)
+    .means("How far apart the centroids of two parts that do not overlap may be, for them to match");
 
 /// Of each kind of change in a region, the largest this many are named one by one, and the rest counted.
 const MOST_NAMED: usize = 10;
@@ -28,7 +35,10 @@ pub struct Components {
 
 impl Invariant for Components {
     const NAME: &str = "components";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[COUNT, NEW, GONE, SPLIT, MERGED, RESIZED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[REACH];
     const SPACES: &[Space] = &[Space::VOXELS];
 

@@ -1,10 +1,12 @@
 //! The cutting instructions: how many of a piece, from what, and laid which way.
 
-use imvar_api::{Comparison, Figure, Invariant, Metric, Metrics, Object, Result, Scene, Value, piece};
+use imvar_api::{Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Result, Scene, Value, piece};
 
-const QUANTITY: Metric = Metric::new("cut_quantity", "cut quantity", "");
-const QUANTITY_CHANGE: Metric = Metric::new("cut_quantity_change", "change in the cut quantity", "");
-const CHANGED: Metric = Metric::new("cutting_changed", "change in the cutting instructions", "");
+const QUANTITY: Metric = Metric::new("cut_quantity", "cut quantity", "").means("How many to cut, in all materials");
+const QUANTITY_CHANGE: Metric =
+    Metric::new("cut_quantity_change", "change in the cut quantity", "").means("How many more are to be cut");
+const CHANGED: Metric = Metric::new("cutting_changed", "change in the cutting instructions", "")
+    .means("1 for another material or way of laying the piece");
 
 /// Cut quantity, material, and "mirrored" or "on fold", where the file states them.
 #[derive(Debug, Default)]
@@ -12,7 +14,10 @@ pub struct Cutting;
 
 impl Invariant for Cutting {
     const NAME: &str = "cutting";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[QUANTITY, QUANTITY_CHANGE, CHANGED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         for object in scene.objects() {

@@ -2,17 +2,23 @@
 
 use geo::{ConvexHull, LineString, coord};
 use imvar_api::{
-    Comparison, Figure, Grid, Invariant, Metric, Metrics, Object, Result, Run, Scene, Space, Spot, voxels,
+    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Run, Scene, Space, Spot, voxels,
 };
 
-const LONGEST: Metric = Metric::new("diameter_mm", "longest axial diameter", "mm");
-const SUM: Metric = Metric::new("diameter_sum_mm", "sum of axial diameters", "mm");
+const LONGEST: Metric = Metric::new("diameter_mm", "longest axial diameter", "mm")
+    .means("Of the longest part in any axial slice, from edge to edge");
+const SUM: Metric = Metric::new("diameter_sum_mm", "sum of axial diameters", "mm")
+    .means("The longest axial diameters of all parts, added up");
 const CENTROID: [Metric; 3] = [
-    Metric::new("centroid_x_mm", "centroid, towards the left", "mm"),
-    Metric::new("centroid_y_mm", "centroid, towards the back", "mm"),
-    Metric::new("centroid_z_mm", "centroid, towards the head", "mm"),
+    Metric::new("centroid_x_mm", "centroid, towards the left", "mm")
+        .means("The mean place of the voxels, towards the patient's left"),
+    Metric::new("centroid_y_mm", "centroid, towards the back", "mm")
+        .means("The mean place of the voxels, towards the patient's back"),
+    Metric::new("centroid_z_mm", "centroid, towards the head", "mm")
+        .means("The mean place of the voxels, towards the patient's head"),
 ];
-const SHIFT: Metric = Metric::new("centroid_shift_mm", "shift of the centroid", "mm");
+const SHIFT: Metric = Metric::new("centroid_shift_mm", "shift of the centroid", "mm")
+    .means("How far the mean place of the voxels has moved");
 
 /// Measures each connected part in the axial slice where it is longest, from edge to edge. It needs a spacing.
 #[derive(Debug, Default)]
@@ -20,7 +26,10 @@ pub struct Diameter;
 
 impl Invariant for Diameter {
     const NAME: &str = "diameter";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[LONGEST, SUM, CENTROID[0], CENTROID[1], CENTROID[2], SHIFT];
+    const UNMOVED_BY: &[Harmless] = &[Harmless::Order];
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {

@@ -6,16 +6,21 @@ mod layer;
 mod outline;
 
 use imvar_api::{
-    Affine, Annotation, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Result, Role, Space, Vec2,
+    Affine, Annotation, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Role, Space,
+    Vec2,
 };
 use imvar_geometry::globe;
 use outline::Outline;
 
-const DISPLACEMENT: Metric = Metric::new("displacement_m", "displacement", "m");
-const HEIGHT: Metric = Metric::new("height_change_m", "change in height", "m");
-const KIND: Metric = Metric::new("geometry_kind_changed", "change in the kind of geometry", "");
-const REVERSED: Metric = Metric::new("line_reversed", "reversal", "");
-const LAYER_SHIFT: Metric = Metric::new("layer_shift_m", "shift of the layer", "m").of_scene();
+const DISPLACEMENT: Metric =
+    Metric::new("displacement_m", "displacement", "m").means("The largest distance between the two versions' edges");
+const HEIGHT: Metric =
+    Metric::new("height_change_m", "change in height", "m").means("The largest change in the feature's heights");
+const KIND: Metric = Metric::new("geometry_kind_changed", "change in the kind of geometry", "")
+    .means("1 if the geometry is lost, gained or of another kind");
+const REVERSED: Metric = Metric::new("line_reversed", "reversal", "").means("1 if a line runs the other way");
+const LAYER_SHIFT: Metric =
+    Metric::new("layer_shift_m", "shift of the layer", "m").of_scene().means("How far a layer has moved as a whole");
 
 /// As fine as long edges are read.
 const ACCURACY_M: f64 = 0.005;
@@ -28,7 +33,10 @@ pub struct Displacement;
 
 impl Invariant for Displacement {
     const NAME: &str = "displacement";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[DISPLACEMENT, HEIGHT, KIND, REVERSED, LAYER_SHIFT];
+    const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Order, Harmless::StartVertex];
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
 

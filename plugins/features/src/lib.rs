@@ -2,11 +2,14 @@
 
 use foldhash::{HashMap, HashSet, HashSetExt};
 use imvar_api::feature::{Layer, has_key};
-use imvar_api::{Invariant, Metric, Metrics, Result, Scene, Space};
+use imvar_api::{Harmless, Invariant, Metric, Metrics, Result, Scene, Space};
 
-const COUNT: Metric = Metric::new("feature_count", "number of features", "").of_scene();
-const DUPLICATE: Metric = Metric::new("duplicate_key", "repetition of a key", "");
-const MISSING: Metric = Metric::new("missing_key", "lack of a key", "");
+const COUNT: Metric =
+    Metric::new("feature_count", "number of features", "").of_scene().means("How many features there are");
+const DUPLICATE: Metric =
+    Metric::new("duplicate_key", "repetition of a key", "").means("Whether another feature has the same key");
+const MISSING: Metric =
+    Metric::new("missing_key", "lack of a key", "").means("Whether the feature has no value in its key");
 
 /// Counts features, those without geometry too, and finds the ones that a key cannot match.
 #[derive(Debug, Default)]
@@ -14,7 +17,10 @@ pub struct Features;
 
 impl Invariant for Features {
     const NAME: &str = "features";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[COUNT, DUPLICATE, MISSING];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
 

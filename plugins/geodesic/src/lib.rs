@@ -1,11 +1,11 @@
 //! Area and length on the WGS 84 ellipsoid, along geodesics between the vertices. Heights do not count.
 
 use geo::{Distance, GeodesicArea, LineString, Polygon};
-use imvar_api::{Invariant, Metric, Metrics, Path, Point, Result, Role, Scene, Space, Vec2};
+use imvar_api::{Harmless, Invariant, Metric, Metrics, Path, Point, Result, Role, Scene, Space, Vec2};
 use imvar_geometry::{Line, globe};
 
-const AREA: Metric = Metric::new("area_m2", "area", "m²");
-const LENGTH: Metric = Metric::new("length_m", "length", "m");
+const AREA: Metric = Metric::new("area_m2", "area", "m²").means("The area on WGS 84");
+const LENGTH: Metric = Metric::new("length_m", "length", "m").means("The length on WGS 84, without heights");
 
 /// Within this of a point, a tangent plane agrees with the ellipsoid to a millionth, at a hundredth of the cost.
 const NEAR_DEG: f64 = 0.03;
@@ -16,7 +16,10 @@ pub struct Geodesic;
 
 impl Invariant for Geodesic {
     const NAME: &str = "geodesic";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[AREA, LENGTH];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
 

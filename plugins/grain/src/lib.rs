@@ -1,11 +1,15 @@
 //! How a piece is laid on the cloth: its grainline and its fold.
 
-use imvar_api::{Affine, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
+use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
 
-const TURN: Metric = Metric::new("grain_turn_deg", "turn of the grainline", "°");
-const GRAIN_LOST_OR_ADDED: Metric = Metric::new("grain_lost_or_added", "grainline on one side only", "");
-const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm");
-const FOLD_LOST_OR_ADDED: Metric = Metric::new("fold_lost_or_added", "fold on one side only", "");
+const TURN: Metric =
+    Metric::new("grain_turn_deg", "turn of the grainline", "°").means("The angle between the grainlines, from 0 to 90");
+const GRAIN_LOST_OR_ADDED: Metric =
+    Metric::new("grain_lost_or_added", "grainline on one side only", "").means("1 if only one version has a grainline");
+const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm")
+    .means("How far the ends of the fold line are from the old one");
+const FOLD_LOST_OR_ADDED: Metric =
+    Metric::new("fold_lost_or_added", "fold on one side only", "").means("1 if only one version has a fold");
 
 /// The angle of the grainline, wherever on the piece it is drawn, and the place of the fold.
 #[derive(Debug, Default)]
@@ -13,7 +17,10 @@ pub struct Grain;
 
 impl Invariant for Grain {
     const NAME: &str = "grain";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[TURN, GRAIN_LOST_OR_ADDED, FOLD_SHIFT, FOLD_LOST_OR_ADDED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {

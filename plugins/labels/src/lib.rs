@@ -2,14 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use imvar_api::{Comparison, Invariant, Metric, Metrics, Object, Result, Setting, SettingKind, Settings, Value, piece};
+use imvar_api::{
+    Comparison, Harmless, Invariant, Metric, Metrics, Object, Result, Setting, SettingKind, Settings, Value, piece,
+};
 use wildmatch::WildMatch;
 
-const RENAMED: Metric = Metric::new("renamed", "change of name", "");
-const TEXT_CHANGES: Metric = Metric::new("text_changes", "number of changed lines of text", "");
+const RENAMED: Metric = Metric::new("renamed", "change of name", "").means("1 if the piece has another label");
+const TEXT_CHANGES: Metric =
+    Metric::new("text_changes", "number of changed lines of text", "").means("The lines of text that differ");
 
 /// Patterns, with `*` and `?`, for lines of text that do not count.
-const IGNORE: Setting = Setting::new("ignore", SettingKind::List);
+const IGNORE: Setting =
+    Setting::new("ignore", SettingKind::List).means("Lines of text that are not compared; * and ? match");
 
 /// A piece's name, and its other lines of text in any order.
 #[derive(Debug, Default)]
@@ -19,7 +23,10 @@ pub struct Labels {
 
 impl Invariant for Labels {
     const NAME: &str = "labels";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[RENAMED, TEXT_CHANGES];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[IGNORE];
 
     fn configure(&mut self, settings: &Settings) -> Result<()> {

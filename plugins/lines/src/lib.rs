@@ -1,9 +1,11 @@
 //! The number and the length of the lines drawn: two of the four totals of the regression-testing paper.
 
-use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
+use imvar_api::{Harmless, Invariant, Metric, Metrics, Result, Role, Scene};
 
-const COUNT: Metric = Metric::new("line_count", "number of lines", "");
-const LENGTH: Metric = Metric::new("line_length_mm", "length of lines", "mm");
+const COUNT: Metric =
+    Metric::new("line_count", "number of lines", "").means("The lines and curves that the file draws");
+const LENGTH: Metric = Metric::new("line_length_mm", "length of lines", "mm")
+    .means("The length of outlines, cut lines, grainlines, folds and inner lines");
 
 /// Seams only repeat the outline, and notches and marks are symbols.
 const DRAWN: [Role; 6] = [Role::OUTLINE, Role::HOLE, Role::CUT_LINE, Role::GRAIN, Role::FOLD, Role::INNER_LINE];
@@ -14,7 +16,10 @@ pub struct Lines;
 
 impl Invariant for Lines {
     const NAME: &str = "lines";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[COUNT, LENGTH];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let (mut total_count, mut total_length) = (0, 0.0);

@@ -5,7 +5,8 @@ use imvar_geometry::{Gap, Line, Segments, farthest, length, stations};
 
 use crate::ACCURACY_MM;
 
-pub(crate) const SHIFT: Metric = Metric::new("inner_line_shift_mm", "shift of an inner line", "mm");
+pub(crate) const SHIFT: Metric = Metric::new("inner_line_shift_mm", "shift of an inner line", "mm")
+    .means("The farthest that a dart or another inner line is from any in the other version");
 
 /// A line that ends this near to the seam line ends on it.
 const ON_EDGE_MM: f64 = 1.0;

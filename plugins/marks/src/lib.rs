@@ -3,7 +3,7 @@
 mod inner_lines;
 mod symbols;
 
-use imvar_api::{Comparison, Invariant, Metric, Metrics, Result};
+use imvar_api::{Comparison, Harmless, Invariant, Metric, Metrics, Result};
 
 /// Moves below this are rounding, and not worth putting into words.
 const ACCURACY_MM: f64 = 0.05;
@@ -14,7 +14,10 @@ pub struct Marks;
 
 impl Invariant for Marks {
     const NAME: &str = "marks";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[inner_lines::SHIFT, symbols::SHIFT, symbols::LOST, symbols::ADDED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {

@@ -5,9 +5,12 @@ use imvar_geometry::match_nearest;
 
 use crate::ACCURACY_MM;
 
-pub(crate) const SHIFT: Metric = Metric::new("mark_shift_mm", "shift of a mark", "mm");
-pub(crate) const LOST: Metric = Metric::new("marks_lost", "number of lost marks", "");
-pub(crate) const ADDED: Metric = Metric::new("marks_added", "number of new marks", "");
+pub(crate) const SHIFT: Metric = Metric::new("mark_shift_mm", "shift of a mark", "mm")
+    .means("The largest move of a drill hole, a button, or an end of a buttonhole");
+pub(crate) const LOST: Metric =
+    Metric::new("marks_lost", "number of lost marks", "").means("Marks with no partner of their kind in the candidate");
+pub(crate) const ADDED: Metric =
+    Metric::new("marks_added", "number of new marks", "").means("Marks with no partner of their kind in the baseline");
 
 pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
     let (before, after) = (symbols(pair.baseline, Affine::IDENTITY), symbols(pair.candidate, pair.fit()));

@@ -1,13 +1,18 @@
 //! Notches, which say where two pieces meet.
 
-use imvar_api::{Affine, Comparison, Figure, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene};
+use imvar_api::{
+    Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene,
+};
 use imvar_geometry::{Segments, match_nearest};
 
-const COUNT: Metric = Metric::new("notch_count", "number of notches", "");
-const LOST: Metric = Metric::new("notches_lost", "number of lost notches", "");
-const ADDED: Metric = Metric::new("notches_added", "number of new notches", "");
-const SHIFT: Metric = Metric::new("notch_shift_mm", "shift of a notch", "mm");
-const KIND: Metric = Metric::new("notch_kind_changed", "change of a notch's kind", "");
+const COUNT: Metric = Metric::new("notch_count", "number of notches", "").means("The notches of a piece");
+const LOST: Metric =
+    Metric::new("notches_lost", "number of lost notches", "").means("Notches with no partner in the candidate");
+const ADDED: Metric =
+    Metric::new("notches_added", "number of new notches", "").means("Notches with no partner in the baseline");
+const SHIFT: Metric = Metric::new("notch_shift_mm", "shift of a notch", "mm").means("How far each notch has moved");
+const KIND: Metric = Metric::new("notch_kind_changed", "change of a notch's kind", "")
+    .means("1 if a dot became a cross, or the reverse");
 
 /// A notch this near to the seam line or the cut line is on it.
 const ON_EDGE_MM: f64 = 0.5;
@@ -19,7 +24,10 @@ pub struct Notches;
 
 impl Invariant for Notches {
     const NAME: &str = "notches";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[COUNT, LOST, ADDED, SHIFT, KIND];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let count = |piece: Object| piece.paths_of(Role::NOTCH).count();

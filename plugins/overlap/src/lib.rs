@@ -1,8 +1,9 @@
 //! How much two versions of a region overlap.
 
-use imvar_api::{Comparison, Invariant, Metric, Metrics, Result, Space, voxels};
+use imvar_api::{Comparison, Harmless, Invariant, Metric, Metrics, Result, Space, voxels};
 
-const DICE: Metric = Metric::new("dice", "Dice overlap", "");
+const DICE: Metric = Metric::new("dice", "Dice overlap", "")
+    .means("Twice the shared voxels over those of both versions: 1 if they are the same");
 
 /// Twice the voxels that both versions have, over the sum of their voxels. It needs one grid.
 #[derive(Debug, Default)]
@@ -10,7 +11,10 @@ pub struct Overlap;
 
 impl Invariant for Overlap {
     const NAME: &str = "overlap";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[DICE];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {

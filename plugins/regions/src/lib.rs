@@ -1,12 +1,15 @@
 //! The size of each region, and whether two scans have one grid.
 
-use imvar_api::{Comparison, Figure, Grid, Invariant, Metric, Metrics, Result, Scene, Space, voxels};
+use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Result, Scene, Space, voxels};
 
-const PIXELS: Metric = Metric::new("pixel_count", "number of pixels", "");
-const AREA: Metric = Metric::new("area_mm2", "area", "mm²");
-const VOLUME: Metric = Metric::new("volume_mm3", "volume", "mm³");
-const IN_PIXELS: Metric = Metric::new("size_px", "size", "px");
-const GRID: Metric = Metric::new("grid_differs", "difference of the grids", "").of_scene();
+const PIXELS: Metric = Metric::new("pixel_count", "number of pixels", "").means("The pixels or voxels of a region");
+const AREA: Metric = Metric::new("area_mm2", "area", "mm²").means("The area of a region in an image of one slice");
+const VOLUME: Metric = Metric::new("volume_mm3", "volume", "mm³").means("The volume of a region");
+const IN_PIXELS: Metric =
+    Metric::new("size_px", "size", "px").means("The size of a region in an image that gives no spacing");
+const GRID: Metric = Metric::new("grid_differs", "difference of the grids", "")
+    .of_scene()
+    .means("1 if the two versions do not lie on one grid");
 
 /// Counts voxels, and gives their area or volume or, if the image has no spacing, their size in pixels.
 #[derive(Debug, Default)]
@@ -14,7 +17,10 @@ pub struct Regions;
 
 impl Invariant for Regions {
     const NAME: &str = "regions";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[PIXELS, AREA, VOLUME, IN_PIXELS, GRID];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {

@@ -1,16 +1,26 @@
 //! Layers and fields that were added, dropped or retyped.
 
 use imvar_api::feature::{Field, FieldKind, Layer};
-use imvar_api::{Comparison, Invariant, Metric, Metrics, Result, Scene, Setting, SettingKind, Settings, Space};
+use imvar_api::{
+    Comparison, Harmless, Invariant, Metric, Metrics, Result, Scene, Setting, SettingKind, Settings, Space,
+};
 use wildmatch::WildMatch;
 
-const LAYERS: Metric = Metric::new("layer_added_or_dropped", "change of the layers", "").of_scene();
-const ADDED: Metric = Metric::new("field_added", "new field", "").of_scene();
-const DROPPED: Metric = Metric::new("field_dropped", "dropped field", "").of_scene();
-const RETYPED: Metric = Metric::new("field_retyped", "change between text and numbers", "").of_scene();
-const RESTYLED: Metric = Metric::new("field_storage_changed", "change of how a field is stored", "").of_scene();
+const LAYERS: Metric = Metric::new("layer_added_or_dropped", "change of the layers", "")
+    .of_scene()
+    .means("1 for each layer that only one version has");
+const ADDED: Metric =
+    Metric::new("field_added", "new field", "").of_scene().means("1 for each field that only the candidate has");
+const DROPPED: Metric =
+    Metric::new("field_dropped", "dropped field", "").of_scene().means("1 for each field that only the baseline has");
+const RETYPED: Metric = Metric::new("field_retyped", "change between text and numbers", "")
+    .of_scene()
+    .means("1 for each field that turned from text to numbers, or back");
+const RESTYLED: Metric = Metric::new("field_storage_changed", "change of how a field is stored", "")
+    .of_scene()
+    .means("1 for each field that holds the same values in another type");
 
-const IGNORE: Setting = Setting::new("ignore", SettingKind::List);
+const IGNORE: Setting = Setting::new("ignore", SettingKind::List).means("Fields that are not compared; * and ? match");
 
 /// Compares what the layers of two maps can hold.
 #[derive(Debug, Default)]
@@ -20,7 +30,10 @@ pub struct Schema {
 
 impl Invariant for Schema {
     const NAME: &str = "schema";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[LAYERS, ADDED, DROPPED, RETYPED, RESTYLED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[IGNORE];
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;

@@ -3,17 +3,22 @@
 mod rule;
 
 use imvar_api::{
-    Figure, Invariant, Metric, Metrics, Object, Result, Role, Scene, Setting, SettingKind, Settings, piece,
+    Figure, Harmless, Invariant, Metric, Metrics, Object, Result, Role, Scene, Setting, SettingKind, Settings, piece,
 };
 use rule::{Rule, Term};
 
-const MISMATCH: Metric = Metric::new("seam_mismatch_mm", "mismatch", "mm");
-const UNRESOLVED: Metric = Metric::new("rule_unresolved", "rule that names what is not there", "").of_scene();
+const MISMATCH: Metric =
+    Metric::new("seam_mismatch_mm", "mismatch", "mm").means("How far a rule is outside its ease; inside it, negative");
+const UNRESOLVED: Metric = Metric::new("rule_unresolved", "rule that names what is not there", "")
+    .of_scene()
+    .means("1 if a rule names a piece or a seam that is not there");
 
 /// Rules that every pattern must meet.
-const RULES: Setting = Setting::new("rules", SettingKind::List);
+const RULES: Setting =
+    Setting::new("rules", SettingKind::List).means("Seams that must match, such as front.side = back.side");
 /// Rules that are passed over in a pattern that lacks one of their pieces or all of their seams.
-const WHERE_PRESENT: Setting = Setting::new("where_present", SettingKind::List);
+const WHERE_PRESENT: Setting = Setting::new("where_present", SettingKind::List)
+    .means("Rules that are passed over in a pattern that lacks their pieces");
 
 /// How far each rule is from being met. Inside its ease the number is negative: the room that is left.
 #[derive(Debug, Default)]
@@ -24,7 +29,10 @@ pub struct SeamRules {
 
 impl Invariant for SeamRules {
     const NAME: &str = "seam-rules";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[RULES, WHERE_PRESENT];
 
     fn configure(&mut self, settings: &Settings) -> Result<()> {

@@ -1,10 +1,11 @@
 //! The length of each seam. Seams that are sewn together must keep their lengths, even where the shape may change.
 
-use imvar_api::{Affine, Comparison, Figure, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene};
+use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene};
 use imvar_geometry::{common_stretches, length, stations};
 
-const LENGTH: Metric = Metric::new("seam_length_mm", "length", "mm");
-const CHANGE: Metric = Metric::new("seam_change_mm", "change in a seam's length", "mm");
+const LENGTH: Metric = Metric::new("seam_length_mm", "length", "mm").means("The length of each seam");
+const CHANGE: Metric =
+    Metric::new("seam_change_mm", "change in a seam's length", "mm").means("How much longer each seam has become");
 
 /// How far apart two exports of one shape may put a corner.
 const SLACK_MM: f64 = 0.5;
@@ -15,7 +16,10 @@ pub struct Seams;
 
 impl Invariant for Seams {
     const NAME: &str = "seams";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[LENGTH, CHANGE];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         for piece in scene.objects() {

@@ -2,12 +2,15 @@
 
 mod scale;
 
-use imvar_api::{Affine, Annotation, Comparison, Figure, Invariant, Metric, Metrics, Pair, Result};
+use imvar_api::{Affine, Annotation, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Pair, Result};
 use imvar_geometry::{Segments, hausdorff};
 
-const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm");
-const MIRRORED: Metric = Metric::new("mirrored", "mirroring", "");
-const SCALE: Metric = Metric::new("scale_change_pct", "change of scale", "%").of_scene();
+const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm")
+    .means("The largest distance between the aligned seam lines, both ways");
+const MIRRORED: Metric = Metric::new("mirrored", "mirroring", "").means("1 if the piece fits only when flipped");
+const SCALE: Metric = Metric::new("scale_change_pct", "change of scale", "%")
+    .of_scene()
+    .means("How much larger the whole sheet has become");
 
 /// As fine as curves are read.
 const ACCURACY_MM: f64 = 0.01;
@@ -18,7 +21,10 @@ pub struct Shape;
 
 impl Invariant for Shape {
     const NAME: &str = "shape";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[DEVIATION, MIRRORED, SCALE];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let factor = comparison.pairs().next().map_or(1.0, |pair| pair.fit().determinant().abs().sqrt().recip());

@@ -6,16 +6,23 @@ mod narrowest;
 
 use std::cell::LazyCell;
 
-use imvar_api::{Figure, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Value, piece};
+use imvar_api::{Figure, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Value, piece};
 use imvar_geometry::{Segments, stations, tangle};
 
-const LOOP: Metric = Metric::new("loop_mm2", "area of the loops in the outline", "mm²");
-const GAP: Metric = Metric::new("outline_gap_mm", "gap in the outline", "mm");
-const INTRUSION: Metric = Metric::new("allowance_intrusion_mm", "depth of the cut line inside the piece", "mm");
-const NARROWEST: Metric = Metric::new("narrowest_mm", "narrowest width", "mm");
-const CLOTH_WIDTH: Metric = Metric::new("cloth_width_mm", "width across the grain", "mm");
-const SIZE: Metric = Metric::new("size_mm", "longest dimension", "mm");
-const LARGEST: Metric = Metric::new("largest_piece_mm", "longest dimension of the largest piece", "mm").of_scene();
+const LOOP: Metric = Metric::new("loop_mm2", "area of the loops in the outline", "mm²")
+    .means("The area that a seam line turns inside out or covers twice, by crossing itself");
+const GAP: Metric =
+    Metric::new("outline_gap_mm", "gap in the outline", "mm").means("The gap in a seam line that does not close");
+const INTRUSION: Metric = Metric::new("allowance_intrusion_mm", "depth of the cut line inside the piece", "mm")
+    .means("How deep the cut line cuts into the piece");
+const NARROWEST: Metric =
+    Metric::new("narrowest_mm", "narrowest width", "mm").means("The least width between edges that face each other");
+const CLOTH_WIDTH: Metric = Metric::new("cloth_width_mm", "width across the grain", "mm")
+    .means("The width across the grain, with allowances and unfolded");
+const SIZE: Metric = Metric::new("size_mm", "longest dimension", "mm").means("The longest dimension of a piece");
+const LARGEST: Metric = Metric::new("largest_piece_mm", "longest dimension of the largest piece", "mm")
+    .of_scene()
+    .means("The longest dimension of the largest piece, which shows a wrong unit");
 
 /// Whether each piece can be cut and sewn at all.
 #[derive(Debug, Default)]
@@ -23,7 +30,10 @@ pub struct Soundness;
 
 impl Invariant for Soundness {
     const NAME: &str = "soundness";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let mut largest = 0.0_f64;

@@ -1,13 +1,15 @@
 //! Features that were split into several, or merged into one.
 
 use geo::{Area, Contains, InteriorPoint};
-use imvar_api::{Affine, Comparison, Invariant, Metric, Metrics, Object, Result, Role, Space, Subject};
+use imvar_api::{Affine, Comparison, Harmless, Invariant, Metric, Metrics, Object, Result, Role, Space, Subject};
 use imvar_geometry::{Rect, Segments, bounds, farthest, globe};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
-const SPLIT_INTO: Metric = Metric::new("split_into", "number of parts that it was split into", "");
-const MERGED_FROM: Metric = Metric::new("merged_from", "number of features that it was merged from", "");
+const SPLIT_INTO: Metric = Metric::new("split_into", "number of parts that it was split into", "")
+    .means("How many features of the candidate make up this one");
+const MERGED_FROM: Metric = Metric::new("merged_from", "number of features that it was merged from", "")
+    .means("How many features of the baseline make up this one");
 
 /// A part may stand this far out of the whole, which is about a metre.
 const SLACK_DEG: f64 = 1e-5;
@@ -22,7 +24,10 @@ pub struct Splits;
 
 impl Invariant for Splits {
     const NAME: &str = "splits";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[SPLIT_INTO, MERGED_FROM];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
 

@@ -2,14 +2,19 @@
 //!
 //! A surface is the voxels that have a face towards the outside, and distances run between their centres.
 
-use imvar_api::{Comparison, Figure, Grid, Invariant, Metric, Metrics, Result, Run, Space, Spot, voxels};
+use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Result, Run, Space, Spot, voxels};
 use rstar::RTree;
 
-const HAUSDORFF_MM: Metric = Metric::new("hausdorff_mm", "Hausdorff distance", "mm");
-const HD95_MM: Metric = Metric::new("hd95_mm", "HD95", "mm");
-const HAUSDORFF_PX: Metric = Metric::new("hausdorff_px", "Hausdorff distance", "px");
-const HD95_PX: Metric = Metric::new("hd95_px", "HD95", "px");
-const IN_VOXELS: Metric = Metric::new("hausdorff_voxels", "Hausdorff distance in voxel diagonals", "");
+const HAUSDORFF_MM: Metric =
+    Metric::new("hausdorff_mm", "Hausdorff distance", "mm").means("The largest distance between the two surfaces");
+const HD95_MM: Metric = Metric::new("hd95_mm", "HD95", "mm")
+    .means("The larger of the two directions' 95th percentiles of distance between the surfaces");
+const HAUSDORFF_PX: Metric = Metric::new("hausdorff_px", "Hausdorff distance", "px")
+    .means("The largest distance between the two surfaces, without a spacing");
+const HD95_PX: Metric = Metric::new("hd95_px", "HD95", "px")
+    .means("The 95th percentile of distance between the surfaces, without a spacing");
+const IN_VOXELS: Metric = Metric::new("hausdorff_voxels", "Hausdorff distance in voxel diagonals", "")
+    .means("The largest distance between the two surfaces, in voxel diagonals");
 
 /// The Hausdorff distance, and the larger of the two directions' 95th percentiles. It needs one grid.
 #[derive(Debug, Default)]
@@ -17,7 +22,10 @@ pub struct Surface;
 
 impl Invariant for Surface {
     const NAME: &str = "surface";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[HAUSDORFF_MM, HD95_MM, HAUSDORFF_PX, HD95_PX, IN_VOXELS];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {

@@ -3,13 +3,15 @@
 //! A bare yes or no would fail a hole that touches its outline as soon as reprojection moved either by a hair.
 
 use geo::{Area, BooleanOps, InteriorPoint, MapCoords, MultiPolygon, Polygon, coord, unary_union};
-use imvar_api::{Affine, Figure, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Space};
+use imvar_api::{Affine, Figure, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Space};
 use imvar_geometry::{Segments, globe, signed_area, tangle};
 
-const LOOP: Metric = Metric::new("loop_m2", "area of the loops", "m²");
-const OVERLAP: Metric = Metric::new("overlap_m2", "area of misplaced rings", "m²");
-const COLLAPSED: Metric = Metric::new("collapsed", "collapse", "");
-const EMPTY: Metric = Metric::new("no_geometry", "lack of geometry", "");
+const LOOP: Metric =
+    Metric::new("loop_m2", "area of the loops", "m²").means("The area that a ring turns inside out by crossing itself");
+const OVERLAP: Metric = Metric::new("overlap_m2", "area of misplaced rings", "m²")
+    .means("The area of holes and parts that overlap or lie outside");
+const COLLAPSED: Metric = Metric::new("collapsed", "collapse", "").means("Whether a ring or a line has no size");
+const EMPTY: Metric = Metric::new("no_geometry", "lack of geometry", "").means("1 if the feature has no geometry");
 
 /// A square millimetre.
 const NO_AREA_M2: f64 = 1e-6;
@@ -22,7 +24,10 @@ pub struct Validity;
 
 impl Invariant for Validity {
     const NAME: &str = "validity";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[LOOP, OVERLAP, COLLAPSED, EMPTY];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
 

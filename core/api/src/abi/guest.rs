@@ -1,14 +1,19 @@
 //! The plugin's side of the boundary: C functions around a safe [`Invariant`].
 
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use abi_stable::library::{__call_root_module_loader, CheckTypeLayout, LibHeader, RootModuleResult};
 use abi_stable::prefix_type::PrefixTypeTrait;
 use abi_stable::std_types::{RResult, RSlice, RStr, RString};
 
 use super::buffers::{BuffersRef, borrow};
-use super::{Description, Module, ModuleRef, panic_message};
+use super::{Description, Module, ModuleRef, PANICKED, panic_message};
 use crate::{Comparison, Invariant, Match, Metrics, Readings, Result};
+
+/// Whether this copy of the crate is in a library, which has a buffer of its own for standard output.
+static IS_LOADED: AtomicBool = AtomicBool::new(false);
 
 /// The functions of an invariant, for linking in or for exporting.
 pub fn module<I: Invariant>() -> ModuleRef {
@@ -24,6 +29,7 @@ pub fn module<I: Invariant>() -> ModuleRef {
 /// What a library exports. `abi_stable` has an attribute for this, but a crate that uses it must depend on `abi_stable`.
 pub const fn header<I: Invariant>() -> LibHeader {
     extern "C" fn construct<I: Invariant>() -> RootModuleResult {
+        IS_LOADED.store(true, Ordering::Relaxed);
         __call_root_module_loader(module::<I>)
     }
     // SAFETY: `construct` returns a `ModuleRef`, with its type erased.
@@ -37,6 +43,9 @@ extern "C" fn describe<I: Invariant>() -> RString {
         settings: I::SETTINGS.to_vec(),
         spaces: I::SPACES.to_vec(),
         ignores_unchanged: I::IGNORES_UNCHANGED,
+        version: I::VERSION,
+        about: I::ABOUT,
+        unmoved_by: I::UNMOVED_BY.to_vec(),
     };
     serde_json::json!(description).to_string().into()
 }
@@ -73,6 +82,10 @@ fn with_invariant<I: Invariant, T>(settings: RStr<'_>, work: impl FnOnce(I) -> R
         invariant.configure(&serde_json::from_str(&settings)?)?;
         work(invariant)
     }));
-    let outcome = outcome.unwrap_or_else(|panic| Err(format!("it panicked: {}", panic_message(&*panic)).into()));
+    if IS_LOADED.load(Ordering::Relaxed) {
+        // Or an unfinished line would be blamed on a later case. If it fails, much has been printed already.
+        let _ = std::io::stdout().flush();
+    }
+    let outcome = outcome.unwrap_or_else(|panic| Err(format!("{PANICKED}: {}", panic_message(&*panic)).into()));
     outcome.map_err(|error| error.to_string().into()).into()
 }

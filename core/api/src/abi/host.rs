@@ -23,7 +23,7 @@ impl ModuleRef {
     pub fn compare(self, settings: &str, comparison: &Comparison) -> Result<Readings, String> {
         plain(lend(comparison.baseline(), |baseline| {
             lend(comparison.candidate(), |candidate| {
-                self.raw_compare()(settings.into(), baseline, candidate, comparison.matches.into())
+                self.raw_compare()(settings.into(), baseline, candidate, comparison.matches().into())
             })
         }))
     }

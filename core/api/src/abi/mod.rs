@@ -9,6 +9,7 @@
 mod buffers;
 mod guest;
 mod host;
+pub mod wire;
 
 pub use abi_stable::library::LibHeader;
 use abi_stable::library::RootModule;
@@ -19,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use self::buffers::BuffersRef;
 pub use self::guest::{header, module};
-use crate::{Match, Metric, Readings, Setting, Space};
+use crate::{Harmless, Match, Metric, Readings, Setting, Space};
 
 /// A plugin's functions. They keep no state: each call brings the settings.
 #[repr(C)]
@@ -43,14 +44,23 @@ impl RootModule for ModuleRef {
 }
 
 /// What a plugin says of itself: the constants of its [`Invariant`](crate::Invariant).
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Description<Text = String> {
     pub name: Text,
     pub metrics: Vec<Metric<Text>>,
     pub settings: Vec<Setting<Text>>,
     pub spaces: Vec<Space>,
     pub ignores_unchanged: bool,
+    #[serde(default)]
+    pub version: Text,
+    #[serde(default)]
+    pub about: Text,
+    #[serde(default)]
+    pub unmoved_by: Vec<Harmless>,
 }
+
+/// How the error of a plugin that panicked begins.
+pub const PANICKED: &str = "it panicked";
 
 /// The text that a caught panic was raised with.
 pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {

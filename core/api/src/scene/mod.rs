@@ -19,10 +19,14 @@ pub use region::{Grid, Lay, Run};
 use rows::{AttributeRow, ObjectRow, PathRow, Span};
 pub use value::Value;
 
+use crate::abi::wire::wire;
+
 /// What a scene's coordinates mean. Later versions may add more.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
 pub struct Space(u32);
+
+wire!(Space { 0 });
 
 impl Space {
     /// Millimetres on a sheet, with y upward.
@@ -31,6 +35,11 @@ impl Space {
     pub const GLOBE: Self = Self(1);
     /// Runs of voxels on a [`Grid`].
     pub const VOXELS: Self = Self(2);
+
+    /// What messages call it; `other` for a space of a later version.
+    pub fn name(self) -> &'static str {
+        ["plane", "globe", "voxels"].get(self.0 as usize).unwrap_or(&"other")
+    }
 }
 
 /// Named objects with attributes and geometry in physical units.
@@ -50,6 +59,8 @@ pub struct Scene<'a> {
     /// Every name, key and text value, end to end.
     pub(crate) text: Cow<'a, str>,
 }
+
+wire!(Scene<'_> { space, format, grid, facts, objects, attributes, paths, points, heights, runs, text });
 
 impl Scene<'_> {
     /// What the coordinates mean.

@@ -3,11 +3,14 @@ use kurbo::{Affine, Line, ParamCurveNearest, Point};
 
 use super::Scene;
 use super::rows::PathRow;
+use crate::abi::wire::wire;
 
 /// What a path is for. Later versions may add roles; a plugin passes over those that it does not know.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, StableAbi)]
 pub struct Role(u32);
+
+wire!(Role { 0 });
 
 impl Role {
     /// The ring around an area. Of a pattern piece: its seam line, running clockwise.

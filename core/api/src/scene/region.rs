@@ -2,6 +2,8 @@ use std::array::from_fn;
 
 use abi_stable::StableAbi;
 
+use crate::abi::wire::wire;
+
 /// Two grids are one if no voxel is further than this share of itself from its twin. Headers round that much.
 const SAME_VOXEL: f64 = 0.05;
 
@@ -151,3 +153,6 @@ pub struct Run {
     /// The column after the last.
     pub end: u32,
 }
+
+wire!(Grid { size, origin, steps, is_physical });
+wire!(Run { slice, row, start, end });

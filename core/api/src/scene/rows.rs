@@ -6,6 +6,7 @@ use std::ops::Range;
 use abi_stable::StableAbi;
 
 use super::{Role, Scene, Value};
+use crate::abi::wire::{Wire, wire};
 
 /// A stretch of another buffer.
 #[repr(C)]
@@ -75,5 +76,33 @@ impl AttributeRow {
             ValueRow::Text(span) => Value::Text(scene.text(span)),
         };
         (scene.text(self.key), value)
+    }
+}
+
+wire!(Span { start, end });
+wire!(ObjectRow { name, layer, attributes, paths, runs });
+wire!(PathRow { role, drawn_segments, label, points, heights });
+wire!(AttributeRow { key, value });
+
+impl Wire for ValueRow {
+    fn put(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::Null => 0_u8.put(out),
+            Self::Flag(flag) => (1_u8, flag).put(out),
+            Self::Integer(integer) => (2_u8, integer).put(out),
+            Self::Number(number) => (3_u8, number).put(out),
+            Self::Text(span) => (4_u8, span).put(out),
+        }
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        match u8::take(bytes)? {
+            0 => Some(Self::Null),
+            1 => Wire::take(bytes).map(Self::Flag),
+            2 => Wire::take(bytes).map(Self::Integer),
+            3 => Wire::take(bytes).map(Self::Number),
+            4 => Wire::take(bytes).map(Self::Text),
+            _ => None,
+        }
     }
 }

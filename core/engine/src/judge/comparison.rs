@@ -32,13 +32,14 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
 
     let mut all = Vec::new();
     for step in profile.steps.iter().filter(|step| step.compares) {
-        let candidate = step.measure(comparison.candidate())?;
+        let mut session = step.session();
+        let candidate = session.measure(comparison.candidate())?;
         let needs_baseline = (any_removed && candidate.iter().any(|it| it.subject().is_some()))
             || comparison.candidate().objects().len() == 0
             || step.bounds_change()
             || judge.defects(step, Call::Candidate, &candidate).next().is_some();
-        let baseline = if needs_baseline { step.measure(comparison.baseline())? } else { Readings::default() };
-        all.push(Recorded { step, baseline, candidate, pairs: step.compare(comparison)? });
+        let baseline = if needs_baseline { session.measure(comparison.baseline())? } else { Readings::default() };
+        all.push(Recorded { step, baseline, candidate, pairs: session.compare(comparison)? });
     }
     all.iter().for_each(|recorded| judge.find_differences(recorded));
     if profile.pairs_objects {

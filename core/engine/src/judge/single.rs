@@ -15,7 +15,7 @@ pub(super) fn judge(steps: &[Step], scene: &Scene) -> Result<Measured, String> {
     let mut margins = Vec::new();
 
     for step in steps {
-        for reading in step.measure(scene)?.iter() {
+        for reading in step.session().measure(scene)?.iter() {
             let (metric, value) = (&step.metric(reading).name, reading.value());
             if let Some(index) = reading.subject() {
                 let object = &mut objects[index];

@@ -57,7 +57,7 @@ fn parse(catalog: &Catalog, name: &str, asked_at: &Origin) -> Result<Node, Profi
     Node::parse(&toml, &Origin::new(Source::File(path)))
 }
 
-fn parse_set(set: &str) -> Result<Node, ProfileError> {
+pub(super) fn parse_set(set: &str) -> Result<Node, ProfileError> {
     let origin = Origin::new(Source::Flag(format!("--set {set}")));
     let (key, value) = set.split_once('=').ok_or_else(|| origin.error("write it as KEY=VALUE."))?;
     let layer = Node::parse(&format!("{key} = {value}"), &origin)

@@ -3,7 +3,8 @@
 mod bands;
 mod layers;
 pub(crate) mod limit;
-mod settings;
+mod listing;
+pub(crate) mod settings;
 pub(crate) mod step;
 mod tree;
 
@@ -11,10 +12,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use bands::Bands;
+pub use listing::{Entry, Section};
 use step::Step;
 use tree::{Node, Origin};
 
-use crate::{Catalog, Domain, Reader, suggestion};
+use crate::{Catalog, Description, Domain, Reader, suggestion};
 
 /// A fault in a profile or in a `--set`, with the place where it was written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +34,7 @@ pub struct Profile<'c> {
     pub(crate) pairs_objects: bool,
     bands: Option<Bands>,
     files: Vec<PathBuf>,
+    sections: Vec<Section>,
 }
 
 impl<'c> Profile<'c> {
@@ -53,12 +56,27 @@ impl<'c> Profile<'c> {
         let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
         let pairs_objects = root.get("pair").map_or(Ok(true), Node::flag)?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
-        Ok(Self { domain, reader, steps, pairs_objects, bands, files })
+        Ok(Self { domain, reader, steps, pairs_objects, bands, files, sections: listing::sections(&root) })
     }
 
     /// The files that it was made from: its own, those that it extends, and the libraries of its plugins.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// Every value that holds, with where it was written.
+    pub fn sections(&self) -> &[Section] {
+        &self.sections
+    }
+
+    /// Its enabled plugins: the name that it gives each, and what each says of itself.
+    pub fn plugins(&self) -> impl Iterator<Item = (&str, &Description)> {
+        self.steps.iter().map(|step| (step.name.as_str(), step.description()))
+    }
+
+    /// The plugins on whose metrics it sets no limit.
+    pub fn unjudged(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter(|step| !step.has_limits()).map(|step| step.name.as_str())
     }
 
     /// Whether a path is an image of this profile's domain.
@@ -90,7 +108,7 @@ fn refuse_shared_metrics(steps: &[Step], root: &Node) -> Result<(), ProfileError
             if let Some(owner) = owners.insert(&metric.name, &step.name) {
                 let table = root.get("plugins").and_then(|plugins| plugins.get(&step.name)).unwrap_or(root);
                 return Err(table.error(format!(
-                    "plugins `{owner}` and `{}` both record `{}`. Set `enabled = false` on one of them.",
+                    "plugins `{owner}` and `{}` both record `{}`. Rename one metric, or set `enabled = false` on one plugin.",
                     step.name, metric.name
                 )));
             }

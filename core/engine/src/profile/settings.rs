@@ -3,8 +3,23 @@
 use imvar_api::{SettingKind, Settings};
 use serde_json::Value;
 
-use super::ProfileError;
 use super::tree::Node;
+use super::{ProfileError, layers};
+use crate::Description;
+
+/// A plugin's settings as JSON, from each `KEY=VALUE` of `sets`.
+pub(crate) fn from_sets(description: &Description, sets: &[String]) -> Result<String, ProfileError> {
+    let mut layers = sets.iter().map(|set| layers::parse_set(set));
+    let Some(mut table) = layers.next().transpose()? else { return Ok("{}".to_owned()) };
+    for layer in layers {
+        table.overlay(layer?);
+    }
+    Ok(serde_json::json!(typed(table.entries()?.iter(), &declared(description))?).to_string())
+}
+
+pub(super) fn declared(description: &Description) -> Vec<(&str, SettingKind)> {
+    description.settings.iter().map(|setting| (setting.name.as_str(), setting.kind)).collect()
+}
 
 pub(super) fn typed<'n>(
     entries: impl Iterator<Item = &'n Node>,

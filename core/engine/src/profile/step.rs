@@ -1,18 +1,19 @@
 //! One plugin of a profile, with its settings and limits.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
-use imvar_api::{Comparison, Metric, Reading, Readings, Scene};
+use imvar_api::{Metric, Reading, Scene};
 use wildmatch::WildMatch;
 
 use super::limit::Limit;
 use super::tree::Node;
 use super::{ProfileError, settings};
-use crate::plugin::Plugin;
-use crate::{Catalog, Domain};
+use crate::plugin::{DEFAULT_TIMEOUT, Plugin, Session};
+use crate::{Catalog, Description, Domain};
 
 /// The keys of a plugin's table that are neither a metric nor a setting.
-const OWN_KEYS: [&str; 3] = ["library", "enabled", "compare"];
+pub(crate) const OWN_KEYS: [&str; 4] = ["library", "enabled", "compare", "timeout_s"];
 
 pub(crate) struct Step {
     /// The plugin's name in the profile.
@@ -66,21 +67,38 @@ pub(super) fn all(catalog: &Catalog, domain: &dyn Domain, root: &Node) -> Result
 fn find_plugin(catalog: &Catalog, table: &Node) -> Result<Plugin, ProfileError> {
     if let Some(library) = table.get("library") {
         let path = library.origin.path(library.text()?);
-        return Plugin::load(&path).map_err(|why| library.error(format!("{} cannot be loaded: {why}", path.display())));
+        let timeout = table.get("timeout_s").map_or(Ok(DEFAULT_TIMEOUT), seconds)?;
+        return Plugin::load(catalog, &path, timeout)
+            .map_err(|why| library.error(format!("{} cannot be loaded: {why}", path.display())));
     }
-    let linked = catalog.plugins.iter().find(|plugin| plugin.description.name == table.key);
-    let names = catalog.plugins.iter().map(|plugin| plugin.description.name.as_str());
-    linked.cloned().ok_or_else(|| table.unknown("plugin", names))
+    let linked = catalog.linked(&table.key).ok_or_else(|| {
+        let mut error = table.unknown("plugin", catalog.plugins().map(|plugin| plugin.name.as_str()));
+        error.problem.push_str(" One of your own needs `library = \"PATH\"`.");
+        error
+    })?;
+    match table.get("timeout_s") {
+        Some(timeout) => Err(timeout.error("`timeout_s` is for a plugin with a `library`. Remove it.")),
+        None => Ok(linked.clone()),
+    }
+}
+
+fn seconds(node: &Node) -> Result<Duration, ProfileError> {
+    let duration = Duration::try_from_secs_f64(node.number()?).ok().filter(|duration| !duration.is_zero());
+    duration.ok_or_else(|| node.must_be("a number of seconds above 0"))
 }
 
 impl Step {
     fn new(plugin: Plugin, domain: &dyn Domain, table: &Node) -> Result<Self, ProfileError> {
         let description = &plugin.description;
         if !description.spaces.contains(&domain.space()) {
-            return Err(table.error(format!("plugin `{}` cannot measure the {} domain.", table.key, domain.name())));
+            return Err(table.error(format!(
+                "plugin `{}` cannot measure the {} domain. Use it in another profile, or add `Space::{}` to its SPACES.",
+                table.key,
+                domain.name(),
+                domain.space().name().to_uppercase()
+            )));
         }
-        let declared: Vec<_> =
-            description.settings.iter().map(|setting| (setting.name.as_str(), setting.kind)).collect();
+        let declared = settings::declared(description);
         let setting_names = declared.iter().map(|(name, _)| *name);
         let metric_names = description.metrics.iter().map(|metric| metric.name.as_str());
         let known: Vec<_> = metric_names.chain(setting_names).chain(OWN_KEYS).collect();
@@ -89,7 +107,8 @@ impl Step {
         let given = declared.iter().filter_map(|(name, _)| table.get(name));
         let settings = serde_json::json!(settings::typed(given.clone(), &declared)?).to_string();
         let blamed = given.into_iter().next().unwrap_or(table);
-        plugin.configure(&settings).map_err(|why| blamed.error(format!("plugin `{}`: {why}", table.key)))?;
+        let configured = plugin.session(&table.key, &settings).configure();
+        configured.map_err(|failure| blamed.error(format!("plugin `{}`: {}", table.key, failure.why)))?;
 
         let limits = description.metrics.iter().map(|metric| {
             let none = Limit::none(metric.of_scene);
@@ -114,6 +133,18 @@ impl Step {
         Ok(())
     }
 
+    pub(super) fn description(&self) -> &Description {
+        &self.plugin.description
+    }
+
+    pub(super) fn has_limits(&self) -> bool {
+        self.every_limit().any(Limit::is_set)
+    }
+
+    fn every_limit(&self) -> impl Iterator<Item = &Limit> {
+        self.limits.iter().chain(self.overrides.iter().map(|it| &it.limit))
+    }
+
     pub(crate) fn metrics(&self) -> &[Metric<String>] {
         &self.plugin.description.metrics
     }
@@ -131,7 +162,7 @@ impl Step {
     }
 
     pub(crate) fn bounds_change(&self) -> bool {
-        self.limits.iter().chain(self.overrides.iter().map(|it| &it.limit)).any(Limit::bounds_change)
+        self.every_limit().any(Limit::bounds_change)
     }
 
     pub(crate) fn ignores_unchanged(&self) -> bool {
@@ -142,18 +173,11 @@ impl Step {
     pub(crate) fn judges_a_total(&self, scene: &Scene) -> bool {
         let is_judged =
             |reading: Reading| reading.subject().is_none() && self.limit(reading, None).is_some_and(Limit::is_set);
-        self.compares && self.measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
+        self.compares && self.session().measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
     }
 
-    pub(crate) fn measure(&self, scene: &Scene) -> Result<Readings, String> {
-        self.plugin.measure(&self.settings, scene).map_err(|why| self.failure(&why))
-    }
-
-    pub(crate) fn compare(&self, comparison: &Comparison) -> Result<Readings, String> {
-        self.plugin.compare(&self.settings, comparison).map_err(|why| self.failure(&why))
-    }
-
-    fn failure(&self, why: &str) -> String {
-        format!("plugin `{}` failed: {why}", self.name)
+    /// Begins the calls about one case.
+    pub(crate) fn session(&self) -> Session<'_> {
+        self.plugin.session(&self.name, &self.settings)
     }
 }

@@ -1,0 +1,112 @@
+use std::io::{self, Write};
+
+use clap::{Args, Subcommand};
+use imvar_engine::{Catalog, Entry, Profile as Resolved, ProfileError, Section};
+use imvar_report::text::{counted, plain};
+use serde_json::json;
+
+use super::plugin::explain;
+use crate::output::{self, Exit, Format};
+
+/// List, show and check profiles
+#[derive(Debug, Subcommand)]
+#[command(after_help = "Example:\n  imvar profile show garment")]
+pub(super) enum Profile {
+    /// List the built-in profiles
+    #[command(after_help = "Example:\n  imvar profile list")]
+    List {
+        /// How to write the result
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Print a profile with all that it extends, and where each value came from
+    #[command(after_help = "Example:\n  imvar profile show profile.toml --set plugins.shape.deviation_mm.max=1")]
+    Show(Chosen),
+    /// Find mistakes in a profile, and load its plugins
+    #[command(after_help = "Example:\n  imvar profile check profile.toml")]
+    Check(Chosen),
+}
+
+#[derive(Debug, Args)]
+pub(super) struct Chosen {
+    /// A built-in profile's name, or a TOML file
+    #[arg(value_name = "NAME-OR-FILE")]
+    profile: String,
+
+    /// Set a dotted key of the profile; the value is TOML, else a string
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    sets: Vec<String>,
+
+    /// How to write the result
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Chosen {
+    fn resolve<'c>(&self, catalog: &'c Catalog) -> Result<Resolved<'c>, ProfileError> {
+        Resolved::resolve(catalog, &self.profile, &self.sets)
+    }
+}
+
+impl Profile {
+    pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
+        match self {
+            Self::List { format } => output::print(|out| list(out, catalog, *format))?,
+            Self::Show(chosen) => {
+                let profile = chosen.resolve(catalog)?;
+                output::print(|out| match chosen.format {
+                    Format::Text => profile.sections().iter().try_for_each(|section| show(out, &profile, section)),
+                    Format::Json => writeln!(out, "{:#}", json!({ "schema": 1, "tables": profile.sections() })),
+                })?;
+            }
+            Self::Check(chosen) => {
+                let profile = chosen.resolve(catalog)?;
+                output::print(|out| summarise(out, chosen, &profile))?;
+            }
+        }
+        Ok(Exit::Passed)
+    }
+}
+
+fn list(out: &mut dyn Write, catalog: &Catalog, format: Format) -> io::Result<()> {
+    let mut profiles = catalog.profiles().iter().map(|&(name, toml)| (name, purpose(toml)));
+    if format == Format::Json {
+        let profiles: Vec<_> = profiles.map(|(name, about)| json!({ "name": name, "about": about })).collect();
+        return writeln!(out, "{:#}", json!({ "schema": 1, "profiles": profiles }));
+    }
+    let width = catalog.profiles().iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    profiles.try_for_each(|(name, about)| writeln!(out, "{name:width$}  {about}"))
+}
+
+/// A built-in profile says what it is for in its first sentence.
+fn purpose(toml: &str) -> String {
+    let comment = toml.lines().map_while(|line| line.strip_prefix("# ")).collect::<Vec<_>>().join(" ");
+    comment.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
+}
+
+fn summarise(out: &mut dyn Write, chosen: &Chosen, profile: &Resolved) -> io::Result<()> {
+    let plugins: Vec<_> = profile.plugins().map(|(name, _)| name).collect();
+    let unjudged: Vec<_> = profile.unjudged().collect();
+    if chosen.format == Format::Json {
+        return writeln!(out, "{:#}", json!({ "schema": 1, "plugins": plugins, "without_limits": unjudged }));
+    }
+    writeln!(out, "{} is valid, with {}.", plain(&chosen.profile), counted(plugins.len(), "plugin"))?;
+    if !unjudged.is_empty() {
+        writeln!(out, "With no limit, these only measure: {}.", plain(&unjudged.join(", ")))?;
+    }
+    Ok(())
+}
+
+/// As TOML, with the rest in comments.
+fn show(out: &mut dyn Write, profile: &Resolved, section: &Section) -> io::Result<()> {
+    if !section.header.is_empty() {
+        writeln!(out, "\n[{}]", section.header)?;
+    }
+    let plugin = profile.plugins().find(|(name, _)| section.plugin.as_deref() == Some(name));
+    for line in plugin.into_iter().flat_map(|(_, description)| explain(description)) {
+        writeln!(out, "# {line}")?;
+    }
+    section.entries.iter().try_for_each(|Entry { key, value, origin }| {
+        writeln!(out, "{:40} # {}", format!("{key} = {value}"), plain(origin))
+    })
+}
