@@ -33,7 +33,8 @@ impl Invariant for Soundness {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST];
-    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
+    // The narrowest width is sought at points along the outline, counted from its start.
+    const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Rotation, Harmless::Order];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let mut largest = 0.0_f64;

@@ -70,6 +70,7 @@ impl Faulty {
             "unwrap" => length.expect("every piece has an outline"),
             "divide" => 1.0 / length.unwrap_or(1.0),
             "index" => piece.index() as f64,
+            "window" => (length.unwrap_or_default() - 2554.0).abs(),
             "start" => piece.outline().and_then(|outline| outline.points().next()).map_or(0.0, |point| point.x),
             _ => length.unwrap_or_default(),
         }
