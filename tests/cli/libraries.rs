@@ -12,7 +12,7 @@ use crate::support::{Folder, assert_says, sheet};
 pub(crate) fn library(name: &str) -> Vec<u8> {
     static BUILT: LazyLock<String> = LazyLock::new(|| {
         // Each built-in plugin is an example of its crate too.
-        let build = ["build", "--workspace", "--lib", "--example=area", "--example=shape", "--message-format=json"];
+        let build = ["build", "--workspace", "--lib", "--examples", "--message-format=json"];
         let output = Command::new(env!("CARGO")).args(build).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         String::from_utf8(output.stdout).unwrap()
