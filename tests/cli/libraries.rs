@@ -95,7 +95,7 @@ fn a_loaded_plugins_finding_is_in_every_report() {
 fn a_loaded_plugins_margin_steers_a_hunt() {
     let suite = "profile = 'profile.toml'\ninputs.width.range = [100, 1400]\n\
                  generator.command = ['sh', 'draw.sh', '{model}', '{inputs}', '{output}']";
-    // Only widths from 775 to 779 fail.
+    // Only widths from 775 to 779 fail, which 30 blind tries find once in nine hunts.
     let profile = "domain = 'garment'\n[plugins.mine]\nlibrary = 'it.so'\nfault = 'window'\nnumber.min = 5";
     let folder = Folder::new()
         .with("it.so", library("faulty"))
@@ -106,7 +106,7 @@ fn a_loaded_plugins_margin_steers_a_hunt() {
         .with("bodies.csv", "name,width\nanna,300\nben,400\n");
     assert_eq!(folder.run(&["add", "panel.sh", "--inputs=bodies.csv"]).code, 0);
     let hunt =
-        |strategy| folder.run(&["hunt", "panel.sh", "--budget=80", "--seed=1", "--keep-going", "--strategy", strategy]);
+        |strategy| folder.run(&["hunt", "panel.sh", "--budget=30", "--seed=1", "--keep-going", "--strategy", strategy]);
     let [genetic, random] = ["genetic", "random"].map(hunt);
     assert_eq!((genetic.code, random.code), (1, 0), "{}{}{}", genetic.stdout, genetic.stderr, random.stdout);
 }
