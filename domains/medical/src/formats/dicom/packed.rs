@@ -14,7 +14,7 @@ pub(super) fn run_lengths(frame: &[u8], pixels: usize, width: usize) -> Option<V
             match rest.split_off_first()?.cast_signed() {
                 -128 => {}
                 repeats @ ..0 => {
-                    bytes.resize(bytes.len() + 1 + usize::from(repeats.unsigned_abs()), *rest.split_off_first()?)
+                    bytes.resize(bytes.len() + 1 + usize::from(repeats.unsigned_abs()), *rest.split_off_first()?);
                 }
                 count => bytes.extend(rest.split_off(..=usize::from(count.unsigned_abs()))?),
             }
