@@ -139,7 +139,7 @@ fn layers_are_matched_by_name_which_stays_text_and_nothing_is_left_beside_the_fi
 }
 
 #[test]
-fn a_file_that_was_edited_in_place_gives_what_a_full_reading_does() {
+fn a_file_with_few_edits_gives_what_a_full_reading_does() {
     let folder = Folder::new();
     let more = "WITH RECURSIVE n(i) AS (SELECT 2 UNION SELECT i + 1 FROM n WHERE i < 50)
         INSERT INTO id SELECT i, geom, 'k' || i, i FROM n, id WHERE fid = 1;";
@@ -150,14 +150,18 @@ fn a_file_that_was_edited_in_place_gives_what_a_full_reading_does() {
         let script = format!("ALTER TABLE id ADD depth INT; {more} {edit} {added}");
         Connection::open(folder.path(&format!("{file}.gpkg"))).unwrap().execute_batch(&script).unwrap();
     }
-    for (candidate, count) in [("b.gpkg", 3), ("c.gpkg", 2)] {
+    // As an export leaves it: in another order, and a tenth of a millimetre away.
+    std::fs::copy(folder.path("b.gpkg"), folder.path("d.gpkg")).unwrap();
+    let export = "UPDATE id SET fid = 1000 - fid, geom = CAST(substr(geom, 1, 21) || ?1 AS BLOB)";
+    Connection::open(folder.path("d.gpkg")).unwrap().execute(export, [&1e-9_f64.to_be_bytes()]).unwrap();
+    for (candidate, count) in [("b.gpkg", 3), ("c.gpkg", 2), ("d.gpkg", 3)] {
         let [quick, full] =
             [&KEY[..], &[KEY[0], KEY[1], "--all"]].map(|flags| compared(&folder, ["a.gpkg", candidate], flags));
         assert_eq!(
             (&quick["findings"], &quick["counts"], said(&quick).len()),
             (&full["findings"], &full["counts"], count)
         );
-        assert_eq!(quick["metrics"].is_null(), candidate == "b.gpkg");
+        assert_eq!(quick["metrics"].is_null(), candidate != "c.gpkg");
     }
 }
 

@@ -10,6 +10,9 @@ pub const SHAPEFILE: &str = "shapefile";
 /// A layer that has moved further than this, in metres, is in the wrong CRS, and its shapes cannot be compared.
 pub const ASTRAY_M: f64 = 10_000.0;
 
+/// A feature whose vertices are all within this of where they were, in metres, has not moved.
+pub const ROUNDING_M: f64 = 0.002;
+
 const LAYER: &str = "layer";
 const KEY: &str = "key";
 

@@ -35,7 +35,7 @@ pub trait Invariant: Default {
     const UNMOVED_BY: &[Harmless] = &[];
 
     /// Whether it can do without the objects that are the same in both versions, but for its totals. If every plugin of
-    /// a profile can, a large file that was edited in place is compared by its edits alone.
+    /// a profile can, a large file with few edits is compared by those alone.
     const IGNORES_UNCHANGED: bool = false;
 
     /// Takes the profile's settings, which already have the types that [`SETTINGS`](Self::SETTINGS) declares.

@@ -14,11 +14,22 @@ pub(crate) struct Fit<'c> {
     pub(crate) motion: Affine,
     /// Each sample's distance from the fixed ring before the last step.
     pub(crate) gaps: [f64; SAMPLES],
+    /// The segment that each was nearest to, and how far the ring has moved since those were sought among all.
+    nearest: [usize; SAMPLES],
+    moved: f64,
 }
 
 impl<'c> Fit<'c> {
     pub(crate) fn new(fixed: &'c Contour, moving: &'c Contour, motion: Affine) -> Self {
-        Self { fixed, moving, radius: fixed.radius(), motion, gaps: [0.0; SAMPLES] }
+        Self {
+            fixed,
+            moving,
+            radius: fixed.radius(),
+            motion,
+            gaps: [0.0; SAMPLES],
+            nearest: [0; SAMPLES],
+            moved: f64::INFINITY,
+        }
     }
 
     /// The share of the moving ring that lies on the fixed one.
@@ -40,13 +51,22 @@ impl<'c> Fit<'c> {
         /// Two ends that are equally far off would pull against each other for ever, so later samples weigh more.
         const TIE_BREAK: f64 = 0.2 / SAMPLES as f64;
 
+        /// Within this share of its radius, a ring moves too little for a sample to be nearest to another stretch.
+        const SLIGHT: f64 = 0.01;
+
+        let is_slight = self.moved < SLIGHT * self.radius;
         let (segments, centre) = (self.fixed.segments(), self.fixed.centre());
         let (mut normal_matrix, mut pull, mut total) = ([[0.0; 3]; 3], [0.0; 3], 0.0);
         let mut guess = 0;
         for (index, &sample) in self.moving.samples.iter().enumerate() {
             let point = self.motion * sample;
-            let Some(nearest) = segments.nearest_from(point, guess) else { continue };
-            (guess, self.gaps[index]) = (nearest.segment, nearest.distance);
+            let nearest = if is_slight {
+                segments.nearest_along(point, self.nearest[index])
+            } else {
+                segments.nearest_from(point, guess)
+            };
+            let Some(nearest) = nearest else { continue };
+            (guess, self.nearest[index], self.gaps[index]) = (nearest.segment, nearest.segment, nearest.distance);
 
             let line = segments.lines()[guess];
             let toward = if nearest.distance > 1e-6 { nearest.point - point } else { (line.p1 - line.p0).turn_90() };
@@ -67,7 +87,9 @@ impl<'c> Fit<'c> {
         }
         let Some([x, y, arc]) = solve(normal_matrix, pull) else { return 0.0 };
         self.motion = turn(centre, arc / self.radius, centre + (x, y)) * self.motion;
-        Vec2::new(x, y).length() + arc.abs()
+        let step = Vec2::new(x, y).length() + arc.abs();
+        self.moved = step + if is_slight { self.moved } else { 0.0 };
+        step
     }
 }
 

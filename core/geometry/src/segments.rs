@@ -103,6 +103,27 @@ impl Segments {
         Some(Nearest { point: foot(self.lines[segment], point), distance: squared.sqrt(), segment })
     }
 
+    /// The nearest place on a ring that is reached from the segment `start` by only coming nearer.
+    pub(crate) fn nearest_along(&self, point: Point, start: usize) -> Option<Nearest> {
+        let (mut segment, mut place) = (start, foot(*self.lines.get(start)?, point));
+        let last = self.lines.len() - 1;
+        for is_forward in [true, false] {
+            loop {
+                let next = if is_forward {
+                    if segment == last { 0 } else { segment + 1 }
+                } else {
+                    segment.checked_sub(1).unwrap_or(last)
+                };
+                let there = foot(self.lines[next], point);
+                if there.distance_squared(point).total_cmp(&place.distance_squared(point)).is_ge() {
+                    break;
+                }
+                (segment, place) = (next, there);
+            }
+        }
+        Some(Nearest { point: place, distance: place.distance_squared(point).sqrt(), segment })
+    }
+
     fn search(&self, node: usize, point: Point, best: &mut (f64, usize)) {
         if let Some(leaf) = self.leaf(node) {
             for (segment, line) in leaf {

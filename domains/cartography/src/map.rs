@@ -137,6 +137,11 @@ impl Features<'_, '_> {
         &self.key
     }
 
+    /// About how many metres a unit of its coordinates is.
+    pub(crate) fn unit_m(&self) -> f64 {
+        self.crs.as_ref().map_or(1.0, |crs| crs.unit_m)
+    }
+
     /// Fails if a feature that is passed over does not even start on the globe.
     pub(crate) fn vet(&mut self, shape: &Shape) -> Result<(), String> {
         let first = shape.paths().next().map_or(&[][..], |(_, positions)| &positions[..1]);

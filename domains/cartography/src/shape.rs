@@ -53,6 +53,25 @@ impl Shape {
         }
     }
 
+    /// Whether two have the same vertices to within `rounding`, and the same heights. A ring may start anywhere, and run
+    /// either way.
+    pub(crate) fn is_rounding_of(&self, other: &Self, rounding: f64) -> bool {
+        let is_at = |(a, b): (&Position, &Position)| {
+            (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) <= rounding * rounding && a[2].to_bits() == b[2].to_bits()
+        };
+        let is_same = |((role, own), (_, others)): ((Role, &[Position]), (Role, &[Position]))| {
+            let is_closed = |ring: &[Position]| ring[0][..2] == ring[ring.len() - 1][..2];
+            if !(matches!(role, Role::OUTLINE | Role::HOLE) && is_closed(own) && is_closed(others)) {
+                return own.iter().zip(others).all(is_at);
+            }
+            others.iter().position(|vertex| is_at((&own[0], vertex))).is_some_and(|start| {
+                let turned = others[start..].iter().chain(&others[1..=start]);
+                own.iter().zip(turned.clone()).all(is_at) || own.iter().zip(turned.rev()).all(is_at)
+            })
+        };
+        self.starts == other.starts && self.len() == other.len() && self.paths().zip(other.paths()).all(is_same)
+    }
+
     /// The paths that are not empty.
     pub(crate) fn paths(&self) -> impl Iterator<Item = (Role, &[Position])> {
         let ends = self.starts.iter().skip(1).map(|&(_, start)| start).chain([self.positions.len()]);

@@ -5,6 +5,7 @@ mod heights;
 mod layer;
 mod outline;
 
+use imvar_api::feature::ROUNDING_M;
 use imvar_api::{
     Affine, Annotation, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Role, Space,
     Vec2,
@@ -73,7 +74,7 @@ fn words(kind: [bool; 3]) -> String {
 
 fn displacement<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Option<Annotation<'m>> {
     if let Some(bound) = gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M) {
-        return Some(out.record(pair, DISPLACEMENT, bound));
+        return Some(out.record(pair, DISPLACEMENT, if bound <= ROUNDING_M { 0.0 } else { bound }));
     }
     let before = Outline::new(pair.baseline, Affine::IDENTITY, None)?;
     let after = Outline::new(pair.candidate, motion, Some(&before))?;

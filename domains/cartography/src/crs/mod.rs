@@ -55,7 +55,7 @@ pub(crate) struct Crs {
     /// Whether the first position is still to show if they are.
     is_undecided: bool,
     /// About how many metres a unit is.
-    unit_m: f64,
+    pub(crate) unit_m: f64,
 }
 
 impl Crs {

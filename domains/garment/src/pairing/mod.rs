@@ -127,7 +127,14 @@ impl Pairing<'_> {
     fn join(&mut self, i: usize, j: usize, fit: Affine) {
         let (before, after) = (self.before[i], self.after[j]);
         let is_rigid = (fit.determinant() - 1.0).abs() < 1e-9;
-        let motion = if is_rigid { fit } else { Fit::direct(before, after, 1.0).motion };
+        let motion = if is_rigid {
+            fit
+        } else if fit.determinant() > 0.0 {
+            // A piece that is only scaled lies as it fits, with its centre in the same place.
+            fit.then_scale_about(self.unscale.recip(), fit * after.contour.centre())
+        } else {
+            Fit::direct(before, after, 1.0).motion
+        };
         self.matches.push(Match::new(before.object.index(), after.object.index()).aligned(motion, fit));
     }
 }

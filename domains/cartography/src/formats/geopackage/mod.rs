@@ -1,10 +1,10 @@
 //! GeoPackage: tables of features in an SQLite file.
 
-mod edits;
+mod excerpt;
 
 use std::path::Path;
 
-pub(crate) use edits::excerpt;
+pub(crate) use excerpt::excerpt;
 use imvar_api::feature::{Field, FieldKind};
 use imvar_api::{Scene, Value};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
@@ -99,10 +99,18 @@ impl<'n> Table<'n> {
 
     /// Gives its columns, then its geometry.
     fn query<'f>(&self, file: &'f Connection) -> Result<Statement<'f>> {
+        self.select(file, &self.id().map(|id| format!("ORDER BY {}", id + 1)).unwrap_or_default())
+    }
+
+    /// Gives the row that has some value in a column.
+    fn query_by_id<'f>(&self, file: &'f Connection, id: usize) -> Result<Statement<'f>> {
+        self.select(file, &format!("WHERE {} = ?1", quoted(&self.columns[id].field.name)))
+    }
+
+    fn select<'f>(&self, file: &'f Connection, clause: &str) -> Result<Statement<'f>> {
         let names = self.columns.iter().map(|column| &column.field.name).chain(self.geometry.iter().map(|it| &it.0));
         let selected = names.map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
-        let order = self.id().map(|id| format!("ORDER BY {}", id + 1)).unwrap_or_default();
-        Ok(file.prepare(&format!("SELECT {selected} FROM {} {order}", quoted(self.name)))?)
+        Ok(file.prepare(&format!("SELECT {selected} FROM {} {clause}", quoted(self.name)))?)
     }
 
     fn begin<'m, 'o>(&self, map: &'m mut Map<'o>) -> Result<Features<'m, 'o>> {
@@ -124,10 +132,17 @@ impl<'n> Table<'n> {
 
     fn draw(&self, row: &Row, shape: &mut Shape) -> std::result::Result<(), String> {
         shape.clear();
-        match self.geometry.as_ref().map(|_| row.get_ref_unwrap(self.columns.len())) {
-            None | Some(ValueRef::Null) => Ok(()),
-            Some(blob) => wkb::read_geopackage(blob.as_bytes().unwrap_or_default(), shape),
-        }
+        self.geometry(row).map_or(Ok(()), |blob| wkb::read_geopackage(blob, shape))
+    }
+
+    /// What is neither null nor bytes gives a byte that is no geometry.
+    fn geometry<'r>(&self, row: &'r Row) -> Option<&'r [u8]> {
+        let value = self
+            .geometry
+            .as_ref()
+            .map(|_| row.get_ref_unwrap(self.columns.len()))
+            .filter(|it| *it != ValueRef::Null)?;
+        Some(value.as_bytes().ok().filter(|bytes| !bytes.is_empty()).unwrap_or(&[0]))
     }
 }
 
