@@ -12,6 +12,13 @@ use walkdir::WalkDir;
 
 const BODIES: usize = 150;
 const KINDS: [&str; 4] = ["bodice", "shirt", "skirt", "trousers"];
+const TAB: &str = r#"
+let tab = piece("Tab");
+tab.seam("edge", line([point(0, 0), point(WIDTH, 0), point(WIDTH, 30), point(0, 30), point(0, 0)]));
+tab.grain(point(10, 10), point(30, 10));
+tab.cut(1, "fabric");
+draw(tab);
+"#;
 
 fn main() -> anyhow::Result<()> {
     println!("| Cases | Step | Wall s | CPU s | Peak MiB |\n|---|---|---|---|---|");
@@ -61,10 +68,7 @@ fn variants(shop: &Path, count: usize) -> anyhow::Result<Vec<String>> {
         let kind = KINDS[number % KINDS.len()];
         let (name, script) =
             (format!("models/{kind}-{number}.rhai"), fs::read_to_string(shop.join(format!("models/{kind}.rhai")))?);
-        fs::write(
-            shop.join(&name),
-            format!("{script}import \"blocks/pocket\" as extra;\ndraw(extra::patch({}, 1));\n", 100 + number),
-        )?;
+        fs::write(shop.join(&name), script + &TAB.replace("WIDTH", &(40 + number).to_string()))?;
         Ok(name)
     };
     (0..count).map(variant).collect()
