@@ -10,6 +10,8 @@ const ARC_STEP: f64 = TAU / 720.0;
 /// x, y and the height, which is NaN if there is none.
 pub(crate) type Position = [f64; 3];
 
+pub(crate) type Path<'s> = (Role, &'s [Position]);
+
 /// Paths with roles. One is used for feature after feature, to spare the allocations.
 #[derive(Debug, Default)]
 pub(crate) struct Shape {
@@ -59,7 +61,7 @@ impl Shape {
         let is_at = |(a, b): (&Position, &Position)| {
             (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) <= rounding * rounding && a[2].to_bits() == b[2].to_bits()
         };
-        let is_same = |((role, own), (_, others)): ((Role, &[Position]), (Role, &[Position]))| {
+        let is_same = |((role, own), (_, others)): (Path, Path)| {
             let is_closed = |ring: &[Position]| ring[0][..2] == ring[ring.len() - 1][..2];
             if !(matches!(role, Role::OUTLINE | Role::HOLE) && is_closed(own) && is_closed(others)) {
                 return own.iter().zip(others).all(is_at);
@@ -73,7 +75,7 @@ impl Shape {
     }
 
     /// The paths that are not empty.
-    pub(crate) fn paths(&self) -> impl Iterator<Item = (Role, &[Position])> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = Path<'_>> {
         let ends = self.starts.iter().skip(1).map(|&(_, start)| start).chain([self.positions.len()]);
         let paths = self.starts.iter().zip(ends).map(|(&(role, start), end)| (role, &self.positions[start..end]));
         paths.filter(|(_, positions)| !positions.is_empty())
