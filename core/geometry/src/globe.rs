@@ -1,6 +1,6 @@
 //! Metres on the ground, for points that are degrees of longitude and latitude on WGS 84.
 
-use kurbo::{Line, Point, Vec2};
+use kurbo::{Affine, Line, Point, Vec2};
 
 const RADIUS_M: f64 = 6_378_137.0;
 const ECCENTRICITY_SQUARED: f64 = 6.694_379_990_141_32e-3;
@@ -21,6 +21,12 @@ pub fn scale(latitude: f64) -> Vec2 {
     let squared = 1.0 - ECCENTRICITY_SQUARED * (1.0 - cosine * cosine);
     let across = RADIUS_M.to_radians() / squared.sqrt();
     Vec2::new(across * cosine, across * (1.0 - ECCENTRICITY_SQUARED) / squared)
+}
+
+/// Takes degrees to metres from `origin`, as long as they are at a latitude. Edges stay straight.
+pub fn to_metres(origin: Point, latitude: f64) -> Affine {
+    let scale = scale(latitude);
+    Affine::scale_non_uniform(scale.x, scale.y) * Affine::translate(-origin.to_vec2())
 }
 
 /// The way to write a longitude that is nearest to another.

@@ -79,8 +79,7 @@ fn directed(from: &Outline, to: &Outline, accuracy_m: f64) -> impl Iterator<Item
         }
     }
     bands.into_values().filter_map(move |mut lines| {
-        let scale = globe::scale(lines[0].midpoint().y);
-        let to_metres = Affine::scale_non_uniform(scale.x, scale.y) * Affine::translate(-from.origin.to_vec2());
+        let to_metres = globe::to_metres(from.origin, lines[0].midpoint().y);
         lines.iter_mut().for_each(|line| *line = to_metres * *line);
         let gap = farthest(
             &lines,

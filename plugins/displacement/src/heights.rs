@@ -36,8 +36,7 @@ fn largest_rise(pair: Pair) -> Option<(f64, Point)> {
 
 /// How much higher `to` is at each vertex of `from`.
 fn rises(from: &Outline, to: &Outline) -> Vec<(f64, Point)> {
-    let scale = globe::scale(from.origin.y);
-    let to_metres = Affine::scale_non_uniform(scale.x, scale.y) * Affine::translate(-from.origin.to_vec2());
+    let to_metres = globe::to_metres(from.origin, from.origin.y);
     let targets: Vec<_> = to.targets().collect();
     let segments = Segments::of_lines(targets.iter().map(|edge| to_metres * edge.line).collect());
     let rise = |(vertex, height): (Point, f64)| {

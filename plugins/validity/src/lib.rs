@@ -37,8 +37,7 @@ impl Invariant for Validity {
                 out.record(feature, EMPTY, 1.0).words("it has no geometry");
                 continue;
             };
-            let scale = globe::scale(origin.y);
-            let to_metres = Affine::scale_non_uniform(scale.x, scale.y) * Affine::translate(-origin.to_vec2());
+            let to_metres = globe::to_metres(origin, origin.y);
             if record_paths(feature, to_metres, out) && feature.paths().len() > 1 {
                 record_overlap(feature, to_metres, out);
             }
