@@ -51,7 +51,9 @@ pub(crate) fn catalog() -> Catalog {
 pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = Some(imvar_suite::BuiltIn {
     draw: |folder, model, inputs, tracing| {
         let (svg, trace) = imvar_drafter::draft_traced(folder, model, inputs, tracing);
-        (svg.map_err(|error| error.to_string()), trace)
+        let is_script = model.extension().is_some_and(|extension| extension == "rhai");
+        let advice = "\nIt was read as a script for the built-in drafter. For a program of your own, set [generator].";
+        (svg.map_err(|error| format!("{error}{}", if is_script { "" } else { advice })), trace)
     },
     survey: imvar_drafter::survey,
 });

@@ -5,6 +5,8 @@ use clap::Args;
 use imvar_report::json;
 use imvar_report::text::counted;
 use imvar_suite::{Action, State, StoredCase};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::last_run::LastRun;
 use crate::output::{self, Exit, Format};
@@ -32,6 +34,13 @@ pub(crate) struct DecisionArgs {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Decided<'a> {
+    action: Action,
+    /// The names of the cases that it changed.
+    cases: &'a [String],
+}
+
 impl DecisionArgs {
     pub(crate) fn decide(&self, action: Action) -> anyhow::Result<Exit> {
         let (suite, filter) = (suites::current()?, self.filter.filter());
@@ -44,7 +53,7 @@ impl DecisionArgs {
         let cases = filter.select(cases)?;
         ensure!(cases.iter().any(|case| case.outcome().is_some()), "there are no results yet. Next: imvar run");
 
-        let (mut shown, mut errors) = (Vec::new(), if self.all { unreadable } else { 0 });
+        let (mut due, mut held_back, mut errors) = (Vec::new(), Vec::new(), if self.all { unreadable } else { 0 });
         for case in &cases {
             let is_named = filter.cases.iter().any(|name| name == case.name());
             match case.state() {
@@ -53,10 +62,13 @@ impl DecisionArgs {
                 _ if is_named && case.outcome().is_none() => {
                     bail!("{}: it has no result. Next: imvar run", case.name())
                 }
-                _ if is_named || is_due(action, case) => shown.extend(case.shown()),
+                _ if is_named || is_due(action, case) => due.push(case),
+                State::Rejected if action == Action::Accept => held_back.push(case),
+                State::New | State::Review if action != Action::Undo => held_back.push(case),
                 _ => {}
             }
         }
+        let shown: Vec<_> = due.iter().filter_map(|case| case.shown()).collect();
         let decided = suite.decide(action, &shown, &self.signature.signature()?)?;
 
         let done = match action {
@@ -65,14 +77,23 @@ impl DecisionArgs {
             Action::Undo => "Undid the decision on",
         };
         output::print(|out| match self.format {
-            Format::Text => writeln!(out, "{done} {}.", counted(decided, "case")),
-            Format::Json => json::document(out, &serde_json::json!({ "decided": decided })),
+            Format::Text => writeln!(out, "{done} {}.", counted(decided.len(), "case")),
+            Format::Json => json::document(out, &Decided { action, cases: &decided }),
         })?;
+        due.retain(|case| action == Action::Accept && suites::is_new_with_defect(case));
+        note_on(&due, "with a defect became a baseline. `imvar undo` takes that back.");
+        note_on(&held_back, "stayed out, being rejected or from an earlier run. A full name takes one in.");
         if errors > 0 {
             output::error(format!("passed over {} with an error. Next: imvar status", counted(errors, "case")));
             return Ok(Exit::CouldNot);
         }
         Ok(Exit::Passed)
+    }
+}
+
+fn note_on(cases: &[&StoredCase], predicate: &str) {
+    if let [first, ..] = cases {
+        output::note(format!("{} (first: {}) {predicate}", counted(cases.len(), "case"), first.name()));
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use imvar_engine::{Profile, Versions};
 use imvar_report::Report;
-use imvar_report::html::{Choice, Decision, Desk, Shown, Standing};
+use imvar_report::html::{self, Decision, Desk, Shown, Standing};
 use imvar_suite::{Action, Outcome, Signature, StoredCase, Suite};
 
 use crate::last_run::{self, LastRun};
@@ -27,11 +27,11 @@ impl Desk for SuiteDesk<'_> {
         last_run::versions(self.suite, self.profile, unchanged(&case, shown)?)
     }
 
-    fn decide(&self, Decision { choice, cases, comment }: &Decision) -> Result<(), String> {
-        let action = match choice {
-            Choice::Accept => Action::Accept,
-            Choice::Reject => Action::Reject,
-            Choice::Undo => Action::Undo,
+    fn decide(&self, Decision { action, cases, comment }: &Decision) -> Result<(), String> {
+        let action = match action {
+            html::Action::Accept => Action::Accept,
+            html::Action::Reject => Action::Reject,
+            html::Action::Undo => Action::Undo,
         };
         let stored = self.suite.cases().map_err(|error| error.to_string())?.stored;
         let by_name: HashMap<_, _> = stored.iter().map(|case| (case.name(), case)).collect();
@@ -65,12 +65,13 @@ fn version(case: &StoredCase) -> Option<String> {
 
 fn standing(case: &StoredCase) -> Option<Standing> {
     let decision = case.decision();
-    let choice = decision.map(|it| if it.action == Action::Reject { Choice::Reject } else { Choice::Accept });
+    let action =
+        decision.map(|it| if it.action == Action::Reject { html::Action::Reject } else { html::Action::Accept });
     let remark = decision.map(|it| match &it.why {
         Some(why) => format!("by {}: {why}", it.by),
         None => format!("by {}", it.by),
     });
-    Some(Standing { version: version(case)?, choice, remark: remark.unwrap_or_default() })
+    Some(Standing { version: version(case)?, action, remark: remark.unwrap_or_default() })
 }
 
 fn unchanged<'c>(case: &'c StoredCase, shown: &Shown) -> Result<&'c Outcome, String> {

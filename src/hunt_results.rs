@@ -7,10 +7,12 @@ use std::sync::{Mutex, PoisonError};
 
 use anyhow::Context;
 use imvar_engine::Case;
-use imvar_hunt::{Fault, Found, Stopped};
+use imvar_hunt::{Fault, Found, Stopped, Test};
 use imvar_report::text::{counted, plain, sentence};
 use imvar_report::{Report, html, json};
 use imvar_suite::Hunted;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::output::{self, Exit, Format};
 
@@ -27,21 +29,28 @@ pub(crate) struct HuntResults<'a> {
     pub(crate) folder: &'a Path,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Hunt")]
+pub(crate) struct Output<'a> {
+    /// How much of the budget was used.
+    runs: usize,
+    stopped: Stopped,
+    /// The distinct faults, in the order in which they were found.
+    failures: &'a [Fault],
+    failing_tests: usize,
+    /// The fittest tests.
+    best: &'a [Test],
+}
+
 impl HuntResults<'_> {
     pub(crate) fn present(&self, format: Format, pages: Option<&Path>) -> anyhow::Result<Exit> {
         let Found { runs, stopped, faults, tests, .. } = &self.hunted.found;
         output::print(|out| match format {
             Format::Text => self.text(out),
             Format::Json => {
-                let failing = tests.iter().filter(|test| !test.failures.is_empty()).count();
-                let body = serde_json::json!({
-                    "runs": runs,
-                    "stopped": stopped,
-                    "failures": faults,
-                    "failing_tests": failing,
-                    "best": &tests[..tests.len().min(BEST)],
-                });
-                json::document(out, &body)
+                let failing_tests = tests.iter().filter(|test| !test.failures.is_empty()).count();
+                let best = &tests[..tests.len().min(BEST)];
+                json::document(out, &Output { runs: *runs, stopped: *stopped, failures: faults, failing_tests, best })
             }
         })?;
 

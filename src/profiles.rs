@@ -52,7 +52,10 @@ impl<'c> Profiles<'c> {
         self.named.as_ref().or_else(by_file_type).ok_or_else(|| {
             let cause = match image.metadata() {
                 Ok(metadata) if metadata.is_dir() => "the folder cannot be read".to_owned(),
-                Ok(_) => "its file type is unknown. Say what it is with --profile.".to_owned(),
+                Ok(_) => {
+                    "its file type is unknown. Say what it is with --profile, or convert it to a type that imvar reads."
+                        .to_owned()
+                }
                 Err(error) => format!("cannot be read: {error}"),
             };
             format!("{}: {cause}", image.display())

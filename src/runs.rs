@@ -110,6 +110,8 @@ fn once_each<'t>(troubles: impl Iterator<Item = (&'t String, &'t String)>) -> im
     }
     by_words.into_iter().filter_map(|(words, cases)| {
         let others = (cases.len() > 1).then(|| format!(" and {}", counted(cases.len() - 1, "other case")));
-        Some(format!("{}{}: {words}", cases.first()?, others.unwrap_or_default()))
+        let subject = format!("{}{}", cases.first()?, others.unwrap_or_default());
+        // A record that cannot be read goes by its file's name, which its error has already.
+        Some(if words.contains(&format!("{subject}: ")) { words.clone() } else { format!("{subject}: {words}") })
     })
 }

@@ -1,13 +1,16 @@
 //! What the commands that work on a suite have in common.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, bail};
 use clap::Args;
+use imvar_engine::Finding;
 use imvar_report::text::{counted, plain};
-use imvar_suite::{Filter, Row, Signature, State, StoredCase, Suite};
+use imvar_suite::{Filter, Row, Rows, Signature, State, StoredCase, Suite};
+
+use crate::output;
 
 /// The suite that the current folder is in.
 pub(crate) fn current() -> anyhow::Result<Suite> {
@@ -16,7 +19,7 @@ pub(crate) fn current() -> anyhow::Result<Suite> {
 
 /// The case that a name stands for, if that is just one.
 pub(crate) fn one_case(suite: &Suite, name: &str) -> anyhow::Result<StoredCase> {
-    let filter = Filter { cases: vec![name.to_owned()], ..Filter::default() };
+    let filter = Filter { cases: vec![name.to_owned()], wildcards: true, ..Filter::default() };
     match &filter.select(suite.cases()?.stored)?[..] {
         [case] => Ok(case.clone()),
         many => bail!("`{name}` names {}. Give one as MODEL/NAME.", counted(many.len(), "case")),
@@ -25,11 +28,14 @@ pub(crate) fn one_case(suite: &Suite, name: &str) -> anyhow::Result<StoredCase> 
 
 /// Reads a file of inputs; `-` is standard input.
 pub(crate) fn read_rows(file: &Path, suite: Option<&Suite>) -> anyhow::Result<Vec<Row>> {
-    if file == Path::new("-") {
-        return Ok(Row::read_all(io::stdin(), Path::new("standard input"), suite)?);
-    }
-    let source = File::open(file).with_context(|| format!("{}: cannot be read", file.display()))?;
-    Ok(Row::read_all(source, file, suite)?)
+    let (name, source): (_, Box<dyn Read>) = if file == Path::new("-") {
+        (Path::new("standard input"), Box::new(io::stdin()))
+    } else {
+        (file, Box::new(File::open(file).with_context(|| format!("{}: cannot be read", file.display()))?))
+    };
+    let Rows { rows, notes, .. } = Row::read_all(source, name, suite)?;
+    notes.iter().for_each(|note| output::note(format!("{}: {note}", name.display())));
+    Ok(rows)
 }
 
 #[derive(Debug, Args)]
@@ -86,8 +92,13 @@ pub(crate) fn next_step(cases: &[StoredCase]) -> Option<&'static str> {
     match cases.iter().map(StoredCase::state).min()? {
         State::Error => Some("mend what failed, then imvar run"),
         State::Review => Some("imvar review"),
+        State::New if cases.iter().any(is_new_with_defect) => Some("imvar review"),
         State::New => Some("imvar review, or imvar accept --all"),
         State::Rejected => Some("mend the models of the rejected cases, then imvar run"),
         State::Accepted | State::Pass | State::NotRun => None,
     }
+}
+
+pub(crate) fn is_new_with_defect(case: &StoredCase) -> bool {
+    case.state() == State::New && case.outcome().is_some_and(|it| it.case.findings.iter().any(Finding::stands))
 }

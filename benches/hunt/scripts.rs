@@ -40,7 +40,7 @@ impl Shop {
             script = script.replace(sound, slip);
         }
         fs::write(suite.folder().join(MODEL), script)?;
-        let rows = Row::read_all(File::open(suite.folder().join("bodies.csv"))?, Path::new("bodies.csv"), None)?;
+        let rows = Row::read_all(File::open(suite.folder().join("bodies.csv"))?, Path::new("bodies.csv"), None)?.rows;
         suite.add(&[MODEL.to_owned()], &rows, OnChange::Refuse)?;
         Ok(Self { suite, _folder: folder })
     }

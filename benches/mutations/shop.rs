@@ -29,7 +29,7 @@ impl Shop {
         let suite = Suite::open(folder.path())?;
         let bodies = bodies.map_or_else(|| folder.path().join("bodies.csv"), Path::to_owned);
         let file = File::open(&bodies).with_context(|| format!("{}: cannot be read", bodies.display()))?;
-        let rows = Row::read_all(file, &bodies, Some(&suite))?;
+        let rows = Row::read_all(file, &bodies, Some(&suite))?.rows;
         let models = scripts.iter().filter(|(file, _)| file.starts_with("models/"));
         let models: Vec<_> = models.map(|(file, _)| suite.folder().join(file).display().to_string()).collect();
         suite.add(&models, &rows, OnChange::Refuse)?;

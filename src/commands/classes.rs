@@ -7,7 +7,8 @@ use imvar_report::json;
 use imvar_report::text::{counted, plain};
 use imvar_suite::{Class, Spread, StoredCase};
 use imvar_trace::Branch;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::built_in;
 use crate::output::{self, Exit, Format};
@@ -32,6 +33,35 @@ pub(super) struct Classes {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Classes")]
+pub(super) struct Output<'a> {
+    /// By model, and then the largest first.
+    classes: Vec<Listed<'a>>,
+    /// The known branches that no case takes.
+    untaken: &'a [Branch],
+    /// The cases that have no trace, and so no class.
+    untraced: Vec<&'a str>,
+}
+
+/// The cases of one model that take the same branches.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Class")]
+struct Listed<'a> {
+    model: &'a str,
+    size: usize,
+    cases: Vec<&'a str>,
+    inputs: BTreeMap<&'a str, Spread>,
+    branches: Vec<&'a Branch>,
+}
+
+impl<'a> Listed<'a> {
+    fn new(class: &'a Class) -> Self {
+        let (cases, branches) = (names(&class.cases), class.branches.iter().collect());
+        Self { model: class.model, size: cases.len(), cases, inputs: class.inputs(), branches }
+    }
+}
+
 impl Classes {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let suite = suites::current()?;
@@ -42,17 +72,15 @@ impl Classes {
         found.problems.iter().for_each(output::note);
         ensure!(
             !found.classes.is_empty(),
-            "no case has a trace. A run stores them, if the generator writes to IMVAR_TRACE. Next: imvar run"
+            "no case has a trace. A run stores them, if the generator writes to IMVAR_TRACE, as the one from \
+             `imvar init --example python` does."
         );
         let untaken = suite.untaken(&found, built_in::GENERATOR);
         output::print(|out| match self.format {
             Format::Text => self.as_text(out, &found.classes, &untaken),
             Format::Json => {
-                let classes: Vec<_> = found.classes.iter().map(as_json).collect();
-                json::document(
-                    out,
-                    &json!({ "classes": classes, "untaken": untaken, "untraced": names(&found.untraced) }),
-                )
+                let classes = found.classes.iter().map(Listed::new).collect();
+                json::document(out, &Output { classes, untaken: &untaken, untraced: names(&found.untraced) })
             }
         })?;
         if !found.untraced.is_empty() {
@@ -121,16 +149,6 @@ fn in_words(name: &str, spread: &Spread) -> String {
         Spread::Values(values) if values.len() > INPUTS_SHOWN => format!("{name} ({})", counted(values.len(), "value")),
         Spread::Values(values) => format!("{name} {}", values.iter().cloned().collect::<Vec<_>>().join(" or ")),
     }
-}
-
-fn as_json(class: &Class) -> Value {
-    json!({
-        "model": class.model,
-        "size": class.cases.len(),
-        "cases": names(&class.cases),
-        "inputs": class.inputs(),
-        "branches": class.branches.iter().collect::<Vec<_>>(),
-    })
 }
 
 fn names<'c>(cases: &[&'c StoredCase]) -> Vec<&'c str> {

@@ -16,7 +16,9 @@ use crate::results::ResultArgs;
 
 /// Compare two images, or two folders of images matched by relative path
 #[derive(Debug, Args)]
-#[command(after_help = "Example:\n  imvar compare accepted/ generated/ --set plugins.shape.deviation_mm.max=1")]
+#[command(after_help = "Examples:\n  imvar compare accepted/ generated/ --set plugins.shape.deviation_mm.max=1\n  \
+    imvar compare old.gpkg new.gpkg --set reader.key=parcel_id --html report\n  \
+    imvar compare before.nii.gz after.nii.gz --set reader.labels=true")]
 pub(super) struct Compare {
     /// The accepted image, or a folder of them
     baseline: PathBuf,

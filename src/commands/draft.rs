@@ -33,7 +33,8 @@ pub(super) struct Draft {
 impl Draft {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let draw = built_in::GENERATOR.context("this imvar was built without the drafter")?.draw;
-        let model = self.model.canonicalize().with_context(|| format!("{}: cannot be read", self.model.display()))?;
+        let model =
+            dunce::canonicalize(&self.model).with_context(|| format!("{}: cannot be read", self.model.display()))?;
         let beside = model.parent().unwrap_or(Path::new("."));
         // The model's own suite, from wherever this is called. Without one, its imports start from its folder.
         let suite = Suite::find(beside)?;

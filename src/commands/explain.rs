@@ -1,12 +1,13 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use imvar_engine::{Case, Catalog, Verdict};
+use imvar_engine::{Case, Catalog, Finding, Verdict};
 use imvar_report::json;
 use imvar_report::text::{self, plain};
 use imvar_suite::{Examined, Examiner, Reordered, StoredCase, Suite};
-use imvar_trace::{Difference, Order, Trace, Tracing};
-use serde_json::json;
+use imvar_trace::{Difference, Event, Order, Trace, Tracing};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::output::{self, Exit, Format};
 use crate::{built_in, runs, suites};
@@ -43,6 +44,29 @@ struct Explanation<'a> {
     listed: Option<&'a Trace>,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Explanation")]
+pub(super) struct Output<'a> {
+    case: &'a Case,
+    /// Null if the traces are the same, or could not be compared.
+    first_difference: Option<&'a Difference>,
+    /// Why they could not be compared.
+    problem: Option<&'a str>,
+    /// With `--order`.
+    order: Option<InOrder<'a>>,
+    /// With `--trace`.
+    trace: Option<&'a [Event]>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct InOrder<'a> {
+    order: String,
+    /// Whether the traces show the objects in another order. If not, nothing was put to the test.
+    was_reordered: bool,
+    /// How its objects differ from those that are drawn in the usual order.
+    findings: &'a [Finding],
+}
+
 impl Explain {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
         let suite = suites::current()?;
@@ -74,7 +98,10 @@ impl Explain {
         if now.trace.as_ref()?.events.is_empty() {
             return Err(match now.case.verdict {
                 Verdict::Error => "the generator failed before any instrument fired.".to_owned(),
-                _ => format!("the generator wrote no trace to IMVAR_TRACE at priority {}.", self.priority),
+                _ => format!(
+                    "the generator wrote no trace to IMVAR_TRACE at priority {}. `imvar init --example python` has one that does.",
+                    self.priority
+                ),
             });
         }
         match suite.baseline_trace(stored).map_err(|error| error.to_string())? {
@@ -116,16 +143,18 @@ impl Explanation<'_> {
     }
 
     fn as_json(&self, out: &mut dyn Write) -> io::Result<()> {
-        let order = self.reordered.as_ref().map(|(order, Reordered { findings, was_reordered, .. })| {
-            json!({ "order": order.to_string(), "was_reordered": was_reordered, "findings": findings })
+        let order = self.reordered.as_ref().map(|(order, Reordered { findings, was_reordered, .. })| InOrder {
+            order: order.to_string(),
+            was_reordered: *was_reordered,
+            findings,
         });
-        let body = json!({
-            "case": self.case,
-            "first_difference": self.difference.as_ref().ok(),
-            "problem": self.difference.as_ref().err(),
-            "order": order,
-            "trace": self.listed.map(|trace| &trace.events),
-        });
-        json::document(out, &body)
+        let output = Output {
+            case: self.case,
+            first_difference: self.difference.as_ref().ok().and_then(Option::as_ref),
+            problem: self.difference.as_ref().err().map(String::as_str),
+            order,
+            trace: self.listed.map(|trace| trace.events.as_slice()),
+        };
+        json::document(out, &output)
     }
 }

@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 use imvar_report::text::plain;
 
@@ -10,7 +10,7 @@ use crate::suites;
 
 /// Write a case's baseline and candidate as files, to open in any viewer
 #[derive(Debug, Args)]
-#[command(after_help = "Example:\n  imvar export shirt/anna --to /tmp/anna")]
+#[command(after_help = "Example:\n  imvar export shirt/anna --to anna")]
 pub(super) struct Export {
     /// The case
     case: String,
@@ -20,7 +20,29 @@ pub(super) struct Export {
     to: PathBuf,
 }
 
+/// Marks a folder as one of exports, and keeps the people in it out of git.
+const IGNORE: &str = "# Written by imvar export\n*\n";
+
 impl Export {
+    /// Only what an earlier export wrote is written over.
+    fn claim_folder(&self, extension: &str) -> anyhow::Result<()> {
+        let (folder, mark) = (&self.to, self.to.join(".gitignore"));
+        let unwritable = || format!("{}: cannot be written", folder.display());
+        fs::create_dir_all(folder).with_context(unwritable)?;
+        if folder.read_dir().with_context(unwritable)?.next().is_none() {
+            return fs::write(mark, IGNORE).with_context(unwritable);
+        }
+        let is_own = fs::read_to_string(mark).is_ok_and(|text| text == IGNORE);
+        for file in ["baseline", "candidate"].map(|side| folder.join(format!("{side}.{extension}"))) {
+            ensure!(
+                is_own || !file.exists(),
+                "{} is there already. Remove it, or export to a new folder.",
+                file.display()
+            );
+        }
+        Ok(())
+    }
+
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let suite = suites::current()?;
         let case = suites::one_case(&suite, &self.case)?;
@@ -29,7 +51,7 @@ impl Export {
         let either =
             baseline.or(candidate).with_context(|| format!("{}: it has no image yet. Next: imvar run", case.name()))?;
 
-        fs::create_dir_all(&self.to).with_context(|| format!("{}: cannot be made", self.to.display()))?;
+        self.claim_folder(either.extension())?;
         for (side, image) in [("baseline", baseline), ("candidate", candidate)] {
             let Some(image) = image else {
                 // One that an earlier export left would be taken for this case's.

@@ -17,7 +17,7 @@ use crate::{built_in, hunt_results, runs, suites};
 #[command(after_help = "Examples:\n  imvar hunt models/shirt.rhai --budget 2000 --keep-going\n  \
     imvar hunt models/shirt.rhai --against ../last-release/imvar.toml\n  imvar hunt models/shirt.rhai --add 1")]
 pub(super) struct Hunt {
-    /// A file of the suite, or a name that its generator knows
+    /// A file of the suite or its stem, or a name that its generator knows
     model: String,
 
     /// The most runs of the generator, shrinking included [default: 500]

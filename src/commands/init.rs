@@ -27,7 +27,7 @@ impl Init {
             (format!("a suite of {}", counted(example.start(&self.folder)?, "case")), example.first_commands())
         } else {
             examples::write(&self.folder, &[(Path::new(Suite::FILE), include_bytes!("init.toml"))])?;
-            ("an empty suite".to_owned(), "imvar add MODEL --inputs FILE")
+            ("an empty suite".to_owned(), "imvar add MODEL --inputs FILE, once imvar.toml names your [generator]")
         };
         let cd = suites::entering(&self.folder)?;
         output::print(|out| writeln!(out, "Started {started}. Next: {cd}{next}"))?;

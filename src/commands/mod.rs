@@ -6,6 +6,7 @@ mod batch;
 mod check;
 mod classes;
 mod compare;
+mod completions;
 #[cfg(feature = "garment")]
 mod demo;
 mod draft;
@@ -22,6 +23,7 @@ mod prune;
 mod reject;
 mod review;
 mod run;
+mod schema;
 mod status;
 mod trend;
 mod undo;
@@ -63,6 +65,8 @@ enum Command {
     Plugin(plugin::Plugin),
     #[command(subcommand)]
     Profile(profile::Profile),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
     #[command(name = worker::NAME, hide = true)]
     Worker(worker::Worker),
 }
@@ -97,10 +101,37 @@ pub(crate) fn run() -> Exit {
         Command::Draft(command) => command.run(),
         Command::Plugin(command) => command.run(&catalog),
         Command::Profile(command) => command.run(&catalog),
+        Command::Schema(command) => command.run(&catalog),
+        Command::Completions(command) => command.run(),
         Command::Worker(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));
         Exit::CouldNot
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn check_examples(command: &clap::Command) {
+        for command in command.get_subcommands().filter(|command| !command.is_hide_set()) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter_map(|line| line.find("imvar ").map(|at| &line[at..])).collect();
+            assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
+            for example in examples {
+                let words = example.split([')', '|', '>']).next().and_then(shlex::split).unwrap_or_default();
+                assert!(Command::try_parse_from(words).is_ok(), "{example}");
+            }
+            check_examples(command);
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Command::command());
+    }
 }

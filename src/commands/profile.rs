@@ -2,8 +2,10 @@ use std::io::{self, Write};
 
 use clap::{Args, Subcommand};
 use imvar_engine::{Catalog, Entry, Profile as Resolved, ProfileError, Section};
+use imvar_report::json;
 use imvar_report::text::{counted, plain};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::plugin::explain;
 use crate::output::{self, Exit, Format};
@@ -42,6 +44,29 @@ pub(super) struct Chosen {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Profiles {
+    profiles: Vec<BuiltIn>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BuiltIn {
+    name: &'static str,
+    about: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Tables<'a> {
+    tables: &'a [Section],
+}
+
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Valid<'a> {
+    plugins: Vec<&'a str>,
+    /// The plugins that only measure.
+    without_limits: Vec<&'a str>,
+}
+
 impl Chosen {
     fn resolve<'c>(&self, catalog: &'c Catalog) -> Result<Resolved<'c>, ProfileError> {
         Resolved::resolve(catalog, &self.profile, &self.sets)
@@ -56,7 +81,7 @@ impl Profile {
                 let profile = chosen.resolve(catalog)?;
                 output::print(|out| match chosen.format {
                     Format::Text => profile.sections().iter().try_for_each(|section| show(out, &profile, section)),
-                    Format::Json => writeln!(out, "{:#}", json!({ "schema": 1, "tables": profile.sections() })),
+                    Format::Json => json::document(out, &Tables { tables: profile.sections() }),
                 })?;
             }
             Self::Check(chosen) => {
@@ -71,8 +96,8 @@ impl Profile {
 fn list(out: &mut dyn Write, catalog: &Catalog, format: Format) -> io::Result<()> {
     let mut profiles = catalog.profiles().iter().map(|&(name, toml)| (name, purpose(toml)));
     if format == Format::Json {
-        let profiles: Vec<_> = profiles.map(|(name, about)| json!({ "name": name, "about": about })).collect();
-        return writeln!(out, "{:#}", json!({ "schema": 1, "profiles": profiles }));
+        let profiles = profiles.map(|(name, about)| BuiltIn { name, about }).collect();
+        return json::document(out, &Profiles { profiles });
     }
     let width = catalog.profiles().iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     profiles.try_for_each(|(name, about)| writeln!(out, "{name:width$}  {about}"))
@@ -88,7 +113,7 @@ fn summarise(out: &mut dyn Write, chosen: &Chosen, profile: &Resolved) -> io::Re
     let plugins: Vec<_> = profile.plugins().map(|(name, _)| name).collect();
     let unjudged: Vec<_> = profile.unjudged().collect();
     if chosen.format == Format::Json {
-        return writeln!(out, "{:#}", json!({ "schema": 1, "plugins": plugins, "without_limits": unjudged }));
+        return json::document(out, &Valid { plugins, without_limits: unjudged });
     }
     writeln!(out, "{} is valid, with {}.", plain(&chosen.profile), counted(plugins.len(), "plugin"))?;
     if !unjudged.is_empty() {
@@ -106,7 +131,7 @@ fn show(out: &mut dyn Write, profile: &Resolved, section: &Section) -> io::Resul
     for line in plugin.into_iter().flat_map(|(_, description)| explain(description)) {
         writeln!(out, "# {line}")?;
     }
-    section.entries.iter().try_for_each(|Entry { key, value, origin }| {
+    section.entries.iter().try_for_each(|Entry { key, value, origin, .. }| {
         writeln!(out, "{:40} # {}", format!("{key} = {value}"), plain(origin))
     })
 }

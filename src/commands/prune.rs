@@ -1,7 +1,10 @@
 use clap::Args;
 use imvar_report::json;
 use imvar_report::text::{counted, plain};
+use imvar_suite::Unneeded;
 use indicatif::HumanBytes;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::output::{self, Exit, Format};
 use crate::suites;
@@ -19,6 +22,14 @@ pub(super) struct Prune {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(super) struct Pruned<'a> {
+    /// False after `--dry-run`.
+    removed: bool,
+    images: Vec<&'a Unneeded>,
+    traces: Vec<&'a Unneeded>,
+}
+
 impl Prune {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let suite = suites::current()?;
@@ -32,10 +43,7 @@ impl Prune {
                 writeln!(out, "Would remove {total}.")
             }
             Format::Text => writeln!(out, "Removed {total}."),
-            Format::Json => json::document(
-                out,
-                &serde_json::json!({ "removed": !self.dry_run, "images": images, "traces": traces }),
-            ),
+            Format::Json => json::document(out, &Pruned { removed: !self.dry_run, images, traces }),
         })?;
         Ok(Exit::Passed)
     }

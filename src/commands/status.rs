@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use clap::Args;
 use imvar_report::json;
 use imvar_report::text::{counted, plain, sentence};
-use imvar_suite::{State, StoredCase};
+use imvar_suite::{Decision, Inputs, State, StoredCase};
 use indicatif::HumanCount;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::output::{self, Exit, Format};
 use crate::suites::{self, FilterArgs};
@@ -27,6 +28,45 @@ pub(super) struct Status {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Status")]
+pub(super) struct Output<'a> {
+    cases: Vec<Listed<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "StoredCase")]
+struct Listed<'a> {
+    name: &'a str,
+    model: &'a str,
+    inputs: &'a Inputs,
+    state: State,
+    in_last_run: bool,
+    /// The decision that gave it its present baseline.
+    baseline: Option<&'a Decision>,
+    /// Oldest first.
+    history: &'a [Decision],
+    error: Option<&'a str>,
+    /// The end of what the generator printed.
+    log: Option<&'a str>,
+}
+
+impl<'a> Listed<'a> {
+    fn new(case: &'a StoredCase) -> Self {
+        Self {
+            name: case.name(),
+            model: case.model(),
+            inputs: case.inputs(),
+            state: case.state(),
+            in_last_run: case.in_last_run(),
+            baseline: case.baseline(),
+            history: case.history(),
+            error: case.outcome().and_then(|outcome| outcome.case.error.as_deref()),
+            log: case.outcome().map(|outcome| outcome.log.as_str()),
+        }
+    }
+}
+
 impl Status {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
         let (all, filter) = (suites::current()?.cases()?, self.filter.filter());
@@ -34,7 +74,7 @@ impl Status {
         let cases = filter.select(all.stored)?;
         output::print(|out| match self.format {
             Format::Text => as_text(out, &cases, self.all || !filter.cases.is_empty()),
-            Format::Json => json::document(out, &json!({ "cases": cases.iter().map(as_json).collect::<Vec<_>>() })),
+            Format::Json => json::document(out, &Output { cases: cases.iter().map(Listed::new).collect() }),
         })?;
         let worst = cases.iter().map(|case| exit(case.state())).max().unwrap_or(Exit::Passed);
         Ok(if all.unreadable.is_empty() { worst } else { Exit::CouldNot })
@@ -96,18 +136,4 @@ fn remark(case: &StoredCase) -> String {
         }),
     };
     remark.unwrap_or_default()
-}
-
-fn as_json(case: &StoredCase) -> Value {
-    json!({
-        "name": case.name(),
-        "model": case.model(),
-        "inputs": case.inputs(),
-        "state": case.state(),
-        "in_last_run": case.in_last_run(),
-        "baseline": case.baseline(),
-        "history": case.history(),
-        "error": case.outcome().and_then(|outcome| outcome.case.error.as_ref()),
-        "log": case.outcome().map(|outcome| &outcome.log),
-    })
 }

@@ -36,7 +36,7 @@ fn csv_has_a_row_for_every_case_and_no_formula() {
     let mut cases: Vec<_> = rows.iter().map(|row| format!("{} {}", &row[1], &row[0])).collect();
     cases.dedup();
     assert_eq!(cases, [&format!("review '{NAME}.svg"), "error broken.svg", "new new.svg", "pass same.svg"]);
-    assert!(rows.iter().any(|row| (&row[3], &row[6], &row[7]) == (LABEL, "seam_change_mm", "20")), "{printed}");
+    assert!(rows.iter().any(|row| (&row[3], &row[6], &row[8]) == (LABEL, "seam_change_mm", "20")), "{printed}");
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn a_report_replaces_an_earlier_one_and_nothing_else() {
     let folder = folders().with("site/index.html", "mine");
     let refused = folder.run(&["compare", "a", "b", "--html", "site"]);
     assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));
-    assert_says(&refused.stderr, "`index.html` that is no part of a report");
+    assert_says(&refused.stderr, "`index.html` is no part of a report");
 
     let details = || std::fs::read_dir(folder.path("report/cases")).unwrap().count();
     assert_says(&folder.run(&["compare", "a", "b", "--html", "report"]).stdout, "Report: report/index.html");

@@ -16,6 +16,7 @@ mod pairing;
 mod profiles;
 mod properties;
 mod scans;
+mod shipped;
 mod soundness;
 mod support;
 mod svg;

@@ -70,3 +70,28 @@ fn a_sheet_of_many_twins_pairs_them_all() {
     let case = compare(&loops(60), &loops(59), &[]);
     assert_eq!((&case["counts"]["unchanged"], &case["counts"]["removed"]), (&59.into(), &1.into()));
 }
+
+#[test]
+fn of_two_ways_that_fit_as_well_the_unturned_one_is_shown() {
+    let case = compare("<path d='M10 10H210V310H10Z'/>", "<path d='M10 10H210L225 322L10 310Z'/>", &[]);
+    let spot = &case["findings"][0]["spot"]["from"];
+    assert!(spot[0].as_f64().unwrap() > 200.0 && spot[1].as_f64().unwrap() < -300.0, "{spot}");
+}
+
+#[test]
+fn a_profile_can_let_new_objects_pass_and_still_flag_lost_ones() {
+    let (one, two) =
+        ("<rect width='200' height='300'/>", "<rect width='200' height='300'/><circle cx='600' cy='99' r='90'/>");
+    let verdict =
+        |baseline, candidate| compare(baseline, candidate, &["--set", "pairing.added=note"])["verdict"].take();
+    assert_eq!([verdict(one, two), verdict(two, one)], ["pass", "review"]);
+}
+
+#[test]
+fn a_wider_piece_is_said_to_have_moved_at_its_side_and_not_at_the_edges_that_grew() {
+    for width in [200, 333, 620] {
+        let rectangle = |width: u32| format!("<rect width='{width}' height='300'/>");
+        let first = said(&compare(&rectangle(width), &rectangle(width + 5), &[])).remove(0);
+        assert!(first.contains("5 mm at the right edge") || first.contains("5 mm at the left edge"), "{first}");
+    }
+}

@@ -75,7 +75,7 @@ fn a_fault_is_named_with_its_line_and_the_nearest_right_name() {
             "[plugins.area]\narea_mm2 = { change = '1 cm' }",
             "line 3: `change` must be a number from 0 up, or a percentage",
         ),
-        ("[plugins.area]\narea_mm2 = { max = nan }", "line 3: `max` must be a number, and finite"),
+        ("[plugins.area]\narea_mm2 = { max = nan }", "line 3: `max` must be a number, not nan or inf"),
         ("[plugins.area]\narea_mm2 = { min = 2, max = 1 }", "line 3: min 2 is above max 1"),
         ("[plugins.area]\narea_mm2 = 5", "must be a table such as { change = 1 }"),
         ("[reader]\nseamline = 'a'", "line 3: unknown setting `seamline`. Did you mean `seam_line`?"),
@@ -103,4 +103,12 @@ fn a_fault_outside_a_file_is_named_too() {
     for (flag, message) in faults {
         assert_says(&folder("extends = 'p.toml'").run(&["measure", "a.svg", flag]).stderr, message);
     }
+}
+
+#[test]
+fn a_limit_on_a_total_that_nothing_records_does_not_pass() {
+    let folder = Folder::new().with("a.svg", sheet("<rect width='200' height='300'/>"));
+    let output = folder.run(&["check", "a.svg", "--set", "plugins.soundness.size_mm.of=total"]);
+    assert_eq!(output.code, 2);
+    assert_says(&output.stderr, "records no total of `size_mm`");
 }

@@ -80,7 +80,7 @@ pub(crate) fn compare(baseline: &str, candidate: &str, flags: &[&str]) -> Value 
 
 /// The findings that a person is shown, as "piece: message".
 pub(crate) fn said(case: &Value) -> Vec<String> {
-    let shown = case["findings"].as_array().unwrap().iter().filter(|finding| finding["cause"].is_null());
+    let shown = case["findings"].as_array().unwrap().iter().filter(|finding| finding["explained_by"].is_null());
     shown
         .map(|it| format!("{}: {}", it["object"].as_str().unwrap_or("sheet"), it["message"].as_str().unwrap()))
         .collect()

@@ -127,3 +127,10 @@ fn how_the_file_is_saved_changes_nothing() {
         assert_eq!((names(&file), each(&file, "area_mm2")), (vec!["Ärmel"], vec![20_000.0]));
     }
 }
+
+#[test]
+fn a_declaration_that_is_of_no_use_does_not_hide_those_after_it() {
+    let hidden = "<style>.a { font: 12px/14px serif; --x: calc(1 + 2); display: none }</style>";
+    let pieces = "<rect width='200' height='300'/><rect class='a' x='500' width='99' height='99'/>";
+    assert_eq!(each(&measure(&format!("{hidden}{pieces}")), "area_mm2"), [60_000.0]);
+}

@@ -110,3 +110,27 @@ fn init_writes_over_nothing_and_other_commands_point_to_it() {
     shop.imvar("init --example shop").code(2).says("imvar.toml is there already");
     assert!(!shop.path("models").exists());
 }
+
+#[test]
+fn a_path_that_leads_to_no_model_is_a_slip() {
+    let shop = Workshop::empty();
+    std::fs::create_dir(shop.path("models")).expect("the folder is made");
+    shop.imvar("add models/panl.sh --inputs bodies.csv").code(2).says("there is no model `models/panl.sh`");
+    shop.imvar("add catalogue/panel --inputs bodies.csv").success();
+}
+
+#[test]
+fn a_column_that_is_to_be_skipped_is_not_stored_under_another_spelling() {
+    let shop = Workshop::empty();
+    let columns = "[columns]\n'E-mail' = { skip = true }\n'Widths (cm)' = { input = 'width', unit = 'cm' }";
+    shop.write("imvar.toml", format!("{}{columns}", crate::workshop::SUITE_FILE));
+    shop.write("bodies.csv", "Customer,Email,Width (cm)\nanna,anna@example.org,30\n");
+    shop.imvar("add panel.sh --inputs bodies.csv").code(2).says("column `email`: [columns] skips `e-mail`");
+    assert!(shop.files("cases").is_empty());
+
+    shop.write("bodies.csv", "Customer,E-mail,Width (cm)\nanna,anna@example.org,30\n");
+    shop.imvar("add panel.sh --inputs bodies.csv")
+        .success()
+        .says("Did you mean `width (cm)`?")
+        .says("it has no `name`");
+}

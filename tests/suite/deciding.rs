@@ -106,3 +106,16 @@ fn a_damaged_candidate_is_not_accepted() {
     shop.imvar("accept --all").code(2).says("does not match its hash");
     assert_eq!(shop.states(), ["pass", "review", "review"]);
 }
+
+#[test]
+fn a_decision_on_many_says_which_cases_it_took_and_which_it_left() {
+    let shop = Workshop::added();
+    shop.write("panel.sh", "[ $name != cleo ] || width=6000");
+    shop.imvar("run").code(1).prints("Next: imvar review\n");
+    assert_eq!(
+        shop.json("reject panel/anna"),
+        serde_json::json!({"schema": 1, "action": "reject", "cases": ["panel/anna"]})
+    );
+    let accepted = shop.imvar("accept --all").success().prints("Accepted 2 cases");
+    accepted.says("(first: panel/cleo) with a defect").says("(first: panel/anna) stayed out");
+}

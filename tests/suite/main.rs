@@ -4,6 +4,8 @@
 
 mod adding;
 mod deciding;
+mod exporting;
+mod formats;
 mod generators;
 mod groups;
 mod hunting;

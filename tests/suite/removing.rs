@@ -57,3 +57,13 @@ fn prune_removes_only_the_baselines_that_were_replaced() {
     shop.imvar("undo ben").code(2).says("was pruned");
     shop.write("panel.sh", shop.read("panel.sh") + "; stamp=later").imvar("run").success();
 }
+
+#[test]
+fn a_dry_run_forgets_nothing_and_a_near_name_is_only_suggested() {
+    let shop = Workshop::empty();
+    shop.write("bodies.csv", "name,width\nAnna Müller,300\nHana,400\n");
+    shop.imvar("add panel.sh --inputs bodies.csv").success();
+    shop.imvar("forget anna").code(2).says("Did you mean `Anna Müller`?");
+    shop.imvar("forget Hana --dry-run").success().prints("panel/Hana\nWould forget 1 case.");
+    assert_eq!(shop.files("cases").len(), 2);
+}

@@ -46,13 +46,13 @@ impl Review {
         serde_json::from_str::<Value>(data).expect("results")["flagged"].take()
     }
 
-    fn decide_from(&self, origin: &str, choice: &str, cases: &Value) -> (u16, String) {
-        let body = json!({"choice": choice, "cases": cases, "comment": "Wider on purpose"}).to_string();
+    fn decide_from(&self, origin: &str, action: &str, cases: &Value) -> (u16, String) {
+        let body = json!({"action": action, "cases": cases, "comment": "Wider on purpose"}).to_string();
         self.ask(&format!("POST /{}/decide", self.token), &format!("Host: {}{origin}", self.host), &body)
     }
 
-    fn decide(&self, choice: &str, cases: &Value) -> (u16, String) {
-        self.decide_from(&format!("\r\nOrigin: http://{}", self.host), choice, cases)
+    fn decide(&self, action: &str, cases: &Value) -> (u16, String) {
+        self.decide_from(&format!("\r\nOrigin: http://{}", self.host), action, cases)
     }
 }
 

@@ -69,25 +69,14 @@ fn the_profile_is_found_from_the_suite_and_not_from_the_current_folder() {
 }
 
 #[test]
-fn a_record_of_a_newer_format_is_an_error_and_stays_untouched() {
-    let shop = Workshop::accepted();
-    let record = shop.record_with("panel/ben");
-    let newer = fs::read_to_string(&record).unwrap().replace(r#""format": 1"#, r#""format": 2"#);
-    fs::write(&record, &newer).unwrap();
-
-    assert_eq!(shop.verdicts("run"), ["error", "pass", "pass"]);
-    for words in ["add panel.sh --inputs bodies.csv --update", "forget anna", "prune", "status"] {
-        shop.imvar(words).code(2).says("it has format 2");
-    }
-    assert_eq!(fs::read_to_string(&record).unwrap(), newer);
-    assert_eq!(shop.files("baselines").len(), 3);
-}
-
-#[test]
 fn a_slip_in_the_suite_file_is_named_by_its_line() {
     let shop = Workshop::added();
     shop.write("imvar.toml", format!("{SUITE_FILE}timeout = 5"));
-    shop.imvar("run").code(2).says("imvar.toml, line 4: unknown field `timeout`");
+    shop.imvar("run").code(2).says("imvar.toml, line 4: unknown key `timeout`");
     shop.write("imvar.toml", "[generator]\ncommand = ['sh draw.sh {output}']");
     shop.imvar("run").code(2).says("line 2: `command` needs a program, then its arguments");
+    shop.write("imvar.toml", "[generator]\ncommand = 'sh draw.sh {output}'");
+    shop.imvar("run").code(2).says("line 2: `command` must be a list of words");
+    shop.write("imvar.toml", "[generator]\ncommand = ['draw', '--from={input}', '{output}']");
+    shop.imvar("run").code(2).says("Did you mean {inputs}?");
 }

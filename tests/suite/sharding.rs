@@ -69,3 +69,10 @@ fn without_slurm_the_error_says_so() {
     let ended = shop.command("run --slurm").env("PATH", "").output().unwrap();
     assert_cmd::assert::Assert::new(ended).code(2).says("Is this a Slurm login node?");
 }
+
+#[test]
+fn a_shard_does_not_take_over_the_folder_of_another() {
+    let shop = Workshop::accepted();
+    shop.imvar("run --shard 1/2 --out shard").success();
+    shop.imvar("run --shard 2/2 --out shard").code(2).says("it holds shard 1/2");
+}

@@ -10,6 +10,7 @@ use std::fmt;
 /// assert_eq!(Figure(0.523).to_string(), "0.52");
 /// assert_eq!(format!("{:+}", Figure(6.14)), "+6.1");
 /// assert_eq!(Figure(-0.000_42).to_string(), "-0.00042");
+/// assert_eq!(format!("{:>10.2}", Figure(1234.567)), "  1,234.57");
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Figure(pub f64);
@@ -17,21 +18,19 @@ pub struct Figure(pub f64);
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let size = self.0.abs();
-        let decimals = match size {
+        let usual = match size {
             10_000.0.. => 0,
             2.0.. => 1,
             0.1.. => 2,
             // Two significant digits, down to where only rounding error is left.
             _ => (1.0 - size.log10().floor()).min(6.0) as usize,
         };
+        let decimals = f.precision().unwrap_or(usual);
         let digits = format!("{size:.decimals$}");
         let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
         let fraction = fraction.trim_end_matches('0');
 
         let mut text = String::new();
-        if whole != "0" || !fraction.is_empty() {
-            text.extend(if self.0 < 0.0 { Some('-') } else { f.sign_plus().then_some('+') });
-        }
         for (index, digit) in whole.chars().enumerate() {
             if index > 0 && (whole.len() - index).is_multiple_of(3) {
                 text.push(',');
@@ -42,6 +41,11 @@ impl fmt::Display for Figure {
             text.push('.');
             text.push_str(fraction);
         }
-        f.pad(&text)
+        // `pad` would take the precision for the most characters to write.
+        if text == "0" && f.sign_plus() {
+            f.write_str("0")
+        } else {
+            f.pad_integral(self.0 >= 0.0 || text == "0", "", &text)
+        }
     }
 }

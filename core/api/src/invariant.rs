@@ -6,14 +6,14 @@ use crate::{Comparison, Metric, Metrics, Scene, Setting, Settings, Space};
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
 /// The result of a plugin's work. An error makes the case an error; it never passes.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Something that can be measured in an image and should survive harmless changes to it.
 ///
 /// Each call works on a fresh value, made by `Default` and [`configure`](Self::configure), so no case can leak into
 /// another.
 pub trait Invariant: Default {
-    /// The plugin's table in a profile: `[plugins.NAME]`.
+    /// What the plugin is called. A profile's table for it usually has the same name: `[plugins.NAME]`.
     const NAME: &str;
 
     /// Its version, usually `env!("CARGO_PKG_VERSION")`.
@@ -74,7 +74,7 @@ pub enum Harmless {
 }
 
 impl Harmless {
-    /// Shift, rotation, order and start vertex.
+    /// Shift, rotation, order and start vertex. It stays these four, so that no plugin comes to claim more than it did.
     pub const ALL: &[Self] = &[Self::Shift, Self::Rotation, Self::Order, Self::StartVertex];
 
     /// What messages call it.

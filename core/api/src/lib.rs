@@ -6,6 +6,9 @@
 //! `imvar plugin new NAME` starts a crate for one, [`testing`] runs it in a test, and `imvar plugin check` tries the
 //! built library on awkward scenes.
 //!
+//! [`Point`], [`Vec2`] and [`Affine`] are those of `kurbo` 0.13, and polygons are those of [`geo_types`] 0.7. They stay at
+//! these versions for as long as this crate is at version 1. What is hidden from this documentation is for imvar alone.
+//!
 //! ```
 //! use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
 //!
@@ -48,6 +51,7 @@ pub mod voxels;
 
 pub use comparison::{Comparison, Match, Pair, Unpaired};
 pub use figure::Figure;
+pub use geo_types;
 pub use invariant::{Error, Harmless, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};
 pub use metric::Metric;

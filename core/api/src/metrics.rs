@@ -30,6 +30,9 @@ impl Metrics {
         if S::IS_PAIR != self.comparing {
             self.misuse = Some(format!("`{}` belongs on an object in `measure`, on a pair in `compare`", metric.name));
         }
+        if metric.of_scene {
+            self.misuse = Some(format!("`{}` is a metric of the scene, so it belongs in `total`", metric.name));
+        }
         self.push(subject.index() as u32, metric, value)
     }
 
@@ -53,28 +56,32 @@ impl Metrics {
 }
 
 /// What a metric can be recorded on: an [`Object`], a [`Pair`] or an [`Unpaired`].
-pub trait Subject: Copy {
-    #[doc(hidden)]
-    const IS_PAIR: bool;
-    #[doc(hidden)]
-    fn index(&self) -> usize;
+pub trait Subject: sealed::Subject {}
+
+impl<S: sealed::Subject> Subject for S {}
+
+mod sealed {
+    pub trait Subject: Copy {
+        const IS_PAIR: bool;
+        fn index(&self) -> usize;
+    }
 }
 
-impl Subject for Object<'_> {
+impl sealed::Subject for Object<'_> {
     const IS_PAIR: bool = false;
     fn index(&self) -> usize {
         Object::index(self)
     }
 }
 
-impl Subject for Pair<'_> {
+impl sealed::Subject for Pair<'_> {
     const IS_PAIR: bool = true;
     fn index(&self) -> usize {
         self.index
     }
 }
 
-impl Subject for Unpaired<'_> {
+impl sealed::Subject for Unpaired<'_> {
     const IS_PAIR: bool = true;
     fn index(&self) -> usize {
         self.index
@@ -150,6 +157,12 @@ impl From<Point> for Spot {
     }
 }
 
+impl From<[f64; 3]> for Spot {
+    fn from(place: [f64; 3]) -> Self {
+        Self { from: place, to: place }
+    }
+}
+
 impl From<(Point, Point)> for Spot {
     fn from((from, to): (Point, Point)) -> Self {
         Self { from: [from.x, from.y, 0.0], to: [to.x, to.y, 0.0] }
@@ -177,6 +190,7 @@ struct Detail {
 }
 
 /// All that one call of a plugin recorded.
+#[doc(hidden)]
 #[repr(C)]
 #[derive(Clone, Debug, Default, PartialEq, StableAbi)]
 pub struct Readings {
@@ -218,6 +232,14 @@ impl<'r> Reading<'r> {
     /// The number.
     pub fn value(&self) -> f64 {
         self.row.value
+    }
+
+    /// What it holds that is NaN or infinite, if anything: `value`, `baseline` or `spot`. imvar refuses such a reading.
+    pub fn non_finite(&self) -> Option<&'static str> {
+        let is_nowhere = |spot: Spot| !spot.from.iter().chain(&spot.to).all(|it| it.is_finite());
+        let value = (!self.value().is_finite()).then_some("value");
+        let baseline = || self.baseline().filter(|it| !it.is_finite()).map(|_| "baseline");
+        value.or_else(baseline).or_else(|| self.spot().filter(|&spot| is_nowhere(spot)).map(|_| "spot"))
     }
 
     /// See [`Annotation::part`].

@@ -49,9 +49,27 @@ pub enum SettingKind {
     Unknown,
 }
 
+impl SettingKind {
+    pub(crate) fn admits(self, value: &Value) -> bool {
+        let is_list =
+            |value: &Value| value.as_array().map_or(value.is_string(), |items| items.iter().all(Value::is_string));
+        let is_table_of =
+            |admits: fn(&Value) -> bool| value.as_object().is_some_and(|table| table.values().all(admits));
+        match self {
+            Self::Flag => value.is_boolean(),
+            Self::Number => value.is_number(),
+            Self::Text => value.is_string(),
+            Self::List => is_list(value),
+            Self::Lists => is_table_of(is_list),
+            Self::Numbers => is_table_of(Value::is_number),
+            Self::Unknown => false,
+        }
+    }
+}
+
 /// The values that a profile gave to [`Setting`]s.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Settings(Map<String, Value>);
+pub struct Settings(pub(crate) Map<String, Value>);
 
 impl Settings {
     /// Gives a setting its value.

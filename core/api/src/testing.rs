@@ -33,8 +33,17 @@ use crate::{
 
 /// A plane scene with one object, named "piece".
 pub fn scene(draw: impl FnOnce(&mut ObjectBuilder)) -> Scene<'static> {
-    let mut scene = SceneBuilder::new(Space::PLANE, "test");
-    draw(&mut scene.object("piece"));
+    with_one_object(Space::PLANE, "piece", draw)
+}
+
+/// A map with one object, named "feature".
+pub fn feature(draw: impl FnOnce(&mut ObjectBuilder)) -> Scene<'static> {
+    with_one_object(Space::GLOBE, "feature", draw)
+}
+
+fn with_one_object(space: Space, name: &str, draw: impl FnOnce(&mut ObjectBuilder)) -> Scene<'static> {
+    let mut scene = SceneBuilder::new(space, "test");
+    draw(&mut scene.object(name));
     scene.finish()
 }
 
@@ -49,6 +58,13 @@ pub fn map<R: IntoIterator<Item = impl Into<Point>>>(outlines: impl IntoIterator
 
 /// The plugin as a profile with these settings would make it.
 pub fn configured<I: Invariant>(settings: &Settings) -> Result<I> {
+    for (name, value) in &settings.0 {
+        let declared = I::SETTINGS.iter().find(|setting| setting.name == name);
+        let kind = declared.ok_or_else(|| format!("`{name}` is missing from SETTINGS"))?.kind;
+        kind.admits(value)
+            .then_some(())
+            .ok_or_else(|| format!("`{name}` is declared as {kind:?}, and given {value}"))?;
+    }
     let mut invariant = I::default();
     invariant.configure(settings)?;
     Ok(invariant)
@@ -78,7 +94,7 @@ pub fn block([columns, rows, slices]: [Range<u32>; 3]) -> impl Iterator<Item = R
 pub fn measure<I: Invariant>(invariant: &I, scene: &Scene) -> Result<Recorded> {
     let mut out = Metrics::new(I::METRICS, false);
     invariant.measure(scene, &mut out)?;
-    Ok(Recorded { metrics: I::METRICS, readings: out.finish()? })
+    Recorded::of::<I>(scene, out)
 }
 
 /// Has the plugin compare two scenes whose objects are paired in order, where they lie.
@@ -92,7 +108,7 @@ pub fn compare<I: Invariant>(invariant: &I, baseline: &Scene, candidate: &Scene)
 pub fn compare_matched<I: Invariant>(invariant: &I, comparison: &Comparison) -> Result<Recorded> {
     let mut out = Metrics::new(I::METRICS, true);
     invariant.compare(comparison, &mut out)?;
-    Ok(Recorded { metrics: I::METRICS, readings: out.finish()? })
+    Recorded::of::<I>(comparison.baseline(), out)
 }
 
 /// What a plugin recorded in a test.
@@ -103,6 +119,19 @@ pub struct Recorded {
 }
 
 impl Recorded {
+    /// Refuses what imvar would.
+    fn of<I: Invariant>(scene: &Scene, out: Metrics) -> Result<Self> {
+        if !I::SPACES.contains(&scene.space()) {
+            return Err(format!("the scene's space, {}, is missing from SPACES", scene.space().name()).into());
+        }
+        let readings = out.finish()?;
+        let flaw = readings.iter().find_map(|reading| Some((reading.non_finite()?, I::METRICS[reading.metric()].name)));
+        match flaw {
+            Some((what, metric)) => Err(format!("the {what} of `{metric}` is not a finite number").into()),
+            None => Ok(Self { metrics: I::METRICS, readings }),
+        }
+    }
+
     /// Every reading of a metric, in the order of recording.
     pub fn readings(&self, metric: Metric) -> impl Iterator<Item = Reading<'_>> {
         self.readings.iter().filter(move |reading| self.metrics[reading.metric()] == metric)

@@ -14,6 +14,7 @@ mod outcome;
 mod plugin;
 mod profile;
 mod suggest;
+mod values;
 mod worker;
 
 pub use audit::{Check, audit};
@@ -22,9 +23,8 @@ pub use domain::{Backdrop, Domain, Excerpt, ReadError, Reader};
 pub use imvar_api::abi::Description;
 pub use judge::{Listing, Versions};
 pub use margin::Margin;
-pub use outcome::{
-    Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, MetricValues, Part, Severity, Status, Verdict,
-};
+pub use outcome::{Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, Part, Severity, Status, Verdict};
 pub use profile::{Bands, Entry, Profile, ProfileError, Section};
 pub use suggest::suggestion;
+pub use values::MetricValues;
 pub use worker::{Launcher, serve};

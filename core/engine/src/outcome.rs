@@ -1,17 +1,13 @@
 //! What measuring and comparing give. These types are the JSON output, field for field.
 
-use std::collections::BTreeMap;
-
 use imvar_api::Spot;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Margin;
-
-/// Numbers by the name of their metric. Of a metric with several parts, it is the one furthest from zero.
-pub type MetricValues = BTreeMap<String, f64>;
+use crate::{Margin, MetricValues};
 
 /// What became of a case. Later variants are worse.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     /// Nothing is past a limit.
@@ -32,7 +28,7 @@ impl Verdict {
 }
 
 /// What a finding does to the verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     /// It is shown, and the case still passes.
@@ -43,7 +39,7 @@ pub enum Severity {
 }
 
 /// A metric past its limit.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
     /// The plugin that measured it; `pairing` for an object or a file that is on one side only.
@@ -77,16 +73,27 @@ pub struct Finding {
     pub message: String,
     /// The worst spot, in the baseline's coordinates if the object is in the baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<SpotSchema>")]
     pub spot: Option<Spot>,
     /// The metric of another finding that accounts for this one, and is shown in its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cause: Option<String>,
+    pub explained_by: Option<String>,
+}
+
+/// A place, or a distance between two places. Each is x, y and z.
+// The plugin interface, which has the real one, does without `schemars`.
+#[derive(JsonSchema)]
+#[schemars(rename = "Spot")]
+#[expect(dead_code, reason = "only its schema is used")]
+struct SpotSchema {
+    from: [f64; 3],
+    to: [f64; 3],
 }
 
 impl Finding {
     /// Whether it needs a person on its own account: it is no note, and no other finding accounts for it.
     pub fn stands(&self) -> bool {
-        self.severity == Severity::Review && self.cause.is_none()
+        self.severity == Severity::Review && self.explained_by.is_none()
     }
 
     /// How many times past its limit it is, for putting the worst first.
@@ -103,7 +110,7 @@ impl Finding {
 }
 
 /// The invariants and defects of one image.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Measured {
     /// The image, as it was named.
@@ -135,7 +142,7 @@ impl Measured {
 }
 
 /// The invariants of one object.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct MeasuredObject {
     /// Its name.
@@ -148,7 +155,7 @@ pub struct MeasuredObject {
 }
 
 /// A metric of one part of an object, such as the length of a seam.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Part {
     /// The part's name.
@@ -160,7 +167,7 @@ pub struct Part {
 }
 
 /// A candidate, judged against its baseline.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Case {
     /// Its name.
@@ -170,15 +177,15 @@ pub struct Case {
     /// How many objects have each status.
     pub counts: Counts,
     /// The metrics of the whole candidate, and of the comparison as a whole.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "MetricValues::is_empty")]
     pub metrics: MetricValues,
     /// The candidate's totals less the baseline's, for the plugins that have a `change` limit.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub changes: MetricValues,
+    #[serde(default, skip_serializing_if = "MetricValues::is_empty")]
+    pub total_changes: MetricValues,
     /// Its largest change as a multiple of that change's limit, also where it passes. Limits of 0 do not count.
     #[serde(default)]
     pub deviation: f64,
-    /// The objects that were asked for: see [`Listing`](crate::Listing).
+    /// The objects that were asked for: those that differ, or all.
     pub objects: Vec<ComparedObject>,
     /// What is past a limit, worst first.
     pub findings: Vec<Finding>,
@@ -204,26 +211,27 @@ impl Case {
     }
 }
 
-/// How many objects of a case have each [`Status`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How many objects of a case have each status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Counts {
-    /// See [`Status::Added`].
+    /// In the candidate only.
     pub added: usize,
-    /// See [`Status::Removed`].
+    /// In the baseline only.
     pub removed: usize,
-    /// See [`Status::Modified`].
+    /// With a finding that needs a person.
     pub modified: usize,
-    /// See [`Status::Unchanged`].
+    /// With none.
     pub unchanged: usize,
 }
 
 /// One object of a case.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct ComparedObject {
     /// Its name in the baseline, if it is there.
     pub name: String,
-    /// See [`Finding::index`].
+    /// The `index` of its findings.
     pub index: usize,
     /// What became of it.
     pub status: Status,
@@ -232,7 +240,7 @@ pub struct ComparedObject {
 }
 
 /// What became of an object.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     /// It is in the candidate only.

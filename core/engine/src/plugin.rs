@@ -120,8 +120,12 @@ impl<'s> Session<'s> {
             let Some(metric) = self.plugin.description.metrics.get(reading.metric()) else {
                 return Some((FailureKind::Broke, "it recorded an undeclared metric".to_owned()));
             };
-            if !reading.value().is_finite() || reading.baseline().is_some_and(|baseline| !baseline.is_finite()) {
-                return Some((FailureKind::NotFinite, format!("its `{}` is not a finite number", metric.name)));
+            if let Some(what) = reading.non_finite() {
+                let why = format!(
+                    "the {what} of its `{}` is not a finite number. Was something divided by zero?",
+                    metric.name
+                );
+                return Some((FailureKind::NotFinite, why));
             }
             let is_astray = reading.subject().is_some_and(|subject| subject >= subjects);
             is_astray

@@ -12,7 +12,10 @@ const LIKELY_SLIP: f64 = 0.7;
 pub fn suggestion<'a>(wrong: &str, right: impl IntoIterator<Item = &'a str>) -> String {
     let right: Vec<_> = right.into_iter().collect();
     let wrong = wrong.to_lowercase();
-    let scored = right.iter().map(|name| (strsim::jaro(&wrong, &name.to_lowercase()), name));
+    // A name that holds the word is nearer than any slip.
+    let holds = |name: &str| name.split([' ', '/']).any(|word| word == wrong.trim_matches('*'));
+    let score = |name: &str| strsim::jaro(&wrong, name) + f64::from(holds(name));
+    let scored = right.iter().map(|name| (score(&name.to_lowercase()), name));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((score, name)) if score > LIKELY_SLIP => format!("Did you mean `{name}`?"),
         Some(_) => format!("Choose from: {}.", right.join(", ")),

@@ -10,11 +10,24 @@ const COARSE: usize = SAMPLES / 2;
 
 /// A first guess at an alignment.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Placement {
     /// Takes the moving ring onto the fixed one.
     pub motion: Affine,
     /// The root mean square distance between places that are equally far along the two rings.
     pub misfit: f64,
+}
+
+impl Placement {
+    /// Whether it may fit as well as another placement on the same ring, once both are refined.
+    pub fn rivals(&self, other: &Self, fixed: &Contour) -> bool {
+        self.misfit <= worst_rival(other.misfit, fixed)
+    }
+}
+
+/// A rival that is as good in truth can look worse by the half step that its samples are out of step.
+fn worst_rival(misfit: f64, fixed: &Contour) -> f64 {
+    misfit.hypot(0.6 * fixed.length() / COARSE as f64)
 }
 
 /// The ways in which one ring may lie on another, best first: one for most shapes, more for a symmetric one.
@@ -42,9 +55,7 @@ pub fn placements(fixed: &Contour, moving: &Contour, first: Affine) -> Vec<Place
     let energy: f64 = arms.iter().chain(&moving_arms[..COARSE]).map(|arm| arm.length_squared()).sum();
     let misfits = sums.map(|sum| ((energy - 2.0 * sum.length()).max(0.0) / COARSE as f64).sqrt());
 
-    // A rival that is as good in truth can look worse by the half step that its samples are out of step.
-    let least = misfits.iter().copied().fold(f64::INFINITY, f64::min);
-    let worst_rival = least.hypot(0.6 * fixed.length() / COARSE as f64);
+    let worst_rival = worst_rival(misfits.iter().copied().fold(f64::INFINITY, f64::min), fixed);
     let is_dip = |n: usize| misfits[n] <= misfits[(n + 1) % COARSE] && misfits[n] <= misfits[(n + COARSE - 1) % COARSE];
     let mut found: Vec<_> = (0..COARSE)
         .filter(|&shift| misfits[shift] <= worst_rival && is_dip(shift))

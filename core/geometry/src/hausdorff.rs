@@ -42,21 +42,27 @@ pub fn hausdorff(first: &Segments, second: &Segments, accuracy: f64) -> Option<G
 
 /// The place on `lines` that is farthest from `target`, to within `accuracy`. `None` if either is empty.
 pub fn farthest(lines: &[Line], target: &Segments, accuracy: f64) -> Option<Gap> {
-    let probe = |point, guess| target.nearest_from(point, guess).map(|nearest| End { point, nearest });
-    let mut last = probe(lines.first()?.p0, 0)?;
+    let first = lines.first()?.p0;
+    let mut last = End { point: first, nearest: target.nearest(first)? };
     let mut worst = last;
+    // A point with a near enough place close to the guess is not the worst, wherever its nearest place is.
+    let probe = |point, guess: End, worst: End| {
+        let near = target.nearest_along(point, guess.nearest.segment)?;
+        let is_cleared = near.distance <= worst.nearest.distance;
+        Some(End { point, nearest: if is_cleared { near } else { target.nearest_from(point, near.segment)? } })
+    };
 
     // The vertices come first: the wider the gap that they show, the more stretches are ruled out unsplit.
     let mut stretches = Vec::with_capacity(lines.len());
     for line in lines {
-        let start = if line.p0 == last.point { last } else { probe(line.p0, last.nearest.segment)? };
-        last = probe(line.p1, start.nearest.segment)?;
+        let start = if line.p0 == last.point { last } else { probe(line.p0, last, worst)? };
+        last = probe(line.p1, start, worst)?;
         worst = worst.or_worse(start).or_worse(last);
         stretches.push((start, last));
     }
     while let Some((start, end)) = stretches.pop() {
         if upper_bound(start, end, target) > worst.nearest.distance + accuracy {
-            let middle = probe(split(start, end, target), start.nearest.segment)?;
+            let middle = probe(split(start, end, target), start, worst)?;
             worst = worst.or_worse(middle);
             stretches.extend([(start, middle), (middle, end)]);
         }

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::{self, Display};
 
 use imvar_api::Figure;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use crate::space::Input;
 use crate::{Inputs, Severity};
 
 /// One thing that is wrong with the function, however many tests showed it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Fault {
     /// The failing case that is most like the typical one.
@@ -38,7 +39,7 @@ pub struct Fault {
 }
 
 /// The values of one input with which a fault shows, from one to another. Both belong to them.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Condition {
     /// The input's name.

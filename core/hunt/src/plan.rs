@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Everything besides the space and the outcomes that decides the course of a hunt.
@@ -41,6 +42,7 @@ impl Default for Plan {
 /// How tests are chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Strategy {
     /// Bred from the tests that failed, came near a limit, or took a rare branch.
     Genetic,
@@ -64,7 +66,7 @@ impl FromStr for Strategy {
 }
 
 /// The coefficients of the fitness A = P + λ/M + μ·F, and the size of a generation.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tuning {
     #[serde(deserialize_with = "coefficient")]

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::genetic::Population;
@@ -32,7 +33,7 @@ pub struct Found {
 }
 
 /// One call of the function.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Test {
     /// Counted from 1.

@@ -3,6 +3,8 @@
 
 const LETTER_PX = 7.6;
 const LINE_PX = 18;
+/** The height of the caption that lies over a picture. */
+const CAPTION_PX = 30;
 
 /**
  * @param {Subject} subject
@@ -34,7 +36,7 @@ function annotations({ findings, before, after }, projection, most = Infinity) {
       marks.push(labels.along(`${figure(finding.value, true)} ${finding.unit ?? ''}`, from, heading, outward));
     } else {
       marks.push(svg('circle', { class: 'ring', cx: from[0], cy: from[1], r: 15 }));
-      if (!finding.cause) marks.push(...labels.beside(finding.message.split(/, | \(/)[0], from, outward));
+      if (!finding.explained_by) marks.push(...labels.beside(finding.message.split(/, | \(/)[0], from, outward));
     }
   }
   return marks;
@@ -162,7 +164,7 @@ class Labels {
     /** @type {(centre: number[]) => XY} */
     const inView = ([x, y]) => [
       Math.max(halfWidth, Math.min(this.width - halfWidth, x)),
-      Math.max(halfHeight, Math.min(this.height - halfHeight, y)),
+      Math.max(CAPTION_PX + halfHeight, Math.min(this.height - halfHeight, y)),
     ];
     /** @type {(centre: number[]) => boolean} */
     const isFree = (centre) =>

@@ -8,7 +8,7 @@ let mode = 'Overlay';
 async function casePage(row) {
   const detail = await detailOf(row);
   const subjects = subjectsOf(detail);
-  const ofSheet = detail.findings.filter((finding) => finding.object === null && !finding.cause);
+  const ofSheet = detail.findings.filter((finding) => finding.object === null && !finding.explained_by);
   const sides = /** @type {const} */ (['baseline', 'candidate']).filter((side) => detail[side].length > 0);
   document.title = `imvar: ${row.name}`;
   if (mode === 'Step by step' && sides.length === 2) return [caseHeader(row, true), stepper(detail)];
@@ -17,7 +17,7 @@ async function casePage(row) {
   const cards = html('div');
   const more = paged(cards, mode === 'Whole sheet' || sides.length === 0 ? [] : subjects, 10, subjectCard);
   const listed =
-    cards.childElementCount > 0 || detail.scan ? ofSheet : detail.findings.filter((finding) => !finding.cause);
+    cards.childElementCount > 0 || detail.scan ? ofSheet : detail.findings.filter((finding) => !finding.explained_by);
   /** @type {(finding: Finding) => HTMLElement} */
   const line = ({ object, message }) => html('li', {}, object && html('b', {}, `${object}: `), message);
   return [
@@ -119,7 +119,7 @@ function subjectCard(subject) {
       : [view(title, whole, overlay(subject)), near !== whole && view('Close up', near, overlay(subject))];
 
   const lines = findings
-    .filter((finding) => finding.cause !== finding.metric)
+    .filter((finding) => finding.explained_by !== finding.metric)
     .map((finding) => {
       const [what, limit] = finding.message.split(/ (?=\((?:limit|at least) [^(]*\)$)/);
       const text = html(

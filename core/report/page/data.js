@@ -62,8 +62,8 @@ const STATES = {
  * @param {Row} row
  * @returns {State}
  */
-function stateOf({ choice, verdict }) {
-  return choice === 'accept' ? 'accepted' : choice === 'reject' ? 'rejected' : verdict;
+function stateOf({ action, verdict }) {
+  return action === 'accept' ? 'accepted' : action === 'reject' ? 'rejected' : verdict;
 }
 
 /**

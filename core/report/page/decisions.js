@@ -4,33 +4,33 @@
 let lastDecided = [];
 
 /**
- * The cases that a choice applies to. A decision on many never overturns one that was made on a single case.
- * @param {Choice} choice
+ * The cases that an action applies to. A decision on many never overturns one that was made on a single case.
+ * @param {Action} action
  * @param {Row[]} cases
  */
-function dueFor(choice, cases) {
-  return cases.filter((row) => row.version && (choice === 'undo') === Boolean(row.choice));
+function dueFor(action, cases) {
+  return cases.filter((row) => row.version && (action === 'undo') === Boolean(row.action));
 }
 
 /**
  * Sends the version of each case that is on the page, so that the server can refuse what has changed since.
- * @param {Choice} choice
+ * @param {Action} action
  * @param {Row[]} cases
  * @param {string} comment
  */
-async function decide(choice, cases, comment) {
-  const due = dueFor(choice, cases);
+async function decide(action, cases, comment) {
+  const due = dueFor(action, cases);
   if (due.length === 0) return;
   try {
-    const body = JSON.stringify({ choice, comment, cases: due.map(({ name, version }) => ({ name, version })) });
+    const body = JSON.stringify({ action, comment, cases: due.map(({ name, version }) => ({ name, version })) });
     const response = await fetch('decide', { method: 'POST', headers: { 'Content-Type': 'application/json' }, body });
     const refusal = response.ok ? null : await response.text();
     await loadResults();
     render();
     if (refusal !== null) return tell(`Nothing was stored. ${refusal}`, true);
-    lastDecided = choice === 'undo' ? [] : due.map((row) => row.name);
-    const done = { accept: 'Accepted', reject: 'Rejected', undo: 'Undid the decision on' }[choice];
-    tell(`${done} ${counted(due.length, 'case')}.${choice === 'undo' ? '' : ' Press z to undo.'}`);
+    lastDecided = action === 'undo' ? [] : due.map((row) => row.name);
+    const done = { accept: 'Accepted', reject: 'Rejected', undo: 'Undid the decision on' }[action];
+    tell(`${done} ${counted(due.length, 'case')}.${action === 'undo' ? '' : ' Press z to undo.'}`);
   } catch {
     tell('The server does not answer. Is imvar review still running?', true);
   }
@@ -53,17 +53,17 @@ function undoLast() {
 function decisionBar(cases, id, hasKeys) {
   if (!results.canDecide || !cases.some((row) => row.version)) return null;
   const comment = html('input', { id: `comment-${id}`, type: 'text', placeholder: 'Comment', 'aria-label': 'Comment' });
-  /** @type {(choice: Choice, word: string) => Child} */
-  const button = (choice, word) => {
-    const due = dueFor(choice, cases).length;
-    const key = hasKeys ? choice[0] : undefined;
-    const click = () => decide(choice, cases, comment.value);
+  /** @type {(action: Action, word: string) => Child} */
+  const button = (action, word) => {
+    const due = dueFor(action, cases).length;
+    const key = hasKeys ? action[0] : undefined;
+    const click = () => decide(action, cases, comment.value);
     const label = cases.length > 1 ? `${word} ${figure(due)}` : word;
     return (
       due > 0 &&
       html(
         'button',
-        { class: choice, 'data-key': key, click },
+        { class: action, 'data-key': key, click },
         label,
         key && html('kbd', { 'aria-hidden': 'true' }, key),
       )

@@ -65,7 +65,7 @@ function overviewContent() {
       'div',
       { class: 'charts' },
       section('How far from the baseline', html('div', { class: 'card' }, histogram(matching))),
-      section('Models by bodies', html('div', { class: 'card' }, grid(rows, new Set(matching)))),
+      section('Every case', html('div', { class: 'card' }, grid(rows, new Set(matching)))),
     ),
     section(counted(matching.length, 'case'), ...caseList(matching, 50)),
   ].filter((part) => part !== false);

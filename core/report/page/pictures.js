@@ -51,9 +51,9 @@ function subjectsOf({ findings, baseline, candidate, pairs }) {
       return { name, before: baseline[index], after, findings: own };
     }
     // A mirrored or scaled object is shown as it is, unless something else changed too, which shows only with that undone.
-    const showsAsItIs = own.every((finding) => finding.cause || !finding.spot || finding.severity === 'note');
+    const showsAsItIs = own.every((finding) => finding.explained_by || !finding.spot || finding.severity === 'note');
     const isUndone = String(pair.motion) !== String(pair.fit);
-    const shown = own.filter((it) => !it.cause || it.cause === it.metric || (showsAsItIs && isUndone));
+    const shown = own.filter((it) => !it.explained_by || it.explained_by === it.metric || (showsAsItIs && isUndone));
     const after = moved(candidate[pair.candidate], showsAsItIs ? pair.motion : pair.fit);
     return { name, before: baseline[index], after, findings: shown };
   });

@@ -121,11 +121,11 @@ function scanCard(scan, findings) {
   }
   show(worstSlice(scan));
 
-  const lines = findings.map(({ object, message, severity, cause }, place) => {
+  const lines = findings.map(({ object, message, severity, explained_by }, place) => {
     const slice = scan.slices.findIndex(({ index }) => index === Math.round(scan.spots[place]?.[2]));
     const text = html('span', {}, object && html('b', {}, `${object}: `), message);
     const shown = slice < 0 ? text : html('button', { title: 'Show its slice', click: () => show(slice) }, text);
-    return object !== null && !cause && html('li', { class: severity }, shown);
+    return object !== null && !explained_by && html('li', { class: severity }, shown);
   });
   const key = ['earlier', 'later'].map((side, n) =>
     html(

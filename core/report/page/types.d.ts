@@ -1,7 +1,7 @@
 // What the Rust side of this crate writes, in html/overview.rs and html/detail.
 
 type Verdict = 'pass' | 'new' | 'review' | 'error';
-type Choice = 'accept' | 'reject' | 'undo';
+type Action = 'accept' | 'reject' | 'undo';
 /** A verdict, or what a person made of it. */
 type State = Verdict | 'accepted' | 'rejected';
 
@@ -15,7 +15,7 @@ interface Row {
   deviation: number;
   says: string;
   version?: string;
-  choice?: Choice;
+  action?: Action;
   remark?: string;
 }
 
@@ -47,7 +47,7 @@ interface Finding {
   severity: 'review' | 'note';
   message: string;
   spot?: { from: number[]; to: number[] };
-  cause?: string;
+  explained_by?: string;
 }
 
 interface Figure {

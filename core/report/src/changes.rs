@@ -16,7 +16,7 @@ pub(crate) struct Change<'a> {
 /// Worst first. An object that only takes part in a change of the whole scene is not among them.
 pub(crate) fn of<'a>(case: &'a Case, comparison: &Comparison<'a>) -> Vec<Change<'a>> {
     let mut findings: HashMap<_, (_, Vec<_>)> = HashMap::new();
-    for (rank, finding) in case.findings.iter().enumerate().filter(|(_, finding)| finding.cause.is_none()) {
+    for (rank, finding) in case.findings.iter().enumerate().filter(|(_, finding)| finding.explained_by.is_none()) {
         findings.entry(finding.index).or_insert((rank, Vec::new())).1.push(finding);
     }
     let mut sides: Vec<_> = comparison.baseline().objects().map(|before| (Some(before), None)).collect();

@@ -7,9 +7,22 @@ use imvar_engine::{Finding, Severity};
 use crate::Report;
 use crate::text::verdict_word;
 
-const HEADER: [&str; 13] = [
-    "case", "verdict", "group", "object", "part", "plugin", "metric", "value", "limit", "unit", "severity", "cause",
+const HEADER: [&str; 15] = [
+    "case",
+    "verdict",
+    "group",
+    "object",
+    "part",
+    "plugin",
+    "metric",
+    "kind",
+    "value",
+    "limit",
+    "unit",
+    "severity",
+    "explained_by",
     "message",
+    "group_summary",
 ];
 
 /// Writes the results of a comparison.
@@ -18,18 +31,18 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     sheet.write_record(HEADER).map_err(io_error)?;
     let groups = report.memberships();
     for case in &report.cases {
-        let group = groups.get(case.name.as_str()).map_or("", |group| &group.summary);
+        let (group, summary) = groups.get(case.name.as_str()).map_or(("", ""), |group| (&group.id, &group.summary));
         let start = [case.name.as_str(), verdict_word(case.verdict), group].map(text);
-        let mut none: [String; 10] = Default::default();
-        none[9] = text(case.error.as_deref().unwrap_or_default());
+        let mut none: [String; 11] = Default::default();
+        none[10] = text(case.error.as_deref().unwrap_or_default());
         for cells in case.findings.iter().map(cells).chain(case.findings.is_empty().then_some(none)) {
-            sheet.write_record(start.iter().chain(&cells)).map_err(io_error)?;
+            sheet.write_record(start.iter().chain(&cells).chain([&text(summary)])).map_err(io_error)?;
         }
     }
     sheet.flush()
 }
 
-fn cells(finding: &Finding) -> [String; 10] {
+fn cells(finding: &Finding) -> [String; 11] {
     let optional = |cell: &Option<String>| text(cell.as_deref().unwrap_or_default());
     let number = |number: f64| ((number * 1e6).round() / 1e6).to_string();
     [
@@ -37,11 +50,12 @@ fn cells(finding: &Finding) -> [String; 10] {
         optional(&finding.part),
         text(&finding.plugin),
         text(&finding.metric),
+        optional(&finding.kind),
         number(finding.value),
         number(finding.limit),
         text(&finding.unit),
         text(if finding.severity == Severity::Note { "note" } else { "review" }),
-        optional(&finding.cause),
+        optional(&finding.explained_by),
         text(&finding.message),
     ]
 }

@@ -1,49 +1,69 @@
-//! Results as JSON.
+//! Results as JSON, and the JSON Schemas that they keep to.
 
 use std::io::{self, Write};
 
 use imvar_engine::{Case, Measured, Verdict};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
 use crate::Group;
 use crate::report::{Band, Report};
 
-/// Rises only if a key is taken away or changes its meaning. New keys may come at any time.
 const SCHEMA: u32 = 1;
 
-/// Writes what `measure` or `check` found.
-pub fn files(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Body<'a> {
-        files: &'a [Measured],
-    }
-    document(out, &Body { files })
+#[derive(Serialize, JsonSchema)]
+struct Document<T> {
+    /// Rises only if a key is taken away or changes its meaning. New keys may come at any time.
+    #[schemars(extend("const" = SCHEMA))]
+    schema: u32,
+    #[serde(flatten)]
+    body: T,
 }
 
-/// Writes the results of a comparison.
+/// What `measure` or `check` found.
+#[derive(Serialize, JsonSchema)]
+pub struct Files<'a> {
+    files: &'a [Measured],
+}
+
+/// The results of `compare`, `run` or `merge`.
+#[derive(Serialize, JsonSchema)]
+pub struct Results<'a> {
+    /// The worst of any case.
+    verdict: Verdict,
+    /// In the order of their names.
+    cases: &'a [Case],
+    /// Worst first. Each case that is new or needs review is in exactly one.
+    groups: &'a [Group],
+    /// How many cases of the suite were not run.
+    left_out: usize,
+    /// Only if the profile has `[bands]`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bands: Option<&'a [Band]>,
+}
+
+/// Writes [`Files`].
+pub fn files(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
+    document(out, &Files { files })
+}
+
+/// Writes [`Results`].
 pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Body<'a> {
-        verdict: Verdict,
-        cases: &'a [Case],
-        groups: &'a [Group],
-        left_out: usize,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        bands: Option<&'a [Band]>,
-    }
     let bands = report.bands.as_ref().map(|(_, bands)| bands.as_slice());
     let Report { cases, groups, left_out, .. } = report;
-    document(out, &Body { verdict: report.verdict(), cases, groups, left_out: *left_out, bands })
+    document(out, &Results { verdict: report.verdict(), cases, groups, left_out: *left_out, bands })
 }
 
 /// Writes any command's results, under the schema's number.
-pub fn document(out: &mut dyn Write, body: &impl Serialize) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Document<T> {
-        schema: u32,
-        #[serde(flatten)]
-        body: T,
-    }
+pub fn document(out: &mut dyn Write, body: &(impl Serialize + JsonSchema)) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, &Document { schema: SCHEMA, body })?;
     writeln!(out)
+}
+
+/// The JSON Schema of a [`document`] with this body.
+pub fn schema<T: JsonSchema>() -> Schema {
+    let mut schema = SchemaSettings::draft07().for_serialize().into_generator().into_root_schema_for::<Document<T>>();
+    schema.insert("title".to_owned(), T::schema_name().into());
+    schema
 }

@@ -44,15 +44,18 @@ pub fn report(
 fn feature(case: &Case, change: &Change) -> Value {
     let drawn = change.after.filter(|after| after.paths().len() > 0).or(change.before).or(change.after);
     let details: Vec<_> = change.findings.iter().map(|finding| finding.message.as_str()).collect();
+    // Without its layer, the name is the key, by which a GIS joins this to the map.
+    let name = &change.object.name;
+    let key = drawn.and_then(|feature| name.strip_prefix(feature.layer())?.strip_prefix('/')).unwrap_or(name);
     let mut properties = json!({
         "case": case.name,
         "layer": drawn.map(|feature| feature.layer()),
-        "feature": change.object.name,
+        "feature": key,
         "status": change.object.status,
         "change": change.kinds().join(", "),
         "details": details.join("; "),
     });
-    for (metric, value) in &change.object.metrics {
+    for (metric, value) in change.object.metrics.iter() {
         properties[metric] = json!((value * 1000.0).round() / 1000.0);
     }
     json!({"type": "Feature", "properties": properties, "geometry": drawn.map(geometry)})

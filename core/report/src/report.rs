@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use imvar_engine::{Bands, Case, Verdict};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::groups::{self, Cause, Group};
@@ -19,7 +20,7 @@ pub struct Report {
 }
 
 /// How many cases changed by an amount in some range.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub(crate) struct Band {
     pub(crate) range: String,
     pub(crate) cases: usize,

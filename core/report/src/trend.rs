@@ -6,12 +6,13 @@ use std::io::{self, Write};
 use imvar_api::Figure;
 use imvar_engine::Measured;
 use quick_xml::escape::escape;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::text::plain;
 
 /// Measurements in the order of their dates.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Trend<'a> {
     dates: Vec<&'a str>,
     #[serde(skip)]
@@ -19,7 +20,7 @@ pub struct Trend<'a> {
     series: Vec<Series<'a>>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 struct Series<'a> {
     object: &'a str,
     metric: &'a str,
@@ -34,7 +35,7 @@ impl<'a> Trend<'a> {
         let mut places = std::collections::HashMap::new();
         for metric in metrics {
             for (date, (.., measured)) in dated.iter().enumerate() {
-                for (object, &value) in
+                for (object, value) in
                     measured.objects.iter().filter_map(|it| Some((&it.name, it.metrics.get(metric)?)))
                 {
                     let place = *places.entry((metric, object)).or_insert_with(|| {

@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use imvar_engine::Profile;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::At;
@@ -23,7 +24,7 @@ pub enum OnChange {
 }
 
 /// How many cases an `add` did what with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Added {
     /// Stored for the first time.
@@ -114,13 +115,26 @@ impl Suite {
         let file = [Path::new(typed), &self.folder().join(typed)].into_iter().find(|path| path.is_file()).map(|path| {
             // Only the folder is resolved: a link to a model keeps the link's name.
             let path = std::path::absolute(path).ok()?;
-            Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+            Some(dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?))
         });
         match file.flatten().as_deref().map(|file| file.strip_prefix(self.folder())) {
             Some(Ok(inside)) => Ok(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")),
-            _ if self.settings.generator.is_some() && Path::new(typed).file_stem().is_some() => Ok(typed.to_owned()),
-            _ => Err(Error::Refused(format!("there is no model `{typed}` in {}.", self.folder().display()))),
+            _ if self.settings.generator.is_some() && self.could_name_model(typed) => Ok(typed.to_owned()),
+            _ => {
+                let advice = match self.settings.generator {
+                    Some(_) => "Check its path.",
+                    None => "Check its path or, if it is for a program of your own, name that under [generator].",
+                };
+                Err(Error::Refused(format!("there is no model `{typed}` in {}. {advice}", self.folder().display())))
+            }
         }
+    }
+
+    /// A generator may know any name, but a path into one of the suite's folders that leads to nothing is a slip.
+    fn could_name_model(&self, typed: &str) -> bool {
+        let (typed, whole) = (Path::new(typed), self.folder().join(typed));
+        let is_file_path = typed.components().count() > 1 && typed.extension().is_some();
+        typed.file_stem().is_some() && (whole.exists() || !is_file_path || !whole.parent().is_some_and(Path::is_dir))
     }
 
     /// The generator's extension, unless the image's name ends in another.

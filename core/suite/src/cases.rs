@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use imvar_engine::{Case, Verdict};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::record::{CaseId, Record};
 use crate::run::Plan;
-use crate::{Action, Decision, Error, Inputs, Outcome, Result, Shown, Suite, disk};
+use crate::{Action, Decision, Error, Inputs, Outcome, Result, Shown, Suite};
 
 /// Where a case stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum State {
     /// Its generator failed, or what it wrote could not be judged.
@@ -119,8 +120,7 @@ impl Suite {
     /// Reads every case.
     pub fn cases(&self) -> Result<Cases> {
         let plan = Plan::read(self)?;
-        let mut paths = disk::list(&self.records_folder())?;
-        paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        let paths = self.record_paths()?;
         let read = |path: &PathBuf| Ok(self.read_record(path)?.map(|record| self.with_outcome(record, plan.as_ref())));
         let read: Vec<Result<_>> = paths.par_iter().map(read).collect();
 
@@ -128,6 +128,7 @@ impl Suite {
         for (path, case) in paths.iter().zip(read) {
             match case {
                 Ok(case) => cases.stored.extend(case),
+                Err(error) if error.is_newer_format() => return Err(error),
                 Err(error) => {
                     let name = path.strip_prefix(self.folder()).unwrap_or(path).to_string_lossy();
                     cases.unreadable.push(Case::failed(name, error.to_string()));

@@ -1,6 +1,6 @@
 //! Accepting, rejecting, and taking either back.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -19,29 +19,28 @@ pub struct Shown {
 }
 
 impl Suite {
-    /// Enters one decision on each of these cases or, if any is refused, on none. Returns how many it changed: to
-    /// decide as before is harmless.
+    /// Enters one decision on each of these cases or, if any is refused, on none. Returns the names of those that it
+    /// changed: to decide as before is harmless.
     ///
     /// Accepting stores the very bytes that were shown. If a case has another result by now, the error is
     /// [`Error::Outdated`].
-    pub fn decide(&self, action: Action, shown: &[Shown], signature: &Signature) -> Result<usize> {
+    pub fn decide(&self, action: Action, shown: &[Shown], signature: &Signature) -> Result<Vec<String>> {
         let _lock = self.lock_records()?;
         let plan = Plan::read(self)?;
-        let mut changed = BTreeMap::new();
-        for shown in shown {
+        let entered = |shown: &Shown| {
             let case = self.case_under(&shown.case, plan.as_ref())?;
             if case.shown().as_ref() != Some(shown) {
                 return Err(Error::Outdated(shown.case.clone()));
             }
-            if self.changes(action, &case, &shown.candidate)? {
-                let took_ms =
-                    case.outcome().filter(|_| action == Action::Accept).map(|it| (it.seconds * 1000.0) as u64);
-                let mut record = case.record;
-                record.enter(action, shown.candidate.clone(), signature, took_ms);
-                changed.insert(&shown.case, record);
-            }
-        }
-        let records: Vec<_> = changed.into_values().collect();
+            let took_ms = case.outcome().filter(|_| action == Action::Accept).map(|it| (it.seconds * 1000.0) as u64);
+            let mut record = self.changes(action, &case, &shown.candidate)?.then_some(case.record);
+            record.iter_mut().for_each(|record| record.enter(action, shown.candidate.clone(), signature, took_ms));
+            Ok(record)
+        };
+        let mut records: Vec<_> = shown.par_iter().filter_map(|it| entered(it).transpose()).collect::<Result<_>>()?;
+        records.sort_by(|a, b| a.name.cmp(&b.name));
+        records.dedup_by(|a, b| a.name == b.name);
+
         if action == Action::Accept {
             // Images first: a record must never name a baseline that the store lacks.
             let (baselines, candidates) = (self.baselines(), self.candidates());
@@ -51,7 +50,7 @@ impl Suite {
             records.par_iter().filter_map(Record::baseline_trace).try_for_each(|id| kept.copy_from(&waiting, &id))?;
         }
         self.write_records(&records)?;
-        Ok(records.len())
+        Ok(records.into_iter().map(|record| record.name).collect())
     }
 
     /// Whether the action would change anything, or why it may not be taken.

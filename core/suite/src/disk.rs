@@ -4,14 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 use crate::error::{At, Error, Result};
-
-/// Of every JSON file that a suite holds. It rises when an older imvar would misread one.
-const FORMAT: u32 = 1;
+use crate::format::Stamp;
 
 /// Opens the name of a file that is still being written.
 const UNFINISHED: &str = ".unfinished-";
@@ -54,12 +52,13 @@ impl Staged {
     pub(crate) fn json(place: PathBuf, survives: Survives, body: &impl Serialize) -> Result<Self> {
         #[derive(Serialize)]
         struct Versioned<T> {
-            format: u32,
+            #[serde(flatten)]
+            stamp: Stamp,
             #[serde(flatten)]
             body: T,
         }
         Self::new(place, survives, |file| {
-            let mut json = serde_json::to_vec_pretty(&Versioned { format: FORMAT, body })?;
+            let mut json = serde_json::to_vec_pretty(&Versioned { stamp: Stamp::CURRENT, body })?;
             json.push(b'\n');
             file.write_all(&json)
         })
@@ -72,17 +71,14 @@ impl Staged {
 
 /// Reads what [`Staged::json`] wrote; `None` if there is no such file.
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    #[derive(Deserialize)]
-    struct Version {
-        format: u32,
-    }
     let Some(json) = if_present(fs::read(path)).at(path)? else { return Ok(None) };
-    let damaged = |error| Error::invalid(path.display(), format!("it is damaged: {error}"));
-    let Version { format } = serde_json::from_slice(&json).map_err(damaged)?;
-    if format > FORMAT {
-        let problem = format!("it has format {format}, and this imvar reads up to {FORMAT}. Update imvar.");
-        return Err(Error::invalid(path.display(), problem));
-    }
+    let damaged = |error| {
+        Error::invalid(
+            path.display(),
+            format!("it is damaged: {error}. Resolve any merge conflict in it, or restore it from git."),
+        )
+    };
+    serde_json::from_slice::<Stamp>(&json).map_err(damaged)?.check(path)?;
     serde_json::from_slice(&json).map(Some).map_err(damaged)
 }
 

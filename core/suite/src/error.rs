@@ -2,6 +2,8 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::format::FORMAT;
+
 /// The result of anything that is done to a suite.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -25,6 +27,14 @@ pub enum Error {
         /// What is wrong, and what to do.
         problem: String,
     },
+    /// A later imvar has written to the suite. Nothing was changed.
+    #[error("{}: it has format {format}, and this imvar reads up to {FORMAT}. Update imvar.", path.display())]
+    NewerFormat {
+        /// A file that shows it.
+        path: PathBuf,
+        /// That file's format.
+        format: u32,
+    },
     /// A decision was made on a result that is no longer the case's.
     #[error("{0}: the result is not the one that was shown. Look at it again.")]
     Outdated(String),
@@ -37,6 +47,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn is_newer_format(&self) -> bool {
+        matches!(self, Self::NewerFormat { .. })
+    }
+
     pub(crate) fn invalid(place: impl Display, problem: impl Display) -> Self {
         Self::Invalid { place: place.to_string(), problem: problem.to_string() }
     }

@@ -20,7 +20,7 @@ pub struct Filter {
     pub cases: Vec<String>,
     /// Models by their path (`models/shirt.rhai`), or by their stem (`shirt`).
     pub models: Vec<String>,
-    /// Whether `*` and `?` are wildcards, in a name that nothing has to the letter.
+    /// Whether a name that nothing has to the letter may be in another letter case, or have `*` and `?` as wildcards.
     pub wildcards: bool,
 }
 
@@ -49,6 +49,9 @@ impl Filter {
             let pattern = WildMatch::new(name);
             let found = having(&|[full, _]| full == name)
                 .or_else(|| having(&|[_, short]| short == name))
+                .or_else(|| {
+                    having(&|both| self.wildcards && both.iter().any(|it| it.to_lowercase() == name.to_lowercase()))
+                })
                 .or_else(|| having(&|both| self.wildcards && both.iter().any(|it| pattern.matches(it))));
             picked.extend(found.ok_or_else(|| unknown(noun, name, &cases.iter().flat_map(names).collect()))?);
         }

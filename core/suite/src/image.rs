@@ -5,10 +5,11 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The end of an image's name, which tells readers its format: `svg`, `nii.gz`. It is safe in a path.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub(crate) struct Extension(String);
 
@@ -39,7 +40,7 @@ impl TryFrom<String> for Extension {
 }
 
 /// Names an image's exact bytes: their BLAKE3 hash, then the extension.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
 pub struct ImageId {
     pub(crate) hash: blake3::Hash,

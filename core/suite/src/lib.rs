@@ -12,8 +12,7 @@
 //! [`Suite::add`] stores cases, a [`Run`] judges them, [`Suite::cases`] lists what became of them, and
 //! [`Suite::decide`] accepts or rejects what a person has seen. Any number of processes may do so at once.
 //!
-//! Outside a run, an [`Examiner`] looks at one stored case, a [`Generator`] draws any inputs at all, and a [`Hunt`]
-//! searches for those that fail.
+//! Outside a run, an [`Examiner`] looks at one stored case and a [`Hunt`] searches for inputs that fail.
 
 mod add;
 mod cases;
@@ -23,6 +22,7 @@ mod disk;
 mod error;
 mod examiner;
 mod filter;
+mod format;
 mod generator;
 mod hunt;
 mod image;
@@ -35,6 +35,7 @@ mod remove;
 mod run;
 mod scratch;
 mod settings;
+mod sources;
 mod store;
 mod suite;
 mod traces;
@@ -46,10 +47,10 @@ pub use decide::Shown;
 pub use error::{Error, Result};
 pub use examiner::{Examined, Examiner, Reordered};
 pub use filter::Filter;
-pub use generator::{Attempt, BuiltIn, Ended, Generator};
+pub use generator::BuiltIn;
 pub use hunt::{Hunt, Hunted};
 pub use image::ImageId;
-pub use inputs::{Inputs, Row};
+pub use inputs::{Inputs, Row, Rows};
 pub use outcome::Outcome;
 pub use record::{Action, Decision, Signature};
 pub use remove::Unneeded;

@@ -50,6 +50,7 @@ impl Suite {
     }
 
     fn lock_file(&self, name: &str) -> Result<(File, PathBuf)> {
+        self.check_format()?;
         let folder = self.local_folder();
         let ignore = folder.join(".gitignore");
         if !ignore.metadata().is_ok_and(|written| written.len() > 0) {
@@ -57,7 +58,8 @@ impl Suite {
             fs::write(&ignore, "*\n").at(&ignore)?;
         }
         let path = folder.join(name);
-        let file = File::options().create(true).append(true).open(&path).at(&path)?;
+        // Windows locks no file that is open only for appending.
+        let file = File::options().create(true).read(true).append(true).open(&path).at(&path)?;
         Ok((file, path))
     }
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
@@ -39,7 +40,7 @@ impl CaseId {
 }
 
 /// What a person does with a candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     /// Makes it the baseline.
@@ -60,7 +61,7 @@ pub struct Signature {
 }
 
 /// One entry of a case's history.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Decision {
     /// What was done.

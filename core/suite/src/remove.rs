@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::At;
@@ -13,7 +14,7 @@ use crate::traces::TraceId;
 use crate::{Error, Filter, ImageId, Outcome, Result, StoredCase, Suite, disk};
 
 /// A stored image that is no case's baseline, or a trace that is of none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Unneeded {
     /// Its file.

@@ -5,31 +5,48 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use imvar_hunt::{Coupling, Declared, Tuning};
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
 use crate::error::{At, Error, Result};
+use crate::format::Stamp;
 use crate::generator::Program;
 use crate::image::Extension;
 use crate::inputs::{Columns, DecimalMark};
 use crate::run::Cluster;
 
-#[derive(Debug, Deserialize)]
+/// The suite file, `imvar.toml`.
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(title = "imvar suite")]
 pub(crate) struct Settings {
+    /// The format of the suite; 1 unless set.
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    /// What judges the cases: a built-in profile's name, or a file. Unless set, it is that of the generator's file type.
     pub(crate) profile: Option<String>,
+    /// Where baselines are kept.
     #[serde(default = "default_store")]
     pub(crate) store: PathBuf,
+    /// The program that draws a case. Without one, models are scripts for the built-in drafter.
     pub(crate) generator: Option<Program>,
+    /// How the columns of a file of inputs are read.
     #[serde(default)]
     pub(crate) columns: Columns,
+    /// That of files of inputs, where their numbers leave it open.
     pub(crate) decimal_mark: Option<DecimalMark>,
+    /// What a hunt tries. Inputs that are left out are learned from the stored cases.
     #[serde(default)]
     pub(crate) inputs: BTreeMap<String, Declared>,
+    /// Inputs that a hunt changes together.
     #[serde(default)]
+    #[schemars(with = "Vec<Coupling>")]
     coupling: Vec<Spanned<Coupling>>,
+    /// The settings of the genetic search.
     #[serde(default)]
     pub(crate) hunt: Tuning,
+    /// The settings of `run --slurm`.
     #[serde(default)]
     pub(crate) slurm: Cluster,
     /// The file as it was read.
@@ -44,11 +61,14 @@ fn default_store() -> PathBuf {
 impl Settings {
     pub(crate) fn read(path: &Path) -> Result<Self> {
         let text = fs::read_to_string(path).at(path)?;
+        // Ahead of the keys, which a later format may have more of.
+        toml::from_str::<Stamp>(&text).map_or(Ok(()), |stamp| stamp.check(path))?;
         match toml::from_str(&text) {
             Ok(settings) => Ok(Self { text, ..settings }),
-            Err(error) => {
-                Err(Error::invalid(place(path, &text, error.span().map_or(0, |span| span.start)), error.message()))
-            }
+            Err(error) => Err(Error::invalid(
+                place(path, &text, error.span().map_or(0, |span| span.start)),
+                error.message().replace("unknown field", "unknown key"),
+            )),
         }
     }
 

@@ -108,14 +108,22 @@ impl Store {
     fn open(&self, image: &ImageId) -> Result<File> {
         let path = self.path(image);
         let file = disk::if_present(File::open(&path)).at(&path)?;
-        file.ok_or_else(|| Error::invalid(path.display(), "the image is missing from the store."))
+        file.ok_or_else(|| {
+            Error::invalid(
+                path.display(),
+                "the image is missing from the store. Restore the folder that `store` names.",
+            )
+        })
     }
 
     fn verify(&self, image: &ImageId) -> Result<()> {
         let mut hasher = blake3::Hasher::new();
         match zstd::stream::copy_decode(self.open(image)?, &mut hasher) {
             Ok(()) if hasher.finalize() == image.hash => Ok(()),
-            _ => Err(Error::invalid(self.path(image).display(), "the image is damaged: it does not match its hash.")),
+            _ => Err(Error::invalid(
+                self.path(image).display(),
+                "the image is damaged: it does not match its hash. Restore it from git.",
+            )),
         }
     }
 }

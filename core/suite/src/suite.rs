@@ -1,8 +1,12 @@
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::SystemTime;
 
 use imvar_engine::{Catalog, Profile};
+use schemars::Schema;
+use schemars::generate::SchemaSettings;
 
+use crate::disk;
 use crate::error::{At, Error, Result};
 use crate::image::ImageId;
 use crate::record::CaseId;
@@ -20,6 +24,7 @@ pub struct Suite {
     pub(crate) settings: Settings,
     /// Before the settings, or anything that they name, were read.
     pub(crate) opened: SystemTime,
+    pub(crate) is_format_checked: OnceLock<()>,
 }
 
 impl Suite {
@@ -28,7 +33,7 @@ impl Suite {
 
     /// Opens the suite that a folder is in, however deep. `None` if it is in none.
     pub fn find(start: &Path) -> Result<Option<Self>> {
-        let start = start.canonicalize().at(start)?;
+        let start = dunce::canonicalize(start).at(start)?;
         start.ancestors().find(|folder| folder.join(Self::FILE).exists()).map(Self::open).transpose()
     }
 
@@ -40,15 +45,22 @@ impl Suite {
     /// Opens a suite by its file, whatever that is called.
     pub fn open_file(file: &Path) -> Result<Self> {
         let whole = std::path::absolute(file).at(file)?;
-        let folder = whole.parent().unwrap_or(&whole).canonicalize().at(file)?;
+        // On Windows, the standard library would give a form of path that many generators do not take.
+        let folder = dunce::canonicalize(whole.parent().unwrap_or(&whole)).at(file)?;
         let file = folder.join(whole.file_name().unwrap_or_default());
         Ok(Self {
             local: folder.join(".imvar"),
             opened: SystemTime::now(),
+            is_format_checked: OnceLock::new(),
             settings: Settings::read(&file)?,
             folder,
             file,
         })
+    }
+
+    /// The JSON Schema of a suite file.
+    pub fn schema() -> Schema {
+        SchemaSettings::draft07().into_generator().into_root_schema_for::<Settings>()
     }
 
     /// Its folder, as an absolute path.
@@ -97,6 +109,16 @@ impl Suite {
 
     pub(crate) fn record_path(&self, id: &CaseId) -> PathBuf {
         self.records_folder().join(id.file_name())
+    }
+
+    pub(crate) fn record_paths(&self) -> Result<Vec<PathBuf>> {
+        let mut paths = disk::list(&self.records_folder())?;
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        Ok(paths)
+    }
+
+    pub(crate) fn plan_path(&self) -> PathBuf {
+        self.local_folder().join("run.json")
     }
 
     pub(crate) fn local_folder(&self) -> PathBuf {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -10,13 +11,13 @@ use crate::{Event, Kind, Trace};
 
 /// Tells one fork of a script from the others: by its name and file, so that it may move, or else by its line.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Site {
+struct Site {
     place: String,
     name: Option<String>,
 }
 
 /// One way out of a fork. Two are equal if they are the same way, on whichever line they were seen.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Branch {
     /// Where it was seen.
@@ -43,11 +44,6 @@ impl Branch {
         })
     }
 
-    /// Its fork.
-    pub fn site(&self) -> &Site {
-        &self.identity.0
-    }
-
     /// What tells it from other branches, as text.
     pub fn key(&self) -> String {
         let (Site { place, name }, way) = &self.identity;
@@ -57,7 +53,7 @@ impl Branch {
     /// The other way, if the fork is a matter of true or false.
     pub fn opposite(&self) -> Option<Self> {
         let value = Value::Bool(!self.value.as_bool()?);
-        Some(Self { identity: (self.site().clone(), value.to_string()), value, ..self.clone() })
+        Some(Self { identity: (self.identity.0.clone(), value.to_string()), value, ..self.clone() })
     }
 }
 

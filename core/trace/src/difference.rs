@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::{self, Display};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,7 +17,7 @@ const MOST_LETTERS: usize = 80;
 /// The first event in which a candidate's trace differs from its baseline's.
 ///
 /// It reads as `shirt.rhai:42: cap_height 132.5 → 136.7, then sleeve`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Difference {
     /// Where it is now or, if the candidate lacks it, where it was.

@@ -12,7 +12,7 @@ mod script;
 mod trace;
 mod tracing;
 
-pub use branches::{Branch, Branches, Site};
+pub use branches::{Branch, Branches};
 pub use difference::Difference;
 pub use event::{Event, Kind};
 pub use script::Script;

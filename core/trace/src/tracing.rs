@@ -28,6 +28,7 @@ impl Tracing {
 
 /// The order in which objects are selected for drawing. It is written as `IMVAR_ORDER` holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Order {
     /// The generator's own.
     #[default]

@@ -1,4 +1,4 @@
-use imvar_api::testing::{Recorded, compare, compare_matched, scene};
+use imvar_api::testing::{self, Recorded, compare, compare_matched};
 use imvar_api::{Match, Point, Scene};
 
 use super::*;
@@ -10,12 +10,12 @@ fn place((east, north): (f64, f64)) -> Point {
 }
 
 fn polygon(corners: &[(f64, f64)]) -> Scene<'static> {
-    scene(|feature| _ = feature.ring(Role::OUTLINE, corners.iter().copied().map(place)))
+    testing::feature(|feature| _ = feature.ring(Role::OUTLINE, corners.iter().copied().map(place)))
 }
 
 fn line(points: &[(f64, f64, f64)]) -> Scene<'static> {
     let places = points.iter().map(|&(east, north, _)| place((east, north)));
-    scene(|feature| _ = feature.path(Role::LINE, places).heights(points.iter().map(|it| it.2)))
+    testing::feature(|feature| _ = feature.path(Role::LINE, places).heights(points.iter().map(|it| it.2)))
 }
 
 fn compared(before: &Scene, after: &Scene) -> Recorded {
@@ -37,7 +37,7 @@ fn start_direction_and_a_cut_along_the_antimeridian_are_no_change() {
     let [a, b, c, d] = PLOT;
     assert_eq!(compared(&polygon(&PLOT), &polygon(&[c, b, a, d])).values(DISPLACEMENT), [0.0]);
     let (west, east) = (place(d), place(b));
-    let halves = scene(|feature| {
+    let halves = testing::feature(|feature| {
         for (outer, cut) in [(west.x, 180.0), (east.x - 360.0, -180.0)] {
             feature.ring(Role::OUTLINE, [(outer, east.y), (cut, east.y), (cut, west.y), (outer, west.y)]);
         }
@@ -47,8 +47,11 @@ fn start_direction_and_a_cut_along_the_antimeridian_are_no_change() {
 
 #[test]
 fn a_far_corner_of_a_large_feature_is_measured_at_its_own_latitude() {
-    let wedge =
-        |tip| scene(|feature| _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0), (40.0, 79.99)]));
+    let wedge = |tip| {
+        testing::feature(|feature| {
+            _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0), (40.0, 79.99)])
+        })
+    };
     let found = compared(&wedge(40.0), &wedge(40.001)).values(DISPLACEMENT)[0];
     assert!((found - globe::scale(80.0).x / 1000.0).abs() < 0.01, "{found}");
 }

@@ -74,13 +74,13 @@ fn ring_area(ring: Path) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use imvar_api::testing::{measure, scene};
+    use imvar_api::testing::{self, measure};
 
     use super::*;
 
     #[test]
     fn an_octant_and_a_quarter_meridian_have_their_published_sizes() {
-        let world = scene(|feature| {
+        let world = testing::feature(|feature| {
             feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 90.0), (90.0, 0.0)]);
             feature.path(Role::LINE, [(0.0, 0.0), (0.0, 90.0)]);
         });
@@ -94,7 +94,8 @@ mod tests {
         for latitude in [-80.0, 0.0, 45.0, 60.0, 89.0] {
             let corners = [(25.0, latitude), (25.029, latitude + 0.002), (25.01, latitude + 0.029)];
             let exact = Polygon::new(LineString::from(corners.to_vec()), Vec::new()).geodesic_area_unsigned();
-            let found = measure(&Geodesic, &scene(|feature| _ = feature.ring(Role::OUTLINE, corners))).unwrap();
+            let found =
+                measure(&Geodesic, &testing::feature(|feature| _ = feature.ring(Role::OUTLINE, corners))).unwrap();
             assert!((found.values(AREA)[0] / exact - 1.0).abs() < 2e-5, "at {latitude}");
         }
     }

@@ -2,8 +2,10 @@
 
 mod scale;
 
-use imvar_api::{Affine, Annotation, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Pair, Result};
-use imvar_geometry::{Segments, hausdorff};
+use imvar_api::{
+    Affine, Annotation, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path, Result, Role,
+};
+use imvar_geometry::{Gap, Segments, hausdorff};
 
 const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm")
     .means("The largest distance between the aligned seam lines, both ways");
@@ -55,11 +57,24 @@ fn deviation<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Result<Ann
     if gap.distance > ACCURACY_MM {
         let middle = gap.from.midpoint(gap.to);
         let way = if before.encloses(middle) && !after.encloses(middle) { "in" } else { "out" };
-        let seam = pair.baseline.seam_near(gap.from).unwrap_or("edge");
+        let seam = seam_across(pair.baseline, gap).unwrap_or("edge");
         let words = format!("seam line moved {way} by up to {} mm at the {seam}", Figure(gap.distance));
         annotation.part(seam).at((gap.from, gap.to)).words(words);
     }
     Ok(annotation)
+}
+
+/// The seam that a gap starts from. At a corner, that is the one which lies across the gap: the other only grew.
+fn seam_across<'s>(piece: Object<'s>, gap: Gap) -> Option<&'s str> {
+    /// As near as two versions are aligned.
+    const AT_A_CORNER_MM: f64 = 0.1;
+    let squareness = |seam: Path<'s>| {
+        let ends = [seam.points().take(2).collect::<Vec<_>>(), seam.points().rev().take(2).collect()];
+        let end = ends.into_iter().find(|end| end.len() == 2 && end[0].distance(gap.from) <= AT_A_CORNER_MM)?;
+        Some(((end[1] - end[0]).normalize().cross(gap.to - gap.from).abs(), seam.label()))
+    };
+    let at_corner = piece.paths_of(Role::SEAM).filter_map(squareness).max_by(|a, b| a.0.total_cmp(&b.0));
+    at_corner.map(|(_, label)| label).or_else(|| piece.seam_near(gap.from))
 }
 
 #[cfg(test)]

@@ -105,13 +105,13 @@ fn covered_twice(polygons: &MultiPolygon) -> (f64, MultiPolygon) {
 
 #[cfg(test)]
 mod tests {
-    use imvar_api::testing::{measure, rectangle, scene};
+    use imvar_api::testing::{self, measure, rectangle};
 
     use super::*;
 
     fn said(metric: Metric, rings: &[(Role, [Point; 4])]) -> Vec<String> {
         let to_degrees = Affine::scale_non_uniform(globe::scale(0.0).x, globe::scale(0.0).y).inverse();
-        let map = scene(|feature| {
+        let map = testing::feature(|feature| {
             for (role, ring) in rings {
                 feature.ring(*role, ring.map(|it| to_degrees * it));
             }

@@ -3,8 +3,10 @@ use std::path::PathBuf;
 use anyhow::Error;
 use clap::Args;
 use imvar_engine::{Catalog, audit};
+use imvar_report::json;
 use imvar_report::text::plain;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::output::{self, Exit, Format};
 
@@ -24,13 +26,19 @@ pub(crate) struct Check {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Audit<'a> {
+    plugin: &'a str,
+    version: &'a str,
+    checks: &'a [imvar_engine::Check],
+}
+
 impl Check {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
         let (plugin, checks) = audit(catalog, &self.library, &self.sets).map_err(Error::msg)?;
         output::print(|out| {
             if self.format == Format::Json {
-                let report = json!({ "schema": 1, "plugin": plugin.name, "version": plugin.version, "checks": checks });
-                return writeln!(out, "{report:#}");
+                return json::document(out, &Audit { plugin: &plugin.name, version: &plugin.version, checks: &checks });
             }
             writeln!(out, "{}\n  ok      loads", plain(format!("{} {}", plugin.name, plugin.version).trim_end()))?;
             checks.iter().try_for_each(|check| {

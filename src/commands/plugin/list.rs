@@ -1,8 +1,10 @@
 use clap::Args;
-use imvar_api::SettingKind;
+use imvar_api::{Harmless, SettingKind};
 use imvar_engine::{Catalog, Description, Profile};
+use imvar_report::json;
 use imvar_report::text::plain;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use crate::output::{self, Exit, Format};
 
@@ -19,6 +21,68 @@ pub(crate) struct List {
     format: Format,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Plugins<'a> {
+    plugins: Vec<Listed<'a>>,
+}
+
+/// What a plugin says of itself.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Plugin")]
+struct Listed<'a> {
+    name: &'a str,
+    version: &'a str,
+    about: &'a str,
+    /// The kinds of scene that it measures.
+    spaces: Vec<&'static str>,
+    metrics: Vec<Metric<'a>>,
+    settings: Vec<Setting<'a>>,
+    /// The harmless changes that it claims to leave its numbers as they are.
+    #[schemars(with = "Vec<String>")]
+    unmoved_by: &'a [Harmless],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Metric<'a> {
+    name: &'a str,
+    label: &'a str,
+    unit: &'a str,
+    /// Whether it exists for the whole scene only.
+    of_scene: bool,
+    meaning: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Setting<'a> {
+    name: &'a str,
+    #[schemars(with = "String")]
+    kind: SettingKind,
+    meaning: &'a str,
+}
+
+impl<'a> Listed<'a> {
+    fn new(plugin: &'a Description) -> Self {
+        let Description { name, version, about, metrics, settings, unmoved_by, .. } = plugin;
+        let metrics = metrics.iter().map(|imvar_api::Metric { name, label, unit, of_scene, meaning, .. }| Metric {
+            name,
+            label,
+            unit,
+            of_scene: *of_scene,
+            meaning,
+        });
+        let settings = settings.iter().map(|it| Setting { name: &it.name, kind: it.kind, meaning: &it.meaning });
+        Self {
+            name,
+            version,
+            about,
+            spaces: spaces(plugin),
+            metrics: metrics.collect(),
+            settings: settings.collect(),
+            unmoved_by,
+        }
+    }
+}
+
 impl List {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
         let profile = self.profile.as_deref().map(|name| Profile::resolve(catalog, name, &[])).transpose()?;
@@ -31,10 +95,7 @@ impl List {
                 let paragraphs: Vec<_> = plugins.iter().map(|plugin| explain(plugin).join("\n")).collect();
                 writeln!(out, "{}", paragraphs.join("\n\n"))
             }
-            Format::Json => {
-                let plugins: Vec<_> = plugins.iter().map(|plugin| as_json(plugin)).collect();
-                writeln!(out, "{:#}", json!({ "schema": 1, "plugins": plugins }))
-            }
+            Format::Json => json::document(out, &Plugins { plugins: plugins.into_iter().map(Listed::new).collect() }),
         })?;
         Ok(Exit::Passed)
     }
@@ -52,12 +113,6 @@ pub(crate) fn explain(plugin: &Description) -> Vec<String> {
     let settings = settings.iter().map(|it| format!("  {:24} Setting, {}. {}", it.name, kind(it.kind), it.meaning));
     let title = if about.is_empty() { title } else { format!("{title}: {about}") };
     [title].into_iter().chain(metrics).chain(settings).map(|line| plain(line.trim_end())).collect()
-}
-
-fn as_json(plugin: &Description) -> Value {
-    let mut json = json!(plugin);
-    json["spaces"] = spaces(plugin).into();
-    json
 }
 
 fn spaces(plugin: &Description) -> Vec<&'static str> {

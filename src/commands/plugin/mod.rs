@@ -2,9 +2,10 @@ mod check;
 mod list;
 mod new;
 
+pub(super) use check::Audit;
 use clap::Subcommand;
 use imvar_engine::Catalog;
-pub(super) use list::explain;
+pub(super) use list::{Plugins, explain};
 
 use crate::output::Exit;
 

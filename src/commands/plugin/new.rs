@@ -90,5 +90,5 @@ fn source(sdk: &str) -> anyhow::Result<String> {
     let folder = [Path::new(sdk).join("core/api"), sdk.into()].into_iter().find(is_sdk).with_context(|| {
         format!("--sdk {sdk}: {SDK} is not there. Name a checkout of imvar or a git URL, or leave --sdk out.")
     })?;
-    Ok(format!("path = {}", Value::from(folder.canonicalize()?.to_string_lossy())))
+    Ok(format!("path = {}", Value::from(dunce::canonicalize(folder)?.to_string_lossy())))
 }

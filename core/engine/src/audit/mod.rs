@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use imvar_api::{Comparison, Harmless, Match, Readings, Space};
 use samples::Sample;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::plugin::{Failure, FailureKind, Plugin};
@@ -22,7 +23,8 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 const ROUNDING: f64 = 1e-5;
 
 /// One thing that was asked of a plugin.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Check {
     /// What should hold, such as "is deterministic".
     pub claim: String,
@@ -139,7 +141,7 @@ impl Audit<'_> {
             let [old, new] = [before, after].map(|numbers| numbers.get(key).map_or(&[][..], Vec::as_slice));
             let metric = &self.plugin.description.metrics[key.0].name;
             (old.len() != new.len() || !old.iter().zip(new).all(is_close)).then(|| {
-                format!("`{metric}` went from {old:?} to {new:?}. Mend that, or take the claim out of UNMOVED_BY.")
+                format!("`{metric}` went from {old:?} to {new:?}. Mend that (in `compare`, by moving the candidate through `pair.fit()`), or take the claim out of UNMOVED_BY.")
             })
         })
     }

@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use imvar_api::{Affine, Comparison, Point, Reading, Readings, Spot};
+use imvar_api::{Affine, Comparison, Object, Point, Reading, Readings, Scene, Spot};
+use rayon::prelude::*;
 
 use super::findings::{Excess, Findings};
 use super::roster::{Call, Presence, Roster};
-use super::{Listing, PAIRING, keep_largest};
+use super::{Listing, PAIRING};
 use crate::profile::limit::Breach;
+use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
 use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Profile, Severity, Status, Verdict};
 
@@ -22,27 +24,32 @@ struct Recorded<'p> {
 
 struct Judge<'s> {
     roster: Roster<'s>,
+    pairing: Pairing,
     findings: Findings,
     deviation: f64,
 }
 
-pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
-    let mut judge = Judge { roster: Roster::new(comparison), findings: Findings::default(), deviation: 0.0 };
+pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
+    let mut judge = Judge {
+        roster: Roster::new(comparison),
+        pairing: profile.pairing,
+        findings: Findings::default(),
+        deviation: 0.0,
+    };
     let any_removed = judge.roster.members.iter().any(|member| member.presence == Presence::Baseline);
 
-    let mut all = Vec::new();
-    for step in profile.steps.iter().filter(|step| step.compares) {
-        let mut session = step.session();
-        let candidate = session.measure(comparison.candidate())?;
-        let needs_baseline = (any_removed && candidate.iter().any(|it| it.subject().is_some()))
-            || comparison.candidate().objects().len() == 0
-            || step.bounds_change()
-            || judge.defects(step, Call::Candidate, &candidate).next().is_some();
-        let baseline = if needs_baseline { session.measure(comparison.baseline())? } else { Readings::default() };
-        all.push(Recorded { step, baseline, candidate, pairs: session.compare(comparison)? });
-    }
+    let steps: Vec<_> = profile.steps.iter().filter(|step| step.compares).collect();
+    let record = |step: &&'p Step| judge.record(step, comparison, any_removed);
+    let all: Vec<_> = if is_large(comparison.candidate()) {
+        steps.par_iter().map(record).collect()
+    } else {
+        steps.iter().map(record).collect()
+    };
+    // In the profile's order, whichever failed first.
+    let all = all.into_iter().collect::<Result<Vec<_>, _>>()?;
+
     all.iter().for_each(|recorded| judge.find_differences(recorded));
-    if profile.pairs_objects {
+    if profile.pairing.is_enabled {
         judge.find_unpaired(profile.domain.noun());
     }
     for recorded in &all {
@@ -50,9 +57,9 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
         judge.find_defects(recorded);
     }
 
-    let statuses = if profile.pairs_objects { judge.statuses() } else { Vec::new() };
+    let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
-    let (metrics, changes) = totals(&all);
+    let (metrics, total_changes) = totals(&all);
     let (findings, deviation) = (judge.findings.finish(), judge.deviation);
     let count = |status| statuses.iter().filter(|&&it| it == status).count();
     let counts = Counts {
@@ -65,7 +72,7 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
         verdict: Verdict::of(&findings),
         counts,
         metrics,
-        changes,
+        total_changes,
         deviation,
         objects,
         findings,
@@ -73,15 +80,35 @@ pub(super) fn judge(profile: &Profile, comparison: &Comparison, listing: Listing
     })
 }
 
+/// Whether its plugins take long enough to be worth a thread each.
+fn is_large(scene: &Scene) -> bool {
+    const MANY_POINTS_OR_RUNS: usize = 50_000;
+    let size =
+        |object: Object| object.runs().len() + object.paths().map(|path| path.coordinates().len()).sum::<usize>();
+    scene.objects().map(size).sum::<usize>() > MANY_POINTS_OR_RUNS
+}
+
 impl Judge<'_> {
-    /// An object on one side only cannot be compared, so no profile can let it pass. What a plugin has found out about
-    /// it, such as that it was split off another, accounts for it.
+    fn record<'p>(&self, step: &'p Step, comparison: &Comparison, any_removed: bool) -> Result<Recorded<'p>, String> {
+        let mut session = step.session();
+        let candidate = session.measure(comparison.candidate())?;
+        let needs_baseline = (any_removed && candidate.iter().any(|it| it.subject().is_some()))
+            || comparison.candidate().objects().len() == 0
+            || step.bounds_change()
+            || self.defects(step, Call::Candidate, &candidate).next().is_some();
+        let baseline = if needs_baseline { session.measure(comparison.baseline())? } else { Readings::default() };
+        let pairs = session.compare(comparison)?;
+        step.ensure_totals(&candidate).and(step.ensure_totals(&pairs))?;
+        Ok(Recorded { step, baseline, candidate, pairs })
+    }
+
+    /// What a plugin has found out about an object on one side only, such as that it was split off another, accounts for it.
     fn find_unpaired(&mut self, noun: &str) {
         let known: HashMap<_, _> = self.findings.roots().map(|(member, metric)| (member, metric.to_owned())).collect();
         for (index, member) in self.roster.members.iter().enumerate() {
-            let (metric, words) = match member.presence {
-                Presence::Baseline => ("removed", "is gone"),
-                Presence::Candidate => ("added", "is new"),
+            let (metric, words, severity) = match member.presence {
+                Presence::Baseline => ("removed", "is gone", self.pairing.removed),
+                Presence::Candidate => ("added", "is new", self.pairing.added),
                 Presence::Both(_) => continue,
             };
             let finding = Finding {
@@ -89,6 +116,7 @@ impl Judge<'_> {
                 metric: metric.to_owned(),
                 object: Some(member.name.to_owned()),
                 value: 1.0,
+                severity,
                 kind: Some(metric.to_owned()),
                 message: format!("the {noun} {words}"),
                 ..Finding::default()
@@ -99,7 +127,8 @@ impl Judge<'_> {
 
     /// Judges what the plugin measured between the two versions. Such a number is a change already.
     fn find_differences(&mut self, Recorded { step, pairs, .. }: &Recorded) {
-        for reading in pairs.iter() {
+        let is_paired = self.pairing.is_enabled;
+        for reading in pairs.iter().filter(|reading| is_paired || reading.subject().is_none()) {
             let member = self.roster.find(Call::Pairs, reading.subject());
             let name = self.roster.name(member);
             let Some(limit) = step.limit(reading, name) else { continue };
@@ -193,7 +222,7 @@ impl Judge<'_> {
             statuses.get(*member).is_some_and(|&it| listing == Listing::All || it != Status::Unchanged)
         };
         let listed = (0..statuses.len()).filter(is_listed);
-        let mut metrics: HashMap<_, _> = listed.clone().map(|member| (member, MetricValues::new())).collect();
+        let mut metrics: HashMap<_, _> = listed.clone().map(|member| (member, MetricValues::default())).collect();
         for Recorded { step, baseline, candidate, pairs } in all {
             for (call, readings) in [(Call::Baseline, baseline), (Call::Candidate, candidate), (Call::Pairs, pairs)] {
                 for reading in readings.iter() {
@@ -202,7 +231,7 @@ impl Judge<'_> {
                         && (!matches!(call, Call::Baseline) || statuses[member] == Status::Removed)
                         && let Some(metrics) = metrics.get_mut(&member)
                     {
-                        keep_largest(metrics, &step.metric(reading).name, reading.value());
+                        metrics.keep_largest(step.metric_name(reading), reading.value());
                     }
                 }
             }
@@ -217,17 +246,19 @@ impl Judge<'_> {
     }
 }
 
-/// [`Case::metrics`] and [`Case::changes`].
+/// [`Case::metrics`] and [`Case::total_changes`].
 fn totals(all: &[Recorded]) -> (MetricValues, MetricValues) {
-    let (mut metrics, mut changes) = (MetricValues::new(), MetricValues::new());
+    let (mut metrics, mut changes) = (MetricValues::default(), MetricValues::default());
     let is_total = |reading: &Reading| reading.subject().is_none();
     for Recorded { step, baseline, candidate, pairs } in all {
         for reading in candidate.iter().chain(pairs.iter()).filter(is_total) {
-            keep_largest(&mut metrics, &step.metric(reading).name, reading.value());
+            metrics.keep_largest(step.metric_name(reading), reading.value());
         }
         for reading in baseline.iter().filter(is_total).filter(|_| step.bounds_change()) {
-            let name = &step.metric(reading).name;
-            changes.extend(metrics.get(name).map(|after| (name.clone(), after - reading.value())));
+            let name = step.metric_name(reading);
+            if let Some(after) = metrics.get(name) {
+                changes.keep_largest(name, after - reading.value());
+            }
         }
     }
     (metrics, changes)

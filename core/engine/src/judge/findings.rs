@@ -66,7 +66,7 @@ impl<'a> Excess<'a> {
             severity: self.severity,
             message,
             spot: self.reading.spot(),
-            cause: None,
+            explained_by: None,
         }
     }
 }
@@ -114,10 +114,14 @@ impl Findings {
         let roots: HashSet<_> = self.roots().map(|(subject, metric)| (subject, metric.to_owned())).collect();
         let settle = |Entry { subject, finding, causes }| {
             let is_found = |cause: &String| [subject, None].iter().any(|&on| roots.contains(&(on, cause.clone())));
-            Finding { index: subject, cause: causes.into_iter().find(is_found), ..finding }
+            Finding { index: subject, explained_by: causes.into_iter().find(is_found), ..finding }
         };
         let mut findings: Vec<_> = self.0.into_iter().map(settle).collect();
-        findings.sort_by(|a, b| a.cause.is_some().cmp(&b.cause.is_some()).then(b.excess().total_cmp(&a.excess())));
+        // A run keeps those of every case.
+        findings.shrink_to_fit();
+        findings.sort_by(|a, b| {
+            a.explained_by.is_some().cmp(&b.explained_by.is_some()).then(b.excess().total_cmp(&a.excess()))
+        });
         findings
     }
 

@@ -73,11 +73,7 @@ impl Profile<'_> {
     /// Judges a candidate against its baseline.
     pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
         let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
-        let judged = excerpt.ok_or(()).or_else(|()| {
-            let versions = self.read_both(Some(baseline), Some(candidate))?;
-            about(candidate, || comparison::judge(self, &versions.comparison(), listing))
-        });
-        match judged {
+        match excerpt.map_or_else(|| self.compare_whole(baseline, candidate, listing), Ok) {
             Ok(case) => Case { name: name.to_owned(), ..case },
             Err(error) => Case::failed(name, error),
         }
@@ -100,9 +96,14 @@ impl Profile<'_> {
         Ok(Versions { backdrop, ..self.read_both(baseline, candidate)? })
     }
 
+    fn compare_whole(&self, baseline: &Path, candidate: &Path, listing: Listing) -> Result<Case, String> {
+        let versions = self.read_both(Some(baseline), Some(candidate))?;
+        about(candidate, || comparison::judge(self, &versions.comparison(), listing))
+    }
+
     /// The case as a full reading would have it, but for the totals. `None` if it takes a full reading.
     fn compare_excerpt(&self, baseline: &Path, candidate: &Path) -> Option<Case> {
-        if !self.pairs_objects || !self.steps.iter().all(Step::ignores_unchanged) {
+        if !self.pairing.is_enabled || !self.steps.iter().all(Step::ignores_unchanged) {
             return None;
         }
         let Excerpt { scenes: [before, after], places, left_out } =
@@ -123,9 +124,7 @@ impl Profile<'_> {
             *index = places.get(*index).copied().unwrap_or(*index + left_out);
         }
         case.counts.unchanged += left_out;
-        case.metrics.clear();
-        case.changes.clear();
-        Some(case)
+        Some(Case { metrics: MetricValues::default(), total_changes: MetricValues::default(), ..case })
     }
 
     fn read_both(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
@@ -148,7 +147,7 @@ impl Profile<'_> {
         };
         about(image, || {
             let [baseline, candidate] = self.reader.reconcile(scenes)?;
-            let matches = if self.pairs_objects { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
+            let matches = if self.pairing.is_enabled { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
             Ok(Versions { baseline, candidate, matches, backdrop: None })
         })
     }
@@ -177,13 +176,4 @@ fn about<T>(image: &Path, work: impl FnOnce() -> Result<T, String>) -> Result<T,
     catch_unwind(AssertUnwindSafe(work))
         .unwrap_or_else(|panic| Err(format!("imvar failed on it ({}). Please report this.", panic_message(&*panic))))
         .map_err(|error| format!("{}: {error}", image.display()))
-}
-
-/// Enters a value, unless another part of the same object has one further from zero.
-fn keep_largest(values: &mut MetricValues, metric: &str, value: f64) {
-    match values.get_mut(metric) {
-        Some(kept) if kept.abs() < value.abs() => *kept = value,
-        Some(_) => {}
-        None => drop(values.insert(metric.to_owned(), value)),
-    }
 }

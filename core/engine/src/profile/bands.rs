@@ -52,7 +52,7 @@ impl Bands {
         let mut counts = vec![0; self.edges.len() + 1];
         // A case that passed unread, being identical to its baseline, changed by nothing.
         let change = |case: &Case| {
-            case.changes.get(&self.metric).copied().or((case.verdict == crate::Verdict::Pass).then_some(0.0))
+            case.total_changes.get(&self.metric).or((case.verdict == crate::Verdict::Pass).then_some(0.0))
         };
         for change in cases.iter().filter_map(change) {
             counts[self.edges.partition_point(|&edge| edge <= change.abs() / self.unit_size)] += 1;

@@ -66,9 +66,7 @@ impl Limit {
                 "fall" => self.fall = change()?,
                 "min" => self.min = bound()?,
                 "max" => self.max = bound()?,
-                "severity" => {
-                    self.severity = entry.choice(&[("review", Severity::Review), ("note", Severity::Note)])?;
-                }
+                "severity" => self.severity = entry.severity()?,
                 "of" if of_scene => self.scope = entry.choice(&[("total", Scope::Total)])?,
                 "of" => {
                     let scopes = [("objects", Scope::Objects), ("total", Scope::Total), ("both", Scope::Both)];
@@ -89,6 +87,10 @@ impl Limit {
 
     pub(crate) fn judges(&self, is_total: bool) -> bool {
         self.scope == Scope::Both || (self.scope == Scope::Total) == is_total
+    }
+
+    pub(crate) fn needs_total(&self) -> bool {
+        self.scope == Scope::Total && self.is_set()
     }
 
     pub(crate) fn bounds_change(&self) -> bool {

@@ -1,12 +1,14 @@
 //! A resolved profile, value by value.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::tree::Node;
 
 /// A table of a resolved profile.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Section {
     /// Its dotted name in TOML. Empty for the keys at the top.
     pub header: String,
@@ -17,7 +19,8 @@ pub struct Section {
 }
 
 /// A value of a resolved profile.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Entry {
     /// Its dotted key in TOML.
     pub key: String,

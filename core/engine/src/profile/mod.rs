@@ -4,6 +4,8 @@ mod bands;
 mod layers;
 pub(crate) mod limit;
 mod listing;
+pub(crate) mod pairing;
+mod schema;
 pub(crate) mod settings;
 pub(crate) mod step;
 mod tree;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use bands::Bands;
 pub use listing::{Entry, Section};
+use pairing::Pairing;
 use step::Step;
 use tree::{Node, Origin};
 
@@ -31,7 +34,7 @@ pub struct Profile<'c> {
     pub(crate) domain: &'c dyn Domain,
     pub(crate) reader: Box<dyn Reader>,
     pub(crate) steps: Vec<Step>,
-    pub(crate) pairs_objects: bool,
+    pub(crate) pairing: Pairing,
     bands: Option<Bands>,
     files: Vec<PathBuf>,
     sections: Vec<Section>,
@@ -41,7 +44,7 @@ impl<'c> Profile<'c> {
     /// Resolves a built-in profile's name or a file's path, with each `KEY=VALUE` of `sets` laid over it.
     pub fn resolve(catalog: &'c Catalog, name_or_file: &str, sets: &[String]) -> Result<Self, ProfileError> {
         let (root, mut files) = layers::stack(catalog, name_or_file, sets)?;
-        root.only_keys("key", &["extends", "domain", "pair", "reader", "plugins", "objects", "bands"])?;
+        root.only_keys("key", &["extends", "domain", "pairing", "reader", "plugins", "objects", "bands"])?;
 
         let domain = find_domain(catalog, &root)?;
         let reader_table = root.get("reader");
@@ -54,9 +57,9 @@ impl<'c> Profile<'c> {
         let steps = step::all(catalog, domain, &root)?;
         refuse_shared_metrics(&steps, &root)?;
         let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
-        let pairs_objects = root.get("pair").map_or(Ok(true), Node::flag)?;
+        let pairing = Pairing::parse(root.get("pairing"))?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
-        Ok(Self { domain, reader, steps, pairs_objects, bands, files, sections: listing::sections(&root) })
+        Ok(Self { domain, reader, steps, pairing, bands, files, sections: listing::sections(&root) })
     }
 
     /// The files that it was made from: its own, those that it extends, and the libraries of its plugins.
@@ -93,7 +96,8 @@ impl<'c> Profile<'c> {
 fn find_domain<'c>(catalog: &'c Catalog, root: &Node) -> Result<&'c dyn Domain, ProfileError> {
     let names = || catalog.domains.iter().map(|domain| domain.name());
     let node = root.get("domain").ok_or_else(|| {
-        root.error(format!("it names no domain. Start it with `extends = \"{}\"`.", names().next().unwrap_or_default()))
+        let names = names().collect::<Vec<_>>().join(", ");
+        root.error(format!("it names no domain. Start it with `extends = \"NAME\"`, for one of: {names}."))
     })?;
     let name = node.text()?;
     let domain = catalog.domains.iter().find(|domain| domain.name() == name);

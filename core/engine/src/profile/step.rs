@@ -1,9 +1,10 @@
 //! One plugin of a profile, with its settings and limits.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use imvar_api::{Metric, Reading, Scene};
+use imvar_api::{Metric, Reading, Readings, Scene};
 use wildmatch::WildMatch;
 
 use super::limit::Limit;
@@ -25,6 +26,8 @@ pub(crate) struct Step {
     pub(super) library: Option<PathBuf>,
     /// As JSON, which is how they cross the ABI.
     settings: String,
+    /// By the metric's index. Every result shares these.
+    metric_names: Vec<Arc<str>>,
     /// By the metric's index.
     limits: Vec<Limit>,
     overrides: Vec<Override>,
@@ -72,6 +75,10 @@ fn find_plugin(catalog: &Catalog, table: &Node) -> Result<Plugin, ProfileError> 
             .map_err(|why| library.error(format!("{} cannot be loaded: {why}", path.display())));
     }
     let linked = catalog.linked(&table.key).ok_or_else(|| {
+        let is_meant = |key: &&Node| strsim::osa_distance(&key.key.to_lowercase(), "library") <= 2;
+        if let Some(misspelt) = table.entries().unwrap_or_default().iter().find(is_meant) {
+            return misspelt.unknown("key", ["library"]);
+        }
         let mut error = table.unknown("plugin", catalog.plugins().map(|plugin| plugin.name.as_str()));
         error.problem.push_str(" One of your own needs `library = \"PATH\"`.");
         error
@@ -92,7 +99,8 @@ impl Step {
         let description = &plugin.description;
         if !description.spaces.contains(&domain.space()) {
             return Err(table.error(format!(
-                "plugin `{}` cannot measure the {} domain. Use it in another profile, or add `Space::{}` to its SPACES.",
+                "plugin `{}` cannot measure the {} domain. Use it in another profile or, if it is your own, add \
+                 `Space::{}` to its SPACES.",
                 table.key,
                 domain.name(),
                 domain.space().name().to_uppercase()
@@ -117,7 +125,17 @@ impl Step {
         let limits = limits.collect::<Result<_, _>>()?;
         let library = table.get("library").and_then(|library| Some(library.origin.path(library.text().ok()?)));
         let compares = table.get("compare").map_or(Ok(true), Node::flag)?;
-        Ok(Self { name: table.key.clone(), plugin, compares, library, settings, limits, overrides: Vec::new() })
+        let metric_names = description.metrics.iter().map(|metric| metric.name.as_str().into()).collect();
+        Ok(Self {
+            name: table.key.clone(),
+            plugin,
+            compares,
+            library,
+            settings,
+            metric_names,
+            limits,
+            overrides: Vec::new(),
+        })
     }
 
     fn add_overrides(&mut self, pattern: &str, table: &Node) -> Result<(), ProfileError> {
@@ -153,6 +171,10 @@ impl Step {
         &self.metrics()[reading.metric()]
     }
 
+    pub(crate) fn metric_name(&self, reading: Reading) -> &Arc<str> {
+        &self.metric_names[reading.metric()]
+    }
+
     /// The limit that judges a reading of the named object, or of the whole scene. The last override wins.
     pub(crate) fn limit(&self, reading: Reading, object: Option<&str>) -> Option<&Limit> {
         let applies =
@@ -174,6 +196,18 @@ impl Step {
         let is_judged =
             |reading: Reading| reading.subject().is_none() && self.limit(reading, None).is_some_and(Limit::is_set);
         self.compares && self.session().measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
+    }
+
+    /// A limit on a total that the plugin never records would let everything pass.
+    pub(crate) fn ensure_totals(&self, readings: &Readings) -> Result<(), String> {
+        for (metric, _) in self.limits.iter().enumerate().filter(|(_, limit)| limit.needs_total()) {
+            let mut own = readings.iter().filter(|reading| reading.metric() == metric).peekable();
+            if own.peek().is_some() && own.all(|reading| reading.subject().is_some()) {
+                let (plugin, metric) = (&self.name, &self.metric_names[metric]);
+                return Err(format!("plugin `{plugin}` records no total of `{metric}`. Take `of` out of its limit."));
+            }
+        }
+        Ok(())
     }
 
     /// Begins the calls about one case.

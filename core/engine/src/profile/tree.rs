@@ -8,7 +8,7 @@ use serde_json::Value;
 use toml::de::{DeTable, DeValue};
 
 use super::ProfileError;
-use crate::suggestion;
+use crate::{Severity, suggestion};
 
 /// Where a profile, or one layer of it, comes from.
 #[derive(Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Node {
     pub(super) fn must_be(&self, what: &str) -> ProfileError {
         match &self.content {
             Content::Table(_) => self.error(format!("`{}` must be {what}, not a table.", self.key)),
-            Content::Leaf(Value::Null) => self.error(format!("`{}` must be {what}, and finite.", self.key)),
+            Content::Leaf(Value::Null) => self.error(format!("`{}` must be {what}, not nan or inf.", self.key)),
             Content::Leaf(value) => self.error(format!("`{}` must be {what}, not {value}.", self.key)),
         }
     }
@@ -153,7 +153,11 @@ impl Node {
     }
 
     pub(super) fn text(&self) -> Result<&str, ProfileError> {
-        self.leaf().and_then(Value::as_str).ok_or_else(|| self.must_be("a string"))
+        self.leaf().and_then(Value::as_str).ok_or_else(|| self.must_be("a string, in quotes"))
+    }
+
+    pub(super) fn severity(&self) -> Result<Severity, ProfileError> {
+        self.choice(&[("review", Severity::Review), ("note", Severity::Note)])
     }
 
     /// Which of some words it is.

@@ -1,12 +1,14 @@
 //! Runs loaded plugins in processes of their own, so that nothing they do can end a run.
 //!
-//! A worker holds one library and lives until it fails or its profile is dropped. Its standard input is a socket, on
-//! which it sends the plugin's description and then answers one request after another.
+//! A worker holds one library and lives until it fails or its profile is dropped. It sends the plugin's
+//! description, and then answers one request after another, over its standard streams. Whatever the plugin prints comes
+//! out on the same pipe, ahead of the answer.
 
 mod pool;
 mod process;
 mod protocol;
 mod server;
+mod watchdog;
 
 pub(crate) use pool::{Lease, Pool};
 pub(crate) use protocol::Call;

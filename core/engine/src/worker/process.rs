@@ -1,68 +1,57 @@
 //! One worker, as imvar sees it.
 
-use std::io::{self, BufReader, ErrorKind, Read};
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::io::{self, BufReader, ErrorKind, PipeReader, PipeWriter};
 use std::path::Path;
-use std::process::Child;
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 use imvar_api::abi::PANICKED;
 use imvar_api::abi::wire::Wire;
 
+use super::watchdog::{TIMED_OUT, TIMEOUT_VARIABLE};
 use super::{Launcher, protocol};
 
 /// How much of what a plugin printed is quoted.
 const QUOTED_BYTES: usize = 300;
-
 const ADVICE: &str = "Try its library with `imvar plugin check`.";
 
 /// It is ended when dropped.
 pub(super) struct Worker {
     child: Child,
-    socket: BufReader<UnixStream>,
+    requests: PipeWriter,
     /// Its standard output and standard error.
-    printed: UnixStream,
+    answers: BufReader<PipeReader>,
     timeout: Duration,
     buffer: Vec<u8>,
+    printed: Vec<u8>,
 }
 
 impl Worker {
     pub(super) fn start(launcher: Launcher, library: &Path, timeout: Duration) -> io::Result<Self> {
-        let ((socket, theirs), (printed, output)) = (UnixStream::pair()?, UnixStream::pair()?);
-        socket.set_read_timeout(Some(timeout))?;
-        socket.set_write_timeout(Some(timeout))?;
-        // Neither end may wait for the other, since it is read only after an answer.
-        printed.set_nonblocking(true)?;
-        output.set_nonblocking(true)?;
-        let output = OwnedFd::from(output);
-        let child = launcher()?
-            .arg(library)
-            .env("RUST_BACKTRACE", "0")
-            .stdin(OwnedFd::from(theirs))
-            .stdout(output.try_clone()?)
-            .stderr(output)
-            // Ctrl-C lets the cases under way finish, which takes their workers.
-            .process_group(0)
-            .spawn()?;
-        Ok(Self { child, socket: BufReader::new(socket), printed, timeout, buffer: Vec::new() })
+        let ((input, requests), (answers, output)) = (io::pipe()?, io::pipe()?);
+        let mut command = launcher()?;
+        command.arg(library).env("RUST_BACKTRACE", "0").env(TIMEOUT_VARIABLE, timeout.as_secs_f64().to_string());
+        command.stdin(input).stdout(output.try_clone()?).stderr(output);
+        shield_from_ctrl_c(&mut command);
+        let (child, answers) = (command.spawn()?, BufReader::new(answers));
+        Ok(Self { child, requests, answers, timeout, buffer: Vec::new(), printed: Vec::new() })
     }
 
     /// Sends a request. After an error, here or in [`receive`](Self::receive), the worker is of no more use.
     pub(super) fn send(&mut self, put: impl FnOnce(&mut Vec<u8>)) -> Result<(), String> {
-        protocol::send(self.socket.get_ref(), &mut self.buffer, put).map_err(|error| self.loss(&error))
+        protocol::send(&self.requests, &mut self.buffer, put).map_err(|_| self.loss())
     }
 
     /// Waits for an answer, which may be the plugin's own error.
     pub(super) fn receive<T: Wire>(&mut self) -> Result<Result<T, String>, String> {
-        protocol::receive(&mut self.socket, &mut self.buffer).map_err(|error| self.loss(&error))?;
-        let answer: Result<T, String> =
-            Wire::take(&mut &self.buffer[..]).ok_or_else(|| format!("its answer is garbled. {ADVICE}"))?;
-        let Some(printed) = self.printed() else { return Ok(answer) };
+        let answer = match protocol::receive(&mut self.answers, &mut self.buffer, &mut self.printed) {
+            Ok(()) => Result::<T, String>::take(&mut &self.buffer[..]),
+            Err(error) if error.kind() == ErrorKind::InvalidData => None,
+            Err(_) => return Err(self.loss()),
+        };
+        let Some(printed) = self.printed() else { return answer.ok_or(format!("its answer is garbled. {ADVICE}")) };
         Err(match answer {
-            // To print more than the socket holds is a panic too, but the print is the cause.
-            Err(why) if why.starts_with(PANICKED) && !why.contains("failed printing to") => {
+            Some(Err(why)) if why.starts_with(PANICKED) => {
                 // Only the message that Rust prints has the place in the source.
                 let place = printed.split_once("panicked at ").and_then(|(_, rest)| rest.split_once(": "));
                 format!("{why}{}. {ADVICE}", place.map(|(place, _)| format!(" ({place})")).unwrap_or_default())
@@ -71,25 +60,25 @@ impl Worker {
         })
     }
 
-    /// Says why the worker does not answer.
-    fn loss(&mut self, error: &io::Error) -> String {
-        if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) {
+    /// Says why the worker has hung up.
+    fn loss(&mut self) -> String {
+        let ending = self.end();
+        if ending.as_ref().is_ok_and(|status| status.code() == Some(TIMED_OUT)) {
             let seconds = self.timeout.as_secs_f64();
             return format!("it gave no answer in {seconds} s. Look for an endless loop, or raise its `timeout_s`.");
         }
-        let ending = self.end().map_or_else(|error| error.to_string(), |status| status.to_string());
+        let ending = ending.map_or_else(|error| error.to_string(), |status| status.to_string());
         let last_words = self.printed().map(|printed| format!(" after printing \"{printed}\"")).unwrap_or_default();
         format!("it crashed with {ending}{last_words}. {ADVICE}")
     }
 
-    fn printed(&mut self) -> Option<String> {
-        let mut start = [0; QUOTED_BYTES];
-        let length = self.printed.read(&mut start).ok().filter(|&length| length > 0)?;
-        Some(String::from_utf8_lossy(&start[..length]).split_whitespace().collect::<Vec<_>>().join(" "))
+    fn printed(&self) -> Option<String> {
+        let start = self.printed.chunks(QUOTED_BYTES).next()?;
+        Some(String::from_utf8_lossy(start).split_whitespace().collect::<Vec<_>>().join(" "))
     }
 
     /// One that is ending already keeps its own status.
-    fn end(&mut self) -> io::Result<std::process::ExitStatus> {
+    fn end(&mut self) -> io::Result<ExitStatus> {
         self.child.kill()?;
         self.child.wait()
     }
@@ -99,5 +88,16 @@ impl Drop for Worker {
     fn drop(&mut self) {
         // It fails only if the process is gone.
         let _ = self.end();
+    }
+}
+
+/// Ctrl-C lets the cases under way finish, which takes their workers.
+fn shield_from_ctrl_c(command: &mut Command) {
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    #[cfg(windows)]
+    {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
     }
 }

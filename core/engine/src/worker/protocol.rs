@@ -1,11 +1,16 @@
 //! What imvar and a worker send each other.
 
 use std::borrow::Cow;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 
 use imvar_api::abi::ModuleRef;
 use imvar_api::abi::wire::Wire;
 use imvar_api::{Comparison, Match, Readings, Scene};
+
+/// Opens each message. No text has its first byte.
+const MARK: [u8; 8] = *b"\0imvar\0\x01";
+/// A plugin that prints more is not waited for.
+const MOST_PRINTED_BYTES: u64 = 64 << 10;
 
 /// What a plugin recorded, or the error that it returned.
 pub(crate) type Answer = Result<Readings, String>;
@@ -66,22 +71,30 @@ pub(super) fn answer(module: ModuleRef, mut request: &[u8], held: &mut Vec<Scene
     Some(call.make(module, &settings))
 }
 
-/// Sends a message after its length, in one write.
+/// Sends a message after the mark and its length, in one write.
 pub(super) fn send(mut to: impl Write, buffer: &mut Vec<u8>, put: impl FnOnce(&mut Vec<u8>)) -> io::Result<()> {
-    const HEAD: usize = size_of::<u64>();
+    const HEAD: usize = MARK.len() + size_of::<u64>();
     buffer.clear();
+    buffer.extend(MARK);
     buffer.resize(HEAD, 0);
     put(buffer);
     let length = (buffer.len() - HEAD) as u64;
-    buffer[..HEAD].copy_from_slice(&length.to_ne_bytes());
-    to.write_all(buffer)
+    buffer[MARK.len()..HEAD].copy_from_slice(&length.to_ne_bytes());
+    to.write_all(buffer)?;
+    to.flush()
 }
 
-/// Reads a message into the buffer, which grows only with what really arrives.
-pub(super) fn receive(mut from: impl Read, buffer: &mut Vec<u8>) -> io::Result<()> {
-    let mut head = [0; size_of::<u64>()];
-    from.read_exact(&mut head)?;
-    let length = u64::from_ne_bytes(head);
+/// Reads a message into the buffer, which grows only with what really arrives. What came ahead of it goes to `printed`.
+pub(super) fn receive(mut from: impl BufRead, buffer: &mut Vec<u8>, printed: &mut Vec<u8>) -> io::Result<()> {
+    (&mut from).take(MOST_PRINTED_BYTES).read_until(MARK[0], printed)?;
+    printed.pop_if(|last| *last == MARK[0]);
+    let (mut mark, mut length) = ([0; MARK.len() - 1], [0; size_of::<u64>()]);
+    from.read_exact(&mut mark)?;
+    if mark != MARK[1..] {
+        return Err(ErrorKind::InvalidData.into());
+    }
+    from.read_exact(&mut length)?;
+    let length = u64::from_ne_bytes(length);
     buffer.clear();
     if from.take(length).read_to_end(buffer)? as u64 == length { Ok(()) } else { Err(ErrorKind::UnexpectedEof.into()) }
 }

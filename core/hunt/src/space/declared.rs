@@ -1,5 +1,6 @@
 //! Inputs and couplings as a user writes them. One that contradicts itself cannot be deserialized.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -15,26 +16,33 @@ pub(super) const USUAL_CLASSES: usize = 5;
 const LEAST_WHOLE_SPAN: f64 = 20.0;
 
 /// A range with classes, or a list of values.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "Table")]
+#[schemars(!try_from, with = "Table")]
 pub struct Declared {
     domain: Domain,
     shares: Vec<f64>,
     typical: Option<f64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `range` or `values`")]
 struct Table {
+    /// The least and the greatest number.
     range: Option<Vec<f64>>,
+    /// How many classes the range has, or the numbers at which a new one starts.
     classes: Option<Classes>,
+    /// Numbers are multiples of this.
     step: Option<f64>,
+    /// The choices, in place of a range.
     values: Option<Vec<Value>>,
+    /// How often each class occurs in practice.
     weights: Option<Vec<f64>>,
+    /// The value that shrinking moves towards.
     typical: Option<Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "`classes` must be a whole number, or a list of the numbers at which a new class starts")]
 enum Classes {
     Count(usize),
@@ -121,14 +129,15 @@ impl Declared {
 }
 
 /// Inputs that cross and mutate together.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(try_from = "CouplingTable")]
+#[schemars(!try_from, with = "CouplingTable")]
 pub struct Coupling {
     pub(super) inputs: Vec<String>,
     pub(super) degree: f64,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct CouplingTable {
     inputs: Vec<String>,

@@ -12,6 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use imvar_api::Figure;
 use imvar_engine::{Case, Finding, Verdict};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::Inputs;
@@ -19,7 +20,7 @@ use crate::text::counted;
 use kinds::{Census, Kind, Member};
 
 /// Cases that changed in the same way.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Group {
     /// What `accept --group` takes. It follows from the cases and their findings, so it names no other group later.
@@ -35,7 +36,7 @@ pub struct Group {
 }
 
 /// Where in the generator a group's change begins.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Cause {
     /// The case in which it was traced.
     pub case: String,

@@ -15,7 +15,7 @@ use std::{fmt, fs};
 use imvar_engine::{Case, Verdict, Versions};
 use rayon::prelude::*;
 use serde::Serialize;
-pub use server::{Choice, Decision, Desk, Server, Shown};
+pub use server::{Action, Decision, Desk, Server, Shown};
 
 pub use self::overview::Standing;
 use crate::Report;
@@ -83,9 +83,10 @@ pub fn write(
 pub fn prepare(folder: &Path) -> io::Result<()> {
     let is_report = ["imvar.js", "imvar.css"].iter().any(|name| folder.join(name).is_file());
     match [PAGE, OVERVIEW, CASES].into_iter().find(|name| !is_report && folder.join(name).exists()) {
-        Some(name) => {
-            Err(io::Error::new(ErrorKind::AlreadyExists, format!("it has a `{name}` that is no part of a report")))
-        }
+        Some(name) => Err(io::Error::new(
+            ErrorKind::AlreadyExists,
+            format!("its `{name}` is no part of a report. Choose another folder."),
+        )),
         None => fs::create_dir_all(folder),
     }
 }

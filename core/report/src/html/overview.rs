@@ -19,7 +19,7 @@ pub struct Standing {
     pub version: String,
     /// The decision that stands on it, if any.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub choice: Option<super::Choice>,
+    pub action: Option<super::Action>,
     /// Who decided, and why.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub remark: String,

@@ -33,7 +33,7 @@ pub trait Desk {
 /// What a person does with some cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Choice {
+pub enum Action {
     /// Their candidates become the baselines.
     Accept,
     /// Their candidates are wrong.
@@ -55,7 +55,7 @@ pub struct Shown {
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Decision {
     /// What to do.
-    pub choice: Choice,
+    pub action: Action,
     /// With which cases.
     pub cases: Vec<Shown>,
     /// Why. It may be empty.

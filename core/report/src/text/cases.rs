@@ -47,7 +47,7 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
 pub fn case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     writeln!(out, "{}", Heading(case.verdict, &case.name))?;
     findings::write(out, &case.findings)?;
-    let Counts { added, removed, modified, unchanged } = case.counts;
+    let Counts { added, removed, modified, unchanged, .. } = case.counts;
     if added + removed + modified + unchanged > findings::MOST_OBJECTS {
         let [added, removed, modified, unchanged] = [added, removed, modified, unchanged].map(|it| Figure(it as f64));
         writeln!(out, "  {added} added, {removed} removed, {modified} modified, {unchanged} unchanged")?;

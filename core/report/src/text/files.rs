@@ -22,7 +22,7 @@ pub fn checks(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
 pub fn measurements(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
     for (index, file) in files.iter().filter(|file| file.error.is_none()).enumerate() {
         writeln!(out, "{}{BOLD}{}{BOLD:#}", if index > 0 { "\n" } else { "" }, plain(&file.path))?;
-        wrapped(out, "  ", values(&file.metrics))?;
+        wrapped(out, "  ", values(file.metrics.iter()))?;
         for object in &file.objects {
             write_object(out, object)?;
         }
@@ -33,18 +33,18 @@ pub fn measurements(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
 
 fn write_object(out: &mut dyn Write, object: &MeasuredObject) -> io::Result<()> {
     writeln!(out, "  {BOLD}{}{BOLD:#}", plain(&object.name))?;
-    let by_part: BTreeSet<_> = object.parts.iter().map(|part| &part.metric).collect();
+    let by_part: BTreeSet<_> = object.parts.iter().map(|part| part.metric.as_str()).collect();
     wrapped(out, "    ", values(object.metrics.iter().filter(|(metric, _)| !by_part.contains(metric))))?;
     for metric in by_part {
         writeln!(out, "    {DIM}{}:{DIM:#}", plain(metric))?;
-        let parts = object.parts.iter().filter(|part| part.metric == *metric);
-        wrapped(out, "      ", values(parts.map(|part| (&part.name, &part.value))))?;
+        let parts = object.parts.iter().filter(|part| part.metric == metric);
+        wrapped(out, "      ", values(parts.map(|part| (part.name.as_str(), part.value))))?;
     }
     Ok(())
 }
 
-fn values<'v>(values: impl IntoIterator<Item = (&'v String, &'v f64)>) -> Vec<String> {
-    values.into_iter().map(|(name, &value)| format!("{} {}", plain(name), Figure(value))).collect()
+fn values<'v>(values: impl IntoIterator<Item = (&'v str, f64)>) -> Vec<String> {
+    values.into_iter().map(|(name, value)| format!("{} {}", plain(name), Figure(value))).collect()
 }
 
 /// Fills lines with whole items.

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use imvar_trace::{Branch, Branches, Event};
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -43,7 +44,7 @@ pub struct Class<'c> {
 }
 
 /// What one input is in the cases of a class.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Spread {
     /// The least and the greatest of its numbers.

@@ -35,7 +35,7 @@ pub struct BuiltIn {
 type Drawn = (Result<String, String>, Trace);
 
 /// A suite's generator. It draws any inputs, whether they are a stored case or not.
-pub struct Generator<'s> {
+pub(crate) struct Generator<'s> {
     pub(crate) suite: &'s Suite,
     kind: Kind<'s>,
     pub(crate) purpose: Purpose,
@@ -48,7 +48,7 @@ enum Kind<'s> {
 
 /// How a generator ended.
 #[derive(Debug)]
-pub enum Ended {
+pub(crate) enum Ended {
     /// It wrote an image.
     Wrote,
     /// It failed, and this is why.
@@ -59,23 +59,23 @@ pub enum Ended {
 
 /// One call of a generator. Its files go when it is dropped.
 #[derive(Debug)]
-pub struct Attempt {
+pub(crate) struct Attempt {
     /// How it ended.
-    pub ended: Ended,
+    pub(crate) ended: Ended,
     /// The image, if it wrote one.
-    pub output: PathBuf,
+    pub(crate) output: PathBuf,
     /// The end of what it printed.
-    pub log: String,
+    pub(crate) log: String,
     /// How long it took.
-    pub took: Duration,
+    pub(crate) took: Duration,
     /// What its instruments reported, which may be nothing; or why that is of no use.
-    pub trace: Result<Trace, String>,
+    pub(crate) trace: Result<Trace, String>,
     _scratch: TempDir,
 }
 
 impl<'s> Generator<'s> {
     /// The one that a suite names, or else the built-in one.
-    pub fn of(suite: &'s Suite, built_in: Option<BuiltIn>) -> Result<Self> {
+    pub(crate) fn of(suite: &'s Suite, built_in: Option<BuiltIn>) -> Result<Self> {
         let kind = suite.settings.generator.as_ref().map(Kind::Program).or(built_in.map(Kind::BuiltIn));
         let kind = kind.ok_or_else(|| {
             Error::invalid(suite.file().display(), "it has no [generator], and this imvar was built without one.")
@@ -84,13 +84,24 @@ impl<'s> Generator<'s> {
     }
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
-    pub fn generate(&self, model: &str, inputs: &Inputs, tracing: Tracing, stop: &AtomicBool) -> Result<Attempt> {
+    pub(crate) fn generate(
+        &self,
+        model: &str,
+        inputs: &Inputs,
+        tracing: Tracing,
+        stop: &AtomicBool,
+    ) -> Result<Attempt> {
         let (folder, scratch) = (self.suite.folder(), self.scratch()?);
         let output = scratch.path().join(self.suite.settings.extension().on("candidate"));
         let started = Instant::now();
         let (ended, log, trace) = match self.kind {
             Kind::Program(program) => {
-                let (ended, log) = program.run(folder, model, inputs, &output, tracing, stop)?;
+                let written = output.with_file_name(self.suite.settings.extension().on("output"));
+                let (ended, log) = program.run(folder, model, inputs, &written, tracing, stop)?;
+                if matches!(ended, Ended::Wrote) {
+                    // Only this file is stored. By another name it is judged without those beside it, such as a .dbf.
+                    fs::rename(&written, &output).at(&written)?;
+                }
                 let trace = read_trace(&output.with_file_name(TRACE_FILE), tracing.priority);
                 (ended, log, trace.map_err(|error| format!("the generator's trace {error}")))
             }

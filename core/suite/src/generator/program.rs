@@ -11,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use imvar_trace::Tracing;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::process::{self, End};
@@ -26,12 +27,14 @@ const OUTPUT: &str = "{output}";
 /// Room for a stack trace. The cause of a failure is at the end of a log, so the start is what goes.
 const MOST_LOG_BYTES: u64 = 4096;
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Program {
+    /// The program and its arguments, in which `{model}`, `{inputs}` and `{output}` are filled in.
     command: Template,
     #[serde(default)]
     pub(crate) extension: Extension,
+    /// The longest that one case may take.
     #[serde(default = "default_timeout_s")]
     timeout_s: NonZeroU64,
     /// The files and folders that it is made of, besides those that its command names.
@@ -42,17 +45,32 @@ fn default_timeout_s() -> NonZeroU64 {
     const { NonZeroU64::new(600).expect("it is not zero") }
 }
 
-#[derive(Debug, Deserialize)]
-#[serde(try_from = "Vec<String>")]
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "Words")]
+#[schemars(!try_from, with = "Words")]
 struct Template {
     program: String,
     arguments: Vec<String>,
 }
 
-impl TryFrom<Vec<String>> for Template {
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = r#"`command` must be a list of words, such as ["python3", "draft.py", "{output}"]"#)]
+enum Words {
+    List(Vec<String>),
+}
+
+impl TryFrom<Words> for Template {
     type Error = String;
 
-    fn try_from(words: Vec<String>) -> Result<Self, String> {
+    fn try_from(Words::List(words): Words) -> Result<Self, String> {
+        let braced =
+            words.iter().flat_map(|word| word.split_inclusive('}')).filter_map(|it| Some(&it[it.rfind('{')?..]));
+        for typed in braced {
+            let is_near = |known: &&str| strsim::osa_distance(known, &typed.to_lowercase()) <= 1;
+            if let Some(meant) = [MODEL, INPUTS, OUTPUT].into_iter().find(is_near).filter(|&meant| meant != typed) {
+                return Err(format!("`command` has {typed}, which is not filled in. Did you mean {meant}?"));
+            }
+        }
         match words.split_first() {
             Some((program, arguments)) if arguments.iter().any(|argument| argument.contains(OUTPUT)) => {
                 Ok(Self { program: program.clone(), arguments: arguments.to_vec() })

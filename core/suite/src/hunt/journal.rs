@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -35,12 +35,12 @@ struct Pages {
 
 impl Journal {
     pub(super) fn open(path: PathBuf) -> Result<Self> {
-        let mut file = File::options().create(true).read(true).append(true).open(&path).at(&path)?;
+        let mut file = File::options().create(true).truncate(false).read(true).write(true).open(&path).at(&path)?;
         let mut bytes = Vec::new();
         file.read_to_end(&mut bytes).at(&path)?;
         // A line that a kill cut short is tested again.
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
-        file.set_len(whole as u64).at(&path)?;
+        file.set_len(whole as u64).and_then(|()| file.seek(SeekFrom::End(0))).at(&path)?;
         let mut pages = Pages { file, earlier: HashMap::new(), images: HashMap::new() };
         let lines = bytes[..whole].split(|&byte| byte == b'\n');
         for Tested { inputs, outcome, images } in lines.filter_map(|line| serde_json::from_slice(line).ok()) {

@@ -17,11 +17,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
 use crate::error::At;
+use crate::generator::Generator;
 use crate::inputs::NAME;
 use crate::lock::Lock;
 use crate::scratch::Purpose;
 use crate::store::Store;
-use crate::{Added, BuiltIn, Error, Generator, ImageId, Inputs, OnChange, Result, Row, Suite};
+use crate::{Added, BuiltIn, Error, ImageId, Inputs, OnChange, Result, Row, Suite};
 
 /// Of a hash in a name.
 const DIGITS: usize = 8;
@@ -56,9 +57,11 @@ pub struct Hunted<'a> {
 }
 
 impl<'a> Hunt<'a> {
-    /// The model is named as for [`Suite::add`]. `built_in` is the generator of a suite that names none.
+    /// The model is named as for [`Suite::add`], or by its stem. `built_in` is the generator of a suite that names none.
     pub fn new(suite: &'a Suite, profile: &'a Profile<'a>, built_in: Option<BuiltIn>, model: &str) -> Result<Self> {
-        let model = suite.model(model)?;
+        let stored = suite.cases()?.stored;
+        let by_stem = stored.iter().find(|case| case.record.name_parts().0 == model);
+        let model = by_stem.map_or_else(|| suite.model(model), |case| Ok(case.model().to_owned()))?;
         let name = &blake3::hash(model.as_bytes()).to_hex()[..DIGITS];
         let folder = suite.hunts_folder().join(name);
         Ok(Self { _locks: suite.lock_hunt(name)?, suite, profile, built_in, model, folder })
@@ -171,12 +174,10 @@ impl<'a> Hunt<'a> {
     fn fingerprint(&self, against: Option<&Suite>) -> blake3::Hash {
         let mut files = self.profile.files().to_vec();
         for suite in [self.suite].into_iter().chain(against) {
-            files.extend([suite.file(), suite.folder().join(&self.model)]);
-            files.extend(suite.settings.generator.iter().flat_map(|program| program.own_files(suite.folder())));
+            files.extend(suite.sources([self.model.as_str()]));
         }
         let mut hasher = blake3::Hasher::new();
         for file in files {
-            // A model need not be a file.
             hasher.update(&fs::read(file).unwrap_or_default());
         }
         hasher.finalize()

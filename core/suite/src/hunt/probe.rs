@@ -9,9 +9,9 @@ use imvar_trace::{Branch, Trace, Tracing};
 use super::journal::Tested;
 use super::{Hunt, crash};
 use crate::examiner::calling;
-use crate::generator::NOT_STARTED;
+use crate::generator::{Attempt, Ended, Generator, NOT_STARTED};
 use crate::inputs::NAME;
-use crate::{Attempt, Ended, Error, Generator, Inputs, Result};
+use crate::{Error, Inputs, Result};
 
 /// The kind of every difference between two versions. One change moves many metrics at once.
 const DIFFERS: &str = "differs";

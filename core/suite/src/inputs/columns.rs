@@ -2,32 +2,49 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::NAME;
+use super::{Fault, NAME};
 
-/// By header, as [`normal`] writes it.
-#[derive(Debug, Default, Deserialize)]
+/// By header. Letter case and stray spaces do not count.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "BTreeMap<String, toml::Value>")]
-pub(crate) struct Columns(BTreeMap<String, Settings>);
+#[schemars(!try_from, with = "BTreeMap<String, Written>")]
+pub(crate) struct Columns(BTreeMap<String, Column>);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+/// An input's name, or a table.
+// It is read by hand, since serde could not say what is wrong with a table.
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Written {
+    Input(String),
+    Table(Column),
+}
+
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-struct Settings {
+struct Column {
+    /// What the generator calls it.
     input: Option<String>,
+    /// Its lengths are in this unit, and are stored in millimetres.
     unit: Option<Unit>,
+    /// Its cells are text, even those that look like numbers.
     text: bool,
+    /// It is not stored.
     skip: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Unit {
     Mm,
     Cm,
     M,
-    #[serde(alias = "inch", alias = "inches")]
     In,
+    Inch,
+    Inches,
 }
 
 impl Unit {
@@ -38,7 +55,7 @@ impl Unit {
             Self::Mm => 1.0,
             Self::Cm => 10.0,
             Self::M => 1000.0,
-            Self::In => 25.4,
+            Self::In | Self::Inch | Self::Inches => 25.4,
         };
         (length * size * STEPS_PER_MM).round() / STEPS_PER_MM
     }
@@ -54,10 +71,30 @@ pub(super) enum Holds {
 }
 
 impl Columns {
+    /// A note for each column that a file lacks. If one that is to be skipped seems to be there under another spelling,
+    /// that is an error, since it would be stored.
+    pub(super) fn unmatched(&self, headers: &[&str]) -> Result<Vec<String>, Fault> {
+        /// By Jaro's measure: a letter or a hyphen more or less.
+        const NEARLY_THE_SAME: f64 = 0.85;
+        let headers: Vec<_> = headers.iter().map(|header| normal(header)).collect();
+        let note = |(name, column): (&String, &Column)| {
+            let mut others = headers.iter().filter(|header| !self.0.contains_key(*header));
+            match others.find(|header| strsim::jaro(header, name) > NEARLY_THE_SAME) {
+                Some(near) if column.skip => Err(Fault::new(
+                    format!("column `{near}`"),
+                    format!("[columns] skips `{name}`, but not this one. Give it a line of its own there."),
+                )),
+                Some(near) => Ok(format!("it has no column `{name}`, which [columns] names. Did you mean `{near}`?")),
+                None => Ok(format!("it has no column `{name}`, which [columns] names.")),
+            }
+        };
+        self.0.iter().filter(|(name, _)| !headers.contains(name)).map(note).collect()
+    }
+
     /// The input that a header stands for, and what it holds; `None` if the column is to be left out.
     pub(super) fn input(&self, header: &str) -> Option<(String, Holds)> {
         let header = normal(header);
-        let Settings { input, unit, text, skip } = self.0.get(&header).cloned().unwrap_or_default();
+        let Column { input, unit, text, skip } = self.0.get(&header).cloned().unwrap_or_default();
         let input = input.unwrap_or(header);
         let holds = if text || input == NAME { Holds::Text } else { unit.map_or(Holds::Anything, Holds::Length) };
         (!skip).then_some((input, holds))
@@ -71,7 +108,7 @@ impl TryFrom<BTreeMap<String, toml::Value>> for Columns {
         let mut columns = BTreeMap::new();
         for (header, value) in written {
             let settings = match value {
-                toml::Value::String(input) => Settings { input: Some(input), ..Settings::default() },
+                toml::Value::String(input) => Column { input: Some(input), ..Column::default() },
                 table => table.try_into().map_err(|error| format!("column `{header}`: {}", error.message()))?,
             };
             if settings.text && settings.unit.is_some() {

@@ -35,6 +35,16 @@ pub struct Row {
     inputs: Inputs,
 }
 
+/// What a file of inputs holds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rows {
+    /// At least one.
+    pub rows: Vec<Row>,
+    /// What may be a slip, as sentences for the user.
+    pub notes: Vec<String>,
+}
+
 impl Row {
     pub(crate) fn new(mut inputs: Inputs) -> Self {
         inputs.sort_keys();
@@ -47,7 +57,7 @@ impl Row {
     }
 
     /// Reads a CSV or JSON file, by a suite's settings for columns if there is a suite. Errors call it `file`.
-    pub fn read_all(source: impl Read, file: &Path, suite: Option<&Suite>) -> Result<Vec<Self>> {
+    pub fn read_all(source: impl Read, file: &Path, suite: Option<&Suite>) -> Result<Rows> {
         let mut bytes = Vec::new();
         source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes).at(file)?;
         let refuse = |problem: &str| Err(Error::invalid(file.display(), problem));
@@ -70,9 +80,20 @@ impl Row {
             _ => text.trim_start().starts_with(['{', '[']),
         };
         let table = if is_json { json::read(&text) } else { delimited::read(&text) };
-        match table.and_then(|table| table.rows(columns, settings.and_then(|settings| settings.decimal_mark))) {
-            Ok(rows) if rows.is_empty() => refuse("it has no rows of inputs."),
-            Ok(rows) => Ok(rows),
+        let read = |table: table::Table| {
+            // A hook's JSON is written for imvar, and need not have the columns of a spreadsheet.
+            let notes = if is_json { Vec::new() } else { columns.unmatched(&table.headers())? };
+            Ok(Rows { rows: table.rows(columns, settings.and_then(|settings| settings.decimal_mark))?, notes })
+        };
+        match table.and_then(read) {
+            Ok(Rows { rows, .. }) if rows.is_empty() => refuse("it has no rows of inputs."),
+            Ok(mut read) => {
+                if !read.rows.iter().any(|row| row.inputs.contains_key(NAME)) {
+                    read.notes
+                        .push(format!("it has no `{NAME}`, so its rows go by hashes. [columns] can rename a column."));
+                }
+                Ok(read)
+            }
             Err(Fault { place, problem }) => Err(Error::invalid(format_args!("{}, {place}", file.display()), problem)),
         }
     }

@@ -1,11 +1,12 @@
 //! Numbers as spreadsheets write them: 1040.5, 1040,5, 1,040.5, 1.040,5, 1 040,5.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// Set thousands apart everywhere: spaces of three widths, and the Swiss apostrophe in two shapes.
 const GROUP_MARKS: [char; 5] = [' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 pub(crate) enum DecimalMark {
     #[serde(rename = ".")]
     Point,

@@ -35,6 +35,10 @@ struct Habits<'t> {
 }
 
 impl Table {
+    pub(super) fn headers(&self) -> Vec<&str> {
+        self.lines.iter().take(1).flat_map(|line| &line.cells).map(|(header, _)| header.as_str()).collect()
+    }
+
     pub(super) fn rows(&self, columns: &Columns, set_mark: Option<DecimalMark>) -> Result<Vec<Row>, Fault> {
         let habits = self.habits(columns, set_mark);
         let mut rows: Vec<Row> = Vec::new();

@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -22,7 +21,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(crate) fn read(suite: &Suite) -> Result<Option<Self>> {
-        disk::read_json(&path(suite))
+        disk::read_json(&suite.plan_path())
     }
 
     pub(crate) fn has_done(&self, case: &StoredCase) -> bool {
@@ -30,10 +29,6 @@ impl Plan {
     }
 
     pub(crate) fn write(&self, suite: &Suite) -> Result<()> {
-        Staged::json(path(suite), Survives::PowerCut, self)?.commit()
+        Staged::json(suite.plan_path(), Survives::PowerCut, self)?.commit()
     }
-}
-
-fn path(suite: &Suite) -> PathBuf {
-    suite.local_folder().join("run.json")
 }

@@ -72,6 +72,10 @@ impl<'s> Run<'s> {
     pub fn shard(self, shard: Shard, in_folder: &'s Suite, profile: &Profile, resume: bool) -> Result<Self> {
         let (path, state) = (in_folder.local_folder().join(MANIFEST), state::of(self.suite, profile)?);
         let earlier = disk::read_json::<Manifest>(&path)?;
+        if let Some(other) = earlier.as_ref().map(|it| it.shard).filter(|it| it.count == shard.count && *it != shard) {
+            let problem = format!("it holds shard {other}. Give each shard a folder of its own.");
+            return Err(Error::invalid(in_folder.local_folder().display(), problem));
+        }
         if resume && let Some((manifest, plan)) = earlier.as_ref().zip(Plan::read(in_folder)?) {
             if (manifest.shard, &manifest.state) != (shard, &state) {
                 return Err(Error::invalid(
@@ -156,7 +160,10 @@ fn find(suite: &Suite, folders: &[PathBuf], state: &str) -> Result<Vec<(Suite, P
             disk::list(given)?.into_iter().filter(is_shard).collect()
         };
         if within.is_empty() {
-            return Err(Error::invalid(given.display(), "there is no shard there. Did its job fail?"));
+            return Err(Error::invalid(
+                given.display(),
+                "there is no shard there. Check the path, and that its job ran.",
+            ));
         }
         for folder in within {
             let refuse = |problem| Error::invalid(folder.display(), problem);

@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Finished, Plan, Progress, Run, RunOptions, shards};
@@ -27,12 +28,14 @@ const MOST_IDLE_ROUNDS: usize = 2;
 const MOST_SILENCE: Duration = Duration::from_secs(600);
 
 /// The `[slurm]` of a suite file.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Cluster {
+    /// As `sbatch --partition` takes it.
     partition: Option<String>,
     /// For a whole batch.
     time: Option<String>,
+    /// As `sbatch --mem` takes it.
     memory: Option<String>,
     /// The cases that one task runs, one after another.
     batch_size: NonZeroUsize,

@@ -37,10 +37,12 @@ impl Fit {
         /// A piece that was reshaped as well is mirrored only if that explains most of the difference.
         const MUCH_BETTER: f64 = 0.25;
         let direct = Self::direct(before, after, scale);
-        if direct.is_same() {
+        let flip = Affine::FLIP_X.then_scale(scale);
+        let guess = |first| placements(&before.contour, &after.contour, first)[0];
+        if direct.is_same() || !guess(flip).rivals(&guess(Affine::scale(scale)), &before.contour) {
             return direct;
         }
-        let mirrored = Self::best(before, after, Affine::FLIP_X.then_scale(scale));
+        let mirrored = Self::best(before, after, flip);
         let fits_better = !direct.has_same_outline() && mirrored.outline < MUCH_BETTER * direct.outline;
         let marks_agree = mirrored.has_same_outline() || mirrored.marks <= direct.marks;
         if mirrored.is_same() || (fits_better && marks_agree) { mirrored } else { direct }
@@ -93,7 +95,9 @@ impl Fit {
 
     /// An outline that fits comes first: a lost notch must not turn a nearly symmetric piece around.
     fn cost(&self) -> (bool, f64) {
-        (!self.has_same_outline(), self.outline + self.marks)
+        // Of two ways that are as good, the one that turns less is likelier: most pieces lie as they did.
+        let turn = 1.0 - direction(self.motion, Vec2::new(0.0, 1.0)).normalize().y;
+        (!self.has_same_outline(), self.outline + self.marks + turn * NOISE_MM / 2.0)
     }
 
     fn of(before: &Silhouette, after: &Silhouette, motion: Affine) -> Self {

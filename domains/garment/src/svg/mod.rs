@@ -1,6 +1,8 @@
 //! SVG, resolved into a drawing: nothing after this module knows of CSS, units or `use`.
 
 mod artwork;
+mod cascade;
+mod css;
 mod element;
 mod guard;
 mod names;

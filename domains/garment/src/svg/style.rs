@@ -1,17 +1,10 @@
 //! The few properties that decide whether a line shows, and how.
 
-use std::cell::Cell;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use imvar_engine::ReadError;
-use roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, Selector, StyleSheet};
 use svgtypes::{Color, Length, LengthListParser};
 
 use crate::drawing::Ink;
-
-/// A selector of many descendants takes exponential time on a deep tree. Real sheets take some thousand steps.
-const MOST_SELECTOR_STEPS: u32 = 100_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Property {
@@ -31,10 +24,10 @@ pub(super) enum Property {
     TransformOrigin,
 }
 
-const PROPERTIES: usize = Property::TransformOrigin as usize + 1;
+pub(super) const PROPERTIES: usize = Property::TransformOrigin as usize + 1;
 
 impl Property {
-    fn named(name: &str) -> Option<Self> {
+    pub(super) fn named(name: &str) -> Option<Self> {
         Some(match name {
             "display" => Self::Display,
             "visibility" => Self::Visibility,
@@ -54,8 +47,9 @@ impl Property {
         })
     }
 
-    fn in_css(name: &str) -> Option<Self> {
-        Self::named(name).or_else(|| Self::named(&name.to_ascii_lowercase()))
+    pub(super) fn in_css(name: &str) -> Option<Self> {
+        let has_capitals = name.bytes().any(|letter| letter.is_ascii_uppercase());
+        if has_capitals { Self::named(&name.to_ascii_lowercase()) } else { Self::named(name) }
     }
 }
 
@@ -112,7 +106,7 @@ impl<'a> Style<'a> {
         self.get(property).is_some_and(|value| value.parse::<Length>().is_ok_and(|length| length.number <= 0.0))
     }
 
-    fn set(&mut self, property: Property, value: &'a str) {
+    pub(super) fn set(&mut self, property: Property, value: &'a str) {
         self.0[property as usize] = Some(value.trim()).filter(|value| !["", "inherit"].contains(value));
     }
 }
@@ -132,119 +126,4 @@ fn dash_pattern(dashes: &str) -> Option<u64> {
         }
         hasher.finish()
     })
-}
-
-struct Declaration<'a> {
-    property: Property,
-    value: &'a str,
-    is_important: bool,
-}
-
-impl<'a> Declaration<'a> {
-    fn of(css: simplecss::Declaration<'a>) -> Option<Self> {
-        Some(Self { property: Property::in_css(css.name)?, value: css.value, is_important: css.important })
-    }
-}
-
-/// A document's style sheets.
-pub(super) struct Cascade<'a> {
-    /// From the least specific to the most.
-    rules: Vec<(Selector<'a>, Vec<Declaration<'a>>)>,
-    steps_left: Cell<u32>,
-}
-
-impl<'a> Cascade<'a> {
-    pub(super) fn new(document: &'a Document) -> Self {
-        let mut sheet = StyleSheet::new();
-        for style in document.descendants().filter(|node| node.has_tag_name("style")) {
-            style.children().filter(Node::is_text).filter_map(|text| text.text()).for_each(|css| sheet.parse_more(css));
-        }
-        let rules = sheet.rules.into_iter().filter_map(|rule| {
-            let declarations: Vec<_> = rule.declarations.into_iter().filter_map(Declaration::of).collect();
-            (!declarations.is_empty()).then_some((rule.selector, declarations))
-        });
-        Self { rules: rules.collect(), steps_left: Cell::new(MOST_SELECTOR_STEPS) }
-    }
-
-    /// What is set on an element itself: by its attributes, by the sheets over those, and by `style` over both.
-    pub(super) fn declared(&self, element: Node<'a, 'a>) -> Result<Style<'a>, ReadError> {
-        let mut style = Style::default();
-        for attribute in element.attributes().filter(|attribute| attribute.namespace().is_none()) {
-            if let Some(property) = Property::named(attribute.name()) {
-                style.set(property, attribute.value());
-            }
-        }
-
-        let mut important = [false; PROPERTIES];
-        let mut apply = |&Declaration { property, value, is_important }: &Declaration<'a>| {
-            if is_important >= important[property as usize] {
-                important[property as usize] = is_important;
-                style.set(property, value);
-            }
-        };
-        let subject = Subject::new(element, &self.steps_left);
-        self.rules
-            .iter()
-            .filter(|(selector, _)| selector.matches(&subject))
-            .flat_map(|rule| &rule.1)
-            .for_each(&mut apply);
-        let inline = DeclarationTokenizer::from(element.attribute("style").unwrap_or_default());
-        inline.filter_map(Declaration::of).for_each(|declaration| apply(&declaration));
-
-        match self.steps_left.get().checked_sub(self.rules.len() as u32) {
-            Some(left @ 1..) => self.steps_left.set(left),
-            _ => {
-                return Err(ReadError::new(
-                    "its style sheets take too long to apply: they have too many or too deep selectors",
-                ));
-            }
-        }
-        Ok(style)
-    }
-}
-
-/// An element as a selector sees it.
-struct Subject<'a, 'c> {
-    element: Node<'a, 'a>,
-    /// Nearly every rule asks for this.
-    class: Option<&'a str>,
-    steps_left: &'c Cell<u32>,
-}
-
-impl<'a, 'c> Subject<'a, 'c> {
-    fn new(element: Node<'a, 'a>, steps_left: &'c Cell<u32>) -> Self {
-        Self { element, class: element.attribute("class"), steps_left }
-    }
-
-    fn step_to(&self, element: Option<Node<'a, 'a>>) -> Option<Self> {
-        self.steps_left.set(self.steps_left.get().checked_sub(1)?);
-        Some(Self::new(element?, self.steps_left))
-    }
-}
-
-impl simplecss::Element for Subject<'_, '_> {
-    fn parent_element(&self) -> Option<Self> {
-        self.step_to(self.element.parent_element())
-    }
-
-    fn prev_sibling_element(&self) -> Option<Self> {
-        self.step_to(self.element.prev_sibling_element())
-    }
-
-    fn has_local_name(&self, name: &str) -> bool {
-        self.element.tag_name().name() == name
-    }
-
-    fn attribute_matches(&self, name: &str, operator: AttributeOperator) -> bool {
-        match (name, operator) {
-            ("class", AttributeOperator::Contains(wanted)) => {
-                self.class.is_some_and(|classes| classes.split_ascii_whitespace().any(|class| class == wanted))
-            }
-            _ => self.element.attribute(name).is_some_and(|value| operator.matches(value)),
-        }
-    }
-
-    fn pseudo_class_matches(&self, class: PseudoClass) -> bool {
-        class == PseudoClass::FirstChild && self.element.prev_sibling_element().is_none()
-    }
 }

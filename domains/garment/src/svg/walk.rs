@@ -7,9 +7,10 @@ use imvar_engine::ReadError;
 use kurbo::Affine;
 use roxmltree::{Document, Node, NodeId};
 
+use super::cascade::Cascade;
 use super::element::{Targets, fault};
 use super::guard::{self, Expansion};
-use super::style::{Cascade, Property, Style};
+use super::style::{Property, Style};
 use super::viewport::Frame;
 use super::{artwork, names, shapes, text};
 use crate::conventions::Conventions;
@@ -25,7 +26,7 @@ pub(super) fn draw<'a>(document: &'a Document<'a>, conventions: &'a Conventions)
     let mut walk = Walk {
         conventions,
         namespace: root.tag_name().namespace(),
-        cascade: Cascade::new(document),
+        cascade: Cascade::new(document)?,
         targets: Targets::new(document),
         expansion: Expansion::default(),
         reused_styles: HashMap::new(),

@@ -1,4 +1,4 @@
-//! An imvar plugin. `cargo doc -p imvar-api --open` shows all that it can use.
+//! An imvar plugin. `cargo doc -p imvar-api --no-deps --open` shows all that it can use.
 
 use imvar_api::{Harmless, Invariant, Metric, Metrics, Result, Role, Scene};
 
