@@ -7,7 +7,7 @@ use imvar_report::text::{counted, plain};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::plugin::explain;
+use super::plugin::{explain, explain_setting};
 use crate::output::{self, Exit, Format};
 
 /// List, show and check profiles
@@ -126,6 +126,9 @@ fn summarise(out: &mut dyn Write, chosen: &Chosen, profile: &Resolved) -> io::Re
 fn show(out: &mut dyn Write, profile: &Resolved, section: &Section) -> io::Result<()> {
     if !section.header.is_empty() {
         writeln!(out, "\n[{}]", section.header)?;
+    }
+    for setting in profile.reader_settings().iter().filter(|_| section.header == "reader") {
+        writeln!(out, "# {}", explain_setting(setting.name, setting.kind, setting.meaning))?;
     }
     let plugin = profile.plugins().find(|(name, _)| section.plugin.as_deref() == Some(name));
     for line in plugin.into_iter().flat_map(|(_, description)| explain(description)) {

@@ -1,6 +1,6 @@
 //! Finds the images in folders, and matches those of two folders by relative path.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -12,31 +12,32 @@ use walkdir::WalkDir;
 pub struct Found {
     /// Their paths from the folder, sorted. What could not be looked at is among them, so that it becomes an error.
     pub images: Vec<PathBuf>,
-    /// How many other files there are, hidden ones aside.
+    /// How many other files there are, but for hidden ones and those that go with an image, as a `.dbf` does.
     pub others: usize,
 }
 
 /// Walks a folder, through links, and past files and folders whose name starts with a dot.
 pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
-    let mut found = Found::default();
+    let (mut images, mut others) = (Vec::new(), Vec::new());
     let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
     let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     let mut walk = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) if is_image(entry.path()) => {
-                found.images.push(relative(entry.path()));
+                images.push(relative(entry.path()));
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
             }
-            Ok(entry) => found.others += usize::from(!entry.file_type().is_dir()),
+            Ok(entry) => others.extend((!entry.file_type().is_dir()).then(|| relative(entry.path()))),
             // A link back to a folder above leads to nothing that is not walked anyway.
             Err(error) if error.loop_ancestor().is_some() => {}
-            Err(error) => found.images.extend(error.path().map(relative)),
+            Err(error) => images.extend(error.path().map(relative)),
         }
     }
-    found
+    let stems: HashSet<_> = images.iter().map(|image| image.with_extension("")).collect();
+    Found { others: others.iter().filter(|other| !stems.contains(&other.with_extension(""))).count(), images }
 }
 
 /// An image's path in either folder.

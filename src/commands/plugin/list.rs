@@ -110,9 +110,13 @@ pub(crate) fn explain(plugin: &Description) -> Vec<String> {
         let unit = if metric.unit.is_empty() { String::new() } else { format!(" [{}]", metric.unit) };
         format!("  {:24} {meaning}{unit}", metric.name)
     });
-    let settings = settings.iter().map(|it| format!("  {:24} Setting, {}. {}", it.name, kind(it.kind), it.meaning));
+    let settings = settings.iter().map(|it| explain_setting(&it.name, it.kind, &it.meaning));
     let title = if about.is_empty() { title } else { format!("{title}: {about}") };
     [title].into_iter().chain(metrics).chain(settings).map(|line| plain(line.trim_end())).collect()
+}
+
+pub(crate) fn explain_setting(name: &str, of: SettingKind, meaning: &str) -> String {
+    format!("  {name:24} Setting, {}. {meaning}", kind(of))
 }
 
 fn spaces(plugin: &Description) -> Vec<&'static str> {

@@ -5,7 +5,7 @@ mod new;
 pub(super) use check::Audit;
 use clap::Subcommand;
 use imvar_engine::Catalog;
-pub(super) use list::{Plugins, explain};
+pub(super) use list::{Plugins, explain, explain_setting};
 
 use crate::output::Exit;
 

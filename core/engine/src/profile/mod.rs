@@ -13,6 +13,7 @@ mod tree;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use imvar_api::Setting;
 pub use bands::Bands;
 pub use listing::{Entry, Section};
 use pairing::Pairing;
@@ -75,6 +76,11 @@ impl<'c> Profile<'c> {
     /// Its enabled plugins: the name that it gives each, and what each says of itself.
     pub fn plugins(&self) -> impl Iterator<Item = (&str, &Description)> {
         self.steps.iter().map(|step| (step.name.as_str(), step.description()))
+    }
+
+    /// The keys that its `[reader]` may have.
+    pub fn reader_settings(&self) -> &'static [Setting] {
+        self.domain.settings()
     }
 
     /// The plugins on whose metrics it sets no limit.
