@@ -69,6 +69,20 @@ fn a_series_is_one_volume_whatever_the_order_of_its_files_and_axes() {
 }
 
 #[test]
+fn a_series_is_told_by_its_headers_however_long_they_are() {
+    let folder = axial(Folder::new(), "ct", &[0, 1]);
+    let [first, second] = ["ct/IM0", "ct/IM1"].map(|name| std::fs::read(folder.path(name)).unwrap());
+    let at = first.windows(4).position(|tag| tag == b"\x20\0\x0e\0").unwrap();
+    let private = [&b"\x19\0\x10\x10OB\0\0\0\0\x01\0"[..], &vec![0; 1 << 16]].concat();
+    let folder = folder.with("ct/IM0", [&first[..at], &private, &first[at..]].concat());
+    assert_eq!(each(&folder.json(&[&["measure", "ct"], &BONE[..]].concat())["files"][0], "volume_mm3"), [36.0]);
+
+    // With a slice that is cut off it is still one series, and so one error.
+    let files = folder.with("ct/IM1", &second[..second.len() - 2]).json(&["measure", "ct"])["files"].take();
+    assert_says(files[0]["error"].as_str().unwrap(), "ct: IM1: it is cut off");
+}
+
+#[test]
 fn a_missing_slice_is_refused() {
     let output = axial(Folder::new(), "ct", &[0, 1, 3, 4]).run(&["measure", "ct"]);
     assert_eq!((output.code, output.stdout.as_str()), (2, ""));

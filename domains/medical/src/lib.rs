@@ -7,13 +7,13 @@ mod backdrop;
 mod formats;
 mod grids;
 mod options;
+mod pairing;
 mod regions;
 mod samples;
 
-use std::collections::HashMap;
 use std::path::Path;
 
-use imvar_api::{Match, Object, Scene, Setting, Settings, Space, scan};
+use imvar_api::{Match, Scene, Setting, Settings, Space};
 use imvar_engine::{Backdrop, Domain, ReadError, Reader};
 use options::Options;
 
@@ -64,19 +64,7 @@ impl Reader for Options {
         Ok(grids::reconcile(versions))
     }
 
-    /// By name, and else by label where one side has no name for it.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
-        let label = |region: &Object| region.attribute(scan::LABEL)?.as_number().map(|label| label.to_string());
-        let mut free: HashMap<_, _> = candidate.objects().map(|region| (region.name(), region)).collect();
-        let by_name: Vec<_> = baseline.objects().map(|region| (region, free.remove(region.name()))).collect();
-        let mut free: HashMap<_, _> = free.into_values().filter_map(|region| Some((label(&region)?, region))).collect();
-        let pair = |(before, after): (Object, Option<Object>)| {
-            let mut by_label = || {
-                let label = label(&before)?;
-                free.remove(&label).filter(|after| [before.name(), after.name()].contains(&label.as_str()))
-            };
-            Some(Match::new(before.index(), after.map(|it| it.index()).or_else(|| Some(by_label()?.index()))?))
-        };
-        by_name.into_iter().filter_map(pair).collect()
+        pairing::pair(baseline, candidate)
     }
 }

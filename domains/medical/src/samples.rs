@@ -36,8 +36,7 @@ impl Coding {
 
     #[inline]
     pub(crate) fn value(&self, sample: &[u8]) -> f64 {
-        let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
-        let word = if self.is_big_endian { sample.iter().fold(0, append) } else { sample.iter().rfold(0, append) };
+        let word = word(sample, self.is_big_endian);
         let unused = u64::BITS - self.bits;
         let stored = match self.number {
             Number::Unsigned => (word << unused >> unused) as f64,
@@ -71,6 +70,13 @@ impl Samples<'_> {
         }
         Ok(())
     }
+}
+
+/// Up to eight bytes as a whole number.
+#[inline]
+pub(crate) fn word(bytes: &[u8], is_big_endian: bool) -> u64 {
+    let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
+    if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
 }
 
 /// One byte for each sample of 1, 2 or 4 bits, of which the first is the highest in its byte.

@@ -18,6 +18,8 @@ use crate::samples::Samples;
 const MOST_VOXELS: u64 = 4_000_000_000;
 /// Of one slice, which is in memory whole.
 const MOST_PIXELS: u64 = 1 << 28;
+/// Or frames of a segmentation. Each takes some memory, however small it is.
+const MOST_SLICES: u64 = 1_000_000;
 
 /// Makes something of a slice.
 pub(crate) type Convert<'c, T> = dyn FnMut(&Samples) -> Result<T, String> + 'c;
@@ -129,10 +131,10 @@ fn pixel_grid(size: [u64; 3]) -> Result<Grid, String> {
     let pixels = columns.saturating_mul(rows);
     if size.contains(&0) {
         return Err("its header gives it no voxels.".to_owned());
-    } else if pixels > MOST_PIXELS || pixels.saturating_mul(slices) > MOST_VOXELS {
-        let [all, each] = [MOST_VOXELS, MOST_PIXELS].map(|most| Figure(most as f64));
+    } else if pixels > MOST_PIXELS || pixels.saturating_mul(slices) > MOST_VOXELS || slices > MOST_SLICES {
+        let [all, each, deep] = [MOST_VOXELS, MOST_PIXELS, MOST_SLICES].map(|most| Figure(most as f64));
         return Err(format!(
-            "it claims {columns} × {rows} × {slices} voxels. The limit is {all}, and {each} in a slice."
+            "it claims {columns} × {rows} × {slices} voxels. The limit is {all}, with {each} in a slice and {deep} slices."
         ));
     }
     let steps = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];

@@ -1,15 +1,101 @@
-//! What has to be known of a compressed frame before a decoder is trusted with it.
+//! Compressed frames, and what has to be known of one before a decoder is trusted with it.
 
-/// Undoes DICOM's run-length coding into little-endian samples. The library's decoder panics on a short segment.
-pub(super) fn run_lengths(frame: &[u8], pixels: usize, width: usize) -> Option<Vec<u8>> {
+use dicom_dictionary_std::uids;
+use jpeg_decoder::PixelFormat;
+
+use super::data_set::HEADER_BYTES;
+use crate::samples::word;
+
+const DAMAGED: &str = "its compressed pixels are cut off or damaged.";
+
+#[derive(Clone, Copy)]
+pub(super) enum Compression {
+    RunLengths,
+    Jpeg,
+    JpegLs,
+    Jpeg2000,
+}
+
+impl Compression {
+    pub(super) fn of(syntax: &str) -> Result<Self, String> {
+        match syntax {
+            uids::RLE_LOSSLESS => Ok(Self::RunLengths),
+            uids::JPEG_BASELINE8_BIT | uids::JPEG_EXTENDED12_BIT | uids::JPEG_LOSSLESS | uids::JPEG_LOSSLESS_SV1 => {
+                Ok(Self::Jpeg)
+            }
+            uids::JPEGLS_LOSSLESS | uids::JPEGLS_NEAR_LOSSLESS => Ok(Self::JpegLs),
+            uids::JPEG2000_LOSSLESS
+            | uids::JPEG2000
+            | uids::JPEG2000MC_LOSSLESS
+            | uids::JPEG2000MC
+            | uids::HTJ2K_LOSSLESS
+            | uids::HTJ2K_LOSSLESS_RPCL
+            | uids::HTJ2K => Ok(Self::Jpeg2000),
+            _ => Err("its compression is not RLE, JPEG, JPEG-LS or JPEG 2000. Convert it with a DICOM toolkit.".into()),
+        }
+    }
+
+    /// Into little-endian samples of `width` bytes.
+    pub(super) fn decode(self, stream: &[u8], size: [u64; 2], width: usize) -> Result<Vec<u8>, String> {
+        let pixels = (size[0] * size[1]) as usize;
+        let decode = || match self {
+            Self::RunLengths => run_lengths(stream, pixels, width),
+            Self::JpegLs => narrowed(jpegls::decode(stream, size[0] as u32, size[1] as u32).ok()?.0, width),
+            Self::Jpeg if jpeg_has_size(stream, size)? => {
+                let bytes = jpeg_decoder::Decoder::new(stream).decode().ok()?;
+                narrowed(bytes.chunks((bytes.len() / pixels).max(1)).map(|it| word(it, IS_BIG_ENDIAN) as u16), width)
+            }
+            Self::Jpeg2000 if jpeg_2000_has_size(stream, size)? => {
+                let image = jpeg2k::Image::from_bytes(stream).ok()?;
+                narrowed(image.components().first()?.data().iter().map(|&sample| sample as u16), width)
+            }
+            Self::Jpeg | Self::Jpeg2000 => None,
+        };
+        Ok(decode().filter(|bytes| bytes.len() == pixels * width).ok_or(DAMAGED)?)
+    }
+}
+
+/// Of the machine, in whose order the JPEG decoder writes.
+const IS_BIG_ENDIAN: bool = cfg!(target_endian = "big");
+
+/// `None` if samples do not have the one or two bytes that the JPEG family allows.
+fn narrowed(samples: impl IntoIterator<Item = u16>, width: usize) -> Option<Vec<u8>> {
+    match width {
+        1 => Some(samples.into_iter().map(|sample| sample as u8).collect()),
+        2 => Some(samples.into_iter().flat_map(u16::to_le_bytes).collect()),
+        _ => None,
+    }
+}
+
+/// The fragments of each frame, from the table of offsets and all fragments after it.
+pub(super) fn frames<'f, 'b>(all: &'f [&'b [u8]], count: usize) -> Result<Vec<&'f [&'b [u8]]>, String> {
+    let (table, fragments) = all.split_first().ok_or(DAMAGED)?;
+    let frames: Vec<_> = if fragments.len() == count {
+        fragments.chunks(1).collect()
+    } else if count == 1 {
+        vec![fragments]
+    } else {
+        let mut starts = table.chunks_exact(4).skip(1).map(|offset| word(offset, false) as usize).peekable();
+        let mut end = 0;
+        let is_last_of_frame = |fragment: &&[u8]| {
+            end += HEADER_BYTES + fragment.len();
+            starts.next_if_eq(&end).is_some()
+        };
+        fragments.split_inclusive(is_last_of_frame).collect()
+    };
+    Ok(Some(frames).filter(|frames| frames.len() == count).ok_or(DAMAGED)?)
+}
+
+/// Undoes DICOM's run-length coding. The decoder of `dicom-rs` panics on a short segment.
+fn run_lengths(frame: &[u8], pixels: usize, width: usize) -> Option<Vec<u8>> {
     /// Two bytes stand for 128 at most.
     const TIGHTEST: usize = 64;
     let (header, _) = frame.get(..64).filter(|_| pixels * width <= frame.len() * TIGHTEST)?.as_chunks();
-    let word = |index: usize| u32::from_le_bytes(header[index]) as usize;
+    let field = |index: usize| u32::from_le_bytes(header[index]) as usize;
     let mut samples = vec![0; pixels * width];
     // Each segment has one byte of every sample, the highest first.
-    for segment in 0..Some(width).filter(|&width| word(0) == width)? {
-        let (mut rest, mut bytes) = (frame.get(word(1 + segment)..)?, Vec::with_capacity(pixels));
+    for segment in 0..Some(width).filter(|&width| field(0) == width)? {
+        let (mut rest, mut bytes) = (frame.get(field(1 + segment)..)?, Vec::with_capacity(pixels));
         while bytes.len() < pixels {
             match rest.split_off_first()?.cast_signed() {
                 -128 => {}
@@ -29,33 +115,24 @@ pub(super) fn run_lengths(frame: &[u8], pixels: usize, width: usize) -> Option<V
     Some(samples)
 }
 
-/// Whether a JPEG or JPEG 2000 stream is of one channel and of this size. Decoders go by the stream's own word.
-pub(super) fn has_size(stream: &[u8], [columns, rows]: [u64; 2]) -> bool {
+/// Whether a stream is of one channel and of this size. Decoders go by the stream's own word.
+fn jpeg_has_size(stream: &[u8], [columns, rows]: [u64; 2]) -> Option<bool> {
+    let mut decoder = jpeg_decoder::Decoder::new(stream);
+    decoder.read_info().ok()?;
+    let info = decoder.info()?;
+    let is_grey = matches!(info.pixel_format, PixelFormat::L8 | PixelFormat::L16);
+    Some(is_grey && [info.width, info.height].map(u64::from) == [columns, rows])
+}
+
+fn jpeg_2000_has_size(stream: &[u8], [columns, rows]: [u64; 2]) -> Option<bool> {
     /// A decoder sets aside much for each tile.
     const SMALLEST_TILE: u64 = 16;
-    let number = |at: usize, bytes: usize| {
-        Some(stream.get(at..at + bytes)?.iter().fold(0, |it, &byte| it << 8 | u64::from(byte)))
-    };
-    let check = || {
-        if !stream.starts_with(&[0xff, 0xd8]) {
-            let size = stream.windows(4).position(|mark| mark == [0xff, 0x4f, 0xff, 0x51])? + 8;
-            let field = |index: usize| number(size + 4 * index, 4);
-            let is_tiled_sanely = field(4)? >= SMALLEST_TILE.min(columns) && field(5)? >= SMALLEST_TILE.min(rows);
-            let own = [field(0)?.checked_sub(field(2)?)?, field(1)?.checked_sub(field(3)?)?, number(size + 32, 2)?];
-            return Some(own == [columns, rows, 1] && is_tiled_sanely);
-        }
-        let mut at = 2;
-        loop {
-            match number(at, 2)? {
-                0xffff => at += 1,
-                0xffc0..=0xffc3 => {
-                    return Some([number(at + 7, 2)?, number(at + 5, 2)?, number(at + 9, 1)?] == [columns, rows, 1]);
-                }
-                _ => at += 2 + number(at + 2, 2)? as usize,
-            }
-        }
-    };
-    check() == Some(true)
+    let number = |at: usize, bytes: usize| Some(word(stream.get(at..at + bytes)?, true));
+    let size = stream.windows(4).position(|mark| mark == [0xff, 0x4f, 0xff, 0x51])? + 8;
+    let field = |index: usize| number(size + 4 * index, 4);
+    let is_tiled_sanely = field(4)? >= SMALLEST_TILE.min(columns) && field(5)? >= SMALLEST_TILE.min(rows);
+    let own = [field(0)?.checked_sub(field(2)?)?, field(1)?.checked_sub(field(3)?)?, number(size + 32, 2)?];
+    Some(own == [columns, rows, 1] && is_tiled_sanely)
 }
 
 #[cfg(test)]
@@ -73,7 +150,15 @@ mod tests {
 
     #[test]
     fn a_stream_that_claims_another_size_is_told() {
-        let jpeg = [0xff, 0xd8, 0xff, 0xe0, 0, 2, 0xff, 0xc3, 0, 11, 16, 0, 3, 0, 4, 1];
-        assert!(has_size(&jpeg, [4, 3]) && !has_size(&jpeg, [3, 4]));
+        let jpeg = [0xff, 0xd8, 0xff, 0xe0, 0, 2, 0xff, 0xc3, 0, 11, 16, 0, 3, 0, 4, 1, 1, 0x11, 0];
+        assert_eq!([[4, 3], [3, 4]].map(|size| jpeg_has_size(&jpeg, size)), [Some(true), Some(false)]);
+    }
+
+    #[test]
+    fn fragments_go_to_frames_by_the_table_of_offsets() {
+        let all: [&[u8]; 4] = [b"\0\0\0\0\x16\0\0\0", b"ab", b"cdef", b"gh"];
+        assert_eq!(frames(&all, 2).unwrap(), [&all[1..3], &all[3..]]);
+        assert_eq!(frames(&all, 1).unwrap(), [&all[1..]]);
+        assert!(frames(&all, 4).is_err());
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use glam::DVec3;
 use imvar_api::{Figure, Grid};
 
-use super::header::Frame;
+use super::frame::Frame;
 use crate::formats::pixel_grid;
 
 /// A slice may be this share of a step from its place. Positions are written with few decimals.
