@@ -84,6 +84,19 @@ fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
 }
 
 #[test]
+fn a_small_shift_between_two_datums_is_put_down_to_them() {
+    let on = |shift: &str, count: u8| {
+        let wells = points((0..count).map(|n| (place(f64::from(n) * 200.0, 0.0), json!({"id": n}))));
+        let crs = format!(r#"{{"crs":{{"properties":{{"name":"+proj=longlat +ellps=WGS84 +towgs84={shift}"}}}},"#);
+        wells.replacen('{', &crs, 1)
+    };
+    let said = |shift, count| changes(&on("0,0,0", count), &on(shift, count), &KEY).concat();
+    assert_says(&said("0,0,8", 9), "is shifted 8 m north, but the files are on different datums");
+    assert_says(&said("0,0,8", 1), "moved 8 m north, perhaps only as the files are on different datums");
+    assert_eq!(said("0,0,80", 9), "sheet: the whole layer is shifted 80 m north (limit 0.5)");
+}
+
+#[test]
 fn features_that_share_a_key_or_a_place_are_still_told_apart() {
     let twins =
         [(place(0.0, 0.0), json!({"id": 1})), (place(90.0, 0.0), json!({"id": 1})), (place(9.0, 9.0), json!({}))];
@@ -136,6 +149,20 @@ fn layers_are_matched_by_name_which_stays_text_and_nothing_is_left_beside_the_fi
 
     let bytes = std::fs::read(folder.path("b.gpkg")).unwrap();
     assert_says(&refusal("a.gpkg", &bytes[..bytes.len() / 2]), "cut off");
+}
+
+#[test]
+fn a_view_is_a_layer_unless_it_never_ends() {
+    let measured = |view: &str| {
+        let folder = Folder::new();
+        geopackage(&folder, "a.gpkg", &[("wells", "dry")]);
+        let script = format!("CREATE VIEW v AS {view}; INSERT INTO gpkg_contents VALUES ('v', 'attributes')");
+        Connection::open(folder.path("a.gpkg")).unwrap().execute_batch(&script).unwrap();
+        folder.json(&["measure", "a.gpkg"])["files"][0].take()
+    };
+    assert_eq!(measured("SELECT wells FROM wells")["metrics"]["feature_count"], 2.0);
+    let endless = measured("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i FROM n WHERE i = 0");
+    assert_says(endless["error"].as_str().unwrap(), "layer v: a view takes too long");
 }
 
 #[test]

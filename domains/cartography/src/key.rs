@@ -32,13 +32,15 @@ impl<'a> Key<'a> {
             Value::Number(number) if number.fract() == 0.0 && number.abs() <= EXACT => {
                 Some(Self::Integer(number as i64))
             }
-            Value::Number(number) => Some(Self::Text(number.to_string().into())),
-            Value::Text(text) if !text.trim().is_empty() => {
-                let integer = text.parse::<i64>().ok().filter(|integer| integer.to_string() == text);
-                Some(integer.map_or(Self::Text(text.trim().into()), Self::Integer))
-            }
+            Value::Number(number) => Some(Self::of_text(number.to_string().into())),
+            Value::Text(text) if !text.trim().is_empty() => Some(Self::of_text(text.trim().into())),
             _ => None,
         }
+    }
+
+    fn of_text(text: Cow<'a, str>) -> Self {
+        let is_plain = text == "0" || !(text.starts_with(['0', '+']) || text.starts_with("-0"));
+        text.parse().ok().filter(|_| is_plain).map_or(Self::Text(text), Self::Integer)
     }
 }
 
@@ -48,5 +50,18 @@ impl Display for Key<'_> {
             Self::Integer(integer) => integer.fmt(f),
             Self::Text(text) => f.write_str(text),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_number_is_one_key_however_it_is_stored() {
+        let key = |value| Key::of([value].into_iter());
+        assert_eq!([key(7.0.into()), key("7".into()), key(" 7 ".into())], [const { Some(Key::Integer(7)) }; 3]);
+        assert_eq!(key(1e17.into()), key("100000000000000000".into()));
+        assert_eq!([key("007".into()), key(" ".into())], [Some(Key::Text("007".into())), None]);
     }
 }

@@ -2,12 +2,11 @@
 
 use std::fmt::Write;
 
-use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::feature::{Field, FieldKind, Layer, SHAPEFILE};
 use imvar_api::{Figure, Role, Scene, SceneBuilder, Space, Value};
 
 use crate::cell::Cell;
 use crate::crs::{Crs, Stated};
-use crate::formats::SHAPEFILE;
 use crate::key::Key;
 use crate::naming::{self, OWN_NAME};
 use crate::options::{Options, is_same_name};
@@ -21,6 +20,9 @@ const MOST_TEXT_BYTES: usize = 2 << 30;
 
 /// The attribute of a scene that holds only the few features that were edited.
 pub(crate) const EXCERPT: &str = "excerpt";
+
+/// The attribute of a scene that has what took a layer from an old datum to WGS 84. The `displacement` plugin reads it.
+pub(crate) const DATUM_SHIFT: &str = "datum_shift";
 
 pub(crate) struct Map<'o> {
     pub(crate) options: &'o Options,
@@ -88,6 +90,9 @@ impl<'o> Map<'o> {
             self.scene.attribute(OWN_NAME, name);
         }
         let crs = crs.map(|stated| Crs::new(&stated, self.options)).transpose()?;
+        if let Some(shift) = crs.as_ref().and_then(|crs| crs.datum_shift.as_deref()) {
+            self.scene.attribute(DATUM_SHIFT, shift);
+        }
         Ok(Features { map: self, layer, key, crs, name: String::new(), path: Vec::new() })
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use imvar_api::feature::Layer;
+use imvar_api::feature::{Layer, SHAPEFILE};
 use imvar_api::{Scene, SceneBuilder};
 
-use crate::formats::SHAPEFILE;
+use crate::map::DATUM_SHIFT;
 use crate::options::is_same_name;
 
 /// The attribute of a scene that keeps what its lone layer is called in the file.
@@ -99,6 +99,7 @@ fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
     }
     let mut copy = SceneBuilder::new(scene.space(), scene.format());
     layers.iter().for_each(|renamed| renamed.layer.describe(&mut copy));
+    scene.attributes().filter(|&(key, _)| key == DATUM_SHIFT).for_each(|(key, shift)| _ = copy.attribute(key, shift));
     let by_name: HashMap<_, _> = layers.iter().map(|renamed| (renamed.was.as_str(), renamed)).collect();
     for feature in scene.objects() {
         let Renamed { was, layer, fields } = by_name[feature.layer()];

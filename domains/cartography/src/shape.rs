@@ -2,10 +2,14 @@
 
 use std::f64::consts::TAU;
 
-use imvar_api::{Point, Role, Vec2};
+use imvar_api::{Figure, Point, Role, Vec2};
 
 /// A chord of this angle is 1 cm from an arc with a radius of 1 km.
 const ARC_STEP: f64 = TAU / 720.0;
+
+/// The vertices that may be made up for the arcs of a feature, or for the long edges of a path. A few bytes of either
+/// can stand for thousands. A country's border needs a tenth of this.
+pub(crate) const MOST_ADDED: usize = 2_000_000;
 
 /// x, y and the height, which is NaN if there is none.
 pub(crate) type Position = [f64; 3];
@@ -17,12 +21,15 @@ pub(crate) type Path<'s> = (Role, &'s [Position]);
 pub(crate) struct Shape {
     positions: Vec<Position>,
     starts: Vec<(Role, usize)>,
+    /// How many positions are made up for arcs.
+    added: usize,
 }
 
 impl Shape {
     pub(crate) fn clear(&mut self) {
         self.positions.clear();
         self.starts.clear();
+        self.added = 0;
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -41,11 +48,17 @@ impl Shape {
     }
 
     /// Goes on with the latest path, in arcs that each run through three of the positions.
-    pub(crate) fn extend_arcs(&mut self, positions: &[Position]) {
+    pub(crate) fn extend_arcs(&mut self, positions: &[Position]) -> Result<(), String> {
         self.positions.extend(positions.first());
         for arc in positions.windows(3).step_by(2) {
-            self.positions.extend(between(arc[0], arc[1], arc[2]).chain([arc[2]]));
+            let between = between(arc[0], arc[1], arc[2]);
+            self.added += between.len();
+            if self.added > MOST_ADDED {
+                return Err(format!("its arcs take more than the limit of {} vertices", Figure(MOST_ADDED as f64)));
+            }
+            self.positions.extend(between.chain([arc[2]]));
         }
+        Ok(())
     }
 
     /// Adds each position as a point. An empty point is written as NaN.
@@ -88,7 +101,7 @@ pub(crate) fn ring_role(index: usize) -> Role {
 }
 
 /// Positions on the arc through three, without its ends.
-fn between(start: Position, through: Position, end: Position) -> impl Iterator<Item = Position> {
+fn between(start: Position, through: Position, end: Position) -> impl ExactSizeIterator<Item = Position> {
     let origin = Point::new(start[0], start[1]);
     let [b, c] = [through, end].map(|[x, y, _]| Point::new(x, y) - origin);
     let is_circle = c == Vec2::ZERO;
@@ -113,10 +126,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_few_arcs_cannot_stand_for_millions_of_vertices() {
+        let circles = [[0.0; 3], [1.0; 3]].repeat(3000);
+        assert!(Shape::default().start(Role::LINE).extend_arcs(&circles).unwrap_err().contains("limit of 2,000,000"));
+    }
+
+    #[test]
     fn an_arc_stays_on_its_circle_and_on_the_side_of_its_middle() {
         for side in [1.0, -1.0] {
             let mut shape = Shape::default();
-            shape.start(Role::LINE).extend_arcs(&[[15.0, 5.0, 0.0], [11.0, 5.0 + 8.0 * side, 0.0], [-5.0, 5.0, 0.0]]);
+            shape
+                .start(Role::LINE)
+                .extend_arcs(&[[15.0, 5.0, 0.0], [11.0, 5.0 + 8.0 * side, 0.0], [-5.0, 5.0, 0.0]])
+                .unwrap();
             let (_, positions) = shape.paths().next().unwrap();
             assert!(positions.len() > 300);
             for [x, y, _] in positions {

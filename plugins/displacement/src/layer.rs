@@ -1,12 +1,26 @@
 //! A shift of a whole layer, said once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use imvar_api::feature::ASTRAY_M;
-use imvar_api::{Comparison, Figure, Metrics, Point};
+use imvar_api::{Comparison, Figure, Metrics, Point, Scene};
 use imvar_geometry::globe;
 
 use crate::{LAYER_SHIFT, compass, gap};
+
+/// The attribute of a scene that has what took a layer from an old datum to WGS 84.
+const DATUM_SHIFT: &str = "datum_shift";
+/// The published shifts for one old datum differ by up to this.
+const DATUM_DOUBT_M: f64 = 20.0;
+
+/// How far features may seem to have moved, only because another program took them from one datum to the other.
+pub(crate) fn datum_doubt_m(comparison: &Comparison) -> f64 {
+    let shifts = |scene: &Scene| {
+        let shifts = scene.attributes().filter(|&(key, _)| key == DATUM_SHIFT);
+        shifts.filter_map(|(_, shift)| shift.as_text().map(str::to_owned)).collect::<BTreeSet<_>>()
+    };
+    if shifts(comparison.baseline()) == shifts(comparison.candidate()) { 0.0 } else { DATUM_DOUBT_M }
+}
 
 /// Returns the layers that are so far astray that nothing else can be said of their geometry.
 pub(crate) fn record_shifts<'s>(comparison: &Comparison<'s>, out: &mut Metrics) -> Vec<&'s str> {
@@ -26,6 +40,12 @@ pub(crate) fn record_shifts<'s>(comparison: &Comparison<'s>, out: &mut Metrics) 
         } else if metres > ASTRAY_M {
             astray.push(layer);
             format!("{subject} lies {} km to the {way}: a wrong CRS, or swapped axes?", Figure(metres / 1000.0))
+        } else if metres < datum_doubt_m(comparison) {
+            format!(
+                "{subject} is shifted {} m {way}, but the files are on different datums, and programs differ that much \
+                 in converting them. Export both in one CRS",
+                Figure(metres)
+            )
         } else {
             format!("{subject} is shifted {} m {way}", Figure(metres))
         };

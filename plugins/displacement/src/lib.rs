@@ -43,17 +43,19 @@ impl Invariant for Displacement {
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let astray = layer::record_shifts(comparison, out);
+        let doubt_m = layer::datum_doubt_m(comparison);
         for pair in comparison.pairs() {
             let [before, after] = [pair.baseline, pair.candidate].map(kind);
             if before != after {
                 out.record(pair, KIND, 1.0).kind("reshaped").words(format!("{} → {}", words(before), words(after)));
             }
             let is_shifted = pair.fit() != pair.motion();
-            if is_shifted && let Some(mut as_it_lies) = displacement(pair, pair.motion(), out) {
+            if is_shifted && let Some(mut as_it_lies) = displacement(pair, pair.motion(), 0.0, out) {
                 as_it_lies.explained_by(LAYER_SHIFT.name);
             }
             if !(is_shifted && astray.contains(&pair.baseline.layer())) {
-                displacement(pair, pair.fit(), out);
+                // What is left after a shift of the layer is the feature's own.
+                displacement(pair, pair.fit(), if is_shifted { 0.0 } else { doubt_m }, out);
                 heights::record(pair, out);
                 record_reversal(pair, out);
             }
@@ -72,7 +74,7 @@ fn words(kind: [bool; 3]) -> String {
     if names.is_empty() { "no geometry".to_owned() } else { names.join(" and ") }
 }
 
-fn displacement<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Option<Annotation<'m>> {
+fn displacement<'m>(pair: Pair, motion: Affine, doubt_m: f64, out: &'m mut Metrics) -> Option<Annotation<'m>> {
     if let Some(bound) = gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M) {
         return Some(out.record(pair, DISPLACEMENT, if bound <= ROUNDING_M { 0.0 } else { bound }));
     }
@@ -89,7 +91,9 @@ fn displacement<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Option<
     let has_kept_shape = gap::widest(&before, &back, ACCURACY_M)?.distance
         <= WORTH_WORDS_M.max(gap.distance / 50.0).min(gap.distance / 2.0);
     if has_kept_shape {
-        let words = format!("moved {} m {}", Figure(gap::distance(from, to)), compass(globe::offset(from, to)));
+        let (metres, way) = (gap::distance(from, to), compass(globe::offset(from, to)));
+        let doubt = if metres < doubt_m { ", perhaps only as the files are on different datums" } else { "" };
+        let words = format!("moved {} m {way}{doubt}", Figure(metres));
         annotation.kind("moved").words(words);
     } else {
         annotation.kind("reshaped").words(format!("reshaped by up to {} m{}", Figure(gap.distance), parts(pair)));

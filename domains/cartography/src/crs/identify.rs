@@ -69,11 +69,18 @@ pub(super) fn with_datum(definition: &str, towgs84: Option<&str>) -> Result<Stri
 
 /// Whether longitudes and latitudes by this definition need no transforming.
 pub(super) fn is_wgs84(definition: &str) -> bool {
-    definition.split_whitespace().all(|word| match word.split_once('=') {
-        Some(("+towgs84", shift)) => shift.split(',').all(|number| number.parse() == Ok(0.0)),
-        Some(("+datum", datum)) => matches!(datum, "WGS84" | "NAD83"),
-        Some((key, _)) => !matches!(key, "+pm" | "+axis"),
-        None => true,
+    let is_turned = definition.split_whitespace().any(|word| word.starts_with("+pm=") || word.starts_with("+axis="));
+    !is_turned && datum_shift(definition).is_none()
+}
+
+/// The shift of a datum that is not centred on the earth, as its numbers or its name.
+pub(super) fn datum_shift(definition: &str) -> Option<String> {
+    definition.split_whitespace().find_map(|word| match word.split_once('=')? {
+        ("+towgs84", shift) if shift.split(',').any(|number| number.parse() != Ok(0.0)) => {
+            Some(shift.trim_end_matches(",0").to_owned())
+        }
+        ("+datum", datum) if !matches!(datum, "WGS84" | "NAD83") => Some(datum.to_owned()),
+        _ => None,
     })
 }
 
@@ -106,8 +113,10 @@ fn from_wkt(wkt: &Wkt) -> Option<String> {
 /// The registered systems that are projected in just this way, if they agree on the datum and the axes.
 fn by_projection(own: &Description) -> Option<String> {
     let mut twins: Vec<_> = registry(own).filter(|(_, known)| known.is_projected_as(own)).collect();
-    if twins.iter().any(|(_, known)| known.has_datum_of(own)) {
-        twins.retain(|(_, known)| known.has_datum_of(own));
+    for is_alike in [Description::has_datum_of, Description::has_datum_but_for_its_year] {
+        if twins.iter().any(|(_, known)| is_alike(known, own)) {
+            twins.retain(|(_, known)| is_alike(known, own));
+        }
     }
     // Esri's coordinates run east and north, whatever the registry has.
     twins.retain(|(known, _)| !known.proj4.contains("+axis"));
@@ -177,6 +186,11 @@ impl Description {
 
     fn has_datum_of(&self, other: &Self) -> bool {
         self.names.iter().any(|name| other.names.contains(name))
+    }
+
+    /// Esri has `D_Israel` for Israel 1993.
+    fn has_datum_but_for_its_year(&self, other: &Self) -> bool {
+        self.names[0].trim_end_matches(|letter: char| letter.is_ascii_digit()) == other.names[0]
     }
 
     fn is_projected_as(&self, other: &Self) -> bool {
@@ -257,6 +271,14 @@ mod tests {
             PARAMETER["False_Northing",463000.0],PARAMETER["Central_Meridian",5.38763888888889],
             PARAMETER["Scale_Factor",0.9999079],PARAMETER["Latitude_Of_Origin",52.1561605555556]"#;
         assert_eq!(definition(&prj("Amersfoort", "6377397.155,299.1528128", dutch)), definition("EPSG:28992"));
+    }
+
+    #[test]
+    fn a_datum_whose_year_is_left_out_is_told_from_others_under_the_same_projection() {
+        let israeli = r#"PROJECTION["Transverse_Mercator"],PARAMETER["False_Easting",219529.584],
+            PARAMETER["False_Northing",626907.39],PARAMETER["Central_Meridian",35.2045169444444],
+            PARAMETER["Scale_Factor",1.0000067],PARAMETER["Latitude_Of_Origin",31.7343936111111]"#;
+        assert_eq!(definition(&prj("Israel", "6378137.0,298.257222101", israeli)), definition("EPSG:2039"));
     }
 
     #[test]

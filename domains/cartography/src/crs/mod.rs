@@ -10,7 +10,7 @@ use proj4rs::Proj;
 use tiles::Tiles;
 
 use crate::options::Options;
-use crate::shape::Position;
+use crate::shape::{MOST_ADDED, Position};
 
 /// An edge is straight in its own CRS, and gets vertices until it is this near to straight on the globe.
 const STRAIGHT_M: f64 = 0.005;
@@ -56,6 +56,8 @@ pub(crate) struct Crs {
     is_undecided: bool,
     /// About how many metres a unit is.
     pub(crate) unit_m: f64,
+    /// What takes its datum to WGS 84, unless that is centred on the earth.
+    pub(crate) datum_shift: Option<String>,
 }
 
 impl Crs {
@@ -76,7 +78,8 @@ impl Crs {
         let unit_m = if source.is_latlong() { globe::scale(0.0).y } else { source.to_meter() };
         let is_on_globe = source.is_latlong() && identify::is_wgs84(&definition);
         let is_undecided = matches!(stated, Stated::LonLatIfInRange) && !source.is_latlong();
-        Ok(Self { tiles: (!is_on_globe).then(|| Tiles::new(source, unit_m)), is_undecided, unit_m })
+        let datum_shift = identify::datum_shift(&definition);
+        Ok(Self { tiles: (!is_on_globe).then(|| Tiles::new(source, unit_m)), is_undecided, unit_m, datum_shift })
     }
 
     /// Puts a path into `out`. Its longitudes never jump, so they may run past 180°.
@@ -99,6 +102,12 @@ impl Crs {
             };
             let reached = reach(tiles, last, position, self.unit_m, MOST_HALVINGS, out);
             reached.ok_or_else(|| format!("({x}, {y}) is outside what its CRS covers. Is that the right CRS?"))?;
+            if out.len() > path.len() + MOST_ADDED {
+                let most = Figure(MOST_ADDED as f64);
+                return Err(format!(
+                    "its long edges take more than the limit of {most} vertices. Is that the right CRS?"
+                ));
+            }
             last = Some(position);
         }
         Ok(())
@@ -166,6 +175,12 @@ mod tests {
     fn a_long_edge_gets_vertices_and_no_jump_at_the_antimeridian() {
         let path = on_globe("EPSG:32660", &[(600_000.0, 6e6), (800_000.0, 6e6)]).unwrap();
         assert!(path.len() > 100 && path.is_sorted_by(|a, b| a.x < b.x) && path[path.len() - 1].x > 181.0);
+    }
+
+    #[test]
+    fn a_few_long_edges_cannot_stand_for_millions_of_vertices() {
+        let across_the_pole = [(-3e6, 1.0), (3e6, 1.0), (-3e6, 2e6), (3e6, 2e6)].repeat(100);
+        assert!(on_globe("EPSG:3413", &across_the_pole).unwrap_err().contains("limit of 2,000,000"));
     }
 
     #[test]

@@ -101,7 +101,7 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
         };
         match build {
             Build::Straight => shape.extend(positions.iter().copied()),
-            Build::Arcs => shape.extend_arcs(positions),
+            Build::Arcs => shape.extend_arcs(positions)?,
             _ if role == Role::POINT => shape.points(positions.iter().copied()),
             _ => shape.start(role).extend(positions.iter().copied()),
         }

@@ -1,8 +1,6 @@
 //! The file formats. Each reads its layers into a [`Map`](crate::map::Map).
 
 mod cursor;
-mod dbase;
-mod encoding;
 mod flatgeobuf;
 mod geojson;
 mod geopackage;
@@ -13,20 +11,15 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-pub(crate) use encoding::Encoding;
 pub(crate) use geopackage::excerpt;
 use imvar_api::Scene;
 use imvar_engine::ReadError;
+pub(crate) use shapefile::Encoding;
 
 use crate::options::Options;
 
-pub(crate) const SHAPEFILE: &str = imvar_api::feature::SHAPEFILE;
-
 /// Of a file that is read whole, which a GeoPackage is not. It is as much as a shapefile can hold.
 const MOST_BYTES: u64 = 4 << 30;
-
-/// Collections within collections. Real data has two levels.
-const MOST_DEPTH: usize = 16;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {

@@ -4,9 +4,11 @@
 
 use imvar_api::Role;
 
-use super::MOST_DEPTH;
 use super::cursor::Cursor;
 use crate::shape::{Position, Shape, ring_role};
+
+/// Collections within collections. Real data has two levels.
+const MOST_DEPTH: usize = 16;
 
 /// How a type of geometry is built. FlatGeobuf numbers the types alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,12 +41,10 @@ impl Build {
 
     /// Starts the path that a curve needs, unless it goes on with one.
     pub(super) fn begin(self, within: Within, shape: &mut Shape) -> Result<(), String> {
-        /// No real feature has this many, and arcs could make them from few bytes.
-        const MOST_VERTICES: usize = 50_000_000;
         let is_curve = matches!(self, Self::Straight | Self::Arcs | Self::Compound);
         if within.depth > MOST_DEPTH {
             return Err(format!("its geometry is nested more than {MOST_DEPTH} deep"));
-        } else if shape.len() > MOST_VERTICES || (within.is_in_path && !is_curve) {
+        } else if within.is_in_path && !is_curve {
             return Err("its geometry is damaged".to_owned());
         } else if is_curve && !within.is_in_path {
             shape.start(Role::LINE);
@@ -93,7 +93,7 @@ fn read(bytes: &mut Cursor, within: Within, shape: &mut Shape) -> Result<(), Str
     match build {
         Build::Point => shape.points(layout.positions(bytes, parts)?),
         Build::Straight => shape.extend(layout.positions(bytes, parts)?),
-        Build::Arcs => shape.extend_arcs(&layout.positions(bytes, parts)?.collect::<Vec<_>>()),
+        Build::Arcs => shape.extend_arcs(&layout.positions(bytes, parts)?.collect::<Vec<_>>())?,
         Build::Polygon => {
             for ring in 0..parts as usize {
                 let length = count(bytes)?;

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use imvar_api::feature::{Shared, is_same_value};
 use imvar_api::{Object, Value};
+use rayon::prelude::*;
 
-use super::Couple;
 use super::drift::Drift;
 use super::footprint::Footprint;
 use super::sites::{self, Apart, Item};
+use super::{Couple, WORTH_A_THREAD};
 
 /// Two features that are this near in place and shape are one, whatever their attributes.
 const SAME_PLACE_M: f64 = 1.0;
@@ -19,7 +20,7 @@ const MOVED_M: f64 = 50.0;
 
 pub(super) fn pair<'s>(sides: &[Vec<Object<'s>>; 2], shared: &Shared) -> Vec<Couple<'s>> {
     let item = |&feature: &Object<'s>| Item::new(feature, print(feature, shared), Footprint::of(feature));
-    let items = sides.each_ref().map(|side| side.iter().map(item).collect::<Vec<_>>());
+    let items = sides.each_ref().map(|side| side.par_iter().with_min_len(WORTH_A_THREAD).map(item).collect::<Vec<_>>());
     let mut matching = Matching::in_place(items.clone(), shared);
     if 2 * matching.couples.len() < sides[0].len().min(sides[1].len())
         && let Some(drift) = [uniquely_alike, by_rank]
@@ -58,7 +59,7 @@ impl<'s, 'f> Matching<'s, 'f> {
     }
 
     /// Matches features that have the same attributes.
-    fn among_alike(&mut self, is_one: impl Fn(&Item, Apart) -> bool) {
+    fn among_alike(&mut self, is_one: impl Fn(&Item, Apart) -> bool + Sync) {
         let [mut baseline, mut candidate] = std::mem::take(&mut self.free);
         baseline.sort_by_key(|item| item.print);
         candidate.sort_by_key(|item| item.print);
@@ -73,7 +74,7 @@ impl<'s, 'f> Matching<'s, 'f> {
         self.free[1].extend(rest);
     }
 
-    fn among_all(&mut self, is_one: impl Fn([&Item; 2], Apart) -> bool) {
+    fn among_all(&mut self, is_one: impl Fn([&Item; 2], Apart) -> bool + Sync) {
         let [baseline, candidate] = std::mem::take(&mut self.free);
         let differing = |[before, after]: [&Item; 2]| differences(before.feature, after.feature, self.shared).0;
         sites::link([&baseline, &candidate], is_one, differing, &mut self.couples, &mut self.free);

@@ -10,10 +10,14 @@ use std::collections::hash_map::Entry;
 use drift::Drift;
 use foldhash::HashMap;
 use footprint::Footprint;
-use imvar_api::feature::{Layer, Shared, has_key};
-use imvar_api::{Affine, Match, Object, Scene};
+use imvar_api::feature::{Layer, Shared};
+use imvar_api::{Affine, Match, Object, Scene, Value};
 
+use crate::key::Key;
 use crate::map::EXCERPT;
+
+/// Fewer features take less time than it does to wake a thread for them.
+const WORTH_A_THREAD: usize = 2000;
 
 /// A feature of the baseline, and the same one in the candidate.
 type Couple<'s> = [Object<'s>; 2];
@@ -52,8 +56,8 @@ fn by_layer<'s>(scene: &'s Scene) -> HashMap<&'s str, Vec<Object<'s>>> {
 
 /// Features that share their key with another, or have none, are told apart as if there were no keys.
 fn by_key<'s>(sides: &[Vec<Object<'s>>; 2], fields: &[String], shared: &Shared) -> Vec<Couple<'s>> {
-    // Its name spells out its key, in the same way whatever the type of the field.
-    let key = |feature: &Object<'s>| has_key(*feature, fields).then(|| &feature.name()[prefix(feature)..]);
+    let key =
+        |feature: &Object<'s>| Key::of(fields.iter().map(|field| feature.attribute(field).unwrap_or(Value::Null)));
     let mut places = HashMap::with_capacity_and_hasher(sides[0].len(), foldhash::fast::RandomState::default());
     let mut holders: Vec<Holders> = Vec::with_capacity(sides[0].len());
     let mut doubtful = [Vec::new(), Vec::new()];
@@ -88,16 +92,6 @@ fn by_key<'s>(sides: &[Vec<Object<'s>>; 2], fields: &[String], shared: &Shared) 
     }
     couples.extend(keyless::pair(&doubtful, shared));
     couples
-}
-
-/// The length of the layer's name and the slash after it.
-fn prefix(feature: &Object) -> usize {
-    let name = feature.name();
-    if feature.layer().is_empty() {
-        0
-    } else {
-        name.match_indices('/').nth(feature.layer().matches('/').count()).map_or(0, |(at, _)| at + 1)
-    }
 }
 
 /// The first feature of each version that has some key.

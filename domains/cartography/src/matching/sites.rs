@@ -5,11 +5,12 @@
 
 use imvar_api::{Object, Point};
 use imvar_geometry::globe;
-use rstar::RTree;
+use rayon::prelude::*;
 use rstar::primitives::GeomWithData;
+use rstar::{PointDistance, RTree};
 
-use super::Couple;
 use super::footprint::Footprint;
+use super::{Couple, WORTH_A_THREAD};
 
 /// The sites that are tried for each.
 const NEIGHBOURS: usize = 4;
@@ -47,7 +48,7 @@ impl<'s> Item<'s> {
     }
 
     fn apart(&self, other: &Self) -> Apart {
-        let place = self.place.iter().zip(other.place).map(|(own, other)| (own - other).powi(2)).sum::<f64>().sqrt();
+        let place = self.place.distance_2(&other.place).sqrt();
         let both = self.footprint.zip(other.footprint);
         let (shape, size) = both.map_or((0.0, 0.0), |(a, b)| (a.unlikeness_m(&b), a.size_m().max(b.size_m())));
         Apart { place, shape, size }
@@ -63,7 +64,7 @@ impl<'s> Item<'s> {
 /// partner is the one that is least `differing`.
 pub(super) fn link<'s>(
     sides: [&[Item<'s>]; 2],
-    is_one: impl Fn([&Item; 2], Apart) -> bool,
+    is_one: impl Fn([&Item; 2], Apart) -> bool + Sync,
     differing: impl Fn([&Item; 2]) -> usize,
     couples: &mut Vec<Couple<'s>>,
     free: &mut [Vec<Item<'s>>; 2],
@@ -78,15 +79,16 @@ pub(super) fn link<'s>(
     let [mut baseline, mut candidate] = sides.map(sites);
     let tree =
         RTree::bulk_load(candidate.iter().enumerate().map(|(it, site)| GeomWithData::new(site[0].place, it)).collect());
-    let mut links = Vec::with_capacity(baseline.len());
-    for (from, site) in baseline.iter().enumerate() {
-        for to in tree.nearest_neighbor_iter(site[0].place).take(NEIGHBOURS).map(|near| near.data) {
-            let (both, apart) = ([site[0], candidate[to][0]], site[0].apart(candidate[to][0]));
-            if is_one(both, apart) {
-                links.push((apart.place + apart.shape, from, to));
-            }
-        }
-    }
+    let near = |(from, site): (usize, &Vec<&Item>)| {
+        let item = site[0];
+        let links = tree.nearest_neighbor_iter(item.place).take(NEIGHBOURS).filter_map(|near| {
+            let (to, other) = (near.data, candidate[near.data][0]);
+            let apart = item.apart(other);
+            is_one([item, other], apart).then_some((apart.place + apart.shape, from, to))
+        });
+        links.collect::<Vec<_>>()
+    };
+    let mut links: Vec<_> = baseline.par_iter().enumerate().with_min_len(WORTH_A_THREAD).flat_map_iter(near).collect();
     links.sort_by(|a, b| a.0.total_cmp(&b.0));
     for (_, from, to) in links {
         while let Some(&before) = baseline[from].last()

@@ -2,6 +2,7 @@
 
 mod excerpt;
 
+use std::error::Error;
 use std::path::Path;
 
 pub(crate) use excerpt::excerpt;
@@ -9,7 +10,7 @@ use imvar_api::feature::{Field, FieldKind};
 use imvar_api::{Scene, Value};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, OpenFlags, Row, Statement};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Row, Statement};
 
 use super::wkb;
 use crate::cell::Cell;
@@ -18,7 +19,7 @@ use crate::map::{Features, Map};
 use crate::options::Options;
 use crate::shape::Shape;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FORMAT: &str = "geopackage";
 
@@ -30,12 +31,13 @@ const GEOMETRY: &str = "SELECT column_name, organization, organization_coordsys_
 const COLUMNS: &str = "SELECT name, upper(type), pk FROM pragma_table_info(?1)";
 
 pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Scene<'static>, String> {
-    let unreadable = |error| format!("it is cut off, damaged or no GeoPackage ({error}).");
+    let unreadable =
+        |error: Box<dyn Error>| format!("it is cut off, damaged or no GeoPackage ({}).", explained(&*error));
     let file = open(path).map_err(unreadable)?;
     let tables = tables(&file).map_err(unreadable)?;
     let mut map = Map::new(FORMAT, &tables.iter().map(String::as_str).collect::<Vec<_>>(), options)?;
     for table in tables.iter().filter(|table| tables.len() == 1 || options.wants(table)) {
-        read_layer(&file, table, &mut map).map_err(|error| format!("layer {table}: {error}"))?;
+        read_layer(&file, table, &mut map).map_err(|error| format!("layer {table}: {}", explained(&*error)))?;
     }
     map.finish()
 }
@@ -45,12 +47,33 @@ pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Scene<
 fn open(path: &Path) -> Result<Connection> {
     let mut log = path.as_os_str().to_owned();
     log.push("-wal");
-    let is_immutable = !Path::new(&log).metadata().is_ok_and(|log| log.len() > 0);
+    let [own_bytes, log_bytes] = [path, log.as_ref()].map(|file| file.metadata().map_or(0, |it| it.len()));
+    let is_immutable = log_bytes == 0;
     let place = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let file = Connection::open_with_flags(format!("file:{place}?immutable={}", u8::from(is_immutable)), flags)?;
+    let mut file = Connection::open_with_flags(format!("file:{place}?immutable={}", u8::from(is_immutable)), flags)?;
     file.pragma_update(None, "trusted_schema", false)?;
+    limit_work(&mut file, own_bytes + log_bytes)?;
     Ok(file)
+}
+
+/// A layer may be a view, and a view may never end. Reading a table takes under one step of SQLite's for each byte.
+fn limit_work(file: &mut Connection, bytes: u64) -> Result<()> {
+    const STEPS_PER_BYTE: u64 = 100;
+    const STEPS_PER_CHECK: u16 = 10_000;
+    let mut left = bytes.saturating_mul(STEPS_PER_BYTE) / u64::from(STEPS_PER_CHECK) + 100;
+    let is_spent = move || {
+        left = left.saturating_sub(1);
+        left == 0
+    };
+    Ok(file.progress_handler(STEPS_PER_CHECK.into(), Some(is_spent))?)
+}
+
+fn explained(error: &(dyn Error + 'static)) -> String {
+    match error.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::OperationInterrupted) => "a view takes too long. Export it as a table".to_owned(),
+        _ => error.to_string(),
+    }
 }
 
 fn tables(file: &Connection) -> Result<Vec<String>> {

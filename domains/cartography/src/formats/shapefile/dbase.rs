@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use imvar_api::feature::{Field, FieldKind};
 
 use super::Encoding;
-use super::cursor::Cursor;
 use crate::cell::Cell;
+use crate::formats::cursor::Cursor;
 
 const END_OF_FIELDS: u8 = 0x0d;
 const DELETED: u8 = b'*';
