@@ -1,6 +1,7 @@
 //! The longest axial diameter of a region's lesions, and its centroid.
 
-use geo::{ConvexHull, LineString, coord};
+use geo::{ConvexHull, Coord, LineString, coord};
+use glam::DVec3;
 use imvar_api::{
     Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Run, Scene, Space, Spot, voxels,
 };
@@ -56,7 +57,7 @@ impl Invariant for Diameter {
             let centroids =
                 centroid(pair.baseline, comparison.baseline()).zip(centroid(pair.candidate, comparison.candidate()));
             if let Some((from, to)) = centroids {
-                let shift = distance(from, to);
+                let shift = DVec3::from(from).distance(to.into());
                 out.record(pair, SHIFT, shift)
                     .at(Spot { from, to })
                     .words(format!("the centroid moved {} mm", Figure(shift)));
@@ -82,17 +83,14 @@ fn diameter(lesion: &[Run], grid: &Grid) -> f64 {
             [(left - 0.5, y), (right + 0.5, y), (left, y - 0.5), (left, y + 0.5), (right, y - 0.5), (right, y + 0.5)]
         });
         let hull = edges.map(|(x, y)| coord! { x: x, y: y }).collect::<LineString>().convex_hull();
-        let corners: Vec<_> = hull.exterior().coords().map(|corner| grid.place([corner.x, corner.y, 0.0])).collect();
-        let from = |(index, &corner): (usize, &[f64; 3])| {
-            corners[..index].iter().map(|&other| distance(corner, other)).fold(0.0, f64::max)
+        let place = |corner: &Coord| DVec3::from(grid.place([corner.x, corner.y, 0.0]));
+        let corners: Vec<_> = hull.exterior().coords().map(place).collect();
+        let from = |(index, corner): (usize, &DVec3)| {
+            corners[..index].iter().map(|&other| corner.distance(other)).fold(0.0, f64::max)
         };
         corners.iter().enumerate().map(from).fold(0.0, f64::max)
     };
     lesion.chunk_by(|a, b| a.slice == b.slice).map(in_slice).fold(0.0, f64::max)
-}
-
-fn distance(a: [f64; 3], b: [f64; 3]) -> f64 {
-    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>().sqrt()
 }
 
 #[cfg(test)]

@@ -2,8 +2,12 @@
 //!
 //! A surface is the voxels that have a face towards the outside, and distances run between their centres.
 
+mod nearest;
+
+use glam::DVec3;
 use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Result, Run, Space, Spot, voxels};
-use rstar::RTree;
+use nearest::Tree;
+use rayon::prelude::*;
 
 const HAUSDORFF_MM: Metric =
     Metric::new("hausdorff_mm", "Hausdorff distance", "mm").means("The largest distance between the two surfaces");
@@ -33,15 +37,19 @@ impl Invariant for Surface {
         let (largest, usual) = if grid.is_physical { (HAUSDORFF_MM, HD95_MM) } else { (HAUSDORFF_PX, HD95_PX) };
         let diagonal =
             grid.spacing()[..if grid.is_flat() { 2 } else { 3 }].iter().fold(0.0, |sum: f64, &step| sum.hypot(step));
-        for pair in
-            comparison.pairs().filter(|pair| !pair.baseline.runs().is_empty() && !pair.candidate.runs().is_empty())
-        {
-            if pair.baseline.runs() == pair.candidate.runs() {
+        let pairs: Vec<_> = comparison
+            .pairs()
+            .filter(|pair| !pair.baseline.runs().is_empty() && !pair.candidate.runs().is_empty())
+            .collect();
+        let distances: Vec<_> = pairs
+            .par_iter()
+            .map(|pair| Distances::both_ways(pair.baseline.runs(), pair.candidate.runs(), grid))
+            .collect();
+        for (pair, distances) in pairs.into_iter().zip(distances) {
+            let Some((there, back)) = distances else {
                 [largest, usual, IN_VOXELS].into_iter().for_each(|metric| _ = out.record(pair, metric, 0.0));
                 continue;
-            }
-            let [before, after] = [pair.baseline, pair.candidate].map(|region| voxels::border(region.runs(), grid));
-            let (there, back) = (Distances::between(&before, &after, grid), Distances::between(&after, &before, grid));
+            };
             let reversed = Spot { from: back.spot.to, to: back.spot.from };
             let (most, spot) = if back.most > there.most { (back.most, reversed) } else { (there.most, there.spot) };
             let words = format!("the surface moved by up to {} {}", Figure(most), largest.unit);
@@ -63,22 +71,30 @@ struct Distances {
 }
 
 impl Distances {
+    /// `None` if the regions are the same.
+    fn both_ways(before: &[Run], after: &[Run], grid: &Grid) -> Option<(Self, Self)> {
+        (before != after).then(|| {
+            let (before, after) = rayon::join(|| voxels::border(before, grid), || voxels::border(after, grid));
+            rayon::join(|| Self::between(&before, &after, grid), || Self::between(&after, &before, grid))
+        })
+    }
+
     fn between(from: &[Run], to: &[Run], grid: &Grid) -> Self {
+        let centres = |runs| voxels::each(runs).map(|voxel| DVec3::from_array(grid.centre(voxel)));
         // Where the surfaces meet, the distance is 0 and needs no search.
         let apart = voxels::difference(from, to, [0, 0]);
-        let targets = if apart.is_empty() { &[] } else { to };
-        let tree = RTree::bulk_load(voxels::each(targets).map(|voxel| grid.centre(voxel)).collect());
+        let tree = Tree::new(centres(if apart.is_empty() { &[] } else { to }).collect());
         let (mut most, mut spot) = (0.0, Spot { from: grid.origin, to: grid.origin });
-        let measure = |voxel| {
-            let from = grid.centre(voxel);
-            let to = *tree.nearest_neighbor(from)?;
-            let distance = (0..3).map(|axis| (to[axis] - from[axis]).powi(2)).sum::<f64>().sqrt();
+        let mut nearest = DVec3::INFINITY;
+        let measure = |place: DVec3| {
+            nearest = tree.nearest(place, nearest);
+            let distance = place.distance(nearest);
             if distance > most {
-                (most, spot) = (distance, Spot { from, to });
+                (most, spot) = (distance, Spot { from: place.to_array(), to: nearest.to_array() });
             }
-            Some(distance)
+            distance
         };
-        let mut distances: Vec<_> = voxels::each(&apart).filter_map(measure).collect();
+        let mut distances: Vec<_> = centres(&apart).map(measure).collect();
         distances.sort_unstable_by(f64::total_cmp);
 
         let count = voxels::count(from) as usize;
