@@ -73,6 +73,14 @@ fn a_graded_nest_of_half_pieces_in_inches_and_windows_1252() {
 }
 
 #[test]
+fn lines_may_end_in_any_way() {
+    for end in ["\n", "\r"] {
+        let file = measure_file("a.dxf", front(14, "").replace("\r\n", end), &[]);
+        assert_eq!(each(&file, "area_mm2"), [150_000.0]);
+    }
+}
+
+#[test]
 fn a_size_is_never_paired_with_another() {
     let folder = Folder::new().with("a.dxf", nest([11.0, 12.0])).with("b.dxf", nest([12.0, 13.0]));
     assert_eq!(folder.json(&["compare", "a.dxf", "b.dxf"])["cases"][0]["counts"]["modified"], 2);
@@ -136,6 +144,7 @@ fn flat_files_have_units_layers_and_formatted_text() {
 fn a_broken_file_is_refused_with_its_line() {
     let entities = |body| dxf(&[("ENTITIES", body)]);
     let whole = entities("CIRCLE 10=0 20=0 40=100");
+    let essay = block("A", &format!("TEXT 1={}", "x".repeat(10_000)));
     let files = [
         (whole[..whole.len() - 12].to_owned(), "the file is cut off"),
         (whole.replacen(" 10\r\n", "", 1), "line 13: a line is missing or extra"),
@@ -147,6 +156,7 @@ fn a_broken_file_is_refused_with_its_line() {
         (entities("INSERT 2=SLEEVE"), "names the block \"SLEEVE\", which is not there"),
         (dxf(&[("BLOCKS", &block("A", "INSERT 2=A")), ("ENTITIES", "INSERT 2=A")]), "is in a cycle"),
         (dxf(&[("BLOCKS", &block("A", "")), ("ENTITIES", "INSERT 2=A 70=30000 71=30000")]), "past the limit"),
+        (dxf(&[("BLOCKS", &essay), ("ENTITIES", "INSERT 2=A 70=300 71=300")]), "past the limit"),
     ];
     for (content, cause) in files {
         assert_says(&refusal("a.dxf", content), cause);

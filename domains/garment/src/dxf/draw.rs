@@ -7,7 +7,7 @@ use imvar_engine::ReadError;
 use kurbo::{Affine, Point, Vec2};
 
 use super::document::Document;
-use super::record::Record;
+use super::record::{BYTES_PER_FIELD, Record};
 use super::{aama, curves, text};
 use crate::conventions::Conventions;
 use crate::drawing::{Drawing, Ink, Label, Pen, Purpose};
@@ -67,7 +67,7 @@ impl<'d> Painter<'d> {
     }
 
     fn entity(&mut self, entity: &'d Record<'d>, outer: &Context<'d>) -> Result<(), ReadError> {
-        self.spend(entity, 1 + entity.fields.len() + 4 * entity.parts.len())?;
+        self.spend(entity, entity.weight() + outer.layer.len() / BYTES_PER_FIELD)?;
         let layer = if ["", "0"].contains(&entity.layer()) { outer.layer } else { entity.layer() };
         let by_layer = || aama::purpose(layer, entity).filter(|_| self.has_aama_layers);
         let claim = self.conventions.claim(&[layer, entity.kind].into_iter()).or_else(by_layer);
@@ -149,7 +149,7 @@ impl<'d> Painter<'d> {
         let spacing = Vec2::new(insert.number_or(44, 0.0)?, insert.number_or(45, 0.0)?);
 
         for (column, row) in (0..rows).flat_map(|row| (0..columns).map(move |column| (column, row))) {
-            self.spend(insert, 100)?;
+            self.spend(insert, 100 + block.name().len() / BYTES_PER_FIELD)?;
             let cell = Vec2::new(spacing.x * f64::from(column), spacing.y * f64::from(row));
             let group = Some(
                 self.drawing.group(context.group, Some(block.name().to_owned()).filter(|it| !it.starts_with('*'))),
@@ -166,6 +166,8 @@ impl<'d> Painter<'d> {
         let up = Vec2::from_angle(entity.number_or(50, 0.0)?.to_radians()).turn_90() * entity.number_or(40, 1.0)?;
         let (at, up) = (context.to_sheet * at, context.to_sheet * (at + up) - context.to_sheet * at);
         let labels = text::plain(entity);
+        // Unlike the rest, text is kept.
+        self.spend(entity, labels.len())?;
         let labels = labels.lines().filter_map(|line| Label::new(line, at, up, context.group));
         let is_title = self.has_aama_layers && context.layer == aama::ANNOTATION;
         self.drawing.labels.extend(labels.map(|label| Label { is_title, ..label }));

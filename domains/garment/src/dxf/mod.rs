@@ -26,6 +26,8 @@ pub(crate) fn read(bytes: &[u8], conventions: &Conventions) -> Result<(&'static 
     let mut detector = chardetng::EncodingDetector::new();
     detector.feed(bytes, true);
     let (text, ..) = detector.guess(None, true).decode(bytes);
+    // Mac OS once ended lines so.
+    let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };
 
     let document = Document::new(record::split(&text)?)?;
     let mm_per_unit = conventions.mm_per_unit.map_or_else(|| document.mm_per_unit(), Ok)?;

@@ -3,6 +3,9 @@
 use imvar_engine::ReadError;
 use kurbo::Point;
 
+/// Text of this length is about as much work as a number.
+pub(super) const BYTES_PER_FIELD: usize = 16;
+
 #[derive(Debug)]
 pub(super) struct Record<'t> {
     /// `LINE`, `SECTION`, and so on, in upper case as the format has them.
@@ -60,6 +63,12 @@ impl Field<'_> {
 impl<'t> Record<'t> {
     pub(super) fn fault(&self, problem: impl std::fmt::Display) -> ReadError {
         ReadError::at(self.line, format!("{} {problem}", self.kind))
+    }
+
+    /// About the work of drawing it: one for each field, its parts' too, and more for a long one.
+    pub(super) fn weight(&self) -> usize {
+        let own = self.fields.iter().map(|field| 1 + field.value.len() / BYTES_PER_FIELD);
+        1 + own.chain(self.parts.iter().map(Self::weight)).sum::<usize>()
     }
 
     pub(super) fn all(&self, code: i32) -> impl Iterator<Item = Field<'t>> {
