@@ -10,3 +10,7 @@ libfuzzer_sys::fuzz_target!(|crs: &str| {
     });
     imvar_fuzz::read_file(&imvar_cartography::Cartography, "a.geojson", map.to_string().as_bytes());
 });
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    imvar_fuzz::mutate_text(bytes, size, most, seed)
+});

@@ -3,3 +3,7 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(imvar_suite::Row::read_all(bytes, "inputs".as_ref(), None)));
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    imvar_fuzz::mutate_text(bytes, size, most, seed)
+});

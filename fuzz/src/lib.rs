@@ -1,10 +1,13 @@
 //! Hands bytes to a domain's reader, as files. An error is a right answer; a panic, a hang or a runaway allocation is not.
 
+mod numbers;
+
 use std::fs;
 use std::path::Path;
 
 use imvar_api::Settings;
 use imvar_engine::Domain;
+pub use numbers::mutate_text;
 
 /// Reads bytes as a file of this name.
 pub fn read_file(domain: &dyn Domain, name: &str, bytes: &[u8]) {
