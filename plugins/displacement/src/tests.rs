@@ -49,7 +49,7 @@ fn start_direction_and_a_cut_along_the_antimeridian_are_no_change() {
 fn a_far_corner_of_a_large_feature_is_measured_at_its_own_latitude() {
     let wedge = |tip| {
         testing::feature(|feature| {
-            _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0), (40.0, 79.99)])
+            _ = feature.ring(Role::OUTLINE, [(0.0, 0.0), (0.0, 80.0), (tip, 80.0), (40.0, 79.99)]);
         })
     };
     let found = compared(&wedge(40.0), &wedge(40.001)).values(DISPLACEMENT)[0];
