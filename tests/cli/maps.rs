@@ -207,6 +207,15 @@ fn a_shapefile_equals_its_source_and_says_which_sidecar_it_lacks() {
     assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .prj is missing");
     let folder = folder.with("b.CPG", "utf8\r\n");
     assert_eq!(compared(&folder, ["a.geojson", "b.shp"], &["--set", "reader.crs=EPSG:3857"])["verdict"], "pass");
+    let folder = folder.with("c.geojson", points([(place(0.0, 0.0), json!({"Description": "Akaa", "note": ""}))]));
+    let verdict = |ignored| {
+        compared(&folder, ["b.shp", "c.geojson"], &["--set", "reader.crs=EPSG:3857", "--set", ignored])["verdict"]
+            .take()
+    };
+    assert_eq!(
+        ["plugins.attributes.ignore=description_2", "plugins.attributes.ignore=description"].map(verdict),
+        ["review", "pass"]
+    );
     std::fs::remove_file(folder.path("b.dbf")).unwrap();
     assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .dbf is missing");
 }
@@ -233,4 +242,25 @@ fn check_finds_a_ring_that_crosses_itself() {
     let output = folder.run(&["check", "a.geojson"]);
     assert_eq!(output.code, 1);
     assert_says(&output.stdout, "a ring crosses itself, in a loop of 50 m²");
+}
+
+#[test]
+fn a_misspelt_layer_is_not_left_out_in_silence() {
+    let folder = Folder::new();
+    geopackage(&folder, "a.gpkg", &[("parcels", ""), ("roads", "")]);
+    let measure = |layers| folder.run(&["measure", "a.gpkg", "--set", layers]);
+    assert_says(&measure("reader.layers=['parcels', 'raods']").stderr, "Did you mean `roads`?");
+    assert_says(&measure("reader.keys.raods=fid").stderr, "which `reader.keys` names");
+    assert_eq!(measure("reader.layers=['parcels', 'rivers']").code, 0);
+}
+
+#[test]
+fn a_change_to_every_feature_does_not_crowd_a_rare_one_out_of_the_text() {
+    let map = |day: &str, count: u32| {
+        points((0..count).map(|id| (place(f64::from(id) * 10.0, 0.0), json!({"id": id, "edited": day}))))
+    };
+    let folder = Folder::new().with("a.geojson", map("Monday", 100)).with("b.geojson", map("Friday", 99));
+    let printed = folder.run(&[&["compare", "a.geojson", "b.geojson"], &KEY[..]].concat()).stdout;
+    assert_says(&printed, "99  the feature is gone");
+    assert_says(&printed, "… and 96 more of attribute_changed in edited");
 }

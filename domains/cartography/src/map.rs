@@ -63,6 +63,9 @@ impl<'o> Map<'o> {
         } else if wanted == 0 {
             return Err(format!("it has none of `reader.layers`. Its layers are {}.", layers.join(", ")));
         }
+        if layers.len() > 1 {
+            options.check_spelling(layers)?;
+        }
         let (scene, keyless) = (SceneBuilder::new(Space::GLOBE, format), (!options.key.is_empty()).then(Vec::new));
         let (is_shapefile, has_one_layer) = (format == SHAPEFILE, wanted == 1);
         Ok(Self { options, scene, is_shapefile, has_one_layer, keyless, size: Size::default() })

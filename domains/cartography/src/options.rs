@@ -5,13 +5,19 @@ use imvar_api::{Setting, SettingKind, Settings};
 use crate::crs::{Crs, Stated};
 use crate::formats::Encoding;
 
-const KEY: Setting = Setting::new("key", SettingKind::List);
-const KEYS: Setting = Setting::new("keys", SettingKind::Lists);
-const LAYERS: Setting = Setting::new("layers", SettingKind::List);
-const ROW_IDS: Setting = Setting::new("row_ids", SettingKind::List);
-const CRS: Setting = Setting::new("crs", SettingKind::Text);
-const TOWGS84: Setting = Setting::new("towgs84", SettingKind::Text);
-const ENCODING: Setting = Setting::new("encoding", SettingKind::Text);
+const KEY: Setting =
+    Setting::new("key", SettingKind::List).means("The field, or the fields together, that tell a feature");
+const KEYS: Setting = Setting::new("keys", SettingKind::Lists).means("By layer, its own key");
+const LAYERS: Setting =
+    Setting::new("layers", SettingKind::List).means("Of a file with several layers, the only ones to read");
+const ROW_IDS: Setting =
+    Setting::new("row_ids", SettingKind::List).means("Fields that only number the rows, and are not compared");
+const CRS: Setting = Setting::new("crs", SettingKind::Text)
+    .means("For a file that states no CRS: a code such as EPSG:3067, WKT or a PROJ string");
+const TOWGS84: Setting = Setting::new("towgs84", SettingKind::Text)
+    .means("For a datum with no single shift to WGS 84: 3 or 7 numbers, with commas");
+const ENCODING: Setting =
+    Setting::new("encoding", SettingKind::Text).means("For a shapefile that states no encoding, such as CP1252");
 
 pub(crate) const SETTINGS: &[Setting] = &[KEY, KEYS, LAYERS, ROW_IDS, CRS, TOWGS84, ENCODING];
 
@@ -54,6 +60,26 @@ impl Options {
             Crs::new(&Stated::Nothing, &options)?;
         }
         Ok(options)
+    }
+
+    /// A misspelt layer would be left out, or matched without its key, and nobody would know. A file may well lack a
+    /// layer, so this refuses only a name that is nearly that of one which no setting names.
+    pub(crate) fn check_spelling(&self, layers: &[&str]) -> Result<(), String> {
+        const MOST_SLIPS: usize = 1;
+        let keyed = self.keys.iter().map(|(layer, _)| layer).collect();
+        for (setting, named) in [(LAYERS, Vec::from_iter(&self.layers)), (KEYS, keyed)] {
+            let unnamed = layers.iter().filter(|layer| !named.iter().any(|name| is_same_name(name, layer)));
+            for name in named.iter().filter(|name| !layers.iter().any(|layer| is_same_name(name, layer))) {
+                let is_near = |it: &&&str| strsim::osa_distance(&it.to_lowercase(), &name.to_lowercase()) <= MOST_SLIPS;
+                if let Some(near) = unnamed.clone().find(is_near) {
+                    return Err(format!(
+                        "it has no layer `{name}`, which `reader.{}` names. Did you mean `{near}`?",
+                        setting.name
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn wants(&self, layer: &str) -> bool {

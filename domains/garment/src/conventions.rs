@@ -7,17 +7,24 @@ use wildmatch::WildMatch;
 
 use crate::drawing::Purpose;
 
-const SEAM_LINE: Setting = Setting::new("seam_line", List).means("The classes, ids or layers of seam lines; * and ? match");
-const CUT_LINE: Setting = Setting::new("cut_line", List).means("The classes, ids or layers of cut lines; * and ? match");
+const SEAM_LINE: Setting =
+    Setting::new("seam_line", List).means("The classes, ids or layers of seam lines; * and ? match");
+const CUT_LINE: Setting =
+    Setting::new("cut_line", List).means("The classes, ids or layers of cut lines; * and ? match");
 const NOTCH: Setting = Setting::new("notch", List).means("The classes, ids or layers of notches; * and ? match");
 const GRAIN: Setting = Setting::new("grain", List).means("The classes, ids or layers of grainlines; * and ? match");
 const FOLD: Setting = Setting::new("fold", List).means("The classes, ids or layers of fold lines; * and ? match");
-const INNER_LINE: Setting = Setting::new("inner_line", List).means("The classes, ids or layers of inner lines; * and ? match");
-const DRILL_HOLE: Setting = Setting::new("drill_hole", List).means("The classes, ids or layers of drill holes; * and ? match");
-const IGNORE: Setting = Setting::new("ignore", List).means("The classes, ids or layers of what is no part of a pattern; * and ? match");
-const DPI: Setting = Setting::new("dpi", Number).means("The size of a pixel in an SVG that has no physical size; 96 unless set");
+const INNER_LINE: Setting =
+    Setting::new("inner_line", List).means("The classes, ids or layers of inner lines; * and ? match");
+const DRILL_HOLE: Setting =
+    Setting::new("drill_hole", List).means("The classes, ids or layers of drill holes; * and ? match");
+const IGNORE: Setting =
+    Setting::new("ignore", List).means("The classes, ids or layers of what is no part of a pattern; * and ? match");
+const DPI: Setting =
+    Setting::new("dpi", Number).means("The size of a pixel in an SVG that has no physical size; 96 unless set");
 const UNITS: Setting = Setting::new("units", Text).means("The unit of a DXF, whatever it declares: mm, cm, m or in");
-const SEAMS: Setting = Setting::new("seams", Lists).means("By piece, names for its seams, clockwise from its bottom edge");
+const SEAMS: Setting =
+    Setting::new("seams", Lists).means("By piece, names for its seams, clockwise from its bottom edge");
 
 pub(crate) const SETTINGS: &[Setting] =
     &[SEAM_LINE, CUT_LINE, NOTCH, GRAIN, FOLD, INNER_LINE, DRILL_HOLE, IGNORE, DPI, UNITS, SEAMS];

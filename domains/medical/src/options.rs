@@ -5,14 +5,18 @@ use std::ops::RangeInclusive;
 
 use imvar_api::{Setting, SettingKind, Settings};
 
-const LABELS: Setting = Setting::new("labels", SettingKind::Flag);
-const MIN: Setting = Setting::new("min", SettingKind::Number);
-const MAX: Setting = Setting::new("max", SettingKind::Number);
-const MIN_SIZE: Setting = Setting::new("min_size", SettingKind::Number);
-const NAMES: Setting = Setting::new("names", SettingKind::Lists);
-const SEGMENT_NAMES: Setting = Setting::new("segment_names", SettingKind::Flag);
-const SPACING: Setting = Setting::new("spacing", SettingKind::Numbers);
-const IMAGE: Setting = Setting::new("image", SettingKind::Text);
+const LABELS: Setting = Setting::new("labels", SettingKind::Flag).means("Each value but 0 is a region");
+const MIN: Setting = Setting::new("min", SettingKind::Number).means("The least value of the one region");
+const MAX: Setting = Setting::new("max", SettingKind::Number).means("The greatest value of the one region");
+const MIN_SIZE: Setting =
+    Setting::new("min_size", SettingKind::Number).means("Smaller parts are no part of a region; in mm³, mm² or pixels");
+const NAMES: Setting = Setting::new("names", SettingKind::Lists).means("By label, its name");
+const SEGMENT_NAMES: Setting =
+    Setting::new("segment_names", SettingKind::Flag).means("Regions are named as a DICOM segmentation names them");
+const SPACING: Setting =
+    Setting::new("spacing", SettingKind::Numbers).means("For a file that gives none: x, y and z in millimetres");
+const IMAGE: Setting = Setting::new("image", SettingKind::Text)
+    .means("The scan to draw a mask on, from the mask's folder; {name} is the mask's name");
 
 pub(crate) const SETTINGS: &[Setting] = &[LABELS, MIN, MAX, MIN_SIZE, NAMES, SEGMENT_NAMES, SPACING, IMAGE];
 

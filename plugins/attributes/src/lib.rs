@@ -64,7 +64,7 @@ impl Invariant for Attributes {
                 let is_text = |layer: &Layer| layer.field(field).is_some_and(|field| field.kind == FieldKind::Text);
                 // The schema has that once, so it is not said of every feature.
                 let is_only_retyped = || is_text(old_layer) != is_text(new_layer) && spells(old, new);
-                if !self.agree(field, old, new) && !is_only_retyped() {
+                if !self.agree(Name { field, may_be_cut: is_trimmed }, old, new) && !is_only_retyped() {
                     let words = format!("{field} {} → {}", shown(old, new), shown(new, old));
                     out.record(pair, CHANGED, 1.0).part(field).kind("attributes changed").words(words);
                 }
@@ -74,15 +74,31 @@ impl Invariant for Attributes {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Name<'s> {
+    field: &'s str,
+    /// A shapefile keeps the first ten bytes, and a profile has the name in full.
+    may_be_cut: bool,
+}
+
+impl Name<'_> {
+    fn is_among(self, fields: &WildMatch) -> bool {
+        const DBASE_NAME_BYTES: usize = 10;
+        let is_cut = self.may_be_cut && self.field.len() == DBASE_NAME_BYTES;
+        fields.matches(self.field)
+            || (is_cut && fields.pattern().to_lowercase().starts_with(&self.field.to_lowercase()))
+    }
+}
+
 impl Attributes {
-    fn agree(&self, field: &str, old: Value, new: Value) -> bool {
+    fn agree(&self, name: Name, old: Value, new: Value) -> bool {
         let is_tolerated = |(old, new): (f64, f64)| {
             let slack = 4.0 * f64::EPSILON * old.abs();
-            let mut tolerances = self.tolerances.iter().filter(|(fields, ..)| fields.matches(field));
+            let mut tolerances = self.tolerances.iter().filter(|(fields, ..)| name.is_among(fields));
             tolerances.any(|(_, amount, share)| (new - old).abs() <= amount + share * old.abs() + slack)
         };
         is_same_value(old, new)
-            || self.ignored.iter().any(|fields| fields.matches(field))
+            || self.ignored.iter().any(|fields| name.is_among(fields))
             || old.as_number().zip(new.as_number()).is_some_and(is_tolerated)
     }
 }

@@ -13,8 +13,8 @@ mod tree;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use imvar_api::Setting;
 pub use bands::Bands;
+use imvar_api::Setting;
 pub use listing::{Entry, Section};
 use pairing::Pairing;
 use step::Step;

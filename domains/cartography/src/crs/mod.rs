@@ -144,7 +144,7 @@ fn out_of_range(x: f64, y: f64) -> String {
     let advice = if x.abs() <= 90.0 && y.abs() <= 360.0 {
         "Are its axes swapped?"
     } else {
-        "If the file is projected and does not say so, name its CRS as `reader.crs`."
+        "If the file is projected and does not say so, `reader.crs` must name that projection."
     };
     if x.is_finite() && y.is_finite() {
         format!("({}, {}) is out of range for a longitude and a latitude. {advice}", Figure(x), Figure(y))

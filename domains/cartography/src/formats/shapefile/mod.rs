@@ -86,7 +86,9 @@ fn read_layer(name: &str, map: &mut Map, sidecars: &mut Sidecars) -> Result<(), 
     let crs = optional("prj")?.map_or(Stated::NoPrj, |prj| Stated::Text(text(prj)));
     let stated = optional("cpg")?.and_then(|cpg| Encoding::named(&text(cpg)));
     let mut needed = |extension| {
-        optional(extension)?.ok_or_else(|| format!("its .{extension} is missing. Keep a shapefile's files together."))
+        optional(extension)?.ok_or_else(|| {
+            format!("its .{extension} is missing. Keep a shapefile's files together, or in one .shp.zip.")
+        })
     };
     let (shp, shx, dbf) = (needed("shp")?, needed("shx")?, needed("dbf")?);
 
