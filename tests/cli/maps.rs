@@ -192,30 +192,37 @@ fn a_file_with_few_edits_gives_what_a_full_reading_does() {
     }
 }
 
+fn shapefile(folder: &Folder, file: &str, description: &str) {
+    let field = |table: TableWriterBuilder, name: &str| table.add_character_field(name.try_into().unwrap(), 20);
+    let table = ["DESCRIPTIO", "note"].into_iter().fold(TableWriterBuilder::new(), field);
+    let mut record = Record::default();
+    record.insert("DESCRIPTIO".to_owned(), FieldValue::Character(Some(description.to_owned())));
+    record.insert("note".to_owned(), FieldValue::Character(None));
+    let writer = shapefile::Writer::from_path(folder.path(file), table).unwrap();
+    writer.write_shapes_and_records([(&shapefile::Point::new(1_113_194.9, 0.0), &record)]).unwrap();
+}
+
+#[test]
+fn a_field_that_a_shapefile_has_cut_is_ignored_by_its_full_name() {
+    let folder = Folder::new();
+    shapefile(&folder, "a.shp", "Akaa");
+    shapefile(&folder, "b.shp", "Espoo");
+    let verdict = |field| {
+        let ignore = format!("--set=plugins.attributes.ignore={field}");
+        compared(&folder, ["a.shp", "b.shp"], &["--set=reader.crs=EPSG:3857", &ignore])["verdict"].take()
+    };
+    assert_eq!(["described", "description"].map(verdict), ["review", "pass"]);
+}
+
 #[test]
 fn a_shapefile_equals_its_source_and_says_which_sidecar_it_lacks() {
     let folder =
         Folder::new().with("a.geojson", points([(place(0.0, 0.0), json!({"Description": "Ähtäri", "note": ""}))]));
-    let field = |table: TableWriterBuilder, name: &str| table.add_character_field(name.try_into().unwrap(), 20);
-    let table = ["DESCRIPTIO", "note"].into_iter().fold(TableWriterBuilder::new(), field);
-    let mut record = Record::default();
-    record.insert("DESCRIPTIO".to_owned(), FieldValue::Character(Some("Ähtäri".to_owned())));
-    record.insert("note".to_owned(), FieldValue::Character(None));
-    let writer = shapefile::Writer::from_path(folder.path("b.shp"), table).unwrap();
-    writer.write_shapes_and_records([(&shapefile::Point::new(1_113_194.9, 0.0), &record)]).unwrap();
+    shapefile(&folder, "b.shp", "Ähtäri");
 
     assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .prj is missing");
     let folder = folder.with("b.CPG", "utf8\r\n");
     assert_eq!(compared(&folder, ["a.geojson", "b.shp"], &["--set", "reader.crs=EPSG:3857"])["verdict"], "pass");
-    let folder = folder.with("c.geojson", points([(place(0.0, 0.0), json!({"Description": "Akaa", "note": ""}))]));
-    let verdict = |ignored| {
-        compared(&folder, ["b.shp", "c.geojson"], &["--set", "reader.crs=EPSG:3857", "--set", ignored])["verdict"]
-            .take()
-    };
-    assert_eq!(
-        ["plugins.attributes.ignore=description_2", "plugins.attributes.ignore=description"].map(verdict),
-        ["review", "pass"]
-    );
     std::fs::remove_file(folder.path("b.dbf")).unwrap();
     assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .dbf is missing");
 }
