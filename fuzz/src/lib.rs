@@ -1,5 +1,7 @@
 //! Hands bytes to a domain's reader, as files. An error is a right answer; a panic, a hang or a runaway allocation is not.
 
+#![expect(clippy::missing_panics_doc, reason = "a panic is how a target fails")]
+
 mod numbers;
 
 use std::fs;

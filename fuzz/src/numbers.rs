@@ -10,7 +10,7 @@ pub fn mutate_text(bytes: &mut [u8], size: usize, most: usize, seed: u32) -> usi
     let starts: Vec<_> = (0..size).filter(|&at| is_of_number(at) && (at == 0 || !is_of_number(at - 1))).collect();
     if let Some(start) = random.choice(starts).filter(|_| random.bool()) {
         let end = (start..size).find(|&at| !is_of_number(at)).unwrap_or(size);
-        let number = random.choice(Vec::from_iter(NUMBERS.split(' '))).unwrap_or_default();
+        let number = random.choice(NUMBERS.split(' ').collect::<Vec<_>>()).unwrap_or_default();
         let mutated = [&bytes[..start], number.as_bytes(), &bytes[end..size]].concat();
         if mutated.len() <= most {
             bytes[..mutated.len()].copy_from_slice(&mutated);
