@@ -13,6 +13,9 @@ pub const ASTRAY_M: f64 = 10_000.0;
 /// A feature whose vertices are all within this of where they were, in metres, has not moved.
 pub const ROUNDING_M: f64 = 0.002;
 
+/// An attribute of the scene. Text, once for each layer on an old datum: the shift that took it to WGS 84.
+pub const DATUM_SHIFT: &str = "datum_shift";
+
 const LAYER: &str = "layer";
 const KEY: &str = "key";
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use imvar_api::feature::{Field, FieldKind, Layer, SHAPEFILE};
+use imvar_api::feature::{DATUM_SHIFT, Field, FieldKind, Layer, SHAPEFILE};
 use imvar_api::{Figure, Role, Scene, SceneBuilder, Space, Value};
 
 use crate::cell::Cell;
@@ -20,9 +20,6 @@ const MOST_TEXT_BYTES: usize = 2 << 30;
 
 /// The attribute of a scene that holds only the few features that were edited.
 pub(crate) const EXCERPT: &str = "excerpt";
-
-/// The attribute of a scene that has what took a layer from an old datum to WGS 84. The `displacement` plugin reads it.
-pub(crate) const DATUM_SHIFT: &str = "datum_shift";
 
 pub(crate) struct Map<'o> {
     pub(crate) options: &'o Options,

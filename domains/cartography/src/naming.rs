@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use imvar_api::feature::{Layer, SHAPEFILE};
+use imvar_api::feature::{DATUM_SHIFT, Layer, SHAPEFILE};
 use imvar_api::{Scene, SceneBuilder};
 
-use crate::map::DATUM_SHIFT;
 use crate::options::is_same_name;
 
 /// The attribute of a scene that keeps what its lone layer is called in the file.

@@ -2,14 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use imvar_api::feature::ASTRAY_M;
+use imvar_api::feature::{ASTRAY_M, DATUM_SHIFT};
 use imvar_api::{Comparison, Figure, Metrics, Point, Scene};
 use imvar_geometry::globe;
 
 use crate::{LAYER_SHIFT, compass, gap};
 
-/// The attribute of a scene that has what took a layer from an old datum to WGS 84.
-const DATUM_SHIFT: &str = "datum_shift";
 /// The published shifts for one old datum differ by up to this.
 const DATUM_DOUBT_M: f64 = 20.0;
 
