@@ -64,7 +64,10 @@ pub fn match_up(baselines: Vec<PathBuf>, candidates: Vec<PathBuf>) -> Vec<Sides>
     let mut alike: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
     for (side, paths) in [baselines, candidates].into_iter().enumerate() {
         for path in paths {
-            alike.entry(path.with_extension("")).or_default()[side].push(path);
+            let of_stem = &mut alike.entry(path.with_extension("")).or_default()[side];
+            // There is nearly always just one, and a push alone would make room for four.
+            of_stem.reserve_exact(1);
+            of_stem.push(path);
         }
     }
     let mut matched = Vec::with_capacity(alike.len());

@@ -31,7 +31,7 @@ impl Report {
     ///
     /// Where `inputs` has those of the cases, by name, a group says which input sets it apart.
     pub fn new(mut cases: Vec<Case>, bands: Option<&Bands>, inputs: &HashMap<&str, &Inputs>) -> Self {
-        cases.sort_by(|a, b| a.name.cmp(&b.name));
+        cases.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         let bands = bands.map(|bands| {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
