@@ -18,6 +18,7 @@ pub(crate) fn catalog() -> Catalog {
         .plugin::<imvar_marks::Marks>()
         .plugin::<imvar_notches::Notches>()
         .plugin::<imvar_pieces::Pieces>()
+        .plugin::<imvar_rest::Rest>()
         .plugin::<imvar_seam_rules::SeamRules>()
         .plugin::<imvar_seams::Seams>()
         .plugin::<imvar_shape::Shape>()

@@ -56,5 +56,7 @@ pub use invariant::{Error, Harmless, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};
 pub use metric::Metric;
 pub use metrics::{Annotation, Metrics, Reading, Readings, Spot, Subject};
-pub use scene::{Grid, Lay, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space, Value};
+pub use scene::{
+    Grid, Lay, Leftover, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space, Value,
+};
 pub use setting::{Setting, SettingKind, Settings};

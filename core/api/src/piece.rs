@@ -12,3 +12,13 @@ pub const CUT_AS: &str = "cut_as";
 pub const TEXT: &str = "text";
 /// Number: the width of a gap in the drawn outline, which the reader has bridged.
 pub const GAP_MM: &str = "gap_mm";
+/// Text, right after a [`TEXT`] that bears on the cutting: its numbers, sizes and cutting words, without dates and
+/// versions. Two lines that differ only in spelling or order have the same gist.
+pub const GIST: &str = "gist";
+/// Number: how far it reaches past the edge of the page.
+pub const OFF_PAGE_MM: &str = "off_page_mm";
+
+/// The label of an inner line that is cut, and not only drawn.
+pub const CUT_OUT: &str = "cut-out";
+/// Flag: its format says of every inner line whether it is a [`CUT_OUT`].
+pub const STATES_CUT_OUTS: &str = "states_cut_outs";

@@ -25,6 +25,7 @@ pub const FILES: &[(&str, &str)] = files![
     "piece.rs",
     "scan.rs",
     "scene/builder.rs",
+    "scene/leftover.rs",
     "scene/mod.rs",
     "scene/object.rs",
     "scene/path.rs",

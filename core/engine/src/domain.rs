@@ -1,6 +1,9 @@
+use std::collections::BTreeMap;
 use std::path::Path;
 
-use imvar_api::{Grid, Match, Scene, Setting, Settings, Space};
+use imvar_api::{Comparison, Grid, Match, Scene, Setting, Settings, Space};
+
+use crate::RestChange;
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -30,7 +33,7 @@ pub trait Domain: Send + Sync {
 
 /// A [`Domain`] with its settings.
 pub trait Reader: Send + Sync {
-    /// Reads an image.
+    /// Reads an image. Whatever in it is no object must be a [leftover](Scene::leftovers) of the scene, or an error.
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError>;
 
     /// Reads only the objects that differ between a baseline and a candidate, if that is much quicker than reading both.
@@ -51,6 +54,34 @@ pub trait Reader: Send + Sync {
 
     /// Says which object is which in two versions. An object in no match was removed or added.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
+
+    /// Says how the leftovers of two versions differ. A domain that has harmless ways to rewrite them allows for those.
+    fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
+        RestChange::exact(comparison)
+    }
+
+    /// Reads an image for a person to look at, with the names in it that a profile's `[reader]` can use. It may take
+    /// one that [`read`](Self::read) refuses for having no objects.
+    fn survey(&self, path: &Path) -> Result<(Scene<'static>, Vec<Handle>), ReadError> {
+        Ok((self.read(path)?, Vec::new()))
+    }
+}
+
+/// A class, an id or a layer, and what was made of the things that have it.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub struct Handle {
+    /// As a profile would write it.
+    pub name: String,
+    /// How many of them were read as what: a role's name, `furniture` or `rest`.
+    pub read_as: BTreeMap<&'static str, usize>,
+}
+
+impl Handle {
+    /// A name with its counts.
+    pub fn new(name: &str, read_as: BTreeMap<&'static str, usize>) -> Self {
+        Self { name: name.to_owned(), read_as }
+    }
 }
 
 /// Two versions without the objects that are the same in both.

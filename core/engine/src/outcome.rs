@@ -42,7 +42,8 @@ pub enum Severity {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The plugin that measured it; `pairing` for an object or a file that is on one side only.
+    /// The plugin that measured it; `pairing` for an object or a file that is on one side only, and `rest`
+    /// for a change in what belongs to no object.
     pub plugin: String,
     /// The metric's name.
     pub metric: String,
@@ -51,6 +52,9 @@ pub struct Finding {
     /// Tells objects of one name apart. It counts the baseline's objects from 0, then those that only the candidate has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
+    /// Numbers the changes in what belongs to no object, from 0.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leftover: Option<usize>,
     /// The part of the object, such as a seam.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part: Option<String>,

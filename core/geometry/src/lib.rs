@@ -4,6 +4,7 @@
 //! A *ring* is a list of points whose last repeats its first.
 
 mod align;
+mod boxes;
 mod closest;
 mod contour;
 mod corners;
@@ -16,6 +17,7 @@ mod sides;
 mod tangle;
 
 pub use align::{Placement, placements, refine};
+pub use boxes::Boxes;
 pub use contour::Contour;
 pub use corners::corners;
 pub use hausdorff::{Gap, farthest, hausdorff};

@@ -1,11 +1,15 @@
 //! What a shop says of its files in a profile's `[reader]` table.
 
+use std::path::Path;
+
 use imvar_api::SettingKind::{List, Lists, Number, Text};
 use imvar_api::{Setting, Settings};
-use imvar_engine::suggestion;
+use imvar_drawing::{Drawing, MM_PER_INCH, Options};
+use imvar_engine::{ReadError, suggestion};
 use wildmatch::WildMatch;
 
-use crate::drawing::Purpose;
+use crate::rest::Kind;
+use crate::sheet::Purpose;
 
 const SEAM_LINE: Setting =
     Setting::new("seam_line", List).means("The classes, ids or layers of seam lines; * and ? match");
@@ -16,42 +20,42 @@ const GRAIN: Setting = Setting::new("grain", List).means("The classes, ids or la
 const FOLD: Setting = Setting::new("fold", List).means("The classes, ids or layers of fold lines; * and ? match");
 const INNER_LINE: Setting =
     Setting::new("inner_line", List).means("The classes, ids or layers of inner lines; * and ? match");
+const CUT_OUT: Setting =
+    Setting::new("cut_out", List).means("The classes, ids or layers of inner lines that are cut; * and ? match");
 const DRILL_HOLE: Setting =
     Setting::new("drill_hole", List).means("The classes, ids or layers of drill holes; * and ? match");
 const IGNORE: Setting =
     Setting::new("ignore", List).means("The classes, ids or layers of what is no part of a pattern; * and ? match");
-const DPI: Setting =
-    Setting::new("dpi", Number).means("The size of a pixel in an SVG that has no physical size; 96 unless set");
+const IGNORE_TEXT: Setting =
+    Setting::new("ignore_text", List).means("Lines of text that are no part of a pattern; * and ? match");
+const DPI: Setting = Setting::new("dpi", Number)
+    .means("The pixels to an inch in an SVG that has no physical size; by its maker unless set");
 const UNITS: Setting = Setting::new("units", Text).means("The unit of a DXF, whatever it declares: mm, cm, m or in");
 const SEAMS: Setting =
     Setting::new("seams", Lists).means("By piece, names for its seams, clockwise from its bottom edge");
 
 pub(crate) const SETTINGS: &[Setting] =
-    &[SEAM_LINE, CUT_LINE, NOTCH, GRAIN, FOLD, INNER_LINE, DRILL_HOLE, IGNORE, DPI, UNITS, SEAMS];
-
-pub(crate) const MM_PER_INCH: f64 = 25.4;
-/// The size of a pixel in CSS, and so in SVG.
-pub(crate) const CSS_DPI: f64 = 96.0;
+    &[SEAM_LINE, CUT_LINE, NOTCH, GRAIN, FOLD, INNER_LINE, CUT_OUT, DRILL_HOLE, IGNORE, IGNORE_TEXT, DPI, UNITS, SEAMS];
 
 #[derive(Debug)]
 pub(crate) struct Conventions {
     claims: Vec<(WildMatch, Purpose)>,
-    /// The size of a pixel in an SVG that gives no physical size.
-    pub(crate) mm_per_pixel: f64,
-    /// The size of a DXF's unit, whatever the file declares.
-    pub(crate) mm_per_unit: Option<f64>,
+    ignored_text: Vec<WildMatch>,
+    dpi: Option<f64>,
+    mm_per_unit: Option<f64>,
     seam_names: Vec<(WildMatch, Vec<String>)>,
 }
 
 impl Conventions {
     pub(crate) fn new(settings: &Settings) -> Result<Self, String> {
         let purposes = [
-            (IGNORE, Purpose::Nothing),
+            (IGNORE, Purpose::Aside(Kind::Ignored)),
             (CUT_LINE, Purpose::CutLine),
             (NOTCH, Purpose::Notch),
             (GRAIN, Purpose::Grain),
             (FOLD, Purpose::Fold),
             (DRILL_HOLE, Purpose::DrillHole),
+            (CUT_OUT, Purpose::CutOut),
             (INNER_LINE, Purpose::InnerLine),
             (SEAM_LINE, Purpose::SeamLine),
         ];
@@ -59,8 +63,8 @@ impl Conventions {
             settings.list(setting).into_iter().map(move |name| (WildMatch::new_case_insensitive(name), purpose))
         });
 
-        let dpi = settings.number(DPI).unwrap_or(CSS_DPI);
-        if dpi <= 0.0 {
+        let dpi = settings.number(DPI);
+        if let Some(dpi @ ..=0.0) = dpi {
             return Err(format!("`dpi` must be above 0, not {dpi}."));
         }
         let seam_names = settings.lists(SEAMS).into_iter().map(|(piece, names)| {
@@ -68,10 +72,25 @@ impl Conventions {
         });
         Ok(Self {
             claims: claims.collect(),
-            mm_per_pixel: MM_PER_INCH / dpi,
+            ignored_text: settings.list(IGNORE_TEXT).into_iter().map(WildMatch::new_case_insensitive).collect(),
+            dpi,
             mm_per_unit: settings.text(UNITS).map(unit_size).transpose()?,
             seam_names: seam_names.collect(),
         })
+    }
+
+    pub(crate) fn read_drawing(&self, path: &Path) -> Result<Drawing, ReadError> {
+        let is_aside = |tag: &str| {
+            matches!(self.claim(&[tag].into_iter()).or_else(|| Purpose::suggested_by(tag)), Some(Purpose::Aside(_)))
+        };
+        let mut options = Options::default();
+        (options.dpi, options.mm_per_unit) = (self.dpi, self.mm_per_unit);
+        options.excuses = Some(&is_aside);
+        imvar_drawing::read(path, &options)
+    }
+
+    pub(crate) fn ignores_text(&self, line: &str) -> bool {
+        self.ignored_text.iter().any(|pattern| pattern.matches(line))
     }
 
     /// What the shop says that a line with these classes, ids or layers is for. The more special purpose wins, so that

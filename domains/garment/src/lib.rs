@@ -1,28 +1,29 @@
 //! Reads sewing patterns from SVG and DXF, and pairs their pieces.
 //!
-//! A reader turns a file into a [`Drawing`](drawing::Drawing): lines and text in millimetres, with nothing left of the
-//! format. The finder tells by geometry which lines are pieces and what each other line is for. A DXF whose layers say
-//! that already gives its pieces directly.
+//! A file comes as a [`Drawing`]: lines and text in millimetres. The finder tells by geometry which lines are pieces and
+//! what each other line is for, unless a DXF's blocks and layers say so. Whatever ends up on no piece is the rest, which
+//! is compared too. So a wrong guess makes a finding vaguer, and hides nothing.
 
+mod aama;
 mod conventions;
-mod drawing;
-mod dxf;
 mod finder;
+mod handles;
+mod layered;
 mod pairing;
 mod piece;
-mod plotter;
-mod svg;
+mod rest;
+mod sheet;
+mod words;
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use conventions::Conventions;
-use imvar_api::{Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Domain, ReadError, Reader};
-
-/// A graded nest of 150 pieces is under 2 MiB, so this leaves room for an embedded photograph.
-const MOST_BYTES: u64 = 64 << 20;
+use imvar_api::{Comparison, Match, Scene, SceneBuilder, Setting, Settings, Space};
+use imvar_drawing::{Drawing, Format};
+use imvar_engine::{Domain, Handle, ReadError, Reader, RestChange};
+use piece::Piece;
+use rest::Rest;
+use sheet::Sheet;
 
 /// The domain of sewing patterns.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +43,7 @@ impl Domain for Garment {
     }
 
     fn recognises(&self, path: &Path) -> bool {
-        has_extension(path, &["svg", "svgz", "dxf"]) && !path.is_dir()
+        imvar_drawing::recognises(path) && !path.is_dir()
     }
 
     fn settings(&self) -> &'static [Setting] {
@@ -56,36 +57,60 @@ impl Domain for Garment {
 
 impl Reader for Conventions {
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
-        let file = File::open(path)?;
-        let size = file.metadata()?.len();
-        let bytes = read_all(file, size)?;
-        if bytes.trim_ascii().is_empty() {
-            return Err(ReadError::new("the file is empty. Did the generator fail?"));
+        let pattern = Pattern::read(path, self)?;
+        if pattern.pieces.is_empty() {
+            return Err(ReadError::new(
+                "the sheet has no pieces: nothing on it is a closed, visible line. Did the generator fail? \
+                 `imvar show` draws what was read.",
+            ));
         }
-        let (format, pieces) = if has_extension(path, &["dxf"]) {
-            dxf::read(&bytes, self)?
-        } else {
-            ("svg", finder::find(svg::read(&bytes, self)?)?)
-        };
-        piece::scene(format, pieces, self)
+        pattern.into_scene(self)
+    }
+
+    fn survey(&self, path: &Path) -> Result<(Scene<'static>, Vec<Handle>), ReadError> {
+        let pattern = Pattern::read(path, self)?;
+        let handles = handles::tally(&pattern.pieces, &pattern.rest, &pattern.drawing.groups);
+        Ok((pattern.into_scene(self)?, handles))
     }
 
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         pairing::pair(baseline, candidate)
     }
-}
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
-}
-
-/// Reads to the end, unless that is past the limit on size.
-fn read_all(source: impl Read, expected: u64) -> Result<Vec<u8>, ReadError> {
-    let too_large = || ReadError::new(format!("it is larger than the limit of {} MiB", MOST_BYTES >> 20));
-    if expected > MOST_BYTES {
-        return Err(too_large());
+    fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
+        rest::compare(comparison)
     }
-    let mut bytes = Vec::with_capacity(expected as usize + 1);
-    source.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// All that a file holds, sorted into pieces and the rest.
+struct Pattern {
+    /// A word for the format, and for the flavour of a DXF.
+    format: &'static str,
+    pieces: Vec<Piece>,
+    rest: Rest,
+    /// Only its groups and its page are left.
+    drawing: Drawing,
+}
+
+impl Pattern {
+    fn read(path: &Path, conventions: &Conventions) -> Result<Self, ReadError> {
+        let (mut drawing, mut rest) = (conventions.read_drawing(path)?, Rest::default());
+        let (is_dxf, flavour) = (drawing.format == Format::Dxf, aama::flavour(&drawing));
+        let is_in_layers = is_dxf && flavour.is_none() && !aama::has_its_layers(&drawing);
+        let mut sheet = Sheet::new(&mut drawing, conventions, &mut rest);
+        let stated = match flavour {
+            Some(_) => aama::take_pieces(&mut sheet)?,
+            None if is_in_layers => layered::take_sizes(&mut sheet, &mut rest)?,
+            None => Vec::new(),
+        };
+        let pieces = finder::find(sheet, stated, &mut rest)?;
+        Ok(Self { format: flavour.unwrap_or(if is_dxf { "dxf" } else { "svg" }), pieces, rest, drawing })
+    }
+
+    fn into_scene(self, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
+        let mut scene = SceneBuilder::new(Space::PLANE, self.format);
+        piece::write_all(self.pieces, self.drawing.page, conventions, &mut scene)?;
+        self.rest.write(&mut scene);
+        Ok(scene.finish())
+    }
 }

@@ -45,7 +45,7 @@ impl Invariant for Grain {
                     }
                 }
                 // Some formats have no way to mark a fold.
-                Worst::Alone(state, line) if comparison.is_same_format() => {
+                Worst::Alone(state, line) if comparison.is_same_format() && !is_drawn_in_both(pair, line) => {
                     out.record(pair, FOLD_LOST_OR_ADDED, 1.0)
                         .at(middle(line))
                         .words(format!("the fold mark is {state}"));
@@ -84,6 +84,19 @@ fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
         (None, _, Some(&is)) => Worst::Alone("new", is),
         (None, None, None) => Worst::Neither,
     }
+}
+
+/// Whether both versions have a line there. One of them has then only lost the name that made it a fold mark.
+fn is_drawn_in_both(pair: Pair, [from, to]: Ends) -> bool {
+    const SAME_MM: f64 = 0.5;
+    [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())].into_iter().all(|(piece, motion)| {
+        let lines = piece
+            .paths_of(Role::DETAIL)
+            .filter_map(|it| Some([it.moved(motion).next()?, it.moved(motion).next_back()?]));
+        lines
+            .into_iter()
+            .any(|[a, b]| a.distance(from).max(b.distance(to)).min(a.distance(to).max(b.distance(from))) <= SAME_MM)
+    })
 }
 
 fn middle([from, to]: Ends) -> Point {

@@ -1,15 +1,25 @@
-//! What is written on a piece. Dates and version numbers change all the time, so nothing judges it by default.
+//! What is written on a piece. A number, a size or a cutting instruction matters; a date or a new wording is worth a note.
 
-use std::collections::BTreeSet;
+mod lines;
+
+use std::collections::{HashMap, HashSet};
 
 use imvar_api::{
-    Comparison, Harmless, Invariant, Metric, Metrics, Object, Result, Setting, SettingKind, Settings, Value, piece,
+    Comparison, Harmless, Invariant, Leftover, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind,
+    Settings, Value, piece,
 };
+use lines::{Edit, Line};
 use wildmatch::WildMatch;
 
 const RENAMED: Metric = Metric::new("renamed", "change of name", "").means("1 if the piece has another label");
+const NAME_TAKEN: Metric = Metric::new("name_taken", "change to another piece's name", "")
+    .means("1 if the piece has the label that another piece had");
 const TEXT_CHANGES: Metric =
     Metric::new("text_changes", "number of changed lines of text", "").means("The lines of text that differ");
+const MEANING_CHANGES: Metric = Metric::new("meaning_changes", "number of lines that say something else", "")
+    .means("Of those, the lines whose numbers, size, side or cutting instruction differ");
+const REWORDINGS: Metric = Metric::new("rewordings", "number of reworded lines", "")
+    .means("The others, such as a date; one that is on several pieces counts on the first");
 
 /// Patterns, with `*` and `?`, for lines of text that do not count.
 const IGNORE: Setting =
@@ -25,7 +35,7 @@ impl Invariant for Labels {
     const NAME: &str = "labels";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[RENAMED, TEXT_CHANGES];
+    const METRICS: &[Metric] = &[RENAMED, TEXT_CHANGES, NAME_TAKEN, MEANING_CHANGES, REWORDINGS];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[IGNORE];
 
@@ -35,37 +45,83 @@ impl Invariant for Labels {
     }
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
-        // Formats differ in what text they keep, and in which letters.
-        for pair in comparison.pairs().filter(|_| comparison.is_same_format()) {
-            let labels =
-                [pair.baseline, pair.candidate].map(|object| object.attribute(piece::LABEL).and_then(Value::as_text));
-            if let [Some(was), Some(is)] = labels
-                && was != is
-            {
-                out.record(pair, RENAMED, 1.0).words(format!("is now labelled \"{is}\""));
-            }
+        names(comparison, out);
+        // A new layout can bring a caption of the sheet so near to a piece that it is read as the piece's.
+        let [captions_before, captions_after] = [comparison.baseline(), comparison.candidate()].map(captions);
+        let mut noted = HashSet::new();
+        for pair in comparison.pairs() {
+            let mut edits = lines::edits(self.lines(pair.baseline), self.lines(pair.candidate));
+            edits.retain(|edit| match (edit.was, edit.is) {
+                // Formats differ in what text they keep, and in which letters.
+                _ if !comparison.is_same_format() => edit.is_in_numbers && edit.matters(),
+                (Some(was), None) => captions_before.contains(was.text) || !captions_after.contains(was.text),
+                (None, Some(is)) => captions_after.contains(is.text) || !captions_before.contains(is.text),
+                _ => true,
+            });
+            record(pair, TEXT_CHANGES, &edits, &[], out);
 
-            let (before, after) = (self.lines(pair.baseline), self.lines(pair.candidate));
-            let (mut lost, mut added) = (before.difference(&after), after.difference(&before));
-            let changes = lost.clone().count().max(added.clone().count());
-            let words = match (lost.next(), added.next()) {
-                (Some(was), Some(is)) => format!("text \"{was}\" → \"{is}\""),
-                (Some(was), None) => format!("text \"{was}\" is gone"),
-                (None, Some(is)) => format!("text \"{is}\" is new"),
-                (None, None) => continue,
-            };
-            let more = if changes > 1 { format!(", and {} more", changes - 1) } else { String::new() };
-            out.record(pair, TEXT_CHANGES, changes as f64).words(words + &more);
+            let (weighty, mut others): (Vec<_>, Vec<_>) = edits.into_iter().partition(Edit::matters);
+            record(pair, MEANING_CHANGES, &weighty, &["cut_quantity_change", "cutting_changed", NAME_TAKEN.name], out);
+            let is_the_name =
+                |edit: &Edit| edit.is.is_some_and(|is| label(pair.candidate).is_some_and(|it| is.text.ends_with(it)));
+            let is_renamed = label(pair.baseline).zip(label(pair.candidate)).is_some_and(|(was, is)| was != is);
+            others.retain(|edit| {
+                !(is_renamed && is_the_name(edit)) && noted.insert([edit.was, edit.is].map(|it| Some(it?.text)))
+            });
+            record(pair, REWORDINGS, &others, &[TEXT_CHANGES.name], out);
         }
         Ok(())
     }
 }
 
 impl Labels {
-    fn lines<'s>(&self, object: Object<'s>) -> BTreeSet<&'s str> {
-        let lines = object.attributes().filter(|(key, _)| *key == piece::TEXT).filter_map(|(_, value)| value.as_text());
-        lines.filter(|line| !self.ignored.iter().any(|pattern| pattern.matches(line))).collect()
+    fn lines<'s>(&self, object: Object<'s>) -> Vec<Line<'s>> {
+        let mut lines = Line::all_on(object);
+        lines.retain(|line| !self.ignored.iter().any(|pattern| pattern.matches(line.text)));
+        lines
     }
+}
+
+fn label(object: Object<'_>) -> Option<&str> {
+    object.attribute(piece::LABEL).and_then(Value::as_text)
+}
+
+fn captions<'s>(scene: &'s Scene) -> HashSet<&'s str> {
+    scene.leftovers().filter_map(|leftover| leftover.attribute(Leftover::TEXT)?.as_text()).collect()
+}
+
+fn names(comparison: &Comparison, out: &mut Metrics) {
+    // DXF writes `FRONT_LEFT` for "Front left".
+    let plain =
+        |name: &str| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    let mut owners = None;
+    for pair in comparison.pairs() {
+        let Some((was, is)) = label(pair.baseline).zip(label(pair.candidate)).filter(|(was, is)| was != is) else {
+            continue;
+        };
+        let owners: &HashMap<_, _> = owners.get_or_insert_with(|| {
+            comparison.baseline().objects().filter_map(|it| Some((plain(label(it)?), it.name()))).collect()
+        });
+        if let Some(owner) = owners.get(&plain(is)).filter(|_| plain(was) != plain(is)) {
+            out.record(pair, NAME_TAKEN, 1.0).words(format!("is now labelled \"{is}\", as {owner} was"));
+        }
+        if comparison.is_same_format() {
+            out.record(pair, RENAMED, 1.0).words(format!("is now labelled \"{is}\"")).explained_by(NAME_TAKEN.name);
+        }
+    }
+}
+
+fn record(pair: Pair, metric: Metric, edits: &[Edit], causes: &[&str], out: &mut Metrics) {
+    let words = match edits.first().map(|edit| (edit.was, edit.is)) {
+        Some((Some(was), Some(is))) => format!("text \"{}\" → \"{}\"", was.text, is.text),
+        Some((Some(was), None)) => format!("text \"{}\" is gone", was.text),
+        Some((None, Some(is))) => format!("text \"{}\" is new", is.text),
+        _ => return,
+    };
+    let more = if edits.len() > 1 { format!(", and {} more", edits.len() - 1) } else { String::new() };
+    let mut annotation = out.record(pair, metric, edits.len() as f64);
+    annotation.words(words + &more);
+    causes.iter().for_each(|cause| _ = annotation.explained_by(cause));
 }
 
 #[cfg(test)]
@@ -74,14 +130,30 @@ mod tests {
 
     use super::*;
 
+    /// A line may have its gist after a bar.
+    fn written(lines: &[&str]) -> Scene<'static> {
+        scene(|object| {
+            for (key, text) in lines.iter().flat_map(|line| [piece::TEXT, piece::GIST].into_iter().zip(line.split('|')))
+            {
+                object.attribute(key, text);
+            }
+        })
+    }
+
     #[test]
     fn ignored_lines_and_the_order_of_lines_do_not_count() {
-        let written =
-            |lines: [&str; 3]| scene(|object| lines.into_iter().for_each(|it| _ = object.attribute(piece::TEXT, it)));
         let mut labels = Labels::default();
         labels.configure(&Settings::default().with("ignore", "printed *")).unwrap();
         let (before, after) =
-            (written(["Anna", "Front", "Printed Monday"]), written(["Printed Friday", "Front", "Berta"]));
+            (written(&["Anna", "Front", "Printed Monday"]), written(&["Printed Friday", "Front", "Berta"]));
         assert_eq!(compare(&labels, &before, &after).unwrap().words(TEXT_CHANGES), ["text \"Anna\" → \"Berta\""]);
+    }
+
+    #[test]
+    fn a_line_matters_if_its_gist_changed() {
+        let before = written(&["Hem 3|3", "Seam 1|1", "Cut two|2 cut"]);
+        let swapped = compare(&Labels::default(), &before, &written(&["Hem 1|1", "Seam 3|3", "Cut 2|2 cut"])).unwrap();
+        assert_eq!(swapped.words(MEANING_CHANGES), ["text \"Hem 3\" → \"Hem 1\", and 1 more"]);
+        assert_eq!(swapped.words(REWORDINGS), ["text \"Cut two\" → \"Cut 2\""]);
     }
 }

@@ -1,12 +1,17 @@
 //! Each inner line is held against all those of the other version, so it does not matter how they are split or joined.
 
-use imvar_api::{Affine, Figure, Metric, Metrics, Object, Pair, Point, Role};
+use std::cell::LazyCell;
+
+use imvar_api::{Affine, Figure, Metric, Metrics, Object, Pair, Point, Role, piece};
 use imvar_geometry::{Gap, Line, Segments, farthest, length, stations};
 
 use crate::ACCURACY_MM;
 
 pub(crate) const SHIFT: Metric = Metric::new("inner_line_shift_mm", "shift of an inner line", "mm")
     .means("The farthest that a dart or another inner line is from any in the other version");
+
+pub(crate) const CUT_OUT: Metric = Metric::new("cut_out_changed", "change between cut and drawn", "")
+    .means("1 if an inner line is cut in one version and only drawn in the other");
 
 /// A line that ends this near to the seam line ends on it.
 const ON_EDGE_MM: f64 = 1.0;
@@ -36,6 +41,32 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
         annotation.part(noun);
         if follows_edge {
             annotation.explained_by("deviation_mm");
+        }
+    }
+}
+
+pub(crate) fn compare_cut_outs(pair: Pair, is_same_format: bool, out: &mut Metrics) {
+    let lines = |piece: Object, motion: Affine, is_cut: bool| -> Vec<Vec<Point>> {
+        let lines = piece.paths_of(Role::INNER_LINE).filter(|line| (line.label() == piece::CUT_OUT) == is_cut);
+        lines.map(|line| line.moved(motion).collect()).collect()
+    };
+    let sides = [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())];
+    // A DXF with layers can say so of any line. Another format may have no way to.
+    let can_say = is_same_format || sides.iter().all(|(piece, _)| piece.attribute(piece::STATES_CUT_OUTS).is_some());
+    for (side, words) in [(0, "a cut-out of {} mm is now only drawn"), (1, "a drawn line of {} mm is now cut")] {
+        let ((own, motion), (other, other_motion)) = (sides[side], sides[1 - side]);
+        let cut = if can_say { lines(own, motion, true) } else { Vec::new() };
+        let [drawn, also_cut] =
+            [false, true].map(|is_cut| LazyCell::new(move || Segments::of_all(lines(other, other_motion, is_cut))));
+        let is_drawn = |line: &&Vec<Point>| {
+            stations(line, 5).any(|it| drawn.distance(it.point) < also_cut.distance(it.point) - ON_EDGE_MM)
+        };
+        if let Some(line) = cut.iter().find(is_drawn) {
+            let mut annotation = out.record(pair, CUT_OUT, 1.0);
+            annotation
+                .at(line[0])
+                .words(words.replace("{}", &Figure(length(line)).to_string()))
+                .explained_by(SHIFT.name);
         }
     }
 }

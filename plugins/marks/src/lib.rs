@@ -1,5 +1,6 @@
 //! What is drawn inside a piece: darts, placement lines, drill holes, buttons and buttonholes.
 
+mod details;
 mod inner_lines;
 mod symbols;
 
@@ -16,13 +17,26 @@ impl Invariant for Marks {
     const NAME: &str = "marks";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[inner_lines::SHIFT, symbols::SHIFT, symbols::LOST, symbols::ADDED];
+    const METRICS: &[Metric] = &[
+        inner_lines::SHIFT,
+        symbols::SHIFT,
+        symbols::LOST,
+        symbols::ADDED,
+        symbols::SIZE,
+        inner_lines::CUT_OUT,
+        details::REDRAWN,
+    ];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {
             inner_lines::compare(pair, out);
-            symbols::compare(pair, out);
+            symbols::compare(pair, comparison.is_same_format(), out);
+            // Each format has its own symbols, and some cannot say that a line is cut.
+            if comparison.is_same_format() {
+                details::compare(pair, out);
+            }
+            inner_lines::compare_cut_outs(pair, comparison.is_same_format(), out);
         }
         Ok(())
     }
@@ -72,6 +86,20 @@ mod tests {
         let causes: Vec<_> =
             recorded.readings(inner_lines::SHIFT).filter(|it| it.value() > 5.0).flat_map(|it| it.causes()).collect();
         assert_eq!(causes, ["deviation_mm"]);
+    }
+
+    #[test]
+    fn a_hole_has_a_size_and_a_ring_is_cut_or_drawn() {
+        let drilled = |radius: f64, label| {
+            scene(|piece| {
+                piece.path(Role::MARK, [(50.0, 50.0)]).label("drill hole");
+                piece.path(Role::DETAIL, [(50.0 - radius, 50.0), (50.0 + radius, 50.0)]);
+                piece.ring(Role::INNER_LINE, rectangle(70.0, 70.0, 30.0, 20.0)).label(label);
+            })
+        };
+        let recorded = compare(&Marks, &drilled(2.0, ""), &drilled(10.0, imvar_api::piece::CUT_OUT)).unwrap();
+        assert_eq!(recorded.words(symbols::SIZE), ["drill hole 4 → 20 mm across"]);
+        assert_eq!(recorded.words(inner_lines::CUT_OUT), ["a drawn line of 100 mm is now cut"]);
     }
 
     #[test]

@@ -12,7 +12,10 @@ pub(crate) const LOST: Metric =
 pub(crate) const ADDED: Metric =
     Metric::new("marks_added", "number of new marks", "").means("Marks with no partner of their kind in the baseline");
 
-pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
+pub(crate) const SIZE: Metric = Metric::new("mark_size_change_mm", "change in the size of a hole", "mm")
+    .means("The largest change in the diameter of a drill hole");
+
+pub(crate) fn compare(pair: Pair, is_same_format: bool, out: &mut Metrics) {
     let (before, after) = (symbols(pair.baseline, Affine::IDENTITY), symbols(pair.candidate, pair.fit()));
     let matching = match_nearest(&before, &after, Symbol::distance);
 
@@ -25,6 +28,15 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
                 was.kind,
                 Figure(shift)
             ));
+        }
+    }
+    let sizes = matching.pairs.iter().map(|&(i, j)| (&before[i], after[j].diameter - before[i].diameter));
+    // A format may mark a hole by a bare point, or by a circle of any size.
+    if let Some((was, change)) = sizes.filter(|_| is_same_format).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) {
+        let mut annotation = out.record(pair, SIZE, change);
+        if change.abs() > ACCURACY_MM {
+            let words = format!("{} {} → {} mm across", was.kind, Figure(was.diameter), Figure(was.diameter + change));
+            annotation.change_from(was.diameter).part(was.kind).at(was.middle()).words(words);
         }
     }
     for (metric, state, all, which) in
@@ -45,13 +57,17 @@ struct Symbol<'s> {
     kind: &'s str,
     /// The same point twice, unless it has a length.
     ends: [Point; 2],
+    /// 0 if it is only a place.
+    diameter: f64,
 }
 
 fn symbols(piece: Object<'_>, motion: Affine) -> Vec<Symbol<'_>> {
-    let marks = piece.paths_of(Role::MARK).map(|mark| (mark.label(), mark.moved(motion)));
-    marks
-        .filter_map(|(kind, mut points)| Some(Symbol { kind, ends: [points.clone().next()?, points.next_back()?] }))
-        .collect()
+    let marks = piece.details_of(Role::MARK).filter_map(|(mark, strokes)| {
+        let ends = [mark.moved(motion).next()?, mark.moved(motion).next_back()?];
+        let radii = strokes.iter().flat_map(|stroke| stroke.moved(motion)).map(|point| point.distance(ends[0]));
+        Some(Symbol { kind: mark.label(), ends, diameter: 2.0 * radii.fold(0.0, f64::max) })
+    });
+    marks.collect()
 }
 
 impl Symbol<'_> {

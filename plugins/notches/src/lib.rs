@@ -3,7 +3,7 @@
 use imvar_api::{
     Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene,
 };
-use imvar_geometry::{Segments, match_nearest};
+use imvar_geometry::{Segments, hausdorff, match_nearest};
 
 const COUNT: Metric = Metric::new("notch_count", "number of notches", "").means("The notches of a piece");
 const LOST: Metric =
@@ -12,7 +12,9 @@ const ADDED: Metric =
     Metric::new("notches_added", "number of new notches", "").means("Notches with no partner in the baseline");
 const SHIFT: Metric = Metric::new("notch_shift_mm", "shift of a notch", "mm").means("How far each notch has moved");
 const KIND: Metric = Metric::new("notch_kind_changed", "change of a notch's kind", "")
-    .means("1 if a dot became a cross, or the reverse");
+    .means("1 if a dot became a cross, or a notch is on the layer of another kind");
+const SHAPE: Metric = Metric::new("notch_shape_mm", "change in the shape of a notch", "mm")
+    .means("How far a notch that is drawn as it is cut differs in shape, depth or direction");
 
 /// A notch this near to the seam line or the cut line is on it.
 const ON_EDGE_MM: f64 = 0.5;
@@ -26,7 +28,7 @@ impl Invariant for Notches {
     const NAME: &str = "notches";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[COUNT, LOST, ADDED, SHIFT, KIND];
+    const METRICS: &[Metric] = &[COUNT, LOST, ADDED, SHIFT, KIND, SHAPE];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
@@ -61,6 +63,17 @@ impl Invariant for Notches {
                     let words = format!("notch at the {} is a {}, and was a {}", place(), is.kind, was.kind);
                     out.record(pair, KIND, 1.0).part(place()).at(was.at).words(words);
                 }
+                // Each format has its own way to draw a notch.
+                let reshaping = comparison.is_same_format().then(|| reshaping(pair, was, is)).flatten();
+                if let Some(change) = reshaping.filter(|&change| change > UNMOVED_MM) {
+                    let words =
+                        format!("notch at the {} has another shape or direction, by {} mm", place(), Figure(change));
+                    let mut annotation = out.record(pair, SHAPE, change);
+                    annotation.part(place()).at(was.at).words(words);
+                    for cause in [KIND.name, SHIFT.name, "allowance_change_mm", "deviation_mm"] {
+                        annotation.explained_by(cause);
+                    }
+                }
             }
         }
         Ok(())
@@ -70,6 +83,8 @@ impl Invariant for Notches {
 struct Notch<'s> {
     at: Point,
     kind: &'s str,
+    /// What is cut, if the file draws that.
+    strokes: Vec<Vec<Point>>,
 }
 
 impl Notch<'_> {
@@ -79,10 +94,32 @@ impl Notch<'_> {
 }
 
 fn notches(piece: Object<'_>, motion: Affine) -> Vec<Notch<'_>> {
-    piece
-        .paths_of(Role::NOTCH)
-        .filter_map(|notch| Some(Notch { at: notch.moved(motion).next()?, kind: notch.label() }))
-        .collect()
+    let notches = piece.details_of(Role::NOTCH).filter_map(|(notch, strokes)| {
+        let strokes = strokes.iter().map(|stroke| stroke.moved(motion).collect()).collect();
+        Some(Notch { at: notch.moved(motion).next()?, kind: notch.label(), strokes })
+    });
+    notches.collect()
+}
+
+/// How far two notches differ once one is laid on the other, as it is or turned as far as the edge has.
+fn reshaping(pair: Pair, was: &Notch, is: &Notch) -> Option<f64> {
+    let gap = |turn: f64| {
+        let motion = Affine::translate(-is.at.to_vec2()).then_rotate(turn).then_translate(was.at.to_vec2());
+        let moved = Segments::of_all(is.strokes.iter().map(|stroke| stroke.iter().map(|&point| motion * point)));
+        Some(
+            hausdorff(&Segments::of_all(was.strokes.iter().map(|it| it.iter().copied())), &moved, UNMOVED_MM)?.distance,
+        )
+    };
+    let heading = |piece: Object, motion, place| {
+        let outline = Segments::of_all(piece.paths_of(Role::OUTLINE).map(|line| line.moved(motion)));
+        let edge = outline.lines()[outline.nearest(place)?.segment];
+        // A mirrored outline runs the other way round.
+        Some(((edge.p1 - edge.p0) * motion.determinant().signum()).atan2())
+    };
+    let as_it_is = gap(0.0)?;
+    let turned =
+        || gap(heading(pair.baseline, Affine::IDENTITY, was.at)? - heading(pair.candidate, pair.fit(), is.at)?);
+    Some((as_it_is > ON_EDGE_MM).then(turned).flatten().map_or(as_it_is, |turned| turned.min(as_it_is)))
 }
 
 /// Says it once, and gives the place of each.
@@ -149,6 +186,18 @@ mod tests {
         let before = piece(200.0, &[(200., 100., ""), (200., 300., ""), (100., 200., "")]);
         let after = piece(205.0, &[(205., 100., ""), (205., 312., ""), (105., 200., "")]);
         assert_eq!(compare(&Notches, &before, &after).unwrap().values(SHIFT), [0.0, 12.0, 5.0]);
+    }
+
+    #[test]
+    fn a_v_that_points_the_other_way_has_another_shape() {
+        let pointing = |depth: f64| {
+            scene(|piece| {
+                piece.ring(Role::OUTLINE, rectangle(0.0, 0.0, 200.0, 400.0));
+                piece.path(Role::NOTCH, [(200.0, 100.0)]);
+                piece.path(Role::DETAIL, [(200.0, 97.0), (200.0 + depth, 100.0), (200.0, 103.0)]);
+            })
+        };
+        assert_eq!(compare(&Notches, &pointing(4.0), &pointing(-4.0)).unwrap().values(SHAPE), [5.0]);
     }
 
     #[test]

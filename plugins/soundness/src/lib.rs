@@ -20,6 +20,8 @@ const NARROWEST: Metric =
 const CLOTH_WIDTH: Metric = Metric::new("cloth_width_mm", "width across the grain", "mm")
     .means("The width across the grain, with allowances and unfolded");
 const SIZE: Metric = Metric::new("size_mm", "longest dimension", "mm").means("The longest dimension of a piece");
+const OFF_PAGE: Metric =
+    Metric::new("off_page_mm", "reach past the page", "mm").means("How far a piece reaches past the edge of the page");
 const LARGEST: Metric = Metric::new("largest_piece_mm", "longest dimension of the largest piece", "mm")
     .of_scene()
     .means("The longest dimension of the largest piece, which shows a wrong unit");
@@ -32,7 +34,7 @@ impl Invariant for Soundness {
     const NAME: &str = "soundness";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST];
+    const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST, OFF_PAGE];
     // The narrowest width is sought at points along the outline, counted from its start.
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Rotation, Harmless::Order];
 
@@ -44,6 +46,11 @@ impl Invariant for Soundness {
             let outline = Segments::new(ring.iter().copied());
             closure(piece, &outline, out);
             intrusion(piece, &outline, out);
+            let reach = piece.attribute(piece::OFF_PAGE_MM).and_then(Value::as_number);
+            let mut annotation = out.record(piece, OFF_PAGE, reach.unwrap_or_default());
+            reach.map(|reach| {
+                annotation.words(format!("the piece reaches {} mm past the edge of the page", Figure(reach)))
+            });
 
             let hull = extent::Hull::around(ring.iter().copied());
             let (width, across) =

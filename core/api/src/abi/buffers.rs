@@ -1,10 +1,12 @@
 //! A scene as it crosses the boundary: borrowed, never copied.
 
+#![allow(clippy::cast_ptr_alignment, reason = "`abi_stable` finds a later field by its offset in bytes")]
+
 use abi_stable::StableAbi;
 use abi_stable::prefix_type::WithMetadata;
 use abi_stable::std_types::{ROption, RSlice, RStr};
 
-use crate::scene::rows::{AttributeRow, ObjectRow, PathRow, Span};
+use crate::scene::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span};
 use crate::{Grid, Run, Scene, Space};
 
 #[repr(C)]
@@ -23,6 +25,7 @@ pub(super) struct Buffers<'a> {
     runs: RSlice<'a, Run>,
     #[sabi(last_prefix_field)]
     text: RStr<'a>,
+    leftovers: RSlice<'a, LeftoverRow>,
 }
 
 /// Lends a scene for the length of one call.
@@ -39,6 +42,7 @@ pub(super) fn lend<T>(scene: &Scene, call: impl FnOnce(BuffersRef<'_>) -> T) -> 
         heights: RSlice::from_slice(&scene.heights),
         runs: RSlice::from_slice(&scene.runs),
         text: RStr::from_str(&scene.text),
+        leftovers: RSlice::from_slice(&scene.leftovers),
     });
     // SAFETY: `buffers` outlives the call, and `call` must take any lifetime, so it cannot keep the pointer.
     call(BuffersRef(unsafe { buffers.as_prefix() }))
@@ -58,5 +62,6 @@ pub(super) fn borrow(buffers: BuffersRef<'_>) -> Scene<'_> {
         heights: buffers.heights().as_slice().into(),
         runs: buffers.runs().as_slice().into(),
         text: buffers.text().as_str().into(),
+        leftovers: buffers.leftovers().unwrap_or_default().as_slice().into(),
     }
 }

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use kurbo::Point;
 
-use super::rows::{AttributeRow, ObjectRow, PathRow, Span, ValueRow};
+use super::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span, ValueRow};
 use super::{Grid, Role, Run, Scene, Space, Value};
 
 /// Makes a [`Scene`], one object after another.
@@ -44,6 +44,7 @@ impl SceneBuilder {
             heights: Cow::default(),
             runs: Cow::default(),
             text: format.to_owned().into(),
+            leftovers: Cow::default(),
         };
         Self { scene, shared: HashMap::default() }
     }
@@ -63,21 +64,41 @@ impl SceneBuilder {
 
     /// Starts the next object.
     pub fn object(&mut self, name: &str) -> ObjectBuilder<'_> {
-        let at_end = |length| Span::new(length..length);
-        let row = ObjectRow {
-            name: self.store(name),
-            layer: Span::default(),
-            attributes: at_end(self.scene.attributes.len()),
-            paths: at_end(self.scene.paths.len()),
-            runs: at_end(self.scene.runs.len()),
-        };
+        let row = self.empty_row(name);
         self.scene.objects.to_mut().push(row);
-        ObjectBuilder(self)
+        ObjectBuilder(self, Kind::Object)
+    }
+
+    /// Starts a [`Leftover`](super::Leftover) that may be part of the work. Its name is a noun for it.
+    pub fn rest(&mut self, name: &str) -> ObjectBuilder<'_> {
+        self.leftover(name, false)
+    }
+
+    /// Starts a [`Leftover`](super::Leftover) that is surely no part of the work.
+    pub fn furniture(&mut self, name: &str) -> ObjectBuilder<'_> {
+        self.leftover(name, true)
     }
 
     /// The finished scene.
     pub fn finish(self) -> Scene<'static> {
         self.scene
+    }
+
+    fn leftover(&mut self, name: &str, is_furniture: bool) -> ObjectBuilder<'_> {
+        let content = self.empty_row(name);
+        self.scene.leftovers.to_mut().push(LeftoverRow { content, is_furniture });
+        ObjectBuilder(self, Kind::Leftover)
+    }
+
+    fn empty_row(&mut self, name: &str) -> ObjectRow {
+        let at_end = |length| Span::new(length..length);
+        ObjectRow {
+            name: self.store(name),
+            layer: Span::default(),
+            attributes: at_end(self.scene.attributes.len()),
+            paths: at_end(self.scene.paths.len()),
+            runs: at_end(self.scene.runs.len()),
+        }
     }
 
     fn attribute_row(&mut self, key: &str, value: Value) -> AttributeRow {
@@ -113,9 +134,15 @@ impl SceneBuilder {
     }
 }
 
-/// Adds to the latest object of a [`SceneBuilder`].
+/// Adds to the latest object or leftover of a [`SceneBuilder`].
 #[derive(Debug)]
-pub struct ObjectBuilder<'b>(&'b mut SceneBuilder);
+pub struct ObjectBuilder<'b>(&'b mut SceneBuilder, Kind);
+
+#[derive(Debug)]
+enum Kind {
+    Object,
+    Leftover,
+}
 
 impl ObjectBuilder<'_> {
     /// Sets [`Object::layer`](super::Object::layer).
@@ -155,7 +182,11 @@ impl ObjectBuilder<'_> {
     }
 
     fn row(&mut self) -> &mut ObjectRow {
-        self.0.scene.objects.to_mut().last_mut().expect("an object builder follows its row")
+        let row = match self.1 {
+            Kind::Object => self.0.scene.objects.to_mut().last_mut(),
+            Kind::Leftover => self.0.scene.leftovers.to_mut().last_mut().map(|row| &mut row.content),
+        };
+        row.expect("an object builder follows its row")
     }
 }
 

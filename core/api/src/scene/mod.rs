@@ -1,6 +1,7 @@
 //! What a domain read from an image, in flat buffers that a plugin borrows without copying.
 
 mod builder;
+mod leftover;
 mod object;
 mod path;
 mod region;
@@ -13,10 +14,11 @@ use abi_stable::StableAbi;
 use serde::{Deserialize, Serialize};
 
 pub use builder::{ObjectBuilder, PathBuilder, SceneBuilder};
+pub use leftover::Leftover;
 pub use object::Object;
 pub use path::{Path, Role};
 pub use region::{Grid, Lay, Run};
-use rows::{AttributeRow, ObjectRow, PathRow, Span};
+use rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span};
 pub use value::Value;
 
 use crate::abi::wire::wire;
@@ -58,9 +60,10 @@ pub struct Scene<'a> {
     pub(crate) runs: Cow<'a, [Run]>,
     /// Every name, key and text value, end to end.
     pub(crate) text: Cow<'a, str>,
+    pub(crate) leftovers: Cow<'a, [LeftoverRow]>,
 }
 
-wire!(Scene<'_> { space, format, grid, facts, objects, attributes, paths, points, heights, runs, text });
+wire!(Scene<'_> { space, format, grid, facts, objects, attributes, paths, points, heights, runs, text, leftovers });
 
 impl Scene<'_> {
     /// What the coordinates mean.
@@ -96,6 +99,20 @@ impl Scene<'_> {
     #[inline]
     pub fn object(&self, index: usize) -> Object<'_> {
         Object { scene: self, row: &self.objects[index], index }
+    }
+
+    /// All that the image holds besides its objects.
+    pub fn leftovers(&self) -> impl ExactSizeIterator<Item = Leftover<'_>> + Clone {
+        (0..self.leftovers.len()).map(|index| self.leftover(index))
+    }
+
+    /// The leftover at an index.
+    ///
+    /// # Panics
+    ///
+    /// If there are not that many.
+    pub fn leftover(&self, index: usize) -> Leftover<'_> {
+        Leftover::new(self, &self.leftovers[index], index)
     }
 
     #[inline]

@@ -57,6 +57,14 @@ impl<'s> Object<'s> {
         self.paths().filter(move |path| path.role() == role)
     }
 
+    /// Its paths of one role, each with the [`Role::DETAIL`]s that follow it.
+    pub fn details_of(&self, role: Role) -> impl Iterator<Item = (Path<'s>, Vec<Path<'s>>)> + use<'s> {
+        let scene = self.scene;
+        let path = move |row| Path { scene, row };
+        let runs = scene.paths[self.row.paths.range()].chunk_by(|_, next| next.role == Role::DETAIL);
+        runs.filter(move |run| run[0].role == role).map(move |run| (path(&run[0]), run[1..].iter().map(path).collect()))
+    }
+
     /// Its first outline. A pattern piece has exactly one.
     pub fn outline(&self) -> Option<Path<'s>> {
         self.paths_of(Role::OUTLINE).next()

@@ -31,15 +31,30 @@ impl Role {
     pub const GRAIN: Self = Self(7);
     /// Two points of the line that is laid on the fold of the cloth.
     pub const FOLD: Self = Self(8);
-    /// A dart, a placement line or any other line on the object.
+    /// A dart, a placement line or any other line on the object. One that is cut is labelled [`CUT_OUT`](crate::piece::CUT_OUT).
     pub const INNER_LINE: Self = Self(9);
     /// A drill hole or button (one point) or a buttonhole (its two ends), labelled with its kind.
     pub const MARK: Self = Self(10);
+    /// A stroke that the file draws the path before it with. After a notch or a mark, it shows the cut to scale. After
+    /// the outline, it is only a symbol, such as a grainline's arrow. See [`Object::details_of`](crate::Object::details_of).
+    pub const DETAIL: Self = Self(11);
 
     /// Its name in lower case, such as `cut-line`; `other` for a role of a later version.
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; 11] =
-            ["outline", "hole", "line", "point", "seam", "cut-line", "notch", "grain", "fold", "inner-line", "mark"];
+        const NAMES: [&str; 12] = [
+            "outline",
+            "hole",
+            "line",
+            "point",
+            "seam",
+            "cut-line",
+            "notch",
+            "grain",
+            "fold",
+            "inner-line",
+            "mark",
+            "detail",
+        ];
         NAMES.get(self.0 as usize).unwrap_or(&"other")
     }
 }

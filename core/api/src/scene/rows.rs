@@ -39,6 +39,13 @@ pub(crate) struct ObjectRow {
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+pub(crate) struct LeftoverRow {
+    pub(super) content: ObjectRow,
+    pub(super) is_furniture: bool,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
 pub(crate) struct PathRow {
     pub(super) role: Role,
     pub(super) drawn_segments: u32,
@@ -81,6 +88,7 @@ impl AttributeRow {
 
 wire!(Span { start, end });
 wire!(ObjectRow { name, layer, attributes, paths, runs });
+wire!(LeftoverRow { content, is_furniture });
 wire!(PathRow { role, drawn_segments, label, points, heights });
 wire!(AttributeRow { key, value });
 

@@ -1,13 +1,13 @@
 //! Judges a candidate against its baseline.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use imvar_api::{Affine, Comparison, Object, Point, Reading, Readings, Scene, Spot};
+use imvar_api::{Affine, Comparison, Figure, Object, Point, Reading, Readings, Scene, Spot};
 use rayon::prelude::*;
 
 use super::findings::{Excess, Findings};
 use super::roster::{Call, Presence, Roster};
-use super::{Listing, PAIRING};
+use super::{Listing, PAIRING, rest};
 use crate::profile::limit::Breach;
 use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
@@ -56,6 +56,7 @@ pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: 
         judge.find_changes(recorded);
         judge.find_defects(recorded);
     }
+    rest::findings(profile, comparison).into_iter().for_each(|finding| judge.findings.push(None, finding, []));
 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
@@ -176,18 +177,33 @@ impl Judge<'_> {
         }
     }
 
-    /// Judges the candidate on its own. A defect that was accepted with the baseline is only a note.
+    /// Judges the candidate on its own. A defect that was accepted with the baseline is only a note, until it grows.
     fn find_defects(&mut self, Recorded { step, baseline, candidate, .. }: &Recorded) {
         let kind = |member, Excess { reading, breach, .. }: Excess| {
             (member, reading.metric(), reading.part().map(str::to_owned), matches!(breach, Breach::Min(_)))
         };
-        let defects: Vec<_> = self.defects(step, Call::Candidate, candidate).collect();
-        let accepted: HashSet<_> = self.defects(step, Call::Baseline, baseline).map(|(on, it)| kind(on, it)).collect();
-        for (member, excess) in defects {
-            let mut finding = excess.as_recorded(self.roster.name(member));
-            if accepted.contains(&kind(member, excess)) {
-                finding.severity = Severity::Note;
-                finding.message.push_str(", as in the baseline");
+        // Where there are several of a kind, the worst is held against the worst, and so on down.
+        let worst_first = |call, readings| {
+            let mut defects: Vec<_> = self.defects(step, call, readings).collect();
+            let size = |(_, it): &(_, Excess)| it.breach.excess(it.reading.value());
+            defects.sort_by(|a, b| size(b).total_cmp(&size(a)));
+            defects
+        };
+        let mut accepted: HashMap<_, VecDeque<_>> = HashMap::new();
+        for (member, excess) in worst_first(Call::Baseline, baseline) {
+            accepted.entry(kind(member, excess)).or_default().push_back(excess.reading.value());
+        }
+        for (member, excess) in worst_first(Call::Candidate, candidate) {
+            let name = self.roster.name(member);
+            let mut finding = excess.as_recorded(name);
+            if let Some(before) = accepted.get_mut(&kind(member, excess)).and_then(VecDeque::pop_front) {
+                let limit = step.limit(excess.reading, name);
+                if limit.is_some_and(|limit| limit.has_grown(excess.breach, finding.value, before)) {
+                    finding.message = format!("{}, and was {} in the baseline", finding.message, Figure(before));
+                } else {
+                    finding.severity = Severity::Note;
+                    finding.message.push_str(", as in the baseline");
+                }
             }
             finding.spot = finding.spot.map(|spot| self.roster.fit(member).map_or(spot, |fit| moved(spot, fit)));
             self.findings.push(member, finding, excess.reading.causes());

@@ -57,6 +57,7 @@ impl<'a> Excess<'a> {
             metric: metric.name.clone(),
             object: object.map(str::to_owned),
             index: None,
+            leftover: None,
             kind: self.reading.kind().map(str::to_owned),
             part: part.map(str::to_owned),
             value,

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod findings;
+mod rest;
 mod roster;
 mod single;
 
@@ -12,7 +13,7 @@ use imvar_api::abi::panic_message;
 use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 
 use crate::profile::step::Step;
-use crate::{Backdrop, Case, Excerpt, Finding, Measured, MetricValues, Profile, Severity, Verdict};
+use crate::{Backdrop, Case, Excerpt, Finding, Handle, Measured, MetricValues, Profile, RestChange, Severity, Verdict};
 
 /// The `plugin` of a finding about something that is on one side only.
 const PAIRING: &str = "pairing";
@@ -36,6 +37,7 @@ pub struct Versions {
     candidate: Scene<'static>,
     matches: Vec<Match>,
     backdrop: Option<Backdrop>,
+    rest: Vec<RestChange>,
 }
 
 impl Versions {
@@ -47,6 +49,11 @@ impl Versions {
     /// The picture to draw them on, if they have one.
     pub fn backdrop(&self) -> Option<&Backdrop> {
         self.backdrop.as_ref()
+    }
+
+    /// The changes in what belongs to no object, as [`Finding::leftover`] numbers them.
+    pub fn rest(&self) -> &[RestChange] {
+        &self.rest
     }
 }
 
@@ -93,7 +100,15 @@ impl Profile<'_> {
     pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
         let backdrop =
             candidate.or(baseline).and_then(|image| about(image, || Ok(self.reader.backdrop(image))).ok()?);
-        Ok(Versions { backdrop, ..self.read_both(baseline, candidate)? })
+        let versions = self.read_both(baseline, candidate)?;
+        let rest = baseline.and(candidate).map(|image| about(image, || Ok(rest::listed(self, &versions.comparison()))));
+        let rest = rest.transpose()?.into_iter().flatten().map(|(change, _)| change).collect();
+        Ok(Versions { backdrop, rest, ..versions })
+    }
+
+    /// Reads an image to show how it is read, with the names in it that this profile's `[reader]` could use.
+    pub fn survey(&self, image: &Path) -> Result<(Scene<'static>, Vec<Handle>), String> {
+        about(image, || Ok(self.reader.survey(image)))?.map_err(|error| error.in_file(image))
     }
 
     fn compare_whole(&self, baseline: &Path, candidate: &Path, listing: Listing) -> Result<Case, String> {
@@ -143,12 +158,12 @@ impl Profile<'_> {
         };
         let Some(image) = candidate.filter(|_| baseline.is_some()) else {
             let [baseline, candidate] = scenes;
-            return Ok(Versions { baseline, candidate, matches: Vec::new(), backdrop: None });
+            return Ok(Versions { baseline, candidate, matches: Vec::new(), backdrop: None, rest: Vec::new() });
         };
         about(image, || {
             let [baseline, candidate] = self.reader.reconcile(scenes)?;
             let matches = if self.pairing.is_enabled { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
-            Ok(Versions { baseline, candidate, matches, backdrop: None })
+            Ok(Versions { baseline, candidate, matches, backdrop: None, rest: Vec::new() })
         })
     }
 

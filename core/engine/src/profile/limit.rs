@@ -15,6 +15,8 @@ pub(crate) struct Limit {
     fall: Option<Change>,
     min: Option<f64>,
     max: Option<f64>,
+    /// How much a defect of the baseline may grow, if the profile says.
+    worse: Option<Change>,
     scope: Scope,
     pub(crate) severity: Severity,
 }
@@ -66,6 +68,7 @@ impl Limit {
                 "fall" => self.fall = change()?,
                 "min" => self.min = bound()?,
                 "max" => self.max = bound()?,
+                "worse" => self.worse = change()?,
                 "severity" => self.severity = entry.severity()?,
                 "of" if of_scene => self.scope = entry.choice(&[("total", Scope::Total)])?,
                 "of" => {
@@ -73,9 +76,10 @@ impl Limit {
                     self.scope = entry.choice(&scopes)?;
                 }
                 _ => {
-                    return Err(
-                        entry.unknown("kind of limit", ["change", "rise", "fall", "min", "max", "severity", "of"])
-                    );
+                    return Err(entry.unknown(
+                        "kind of limit",
+                        ["change", "rise", "fall", "min", "max", "worse", "severity", "of"],
+                    ));
                 }
             }
         }
@@ -105,6 +109,15 @@ impl Limit {
         let slack = ROUNDING * value.abs();
         let below = self.min.filter(|&min| value < min - slack).map(Breach::Min);
         below.or(self.max.filter(|&max| value > max + slack).map(Breach::Max))
+    }
+
+    /// Whether a value is further past its bound than the one that was accepted.
+    pub(crate) fn has_grown(&self, breach: Breach, value: f64, accepted: f64) -> bool {
+        /// More than rounding and resampling do to a measure, and less than one more of a small count.
+        const USUAL: Change = Change { absolute: 0.0, percent: Some(1.0) };
+        let Change { absolute, percent } = self.worse.unwrap_or(USUAL);
+        let allowed = absolute.max(accepted.abs() * percent.unwrap_or_default() / 100.0);
+        breach.excess(value) - breach.excess(accepted) > allowed + ROUNDING * value.abs()
     }
 
     /// The room that a value leaves to each bound, by the bound's key. A limit that only notes has none.
@@ -157,5 +170,10 @@ impl Breach {
     pub(crate) fn limit(self) -> f64 {
         let (Self::Min(limit) | Self::Max(limit) | Self::Change { allowed: limit, .. }) = self;
         limit
+    }
+
+    /// How far past it a value is.
+    pub(crate) fn excess(self, value: f64) -> f64 {
+        (value - self.limit()).abs()
     }
 }

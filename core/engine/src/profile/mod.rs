@@ -5,6 +5,7 @@ mod layers;
 pub(crate) mod limit;
 mod listing;
 pub(crate) mod pairing;
+mod rest;
 mod schema;
 pub(crate) mod settings;
 pub(crate) mod step;
@@ -17,6 +18,7 @@ pub use bands::Bands;
 use imvar_api::Setting;
 pub use listing::{Entry, Section};
 use pairing::Pairing;
+use rest::Rest;
 use step::Step;
 use tree::{Node, Origin};
 
@@ -36,6 +38,7 @@ pub struct Profile<'c> {
     pub(crate) reader: Box<dyn Reader>,
     pub(crate) steps: Vec<Step>,
     pub(crate) pairing: Pairing,
+    pub(crate) rest: Rest,
     bands: Option<Bands>,
     files: Vec<PathBuf>,
     sections: Vec<Section>,
@@ -45,7 +48,7 @@ impl<'c> Profile<'c> {
     /// Resolves a built-in profile's name or a file's path, with each `KEY=VALUE` of `sets` laid over it.
     pub fn resolve(catalog: &'c Catalog, name_or_file: &str, sets: &[String]) -> Result<Self, ProfileError> {
         let (root, mut files) = layers::stack(catalog, name_or_file, sets)?;
-        root.only_keys("key", &["extends", "domain", "pairing", "reader", "plugins", "objects", "bands"])?;
+        root.only_keys("key", &["extends", "domain", "pairing", "rest", "reader", "plugins", "objects", "bands"])?;
 
         let domain = find_domain(catalog, &root)?;
         let reader_table = root.get("reader");
@@ -59,8 +62,9 @@ impl<'c> Profile<'c> {
         refuse_shared_metrics(&steps, &root)?;
         let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
         let pairing = Pairing::parse(root.get("pairing"))?;
+        let rest = Rest::parse(root.get("rest"))?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
-        Ok(Self { domain, reader, steps, pairing, bands, files, sections: listing::sections(&root) })
+        Ok(Self { domain, reader, steps, pairing, rest, bands, files, sections: listing::sections(&root) })
     }
 
     /// The files that it was made from: its own, those that it extends, and the libraries of its plugins.

@@ -23,6 +23,7 @@ impl Profile<'_> {
                 "domain": { "enum": domains, "description": "What reads the files, in a profile that extends none." },
                 "reader": table(reader),
                 "pairing": pairing(),
+                "rest": rest(),
                 "plugins": { "type": "object", "properties": plugins, "additionalProperties": { "type": "object" } },
                 "objects": {
                     "description": "By a pattern of objects' names, then by plugin and metric: other limits for those.",
@@ -86,6 +87,13 @@ fn pairing() -> Value {
     ])
 }
 
+fn rest() -> Value {
+    table_of([
+        ("changes", refer("Severity", "Of a change in what belongs to no object.")),
+        ("furniture", refer("Severity", "Of a change in a logo, a frame, or what the reader is told to ignore.")),
+    ])
+}
+
 fn bands() -> Value {
     table_of([
         ("metric", described("string", "The total by whose change the cases are counted.")),
@@ -107,6 +115,7 @@ fn limit() -> Value {
         ("fall", refer("Change", "The most that it may be below the baseline's.")),
         ("min", or_off(&described("number", "The least that it may be."))),
         ("max", or_off(&described("number", "The most that it may be."))),
+        ("worse", refer("Change", "How much further past `min` or `max` it may go, once the baseline is past it.")),
         ("of", json!({ "enum": ["objects", "total", "both"], "description": "What is judged." })),
         ("severity", refer("Severity", "A note lets the case pass.")),
     ]))

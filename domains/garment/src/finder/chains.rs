@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use imvar_drawing::TOUCHING_MM;
 use imvar_geometry::signed_area;
 use kurbo::Point;
 
-use crate::drawing::{Stroke, TOUCHING_MM};
+use crate::sheet::Stroke;
 
 /// Joins open strokes into the rings around them, then the rest into lines as far as those do not branch.
 ///
@@ -15,19 +16,10 @@ pub(crate) fn join(strokes: Vec<Stroke>, worth_joining: impl Fn(&Stroke) -> bool
     let graph = Graph::new(&open);
     let mut used = vec![false; open.len()];
     let mut take = |walk: &[Way], stroke: Stroke, used: &mut [bool]| {
-        for way in walk {
-            used[way / 2] = true;
-        }
+        walk.iter().for_each(|way| used[way / 2] = true);
         joined.push(stroke);
     };
-    for walk in graph.loops() {
-        let mut ring = graph.stroke(&walk);
-        // The walk around the outside of a shape is the one that runs anticlockwise.
-        if signed_area(&ring.points) > TOUCHING_MM * TOUCHING_MM && walk.iter().all(|way| !used[way / 2]) {
-            ring.close();
-            take(&walk, ring, &mut used);
-        }
-    }
+    graph.rings().into_iter().for_each(|(walk, ring)| take(&walk, ring, &mut used));
     for walk in graph.lines(&used.clone()) {
         let line = graph.stroke(&walk);
         if worth_joining(&line) {
@@ -36,6 +28,24 @@ pub(crate) fn join(strokes: Vec<Stroke>, worth_joining: impl Fn(&Stroke) -> bool
     }
     joined.extend(open.into_iter().zip(used).filter_map(|(stroke, used)| (!used).then_some(stroke)));
     joined
+}
+
+/// The rings around some open strokes, each with the indices of those that it is made of.
+pub(super) fn rings(open: &[Stroke]) -> Vec<(Vec<usize>, Stroke)> {
+    Graph::new(open).rings().into_iter().map(with_indices).collect()
+}
+
+/// Likewise the lines, as far as they do not branch. A stroke that joins no other is one too.
+pub(super) fn lines(open: &[Stroke]) -> Vec<(Vec<usize>, Stroke)> {
+    let (graph, mut is_alone) = (Graph::new(open), vec![true; open.len()]);
+    let mut walks = graph.lines(&vec![false; open.len()]);
+    walks.iter().flatten().for_each(|way| is_alone[way / 2] = false);
+    walks.extend((0..open.len()).filter(|&index| is_alone[index]).map(|index| vec![2 * index]));
+    walks.into_iter().map(|walk| (graph.stroke(&walk), walk)).map(|(line, walk)| with_indices((walk, line))).collect()
+}
+
+fn with_indices((walk, stroke): (Vec<Way>, Stroke)) -> (Vec<usize>, Stroke) {
+    (walk.into_iter().map(|way| way / 2).collect(), stroke)
 }
 
 /// A stroke in one direction: twice its index going forward, one more going back.
@@ -75,6 +85,22 @@ impl<'s> Graph<'s> {
     fn point(&self, way: Way, step: usize) -> Point {
         let points = &self.strokes[way / 2].points;
         points[if way.is_multiple_of(2) { step } else { points.len() - 1 - step }]
+    }
+
+    /// The loops around the outside of each shape. No stroke is in two.
+    fn rings(&self) -> Vec<(Vec<Way>, Stroke)> {
+        let mut used = vec![false; self.strokes.len()];
+        let ring = |walk: Vec<Way>| {
+            let mut ring = self.stroke(&walk);
+            // The walk around the outside is the one that runs anticlockwise.
+            let is_outside = signed_area(&ring.points) > TOUCHING_MM * TOUCHING_MM;
+            (is_outside && walk.iter().all(|way| !used[way / 2])).then(|| {
+                walk.iter().for_each(|way| used[way / 2] = true);
+                ring.close();
+                (walk, ring)
+            })
+        };
+        self.loops().into_iter().filter_map(ring).collect()
     }
 
     /// The loops of the walks that always turn right: one around each face, and one around the outside.
@@ -134,7 +160,7 @@ impl<'s> Graph<'s> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::drawing::Pen;
+    use crate::sheet::Pen;
 
     fn joined(lines: &[[(f64, f64); 2]]) -> Vec<(bool, usize)> {
         let strokes = lines.iter().map(|ends| Stroke::new(ends.map(Point::from).into(), 1, Pen::default()));

@@ -1,101 +1,170 @@
-//! Rectangles that belong to the sheet and to no piece: scale boxes and page frames.
+//! Rectangles that belong to the sheet and to no piece: test squares, grids and frames.
 
+use imvar_drawing::{Group, MM_PER_INCH};
+use imvar_geometry::Boxes;
 use kurbo::Rect;
 
 use super::recognise::{Rectangle, rectangle};
-use super::{Boxes, parallel};
-use crate::conventions::MM_PER_INCH;
-use crate::drawing::{Label, Purpose, Stroke};
-
-/// A4 to A0, Letter, Legal and Tabloid.
-const PAPER_MM: [(f64, f64); 8] = [
-    (210., 297.),
-    (297., 420.),
-    (420., 594.),
-    (594., 841.),
-    (841., 1189.),
-    (215.9, 279.4),
-    (215.9, 355.6),
-    (279.4, 431.8),
-];
-
-/// Takes the furniture out of the rings, and what is written on a scale box out of the labels.
-pub(super) fn remove(rings: &mut Vec<Stroke>, loose: &[Stroke], labels: &mut Vec<Label>, page: Option<Rect>) {
-    let label_boxes = Boxes::new(labels.iter().map(|label| Rect::from_points(label.at, label.at)));
-    let scale_boxes = take(rings, |ring, shape, others| {
-        let captions = label_boxes.overlapping(ring.bounds.inflate(CAPTION_MM, CAPTION_MM));
-        others.iter().filter_map(|other| rectangle(other)).any(|other| are_metric_and_imperial(shape, other))
-            || captions.into_iter().any(|label| calls_it_a_scale_box(&labels[label].text, shape))
-    });
-    labels.retain(|label| !scale_boxes.iter().any(|scale_box| scale_box.bounds.contains(label.at)));
-    take(rings, |ring, shape, others| is_frame(ring, shape, others, loose, page));
-}
+use super::{extract, mending, parallel};
+use crate::rest::{Kind, Rest};
+use crate::sheet::{Label, Purpose, Stroke};
 
 /// A caption may stand this far beside its box.
 const CAPTION_MM: f64 = 15.0;
+
+/// Takes test squares, with what is written on them, grids and frames out of the rings.
+pub(super) fn set_aside(
+    rings: &mut Vec<Stroke>,
+    loose: &[Stroke],
+    labels: &mut Vec<Label>,
+    page: Option<Rect>,
+    groups: &[Group],
+    rest: &mut Rest,
+) {
+    let label_boxes = Boxes::new(labels.iter().map(|label| Rect::from_points(label.at, label.at)));
+    let captions = |ring: &Stroke| label_boxes.overlapping(ring.bounds.inflate(CAPTION_MM, CAPTION_MM));
+    // Two boxes that differ as inches and centimetres do say what they are as plainly as a caption.
+    let named = take(rings, |ring, shape, others| {
+        others.iter().filter_map(|other| rectangle(other)).any(|other| are_metric_and_imperial(shape, other))
+            || captions(ring).any(|label| names_a_test_square(&labels[label].text, shape))
+    });
+    let guessed = take(rings, |ring, shape, _| captions(ring).any(|label| gives_its_size(&labels[label].text, shape)));
+
+    let mut is_caption = vec![false; labels.len()];
+    for (squares, is_sure) in [(named, true), (guessed, false)] {
+        for square in squares {
+            let is_own = |label: &Label| {
+                square.bounds.contains(label.at)
+                    || rectangle(&square).is_some_and(|it| names_a_test_square(&label.text, it))
+            };
+            for label in captions(&square).filter(|&label| is_own(&labels[label])) {
+                if !std::mem::replace(&mut is_caption[label], true) {
+                    rest.add_text(labels[label].clone(), is_sure);
+                }
+            }
+            rest.add_figure(Kind::TestSquare, is_sure, mending::undo(square));
+        }
+    }
+    extract(labels, &is_caption);
+    for grid in
+        take(rings, |ring, _, others| ring.pen.is_tiled && others.iter().any(|it| ring.bounds.contains_rect(it.bounds)))
+    {
+        rest.add_figure(Kind::Grid, groups[grid.pen.group].tags().any(Kind::names_a_grid), vec![grid]);
+    }
+    for frame in take(rings, |ring, shape, others| is_frame(ring, shape, others, loose, page)) {
+        rest.add_figure(Kind::Frame, false, mending::undo(frame));
+    }
+}
 
 /// Takes out the rectangles for which a test holds, given the other rings that overlap them.
 fn take(rings: &mut Vec<Stroke>, test: impl Fn(&Stroke, Rectangle, &[&Stroke]) -> bool) -> Vec<Stroke> {
     let boxes = Boxes::new(rings.iter().map(|ring| ring.bounds));
     let holds = |(index, ring): (usize, &Stroke)| {
-        let is_said_to_be_a_piece = ring.pen.claim.or(ring.pen.hint) == Some(Purpose::SeamLine);
-        rectangle(ring).filter(|_| !is_said_to_be_a_piece).is_some_and(|shape| {
+        rectangle(ring).filter(|_| ring.pen.said() != Some(Purpose::SeamLine)).is_some_and(|shape| {
             let others = boxes.overlapping(ring.bounds).filter(|&other| other != index).map(|other| &rings[other]);
             test(ring, shape, &others.collect::<Vec<_>>())
         })
     };
-    let mut verdicts = rings.iter().enumerate().map(holds).collect::<Vec<_>>().into_iter();
-    rings.extract_if(.., |_| verdicts.next() == Some(true)).collect()
+    let verdicts: Vec<_> = rings.iter().enumerate().map(holds).collect();
+    extract(rings, &verdicts)
 }
 
 /// Four inches are 1.6% more than ten centimetres, at whatever scale the sheet is. No allowance is that narrow.
 fn are_metric_and_imperial(a: Rectangle, b: Rectangle) -> bool {
-    let differ_so = |x: f64, y: f64| ((x / y).max(y / x) - 4.0 * MM_PER_INCH / 100.0).abs() < 0.002;
-    let are_concentric = a.axis.midpoint().distance(b.axis.midpoint()) < 0.01 * a.width;
+    const RATIO: f64 = 4.0 * MM_PER_INCH / 100.0;
+    /// What coordinates in hundredths of a millimetre do to that, and to the centres as a share of the width.
+    const ROUNDING: (f64, f64) = (0.002, 0.01);
+    let differ_so = |x: f64, y: f64| ((x / y).max(y / x) - RATIO).abs() < ROUNDING.0;
+    let are_concentric = a.axis.midpoint().distance(b.axis.midpoint()) < ROUNDING.1 * a.width;
     are_concentric && differ_so(a.length(), b.length()) && differ_so(a.width, b.width)
 }
 
-/// Whether a caption names a test square, or says nothing but the size of this square.
-fn calls_it_a_scale_box(caption: &str, shape: Rectangle) -> bool {
-    const NAMES: [&str; 7] =
-        ["test square", "test box", "scale box", "scale check", "check scale", "should measure", "calibrat"];
-    const LARGEST_MM: f64 = 160.0;
-    if shape.length() > LARGEST_MM {
+fn names_a_test_square(caption: &str, shape: Rectangle) -> bool {
+    const NAMES: [&str; 14] = [
+        "test square",
+        "test box",
+        "scale box",
+        "scale check",
+        "check scale",
+        "should measure",
+        "calibrat",
+        "this square",
+        "this box",
+        "testquadrat",
+        "kontrollquadrat",
+        "carré test",
+        "carré de contrôle",
+        "cuadrado de prueba",
+    ];
+    let caption = caption.to_lowercase();
+    shape.length() <= Kind::LARGEST_TEST_SQUARE_MM && NAMES.iter().any(|name| caption.contains(name))
+}
+
+/// Whether a caption says nothing but the size of this square. It may as well be a patch.
+fn gives_its_size(caption: &str, shape: Rectangle) -> bool {
+    /// Loosely, since the box is there for sheets whose scale is off.
+    const OFF_SCALE: f64 = 0.1;
+    const OUT_OF_SQUARE: f64 = 1.01;
+    if shape.length() > Kind::LARGEST_TEST_SQUARE_MM.min(OUT_OF_SQUARE * shape.width) {
         return false;
     }
     let caption = caption.to_lowercase();
-    let words = caption.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
-    let is_only_a_size =
-        words.into_iter().all(|word| ["x", "by", "mm", "cm", "in", "inch", "inches", "square"].contains(&word));
+    let mut words = caption.split(|it: char| !it.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_only_a_size = words.all(|word| ["x", "by", "mm", "cm", "in", "inch", "inches", "square"].contains(&word));
     let has_unit = ["mm", "cm", "in", "\""].iter().any(|unit| caption.contains(unit));
     let mut numbers =
         caption.split(|it: char| !it.is_ascii_digit() && it != '.').filter_map(|it| it.parse::<f64>().ok());
-    // Loosely, since the box is there for sheets whose scale is off.
     let is_the_side =
-        |number: f64| [1.0, 10.0, MM_PER_INCH].iter().any(|unit| (number * unit / shape.width - 1.0).abs() < 0.1);
-    let is_square = shape.length() < 1.01 * shape.width;
-    NAMES.iter().any(|name| caption.contains(name))
-        || (is_square && is_only_a_size && has_unit && numbers.any(is_the_side))
+        |number: f64| [1.0, 10.0, MM_PER_INCH].iter().any(|unit| (number * unit / shape.width - 1.0).abs() < OFF_SCALE);
+    is_only_a_size && has_unit && numbers.any(is_the_side)
+}
+
+pub(super) fn is_paper(shape: Rectangle) -> bool {
+    /// A4 to A0, Letter, Legal and Tabloid.
+    const PAPER_MM: [(f64, f64); 8] = [
+        (210., 297.),
+        (297., 420.),
+        (420., 594.),
+        (594., 841.),
+        (841., 1189.),
+        (215.9, 279.4),
+        (215.9, 355.6),
+        (279.4, 431.8),
+    ];
+    const ROUNDING_MM: f64 = 0.5;
+    PAPER_MM
+        .iter()
+        .any(|(width, length)| (shape.width - width).abs().max((shape.length() - length).abs()) < ROUNDING_MM)
 }
 
 fn is_frame(ring: &Stroke, shape: Rectangle, others: &[&Stroke], loose: &[Stroke], page: Option<Rect>) -> bool {
-    let is_paper =
-        PAPER_MM.iter().any(|(width, length)| (shape.width - width).abs().max((shape.length() - length).abs()) < 0.5);
+    /// Of the page's width and height, inside the widest usual margins.
+    const FILLS: f64 = 0.85;
+    /// Of its area: a sheet of paper with less on it is a piece with a mark; and pockets cover less of an apron.
+    const COVERED: (f64, f64) = (0.03, 0.2);
+    /// The diagonal of the largest pocket.
+    const POCKET_MM: f64 = 400.0;
+    /// Half a line's width, and rounding.
+    const AT_EDGE_MM: f64 = 1.0;
+
     let fills_page = page.map_or(others.len() > 1, |page| {
-        ring.bounds.width() >= 0.85 * page.width() && ring.bounds.height() >= 0.85 * page.height()
+        ring.bounds.width() >= FILLS * page.width() && ring.bounds.height() >= FILLS * page.height()
     });
-    if !is_paper && !fills_page {
+    if !is_paper(shape) && !fills_page {
         return false;
     }
     // What follows tells a frame from a rectangular piece of the same size.
-    let covered: f64 = others.iter().map(|other| other.bounds.intersect(ring.bounds).area()).sum();
+    let covered =
+        others.iter().map(|other| other.bounds.intersect(ring.bounds).area()).sum::<f64>() / ring.bounds.area();
+    let has_pieces = is_paper(shape) || covered >= COVERED.1 || others.iter().any(|other| other.size() > POCKET_MM);
     let is_on = |other: &Stroke, stroke: &Stroke| other.bounds.contains(stroke.bounds.center());
     let is_its_seam_line = |inner: &&Stroke| {
         let holds_the_rest = others.iter().all(|other| is_on(inner, other));
-        let is_edge_of_page = page.is_some_and(|page| ring.bounds.inflate(1.0, 1.0).contains_rect(page));
-        holds_the_rest && !is_edge_of_page && parallel::is_allowance_of(&ring.points, &inner.points)
+        let is_edge_of_page = page.is_some_and(|page| ring.bounds.inflate(AT_EDGE_MM, AT_EDGE_MM).contains_rect(page));
+        let could_be = !is_edge_of_page || rectangle(inner).is_some();
+        holds_the_rest && could_be && parallel::is_allowance_of(&ring.points, &inner.points)
     };
     let is_its_grainline =
         |line: &Stroke| line.pen.has_arrows && is_on(ring, line) && !others.iter().any(|it| is_on(it, line));
-    covered >= 0.03 * ring.bounds.area() && !others.iter().any(is_its_seam_line) && !loose.iter().any(is_its_grainline)
+    covered >= COVERED.0 && has_pieces && !others.iter().any(is_its_seam_line) && !loose.iter().any(is_its_grainline)
 }

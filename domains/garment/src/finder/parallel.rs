@@ -1,32 +1,58 @@
 //! Whether one line follows another at a distance, as a cut line follows a seam line.
 
-use imvar_geometry::{Segments, Station, length, stations};
+use imvar_drawing::{TOUCHING_MM, diagonal};
+use imvar_geometry::{Segments, Station, length, signed_area, stations};
 use kurbo::Point;
-
-use crate::drawing::{TOUCHING_MM, diagonal};
 
 const SAMPLES: f64 = 48.0;
 
+/// The deepest hem of a garment at life size.
+const DEEPEST_MM: f64 = 60.0;
+
 /// The widest allowance: a deep hem, or more on a sheet that is larger than life.
 pub(super) fn widest_allowance(outline: &Segments) -> f64 {
-    (0.1 * diagonal(outline.bounds())).max(60.0)
+    const SHARE_OF_DIAGONAL: f64 = 0.1;
+    (SHARE_OF_DIAGONAL * diagonal(outline.bounds())).max(DEEPEST_MM)
 }
 
 /// Whether the outer of two rings is the inner one with an allowance, and not a piece with a pocket drawn on it.
 pub(crate) fn is_allowance_of(outer: &[Point], inner: &[Point]) -> bool {
+    /// Of the outer ring, the share that lies on the inner one if that is drawn twice.
+    const TWICE: f64 = 0.95;
+    /// The share that follows it, where corners and a hem do not; and of that, what a long fold leaves apart from it.
+    const ALL_ROUND: (f64, f64) = (0.65, 0.25);
+    /// Where a generator got the allowance of one side wrong, this share at one width still shows what was meant.
+    const EVEN: f64 = 0.35;
+    /// A seam line has this share of the area, as no hem strip has, unless the piece is so slim that it is all near the
+    /// cut line.
+    const LEAST_AREA: f64 = 0.25;
+
+    let seam_line = Segments::new(inner.iter().copied());
+    let is_slim = || stations(outer, SAMPLES as usize).all(|station| seam_line.distance(station.point) <= DEEPEST_MM);
+    if signed_area(inner).abs() < LEAST_AREA * signed_area(outer).abs() && !is_slim() {
+        return false;
+    }
+    let course = Course::of([outer], &seam_line);
+    let follows_all_round = course.on_it + course.alongside >= ALL_ROUND.0 && course.alongside >= ALL_ROUND.1;
+    course.on_it > TWICE || follows_all_round || course.evenly >= EVEN
+}
+
+/// Whether two rings share more of their length than they keep apart, as a front that is drafted over its back does.
+pub(super) fn share_their_edges(outer: &[Point], inner: &[Point]) -> bool {
     let course = Course::of([outer], &Segments::new(inner.iter().copied()));
-    let is_drawn_twice = course.on_it > 0.95;
-    let follows_all_round = course.on_it + course.alongside >= 0.65 && course.alongside >= 0.25;
-    // Where a generator got the allowance of one side wrong, the others still show what was meant.
-    is_drawn_twice || follows_all_round || course.evenly >= 0.35
+    course.on_it >= course.alongside
 }
 
 /// Whether lines outside a piece are the allowance of some of its seams, and not a pocket drawn over its edge.
 pub(super) fn follow_as_an_allowance<'p>(lines: impl IntoIterator<Item = &'p [Point]>, outline: &Segments) -> bool {
+    /// Of their length, the share that runs alongside; and of the outline, the least that this is, as a short hem.
+    const ALONGSIDE: (f64, f64) = (0.5, 0.15);
+    /// Along a still shorter seam, this share must keep one width.
+    const EVEN: f64 = 0.6;
     let course = Course::of(lines, outline);
     let perimeter: f64 = outline.lines().iter().map(|line| line.length()).sum();
-    let follows_far = course.alongside >= 0.5 && course.alongside * course.length >= 0.15 * perimeter;
-    follows_far || course.evenly >= 0.6
+    let follows_far = course.alongside >= ALONGSIDE.0 && course.alongside * course.length >= ALONGSIDE.1 * perimeter;
+    follows_far || course.evenly >= EVEN
 }
 
 /// How some lines run beside an outline, in shares of their length.

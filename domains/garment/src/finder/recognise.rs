@@ -1,12 +1,15 @@
 //! Tells what simple figure a stroke is.
 
-use imvar_geometry::{corners, length, signed_area};
-use kurbo::{Line, Point};
+use std::ops::RangeInclusive;
 
-use crate::drawing::Stroke;
+use imvar_drawing::TOUCHING_MM;
+use imvar_geometry::{corners, length, signed_area};
+use kurbo::{Line, Point, Vec2};
+
+use crate::sheet::Stroke;
 
 /// The diameter, if it is a circle.
-pub(super) fn circle(stroke: &Stroke) -> Option<f64> {
+pub(crate) fn circle<P>(stroke: &imvar_drawing::Stroke<P>) -> Option<f64> {
     /// An octagon is as coarse as exporters draw a small circle.
     const FEWEST_POINTS: usize = 9;
     const WOBBLE: f64 = 0.08;
@@ -17,26 +20,28 @@ pub(super) fn circle(stroke: &Stroke) -> Option<f64> {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rectangle {
+pub(crate) struct Rectangle {
     /// From the middle of one short side to the middle of the other.
     pub(super) axis: Line,
     pub(super) width: f64,
 }
 
 impl Rectangle {
-    pub(super) fn length(self) -> f64 {
+    pub(crate) fn length(self) -> f64 {
         self.axis.length()
     }
 }
 
-pub(super) fn rectangle(stroke: &Stroke) -> Option<Rectangle> {
+pub(crate) fn rectangle(stroke: &Stroke) -> Option<Rectangle> {
     /// Room for vertices that an exporter left along the sides. It spares every curved piece the search for corners.
     const MOST_POINTS: usize = 17;
     const SKEW: f64 = 0.005;
+    /// Any turn above rounding is a corner.
+    const CORNER_RADIANS: f64 = 0.1;
     if !stroke.is_ring() || stroke.points.len() > MOST_POINTS {
         return None;
     }
-    let corners: [usize; 4] = corners(&stroke.points, 0.1, 0.0).try_into().ok()?;
+    let corners: [usize; 4] = corners(&stroke.points, CORNER_RADIANS, 0.0).try_into().ok()?;
     let [a, b, c, d] = corners.map(|corner| stroke.points[corner]);
     let (across, along) = (a.distance(b), b.distance(c));
     let agree = |x: f64, y: f64| (x - y).abs() <= SKEW * y;
@@ -48,8 +53,10 @@ pub(super) fn rectangle(stroke: &Stroke) -> Option<Rectangle> {
 
 /// The line between its ends, if it keeps to that.
 pub(super) fn straight(stroke: &Stroke) -> Option<Line> {
+    /// What rounded vertices add to its length.
+    const DETOUR: f64 = 1.0001;
     let line = Line::new(stroke.start(), stroke.end());
-    (line.length() > 0.0 && length(&stroke.points) <= 1.0001 * line.length()).then_some(line)
+    (line.length() > 0.0 && length(&stroke.points) <= DETOUR * line.length()).then_some(line)
 }
 
 /// The shaft, if it is an arrow drawn in one stroke, as Valentina draws a grainline.
@@ -62,18 +69,37 @@ pub(super) fn arrow(stroke: &Stroke) -> Option<Line> {
     let shaft = segments.max_by(|a, b| a.length().total_cmp(&b.length()))?;
     let (tips, direction) = ([shaft.p0, shaft.p1], (shaft.p1 - shaft.p0).normalize());
     let is_at_a_tip = |point: &Point| tips.iter().any(|tip| tip.distance(*point) <= HEAD_SHARE * shaft.length());
-    // A head reaches equally far to both sides of its shaft, and a slim rectangle or a dart does not.
-    let offsets = stroke.points.iter().map(|&point| direction.cross(point - shaft.p0));
+    (is_astride(stroke, shaft.p0, direction) && stroke.points.iter().all(is_at_a_tip)).then_some(shaft)
+}
+
+/// Whether a stroke is an arrowhead at the tip of a shaft that arrives in a direction, which is a unit vector.
+pub(super) fn is_head(stroke: &Stroke, tip: Point, direction: Vec2) -> bool {
+    /// A V, a triangle or a barbed triangle, with a vertex on the shaft.
+    const POINTS: RangeInclusive<usize> = 3..=6;
+    let is_at_tip = stroke.bounds.inflate(TOUCHING_MM, TOUCHING_MM).contains(tip);
+    let foremost =
+        || stroke.points.iter().max_by(|a, b| a.to_vec2().dot(direction).total_cmp(&b.to_vec2().dot(direction)));
+    is_at_tip
+        && POINTS.contains(&stroke.points.len())
+        && is_astride(stroke, tip, direction)
+        && foremost().is_some_and(|&point| direction.cross(point - tip).abs() <= TOUCHING_MM)
+}
+
+/// A head reaches equally far to both sides of its shaft, and a slim rectangle or a dart does not.
+fn is_astride(stroke: &Stroke, on_shaft: Point, direction: Vec2) -> bool {
+    const LOPSIDED: f64 = 0.1;
+    let offsets = stroke.points.iter().map(|&point| direction.cross(point - on_shaft));
     let (right, left) =
         offsets.fold((0.0_f64, 0.0_f64), |(right, left), offset| (right.max(-offset), left.max(offset)));
-    let has_head = left > 0.0 && (left - right).abs() <= 0.1 * left;
-    (has_head && stroke.points.iter().all(is_at_a_tip)).then_some(shaft)
+    left > 0.0 && (left - right).abs() <= LOPSIDED * left
 }
 
 /// The line between its ends, if it is a square bracket, which marks the edge that goes on the fold.
 pub(super) fn bracket(stroke: &Stroke) -> Option<Line> {
+    /// The sine of 3°.
+    const ASKEW: f64 = 0.05;
     let [start, first, second, end] = stroke.points[..] else { return None };
     let (out, along, back) = (first - start, second - first, end - second);
-    let is_square = out.dot(along).abs() <= 0.05 * out.length() * along.length();
-    (is_square && (out + back).length() <= 0.05 * out.length()).then(|| Line::new(start, end))
+    let is_square = out.dot(along).abs() <= ASKEW * out.length() * along.length();
+    (is_square && (out + back).length() <= ASKEW * out.length()).then(|| Line::new(start, end))
 }

@@ -1,118 +1,110 @@
-//! Finds the rings that are pieces.
+//! Finds the rings that could bound a piece.
 
-use imvar_engine::ReadError;
-use imvar_geometry::{Segments, length, signed_area, stations};
+use std::collections::BTreeMap;
 
-use super::{Boxes, Sizes, chains, parallel};
-use crate::drawing::{Ink, Purpose, Stroke, TOUCHING_MM};
-use crate::piece::{self, Piece};
+use imvar_drawing::Ink;
+use imvar_geometry::{Boxes, Segments, length};
 
-/// Text that was turned into outlines is no taller than this.
-pub(super) const LETTERING_MM: f64 = 40.0;
+use super::lettering::LETTERING_MM;
+use super::{Sizes, chains, extract, furniture, mending, parallel, recognise};
+use crate::piece::Piece;
+use crate::rest::{Kind, Rest};
+use crate::sheet::{Label, Purpose, Stroke};
 
-/// Splits strokes into those that could bound a piece, and the rest.
+/// Splits strokes into those that could bound a piece, and the others.
 pub(super) fn candidates(strokes: Vec<Stroke>, sizes: Sizes) -> (Vec<Stroke>, Vec<Stroke>) {
+    /// An outline with a gap must be read as one. Half a circle, whose gap is 0.64 of its length, is too open.
+    const WIDEST_GAP: f64 = 0.35;
     let is_line_drawing = strokes.iter().any(|stroke| stroke.pen.ink != Ink::FillOnly);
     let are_claimed = strokes.iter().any(|stroke| stroke.pen.claim == Some(Purpose::SeamLine));
     let could_bound = |stroke: &Stroke| match (stroke.pen.claim, stroke.pen.ink) {
         _ if stroke.pen.seam.is_some() && !stroke.is_ring() => false,
         (Some(Purpose::SeamLine), _) => true,
-        _ if are_claimed || stroke.pen.has_arrows => false,
+        _ if are_claimed || stroke.pen.has_arrows || stroke.pen.tip_of.is_some() => false,
         (Some(claim), _) => claim == Purpose::CutLine,
-        (None, Ink::Solid) => true,
         (None, Ink::Dashed(_)) => stroke.pen.hint == Some(Purpose::SeamLine),
         (None, Ink::FillOnly) => !is_line_drawing || stroke.size() > LETTERING_MM,
+        (None, _) => true,
     };
     let (bounding, mut loose): (Vec<_>, Vec<_>) = strokes.into_iter().partition(could_bound);
 
-    // An outline with a gap must be read, or a change in it would never show.
+    let is_open = |stroke: &Stroke| !stroke.is_ring() && stroke.points.len() > 1;
+    let (mut open, mut closed): (Vec<_>, Vec<_>) = chains::join(bounding, |_| false).into_iter().partition(is_open);
+    closed.extend(mending::at_corners(&mut open, sizes));
+    closed.extend(mending::along_folds(&mut open, &loose, sizes));
+
+    // A line that only doubles back has three points.
     let nearly_closes = |stroke: &Stroke| {
-        stroke.size() >= sizes.piece && stroke.start().distance(stroke.end()) <= 0.35 * length(&stroke.points)
+        let gap = stroke.start().distance(stroke.end());
+        stroke.size() >= sizes.piece && gap <= WIDEST_GAP * length(&stroke.points) && (gap > 0.0 || stroke.is_ring())
     };
-    let (rings, open): (Vec<_>, Vec<_>) = chains::join(bounding, nearly_closes).into_iter().partition(nearly_closes);
-    loose.extend(open);
+    let (rings, others): (Vec<_>, Vec<_>) =
+        closed.into_iter().chain(chains::join(open, nearly_closes)).partition(nearly_closes);
+    loose.extend(others);
     (rings, loose)
 }
 
-/// An outermost ring, with the rings inside it.
-struct Shell {
-    ring: Stroke,
-    segments: Segments,
-    inner: Vec<Stroke>,
-}
-
-/// Makes a piece of each outermost ring, in the order of the file. The other rings join the loose strokes.
-pub(super) fn outermost(rings: Vec<Stroke>, loose: &mut Vec<Stroke>, sizes: Sizes) -> Result<Vec<Piece>, ReadError> {
-    let mut rings = without_open_companions(rings, loose);
-    rings.sort_by_cached_key(|ring| std::cmp::Reverse(signed_area(&ring.points).abs().to_bits()));
-
-    let (mut shells, mut boxes) = (Vec::<Shell>::new(), Boxes::default());
-    for ring in rings {
-        let holder = boxes.overlapping(ring.bounds).filter(|&shell| shells[shell].holds(&ring, sizes)).max();
-        if let Some(shell) = holder {
-            shells[shell].inner.push(ring);
+/// Where the format has stated the pieces, a ring on one of them is a line on it, and one around them is the cloth.
+pub(super) fn leave_to(stated: &[Piece], rings: &mut Vec<Stroke>, loose: &mut Vec<Stroke>, rest: &mut Rest) {
+    let boxes = Boxes::new(stated.iter().map(|piece| piece.outline.bounds));
+    let is_on =
+        |ring: &Stroke, piece: &Stroke| Segments::new(piece.points.iter().copied()).encloses(ring.bounds.center());
+    for ring in std::mem::take(rings) {
+        let mut near =
+            boxes.overlapping(ring.bounds).map(|piece| &stated[piece].outline).collect::<Vec<_>>().into_iter();
+        if near.clone().any(|piece| piece.size() > ring.size() && is_on(&ring, piece)) {
+            loose.push(ring);
+        } else if near.any(|piece| ring.bounds.contains(piece.bounds.center())) {
+            rest.add_figure(Kind::Frame, false, mending::undo(ring));
         } else {
-            boxes.insert(shells.len(), ring.bounds);
-            let segments = Segments::new(ring.points.iter().copied().chain([ring.start()]));
-            shells.push(Shell { ring, segments, inner: Vec::new() });
-            piece::limit_count(shells.len())?;
+            rings.push(ring);
         }
     }
-    shells.sort_by_key(|shell| shell.ring.pen.group);
-    Ok(shells.into_iter().map(|shell| shell.into_piece(loose)).collect())
 }
 
-/// An open line that lies on a true ring of about its size is that ring's allowance or facing, not a piece with a gap.
-fn without_open_companions(rings: Vec<Stroke>, loose: &mut Vec<Stroke>) -> Vec<Stroke> {
-    let (mut closed, open): (Vec<_>, Vec<_>) = rings.into_iter().partition(Stroke::is_ring);
-    let boxes = Boxes::new(closed.iter().map(|ring| ring.bounds));
-    let (companions, alone): (Vec<_>, Vec<_>) = open.into_iter().partition(|line| {
-        boxes
-            .overlapping(line.bounds)
-            .any(|ring| closed[ring].bounds.intersect(line.bounds).area() >= 0.4 * line.bounds.area())
-    });
-    loose.extend(companions);
-    closed.extend(alone);
-    closed
-}
+/// A dashed ring is a piece if it is neither on a solid one nor around one, and is more than a guide.
+pub(super) fn add_dashed(rings: &mut Vec<Stroke>, loose: &mut Vec<Stroke>, labels: &[Label], sizes: Sizes) {
+    /// Darts and pockets cover less of a piece's box.
+    const COVERED: f64 = 0.15;
+    if rings.iter().any(|ring| ring.pen.claim == Some(Purpose::SeamLine)) {
+        return;
+    }
+    let boxes = Boxes::new(rings.iter().map(|ring| ring.bounds));
+    let is_free = |dashed: &Stroke| {
+        let solid: Vec<_> = boxes.overlapping(dashed.bounds).map(|ring| &rings[ring]).collect();
+        let covered: f64 = solid.iter().map(|ring| ring.bounds.intersect(dashed.bounds).area()).sum();
+        covered <= COVERED * dashed.bounds.area()
+            && !solid.iter().any(|it| parallel::is_allowance_of(&dashed.points, &it.points))
+    };
+    let is_piece = |dashed: &Stroke| {
+        let shape = recognise::rectangle(dashed);
+        let is_plain = shape.is_some() || recognise::circle(dashed).is_some();
+        let is_named = || labels.iter().any(|label| dashed.bounds.contains(label.at));
+        dashed.size() > sizes.figure()
+            && is_free(dashed)
+            && !shape.is_some_and(furniture::is_paper)
+            && (!is_plain || rings.is_empty() || is_named())
+    };
 
-impl Shell {
-    fn holds(&self, ring: &Stroke, sizes: Sizes) -> bool {
-        const SAMPLES: usize = 20;
-        let is_within = |point| self.segments.encloses(point) || self.segments.distance(point) <= TOUCHING_MM;
-        let within = stations(&ring.points, SAMPLES).filter(|station| is_within(station.point)).count();
-        match within * 100 / SAMPLES {
-            90.. => true,
-            // A mark on the edge sticks out.
-            1.. if ring.size() <= 2.0 * sizes.symbol => true,
-            // So does a seam line where the allowance cuts into it.
-            50.. => self.is_cut_line_of(ring),
-            _ => false,
+    let (mut found, mut is_used) = (Vec::new(), vec![false; loose.len()]);
+    let mut open: BTreeMap<Ink, Vec<usize>> = BTreeMap::new();
+    for (index, stroke) in loose.iter().enumerate() {
+        let is_dashed =
+            matches!(stroke.pen.ink, Ink::Dashed(_)) && stroke.pen.claim.is_none() && stroke.points.len() > 1;
+        if is_dashed && !stroke.is_ring() {
+            open.entry(stroke.pen.ink).or_default().push(index);
+        } else if is_dashed && is_piece(stroke) {
+            is_used[index] = true;
+            found.push(stroke.clone());
         }
     }
-
-    fn is_cut_line_of(&self, inner: &Stroke) -> bool {
-        let says = |stroke: &Stroke, purpose| stroke.pen.claim.or(stroke.pen.hint) == Some(purpose);
-        let is_said = says(&self.ring, Purpose::CutLine) != says(inner, Purpose::CutLine)
-            || says(&self.ring, Purpose::SeamLine) != says(inner, Purpose::SeamLine);
-        let is_large = inner.size() > 0.5 * self.ring.size();
-        self.ring.pen.claim != Some(Purpose::SeamLine)
-            && ((is_said && is_large) || parallel::is_allowance_of(&self.ring.points, &inner.points))
+    for indices in open.into_values().filter(|indices| indices.len() > 1) {
+        let strokes: Vec<_> = indices.iter().map(|&index| loose[index].clone()).collect();
+        for (parts, ring) in chains::rings(&strokes).into_iter().filter(|(_, ring)| is_piece(ring)) {
+            parts.into_iter().for_each(|part| is_used[indices[part]] = true);
+            found.push(ring);
+        }
     }
-
-    fn into_piece(mut self, loose: &mut Vec<Stroke>) -> Piece {
-        /// The seam line is among the largest rings, which come first.
-        const MOST_TRIES: usize = 4;
-        let seam_line = self.inner.iter().take(MOST_TRIES).position(|inner| self.is_cut_line_of(inner));
-        let piece = match seam_line.map(|index| self.inner.remove(index)) {
-            // An allowance that was laid to the wrong side of its seam line.
-            Some(inner) if inner.pen.hint == Some(Purpose::CutLine) && self.ring.pen.hint != inner.pen.hint => {
-                Piece::new(self.ring, vec![inner])
-            }
-            Some(inner) => Piece::new(inner, vec![self.ring]),
-            None => Piece::new(self.ring, Vec::new()),
-        };
-        loose.extend(self.inner);
-        piece
-    }
+    extract(loose, &is_used);
+    rings.extend(found);
 }

@@ -1,67 +1,50 @@
 //! Small circles with something inside: notches and buttons. They are known by their looks, as their ids may be gone.
 
-use kurbo::Point;
+use imvar_api::Role;
+use imvar_geometry::Boxes;
 
-use super::{Boxes, Sizes, recognise};
-use crate::drawing::{Purpose, Stroke};
-use crate::piece::{Mark, Notch, Piece};
+use super::{Sizes, extract, recognise};
+use crate::piece::Sign;
+use crate::sheet::{Purpose, Stroke};
 
-pub(super) struct Symbol {
-    pub(super) at: Point,
-    pub(super) group: Option<usize>,
-    kind: Kind,
-}
+/// Of the diameter: how far from the centre a part may reach, and a part that is in the middle may be.
+const INSIDE: f64 = 0.48;
+const CENTRAL: f64 = 0.05;
 
-enum Kind {
-    /// With what the circle holds. FreeSewing tells front from back by it.
-    Notch(&'static str),
-    Button,
-}
-
-impl Symbol {
-    pub(super) fn is_notch(&self) -> bool {
-        matches!(self.kind, Kind::Notch(_))
-    }
-
-    pub(super) fn add_to(self, piece: &mut Piece) {
-        match self.kind {
-            Kind::Notch(kind) => piece.notches.push(Notch { at: self.at, kind }),
-            Kind::Button => piece.marks.push(Mark { points: vec![self.at], kind: "button" }),
-        }
-    }
-}
-
-/// Takes the symbols out of the strokes.
-pub(super) fn gather(strokes: Vec<Stroke>, sizes: Sizes) -> (Vec<Symbol>, Vec<Stroke>) {
+/// Takes the symbols whose circle passes a test out of the strokes.
+pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&Stroke) -> bool) -> Vec<Sign> {
     let is_small = |stroke: &Stroke| {
         stroke.bounds.size().max_side() <= sizes.symbol && matches!(stroke.pen.claim, None | Some(Purpose::Notch))
     };
-    let (mut small, mut rest): (Vec<_>, Vec<_>) = strokes.into_iter().partition(is_small);
-    small.sort_by(|a, b| b.size().total_cmp(&a.size()));
-    let boxes = Boxes::new(small.iter().map(|stroke| stroke.bounds));
+    let mut small: Vec<_> = (0..strokes.len()).filter(|&index| is_small(&strokes[index])).collect();
+    small.sort_by(|&a, &b| strokes[b].size().total_cmp(&strokes[a].size()));
+    let boxes = Boxes::new(small.iter().map(|&index| strokes[index].bounds));
 
     let mut symbols = Vec::new();
-    let mut taken = vec![false; small.len()];
-    for (index, ring) in small.iter().enumerate() {
-        let Some(diameter) = recognise::circle(ring).filter(|_| !taken[index]) else { continue };
+    let mut taken = vec![false; strokes.len()];
+    for &index in &small {
+        let ring = &strokes[index];
+        let Some(diameter) = recognise::circle(ring).filter(|_| !taken[index] && is_wanted(ring)) else { continue };
         let at = ring.bounds.center();
         let is_inside = |part: &Stroke| {
-            part.pen.symbol == ring.pen.symbol && part.points.iter().all(|point| point.distance(at) < 0.48 * diameter)
+            part.pen.symbol == ring.pen.symbol && part.points.iter().all(|point| point.distance(at) < INSIDE * diameter)
         };
-        let parts: Vec<_> = boxes.overlapping(ring.bounds).filter(|&it| !taken[it] && is_inside(&small[it])).collect();
+        let near = boxes.overlapping(ring.bounds).map(|place| small[place]);
+        let parts: Vec<_> = near.filter(|&part| !taken[part] && is_inside(&strokes[part])).collect();
         if parts.is_empty() {
             continue;
         }
-        let is_central = |&part: &usize| small[part].bounds.center().distance(at) < 0.05 * diameter;
-        let kind = match (parts.iter().all(is_central), parts.iter().all(|&part| small[part].is_ring())) {
-            (true, true) => Kind::Notch("dot"),
-            (true, false) => Kind::Notch("cross"),
-            (false, _) if ring.pen.claim.is_some() => Kind::Notch(""),
-            (false, _) => Kind::Button,
+        let is_central = |&part: &usize| strokes[part].bounds.center().distance(at) < CENTRAL * diameter;
+        // FreeSewing tells front from back by what the circle holds.
+        let (role, kind) = match (parts.iter().all(is_central), parts.iter().all(|&part| strokes[part].is_ring())) {
+            (true, true) => (Role::NOTCH, "dot"),
+            (true, false) => (Role::NOTCH, "cross"),
+            (false, _) if ring.pen.claim.is_some() => (Role::NOTCH, ""),
+            (false, _) => (Role::MARK, "button"),
         };
-        symbols.push(Symbol { at, group: ring.pen.group, kind });
-        parts.into_iter().chain([index]).for_each(|part| taken[part] = true);
+        let all = [index].into_iter().chain(parts).inspect(|&part| taken[part] = true);
+        symbols.push(Sign::symbol(role, kind, [at], all.map(|part| strokes[part].clone()).collect()));
     }
-    rest.extend(small.into_iter().zip(taken).filter_map(|(stroke, taken)| (!taken).then_some(stroke)));
-    (symbols, rest)
+    extract(strokes, &taken);
+    symbols
 }

@@ -5,23 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use imvar_api::{ObjectBuilder, piece as keys};
 
-use super::names::without_namespace;
-
-const MATERIALS: [&str; 12] = [
-    "fabric",
-    "self",
-    "main",
-    "shell",
-    "lining",
-    "interfacing",
-    "interlining",
-    "fusible",
-    "canvas",
-    "contrast",
-    "rib",
-    "ribbing",
-];
-const COUNTS: [(&str, u32); 6] = [("one", 1), ("once", 1), ("two", 2), ("twice", 2), ("three", 3), ("four", 4)];
+use crate::words::{self, CUT, MATERIALS};
 
 /// What the text says, whatever the order of its lines.
 #[derive(Debug, Default, PartialEq)]
@@ -33,7 +17,7 @@ struct Cutting {
     ways: BTreeSet<&'static str>,
 }
 
-pub(super) fn is_instruction(line: &str) -> bool {
+pub(crate) fn is_instruction(line: &str) -> bool {
     Cutting::read([line]) != Cutting::default()
 }
 
@@ -66,26 +50,28 @@ impl Cutting {
                 Some(("material" | "fabric", name)) if !name.is_empty() => {
                     cutting.materials.insert(name.to_owned());
                 }
-                _ if line.contains("cut") => cutting.read_sentence(&line),
-                _ => {}
+                _ => cutting.read_sentence(&line),
             }
         }
         cutting
     }
 
     fn read_sentence(&mut self, line: &str) {
-        let words = line.split([' ', ',', ';', '(', ')', '/']).map(without_namespace);
-        let words: Vec<_> =
-            words.map(|word| word.trim_matches(['.', ':'])).filter(|word| !["", "x", "×"].contains(word)).collect();
-        let mut clauses = words.split(|&word| word == "cut");
+        let words = words::split(line);
+        let words: Vec<_> = words.iter().map(String::as_str).filter(|&word| word != "x").collect();
+        let mut clauses = words.split(|&word| word == CUT);
         let mut before = clauses.next().unwrap_or_default();
         for clause in clauses {
-            let Some(number) = clause.first().and_then(|word| count(word)) else { continue };
+            // "Cut 2", or "2x cut".
+            let alone_before = before.first().filter(|_| before.len() == 1);
+            let Some(number) = clause.first().into_iter().chain(alone_before).find_map(|word| count(word)) else {
+                continue;
+            };
             let is_pair = clause.iter().any(|word| ["pair", "pairs"].contains(word));
             let after_from = clause.iter().skip_while(|&&word| word != "from").nth(1).copied();
             let known = || clause.iter().chain(before).copied().find(|word| MATERIALS.contains(word));
             self.add(
-                after_from.or_else(known).map_or("", respelt),
+                after_from.or_else(known).unwrap_or_default(),
                 if is_pair { number.saturating_mul(2) } else { number },
             );
             self.ways.extend(is_pair.then_some("mirrored"));
@@ -106,13 +92,7 @@ impl Cutting {
 }
 
 fn count(word: &str) -> Option<u32> {
-    let spelt = COUNTS.iter().find(|(name, _)| *name == word).map(|&(_, count)| count);
-    spelt.or_else(|| word.trim_matches([' ', 'x', '×']).parse().ok())
-}
-
-/// A slip of the keyboard that is put right is no change of material.
-fn respelt(word: &str) -> &str {
-    MATERIALS.into_iter().find(|known| known.len() > 5 && strsim::osa_distance(known, word) <= 1).unwrap_or(word)
+    words::split(word).iter().find(|&word| word != "x")?.parse().ok()
 }
 
 #[cfg(test)]
@@ -136,6 +116,7 @@ mod tests {
         assert_eq!(read(&["Cut 1 pair on the fold in Fabric"]), "2|mirrored, on fold|fabric");
         assert_eq!(read(&["Lining, Cut 2"]), "2||lining");
         assert_eq!(read(&["CUT x2", "Front"]), "2|");
+        assert_eq!(["Cut:2", "2x cut", "2x zuschneiden"].map(|line| read(&[line])), ["2|"; 3]);
         assert_eq!(read(&["Quantity: 1,1", "Material: Denim"]), "2||denim");
         assert_eq!(read(&["Cut two from lining; cut 4 from farbic"]), "6||4 fabric + 2 lining");
     }

@@ -4,12 +4,13 @@ pub(crate) mod cutting;
 mod names;
 mod seams;
 
-use imvar_api::{ObjectBuilder, Role, Scene, SceneBuilder, Space, piece as keys};
+use imvar_api::{ObjectBuilder, Role, SceneBuilder, piece as keys};
 use imvar_engine::ReadError;
-use kurbo::{Line, Point, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use crate::conventions::Conventions;
-use crate::drawing::{Label, Stroke};
+use crate::sheet::{Label, Purpose, Stroke};
+use crate::words;
 
 /// Forty pieces in twenty sizes are 800. Pairing compares every changed piece with every other.
 const MOST_PIECES: usize = 2_000;
@@ -24,30 +25,37 @@ pub(crate) struct Piece {
     pub(crate) id: Option<String>,
     /// Its size in a graded pattern.
     pub(crate) size: Option<String>,
+    /// Whether the format says what each of its lines is.
+    pub(crate) is_stated: bool,
     /// The seam line, as a ring.
     pub(crate) outline: Stroke,
     gap: f64,
     pub(crate) cut_lines: Vec<Stroke>,
     pub(crate) named_seams: Vec<(String, Stroke)>,
-    pub(crate) notches: Vec<Notch>,
-    pub(crate) grains: Vec<Line>,
-    pub(crate) folds: Vec<Line>,
     pub(crate) inner_lines: Vec<Stroke>,
-    pub(crate) marks: Vec<Mark>,
+    pub(crate) signs: Vec<Sign>,
+    /// Strokes whose shape says nothing of their own: the circle around a notch, a seam that is drawn again.
+    pub(crate) details: Vec<Stroke>,
     pub(crate) labels: Vec<Label>,
 }
 
-#[derive(Debug)]
-pub(crate) struct Notch {
-    pub(crate) at: Point,
+/// A notch, a mark, a grainline or a fold: what some strokes stand for.
+#[derive(Clone, Debug)]
+pub(crate) struct Sign {
+    pub(crate) role: Role,
+    /// Its place, or its two ends.
+    pub(crate) points: Vec<Point>,
     /// Empty if it is not known.
     pub(crate) kind: &'static str,
+    pub(crate) strokes: Vec<Stroke>,
+    /// Whether the strokes show what is cut, as a V notch or a hole does, and are not only a symbol.
+    pub(crate) is_to_scale: bool,
 }
 
-#[derive(Debug)]
-pub(crate) struct Mark {
-    pub(crate) points: Vec<Point>,
-    pub(crate) kind: &'static str,
+impl Sign {
+    pub(crate) fn symbol(role: Role, kind: &'static str, points: impl Into<Vec<Point>>, strokes: Vec<Stroke>) -> Self {
+        Self { role, points: points.into(), kind, strokes, is_to_scale: false }
+    }
 }
 
 pub(crate) fn limit_count(pieces: usize) -> Result<(), ReadError> {
@@ -58,46 +66,61 @@ pub(crate) fn limit_count(pieces: usize) -> Result<(), ReadError> {
     }
 }
 
-pub(crate) fn scene(format: &str, pieces: Vec<Piece>, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
-    if pieces.is_empty() {
-        return Err(ReadError::new(
-            "the sheet has no pieces: nothing on it is a closed, solid, visible line. Did the generator fail? \
-             If the pieces are dashed, name their class or layer in `reader.seam_line`.",
-        ));
-    }
+pub(crate) fn write_all(
+    pieces: Vec<Piece>,
+    page: Option<Rect>,
+    conventions: &Conventions,
+    scene: &mut SceneBuilder,
+) -> Result<(), ReadError> {
     limit_count(pieces.len())?;
-    let mut scene = SceneBuilder::new(Space::PLANE, format);
     let names = names::unique(&pieces);
     for (piece, name) in pieces.into_iter().zip(names) {
-        if piece.notches.len().max(piece.marks.len()) > MOST_MARKS {
+        if piece.signs_of(Role::NOTCH).count().max(piece.signs_of(Role::MARK).count()) > MOST_MARKS {
             return Err(ReadError::new(format!(
                 "piece \"{}\" has more than the limit of {MOST_MARKS} marks",
                 name.unique
             )));
         }
-        piece.write(&mut scene.object(&name.unique), &name, conventions);
+        let mut object = scene.object(&name.unique);
+        if let Some(reach) = page.map(|page| piece.reach_past(page)).filter(|&reach| reach > 0.0) {
+            object.attribute(keys::OFF_PAGE_MM, reach);
+        }
+        piece.write(&mut object, &name, conventions);
     }
-    Ok(scene.finish())
+    Ok(())
 }
 
 impl Piece {
     /// A piece with nothing on it yet. A gap in its outline is bridged, and remembered.
     pub(crate) fn new(mut outline: Stroke, cut_lines: Vec<Stroke>) -> Self {
+        let mendings = || cut_lines.iter().chain([&outline]).filter_map(|line| line.pen.mending.as_deref());
+        let details = mendings().flat_map(|mending| mending.trimmings.clone()).collect();
+        let folds = mendings().filter_map(|mending| mending.fold).next_back();
+        let mended_gap = outline.pen.mending.as_ref().map_or(0.0, |mending| mending.gap);
         Self {
             title: None,
             id: None,
             size: None,
-            gap: outline.close(),
+            is_stated: false,
+            gap: outline.close().max(mended_gap),
             outline,
             cut_lines,
             named_seams: Vec::new(),
-            notches: Vec::new(),
-            grains: Vec::new(),
-            folds: Vec::new(),
             inner_lines: Vec::new(),
-            marks: Vec::new(),
+            signs: folds.iter().map(|fold| Sign::symbol(Role::FOLD, "", [fold.p0, fold.p1], Vec::new())).collect(),
+            details,
             labels: Vec::new(),
         }
+    }
+
+    fn signs_of(&self, role: Role) -> impl Iterator<Item = &Sign> {
+        self.signs.iter().filter(move |sign| sign.role == role)
+    }
+
+    /// How far the lines that are cut and sewn reach past an edge of the page.
+    fn reach_past(&self, page: Rect) -> f64 {
+        let own = self.cut_lines.iter().fold(self.outline.bounds, |whole, line| whole.union(line.bounds));
+        [page.x0 - own.x0, page.y0 - own.y0, own.x1 - page.x1, own.y1 - page.y1].into_iter().fold(0.0, f64::max)
     }
 
     fn write(self, object: &mut ObjectBuilder, name: &names::Name, conventions: &Conventions) {
@@ -105,29 +128,33 @@ impl Piece {
         // Each seam ends where the next starts, so together they are the outline.
         let around = seams.iter().flat_map(|seam| &seam.points[..seam.points.len() - 1]).copied();
         object.ring(Role::OUTLINE, around).drawn_segments(self.outline.segments);
+        let symbols = self.signs.iter().filter(|sign| !sign.is_to_scale).flat_map(|sign| &sign.strokes);
+        for stroke in self.details.iter().chain(symbols) {
+            object.path(Role::DETAIL, stroke.points.iter().copied());
+        }
         for seam in seams {
             object.path(Role::SEAM, seam.points).label(&seam.name);
         }
         for (role, strokes) in [(Role::CUT_LINE, self.cut_lines), (Role::INNER_LINE, self.inner_lines)] {
             for stroke in strokes {
-                object.path(role, stroke.points).drawn_segments(stroke.segments);
+                let is_cut_out = role == Role::INNER_LINE && stroke.pen.said() == Some(Purpose::CutOut);
+                let label = if is_cut_out { keys::CUT_OUT } else { "" };
+                object.path(role, stroke.points).drawn_segments(stroke.segments).label(label);
             }
         }
-        for (role, lines) in [(Role::GRAIN, self.grains), (Role::FOLD, self.folds)] {
-            for line in lines {
-                object.path(role, [line.p0, line.p1]);
+        for Sign { role, points, kind, strokes, is_to_scale } in self.signs {
+            object.path(role, points).label(kind);
+            for stroke in strokes.into_iter().filter(|_| is_to_scale) {
+                object.path(Role::DETAIL, stroke.points);
             }
-        }
-        for notch in self.notches {
-            object.path(Role::NOTCH, [notch.at]).label(notch.kind);
-        }
-        for mark in self.marks {
-            object.path(Role::MARK, mark.points).label(mark.kind);
         }
 
         object.layer(self.size.as_deref().unwrap_or_default());
         if name.is_written {
             object.attribute(keys::LABEL, name.plain.as_str());
+        }
+        if self.is_stated {
+            object.attribute(keys::STATES_CUT_OUTS, true);
         }
         if self.gap > 0.0 {
             object.attribute(keys::GAP_MM, self.gap);
@@ -135,16 +162,17 @@ impl Piece {
         cutting::describe(object, self.labels.iter().map(|label| label.text.as_str()));
         for label in &self.labels {
             object.attribute(keys::TEXT, label.text.as_str());
+            if let Some(gist) = words::gist(&label.text) {
+                object.attribute(keys::GIST, gist.as_str());
+            }
         }
     }
 
     /// Which way is up on the piece: the way that its name reads, squared up with its grain.
     fn up(&self, of_name: Vec2) -> Vec2 {
-        let Some(grain) =
-            self.grains.iter().chain(&self.folds).map(|line| line.p1 - line.p0).find(|it| it.length() > 0.0)
-        else {
-            return of_name.normalize();
-        };
+        let mut lines =
+            self.signs_of(Role::GRAIN).chain(self.signs_of(Role::FOLD)).map(|it| it.points[1] - it.points[0]);
+        let Some(grain) = lines.find(|it| it.length() > 0.0) else { return of_name.normalize() };
         let squared = [grain, -grain, grain.turn_90(), -grain.turn_90()];
         squared.into_iter().max_by(|a, b| a.dot(of_name).total_cmp(&b.dot(of_name))).unwrap_or(grain).normalize()
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use kurbo::Vec2;
 
 use super::{Piece, cutting};
-use crate::drawing::Label;
+use crate::sheet::Label;
 
 pub(super) struct Name {
     pub(super) plain: String,
@@ -86,6 +86,6 @@ fn could_be_name(text: &str) -> bool {
 }
 
 /// FreeSewing writes `design:key` where it has no translation.
-pub(super) fn without_namespace(text: &str) -> &str {
+fn without_namespace(text: &str) -> &str {
     text.split_once(':').filter(|(_, key)| !key.is_empty() && !text.contains(' ')).map_or(text, |(_, key)| key)
 }

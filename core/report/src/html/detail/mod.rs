@@ -38,7 +38,7 @@ pub(super) fn script(key: &Key, case: &Case, versions: impl FnOnce() -> Result<V
                 detail.findings.retain(|finding| finding.index.is_none() || case.objects.is_empty());
             }
             Space::VOXELS => detail.scan = slices::Scan::new(case, versions),
-            _ => detail.sheet = sheet::Sheet::new(case, &comparison),
+            _ => detail.sheet = sheet::Sheet::new(case, &comparison, versions.rest()),
         }
     }
     call("showDetail", &detail)

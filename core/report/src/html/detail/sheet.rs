@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use geo::{LineString, Simplify};
-use imvar_api::{Comparison, Object, Path, Scene};
-use imvar_engine::Case;
+use imvar_api::{Affine, Comparison, Object, Path, Role, Scene};
+use imvar_engine::{Case, RestChange};
 use serde::Serialize;
 
 /// How far a drawn line may be from the true one, as a share of the object's size: for a changed object, which is
@@ -17,6 +17,18 @@ pub(super) struct Sheet<'c> {
     baseline: Vec<Figure<'c>>,
     candidate: Vec<Figure<'c>>,
     pairs: Vec<Link>,
+    /// The lines that belong to no object, in the baseline and in the candidate.
+    leftovers: [Vec<Line<'c>>; 2],
+    /// For each change in those, as findings number them: what lays the candidate on the baseline, and where to look.
+    rest: Vec<RestView>,
+}
+
+#[derive(Serialize)]
+struct RestView {
+    motion: [f64; 6],
+    /// `None` for what has no place, such as a style rule.
+    #[serde(rename = "box")]
+    area: Option<[f64; 4]>,
 }
 
 #[derive(Serialize)]
@@ -43,7 +55,7 @@ struct Link {
 }
 
 impl<'c> Sheet<'c> {
-    pub(super) fn new(case: &Case, comparison: &Comparison<'c>) -> Self {
+    pub(super) fn new(case: &Case, comparison: &Comparison<'c>, rest: &[RestChange]) -> Self {
         let named: HashSet<_> = case.findings.iter().filter_map(|finding| finding.object.as_deref()).collect();
         let changed = comparison.pairs().filter(|pair| named.contains(pair.baseline.name()));
         let partners: HashSet<_> = changed.map(|pair| pair.candidate.index()).collect();
@@ -59,8 +71,33 @@ impl<'c> Sheet<'c> {
                 named.contains(it.name()) || partners.contains(&it.index())
             }),
             pairs: pairs.collect(),
+            leftovers: [comparison.baseline(), comparison.candidate()].map(leftovers),
+            rest: rest.iter().map(|change| RestView::new(change, comparison)).collect(),
         }
     }
+}
+
+impl RestView {
+    fn new(change: &RestChange, comparison: &Comparison) -> Self {
+        let before = change.baseline.map(|index| (comparison.baseline().leftover(index), Affine::IDENTITY));
+        let after = change.candidate.map(|index| (comparison.candidate().leftover(index), change.motion));
+        let points =
+            before.into_iter().chain(after).flat_map(|(it, motion)| it.paths().flat_map(move |it| it.moved(motion)));
+        let area = points
+            .map(|it| [it.x, it.y, it.x, it.y])
+            .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
+        Self { motion: change.motion.as_coeffs(), area }
+    }
+}
+
+fn leftovers<'s>(scene: &'s Scene) -> Vec<Line<'s>> {
+    /// A tenth of the least change that is reported.
+    const TOLERANCE: f64 = 0.05;
+    let lines = scene.leftovers().flat_map(|leftover| {
+        let role = if leftover.is_furniture() { "furniture" } else { "rest" };
+        leftover.paths().map(move |path| Line { role, ..line(path, TOLERANCE) })
+    });
+    lines.collect()
 }
 
 fn figures<'s>(scene: &'s Scene, is_changed: impl Fn(Object) -> bool) -> Vec<Figure<'s>> {
@@ -70,8 +107,9 @@ fn figures<'s>(scene: &'s Scene, is_changed: impl Fn(Object) -> bool) -> Vec<Fig
             values.clone().fold(f64::MIN, f64::max) - values.fold(f64::MAX, f64::min)
         };
         let tolerance = extent(0).max(extent(1)).max(0.0) * if is_changed(object) { FINE } else { COARSE };
-        // Seams repeat the outline, and are there only to write findings along.
-        let drawn = object.paths().filter(|path| is_changed(object) || path.role() != imvar_api::Role::SEAM);
+        // Seams repeat the outline, and are there only to write findings along. Details are too small to see from afar.
+        let drawn =
+            object.paths().filter(|path| is_changed(object) || ![Role::SEAM, Role::DETAIL].contains(&path.role()));
         Figure { name: object.name(), paths: drawn.map(|path| line(path, tolerance)).collect() }
     };
     scene.objects().map(figure).collect()

@@ -1,0 +1,52 @@
+use super::rows::LeftoverRow;
+use super::{Object, Path, Scene, Value};
+
+/// Something in an image that is no object and belongs to none: a line beside the pieces, a caption, a logo.
+///
+/// A reader drops nothing. What it is sure is no part of the work is *furniture*; all else is *the rest*.
+#[derive(Clone, Copy, Debug)]
+pub struct Leftover<'s> {
+    content: Object<'s>,
+    is_furniture: bool,
+}
+
+impl<'s> Leftover<'s> {
+    /// Text: the words, if it is a line of text. Its one path is then the place where it stands.
+    pub const TEXT: &'static str = "text";
+    /// Integer: a fingerprint, if the reader could not apply it. It holds only within one run of imvar.
+    pub const DIGEST: &'static str = "digest";
+
+    pub(super) fn new(scene: &'s Scene<'s>, row: &'s LeftoverRow, index: usize) -> Self {
+        Self { content: Object { scene, row: &row.content, index }, is_furniture: row.is_furniture }
+    }
+
+    /// Its place in [`Scene::leftovers`].
+    pub fn index(&self) -> usize {
+        self.content.index()
+    }
+
+    /// A noun for it, such as "line" or "test square".
+    pub fn name(&self) -> &'s str {
+        self.content.name()
+    }
+
+    /// Whether it is known to be no part of the work.
+    pub fn is_furniture(&self) -> bool {
+        self.is_furniture
+    }
+
+    /// Its keys and values.
+    pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&'s str, Value<'s>)> + Clone + use<'s> {
+        self.content.attributes()
+    }
+
+    /// The first value of a key.
+    pub fn attribute(&self, key: &str) -> Option<Value<'s>> {
+        self.content.attribute(key)
+    }
+
+    /// Its lines.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = Path<'s>> + Clone + use<'s> {
+        self.content.paths()
+    }
+}

@@ -1,0 +1,127 @@
+//! One unbroken line, and what it is drawn with.
+
+use imvar_geometry::bounds;
+use kurbo::{Point, Rect, Vec2};
+
+/// Ends this near each other are one point: exporters round to 0.01 mm, and relative coordinates add that up.
+pub const TOUCHING_MM: f64 = 0.1;
+
+/// One unbroken line. Whoever knows more of it than the file says may give it another type of pen.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stroke<P = Pen> {
+    /// At least one, with no two in a row the same. A ring repeats its first.
+    pub points: Vec<Point>,
+    /// The box around its points.
+    pub bounds: Rect,
+    /// How many lines and curves the file draws it with.
+    pub segments: usize,
+    /// All else that is known of it.
+    pub pen: P,
+}
+
+/// All that the file says of a stroke besides its points.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Pen {
+    /// How it shows.
+    pub ink: Ink,
+    /// Whether its inside is painted, in any colour but the paper's.
+    pub is_filled: bool,
+    /// Whether it is filled with a pattern, as squared paper is.
+    pub is_tiled: bool,
+    /// Its place in [`Drawing::groups`](crate::Drawing::groups). Only the strokes of one element share a group.
+    pub group: usize,
+    /// The group of the placed symbol that it is part of.
+    pub symbol: Option<usize>,
+    /// Where a marker draws it at an end of another line: that line's group, and whether it is at the start.
+    pub tip_of: Option<(usize, bool)>,
+    /// Its `data-seam` attribute. A path that has one is read even if nothing paints it.
+    pub seam: Option<String>,
+    /// What a DXF's point has besides its place.
+    pub pointer: Option<Pointer>,
+}
+
+/// How a stroke shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Ink {
+    /// An unbroken line.
+    #[default]
+    Solid,
+    /// With a number that is the same for the same pattern of dashes.
+    Dashed(u64),
+    /// A filled shape with no line around it.
+    FillOnly,
+    /// White on the bare paper, where it can only hide other lines.
+    Paper,
+}
+
+/// The angle, the z and the thickness of a point, by which a DXF for cutting gives the shape of a cut there.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Pointer {
+    /// A unit vector.
+    pub heading: Vec2,
+    /// Its z.
+    pub depth: f64,
+    /// Its thickness.
+    pub width: f64,
+}
+
+impl<P> Stroke<P> {
+    /// A stroke through at least one point, closed if it comes back to its start.
+    pub fn new(mut points: Vec<Point>, segments: usize, pen: P) -> Self {
+        /// Any nearer, and the direction from one point to the next is rounding error.
+        const SAME_MM: f64 = 1e-6;
+        /// A gap that is a larger share of a tiny stroke is meant.
+        const GAP_SHARE: f64 = 0.1;
+        points.dedup_by(|a, b| a.distance_squared(*b) < SAME_MM * SAME_MM);
+        let bounds = bounds(points.iter().copied());
+        if let [first, _, _, .., last] = &mut points[..]
+            && first.distance(*last) <= TOUCHING_MM.min(GAP_SHARE * diagonal(bounds))
+        {
+            *last = *first;
+        }
+        Self { points, bounds, segments, pen }
+    }
+
+    /// The same line with another pen.
+    pub fn map_pen<Q>(self, change: impl FnOnce(P) -> Q) -> Stroke<Q> {
+        Stroke { points: self.points, bounds: self.bounds, segments: self.segments, pen: change(self.pen) }
+    }
+
+    /// Whether it ends where it starts.
+    pub fn is_ring(&self) -> bool {
+        self.points.len() > 3 && self.start() == self.end()
+    }
+
+    /// Its first point.
+    pub fn start(&self) -> Point {
+        self.points[0]
+    }
+
+    /// Its last point.
+    pub fn end(&self) -> Point {
+        self.points[self.points.len() - 1]
+    }
+
+    /// The diagonal of its box.
+    pub fn size(&self) -> f64 {
+        diagonal(self.bounds)
+    }
+
+    /// Joins its end to its start, and returns the width of the gap.
+    pub fn close(&mut self) -> f64 {
+        let gap = self.start().distance(self.end());
+        if gap > 0.0 {
+            self.points.push(self.start());
+        }
+        gap
+    }
+}
+
+/// The length of a box's diagonal.
+pub fn diagonal(bounds: Rect) -> f64 {
+    bounds.size().to_vec2().length()
+}

@@ -1,0 +1,93 @@
+//! Grainlines and fold marks, and the dimensions that look like them.
+
+use imvar_api::Role;
+use imvar_drawing::Ink;
+use imvar_geometry::Boxes;
+use kurbo::{Line, Rect};
+
+use super::classify::Setting;
+use super::{ON_EDGE_MM, extract, recognise};
+use crate::piece::{Piece, Sign};
+use crate::rest::{Kind, Rest};
+use crate::sheet::{Label, Purpose, Stroke};
+use crate::words;
+
+/// Takes out the arrows that have nothing but a length written along them, with their heads.
+pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], rest: &mut Rest) {
+    let lengths = labels.iter().filter(|label| label.up.length() == 0.0 && words::is_a_length(&label.text));
+    let captions = Boxes::new(lengths.map(|label| Rect::from_points(label.at, label.at)));
+    let is_dimension = |it: &&Stroke| {
+        let mut middle = imvar_geometry::stations(&it.points, 1);
+        it.pen.has_arrows
+            && it.pen.claim.is_none()
+            && middle.any(|it| captions.near(it.point, ON_EDGE_MM).next().is_some())
+    };
+    let lines: std::collections::HashSet<_> = strokes.iter().filter(is_dimension).map(|it| it.pen.group).collect();
+    let is_part = |it: &mut Stroke| lines.contains(&it.pen.tip_of.map_or(it.pen.group, |(line, _)| line));
+    rest.add_named(strokes.extract_if(.., is_part).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
+}
+
+/// Gives a piece the strokes that are its grainlines and fold marks, with their arrowheads.
+pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setting) {
+    let is_small = |stroke: &Stroke| stroke.size() <= setting.sizes.figure();
+    let could_be_head = |it: &Stroke| it.pen.tip_of.is_some() || (is_small(it) && it.pen.claim.is_none());
+    let mut heads = Boxes::default();
+    strokes
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| could_be_head(it))
+        .for_each(|(index, it)| heads.insert(index, it.bounds));
+
+    let mut taken = vec![false; strokes.len()];
+    for (index, stroke) in strokes
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.points.len() > 1 && it.pen.claim != Some(Purpose::Detail) && it.pen.tip_of.is_none())
+    {
+        let last = stroke.points.len() - 1;
+        let [at_start, at_end] = [(0, 1), (last, last - 1)].map(|(tip, before)| {
+            let (tip, direction) = (stroke.points[tip], (stroke.points[tip] - stroke.points[before]).normalize());
+            // On the edge, a triangle at the end of a line is a notch.
+            let is_drawn_head =
+                |it: &Stroke| recognise::is_head(it, tip, direction) && (last == 3 || !setting.is_on_edge(tip));
+            let is_head =
+                |it: &Stroke| it.pen.tip_of.map_or_else(|| is_drawn_head(it), |(line, _)| line == stroke.pen.group);
+            let near = heads.near(tip, setting.sizes.symbol).filter(|&head| head != index && !taken[head]);
+            near.filter(|&head| is_head(&strokes[head])).collect::<Vec<_>>()
+        });
+        let is_drawn = |heads: &[usize]| heads.iter().any(|&head| strokes[head].pen.tip_of.is_none());
+        let has_arrows = stroke.pen.has_arrows || (is_drawn(&at_start) && is_drawn(&at_end));
+        if let Some((role, line)) = meaning(stroke, has_arrows, setting).filter(|_| !taken[index]) {
+            let parts = [index].into_iter().chain(at_start).chain(at_end);
+            let parts = parts.filter(|&part| !std::mem::replace(&mut taken[part], true));
+            piece.signs.push(Sign::symbol(role, "", [line.p0, line.p1], parts.map(|it| strokes[it].clone()).collect()));
+        }
+    }
+    extract(strokes, &taken);
+    let is_named_head = |it: &mut Stroke| matches!(it.pen.said(), Some(Purpose::Grain | Purpose::Fold)) && is_small(it);
+    piece.details.extend(strokes.extract_if(.., is_named_head));
+}
+
+fn meaning(stroke: &Stroke, has_arrows: bool, setting: &Setting) -> Option<(Role, Line)> {
+    let pen = &stroke.pen;
+    let is_meant =
+        stroke.size() > setting.sizes.symbol || has_arrows || (pen.claim.is_some() && stroke.points.len() == 2);
+    if !is_meant {
+        return None;
+    }
+    let is_on_edge = |line: &Line| setting.is_on_edge(line.p0) && setting.is_on_edge(line.p1);
+    let is_on_piece = |line: &Line| setting.outline.encloses(line.midpoint()) || is_on_edge(line);
+    let (is_unclaimed_solid, straight) = (pen.claim.is_none() && pen.ink == Ink::Solid, recognise::straight(stroke));
+
+    let fold = match pen.said() {
+        Some(Purpose::Fold) if pen.claim.is_some() => recognise::bracket(stroke).or(straight),
+        Some(Purpose::Fold) => recognise::bracket(stroke).or(straight.filter(is_on_edge)),
+        _ => recognise::bracket(stroke).filter(|_| is_unclaimed_solid && has_arrows),
+    };
+    let grain = || match pen.said() {
+        Some(Purpose::Grain) => recognise::arrow(stroke).or(straight),
+        _ if is_unclaimed_solid => recognise::arrow(stroke).or(straight.filter(|_| has_arrows)).filter(is_on_piece),
+        _ => None,
+    };
+    fold.map(|line| (Role::FOLD, line)).or_else(|| grain().map(|line| (Role::GRAIN, line)))
+}

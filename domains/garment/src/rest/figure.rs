@@ -1,0 +1,85 @@
+//! A leftover as a shape, whatever its place and however its lines are split.
+
+use imvar_api::{Affine, Leftover, Point, Scene, Value};
+use imvar_geometry::{Gap, Line, Rect, Segments, bounds, hausdorff, length};
+
+/// Lines that are no further apart are the same line, as two seam lines are.
+pub(super) const SAME_MM: f64 = 0.5;
+pub(super) const ACCURACY_MM: f64 = 0.05;
+
+pub(super) struct Figure<'s> {
+    pub(super) leftover: Leftover<'s>,
+    pub(super) lines: Vec<Vec<Point>>,
+    pub(super) length: f64,
+    pub(super) centre: Point,
+    pub(super) bounds: Rect,
+    /// Of what could not be read. Its lines are then only its frame.
+    pub(super) digest: Option<Value<'s>>,
+}
+
+impl<'s> Figure<'s> {
+    pub(super) fn all_in(scene: &'s Scene) -> Vec<Self> {
+        let figure = |leftover: Leftover<'s>| {
+            let lines: Vec<Vec<_>> = leftover.paths().map(|path| path.points().collect()).collect();
+            Self {
+                leftover,
+                length: lines.iter().map(|line| length(line)).sum(),
+                centre: centre(lines.iter().map(Vec::as_slice)),
+                bounds: bounds(lines.iter().flatten().copied()),
+                digest: leftover.attribute(Leftover::DIGEST),
+                lines,
+            }
+        };
+        scene.leftovers().filter(|it| it.attribute(Leftover::TEXT).is_none()).map(figure).collect()
+    }
+
+    /// The largest distance between it and another figure that has been moved. `None` if either has no lines.
+    pub(super) fn gap(&self, other: &Self, motion: Affine) -> Option<Gap> {
+        hausdorff(&self.segments(Affine::IDENTITY), &other.segments(motion), ACCURACY_MM)
+    }
+
+    pub(super) fn is_same(&self, other: &Self, motion: Affine) -> bool {
+        self.digest == other.digest
+            && self.lines.is_empty() == other.lines.is_empty()
+            && self.gap(other, motion).is_none_or(|gap| gap.distance <= SAME_MM)
+    }
+
+    /// A turn and a shift that lay another figure on this one, once that is scaled.
+    pub(super) fn motion_from(&self, other: &Self, scale: f64) -> Option<Affine> {
+        /// Enough for the corners of any regular figure. A circle fits at the first.
+        const MOST_TURNS: usize = 24;
+        let arms =
+            |figure: &Self| figure.lines.iter().flatten().map(|&point| point - figure.centre).collect::<Vec<_>>();
+        let longest = arms(self).into_iter().max_by(|a, b| a.hypot2().total_cmp(&b.hypot2())).unwrap_or_default();
+        let mut alike = arms(other);
+        let misfit = |arm: &imvar_api::Vec2| (arm.length() * scale - longest.length()).abs();
+        alike.retain(|arm| misfit(arm) <= SAME_MM);
+        alike.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+
+        let turns = [0.0].into_iter().chain(alike.iter().map(|arm| longest.atan2() - arm.atan2())).take(MOST_TURNS);
+        let centred = Affine::translate(-other.centre.to_vec2()).then_scale(scale);
+        turns
+            .map(|turn| centred.then_rotate(turn).then_translate(self.centre.to_vec2()))
+            .find(|&it| self.is_same(other, it))
+    }
+
+    fn segments(&self, motion: Affine) -> Segments {
+        Segments::of_all(self.lines.iter().map(|line| line.iter().map(move |&point| motion * point)))
+    }
+}
+
+/// The centre of mass of some lines or, if they have no length, of their points.
+pub(crate) fn centre<'p>(lines: impl IntoIterator<Item = &'p [Point]> + Clone) -> Point {
+    let segments = lines.clone().into_iter().flat_map(|line| line.windows(2).map(|ends| Line::new(ends[0], ends[1])));
+    let (moment, mass) = segments.fold((imvar_api::Vec2::ZERO, 0.0), |(moment, mass), segment| {
+        (moment + segment.midpoint().to_vec2() * segment.length(), mass + segment.length())
+    });
+    let points = lines.into_iter().flatten();
+    if mass > 0.0 {
+        (moment / mass).to_point()
+    } else {
+        let (sum, count) =
+            points.fold((imvar_api::Vec2::ZERO, 0.0_f64), |(sum, count), it| (sum + it.to_vec2(), count + 1.0));
+        (sum / count.max(1.0)).to_point()
+    }
+}

@@ -1,0 +1,263 @@
+//! Compares the figures of the rest by their shape.
+//!
+//! Whole figures are counted off first: those that stayed or went along with a piece, then those that moved by
+//! themselves. What is left is counted off line by line, since lines may gather into other figures in a new layout.
+
+use imvar_api::{Affine, Comparison, Point};
+use imvar_drawing::diagonal;
+use imvar_engine::{RestChange, RestEvent, RestWeight};
+use imvar_geometry::{Boxes, Line, Rect, Segments, bounds, farthest, length, stations};
+
+use super::Kind;
+use super::figure::{ACCURACY_MM, Figure, SAME_MM};
+use super::motions::{self, Motions};
+
+/// How many of the likeliest partners of a figure are tried. This keeps a sheet of many like figures linear.
+const MOST_TRIES: usize = 16;
+/// Flattening a curve shortens it by less than this share.
+const SAME_LENGTH: f64 = 0.01;
+
+pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestChange> {
+    let all = [comparison.baseline(), comparison.candidate()].map(Figure::all_in);
+    let mut left = all.each_ref().map(|figures| figures.iter().collect::<Vec<_>>());
+    count_off_anchored(&mut left, motions);
+    let mut changes = count_off_moved(&mut left, motions);
+    let mut remains = left.map(|figures| figures.into_iter().map(Remains::new).collect::<Vec<_>>());
+    count_off_lines(&mut remains, motions);
+    changes.extend(describe(remains, motions));
+    if changes.iter().all(|change| change.event == RestEvent::Moved) {
+        changes.extend(redrawn(&all, motions.scale));
+    }
+    changes
+}
+
+/// Removes each figure of the baseline for which a search finds a partner, and that partner.
+fn count_off<'f>(
+    [before, after]: &mut [Vec<&'f Figure<'f>>; 2],
+    mut find: impl FnMut(&'f Figure<'f>, &[Option<&'f Figure<'f>>]) -> Option<usize>,
+) {
+    let mut free: Vec<_> = after.drain(..).map(Some).collect();
+    before.retain(|figure| find(figure, &free).map(|partner| free[partner] = None).is_none());
+    after.extend(free.into_iter().flatten());
+}
+
+fn count_off_anchored<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) {
+    // What has no place is all at the origin, so its digest gives it one.
+    let place = |figure: &Figure, motion: Affine| match figure.digest.and_then(imvar_api::Value::as_number) {
+        Some(digest) if figure.lines.is_empty() => Point::new(digest % 1e9, 0.0),
+        _ => motion * figure.centre,
+    };
+    let mut centres =
+        Boxes::new(left[1].iter().map(|it| Rect::from_origin_size(place(it, Affine::IDENTITY), (0.0, 0.0))));
+    count_off(left, |figure, free| {
+        motions.near(figure.centre).into_iter().find_map(|motion| {
+            let near = centres.near(place(figure, motion.inverse()), 2.0 * SAME_MM / motions.scale);
+            let partner =
+                near.take(MOST_TRIES).find(|&it| free[it].is_some_and(|other| figure.is_same(other, motion)))?;
+            centres.remove(partner, Rect::from_origin_size(place(free[partner]?, Affine::IDENTITY), (0.0, 0.0)));
+            Some(partner)
+        })
+    });
+}
+
+fn count_off_moved<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) -> Vec<RestChange> {
+    left[1].sort_by(|a, b| a.length.total_cmp(&b.length));
+    let mut waiting: Vec<_> = left[1].iter().map(|figure| figure.length * motions.scale).zip(0..).collect();
+    let mut changes = Vec::new();
+    count_off(left, |figure, free| {
+        let slack = SAME_LENGTH * figure.length + 2.0 * SAME_MM;
+        let first = waiting.partition_point(|&(length, _)| length < figure.length - slack);
+        let alike = (first..waiting.len()).take_while(|&it| waiting[it].0 <= figure.length + slack).take(MOST_TRIES);
+        let (place, other, motion) = alike.into_iter().find_map(|place| {
+            let other = free[waiting[place].1]?;
+            Some((place, other, figure.motion_from(other, motions.scale)?))
+        })?;
+        changes.extend(moved(figure, other, motion, motions));
+        Some(waiting.remove(place).1)
+    });
+    changes
+}
+
+/// A figure that lies elsewhere is a new layout, unless its place may mean something.
+fn moved(before: &Figure, after: &Figure, motion: Affine, motions: &Motions) -> Option<RestChange> {
+    /// A hem's depth: a mark that is no further from its piece may be meant for it.
+    const BESIDE_MM: f64 = 60.0;
+    /// The diagonal of a notch or a button.
+    const MARK_MM: f64 = 25.0;
+    let places = |figure: &Figure| {
+        let mut places = vec![figure.centre];
+        places.extend(figure.lines.iter().take(MOST_TRIES).flat_map(|line| [line[0], line[line.len() / 2]]));
+        places
+    };
+    let hosts =
+        motions.host(&places(before), |pair| pair.baseline).zip(motions.host(&places(after), |pair| pair.candidate));
+    if hosts.is_some_and(|((was, _), (is, _))| motions::carries(motion, was.baseline, is.candidate)) {
+        return None;
+    }
+    let is_open_line = matches!(&before.lines[..], [line] if line.first() != line.last());
+    let is_mark = is_open_line || diagonal(before.bounds) <= MARK_MM;
+    let matters = hosts.is_some_and(|((was, outside), (is, now_outside))| {
+        let is_backdrop = diagonal(before.bounds) > diagonal(motions::extent(was.baseline));
+        let stays_beside = was.baseline.index() == is.baseline.index() && outside.max(now_outside) <= BESIDE_MM;
+        (outside.min(now_outside) == 0.0 && !is_backdrop) || (is_mark && stays_beside)
+    });
+    let is_text = before.leftover.name() == Kind::Lettering.noun();
+
+    let mut change = RestChange::new(Some(before.leftover), Some(after.leftover));
+    if before.leftover.is_furniture() || after.leftover.is_furniture() {
+        change.weight = RestWeight::Furniture;
+    } else if is_text || !(matters || (is_mark && motions.is_layout_kept)) {
+        change.weight = RestWeight::Incidental;
+    }
+    (change.event, change.motion) = (RestEvent::Moved, motions.near(before.centre)[0]);
+    // One that turned about its centre has moved as far as its lines have.
+    let by_centre = (before.centre, change.motion * after.centre);
+    let by_lines = before.gap(after, change.motion).map_or(by_centre, |gap| (gap.from, gap.to));
+    let (from, to) = if by_lines.0.distance(by_lines.1) > by_centre.0.distance(by_centre.1) + SAME_MM {
+        by_lines
+    } else {
+        by_centre
+    };
+    (change.amount, change.spot) = (Some((from.distance(to), "mm")), Some((from, to).into()));
+    Some(change)
+}
+
+/// The lines of a figure that the other version has not been found to have.
+struct Remains<'f> {
+    figure: &'f Figure<'f>,
+    lines: Vec<&'f [Point]>,
+    /// What accounted for some of the others.
+    motion: Option<Affine>,
+}
+
+impl<'f> Remains<'f> {
+    fn new(figure: &'f Figure<'f>) -> Self {
+        Self { figure, lines: figure.lines.iter().map(Vec::as_slice).collect(), motion: None }
+    }
+
+    fn is_read(&self) -> bool {
+        self.figure.digest.is_none()
+    }
+}
+
+fn count_off_lines(remains: &mut [Vec<Remains>; 2], motions: &Motions) {
+    /// Each takes a pass over all the lines that are left.
+    const MOST_MOTIONS: usize = 64;
+    let mut tried: Vec<Affine> = Vec::new();
+    let near_each: Vec<_> = remains[0].iter().map(|it| (motions.near(it.figure.centre), it.figure.bounds)).collect();
+    let by_rank = (0..).map_while(|rank| {
+        let ranked: Vec<_> = near_each.iter().filter_map(|(near, area)| Some((*near.get(rank)?, *area))).collect();
+        (!ranked.is_empty()).then_some(ranked)
+    });
+    for (motion, area) in by_rank.flatten() {
+        if tried.len() == MOST_MOTIONS || tried.iter().any(|&known| motions::agree(known, motion, area)) {
+            continue;
+        }
+        tried.push(motion);
+        let moves = [Affine::IDENTITY, motion];
+        let [before, after] = [0, 1].map(|side| {
+            let lines = remains[side].iter().filter(|it| it.is_read()).flat_map(|it| &it.lines);
+            Segments::of_all(lines.map(|line| line.iter().map(move |&point| moves[side] * point)))
+        });
+        for (side, other) in [(0, &after), (1, &before)] {
+            for remains in remains[side].iter_mut().filter(|it| it.is_read()) {
+                let count = remains.lines.len();
+                remains.lines.retain(|line| !is_covered(line, moves[side], other));
+                remains.motion = remains.motion.or((remains.lines.len() < count).then_some(motion));
+            }
+        }
+    }
+}
+
+fn is_covered(line: &[Point], motion: Affine, other: &Segments) -> bool {
+    let segments = || line.windows(2).map(|ends| motion * Line::new(ends[0], ends[1])).collect::<Vec<_>>();
+    other.distance(motion * line[0]) <= SAME_MM
+        && farthest(&segments(), other, ACCURACY_MM).is_none_or(|gap| gap.distance <= SAME_MM)
+}
+
+/// One change for each figure that has lines left, or for two that seem to be versions of each other.
+fn describe(remains: [Vec<Remains>; 2], motions: &Motions) -> Vec<RestChange> {
+    let [before, after] = remains.map(|mut all| {
+        all.retain(|it| !it.lines.is_empty() || !it.is_read());
+        all
+    });
+    let mut after: Vec<_> = after.into_iter().map(Some).collect();
+    let boxes =
+        Boxes::new(after.iter().flatten().map(|it| if it.lines.is_empty() { Rect::ZERO } else { it.figure.bounds }));
+    let mut changes = Vec::new();
+    for was in before {
+        let (figure, name) = (was.figure, was.figure.leftover.name());
+        let motion = was.motion.unwrap_or_else(|| motions.near(figure.centre)[0]);
+        let is_test_square = name == Kind::TestSquare.noun();
+        let area = match figure.lines[..] {
+            [] => Rect::ZERO,
+            _ if is_test_square => Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX),
+            _ => motion.inverse().transform_rect_bbox(figure.bounds.inflate(SAME_MM, SAME_MM)),
+        };
+        let is_plain = |name: &str| [Kind::Line.noun(), Kind::Drawing.noun()].contains(&name);
+        let is_alike = |other: &str| other == name || (is_plain(other) && is_plain(name));
+        let free = boxes.overlapping(area).filter_map(|index| Some((index, after[index].as_ref()?.figure)));
+        let alike = free.filter(|(_, other)| is_alike(other.leftover.name())).take(MOST_TRIES);
+        let misfit = |other: &Figure| (other.length * motions.scale - figure.length).abs();
+        let partner =
+            alike.min_by(|a, b| misfit(a.1).total_cmp(&misfit(b.1))).and_then(|(index, _)| after[index].take());
+        changes.push(match partner {
+            Some(is) => changed(figure, is.figure, motion, is_test_square),
+            None => one_sided(&was, true, motion),
+        });
+    }
+    let new = after.into_iter().flatten();
+    changes.extend(
+        new.map(|is| one_sided(&is, false, is.motion.unwrap_or_else(|| motions.near_candidate(is.figure.centre)[0]))),
+    );
+    changes
+}
+
+fn changed(before: &Figure, after: &Figure, mut motion: Affine, is_test_square: bool) -> RestChange {
+    let mut change = RestChange::new(Some(before.leftover), Some(after.leftover));
+    if is_test_square {
+        motion = motion.then_translate(before.centre - motion * after.centre);
+        let scale = motion.determinant().abs().sqrt();
+        let perimeter = |figure: &Figure| figure.lines.iter().map(|line| length(line)).fold(0.0, f64::max);
+        // Whoever prints to match it scales the pieces wrongly.
+        if (perimeter(before) - scale * perimeter(after)).abs() > 4.0 * SAME_MM {
+            change.weight = RestWeight::Change;
+        }
+    }
+    let gap = before.gap(after, motion);
+    change.motion = motion;
+    change.amount = gap.filter(|gap| gap.distance > SAME_MM).map(|gap| (gap.distance, "mm"));
+    change.spot = gap.map(|gap| (gap.from, gap.to).into());
+    change
+}
+
+fn one_sided(Remains { figure, lines, .. }: &Remains, is_gone: bool, motion: Affine) -> RestChange {
+    let own = Some(figure.leftover);
+    let mut change = if is_gone { RestChange::new(own, None) } else { RestChange::new(None, own) };
+    if lines.len() < figure.lines.len() {
+        change.event = if is_gone { RestEvent::Shrunk } else { RestEvent::Grown };
+    }
+    let longest = lines.iter().max_by(|a, b| length(a).total_cmp(&length(b)));
+    let middle =
+        longest.map(|line| stations(line, 1).next().map_or(bounds(line.iter().copied()).center(), |it| it.point));
+    change.motion = motion;
+    change.spot = middle.map(|middle| if is_gone { middle } else { motion * middle }.into());
+    change.amount = figure.digest.is_none().then(|| (lines.iter().map(|line| length(line)).sum(), "mm"));
+    change
+}
+
+/// A line that lay on another, in a colour or a dash of its own, shows only in the length of them all.
+fn redrawn(all: &[Vec<Figure>; 2], scale: f64) -> Option<RestChange> {
+    /// Of the whole, what another flattening of its curves may add or take.
+    const RESAMPLING: f64 = 5e-4;
+    let [before, after] = all.each_ref().map(|figures| figures.iter().map(|figure| figure.length).sum::<f64>());
+    let difference = (before - scale * after).abs();
+    let [was, is] =
+        all.each_ref().map(|all| all.iter().max_by(|a, b| a.length.total_cmp(&b.length)).map(|it| it.leftover));
+    (difference > RESAMPLING * before + 4.0 * SAME_MM).then(|| {
+        let mut change = RestChange::new(was, is);
+        (change.event, change.weight, change.amount) =
+            (RestEvent::Redrawn, RestWeight::Incidental, Some((difference, "mm")));
+        change
+    })
+}

@@ -1,0 +1,184 @@
+//! All that a sheet holds besides its pieces, and how two versions of that differ.
+
+mod figure;
+mod lines;
+mod motions;
+mod texts;
+
+use std::collections::HashSet;
+
+use imvar_api::{Comparison, Leftover, Role, SceneBuilder, piece as keys};
+use imvar_drawing::Unread;
+use imvar_engine::RestChange;
+use imvar_geometry::Boxes;
+
+use crate::finder::recognise;
+use crate::sheet::{Label, Stroke};
+pub(crate) use figure::centre;
+
+pub(crate) fn compare(comparison: &Comparison) -> Vec<RestChange> {
+    if comparison.baseline().leftovers().len() + comparison.candidate().leftovers().len() == 0 {
+        return Vec::new();
+    }
+    let motions = motions::Motions::new(comparison);
+    [lines::compare(comparison, &motions), texts::compare(comparison, &motions)].concat()
+}
+
+/// What some strokes seem to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    /// What the profile says is no part of the pattern.
+    Ignored,
+    Logo,
+    TestSquare,
+    Frame,
+    Grid,
+    Picture,
+    Lettering,
+    /// Lettering that has a year in it.
+    Date,
+    Annotation,
+    WhiteShape,
+    SpareBlock,
+    Line,
+    /// Lines that lie close together.
+    Drawing,
+}
+
+impl Kind {
+    /// Six inches, and a little for a sheet whose scale is off.
+    pub(crate) const LARGEST_TEST_SQUARE_MM: f64 = 160.0;
+
+    pub(crate) fn names_a_grid(tag: &str) -> bool {
+        tag.trim_matches(|it: char| !it.is_alphabetic()).eq_ignore_ascii_case("grid")
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Ignored => "ignored drawing",
+            Self::Logo => "logo",
+            Self::TestSquare => "test square",
+            Self::Frame => "frame",
+            Self::Grid => "grid",
+            Self::Picture => "picture",
+            Self::Lettering => "lettering",
+            Self::Date => "date in outlines",
+            Self::Annotation => "annotation",
+            Self::WhiteShape => "white shape",
+            Self::SpareBlock => "block that is not inserted",
+            Self::Line => "line",
+            Self::Drawing => "drawing",
+        }
+    }
+
+    /// Whether strokes that are named so have a shape that agrees.
+    fn is_furniture(self, strokes: &[Stroke]) -> bool {
+        let mut rings = strokes.iter().filter(|stroke| stroke.is_ring()).map(recognise::rectangle).peekable();
+        match self {
+            Self::Ignored => true,
+            // A bare outline or two may be where a logo is to be sewn.
+            Self::Logo => strokes.len() > 2 || strokes.iter().any(|stroke| stroke.pen.is_filled),
+            Self::TestSquare | Self::Frame => rings.peek().is_some() && rings.all(|shape| shape.is_some()),
+            _ => false,
+        }
+    }
+}
+
+/// Each thing comes with whether it is furniture.
+#[derive(Debug, Default)]
+pub(crate) struct Rest {
+    figures: Vec<(Kind, bool, Vec<Stroke>)>,
+    /// They become figures by how close they lie.
+    lines: Vec<Stroke>,
+    texts: Vec<(Label, bool)>,
+    unread: Vec<(Unread, bool)>,
+}
+
+impl Rest {
+    pub(crate) fn add_figure(&mut self, kind: Kind, is_furniture: bool, strokes: Vec<Stroke>) {
+        self.figures.extend((!strokes.is_empty()).then_some((kind, is_furniture, strokes)));
+    }
+
+    /// Adds strokes by the kind and the number of their figure. Returns the numbers of those that are furniture.
+    pub(crate) fn add_named(&mut self, mut strokes: Vec<(Kind, usize, Stroke)>) -> HashSet<usize> {
+        strokes.sort_by_key(|&(kind, figure, _)| (kind, figure));
+        let mut furniture = HashSet::new();
+        for figure in strokes.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (kind, number, _) = figure[0];
+            let strokes: Vec<_> = figure.iter().map(|(.., stroke)| stroke.clone()).collect();
+            let is_furniture = kind.is_furniture(&strokes);
+            furniture.extend(is_furniture.then_some(number));
+            if kind == Kind::Annotation {
+                self.add_lines(strokes);
+            } else {
+                self.add_figure(kind, is_furniture, strokes);
+            }
+        }
+        furniture
+    }
+
+    pub(crate) fn add_lines(&mut self, strokes: impl IntoIterator<Item = Stroke>) {
+        self.lines.extend(strokes);
+    }
+
+    pub(crate) fn add_text(&mut self, label: Label, is_furniture: bool) {
+        self.texts.push((label, is_furniture));
+    }
+
+    pub(crate) fn add_unread(&mut self, unread: Unread, is_furniture: bool) {
+        self.unread.push((unread, is_furniture));
+    }
+
+    pub(crate) fn strokes(&self) -> impl Iterator<Item = (bool, &[Stroke])> {
+        self.figures
+            .iter()
+            .map(|(_, is_furniture, strokes)| (*is_furniture, &strokes[..]))
+            .chain([(false, &self.lines[..])])
+    }
+
+    pub(crate) fn write(self, scene: &mut SceneBuilder) {
+        fn start<'s>(scene: &'s mut SceneBuilder, name: &str, is_furniture: bool) -> imvar_api::ObjectBuilder<'s> {
+            if is_furniture { scene.furniture(name) } else { scene.rest(name) }
+        }
+        for (kind, is_furniture, strokes) in self.figures.into_iter().chain(gather(self.lines)) {
+            let mut figure = start(scene, kind.noun(), is_furniture);
+            let role = if kind == Kind::Lettering { Role::DETAIL } else { Role::LINE };
+            strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points));
+        }
+        for (Label { text, at, .. }, is_furniture) in self.texts {
+            let mut leftover = start(scene, "text", is_furniture);
+            leftover.attribute(Leftover::TEXT, text.as_str()).path(Role::POINT, [at]);
+            crate::words::gist(&text).into_iter().for_each(|gist| _ = leftover.attribute(keys::GIST, gist.as_str()));
+        }
+        for (unread, is_furniture) in self.unread {
+            let mut leftover = start(scene, &unread.what, is_furniture);
+            leftover.attribute(Leftover::DIGEST, unread.digest.cast_signed());
+            if !unread.frame.is_empty() {
+                leftover.path(Role::DETAIL, unread.frame);
+            }
+        }
+    }
+}
+
+/// Makes one figure of lines that lie near or around each other, so that none can move within it unseen.
+fn gather(lines: Vec<Stroke>) -> Vec<(Kind, bool, Vec<Stroke>)> {
+    /// As wide as an allowance, so that a cut line stays with its seam line.
+    const NEAR_MM: f64 = 20.0;
+    let mut waiting = Boxes::new(lines.iter().map(|line| line.bounds));
+    let mut lines: Vec<_> = lines.into_iter().map(Some).collect();
+    let mut figures = Vec::new();
+    for first in 0..lines.len() {
+        let (mut figure, mut next) = (Vec::new(), vec![first]);
+        while let Some(index) = next.pop() {
+            let Some(line) = lines[index].take() else { continue };
+            next.extend(waiting.drain(line.bounds.inflate(NEAR_MM, NEAR_MM)));
+            figure.push(line);
+        }
+        figures.extend((!figure.is_empty()).then_some((
+            if figure.len() == 1 { Kind::Line } else { Kind::Drawing },
+            false,
+            figure,
+        )));
+    }
+    figures
+}

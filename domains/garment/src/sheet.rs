@@ -1,0 +1,211 @@
+//! A drawing, with what the shop's settings and the file's own names say of each line.
+
+use std::collections::HashMap;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use imvar_drawing::{Drawing, Format, Group, Ink, Nature};
+use kurbo::{Point, Rect, Vec2};
+
+use crate::aama;
+use crate::conventions::Conventions;
+use crate::finder::mending::Mending;
+use crate::finder::recognise;
+use crate::rest::{Kind, Rest};
+
+pub(crate) type Stroke = imvar_drawing::Stroke<Pen>;
+
+/// The lines and the text that may be part of a piece.
+pub(crate) struct Sheet<'d> {
+    pub(crate) strokes: Vec<Stroke>,
+    pub(crate) labels: Vec<Label>,
+    pub(crate) groups: &'d [Group],
+    pub(crate) page: Option<Rect>,
+}
+
+/// What a line is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    SeamLine,
+    CutLine,
+    Notch,
+    Grain,
+    Fold,
+    InnerLine,
+    CutOut,
+    DrillHole,
+    /// Nothing that is cut or sewn: a grade point, or the head of an arrow.
+    Detail,
+    /// Part of no piece.
+    Aside(Kind),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pen {
+    pub(crate) drawn: imvar_drawing::Pen,
+    /// What the shop's settings or the format say that it is. This is final.
+    pub(crate) claim: Option<Purpose>,
+    /// What its names suggest. This counts only where the geometry agrees.
+    pub(crate) hint: Option<Purpose>,
+    /// Whether it has an arrowhead at each end.
+    pub(crate) has_arrows: bool,
+    /// What it was made from, if it is a ring that the file does not quite draw.
+    pub(crate) mending: Option<Rc<Mending>>,
+}
+
+impl Deref for Pen {
+    type Target = imvar_drawing::Pen;
+
+    fn deref(&self) -> &Self::Target {
+        &self.drawn
+    }
+}
+
+impl Pen {
+    pub(crate) fn said(&self) -> Option<Purpose> {
+        self.claim.or(self.hint)
+    }
+}
+
+/// One line of text.
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub(crate) text: String,
+    pub(crate) at: Point,
+    /// From the foot of its letters to their top. Zero for a caption that follows a line.
+    pub(crate) up: Vec2,
+    pub(crate) group: usize,
+}
+
+impl Purpose {
+    /// The purpose that a class, id or layer is named for. Only the whole name counts: a "logo patch" is a piece.
+    pub(crate) fn suggested_by(name: &str) -> Option<Self> {
+        const LONGEST: usize = 16;
+        let letters = name.bytes().filter(u8::is_ascii_alphabetic).take(LONGEST);
+        let (mut word, mut length) = ([0; LONGEST], 0);
+        for letter in letters {
+            word[length] = letter.to_ascii_lowercase();
+            length += 1;
+        }
+        Some(match &word[..length] {
+            b"seam" | b"seamline" | b"seamlines" | b"sew" | b"sewline" | b"stitchline" | b"stitchingline" => {
+                Self::SeamLine
+            }
+            b"sa" | b"allowance" | b"seamallowance" | b"cut" | b"cutline" | b"cutlines" | b"cuttingline" => {
+                Self::CutLine
+            }
+            b"notch" | b"notches" | b"bnotch" | b"passmark" | b"passmarks" => Self::Notch,
+            b"grain" | b"grainline" | b"grainlines" => Self::Grain,
+            b"fold" | b"foldline" | b"cutonfold" | b"onfold" | b"mirrorline" => Self::Fold,
+            b"cutout" | b"cutouts" => Self::CutOut,
+            b"logo" | b"watermark" => Self::Aside(Kind::Logo),
+            b"scalebox" | b"miniscale" | b"testsquare" | b"calibration" => Self::Aside(Kind::TestSquare),
+            b"pageframe" => Self::Aside(Kind::Frame),
+            b"titleblock" | b"dimension" | b"dimensions" | b"dimensionfrom" | b"dimensionto" => {
+                Self::Aside(Kind::Annotation)
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// What a group's own names say, or else those of the nearest group around it that say anything.
+#[derive(Clone, Copy, Default)]
+struct Meaning {
+    claim: Option<Purpose>,
+    hint: Option<Purpose>,
+    /// What it is part of instead of a piece, and the outermost group of that.
+    aside: Option<(Kind, usize)>,
+}
+
+impl<'d> Sheet<'d> {
+    /// Takes the content out of a drawing. What is said to be part of no piece goes to the rest.
+    pub(crate) fn new(drawing: &'d mut Drawing, conventions: &Conventions, rest: &mut Rest) -> Self {
+        let meanings = meanings(drawing, conventions);
+        let groups = &drawing.groups;
+        let arrows = arrows(&drawing.strokes, &meanings);
+        let mut asides: Vec<(Kind, usize, Stroke)> = Vec::new();
+        let mut strokes = Vec::with_capacity(drawing.strokes.len());
+        for stroke in std::mem::take(&mut drawing.strokes) {
+            let Meaning { claim, hint, aside } = meanings[stroke.pen.group];
+            let (has_arrows, of_heads) = arrows.get(&stroke.pen.group).copied().unwrap_or_default();
+            let has_arrows = has_arrows && !stroke.is_ring();
+            // The size of an arrowhead follows the width of its line, which is style.
+            let is_head = stroke.pen.tip_of.is_some_and(|(line, _)| arrows.get(&line).is_some_and(|it| it.0));
+            let claim = claim.or(is_head.then_some(Purpose::Detail));
+            let stroke =
+                stroke.map_pen(|drawn| Pen { drawn, claim, hint: hint.or(of_heads), has_arrows, mending: None });
+            match (aside, stroke.pen.said()) {
+                (Some((kind, figure)), _) => asides.push((kind, figure, stroke)),
+                (None, Some(Purpose::Aside(kind))) => asides.push((kind, stroke.pen.group, stroke)),
+                (None, _) if stroke.pen.ink == Ink::Paper && claim.is_none() => {
+                    asides.push((Kind::WhiteShape, stroke.pen.group, stroke));
+                }
+                (None, _) => strokes.push(stroke),
+            }
+        }
+        let furniture = rest.add_named(asides);
+
+        let mut labels = Vec::with_capacity(drawing.labels.len());
+        for imvar_drawing::Label { text, at, up, group, .. } in std::mem::take(&mut drawing.labels) {
+            let label = Label { text, at, up, group };
+            let is_header = drawing.format == Format::Dxf && aama::is_header(&label.text);
+            match meanings[group].aside {
+                _ if is_header || conventions.ignores_text(&label.text) => rest.add_text(label, true),
+                Some((kind, figure)) => rest.add_text(label, kind == Kind::Ignored || furniture.contains(&figure)),
+                None => labels.push(label),
+            }
+        }
+        for unread in std::mem::take(&mut drawing.unread) {
+            let is_grid = groups[unread.group].tags().any(Kind::names_a_grid);
+            let is_said = matches!(meanings[unread.group].aside, Some((Kind::Ignored | Kind::Logo, _)));
+            rest.add_unread(unread, is_grid || is_said);
+        }
+        Self { strokes, labels, groups, page: drawing.page }
+    }
+
+    /// A group and those around it, from the inside out.
+    pub(crate) fn lineage(groups: &[Group], group: usize) -> impl Iterator<Item = usize> + Clone {
+        std::iter::successors(Some(group), |&group| groups[group].parent)
+    }
+}
+
+fn meanings(drawing: &Drawing, conventions: &Conventions) -> Vec<Meaning> {
+    let has_aama_layers = aama::has_its_layers(drawing);
+    let places_pieces = aama::places_pieces(drawing);
+    let mut meanings: Vec<Meaning> = Vec::with_capacity(drawing.groups.len());
+    for (index, group) in drawing.groups.iter().enumerate() {
+        let outer = group.parent.map(|parent| meanings[parent]).unwrap_or_default();
+        let by_layer = || aama::purpose(group).filter(|_| has_aama_layers);
+        let claim = conventions.claim(&group.tags()).or_else(by_layer).or(outer.claim);
+        // The second tag of an entity is its type, which nobody chose.
+        let chosen = if drawing.format == Format::Dxf { 1 } else { usize::MAX };
+        let hint = group.tags().take(chosen).find_map(Purpose::suggested_by).or(outer.hint);
+        let own = match (claim.or(hint), group.nature) {
+            (Some(Purpose::Aside(kind)), _) => Some(kind),
+            (_, Nature::Annotation) => Some(Kind::Annotation),
+            (_, Nature::SpareBlock) if places_pieces => Some(Kind::SpareBlock),
+            _ => None,
+        };
+        let own = own.map(|kind| (kind, index));
+        let is_newly_ignored = claim == Some(Purpose::Aside(Kind::Ignored)) && claim != outer.claim;
+        meanings.push(Meaning { claim, hint, aside: if is_newly_ignored { own } else { outer.aside.or(own) } });
+    }
+    meanings
+}
+
+/// By the group of a line: whether markers give it an arrowhead at each end, and what their names suggest.
+fn arrows(strokes: &[imvar_drawing::Stroke], meanings: &[Meaning]) -> HashMap<usize, (bool, Option<Purpose>)> {
+    let mut ends: HashMap<usize, ([bool; 2], Option<Purpose>)> = HashMap::new();
+    for tip in strokes {
+        // A slit or a dot at the end of a line is a mark of its own.
+        if let Some((line, is_start)) =
+            tip.pen.tip_of.filter(|_| tip.points.len() > 2 && recognise::circle(tip).is_none())
+        {
+            let (has_head, hint) = ends.entry(line).or_default();
+            has_head[usize::from(is_start)] = true;
+            *hint = hint.or(meanings[tip.pen.group].hint.filter(|&it| it != Purpose::Notch));
+        }
+    }
+    ends.into_iter().map(|(line, (has_head, hint))| (line, (has_head == [true; 2], hint))).collect()
+}

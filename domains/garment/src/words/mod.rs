@@ -1,0 +1,124 @@
+//! What a line of text says that bears on the cutting.
+
+mod stamps;
+mod vocabulary;
+
+pub(crate) use vocabulary::{CUT, MATERIALS};
+
+/// The words and numbers of a line, in lower case and in one spelling.
+pub(crate) fn split(line: &str) -> Vec<String> {
+    let characters: Vec<char> =
+        line.chars().flat_map(char::to_lowercase).map(|it| if it == '×' { 'x' } else { it }).collect();
+    let at = |index: usize| characters.get(index).copied().unwrap_or(' ');
+    let (mut words, mut start) = (Vec::new(), 0);
+    while start < characters.len() {
+        let is_sign = "+-−.".contains(at(start)) && at(start + 1).is_numeric() && (start == 0 || at(start - 1) == ' ');
+        let is_number = at(start).is_numeric() || is_sign;
+        let goes_on = |index: usize| match at(index) {
+            next if is_number => next.is_numeric() || (".,/:".contains(next) && at(index + 1).is_numeric()),
+            next => next.is_alphabetic() || (next == '-' && at(index + 1).is_alphabetic()),
+        };
+        if !is_number && !at(start).is_alphabetic() {
+            words.extend(vocabulary::sign(at(start)).map(str::to_owned));
+            start += 1;
+            continue;
+        }
+        let end = (start + 1..=characters.len()).find(|&index| !goes_on(index)).unwrap_or(characters.len());
+        let word: String = characters[start..end].iter().collect();
+        // FreeSewing writes `design:key` where it has no translation.
+        let is_namespace = !is_number && at(end) == ':' && at(end + 1).is_alphabetic() && !vocabulary::is_a_key(&word);
+        if is_number {
+            words.push(word.parse::<f64>().map_or(word, |number| number.to_string()));
+        } else if !is_namespace {
+            words.extend(word.split('-').map(|part| vocabulary::canonical(part).to_owned()));
+        }
+        start = end;
+    }
+    words
+}
+
+/// A line without its dates, times and versions, in one spelling.
+pub(crate) fn undated(line: &str) -> String {
+    split(&stamps::remove(line)).join(" ")
+}
+
+/// Whether a line is a length and no more, as on a dimension.
+pub(crate) fn is_a_length(line: &str) -> bool {
+    let words = split(line);
+    words.iter().any(|word| is_number(word)) && words.iter().all(|word| is_number(word) || vocabulary::is_a_unit(word))
+}
+
+/// All of a cutting instruction; of any other line, its numbers with their units, its sizes, and left or right.
+pub(crate) fn gist(line: &str) -> Option<String> {
+    // The number of a grade rule, which AAMA has beside every point.
+    if line.strip_prefix("# ").is_some_and(|number| number.parse::<u32>().is_ok()) {
+        return None;
+    }
+    let mut words = split(&stamps::remove(line));
+    let is_times = |pair: &[String]| pair.iter().any(|word| word == "x") && pair.iter().any(|word| is_number(word));
+    if words.iter().any(|word| vocabulary::instructs(word)) || words.windows(2).any(is_times) {
+        words.retain(|word| !vocabulary::is_filler(word));
+        // With several numbers, the order says which is of what.
+        if words.iter().filter(|word| is_number(word)).count() < 2 {
+            words.sort_unstable();
+        }
+    } else {
+        let mut is_after_number = false;
+        words.retain(|word| {
+            let is_its_unit = std::mem::replace(&mut is_after_number, is_number(word)) && vocabulary::is_a_unit(word);
+            is_after_number || is_its_unit || vocabulary::tells_apart(word, line)
+        });
+    }
+    (!words.is_empty()).then(|| words.join(" "))
+}
+
+fn is_number(word: &str) -> bool {
+    word.ends_with(char::is_numeric)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_bears_on_the_cutting_changes_the_gist() {
+        let changes = [
+            ("Cut 2 self, 2 lining", "Cut 2 self"),
+            ("Cut 2 self, 1 lining", "Cut 1 self, 2 lining"),
+            ("Cut 2 from Fabric A", "Cut 2 from Fabric B"),
+            ("2x aus Wolle", "2x aus Seide"),
+            ("im Stoffbruch", "Fadenlauf"),
+            ("Quantity: 1,1", "Quantity: 2,0"),
+            ("Size:M", "Size:XL"),
+            ("Front, M", "Front, L"),
+            ("Sizes 8/10/12", "Sizes 10/12/14"),
+            ("Scale 1:10", "Scale 1:20"),
+            ("Ease -5 mm", "Ease 5 mm"),
+            ("Hem 1 cm", "Hem 1 in"),
+            ("Left front", "Right front"),
+            ("Elastic 2000 mm", "Elastic 2026 mm"),
+            ("前片 裁2片", "前片 裁1片"),
+        ];
+        for (was, is) in changes {
+            assert_ne!(gist(was), gist(is), "{was}");
+        }
+    }
+
+    #[test]
+    fn dates_versions_and_spelling_do_not() {
+        let rewordings = [
+            ("Printed 2026-01-05 09:30", "Printed 2026-11-15T10:31:02Z"),
+            ("Monday, Jan 5th, 2026", "Dienstag, 17. März 2026"),
+            ("5.1.2026 9:30 am", "17/03/2026 14:02"),
+            ("bella v3.1.0", "Bella body block v4.0.0-rc.2"),
+            ("Version 12", "Version 13"),
+            ("Cut two from farbic", "CUT 2 x fabric"),
+            ("ns:cut,2,ns:from,ns:lining", "Lining: cut 2"),
+            ("Hem 3.0cm", "Hem allowance 3 cm"),
+            ("Anna's front", "Berta's front"),
+        ];
+        for (was, is) in rewordings {
+            assert_eq!(gist(was), gist(is), "{was}");
+        }
+    }
+}
