@@ -1,8 +1,11 @@
-//! The domains, plugins and profiles that are built into the binary.
+//! The domains, plugins and profiles that are built in.
 
 use imvar_engine::Catalog;
 
-pub(crate) fn catalog() -> Catalog {
+/// Every domain, plugin and profile of the cargo features that are on.
+///
+/// To load plugins from libraries too, give it [`Catalog::workers`].
+pub fn catalog() -> Catalog {
     let catalog = Catalog::default();
     #[cfg(feature = "garment")]
     let catalog = catalog
@@ -48,7 +51,7 @@ pub(crate) fn catalog() -> Catalog {
 
 /// The generator of suites that name none.
 #[cfg(feature = "garment")]
-pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = Some(imvar_suite::BuiltIn {
+pub const GENERATOR: Option<imvar_suite::BuiltIn> = Some(imvar_suite::BuiltIn {
     draw: |folder, model, inputs, tracing| {
         let (svg, trace) = imvar_drafter::draft_traced(folder, model, inputs, tracing);
         let is_script = model.extension().is_some_and(|extension| extension == "rhai");
@@ -57,5 +60,6 @@ pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = Some(imvar_suite::Bui
     },
     survey: imvar_drafter::survey,
 });
+/// This build has no generator of its own.
 #[cfg(not(feature = "garment"))]
-pub(crate) const GENERATOR: Option<imvar_suite::BuiltIn> = None;
+pub const GENERATOR: Option<imvar_suite::BuiltIn> = None;

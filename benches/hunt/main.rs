@@ -1,7 +1,5 @@
 //! Sets the genetic search against random and pairwise testing, on planted faults: `cargo bench --bench hunt`.
 
-#[path = "../../src/built_in.rs"]
-mod built_in;
 mod planted;
 mod scripts;
 

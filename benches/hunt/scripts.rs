@@ -10,8 +10,6 @@ use imvar_suite::{Hunt, OnChange, Row, Suite};
 use include_dir::include_dir;
 use tempfile::TempDir;
 
-use crate::built_in;
-
 const MODEL: &str = "models/skirt.rhai";
 
 /// What is written in place of what.
@@ -46,9 +44,9 @@ impl Shop {
     }
 
     pub(crate) fn hunt(&self, plan: Plan) -> anyhow::Result<Found> {
-        let catalog = built_in::catalog();
+        let catalog = imvar::catalog();
         let profile = self.suite.profile(&catalog)?;
-        let hunt = Hunt::new(&self.suite, &profile, built_in::GENERATOR, MODEL)?;
+        let hunt = Hunt::new(&self.suite, &profile, imvar::GENERATOR, MODEL)?;
         Ok(hunt.execute((plan, None), false, &AtomicBool::new(false), &|_, _| {})?.found)
     }
 }

@@ -7,7 +7,6 @@ use anyhow::Context;
 use imvar_trace::Tracing;
 use walkdir::WalkDir;
 
-use crate::built_in;
 use crate::shop::Shop;
 
 const CASES_TIMED: usize = 200;
@@ -15,7 +14,7 @@ const CASES_TIMED: usize = 200;
 const ROUNDS: usize = 5;
 
 pub(crate) fn print(shop: &Shop) -> anyhow::Result<()> {
-    let draw = built_in::GENERATOR.context("the drafter is not built in")?.draw;
+    let draw = imvar::GENERATOR.context("the drafter is not built in")?.draw;
     let timed: Vec<_> = shop.cases.iter().step_by(shop.cases.len().div_ceil(CASES_TIMED)).collect();
     for priority in 0..=Tracing::VALUES {
         let (mut total, mut events) = (Duration::ZERO, 0);

@@ -1,8 +1,6 @@
 //! Makes seeded slips in the example shop's scripts, and measures what `--affected`, `--sample classes` and `explain`
 //! make of them: `cargo bench --bench mutations -- [BODIES.csv]`.
 
-#[path = "../../src/built_in.rs"]
-mod built_in;
 mod costs;
 mod mutation;
 mod shop;
@@ -34,7 +32,7 @@ struct Options {
 fn main() -> anyhow::Result<()> {
     let options = Options::parse();
     let shop = Shop::open(options.bodies.as_deref())?;
-    let catalog = built_in::catalog();
+    let catalog = imvar::catalog();
     let profile = shop.suite.profile(&catalog)?;
     let classes = shop.suite.classes(&shop.cases);
     let sample = classes.sample();

@@ -11,8 +11,6 @@ use imvar_suite::{Action, Filter, OnChange, Row, Run, RunOptions, Signature, Sto
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
-use crate::built_in;
-
 pub(crate) struct Shop {
     pub(crate) suite: Suite,
     pub(crate) cases: Vec<StoredCase>,
@@ -35,8 +33,8 @@ impl Shop {
         suite.add(&models, &rows, OnChange::Refuse)?;
 
         Run::new(&suite, &Filter::default(), false)?.execute(&RunOptions {
-            profile: &suite.profile(&built_in::catalog())?,
-            built_in: built_in::GENERATOR,
+            profile: &suite.profile(&imvar::catalog())?,
+            built_in: imvar::GENERATOR,
             jobs: thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             stop: &AtomicBool::new(false),
             on_progress: &|_| {},

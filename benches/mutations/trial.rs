@@ -14,7 +14,6 @@ use imvar_suite::{Examiner, StoredCase};
 use imvar_trace::{Difference, Tracing};
 use rayon::prelude::*;
 
-use crate::built_in;
 use crate::mutation::Mutation;
 use crate::shop::Shop;
 
@@ -55,7 +54,7 @@ fn measure(
     random: &mut Rng,
 ) -> anyhow::Result<Option<Caught>> {
     let never = AtomicBool::new(false);
-    let examiner = Examiner::new(&shop.suite, profile, built_in::GENERATOR, &never)?;
+    let examiner = Examiner::new(&shop.suite, profile, imvar::GENERATOR, &never)?;
     let models: HashSet<_> = shop.cases.iter().map(StoredCase::model).collect();
     let models: HashSet<_> = models.into_iter().filter(|model| shop.reaches(model, &mutation.file)).collect();
     let is_flagged = |case: &&StoredCase| {
@@ -77,7 +76,7 @@ fn measure(
         return Ok(None);
     };
 
-    let affected = shop.suite.affected(shop.cases.clone(), profile, built_in::GENERATOR);
+    let affected = shop.suite.affected(shop.cases.clone(), profile, imvar::GENERATOR);
     let affected: HashSet<_> = affected.iter().map(StoredCase::name).collect();
     let missed = shop.cases.par_iter().filter(|case| !affected.contains(case.name())).filter(is_flagged);
 

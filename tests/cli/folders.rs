@@ -39,7 +39,7 @@ fn every_file_gets_a_verdict_and_an_error_stops_no_other() {
 
     let output = folder.run(&["compare", "old", "new"]);
     assert_eq!(output.code, 2);
-    assert_says(&output.stderr, "passed over 1 file of another type");
+    assert_says(&output.stdout, "Passed over 1 file:\n  notes.txt");
 }
 
 #[test]

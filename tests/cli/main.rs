@@ -13,6 +13,7 @@ mod isolation;
 mod libraries;
 mod maps;
 mod pairing;
+mod passed_over;
 mod profiles;
 mod properties;
 mod scans;

@@ -14,30 +14,38 @@ pub struct Found {
     pub images: Vec<PathBuf>,
     /// How many other files there are, but for hidden ones and those that go with an image, as a `.dbf` does.
     pub others: usize,
+    /// The paths of all files that are neither images nor hidden, sorted.
+    pub other_files: Vec<PathBuf>,
+    /// The paths of the hidden files and folders, sorted. Nothing in such a folder was looked at.
+    pub hidden: Vec<PathBuf>,
 }
 
 /// Walks a folder, through links, and past files and folders whose name starts with a dot.
 pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
-    let (mut images, mut others) = (Vec::new(), Vec::new());
+    let (mut images, mut other_files, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
     let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
-    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
-    let mut walk = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         match entry {
-            Ok(entry) if is_image(entry.path()) => {
-                images.push(relative(entry.path()));
+            Ok(entry) if is_hidden(entry.path()) || is_image(entry.path()) => {
+                if is_hidden(entry.path()) { &mut hidden } else { &mut images }.push(relative(entry.path()));
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
             }
-            Ok(entry) => others.extend((!entry.file_type().is_dir()).then(|| relative(entry.path()))),
+            Ok(entry) => other_files.extend((!entry.file_type().is_dir()).then(|| relative(entry.path()))),
             // A link back to a folder above leads to nothing that is not walked anyway.
             Err(error) if error.loop_ancestor().is_some() => {}
             Err(error) => images.extend(error.path().map(relative)),
         }
     }
     let stems: HashSet<_> = images.iter().map(|image| image.with_extension("")).collect();
-    Found { others: others.iter().filter(|other| !stems.contains(&other.with_extension(""))).count(), images }
+    let others = other_files.iter().filter(|other| !stems.contains(&other.with_extension(""))).count();
+    Found { images, others, other_files, hidden }
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// An image's path in either folder.
@@ -106,7 +114,8 @@ mod tests {
         }
         let found = find(folder.path(), |path| path.extension().is_some_and(|extension| extension == "img"));
         assert_eq!(found.images, paths(["b.img", "series.img", "sub/a.img"]));
-        assert_eq!(found.others, 1);
+        assert_eq!((found.others, found.other_files), (1, paths(["notes.txt"])));
+        assert_eq!(found.hidden, paths(["._b.img", ".git"]));
     }
 
     #[test]

@@ -68,6 +68,7 @@ function overviewContent() {
       section('Every case', html('div', { class: 'card' }, grid(rows, new Set(matching)))),
     ),
     section(counted(matching.length, 'case'), ...caseList(matching, 50)),
+    results.passedOver.length > 0 && section('Passed over', ...passedOverList()),
   ].filter((part) => part !== false);
 }
 
@@ -106,6 +107,14 @@ function groupCard(group, members) {
     decisionBar(members, id, false),
   );
   return html('article', { class: 'card group' }, pictures, words);
+}
+
+function passedOverList() {
+  const body = html('tbody');
+  const more = paged(body, results.passedOver, 20, ([path, why]) =>
+    html('tr', {}, html('th', { scope: 'row' }, path), html('td', {}, why)),
+  );
+  return [html('table', { id: 'passed-over', class: 'card cases' }, body), more];
 }
 
 /** @param {Group} group */

@@ -34,6 +34,7 @@ interface Results {
   groups: Group[];
   flagged: Row[];
   passed: [name: string, deviation: number][];
+  passedOver: [path: string, why: string][];
 }
 
 interface Finding {

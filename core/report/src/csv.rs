@@ -1,4 +1,5 @@
-//! Results as CSV, for a spreadsheet: a row for each finding, and one for each case that has none.
+//! Results as CSV, for a spreadsheet: a row for each finding, one for each case that has none, and one for each
+//! file that was passed over.
 
 use std::io::{self, Write};
 
@@ -33,13 +34,22 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for case in &report.cases {
         let (group, summary) = groups.get(case.name.as_str()).map_or(("", ""), |group| (&group.id, &group.summary));
         let start = [case.name.as_str(), verdict_word(case.verdict), group].map(text);
-        let mut none: [String; 11] = Default::default();
-        none[10] = text(case.error.as_deref().unwrap_or_default());
+        let none = message_only(case.error.as_deref().unwrap_or_default());
         for cells in case.findings.iter().map(cells).chain(case.findings.is_empty().then_some(none)) {
             sheet.write_record(start.iter().chain(&cells).chain([&text(summary)])).map_err(io_error)?;
         }
     }
+    for file in &report.passed_over {
+        let start = [&file.path, "passed_over", ""].map(text);
+        sheet.write_record(start.iter().chain(&message_only(&file.why())).chain([&text("")])).map_err(io_error)?;
+    }
     sheet.flush()
+}
+
+fn message_only(message: &str) -> [String; 11] {
+    let mut cells: [String; 11] = Default::default();
+    cells[10] = text(message);
+    cells
 }
 
 fn cells(finding: &Finding) -> [String; 11] {

@@ -7,8 +7,8 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 
-use crate::Group;
 use crate::report::{Band, Report};
+use crate::{Group, PassedOver};
 
 const SCHEMA: u32 = 1;
 
@@ -25,6 +25,8 @@ struct Document<T> {
 #[derive(Serialize, JsonSchema)]
 pub struct Files<'a> {
     files: &'a [Measured],
+    /// The files in the folders that were not read.
+    passed_over: &'a [PassedOver],
 }
 
 /// The results of `compare`, `run` or `merge`.
@@ -38,6 +40,8 @@ pub struct Results<'a> {
     groups: &'a [Group],
     /// How many cases of the suite were not run.
     left_out: usize,
+    /// The files in the folders of `compare` that were not read. A run has none.
+    passed_over: &'a [PassedOver],
     /// Only if the profile has `[bands]`.
     #[serde(skip_serializing_if = "Option::is_none")]
     bands: Option<&'a [Band]>,
@@ -45,14 +49,19 @@ pub struct Results<'a> {
 
 /// Writes [`Files`].
 pub fn files(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
-    document(out, &Files { files })
+    files_passing_over(out, files, &[])
+}
+
+/// Writes [`Files`], of folders that hold other files too.
+pub fn files_passing_over(out: &mut dyn Write, files: &[Measured], passed_over: &[PassedOver]) -> io::Result<()> {
+    document(out, &Files { files, passed_over })
 }
 
 /// Writes [`Results`].
 pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let bands = report.bands.as_ref().map(|(_, bands)| bands.as_slice());
-    let Report { cases, groups, left_out, .. } = report;
-    document(out, &Results { verdict: report.verdict(), cases, groups, left_out: *left_out, bands })
+    let Report { cases, groups, left_out, passed_over, .. } = report;
+    document(out, &Results { verdict: report.verdict(), cases, groups, left_out: *left_out, passed_over, bands })
 }
 
 /// Writes any command's results, under the schema's number.

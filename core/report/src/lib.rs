@@ -8,10 +8,12 @@ pub mod json;
 pub mod junit;
 pub mod layer;
 pub mod markdown;
+mod passed_over;
 mod report;
 pub mod text;
 mod trend;
 
 pub use groups::{Cause, Group};
+pub use passed_over::{PassedOver, Reason};
 pub use report::{Inputs, Report};
 pub use trend::Trend;

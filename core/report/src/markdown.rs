@@ -10,7 +10,7 @@ const MOST_GROUPS: usize = 24;
 const MOST_ITEMS: usize = 8;
 const LONGEST_TEXT: usize = 200;
 
-/// Writes the tally, the groups and the errors.
+/// Writes the tally, the groups, the errors and the files that were passed over.
 pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     writeln!(out, "### imvar: {}", summary(report))?;
     left_out(report).iter().try_for_each(|sentence| writeln!(out, "\n{sentence}"))?;
@@ -35,6 +35,10 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             format!("{}: {}", text(name), text(error.lines().next().unwrap_or_default()))
         };
         list(out, errors.iter().map(line), "more error")?;
+    }
+    if !report.passed_over.is_empty() {
+        writeln!(out, "\n**Passed over**\n")?;
+        list(out, report.passed_over.iter().map(|file| format!("{}: {}", text(&file.path), file.why())), "more file")?;
     }
     if let Some((label, bands)) = &report.bands {
         writeln!(out, "\n| Change in total {} | Cases |\n|---|---|", text(label))?;

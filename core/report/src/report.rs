@@ -4,6 +4,7 @@ use imvar_engine::{Bands, Case, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::PassedOver;
 use crate::groups::{self, Cause, Group};
 
 /// What a case was generated from.
@@ -15,6 +16,7 @@ pub struct Report {
     pub(crate) cases: Vec<Case>,
     pub(crate) groups: Vec<Group>,
     pub(crate) left_out: usize,
+    pub(crate) passed_over: Vec<PassedOver>,
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
 }
@@ -36,12 +38,17 @@ impl Report {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
         });
-        Self { groups: groups::find(&cases, inputs), cases, left_out: 0, bands }
+        Self { groups: groups::find(&cases, inputs), cases, left_out: 0, passed_over: Vec::new(), bands }
     }
 
     /// Says how many further cases there are, which were not judged.
     pub fn leaving_out(self, cases: usize) -> Self {
         Self { left_out: cases, ..self }
+    }
+
+    /// Says which files lay among the cases, and were not read.
+    pub fn passing_over(self, files: Vec<PassedOver>) -> Self {
+        Self { passed_over: files, ..self }
     }
 
     /// Gives each group its cause.
@@ -60,6 +67,11 @@ impl Report {
     /// The groups, worst first. Each case that is new or needs review is in exactly one.
     pub fn groups(&self) -> &[Group] {
         &self.groups
+    }
+
+    /// The files that were not read, for which the verdict does not speak.
+    pub fn passed_over(&self) -> &[PassedOver] {
+        &self.passed_over
     }
 
     /// The worst verdict of any case.

@@ -15,7 +15,9 @@ use std::{fmt, fs};
 use imvar_engine::{Case, Verdict, Versions};
 use rayon::prelude::*;
 use serde::Serialize;
-pub use server::{Action, Decision, Desk, Server, Shown};
+/// The first name of [`ReviewStore`].
+pub use server::ReviewStore as Desk;
+pub use server::{Action, Decision, ReviewStore, Server, Shown};
 
 pub use self::overview::Standing;
 use crate::Report;

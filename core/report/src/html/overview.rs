@@ -42,6 +42,8 @@ struct Overview<'r> {
     flagged: Vec<Row<'r>>,
     /// Name and deviation.
     passed: Vec<(&'r str, f32)>,
+    /// Path and reason.
+    passed_over: Vec<(&'r str, String)>,
 }
 
 #[derive(Serialize)]
@@ -98,6 +100,7 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
             .collect(),
         flagged: flagged.into_iter().map(row).collect(),
         passed: passed.into_iter().map(|case| (case.name.as_str(), deviation(case))).collect(),
+        passed_over: report.passed_over.iter().map(|file| (file.path.as_str(), file.why())).collect(),
     };
     call("showResults", &overview)
 }

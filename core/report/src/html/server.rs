@@ -19,7 +19,7 @@ use crate::Report;
 const MOST_BODY_BYTES: u64 = 32 << 20;
 
 /// Where results come from, and where decisions go. Each error is a sentence for the user.
-pub trait Desk {
+pub trait ReviewStore {
     /// The results as they are now, and how each flagged case stands, by its name.
     fn results(&self) -> Result<(Report, HashMap<String, Standing>), String>;
 
@@ -91,10 +91,10 @@ impl Server {
     }
 
     /// Answers requests, one at a time, until the process ends.
-    pub fn serve(mut self, desk: &impl Desk) -> io::Result<()> {
+    pub fn serve(mut self, store: &impl ReviewStore) -> io::Result<()> {
         loop {
             let mut request = self.http.recv()?;
-            let (status, media_type, body) = match self.answer(&mut request, desk) {
+            let (status, media_type, body) = match self.answer(&mut request, store) {
                 Ok((media_type, body)) => (200, media_type, body),
                 Err((status, why)) => (status, "text/plain", why),
             };
@@ -113,17 +113,17 @@ impl Server {
         }
     }
 
-    fn answer(&mut self, request: &mut Request, desk: &impl Desk) -> Result<(&'static str, String), Refusal> {
+    fn answer(&mut self, request: &mut Request, store: &impl ReviewStore) -> Result<(&'static str, String), Refusal> {
         let path = self.admit(request)?;
         let conflict = |why| (409, why);
         match (request.method(), path.as_str()) {
             (Method::Post, "decide") => {
                 let decision = serde_json::from_reader(io::BufReader::new(request.as_reader().take(MOST_BODY_BYTES)));
-                desk.decide(&decision.map_err(|error| (400, error.to_string()))?).map_err(conflict)?;
+                store.decide(&decision.map_err(|error| (400, error.to_string()))?).map_err(conflict)?;
                 Ok(("text/plain", String::new()))
             }
             (Method::Get, OVERVIEW) => {
-                let (report, standings) = desk.results().map_err(|why| (500, why))?;
+                let (report, standings) = store.results().map_err(|why| (500, why))?;
                 self.remember(&report, &standings);
                 Ok(("text/javascript", overview::script(&report, Some(&standings))))
             }
@@ -131,7 +131,7 @@ impl Server {
                 let asset = ASSETS.iter().find(|(name, ..)| *name == path || (path.is_empty() && *name == PAGE));
                 let asset = asset.map(|&(_, media_type, content)| (media_type, content.to_owned()));
                 asset
-                    .or_else(|| Some(("text/javascript", self.detail(path, desk)?)))
+                    .or_else(|| Some(("text/javascript", self.detail(path, store)?)))
                     .ok_or((404, "There is no such page.".into()))
             }
             _ => Err((405, "That cannot be done here.".into())),
@@ -167,9 +167,9 @@ impl Server {
         }
     }
 
-    fn detail(&self, path: &str, desk: &impl Desk) -> Option<String> {
+    fn detail(&self, path: &str, store: &impl ReviewStore) -> Option<String> {
         let key = Key(path.strip_prefix(CASES)?.strip_prefix('/')?.strip_suffix(".js")?.to_owned());
         let (shown, case) = self.shown.get(&key)?;
-        Some(detail::script(&key, case, || desk.versions(shown)))
+        Some(detail::script(&key, case, || store.versions(shown)))
     }
 }

@@ -3,7 +3,7 @@ use std::io::{self, Write};
 use imvar_api::Figure;
 use imvar_engine::{Case, Counts, Listing, Status, Verdict};
 
-use super::{BOLD, DIM, Heading, counted, findings, plain, summary};
+use super::{BOLD, DIM, Heading, counted, findings, passed_over, plain, summary};
 use crate::{Group, Report};
 
 /// Past this many flagged cases, the groups say all that there is to say.
@@ -40,6 +40,7 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
             writeln!(out, "  {:>7}  {}", Figure(band.cases as f64), plain(&band.range))?;
         }
     }
+    passed_over(out, &report.passed_over, listing)?;
     writeln!(out, "{}", summary(report))
 }
 

@@ -5,15 +5,16 @@ mod files;
 mod findings;
 
 use std::fmt::{self, Display};
+use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 pub use cases::{case, report};
 pub use files::{checks, measurements};
 pub use findings::write as findings;
 use imvar_api::Figure;
-use imvar_engine::{Finding, Verdict};
+use imvar_engine::{Finding, Listing, Verdict};
 
-use crate::Report;
+use crate::{PassedOver, Report};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -69,6 +70,22 @@ pub(crate) fn summary(report: &Report) -> String {
 /// The sentence that keeps a partial run from being taken for a whole one.
 pub fn left_out(report: &Report) -> Option<String> {
     (report.left_out > 0).then(|| format!("This run left out {}.", counted(report.left_out, "other case")))
+}
+
+/// Writes the files that were not read: the first few, or with [`Listing::All`] every one.
+pub fn passed_over(out: &mut dyn Write, files: &[PassedOver], listing: Listing) -> io::Result<()> {
+    const MOST_FILES: usize = 10;
+    if files.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "Passed over {}:", counted(files.len(), "file"))?;
+    let (shown, others) =
+        files.split_at(if listing == Listing::All { files.len() } else { files.len().min(MOST_FILES) });
+    shown.iter().try_for_each(|file| writeln!(out, "  {}  {DIM}{}{DIM:#}", plain(&file.path), file.why()))?;
+    if others.is_empty() {
+        return Ok(());
+    }
+    writeln!(out, "  … and {}; --format json lists them all", counted(others.len(), "more file"))
 }
 
 /// The line that opens a case or a file.

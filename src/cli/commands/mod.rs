@@ -1,0 +1,136 @@
+//! One file for each command.
+
+mod accept;
+mod add;
+mod batch;
+mod check;
+mod classes;
+mod compare;
+mod completions;
+#[cfg(feature = "garment")]
+mod demo;
+mod draft;
+mod explain;
+mod export;
+mod forget;
+mod hunt;
+mod init;
+mod measure;
+mod merge;
+mod plugin;
+mod profile;
+mod prune;
+mod reject;
+mod review;
+mod run;
+mod schema;
+mod status;
+mod trend;
+mod undo;
+mod worker;
+
+use clap::Parser;
+
+use crate::output::{self, Exit};
+
+/// Regression tests for generated images: which really changed, where, and by how much
+#[derive(Debug, Parser)]
+#[command(name = "imvar", version, after_help = EXIT_CODES)]
+enum Command {
+    #[cfg(feature = "garment")]
+    Demo(demo::Demo),
+    Measure(measure::Measure),
+    Check(check::Check),
+    Compare(compare::Compare),
+    Trend(trend::Trend),
+    Init(init::Init),
+    Add(add::Add),
+    Run(run::Run),
+    Merge(merge::Merge),
+    Batch(batch::Batch),
+    Status(status::Status),
+    Review(review::Review),
+    Explain(explain::Explain),
+    Classes(classes::Classes),
+    Hunt(hunt::Hunt),
+    Export(export::Export),
+    Accept(accept::Accept),
+    Reject(reject::Reject),
+    Undo(undo::Undo),
+    Forget(forget::Forget),
+    Prune(prune::Prune),
+    Draft(draft::Draft),
+    #[command(subcommand)]
+    Plugin(plugin::Plugin),
+    #[command(subcommand)]
+    Profile(profile::Profile),
+    Schema(schema::Schema),
+    Completions(completions::Completions),
+    #[command(name = worker::NAME, hide = true)]
+    Worker(worker::Worker),
+}
+
+const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
+
+pub(crate) fn run() -> Exit {
+    let catalog = imvar::catalog().workers(worker::launch);
+    let ended = match Command::parse() {
+        #[cfg(feature = "garment")]
+        Command::Demo(command) => command.run(&catalog),
+        Command::Measure(command) => command.run(&catalog),
+        Command::Check(command) => command.run(&catalog),
+        Command::Compare(command) => command.run(&catalog),
+        Command::Trend(command) => command.run(&catalog),
+        Command::Init(command) => command.run(),
+        Command::Add(command) => command.run(&catalog),
+        Command::Run(command) => command.run(&catalog),
+        Command::Merge(command) => command.run(&catalog),
+        Command::Batch(command) => command.run(&catalog),
+        Command::Status(command) => command.run(),
+        Command::Review(command) => command.run(&catalog),
+        Command::Explain(command) => command.run(&catalog),
+        Command::Classes(command) => command.run(),
+        Command::Hunt(command) => command.run(&catalog),
+        Command::Export(command) => command.run(),
+        Command::Accept(command) => command.run(),
+        Command::Reject(command) => command.run(),
+        Command::Undo(command) => command.run(),
+        Command::Forget(command) => command.run(),
+        Command::Prune(command) => command.run(),
+        Command::Draft(command) => command.run(),
+        Command::Plugin(command) => command.run(&catalog),
+        Command::Profile(command) => command.run(&catalog),
+        Command::Schema(command) => command.run(&catalog),
+        Command::Completions(command) => command.run(),
+        Command::Worker(command) => command.run(),
+    };
+    ended.unwrap_or_else(|error| {
+        output::error(format_args!("{error:#}"));
+        Exit::CouldNot
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    fn check_examples(command: &clap::Command) {
+        for command in command.get_subcommands().filter(|command| !command.is_hide_set()) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter_map(|line| line.find("imvar ").map(|at| &line[at..])).collect();
+            assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
+            for example in examples {
+                let words = example.split([')', '|', '>']).next().and_then(shlex::split).unwrap_or_default();
+                assert!(Command::try_parse_from(words).is_ok(), "{example}");
+            }
+            check_examples(command);
+        }
+    }
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        check_examples(&Command::command());
+    }
+}

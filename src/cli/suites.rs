@@ -1,0 +1,99 @@
+//! What the commands that work on a suite have in common.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use clap::Args;
+use imvar_report::text::{counted, plain};
+use imvar_suite::{Filter, Row, Rows, Signature, State, StoredCase, Suite};
+
+use crate::output;
+
+/// The suite that the current folder is in.
+pub(crate) fn current() -> anyhow::Result<Suite> {
+    Suite::find(Path::new("."))?.with_context(|| format!("there is no {} here or above. Next: imvar init", Suite::FILE))
+}
+
+/// The case that a name stands for, if that is just one.
+pub(crate) fn one_case(suite: &Suite, name: &str) -> anyhow::Result<StoredCase> {
+    let filter = Filter { cases: vec![name.to_owned()], wildcards: true, ..Filter::default() };
+    match &filter.select(suite.cases()?.stored)?[..] {
+        [case] => Ok(case.clone()),
+        many => bail!("`{name}` names {}. Give one as MODEL/NAME.", counted(many.len(), "case")),
+    }
+}
+
+/// Reads a file of inputs; `-` is standard input.
+pub(crate) fn read_rows(file: &Path, suite: Option<&Suite>) -> anyhow::Result<Vec<Row>> {
+    let (name, source): (_, Box<dyn Read>) = if file == Path::new("-") {
+        (Path::new("standard input"), Box::new(io::stdin()))
+    } else {
+        (file, Box::new(File::open(file).with_context(|| format!("{}: cannot be read", file.display()))?))
+    };
+    let Rows { rows, notes, .. } = Row::read_all(source, name, suite)?;
+    notes.iter().for_each(|note| output::note(format!("{}: {note}", name.display())));
+    Ok(rows)
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct FilterArgs {
+    /// Cases: shirt/anna, or anna for every model; * and ? are wildcards
+    #[arg(value_name = "CASE")]
+    cases: Vec<String>,
+
+    /// Only the cases of this model, by its path or its stem
+    #[arg(long = "model", value_name = "MODEL")]
+    models: Vec<String>,
+}
+
+impl FilterArgs {
+    pub(crate) fn filter(&self) -> Filter {
+        Filter { cases: self.cases.clone(), models: self.models.clone(), wildcards: true }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SignatureArgs {
+    /// Who decides [default: your login name]
+    #[arg(long, value_name = "WHO")]
+    by: Option<String>,
+
+    /// The reason, for the case's history
+    #[arg(long, value_name = "TEXT")]
+    why: Option<String>,
+}
+
+impl SignatureArgs {
+    pub(crate) fn signature(&self) -> anyhow::Result<Signature> {
+        Ok(Signature { by: who(self.by.as_deref())?, why: self.why.clone() })
+    }
+
+    pub(crate) fn is_given(&self) -> bool {
+        self.by.is_some() || self.why.is_some()
+    }
+}
+
+/// The name that goes with a decision.
+pub(crate) fn who(by: Option<&str>) -> anyhow::Result<String> {
+    by.map_or_else(whoami::fallible::username, |by| Ok(by.to_owned())).context("say who you are, with --by")
+}
+
+/// What to type before a command for the suite in a folder.
+pub(crate) fn entering(folder: &Path) -> anyhow::Result<String> {
+    let folder = plain(&folder.to_string_lossy());
+    Ok(if folder == "." { String::new() } else { format!("cd {} && ", shlex::try_quote(&folder)?) })
+}
+
+/// What to do next, if these cases call for anything.
+pub(crate) fn next_step(cases: &[StoredCase]) -> Option<&'static str> {
+    match cases.iter().map(StoredCase::state).min()? {
+        State::Error => Some("mend what failed, then imvar run"),
+        State::Review => Some("imvar review"),
+        State::New if cases.iter().any(imvar::is_new_with_defect) => Some("imvar review"),
+        State::New => Some("imvar review, or imvar accept --all"),
+        State::Rejected => Some("mend the models of the rejected cases, then imvar run"),
+        State::Accepted | State::Pass | State::NotRun => None,
+    }
+}

@@ -1,0 +1,176 @@
+//! Compares two images, or two folders.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail, ensure};
+use imvar_engine::files::{self, Sides};
+use imvar_engine::{Case, Catalog, Listing, Versions};
+use imvar_report::{PassedOver, Reason, Report};
+use rayon::iter::Either;
+use rayon::prelude::*;
+
+use super::file_types::FileType;
+use super::folder::{Contents, Skip, is_collection};
+use super::{Options, Profiles};
+
+/// What [`compare`] found.
+pub struct Compared<'c> {
+    /// The cases, their groups, and the files that were passed over.
+    pub report: Report,
+    profiles: Profiles<'c>,
+    /// In the order of their names.
+    jobs: Vec<Job>,
+}
+
+/// A case's name, and the full paths of its images.
+struct Job(String, Sides);
+
+/// What there is to compare.
+#[derive(Default)]
+struct Matched {
+    jobs: Vec<Job>,
+    /// An error for each image that changed and cannot be read.
+    unreadable: Vec<Case>,
+    passed_over: BTreeSet<PassedOver>,
+}
+
+/// Compares two images, or two folders of images matched by relative path.
+///
+/// In folders, an image that cannot be read is an error of its own case, unless both sides have the same bytes.
+pub fn compare<'c>(
+    catalog: &'c Catalog,
+    baseline: impl AsRef<Path>,
+    candidate: impl AsRef<Path>,
+    options: &Options,
+) -> anyhow::Result<Compared<'c>> {
+    let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
+    let Matched { mut jobs, unreadable, passed_over } =
+        match_paths([baseline.as_ref(), candidate.as_ref()], &profiles, &skip)?;
+    profiles.prepare(jobs.iter().map(|Job(_, sides)| sides.path()))?;
+    jobs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+
+    let mut cases = options.in_parallel(&jobs, |job| job.judge(&profiles, options.listing));
+    cases.extend(unreadable);
+    let report = Report::new(cases, profiles.bands(), &HashMap::new()).passing_over(Vec::from_iter(passed_over));
+    Ok(Compared { report, profiles, jobs })
+}
+
+impl Compared<'_> {
+    /// Reads one of its cases again, for drawing.
+    pub fn versions(&self, case: &Case) -> Result<Versions, String> {
+        let at = self.jobs.binary_search_by(|job| job.0.cmp(&case.name));
+        let Job(_, sides) = &self.jobs[at.map_err(|_| "Its files were not read.")?];
+        let profile = self.profiles.of(sides.path())?;
+        match sides {
+            Sides::Both(baseline, candidate) => profile.versions(Some(baseline), Some(candidate)),
+            Sides::Baseline(baseline) => profile.versions(Some(baseline), None),
+            Sides::Candidate(candidate) => profile.versions(None, Some(candidate)),
+        }
+    }
+}
+
+fn match_paths(paths: [&Path; 2], profiles: &Profiles, skip: &Skip) -> anyhow::Result<Matched> {
+    let [baseline, candidate] = paths;
+    match paths.map(|path| is_collection(path, profiles)) {
+        [false, false] => {
+            let name = case_name(candidate.file_name().map_or(candidate, Path::new));
+            let jobs = vec![Job(name, Sides::Both(baseline.to_owned(), candidate.to_owned()))];
+            Ok(Matched { jobs, ..Matched::default() })
+        }
+        [true, true] => {
+            let matched = match_folders(paths, paths.map(|folder| Contents::of(folder, profiles, skip)));
+            ensure!(
+                !matched.jobs.is_empty() || !matched.unreadable.is_empty(),
+                "there are no images in {} or {} that can be read{}",
+                baseline.display(),
+                candidate.display(),
+                if matched.passed_over.iter().any(|it| it.reason == Reason::Skipped) {
+                    " and are not skipped"
+                } else {
+                    ""
+                }
+            );
+            Ok(matched)
+        }
+        _ => {
+            for path in paths {
+                path.metadata().with_context(|| format!("{}: cannot be read", path.display()))?;
+            }
+            bail!("give two images or two folders, not one of each")
+        }
+    }
+}
+
+fn match_folders(folders: [&Path; 2], mut contents: [Contents; 2]) -> Matched {
+    let mut by_type = BTreeMap::<_, [Vec<PathBuf>; 2]>::new();
+    for side in 0..2 {
+        let opposite: HashSet<_> = contents[1 - side].images.iter().collect();
+        // A mask that is now saved in colour is still one case.
+        let (images, unreadable): (Vec<_>, Vec<_>) =
+            contents[side].unreadable.iter().cloned().partition(|(file, _)| opposite.contains(file));
+        contents[side].images.extend(images.into_iter().map(|(file, _)| file));
+        unreadable.into_iter().for_each(|(file, file_type)| by_type.entry(file_type).or_default()[side].push(file));
+    }
+    let others = contents.iter().flat_map(|it| &it.others);
+    let mut passed_over: BTreeSet<_> = others.map(|(file, why)| PassedOver::new(case_name(file), *why)).collect();
+    let jobs = |[baselines, candidates]: [Vec<PathBuf>; 2]| {
+        files::match_up(baselines, candidates).into_iter().map(move |sides| Job::new(folders, sides))
+    };
+    let unread = by_type.into_iter().flat_map(|(file_type, files)| jobs(files).map(move |job| (job, file_type)));
+    let (identical, unreadable): (Vec<_>, Vec<_>) =
+        unread.collect::<Vec<_>>().into_par_iter().partition_map(|(job, file_type)| job.judge_by_bytes(file_type));
+    passed_over.extend(identical);
+    Matched { jobs: jobs(contents.map(|it| it.images)).collect(), unreadable, passed_over }
+}
+
+impl Job {
+    fn new([baselines, candidates]: [&Path; 2], relative: Sides) -> Self {
+        let name = case_name(relative.path());
+        let sides = match relative {
+            Sides::Both(baseline, candidate) => Sides::Both(baselines.join(baseline), candidates.join(candidate)),
+            Sides::Baseline(baseline) => Sides::Baseline(baselines.join(baseline)),
+            Sides::Candidate(candidate) => Sides::Candidate(candidates.join(candidate)),
+        };
+        Self(name, sides)
+    }
+
+    fn judge(&self, profiles: &Profiles, listing: Listing) -> Case {
+        let Self(name, sides) = self;
+        match (profiles.of(sides.path()), sides) {
+            (Err(error), _) => Case::failed(name, error),
+            (Ok(profile), Sides::Both(baseline, candidate)) => profile.compare(name, baseline, candidate, listing),
+            (Ok(profile), Sides::Candidate(candidate)) => profile.introduce(name, candidate),
+            (Ok(_), Sides::Baseline(_)) => Case::missing(name),
+        }
+    }
+
+    fn judge_by_bytes(self, file_type: FileType) -> Either<PassedOver, Case> {
+        let Self(name, sides) = self;
+        let (file, change) = match &sides {
+            Sides::Baseline(baseline) => (baseline, "it is in the baseline only"),
+            Sides::Candidate(candidate) => (candidate, "it is in the candidate only"),
+            Sides::Both(baseline, candidate) => match digest(baseline).and_then(|it| Ok(it == digest(candidate)?)) {
+                Ok(true) => return Either::Left(PassedOver::new(name, Reason::Identical).in_format(file_type.format)),
+                Ok(false) => (candidate, "it differs from its baseline"),
+                Err(error) => return Either::Right(Case::failed(name, format!("{error:#}"))),
+            },
+        };
+        let (file, refusal) = (file.display(), file_type.refusal());
+        Either::Right(Case::failed(name, format!("{file}: {change}, and {refusal} To pass it over, use --skip.")))
+    }
+}
+
+fn digest(file: &Path) -> anyhow::Result<blake3::Hash> {
+    let unreadable = || format!("{}: cannot be read", file.display());
+    // To open a named pipe would wait for its writer.
+    ensure!(file.is_file(), "{}: it is no regular file", file.display());
+    let hash = |file| Ok(blake3::Hasher::new().update_reader(file)?.finalize());
+    File::open(file).and_then(hash).with_context(unreadable)
+}
+
+/// With forward slashes on every system, so that reports agree.
+fn case_name(relative: &Path) -> String {
+    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}

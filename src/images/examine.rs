@@ -1,0 +1,67 @@
+//! Looks at each image on its own.
+
+use std::path::Path;
+
+use imvar_engine::{Catalog, Measured, Profile, Verdict};
+use imvar_report::PassedOver;
+
+use super::folder::{Contents, Skip, is_collection};
+use super::{Options, Profiles};
+
+/// What [`check`] or [`measure`] found.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Examined {
+    /// One for each image, and an error for each folder that has none.
+    pub files: Vec<Measured>,
+    /// The files in the folders that were not read.
+    pub passed_over: Vec<PassedOver>,
+}
+
+impl Examined {
+    /// The worst of any file.
+    pub fn verdict(&self) -> Verdict {
+        self.files.iter().map(Measured::verdict).max().unwrap_or_default()
+    }
+}
+
+/// Finds the defects that need no baseline, in images and in folders of them.
+pub fn check(catalog: &Catalog, paths: &[impl AsRef<Path>], options: &Options) -> anyhow::Result<Examined> {
+    examine(catalog, paths, options, Profile::check)
+}
+
+/// Measures images, and folders of them. A defect is only a note.
+pub fn measure(catalog: &Catalog, paths: &[impl AsRef<Path>], options: &Options) -> anyhow::Result<Examined> {
+    examine(catalog, paths, options, Profile::measure)
+}
+
+fn examine<'c>(
+    catalog: &'c Catalog,
+    paths: &[impl AsRef<Path>],
+    options: &Options,
+    examine_one: fn(&Profile<'c>, &Path) -> Measured,
+) -> anyhow::Result<Examined> {
+    let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
+    let (mut images, mut empty, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
+    for path in paths.iter().map(AsRef::as_ref) {
+        if is_collection(path, &profiles) {
+            let (contents, name) = (Contents::of(path, &profiles, &skip), path.display().to_string());
+            if contents.images.is_empty() {
+                empty.push(Measured::failed(&name, format!("{name}: the folder has no images that can be read")));
+            }
+            images.extend(contents.images.iter().map(|image| path.join(image)));
+            passed_over.extend(contents.passed_over(path));
+        } else {
+            images.push(path.to_owned());
+        }
+    }
+    profiles.prepare(&images)?;
+
+    let mut files = options.in_parallel(&images, |image| match profiles.of(image) {
+        Ok(profile) => examine_one(profile, image),
+        Err(error) => Measured::failed(image.display().to_string(), error),
+    });
+    files.extend(empty);
+    passed_over.sort();
+    Ok(Examined { files, passed_over })
+}

@@ -1,0 +1,126 @@
+//! The types of file that hold an image, so that a change in one that cannot be read is never taken for no change.
+
+use std::path::Path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct FileType {
+    pub(super) format: &'static str,
+    /// How to have it read.
+    way_out: &'static str,
+}
+
+const OTHER_PROFILE: &str = "Use a profile that reads it";
+const AS_DRAWING: &str = "Export it as SVG or DXF";
+const AS_MASK: &str = "If it is a mask, save it as PNG or TIFF and use --profile medical";
+const AS_MAP: &str = "Convert it to GeoPackage, as with `ogr2ogr map.gpkg FILE`";
+const AS_TIFF: &str = "Convert it to TIFF, as with `gdal_translate FILE image.tif`, and use --profile medical";
+const AS_VOLUME: &str = "Convert it to NIfTI";
+const AS_SOURCE: &str = "Export the pattern, map or mask that it was made from";
+
+/// Extensions, format and way out. It counts only for a file that the profile in use does not take.
+const TYPES: &[(&str, &str, &str)] = &[
+    // These are read, but not by every profile.
+    ("svg svgz", "SVG", OTHER_PROFILE),
+    ("dxf", "DXF", OTHER_PROFILE),
+    ("geojson geojsonl geojsons", "GeoJSON", OTHER_PROFILE),
+    ("gpkg", "GeoPackage", OTHER_PROFILE),
+    ("shp shz", "Shapefile", OTHER_PROFILE),
+    ("dbf", "dBASE", "Keep it beside its .shp, and use a profile that reads that"),
+    ("fgb", "FlatGeobuf", OTHER_PROFILE),
+    ("nii", "NIfTI", OTHER_PROFILE),
+    ("dcm dicom ima", "DICOM", OTHER_PROFILE),
+    ("tif tiff", "TIFF", OTHER_PROFILE),
+    ("png", "PNG", "If it is a mask, use --profile medical"),
+    // Drawings and patterns.
+    ("pdf", "PDF", AS_DRAWING),
+    ("ai", "Illustrator", AS_DRAWING),
+    ("eps epsf ps", "PostScript", AS_DRAWING),
+    ("cdr", "CorelDRAW", AS_DRAWING),
+    ("afdesign", "Affinity Designer", AS_DRAWING),
+    ("odg", "OpenDocument Drawing", AS_DRAWING),
+    ("emf wmf", "Windows Metafile", AS_DRAWING),
+    ("cgm", "CGM", AS_DRAWING),
+    ("dwg", "DWG", AS_DRAWING),
+    ("dwf dwfx", "DWF", AS_DRAWING),
+    ("dgn", "DGN", AS_DRAWING),
+    ("hpgl hpg hgl hp2 plt", "HPGL", AS_DRAWING),
+    ("aam astm", "AAMA or ASTM", "If it is DXF inside, name it .dxf"),
+    ("val", "Valentina", "Export it as SVG or DXF, or let a suite do that: imvar init --example valentina"),
+    ("sm2d", "Seamly2D", AS_DRAWING),
+    ("pds", "Optitex", AS_DRAWING),
+    ("mdl iba", "Lectra", AS_DRAWING),
+    ("zprj zpac", "CLO", AS_DRAWING),
+    ("step stp", "STEP", AS_DRAWING),
+    ("iges igs", "IGES", AS_DRAWING),
+    ("stl", "STL", AS_SOURCE),
+    ("ply", "PLY", AS_SOURCE),
+    ("gltf glb", "glTF", AS_SOURCE),
+    // Pictures.
+    ("jpg jpeg jpe jfif", "JPEG", AS_MASK),
+    ("jp2 j2k jpx", "JPEG 2000", AS_MASK),
+    ("jxl", "JPEG XL", AS_MASK),
+    ("gif", "GIF", AS_MASK),
+    ("bmp", "BMP", AS_MASK),
+    ("webp", "WebP", AS_MASK),
+    ("avif heic heif", "HEIF", AS_MASK),
+    ("pbm pgm ppm pnm", "Netpbm", AS_MASK),
+    ("tga", "Targa", AS_MASK),
+    ("exr", "OpenEXR", AS_MASK),
+    ("psd", "Photoshop", AS_MASK),
+    ("xcf", "GIMP", AS_MASK),
+    // Maps.
+    ("kml kmz", "KML", AS_MAP),
+    ("gml", "GML", AS_MAP),
+    ("gpx", "GPX", AS_MAP),
+    ("topojson", "TopoJSON", AS_MAP),
+    ("tab mif", "MapInfo", AS_MAP),
+    ("gdbtable", "File Geodatabase", AS_MAP),
+    ("geoparquet parquet", "Parquet", AS_MAP),
+    ("osm pbf", "OpenStreetMap or tile", AS_MAP),
+    ("mbtiles pmtiles mvt", "map tile", AS_MAP),
+    ("e00", "ArcInfo", AS_MAP),
+    ("las laz", "LAS", AS_SOURCE),
+    ("ecw sid", "ECW or MrSID", AS_TIFF),
+    ("nc", "NetCDF", AS_TIFF),
+    ("grib grb grib2 grb2", "GRIB", AS_TIFF),
+    // Scans.
+    ("nrrd nhdr", "NRRD", AS_VOLUME),
+    ("mha mhd", "MetaImage", AS_VOLUME),
+    ("raw zraw", "raw image", AS_VOLUME),
+    ("hdr img", "Analyze", AS_VOLUME),
+    ("mgh mgz", "FreeSurfer", AS_VOLUME),
+    ("mnc", "MINC", AS_VOLUME),
+    ("gipl", "GIPL", AS_VOLUME),
+    ("par rec", "PAR/REC", AS_VOLUME),
+    ("vtk vti", "VTK", AS_VOLUME),
+    ("svs ndpi czi lsm nd2", "microscope", AS_MASK),
+];
+
+/// What is read with a `.shp` of the same stem.
+const SHAPEFILE_PARTS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
+
+impl FileType {
+    /// By the extension, or by the one before `.gz`.
+    pub(super) fn of(path: &Path) -> Option<Self> {
+        let unpacked = if has_extension(path, "gz") { Path::new(path.file_stem()?) } else { path };
+        let found = TYPES.iter().find(|(extensions, ..)| extensions.split(' ').any(|it| has_extension(unpacked, it)));
+        found.map(|&(_, format, way_out)| Self { format, way_out })
+    }
+
+    /// Why such a file has no verdict, and what to do.
+    pub(super) fn refusal(self) -> String {
+        format!("{} files cannot be read here. {}.", self.format, self.way_out)
+    }
+}
+
+pub(super) fn is_shapefile(path: &Path) -> bool {
+    has_extension(path, "shp")
+}
+
+pub(super) fn is_shapefile_part(path: &Path) -> bool {
+    SHAPEFILE_PARTS.iter().any(|part| has_extension(path, part))
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}

@@ -1,0 +1,22 @@
+//! What is done with a suite, where that takes more than `imvar-suite` knows: reports, groups and what is built in.
+
+mod causes;
+mod decisions;
+mod draft;
+mod explain;
+mod export;
+mod faults;
+mod results;
+mod review;
+mod runner;
+mod selection;
+
+pub use decisions::{DecisionResults, decide, is_new_with_defect};
+pub use draft::draft;
+pub use explain::{Explanation, explain};
+pub use export::{Exported, export};
+pub use faults::{fault_conditions, fault_pictures};
+pub use results::RunResults;
+pub use review::Review;
+pub use runner::Runner;
+pub use selection::{Selected, Selection};

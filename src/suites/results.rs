@@ -1,0 +1,82 @@
+//! A suite's run as a report, and its cases as pictures.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Context, ensure};
+use imvar_engine::{Bands, Case, Profile, Versions};
+use imvar_report::{Group, Report};
+use imvar_suite::{Cases, ImageFile, ImageId, Outcome, StoredCase, Suite};
+
+use super::causes::CauseFinder;
+
+/// What a run came to.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RunResults {
+    /// Its verdicts, and its groups with their causes.
+    pub report: Report,
+    /// The name of each case whose trace was of no use, and why.
+    pub trace_problems: Vec<(String, String)>,
+    /// In the order of their names.
+    pub(super) cases: Vec<StoredCase>,
+}
+
+impl RunResults {
+    /// The last run, as it is stored. Its groups are those that the run gave, whatever has been decided since.
+    pub fn last(suite: &Suite, bands: Option<&Bands>) -> anyhow::Result<Self> {
+        let Cases { stored, unreadable, .. } = suite.cases()?;
+        let (cases, others): (Vec<_>, Vec<_>) = stored.into_iter().partition(StoredCase::in_last_run);
+        ensure!(!cases.is_empty(), "there are no results yet. Next: imvar run");
+        let judged = cases.iter().filter_map(StoredCase::outcome).map(|outcome| outcome.case.clone());
+        let report = report(judged.chain(unreadable).collect(), bands, &cases).leaving_out(others.len());
+        let finder = CauseFinder::among(suite, &cases);
+        Ok(Self { report: report.with_causes(|group| finder.cause(group)), trace_problems: Vec::new(), cases })
+    }
+
+    /// What the suite has stored of its cases. It may be empty if all of them passed.
+    pub fn stored(&self) -> &[StoredCase] {
+        &self.cases
+    }
+
+    /// Reads one of its cases again, for drawing.
+    pub fn versions(&self, suite: &Suite, profile: &Profile, case: &Case) -> Result<Versions, String> {
+        let at = self.cases.binary_search_by(|stored| stored.name().cmp(&case.name)).ok();
+        match at.and_then(|at| self.cases[at].outcome()) {
+            Some(outcome) if outcome.case == *case => versions(suite, profile, outcome),
+            _ => Err("Its result has changed since the run.".to_owned()),
+        }
+    }
+
+    /// The cases of the groups with these ids.
+    pub(super) fn cases_in(&self, ids: &[String]) -> anyhow::Result<Vec<StoredCase>> {
+        let mut names = HashSet::new();
+        for id in ids {
+            names.extend(self.group(id)?.cases.iter().map(String::as_str));
+        }
+        Ok(self.cases.iter().filter(|case| names.contains(case.name())).cloned().collect())
+    }
+
+    fn group(&self, id: &str) -> anyhow::Result<&Group> {
+        let group = self.report.groups().iter().find(|group| group.id.eq_ignore_ascii_case(id));
+        group.with_context(|| {
+            format!(
+                "the last run has no group `{id}`. `imvar run --resume` lists its groups again, as does `imvar review`."
+            )
+        })
+    }
+}
+
+/// A report whose groups know the inputs of their cases.
+pub(super) fn report(judged: Vec<Case>, bands: Option<&Bands>, cases: &[StoredCase]) -> Report {
+    let inputs: HashMap<_, _> = cases.iter().map(|case| (case.name(), case.inputs())).collect();
+    Report::new(judged, bands, &inputs)
+}
+
+/// Reads the two images that an outcome is about.
+pub(super) fn versions(suite: &Suite, profile: &Profile, outcome: &Outcome) -> Result<Versions, String> {
+    let unpack = |image: &Option<ImageId>| {
+        image.as_ref().map(|image| suite.image(image)).transpose().map_err(|error| error.to_string())
+    };
+    let (baseline, candidate) = (unpack(&outcome.baseline)?, unpack(&outcome.candidate)?);
+    profile.versions(baseline.as_ref().map(ImageFile::path), candidate.as_ref().map(ImageFile::path))
+}

@@ -1,0 +1,126 @@
+//! The files of a folder that are not read.
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, assert_says, sheet};
+
+/// Two folders with the same pattern, and these files. An empty content leaves a file out of its side.
+fn folders(files: &[(&str, &str, &str)]) -> Folder {
+    let skirt = sheet("<path id='skirt' d='M0 0H200L260 500H0Z'/>");
+    let mut folder = Folder::new().with("old/skirt.svg", &skirt).with("new/skirt.svg", &skirt);
+    for &(name, old, new) in files {
+        for (side, content) in [("old", old), ("new", new)].into_iter().filter(|(_, content)| !content.is_empty()) {
+            folder = folder.with(&format!("{side}/{name}"), content);
+        }
+    }
+    folder
+}
+
+fn pairs(list: &Value, keys: [&str; 2]) -> Vec<String> {
+    let words = |item: &Value| keys.map(|key| item[key].as_str().unwrap().to_owned()).join(" ");
+    list.as_array().unwrap().iter().map(words).collect()
+}
+
+/// The verdicts of the cases, and the reasons of the files that were passed over.
+fn compared(folder: &Folder, flags: &[&str]) -> [Vec<String>; 2] {
+    let report = folder.json(&[&["compare", "old", "new"], flags].concat());
+    [pairs(&report["cases"], ["name", "verdict"]), pairs(&report["passed_over"], ["path", "reason"])]
+}
+
+fn picture(colour: png::ColorType) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+    encoder.set_color(colour);
+    encoder.write_header().unwrap().write_image_data(&[1, 2, 3][..colour.samples()]).unwrap();
+    bytes
+}
+
+#[test]
+fn an_image_that_changed_and_cannot_be_read_is_an_error_of_its_own() {
+    let folder = folders(&[("skirt.PDF", "1", "2"), ("sub/gone.plt", "1", ""), ("liver.nrrd.gz", "", "1")]);
+    let output = folder.run(&["compare", "old", "new", "--html", "report"]);
+    assert_eq!(output.code, 2);
+    assert_says(
+        &output.stderr,
+        "skirt.PDF: it differs from its baseline, and PDF files cannot be read here. Export it",
+    );
+    assert_says(&output.stderr, "gone.plt: it is in the baseline only, and HPGL");
+    assert_says(&output.stderr, "liver.nrrd.gz: it is in the candidate only, and NRRD");
+    let [cases, passed_over] = compared(&folder, &[]);
+    assert_eq!(cases, ["liver.nrrd.gz error", "skirt.PDF error", "skirt.svg pass", "sub/gone.plt error"]);
+    assert_eq!(passed_over, [""; 0]);
+
+    assert_says(&folder.run(&["compare", "old/skirt.PDF", "new/skirt.PDF"]).stderr, "PDF files cannot be read");
+}
+
+#[test]
+fn every_other_file_is_listed_once_and_fails_nothing() {
+    let folder =
+        folders(&[("skirt.txt", "1", "2"), (".git/a.pdf", "1", "2"), ("a.pdf", "1", "")]).with("new/a.PDF", "1");
+    let report = folder.json(&["compare", "old", "new"]);
+    let expected = json!([
+        {"path": "a.pdf", "reason": "identical", "format": "PDF"},
+        {"path": "skirt.txt", "reason": "other_type"},
+        {"path": ".git", "reason": "hidden"},
+    ]);
+    assert_eq!((&report["verdict"], &report["passed_over"]), (&json!("pass"), &expected));
+
+    for command in ["measure", "check"] {
+        let listed = pairs(&folder.json(&[command, "old", "--skip=*.txt"])["passed_over"], ["path", "reason"]);
+        assert_eq!(listed, ["old/a.pdf unreadable", "old/skirt.txt skipped", "old/.git hidden"]);
+        assert_says(&folder.run(&[command, "old"]).stdout, "old/a.pdf  PDF is not read");
+    }
+}
+
+#[test]
+fn a_pattern_skips_by_name_by_path_or_by_folder() {
+    let changed = ["a/x.PDF", "a/previews/y.jpg", "b/c/z.dwg", "b/z.dwg", "broken.svg"].map(|name| (name, "1", "2"));
+    let folder = folders(&changed);
+    let [cases, passed_over] =
+        compared(&folder, &["--skip=*.pdf", "--skip=previews/", "--skip=b/*.dwg", "--skip=broken.*"]);
+    assert_eq!(cases, ["b/c/z.dwg error", "skirt.svg pass"]);
+    assert_eq!(passed_over, ["a/previews/y.jpg skipped", "a/x.PDF skipped", "b/z.dwg skipped", "broken.svg skipped"]);
+
+    for (pattern, words) in [("--skip=[", "--skip [: it is no glob"), ("--skip=*", "there are no images")] {
+        let output = folder.run(&["compare", "old", "new", pattern]);
+        assert_eq!(output.code, 2);
+        assert_says(&output.stderr, words);
+    }
+}
+
+#[test]
+fn a_named_profile_hides_no_change_in_another_domain() {
+    let folder = folders(&[("roads.shp", "1", "1"), ("roads.dbf", "1", "2")]);
+    let [cases, passed_over] = compared(&folder, &["--profile=garment"]);
+    assert_eq!(cases, ["roads.dbf error", "skirt.svg pass"]);
+    assert_eq!(passed_over, ["roads.shp identical"]);
+    // Where the shapefile is taken for an image, its table goes with it.
+    assert_eq!(compared(&folder, &["--skip=*.shp"]), [["skirt.svg pass"], ["roads.shp skipped"]]);
+}
+
+#[test]
+fn a_mask_keeps_its_world_file_and_stays_one_case_in_colour() {
+    let (grey, colour) = (picture(png::ColorType::Grayscale), picture(png::ColorType::Rgb));
+    let folder = folders(&[("a.pgw", "1", "2")]).with("old/a.png", &grey).with("new/a.png", &grey);
+    let folder = folder.with("old/b.png", &grey).with("new/b.png", &colour).with("new/skirt.png", &colour);
+    let [cases, passed_over] = compared(&folder, &[]);
+    assert_eq!(cases, ["a.png pass", "b.png error", "skirt.png error", "skirt.svg pass"]);
+    assert_eq!(passed_over, ["a.pgw other_type"]);
+}
+
+#[test]
+fn every_report_lists_them_as_text() {
+    const NAME: &str = "=[a]&b.txt";
+    let folder = folders(&[(NAME, "1", "2")]);
+    let printed = |format| folder.run(&["compare", "old", "new", "--html=report", "--format", format]).stdout;
+    assert_says(&printed("text"), "Passed over 1 file:\n  =[a]&b.txt  not a known type of image\n");
+    assert_says(&printed("csv"), "\n'=[a]&b.txt,passed_over,,,,,,,,,,,,not a known type of image,\n");
+    assert_says(&printed("markdown"), "**Passed over**\n\n- =\\[a\\]&amp;b.txt: not a known");
+
+    let junit = printed("junit");
+    let document = roxmltree::Document::parse(&junit).unwrap();
+    let skipped = document.descendants().find(|node| node.has_tag_name("skipped")).unwrap().parent().unwrap();
+    let totals = ["tests", "skipped"].map(|key| skipped.parent().unwrap().attribute(key).unwrap());
+    assert_eq!((skipped.attribute("name"), totals), (Some(NAME), ["2", "1"]));
+    assert_says(&std::fs::read_to_string(folder.path("report/results.js")).unwrap(), NAME);
+}
