@@ -1,23 +1,23 @@
 //! The population, and the children that it has.
 
 mod estimate;
+mod novel;
 mod operators;
 mod selection;
-mod strangers;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use estimate::Estimate;
 use fastrand::Rng;
+use novel::NovelCases;
 use selection::{Aim, Member};
-use strangers::Strangers;
 
 use crate::history::{Child, History};
 use crate::space::{Space, weighted};
 
 /// The least share of children that have no parents.
-const STRANGERS: f64 = 0.25;
+const NOVEL_SHARE: f64 = 0.25;
 
 /// The share of a margin's children that come of the local search, and not of crossover.
 const LOCAL: f64 = 0.75;
@@ -27,7 +27,7 @@ pub(crate) struct Population {
     members: Vec<Member>,
     /// By goal, for this generation.
     estimates: HashMap<usize, Estimate>,
-    strangers: Strangers,
+    novel_cases: NovelCases,
 }
 
 impl Population {
@@ -40,26 +40,26 @@ impl Population {
 
     pub(crate) fn breed(&mut self, space: &Space, history: &History, random: &mut Rng) -> Child {
         let child = self.conceive(space, history, random);
-        self.strangers.remember(space.chromosome(&child.genes));
+        self.novel_cases.remember(space.chromosome(&child.genes));
         child
     }
 
     fn conceive(&mut self, space: &Space, history: &History, random: &mut Rng) -> Child {
         let merits: Vec<_> = self.members.iter().map(|member| member.merit.powi(2)).collect();
-        if merits.is_empty() || random.f64() < STRANGERS {
-            return self.strangers.draw(space, random).into();
+        if merits.is_empty() || random.f64() < NOVEL_SHARE {
+            return self.novel_cases.draw(space, random).into();
         }
         let Member { test, aim, .. } = self.members[weighted(&merits, random)];
         let parent = &history.entries[test].genes;
         let genes = match aim {
-            Aim::Practice => return self.strangers.draw(space, random).into(),
-            // A familiar fault leaves its turn to a stranger, also when there is nothing else to breed from.
+            Aim::Practice => return self.novel_cases.draw(space, random).into(),
+            // A familiar fault leaves its turn to a novel case, also when there is nothing else to breed from.
             Aim::Failure(symptom) if random.f64() > selection::novelty(history, symptom) => {
-                return self.strangers.draw(space, random).into();
+                return self.novel_cases.draw(space, random).into();
             }
             Aim::Failure(symptom) => {
-                let stranger = self.strangers.draw(space, random);
-                operators::outcross(space, history, &history.failing[symptom], [parent, &stranger], random)
+                let novel = self.novel_cases.draw(space, random);
+                operators::outcross(space, history, &history.failing[symptom], [parent, &novel], random)
             }
             Aim::Margin(goal) if random.f64() < LOCAL => {
                 let mut genes = parent.clone();

@@ -56,7 +56,7 @@ pub(super) fn descend(space: &Space, estimate: &Estimate, genes: &mut Genes, ran
     }
 }
 
-/// Crosses a failure with a stranger, from whom it takes the inputs that seem not to matter. The child is likely to
+/// Crosses a failure with a novel case, from which it takes the inputs that seem not to matter. The child is likely to
 /// fail too, and yet is a new try for every other fault.
 pub(super) fn outcross(
     space: &Space,

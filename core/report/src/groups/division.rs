@@ -10,12 +10,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use imvar_engine::Finding;
 use pathfinding::undirected::connected_components::separate_components;
 
-use super::kinds::{Census, Kind, Member, Spread, Topic};
+use super::kinds::{FlaggedCases, Kind, Member, Spread, Topic};
 
 pub(super) type Members<'m, 'c> = Vec<&'m Member<'c>>;
 
-pub(super) fn divide<'m, 'c>(census: &'m Census<'c>) -> Vec<Members<'m, 'c>> {
-    let mut waiting = sorted_by(census.members.iter().collect(), |member| member.case.verdict);
+pub(super) fn divide<'m, 'c>(all: &'m FlaggedCases<'c>) -> Vec<Members<'m, 'c>> {
+    let mut waiting = sorted_by(all.members.iter().collect(), |member| member.case.verdict);
     let mut alike = Vec::new();
     while let Some(members) = waiting.pop() {
         let mut parts = by_commonest_topic(members);
@@ -23,7 +23,7 @@ pub(super) fn divide<'m, 'c>(census: &'m Census<'c>) -> Vec<Members<'m, 'c>> {
             if let [members] = &parts[..]
                 && members.len() > 1
             {
-                parts = further(members, census);
+                parts = further(members, all);
             }
         }
         if parts.len() > 1 { &mut waiting } else { &mut alike }.extend(parts);
@@ -52,24 +52,24 @@ fn by_commonest_topic<'m, 'c>(members: Members<'m, 'c>) -> Vec<Members<'m, 'c>> 
 }
 
 /// And only if they have some change in common, with its seam and direction, at least by way of other cases.
-fn by_shared_kinds<'m, 'c>(members: &Members<'m, 'c>, _: &Census) -> Vec<Members<'m, 'c>> {
+fn by_shared_kinds<'m, 'c>(members: &Members<'m, 'c>, _: &FlaggedCases) -> Vec<Members<'m, 'c>> {
     let kinds: Vec<Vec<_>> = members.iter().map(|member| member.kinds.keys().copied().collect()).collect();
     let mut components = separate_components(&kinds).1.into_iter();
     sorted_by(members.clone(), |_| components.next())
 }
 
 /// And only if what some of them have, and others lack, is a side effect of what they all have.
-fn by_further_changes<'m, 'c>(members: &Members<'m, 'c>, census: &Census) -> Vec<Members<'m, 'c>> {
-    let family = Family::of(members, census);
-    let further: BTreeSet<_> = family.kinds.keys().copied().filter(|&kind| !family.accounts_for(kind)).collect();
+fn by_further_changes<'m, 'c>(members: &Members<'m, 'c>, all: &FlaggedCases) -> Vec<Members<'m, 'c>> {
+    let related = RelatedCases::of(members, all);
+    let further: BTreeSet<_> = related.kinds.keys().copied().filter(|&kind| !related.accounts_for(kind)).collect();
     sorted_by(members.clone(), |member| {
         member.kinds.keys().copied().filter(|it| further.contains(it)).collect::<Vec<_>>()
     })
 }
 
 /// Cases that share at least one topic.
-struct Family<'f> {
-    census: &'f Census<'f>,
+struct RelatedCases<'f> {
+    all: &'f FlaggedCases<'f>,
     /// The members that have each kind, with their findings.
     kinds: BTreeMap<Kind, Vec<(&'f Member<'f>, &'f Finding)>>,
     /// Each topic's commonest kind.
@@ -80,8 +80,8 @@ struct Family<'f> {
     main_excess: f64,
 }
 
-impl<'f> Family<'f> {
-    fn of(members: &[&'f Member<'f>], census: &'f Census) -> Self {
+impl<'f> RelatedCases<'f> {
+    fn of(members: &[&'f Member<'f>], all: &'f FlaggedCases) -> Self {
         let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &member in members {
             member.kinds.iter().for_each(|(&kind, &finding)| kinds.entry(kind).or_default().push((member, finding)));
@@ -96,7 +96,7 @@ impl<'f> Family<'f> {
             counts.into_iter().filter(|&(_, count)| count == members.len()).map(|it| it.0).collect();
         let main_excess =
             measured().filter(|(topic, _)| shared.contains(topic)).map(|it| it.1.excess()).fold(0.0, f64::max);
-        Self { census, kinds, usual, shared, main_excess }
+        Self { all, kinds, usual, shared, main_excess }
     }
 
     fn accounts_for(&self, kind: Kind) -> bool {
@@ -104,9 +104,9 @@ impl<'f> Family<'f> {
         if !having.iter().all(|(_, finding)| has_amount(finding) && finding.excess() <= self.main_excess) {
             return false;
         }
-        let of_topic = self.census.of_topic(kind.topic);
+        let of_topic = self.all.of_topic(kind.topic);
         if self.shared.contains(&kind.topic) {
-            self.census.of_kind(kind).is_cut_by_limit() || self.is_only_another_place(kind)
+            self.all.of_kind(kind).is_cut_by_limit() || self.is_only_another_place(kind)
         } else {
             of_topic.is_cut_by_limit() && self.never_comes_alone(of_topic)
         }
@@ -120,9 +120,9 @@ impl<'f> Family<'f> {
         is_distance && (kind == usual || having.iter().any(|(member, _)| !member.kinds.contains_key(&usual)))
     }
 
-    /// What also shows in cases that have nothing of this family's has a cause of its own.
+    /// What also shows in cases that have no topic of these has a cause of its own.
     fn never_comes_alone(&self, spread: &Spread) -> bool {
-        let mut having = spread.members.iter().map(|&index| &self.census.members[index]);
+        let mut having = spread.members.iter().map(|&index| &self.all.members[index]);
         having.all(|member| member.topics.keys().any(|topic| self.shared.contains(topic)))
     }
 }

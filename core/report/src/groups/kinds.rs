@@ -38,15 +38,15 @@ pub(super) struct Spread {
 
 /// The flagged cases of a run, and the spread of everything that was found in them.
 #[derive(Default)]
-pub(super) struct Census<'c> {
+pub(super) struct FlaggedCases<'c> {
     pub(super) members: Vec<Member<'c>>,
     kinds: Vec<Spread>,
     topics: Vec<Spread>,
 }
 
-impl<'c> Census<'c> {
+impl<'c> FlaggedCases<'c> {
     pub(super) fn new(flagged: impl Iterator<Item = &'c Case>) -> Self {
-        let mut census = Self::default();
+        let mut all = Self::default();
         let (mut topics, mut kinds) = (HashMap::new(), HashMap::new());
         for (index, case) in flagged.enumerate() {
             let mut member = Member { case, kinds: BTreeMap::new(), topics: BTreeMap::new() };
@@ -54,15 +54,15 @@ impl<'c> Census<'c> {
             for finding in case.findings.iter().filter(|finding| finding.stands()) {
                 let object = finding.object.as_deref().unwrap_or_default().to_lowercase();
                 let topic =
-                    Topic(*topics.entry((object, &finding.metric)).or_insert_with(|| Spread::open(&mut census.topics)));
+                    Topic(*topics.entry((object, &finding.metric)).or_insert_with(|| Spread::open(&mut all.topics)));
                 let key = (topic, &finding.part, finding.value < 0.0, wording::without_numbers(&finding.message));
-                let kind = Kind { topic, number: *kinds.entry(key).or_insert_with(|| Spread::open(&mut census.kinds)) };
-                member.topics.entry(topic).or_insert_with(|| census.topics[topic.0].enter(index, finding));
-                member.kinds.entry(kind).or_insert_with(|| census.kinds[kind.number].enter(index, finding));
+                let kind = Kind { topic, number: *kinds.entry(key).or_insert_with(|| Spread::open(&mut all.kinds)) };
+                member.topics.entry(topic).or_insert_with(|| all.topics[topic.0].enter(index, finding));
+                member.kinds.entry(kind).or_insert_with(|| all.kinds[kind.number].enter(index, finding));
             }
-            census.members.push(member);
+            all.members.push(member);
         }
-        census
+        all
     }
 
     pub(super) fn of_kind(&self, kind: Kind) -> &Spread {

@@ -17,7 +17,7 @@ use serde::Serialize;
 
 use crate::Inputs;
 use crate::text::counted;
-use kinds::{Census, Kind, Member};
+use kinds::{FlaggedCases, Kind, Member};
 
 /// Cases that changed in the same way.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -47,8 +47,8 @@ pub struct Cause {
 }
 
 pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group> {
-    let census = Census::new(cases.iter().filter(|case| matches!(case.verdict, Verdict::New | Verdict::Review)));
-    let mut sets: Vec<_> = division::divide(&census).into_iter().flat_map(outliers::set_apart).collect();
+    let all = FlaggedCases::new(cases.iter().filter(|case| matches!(case.verdict, Verdict::New | Verdict::Review)));
+    let mut sets: Vec<_> = division::divide(&all).into_iter().flat_map(outliers::set_apart).collect();
     for (members, _) in &mut sets {
         members.sort_by(|a, b| b.case.excess().total_cmp(&a.case.excess()));
     }
@@ -57,12 +57,12 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
 
     let describe = |(members, are_outliers): (Vec<&Member>, bool)| {
         let changes = changes(&members);
-        let mut summary = headline(&changes, &members, &census);
+        let mut summary = headline(&changes, &members, &all);
         summary.extend(are_outliers.then_some(" (unlike the others in amount)"));
         let summary = format!("{summary}, {} of {}", Figure(members.len() as f64), counted(cases.len(), "case"));
         // Cases that have the main change too, in another group, are not among the rest.
         let separator = changes.first().and_then(|main| {
-            let alike = census.of_kind(main.kind).members.iter().map(|&index| census.members[index].case.name.as_str());
+            let alike = all.of_kind(main.kind).members.iter().map(|&index| all.members[index].case.name.as_str());
             separator::find(&members, cases, &alike.collect(), inputs)
         });
         Group {
@@ -103,11 +103,11 @@ impl Change<'_> {
 }
 
 /// The main change and, if there is one, the further change that sets this group apart from a larger one.
-fn headline(changes: &[Change], members: &[&Member], census: &Census) -> String {
+fn headline(changes: &[Change], members: &[&Member], all: &FlaggedCases) -> String {
     let Some((main, others)) = changes.split_first() else { return "No baseline yet".to_owned() };
     let is_shared = |change: &&Change| change.findings.len() == members.len();
     let is_apart = |change: &&Change| {
-        let (own, of_main) = (census.of_kind(change.kind), census.of_kind(main.kind));
+        let (own, of_main) = (all.of_kind(change.kind), all.of_kind(main.kind));
         let counts = (own.members.len(), of_main.members.len());
         counts.0.max(counts.1) > 2 * counts.0.min(counts.1) && !own.is_cut_by_limit()
     };

@@ -27,7 +27,7 @@ pub(crate) struct Provenance {
 }
 
 /// The suite's files as they are now.
-pub(crate) struct Present<'s> {
+pub(crate) struct CurrentSources<'s> {
     suite: &'s Suite,
     profile: &'s Profile<'s>,
     built_in: Option<BuiltIn>,
@@ -37,7 +37,7 @@ pub(crate) struct Present<'s> {
     scripts: Mutex<HashMap<String, HashSet<String>>>,
 }
 
-impl<'s> Present<'s> {
+impl<'s> CurrentSources<'s> {
     pub(crate) fn new(suite: &'s Suite, profile: &'s Profile<'s>, built_in: Option<BuiltIn>) -> Self {
         Self { suite, profile, built_in, files: Files::of(suite), judge: OnceLock::new(), scripts: Mutex::default() }
     }
@@ -86,8 +86,8 @@ impl<'s> Present<'s> {
         };
         let mut scripts = self.scripts.lock().unwrap_or_else(PoisonError::into_inner);
         let survey = || (built_in.survey)(self.suite.folder(), file).unwrap_or_default().parts;
-        let present = scripts.entry(file.to_owned()).or_insert_with(survey);
-        parts.iter().all(|part| present.contains(part))
+        let current = scripts.entry(file.to_owned()).or_insert_with(survey);
+        parts.iter().all(|part| current.contains(part))
     }
 
     /// The model, the inputs that name a file, and the files in the trace.
@@ -143,9 +143,9 @@ impl Suite {
         profile: &Profile,
         built_in: Option<BuiltIn>,
     ) -> Vec<StoredCase> {
-        let (present, setup) = (Present::new(self, profile, built_in), OnceLock::new());
-        let setup = || setup.get_or_init(|| present.setup()).clone();
-        cases.retain(|case| !case.was_good() || present.holding(case, setup).is_none());
+        let (current, setup) = (CurrentSources::new(self, profile, built_in), OnceLock::new());
+        let setup = || setup.get_or_init(|| current.setup()).clone();
+        cases.retain(|case| !case.was_good() || current.holding(case, setup).is_none());
         cases
     }
 }

@@ -22,7 +22,7 @@ use trial::Trial;
 
 use crate::error::At;
 use crate::lock::Lock;
-use crate::provenance::Present;
+use crate::provenance::CurrentSources;
 use crate::scratch::Purpose;
 use crate::{BuiltIn, Cases, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite};
 
@@ -147,7 +147,7 @@ impl<'s> Run<'s> {
 
         let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| plan.has_done(case));
         let queue = Queue::new(waiting);
-        let trial = Trial { plan, examiner, present: Present::new(suite, options.profile, options.built_in) };
+        let trial = Trial { plan, examiner, current: CurrentSources::new(suite, options.profile, options.built_in) };
         let mut verdicts = in_parallel(suite, options.jobs.get().min(queue.len()), || {
             work(&queue, &trial, options).inspect_err(|_| queue.close())
         })?;

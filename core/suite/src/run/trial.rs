@@ -8,7 +8,7 @@ use imvar_trace::{Kind, Trace, Tracing};
 use super::Plan;
 use crate::error::At;
 use crate::generator::{Attempt, Ended};
-use crate::provenance::Present;
+use crate::provenance::CurrentSources;
 use crate::record::Record;
 use crate::{Examiner, Outcome, Result, StoredCase};
 
@@ -18,7 +18,7 @@ const LEAST_FREE_BYTES: usize = 1 << 20;
 pub(super) struct Trial<'a> {
     pub(super) plan: &'a Plan,
     pub(super) examiner: Examiner<'a>,
-    pub(super) present: Present<'a>,
+    pub(super) current: CurrentSources<'a>,
 }
 
 impl Trial<'_> {
@@ -66,7 +66,7 @@ impl Trial<'_> {
 
         let is_error = case.verdict == Verdict::Error;
         let outcome = Outcome {
-            provenance: if is_error { None } else { self.present.provenance(stored, &attempt.trace, priority) },
+            provenance: if is_error { None } else { self.current.provenance(stored, &attempt.trace, priority) },
             trace_problem: self.trace_problem(&attempt).filter(|_| !is_error),
             case,
             baseline: record.baseline().cloned(),
@@ -86,7 +86,7 @@ impl Trial<'_> {
             // By the time that the trace is wanted, this version of the generator will be gone.
             Tracing::VALUES
         } else if self.examiner.generator.is_built_in() {
-            if self.present.still_holds(stored).is_some() { 0 } else { Tracing::BRANCHES }
+            if self.current.still_holds(stored).is_some() { 0 } else { Tracing::BRANCHES }
         } else if self.plan.learns_sources {
             Tracing::VALUES
         } else {

@@ -6,22 +6,22 @@ use fastrand::Rng;
 
 use crate::space::{Genes, Range, Space};
 
-/// How many times as far from the mean a stranger's body is than a customer's.
+/// How many times as far from the mean a novel case's body is than a customer's.
 const SPREAD: f64 = 1.5;
 
-/// How often a stranger in the first or last class of a range is at its very end, where faults gather.
+/// How often a novel case in the first or last class of a range is at its very end, where faults gather.
 const AT_AN_END: f64 = 0.3;
 
-/// How many children a stranger is unlike. With all of them, a hunt's time would grow with its square.
+/// How many children a novel case is unlike. With all of them, a hunt's time would grow with its square.
 const REMEMBERED: usize = 500;
 
 #[derive(Default)]
-pub(super) struct Strangers {
+pub(super) struct NovelCases {
     /// Of the latest children, with parents or without.
     chromosomes: VecDeque<Vec<usize>>,
 }
 
-impl Strangers {
+impl NovelCases {
     pub(super) fn remember(&mut self, chromosome: Vec<usize>) {
         self.chromosomes.truncate(REMEMBERED - 1);
         self.chromosomes.push_front(chromosome);
