@@ -119,7 +119,7 @@ impl Program {
         command.env("IMVAR_PRIORITY", tracing.priority.to_string()).env("IMVAR_ORDER", tracing.order.to_string());
         command.env("IMVAR_TRACE", output.with_file_name(TRACE_FILE));
 
-        let ended = match process::run(&mut command, Duration::from_secs(self.timeout_s.get()), stop) {
+        let ended = match process::run(command, Duration::from_secs(self.timeout_s.get()), stop) {
             Ok(End::Stopped) => Ended::Stopped,
             Ok(End::Exited(status)) if status.success() && output.is_file() => Ended::Wrote,
             Ok(End::Exited(status)) if status.success() => {
