@@ -16,6 +16,7 @@ mod pairing;
 mod passed_over;
 mod profiles;
 mod properties;
+mod scan_formats;
 mod scans;
 mod shipped;
 mod soundness;

@@ -18,13 +18,12 @@ fn example() -> Folder {
 #[test]
 fn each_command_of_the_manual_prints_what_it_shows() {
     let (folder, manual) = (example(), include_str!("../../docs/scans.md"));
-    let commands: Vec<_> =
-        manual.lines().filter(|line| line.contains(" --")).filter_map(|line| line.strip_prefix("imvar ")).collect();
-    assert_eq!(commands.len(), 4);
-    for command in commands {
-        let output = folder.run(&command.split(' ').collect::<Vec<_>>());
-        assert!(output.code < 2 && manual.contains(&output.stdout), "{command}:\n{}{}", output.stdout, output.stderr);
-    }
+    let blocks = |language| manual.split("```").filter_map(move |block| block.strip_prefix(language));
+    let commands: Vec<_> = blocks("sh\n").flat_map(str::lines).filter_map(|it| it.strip_prefix("imvar ")).collect();
+    let run = |command: &&str| folder.run(&command.split(' ').collect::<Vec<_>>());
+    let (codes, printed): (Vec<_>, Vec<_>) = commands.iter().map(run).map(|it| (it.code, it.stdout)).unzip();
+    assert_eq!(printed, blocks("text\n").collect::<Vec<_>>());
+    assert_eq!(codes, [1, 1, 0, 1]);
     let plot = std::fs::read_to_string(folder.path("sizes.svg")).unwrap();
     assert_eq!(
         roxmltree::Document::parse(&plot).unwrap().descendants().filter(|it| it.has_tag_name("circle")).count(),
