@@ -23,6 +23,18 @@ test('three edits are three groups, each with its picture, and nothing is asked 
   assert.deepEqual(page.trouble, []);
 });
 
+test('the files that were passed over are listed, as text', async (context) => {
+  const folder = new Folder();
+  context.after(() => folder.remove());
+  folder.write('a.svg', '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0h900v900H0z" stroke="black"/></svg>');
+  folder.write('<b>.pdf', '%PDF');
+  folder.imvar('compare', '.', '.', '--skip', 'report', '--html', 'report');
+  const page = await open(browser, folder.url('report/index.html'));
+  const cells = await page.locator('#passed-over :is(th, td)').allTextContents();
+  assert.deepEqual(cells, ['<b>.pdf', 'PDF is not read, but the bytes are the same']);
+  assert.deepEqual(page.trouble, []);
+});
+
 test('search and filters narrow the groups and the cases', async () => {
   const page = await fromDisk();
   await page.keyboard.press('/');
