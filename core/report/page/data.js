@@ -2,7 +2,7 @@
 // from disk may not fetch.
 
 /** @type {Results} */
-let results = { summary: '', leftOut: null, canDecide: false, groups: [], flagged: [], passed: [] };
+let results = { summary: '', leftOut: null, canDecide: false, groups: [], flagged: [], passed: [], passedOver: [] };
 /** Every case, the flagged ones first, in the order of their groups. @type {Row[]} */
 let rows = [];
 /** @type {Map<string, Detail>} */
