@@ -1,6 +1,5 @@
 //! The `[generator]` of a suite file: any program that writes an image.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -84,8 +83,7 @@ impl Program {
     /// What it is known to be made of: the program, the files that its command names, and those that are declared.
     pub(crate) fn own_files(&self, folder: &Path) -> Vec<PathBuf> {
         let Template { program, arguments } = &self.command;
-        let search_path = env::var_os("PATH").unwrap_or_default();
-        let installed = env::split_paths(&search_path).map(|place| place.join(program)).find(|path| path.is_file());
+        let installed = which::which_global(program).ok();
         let words = arguments.iter().chain([program]).flat_map(|word| word.split(['=', ' ']).chain([word.as_str()]));
         let named = words.map(|word| folder.join(word)).filter(|path| path.is_file());
         named.chain(installed).chain(self.files.iter().flatten().map(|file| folder.join(file))).collect()
