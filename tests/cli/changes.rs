@@ -23,6 +23,13 @@ fn each_change_is_said_once_in_the_words_of_the_trade() {
         ("L310 560", "L310 548", "dart moved by up to 12 mm (limit 1)"),
         ("cx='180'", "cx='184'", "drill hole moved 4 mm (limit 1)"),
         ("<rect x='150' y='640' width='14' height='2'/>", "", "buttonhole is gone"),
+        ("r='2'", "r='5'", "drill hole 4 → 10 mm across (limit 0.5)"),
+        ("M250 100v6", "M250 100v-6", "notch at the cap has another shape or direction, by 6 mm (limit 1)"),
+        (
+            "2026-01-05</text>",
+            "2026-01-05</text><text x='200' y='390' font-size='4'>Size XL</text>",
+            "text \"Size XL\" is new",
+        ),
         ("Cut 2", "Cut 1", "cut quantity 2 → 1"),
         ("from fabric", "from lining", "material: fabric → lining"),
         ("<g id='sleeve'", "<g id='sleeve' transform='scale(-1 1)'", "the piece is mirrored"),
@@ -36,11 +43,28 @@ fn each_change_is_said_once_in_the_words_of_the_trade() {
 }
 
 #[test]
-fn other_text_counts_only_if_the_profile_asks() {
+fn a_date_is_a_note_unless_the_profile_asks() {
     let later = SLEEVE.replace("2026-01-05", "2026-01-06");
-    assert_eq!(compare(SLEEVE, &later, &[])["verdict"], "pass");
+    let words = ["sleeve: text \"2026-01-05\" → \"2026-01-06\""];
+    let case = compare(SLEEVE, &later, &[]);
+    assert_eq!((&case["verdict"], said(&case)), (&"pass".into(), words.map(String::from).into()));
     let asked = compare(SLEEVE, &later, &["--set=plugins.labels.text_changes.max=0"]);
-    assert_eq!(said(&asked), ["sleeve: text \"2026-01-05\" → \"2026-01-06\""]);
+    assert_eq!((&asked["verdict"], said(&asked)), (&"review".into(), words.map(String::from).into()));
+}
+
+#[test]
+fn two_pieces_may_not_swap_their_names() {
+    let named = |left: &str, right: &str| {
+        format!(
+            "<path d='M0 0H200L220 400H0Z M300 0H520L560 420H300Z'/><text x='50' y='99'>{left}</text><text x='350' y='99'>{right}</text>"
+        )
+    };
+    let case = compare(&named("Front", "Back"), &named("Back", "Front"), &[]);
+    assert_eq!(
+        said(&case),
+        ["Front: is now labelled \"Back\", as Back was", "Back: is now labelled \"Front\", as Front was"]
+    );
+    assert_eq!(compare(&named("Front", "Back"), &named("Forepart", "Back"), &[])["verdict"], "pass");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
-use crate::support::{Folder, assert_close, assert_says, each, measure_file, names, refusal, said, sheet};
+use crate::support::{Folder, assert_close, assert_says, each, measure_file, names, refusal, roomy_sheet, said};
 
 /// A DXF from sections in shorthand: `LINE 8=1 10=0` is three pairs of lines, and `~` is a space in a value.
 fn dxf(sections: &[(&str, &str)]) -> String {
@@ -35,7 +35,7 @@ fn front(sew_layer: u32, notch: &str) -> String {
 
 #[test]
 fn aama_astm_and_svg_of_one_pattern_agree() {
-    let svg = sheet(
+    let svg = roomy_sheet(
         "<g transform='scale(1 -1)'><path d='M0 0H300V500H0Z M-10-30H310V510H-10Z M310 120h-5'/><circle cx='200' cy='400' r='2'/>
          <path d='M99 99l3 9h-6l3-9V399l3-9h-6l3 9'/></g><text x='50' y='-50'>Cut 2 from fabric</text>",
     );
@@ -163,9 +163,75 @@ fn a_broken_file_is_refused_with_its_line() {
     }
 }
 
+fn findings(before: &str, after: &str, flags: &[&str]) -> Vec<String> {
+    let folder = Folder::new().with("a.dxf", before).with("b.dxf", after);
+    said(&folder.json(&[&["compare", "a.dxf", "b.dxf"], flags].concat())["cases"][0])
+}
+
 #[test]
-fn an_entity_that_is_not_understood_must_be_ignored_by_name() {
-    let hatched = dxf(&[("ENTITIES", "CIRCLE 10=0 20=0 40=100 HATCH 8=shade")]);
-    assert_says(&refusal("a.dxf", &hatched), "line 14: HATCH on layer \"shade\" is not supported");
-    assert_eq!(measure_file("a.dxf", &hatched, &["--set=reader.ignore=hatch"])["metrics"]["piece_count"], 1.0);
+fn an_entity_that_is_not_understood_is_compared_as_it_is_written() {
+    let hatched = |fields: &str| dxf(&[("ENTITIES", &format!("CIRCLE 10=0 20=0 40=100 HATCH 8=shade {fields}"))]);
+    let before = hatched("5=A1 10=3");
+    assert_eq!(findings(&before, &hatched("5=B7 10=3"), &[]), [""; 0]);
+    assert_eq!(findings(&before, &hatched("5=A1 10=4"), &[]), ["sheet: HATCH entity of no piece changed"]);
+    let folder = Folder::new().with("a.dxf", &before).with("b.dxf", hatched("10=4"));
+    assert_eq!(folder.run(&["compare", "a.dxf", "b.dxf", "--set=reader.ignore=hatch"]).code, 0);
+    assert_says(&folder.run(&["check", "a.dxf"]).stdout, "compared only as written: HATCH entity");
+}
+
+#[test]
+fn what_the_layers_and_codes_say_of_a_mark_is_compared() {
+    let ring = |layer| polyline(layer, true, &[(50., 200.), (120., 200.), (120., 260.)]);
+    let changes = [
+        ("POINT 8=4 10=310 20=120".into(), "POINT 8=81 10=310 20=120".into(), "is a castle, and was a slit or V"),
+        (
+            "POINT 8=4 10=310 20=120 30=5 50=180".into(),
+            "POINT 8=4 10=310 20=120 30=5".into(),
+            "another shape or direction",
+        ),
+        ("POINT 8=13 10=9 20=99 30=3".into(), "POINT 8=13 10=9 20=99 30=8".into(), "drill hole 3 → 8 mm across"),
+        (ring(8), ring(11), "is now cut"),
+        ("TEXT 8=1 1=Quantity:~1,1".into(), "TEXT 8=1 1=Quantity:~2,0".into(), "\"Quantity: 1,1\" → \"Quantity: 2,0\""),
+    ];
+    for (was, is, words) in changes {
+        let [was, is]: [String; 2] = [was, is];
+        assert_says(&findings(&front(14, &was), &front(14, &is), &[]).join("\n"), words);
+    }
+}
+
+#[test]
+fn what_lies_on_a_piece_outside_its_block_is_its_own() {
+    let file = |marks: &str| {
+        dxf(&[("BLOCKS", &block("FRONT", &polyline(1, true, &SEW))), ("ENTITIES", &format!("INSERT 2=FRONT {marks}"))])
+    };
+    assert_eq!(
+        findings(&file("POINT 8=4 10=300 20=120"), &file(""), &[]),
+        ["FRONT: the one notch is gone, at the right edge"]
+    );
+    assert_eq!(findings(&file("TEXT 1=Creation~Date:~1-1-26 20=900"), &file(""), &[]).len(), 1);
+}
+
+#[test]
+fn numbered_layers_without_blocks_are_sizes() {
+    let size = |layer: u32| polyline(layer, true, &SEW.map(|(x, y)| (x * (1.0 + f64::from(layer) / 50.0), y)));
+    let file = measure_file("a.dxf", dxf(&[("ENTITIES", &(1..=8).map(size).collect::<String>())]), &[]);
+    assert_eq!(each(&file, "area_mm2"), (1..=8).map(|layer| 150_000.0 + 3000.0 * f64::from(layer)).collect::<Vec<_>>());
+}
+
+#[test]
+fn text_is_in_the_encoding_that_the_header_names() {
+    let file = |header: &str, name: &[u8]| {
+        let text = dxf(&[("HEADER", header), ("ENTITIES", "CIRCLE 10=0 20=0 40=100 TEXT 10=0 20=0 1=NAME")]);
+        let (before, after) = text.split_once("NAME").unwrap();
+        measure_file("a.dxf", [before.as_bytes(), name, after.as_bytes()].concat(), &[])
+    };
+    assert_eq!(names(&file("9=$DWGCODEPAGE 3=ANSI_1251", b"\xd0\xf3\xea\xe0\xe2")), ["Рукав"]);
+    assert_eq!(names(&file("9=$ACADVER 1=AC1024 9=$DWGCODEPAGE 3=ANSI_1252", "Рукав".as_bytes())), ["Рукав"]);
+}
+
+#[test]
+fn a_linetype_without_gaps_is_solid_whatever_its_name() {
+    let rings = "CIRCLE 6=Plain 10=0 20=0 40=100 CIRCLE 10=500 20=0 40=100";
+    let file = measure_file("a.dxf", dxf(&[("TABLES", "LTYPE 2=PLAIN 73=0"), ("ENTITIES", rings)]), &[]);
+    assert_eq!(file["metrics"]["piece_count"], 2.0);
 }

@@ -105,3 +105,81 @@ fn a_cut_line_is_one_with_or_without_its_class() {
     let hem = |class| format!("{FRONT}<path class='{class}' stroke-dasharray='2' d='M100 700V710H420V700'/>");
     assert!(said(&compare(&hem("sa"), &hem(""), &[])).is_empty());
 }
+
+#[test]
+fn an_outline_need_not_be_one_closed_solid_line() {
+    let outlines = [
+        "<path d='M100 100H400'/><path d='M400.2 100L420 700'/><path d='M420 700H100'/><path d='M100 720V80'/>",
+        "<path d='M100 100H400L420 700H100'/><path d='M100 90V710' stroke-dasharray='8 4'/>",
+        "<path d='M100 100H400L420 700H100Z' stroke-dasharray='8 4'/>",
+        "<g stroke-dasharray='8 4'><path d='M100 100H400L420 700'/><path d='M100 100V700H420'/></g>",
+    ];
+    let dart = "<path d='M200 300l15 100l-15 100l-15-100z'/>";
+    for outline in outlines {
+        let file = measure(&format!("{outline}{dart}"));
+        assert_eq!(each(&file, "notch_count"), [0.0], "{outline}");
+        assert!((each(&file, "area_mm2")[0] - FRONT_AREA).abs() < 100.0, "{outline}");
+    }
+}
+
+#[test]
+fn what_lies_around_or_over_a_piece_does_not_hide_it() {
+    let ruled =
+        (0..=20).map(|line| format!("<path d='M0 {0}H1000M{0} 0V1000'/>", 50 * line)).collect::<Vec<_>>().concat();
+    let tiled = "<pattern id='p' width='9' height='9'/><rect width='500' height='800' fill='url(#p)'/>";
+    for backdrop in [&ruled, tiled] {
+        let file = measure(&format!("{backdrop}{FRONT}"));
+        assert_eq!((each(&file, "area_mm2"), each(&file, "line_count")), (vec![FRONT_AREA], vec![4.0]));
+    }
+    let back = measure(&format!("{FRONT}<path d='M100 140L250 80L380 140L395 700H100Z'/>"));
+    assert_eq!(back["metrics"]["piece_count"], 2.0);
+    let hemmed = measure("<rect width='1800' height='900'/><rect y='10' width='1800' height='10'/>");
+    assert_eq!(each(&hemmed, "area_mm2"), [1_620_000.0]);
+}
+
+#[test]
+fn a_page_may_be_fitted_to_a_piece() {
+    let fitted = |content: &str| {
+        let page = "<svg width='600mm' height='800mm' viewBox='0 0 600 800' fill='none' stroke='red'>";
+        each(&measure_file("a.svg", format!("{page}{content}</svg>"), &[]), "area_mm2")
+    };
+    let edge = "<rect width='600' height='800'/>";
+    assert_eq!(fitted(&format!("{edge}<rect x='200' y='400' width='200' height='160'/>")), [480_000.0]);
+    assert_eq!(fitted(&format!("{edge}<rect x='50' y='50' width='500' height='700'/>")), [350_000.0]);
+    assert_eq!(fitted(&format!("{edge}{FRONT}")), [FRONT_AREA]);
+}
+
+#[test]
+fn a_round_piece_is_no_button() {
+    for marks in ["", "<circle r='2'/>", "<circle r='35' stroke-dasharray='2'/>", "<path d='M-5 0h10M0-5v10'/>"] {
+        let file = measure(&format!("{FRONT}<g transform='translate(900 300)'><circle r='25'/>{marks}</g>"));
+        assert_eq!(
+            each(&file, "perimeter_mm").iter().map(|it| it.round()).collect::<Vec<_>>(),
+            [1820.0, 157.0],
+            "{marks}"
+        );
+    }
+}
+
+#[test]
+fn two_notches_that_touch_are_two() {
+    assert_eq!(each(&measure(&format!("{FRONT}<path d='M100 300l6 3l-6 3M100 306l6 3l-6 3'/>")), "notch_count"), [2.0]);
+    assert_eq!(each(&measure(&format!("{FRONT}<path d='M100 300l6 3M106 303l-6 3'/>")), "notch_count"), [1.0]);
+}
+
+#[test]
+fn a_mark_stays_with_its_piece_in_any_layout() {
+    let sheet = |x: f64| {
+        format!(
+            "<g>{FRONT}<path d='M430 400h35'/></g><g transform='translate({x})'><path d='M0 100H200V500H0Z M300 0h90v90z'/></g>"
+        )
+    };
+    assert_eq!(said(&compare(&sheet(470.0), &sheet(900.0), &[])), [""; 0]);
+}
+
+#[test]
+fn a_fold_line_may_lose_its_class() {
+    let fold = |class| format!("{FRONT}<path class='{class}' stroke-dasharray='9 3' d='M100 100V700'/>");
+    assert_eq!(said(&compare(&fold("fold"), &fold(""), &[])), [""; 0]);
+    assert_eq!(said(&compare(&fold("fold"), FRONT, &[])), ["piece 1: the fold mark is gone"]);
+}

@@ -48,6 +48,11 @@ pub(crate) fn sheet(content: &str) -> String {
     )
 }
 
+/// A [`sheet`] with room on every side of the origin.
+pub(crate) fn roomy_sheet(content: &str) -> String {
+    sheet(content).replace("'2000mm'", "'10000mm'").replace("'0 0 2000 2000'", "'-5000 -5000 10000 10000'")
+}
+
 /// What `measure` says of one file.
 pub(crate) fn measure_file(name: &str, content: impl AsRef<[u8]>, flags: &[&str]) -> Value {
     let file = Folder::new().with(name, content).json(&[&["measure", name], flags].concat())["files"][0].take();
@@ -70,9 +75,9 @@ pub(crate) fn names(file: &Value) -> Vec<&str> {
     file["objects"].as_array().unwrap().iter().map(|object| object["name"].as_str().unwrap()).collect()
 }
 
-/// The case that `compare` makes of two [`sheet`]s.
+/// The case that `compare` makes of two [`roomy_sheet`]s.
 pub(crate) fn compare(baseline: &str, candidate: &str, flags: &[&str]) -> Value {
-    let folder = Folder::new().with("a.svg", sheet(baseline)).with("b.svg", sheet(candidate));
+    let folder = Folder::new().with("a.svg", roomy_sheet(baseline)).with("b.svg", roomy_sheet(candidate));
     let case = folder.json(&[&["compare", "a.svg", "b.svg"], flags].concat())["cases"][0].take();
     assert!(case["error"].is_null(), "{}", case["error"]);
     case

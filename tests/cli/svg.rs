@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 use std::io::Write;
 
-use crate::support::{assert_close, each, measure, measure_file, names, sheet};
+use crate::support::{Folder, assert_close, assert_says, compare, each, measure, measure_file, names, said, sheet};
 
 #[test]
 fn every_shape_has_its_closed_form() {
@@ -87,6 +87,17 @@ fn what_does_not_show_is_no_piece() {
         "<style>#x { display: none !important }</style><rect id='x' style='display:inline' SIZE/>",
         "<defs><rect SIZE/></defs><clipPath><rect SIZE/></clipPath><marker><rect SIZE/></marker>",
         "<switch><g systemLanguage='xx'><rect SIZE/></g><g/><rect SIZE/></switch>",
+        "<style>g > rect:not(.kept):nth-child(1) { display: none }</style><g><rect SIZE/></g>",
+        "<style>g:has(> title) ~ :is(rect, path)[x^='5'] { visibility: hidden }</style><g><title/></g><rect SIZE/>",
+        "<style>@media screen { .a { --ink: none } } .a * { stroke: var(--ink, red) }</style><g class='a'><rect SIZE/></g>",
+        "<g stroke='none'><rect stroke='undefined' SIZE/></g>",
+        "<rect stroke='url(#missing)' SIZE/>",
+        "<rect stroke='white' SIZE/>",
+        "<rect stroke='currentColor' color='transparent' SIZE/>",
+        "<rect stroke-dasharray='0 9' SIZE/>",
+        "<rect transform='scale(0)' SIZE/>",
+        "<clipPath id='c'><circle r='9'/></clipPath><rect clip-path='url(#c)' SIZE/>",
+        "<svg width='100' height='100'><rect SIZE/></svg>",
         "<editor:guide xmlns:editor='urn:editor'><rect SIZE/></editor:guide>",
     ];
     for markup in hidden {
@@ -133,4 +144,103 @@ fn a_declaration_that_is_of_no_use_does_not_hide_those_after_it() {
     let hidden = "<style>.a { font: 12px/14px serif; --x: calc(1 + 2); display: none }</style>";
     let pieces = "<rect width='200' height='300'/><rect class='a' x='500' width='99' height='99'/>";
     assert_eq!(each(&measure(&format!("{hidden}{pieces}")), "area_mm2"), [60_000.0]);
+}
+
+#[test]
+fn a_pixel_is_that_of_the_program_which_the_file_names() {
+    let inkscape =
+        |version| format!("<svg xmlns:i='http://www.inkscape.org/namespaces/inkscape' i:version='{version}'>");
+    let illustrator = "<!-- Generator: Adobe Illustrator 24.0.0 --><svg>".to_owned();
+    for (start, dpi) in
+        [(illustrator, 72.0), (inkscape("0.48.4 r9939"), 90.0), (inkscape("0.92.3"), 96.0), (inkscape("1.3"), 96.0)]
+    {
+        let file = measure_file("a.svg", format!("{start}<rect width='720' height='100mm'/></svg>"), &[]);
+        assert_close(&file["metrics"]["area_mm2"], 720.0 / dpi * 25.4 * 100.0);
+    }
+}
+
+const PANEL: &str = "<path d='M0 0H300L320 500H0Z'/>";
+
+#[test]
+fn a_css_transform_has_units() {
+    let marked = |transform: &str| format!("{PANEL}<path {transform} d='M0 0h40'/>");
+    let css = marked("style='transform: translateX(1in) translate(3pt, 6pc) rotate(0.25turn)'");
+    assert_eq!(said(&compare(&marked("transform='translate(100 96) rotate(90)'"), &css, &[])), [""; 0]);
+}
+
+#[test]
+fn a_marker_draws_its_notch_across_the_line() {
+    let slit =
+        "<marker id='n' markerUnits='userSpaceOnUse' overflow='visible' orient='auto'><path d='M0 0V-8'/></marker>";
+    let by_marker = format!("{slit}{PANEL}<path d='M0 50V150V300V400' stroke='none' marker-mid='url(#n)'/>");
+    assert_eq!(said(&compare(&by_marker, &format!("{PANEL}<path d='M0 150h8M0 300h8'/>"), &[])), [""; 0]);
+    assert_eq!(
+        said(&compare(&by_marker, &by_marker.replace("V300", ""), &[])),
+        ["piece 1: 1 of 2 notches is gone, at the left edge"]
+    );
+}
+
+#[test]
+fn a_marker_may_be_on_a_line_within_itself() {
+    let file = measure(&format!("<g marker-end='url(#m)'><marker id='m'><path d='M0 0h1'/></marker>{PANEL}</g>"));
+    assert_eq!(each(&file, "area_mm2"), [155_000.0]);
+}
+
+#[test]
+fn a_clip_path_cuts_lines_and_fills() {
+    let window = "<clipPath id='c'><rect width='200' height='300'/></clipPath>";
+    let fill = measure(&format!(
+        "{window}<rect x='100' y='100' width='900' height='900' fill='red' stroke='none' clip-path='url(#c)'/>"
+    ));
+    assert_eq!(each(&fill, "area_mm2"), [20_000.0]);
+    let line = |clip: &str| format!("{window}{PANEL}<path {clip} d='M50 100V400'/>");
+    let case = compare(&line(""), &line("clip-path='url(#c)'"), &[]);
+    assert_eq!(said(&case), ["piece 1: inner line moved by up to 100 mm (limit 1)"]);
+}
+
+#[test]
+fn text_that_is_hidden_is_gone() {
+    let text =
+        |how: &str| format!("{PANEL}<text x='50' y='50' stroke='none' fill='red'><tspan {how}>Cut 2</tspan></text>");
+    for how in ["display='none'", "visibility='hidden'", "fill='none'", "font-size='0'", "fill='white'"] {
+        assert_says(&said(&compare(&text(""), &text(how), &[])).join("\n"), "the cutting instruction is gone");
+    }
+}
+
+#[test]
+fn a_piece_may_not_leave_the_page() {
+    let placed = |x: u32| sheet(&format!("<g transform='translate({x} 9)'>{PANEL}</g>"));
+    let folder = Folder::new().with("a.svg", placed(9)).with("b.svg", placed(1700)).with("c.svg", placed(1800));
+    let findings = |a, b| said(&folder.json(&["compare", a, b])["cases"][0]);
+    assert_eq!(findings("a.svg", "b.svg"), ["piece 1: the piece reaches 20 mm past the edge of the page (limit 1)"]);
+    let codes =
+        [("b.svg", "b.svg"), ("c.svg", "b.svg"), ("b.svg", "c.svg")].map(|(a, b)| folder.run(&["compare", a, b]).code);
+    assert_eq!(codes, [0, 0, 1]);
+    assert_says(
+        &findings("b.svg", "c.svg")[0],
+        "120 mm past the edge of the page (limit 1), and was 20 in the baseline",
+    );
+}
+
+#[test]
+fn what_cannot_be_applied_is_compared_as_it_is_written() {
+    let unapplied = [
+        "<mask id='m'><rect width='N' height='9'/></mask><g mask='url(#m)'/>",
+        "<g style='filter: blur(Npx)'/>",
+        "<image href='data:image/png;base64,N' width='9' height='9'/>",
+        "<foreignObject width='9' height='9'>N</foreignObject>",
+        "<style>@media print { path { stroke-width: N } }</style>",
+        "<style>@import 'N.css';</style>",
+        "<style>path:lang(xN) { display: none }</style>",
+        "<style>g { path { opacity: N } }</style>",
+        "<g style='translate: Npx'/>",
+        "<script>hide(N)</script>",
+        "<rect x='-9' y='N0' width='20' height='20' fill='white' stroke='none'/>",
+    ];
+    for markup in unapplied {
+        let with = |number| format!("{PANEL}{}", markup.replace('N', number));
+        let verdicts =
+            [with("1"), with("2"), PANEL.to_owned()].map(|after| compare(&with("1"), &after, &[])["verdict"].take());
+        assert_eq!(verdicts, ["pass", "review", "review"], "{markup}");
+    }
 }

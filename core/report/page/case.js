@@ -8,7 +8,8 @@ let mode = 'Overlay';
 async function casePage(row) {
   const detail = await detailOf(row);
   const subjects = subjectsOf(detail);
-  const ofSheet = detail.findings.filter((finding) => finding.object === null && !finding.explained_by);
+  const hasCard = new Set(subjects.flatMap((subject) => subject.findings));
+  const ofSheet = detail.findings.filter((it) => it.object === null && !it.explained_by && !hasCard.has(it));
   const sides = /** @type {const} */ (['baseline', 'candidate']).filter((side) => detail[side].length > 0);
   document.title = `imvar: ${row.name}`;
   if (mode === 'Step by step' && sides.length === 2) return [caseHeader(row, true), stepper(detail)];
@@ -105,7 +106,7 @@ function legend() {
 /** @param {Subject} subject */
 function subjectCard(subject) {
   const { name, before, after, findings } = subject;
-  const whole = new Camera(boundsOf([before, after]));
+  const whole = new Camera(frameOf(subject));
   const worst = findings.find((finding) => finding.spot);
   const isSmall = worst && sizeOf(closeUp(subject, worst)) < sizeOf(whole.home) / 2;
   const near = isSmall && mode !== 'Side by side' ? new Camera(closeUp(subject, worst)) : whole;

@@ -31,11 +31,53 @@ function moved({ name, paths }, [a, b, c, d, e, f]) {
 }
 
 /**
- * The objects that have findings, in the order of their worst, each with its candidate laid on its baseline.
+ * All that has findings and a place, in the order of its worst finding.
+ * @param {Detail} detail
+ */
+function subjectsOf(detail) {
+  /** @type {(subject: Subject) => number} */
+  const rank = ({ findings }) => (findings.length > 0 ? detail.findings.indexOf(findings[0]) : detail.findings.length);
+  return [...changedObjects(detail), ...changedRest(detail)].sort((a, b) => rank(a) - rank(b));
+}
+
+/**
+ * Each change in what belongs to no object, among the lines and the outlines around it.
  * @param {Detail} detail
  * @returns {Subject[]}
  */
-function subjectsOf({ findings, baseline, candidate, pairs }) {
+function changedRest({ findings, baseline, leftovers, rest }) {
+  return findings.flatMap((finding) => {
+    const { motion, box: own } = rest[finding.leftover ?? -1] ?? {};
+    if (!own) return [];
+    const margin = Math.max(sizeOf(own) / 5, 30);
+    /** @type {Box} */
+    const box = [own[0] - margin, own[1] - margin, own[2] + margin, own[3] + margin];
+    /** @type {(path: Figure['paths'][number]) => boolean} */
+    const isInView = (path) => {
+      const [left, bottom, right, top] = boundsOf([{ name: '', paths: [path] }]);
+      return left <= box[2] && right >= box[0] && bottom <= box[3] && top >= box[1];
+    };
+    const name = `Outside the pieces: ${finding.part}`;
+    const outlines = baseline.flatMap(({ paths }) => paths.filter(({ role }) => role === 'outline'));
+    const around = outlines.map((path) => ({ ...path, role: 'surroundings' }));
+    const [before, after] = [[...around, ...leftovers[0]], moved({ name, paths: leftovers[1] }, motion).paths].map(
+      (paths) => ({ name, paths: paths.filter(isInView) }),
+    );
+    return [{ name, before, after, findings: [finding], box }];
+  });
+}
+
+/** @param {Subject} subject */
+function frameOf({ box, before, after }) {
+  return box ?? boundsOf([before, after]);
+}
+
+/**
+ * The objects that have findings, each with its candidate laid on its baseline.
+ * @param {Detail} detail
+ * @returns {Subject[]}
+ */
+function changedObjects({ findings, baseline, candidate, pairs }) {
   const pairOf = new Map(pairs.map((pair) => [pair.baseline, pair]));
   const paired = new Set(pairs.map((pair) => pair.candidate));
   const byObject = new Map(
@@ -108,9 +150,9 @@ function overlay({ before, after }) {
  * @param {Finding} finding
  * @returns {Box}
  */
-function closeUp({ before, after }, finding) {
+function closeUp(subject, finding) {
   const { from, to } = finding.spot ?? { from: [0, 0], to: [0, 0] };
-  const size = sizeOf(boundsOf([before, after]));
+  const size = sizeOf(frameOf(subject));
   const reach = spotLength(finding) > 0 ? Math.min(size / 2, Math.max(4 * spotLength(finding), size / 60)) : size / 12;
   const [x, y] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
   return [x - reach, y - reach, x + reach, y + reach];
@@ -129,7 +171,9 @@ function sheetViewer(detail, side, isStill) {
     const isFlagged = flagged.has(namesakes.get(index) ?? object.name);
     return { object, classes: isFlagged ? 'candidate changed' : 'candidate' };
   });
-  return objectsViewer(objects, side, new Camera(boundsOf(detail[side])), isStill);
+  const leftovers = { name: '', paths: detail.leftovers[side === 'baseline' ? 0 : 1] };
+  const camera = new Camera(boundsOf([...detail[side], leftovers]));
+  return objectsViewer([{ object: leftovers, classes: 'candidate' }, ...objects], side, camera, isStill);
 }
 
 /**
@@ -146,7 +190,7 @@ function objectsViewer(objects, side, camera, isStill) {
     boxed.flatMap(({ object, box }) => {
       const [x, y] = at(centreOf(box));
       const fits = at([box[2], 0])[0] - at([box[0], 0])[0] > object.name.length * 5;
-      return fits ? [svg('text', { class: 'name', x, y }, object.name)] : [];
+      return fits && object.name ? [svg('text', { class: 'name', x, y }, object.name)] : [];
     });
   const scene = objects.map(({ object, classes }) => drawn(object, classes));
   const title = side === 'baseline' ? 'Baseline' : 'Candidate';
@@ -163,7 +207,7 @@ function thumbnails(detail) {
   const [subject] = subjectsOf(detail).filter((it) => it.findings.some((finding) => finding.severity === 'review'));
   if (!subject) return [sheetViewer(detail, detail.candidate.length > 0 ? 'candidate' : 'baseline', true)];
   const worst = subject.findings.find((finding) => finding.spot);
-  const whole = boundsOf([subject.before, subject.after]);
+  const whole = frameOf(subject);
   const near = worst ? closeUp(subject, worst) : whole;
   const boxes = sizeOf(near) < sizeOf(whole) / 2 ? [whole, near] : [whole];
   return boxes.map((box) => {

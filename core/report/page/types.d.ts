@@ -34,11 +34,14 @@ interface Results {
   groups: Group[];
   flagged: Row[];
   passed: [name: string, deviation: number][];
+  passedOver: [path: string, why: string][];
 }
 
 interface Finding {
   metric: string;
   object: string | null;
+  /** Its place in `Detail.rest`. */
+  leftover?: number;
   part?: string;
   value: number;
   baseline?: number;
@@ -62,6 +65,9 @@ interface Detail {
   baseline: Figure[];
   candidate: Figure[];
   pairs: { baseline: number; candidate: number; motion: number[]; fit: number[] }[];
+  /** The lines of no object, in the baseline and in the candidate. */
+  leftovers: Figure['paths'][];
+  rest: { motion: number[]; box: Box | null }[];
   map?: MapDetail;
   scan?: ScanDetail;
 }
@@ -106,12 +112,14 @@ type XY = [x: number, y: number];
 type Box = [left: number, bottom: number, right: number, top: number];
 type Child = Node | string | false | null | undefined;
 
-/** An object that has findings, with its two versions in the same coordinates. */
+/** An object that has findings, or a change in what belongs to none, with its two versions in the same coordinates. */
 interface Subject {
   name: string;
   before?: Figure;
   after?: Figure;
   findings: Finding[];
+  /** The part to look at, if that is not all of it. */
+  box?: Box;
 }
 
 /** A path of a map, in metres. */

@@ -8,10 +8,14 @@ pub mod json;
 pub mod junit;
 pub mod layer;
 pub mod markdown;
+mod passed_over;
+mod reading;
 mod report;
 pub mod text;
 mod trend;
 
 pub use groups::{Cause, Group};
+pub use passed_over::{PassedOver, Reason};
+pub use reading::Reading;
 pub use report::{Inputs, Report};
 pub use trend::Trend;

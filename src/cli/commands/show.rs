@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use imvar_engine::Catalog;
+use imvar_report::json;
+
+use crate::images::ProfileArgs;
+use crate::output::{self, Exit, Format};
+
+/// Draw how an image is read: each object, each line in its role, and what belongs to no object
+#[derive(Debug, Args)]
+#[command(after_help = "Example:\n  imvar show shirt.svg --output shirt-as-read.svg")]
+pub(super) struct Show {
+    /// The image
+    image: PathBuf,
+
+    /// Where to write the picture [default: a new file in the temporary folder]
+    #[arg(long, short, value_name = "FILE.svg")]
+    output: Option<PathBuf>,
+
+    #[command(flatten)]
+    profile: ProfileArgs,
+
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Show {
+    pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
+        let reading = imvar::show(catalog, &self.image, &self.profile.options())?;
+        // Beside the image, the picture would be taken for a pattern by the next command.
+        let picture = match &self.output {
+            Some(path) => path.clone(),
+            None => tempfile::Builder::new().prefix("imvar-show-").suffix(".svg").tempfile()?.keep()?.1,
+        };
+        let is_the_image =
+            picture.canonicalize().is_ok_and(|it| self.image.canonicalize().is_ok_and(|image| it == image));
+        ensure!(
+            !is_the_image,
+            "{}: the picture would replace the image. Give --output another name.",
+            picture.display()
+        );
+        std::fs::write(&picture, reading.svg()).with_context(|| format!("{} cannot be written", picture.display()))?;
+
+        output::print(|out| match self.format {
+            Format::Text => reading.text(out),
+            Format::Json => json::document(out, &reading),
+        })?;
+        output::note(format_args!("the picture is in {}. Open it in a browser.", picture.display()));
+        Ok(Exit::Passed)
+    }
+}

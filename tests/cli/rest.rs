@@ -1,0 +1,132 @@
+//! What belongs to no piece is compared too.
+
+use serde_json::Value;
+
+use crate::support::{Folder, assert_says, compare, measure, said, sheet};
+
+const PIECES: [&str; 2] = ["<path d='M0 0H300L320 500H0Z'/>", "<path d='M500 0H700L690 300H500Z'/>"];
+const HOOK: &str = "<path d='M0 900H200V1200'/>";
+
+fn with(rest: &str) -> String {
+    format!("{}{rest}", PIECES.concat())
+}
+
+fn moved(content: &str, transform: &str) -> String {
+    format!("<g transform='{transform}'>{content}</g>")
+}
+
+fn judged(before: &str, after: &str, flags: &[&str]) -> (Value, String) {
+    let mut case = compare(&with(before), &with(after), flags);
+    (case["verdict"].take(), said(&case).join("\n"))
+}
+
+#[test]
+fn a_line_of_no_piece_may_be_redrawn_or_laid_elsewhere() {
+    let redrawn =
+        "<path d='M200 1200V900' stroke='red' stroke-dasharray='3'/><polyline points='0,900 50,900 200,900'/>";
+    assert_eq!(judged(HOOK, redrawn, &[]), ("pass".into(), String::new()));
+    let bracket = format!("{HOOK}<path d='M20 920h50'/>");
+    let (verdict, words) = judged(&bracket, &moved(&bracket, "translate(2000 0) rotate(40)"), &[]);
+    assert_eq!(verdict, "pass");
+    assert_says(&words, "drawing of no piece moved");
+}
+
+#[test]
+fn any_other_change_in_it_needs_review_and_has_its_spot() {
+    let dart = format!("{HOOK}<path d='M50 950l10 90l10-90'/>");
+    let changes = [
+        (HOOK.to_owned(), String::new(), "line of no piece is gone: 500 mm of line"),
+        (String::new(), HOOK.to_owned(), "line of no piece is new: 500 mm of line"),
+        (HOOK.to_owned(), HOOK.replace("1200", "1230"), "line of no piece changed by up to 30 mm"),
+        (HOOK.to_owned(), moved(HOOK, "translate(5)"), "line of no piece moved 5 mm"),
+        (dart.clone(), dart.replace("M50", "M55"), "drawing of no piece changed by up to 5 mm"),
+        (dart.clone(), HOOK.to_owned(), "drawing of no piece lost 181.1 mm of line"),
+    ];
+    for (before, after, words) in changes {
+        let case = compare(&with(&before), &with(&after), &[]);
+        assert_eq!((&case["verdict"], said(&case)), (&"review".into(), vec![format!("sheet: {words}")]));
+        assert!(case["findings"][0]["spot"]["from"][1].as_f64().unwrap() <= -900.0, "{case}");
+    }
+}
+
+#[test]
+fn a_line_beside_a_piece_goes_along_with_it() {
+    let front = format!("{}<path d='M-30 100V400'/>", PIECES[0]);
+    let case =
+        compare(&format!("{front}{}", PIECES[1]), &(moved(&front, "translate(1500 700) rotate(90)") + PIECES[1]), &[]);
+    assert_eq!(said(&case), [""; 0]);
+}
+
+#[test]
+fn text_of_no_piece_may_change_only_in_its_dates() {
+    let caption = |text: &str| format!("<text y='900'>{text}</text>");
+    let before = caption("Shirt for Anna, 2026-01-05");
+    assert_eq!(judged(&before, &caption("Shirt for Anna, 2026-02-07"), &[]).0, "pass");
+    let other = caption("Shirt for Berta, 2026-01-05");
+    let words = "sheet: text \"Shirt for Anna, 2026-01-05\" of no piece → \"Shirt for Berta, 2026-01-05\"";
+    assert_eq!(judged(&before, &other, &[]), ("review".into(), words.into()));
+    assert_eq!(judged(&before, &other, &["--set=reader.ignore_text=shirt for *"]).0, "pass");
+    assert_eq!(judged(&before, &other, &["--set=rest.changes=note"]), ("pass".into(), words.into()));
+}
+
+#[test]
+fn furniture_is_a_note_only_where_its_name_and_its_shape_agree() {
+    let things = [
+        ("<g class='logo'><circle cx='900' cy='900' r='60' fill='red'/></g>", "pass"),
+        ("<g class='logo'><circle cx='900' cy='900' r='60'/></g>", "review"),
+        ("<g id='scalebox'><rect y='900' width='100' height='50'/><text y='920'>10 cm</text></g>", "pass"),
+        ("<g id='scalebox'><path d='M0 900h100v50z'/></g>", "review"),
+        ("<path class='legend' d='M0 900L NaN 4'/>", "pass"),
+    ];
+    for (thing, verdict) in things {
+        let (given, words) = judged(thing, "", &["--set=reader.ignore=legend"]);
+        assert_eq!(given, verdict, "{thing}");
+        assert_says(&words, "is gone");
+    }
+    assert_eq!(judged(things[0].0, "", &["--set=rest.furniture=review"]).0, "review");
+}
+
+#[test]
+fn a_test_square_may_move_but_not_change_its_size() {
+    let square = |side: u32| format!("<rect y='900' width='{side}' height='{side}'/><text y='920'>Test square</text>");
+    assert_eq!(judged(&square(100), &moved(&square(100), "translate(900)"), &[]).0, "pass");
+    let (verdict, words) = judged(&square(100), &moved(&square(90), "translate(900)"), &[]);
+    assert_eq!(verdict, "review");
+    assert_says(&words, "test square changed");
+}
+
+/// Block letters, 8 mm tall: a zero with its hole, and shapes of as many steps for the others.
+fn outlined(text: &str) -> String {
+    let letter = |(letter, place): (char, u32)| {
+        let x = 50 + 6 * place;
+        match letter {
+            '0' => format!("<ellipse cx='{x}' cy='200' rx='2.6' ry='4'/><ellipse cx='{x}' cy='200' rx='1.4' ry='3'/>"),
+            _ => format!(
+                "<path d='M{x} 200m-2.2-4h4.4v8h-4.4v-1h{}v-6H{}z'/>",
+                f64::from(letter as u8 % 32) / 8.0,
+                f64::from(x) - 2.2
+            ),
+        }
+    };
+    format!("<g fill='black' stroke='none'>{}</g>", text.chars().zip(0..).map(letter).collect::<String>())
+}
+
+#[test]
+fn lettering_is_no_mark_and_may_change_only_where_it_is_a_date() {
+    assert_eq!(measure(&with(&outlined("CUT20")))["metrics"]["line_count"], 8.0);
+    assert_eq!(judged(&outlined("APRIL2026"), &outlined("JULY2026"), &[]).0, "pass");
+    let (verdict, words) = judged(&outlined("CUT20"), &outlined("CUT10"), &[]);
+    assert_eq!(verdict, "review");
+    assert_says(&words, "lettering of no piece changed");
+}
+
+#[test]
+fn check_flags_a_sheet_that_is_mostly_not_understood() {
+    let folder =
+        Folder::new().with("a.svg", sheet(&with(HOOK))).with("b.svg", sheet(&with("<path d='M0 900H1500V1900'/>")));
+    assert_eq!(folder.json(&["check", "a.svg"])["files"][0]["metrics"]["rest_length_mm"], 500.0);
+    assert_eq!(folder.run(&["check", "a.svg"]).code, 0);
+    let flagged = folder.run(&["check", "b.svg"]);
+    assert_eq!(flagged.code, 1);
+    assert_says(&flagged.stdout, "48.9% of the lines belong to no piece");
+}
