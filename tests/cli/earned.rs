@@ -36,7 +36,7 @@ struct Stroke {
 fn stroke() -> impl Strategy<Value = Stroke> {
     let size = prop_oneof![3.0..12.0, 12.0..60.0, 60.0..350.0];
     let radii = prop::collection::vec(0.5..1.0, 3..7);
-    (0..5, (0.0..900.0, 0.0..900.0), size, 0.0..TAU, radii, prop::sample::select(&STYLES[..])).prop_map(
+    (0..5_u8, (0.0..900.0, 0.0..900.0), size, 0.0..TAU, radii, prop::sample::select(&STYLES[..])).prop_map(
         |(kind, centre, size, turn, radii, style): (u8, (f64, f64), f64, f64, Vec<f64>, _)| {
             let around = |radii: &[f64]| -> Vec<Vec2> {
                 let corner = |index: usize| Vec2::from_angle(TAU * index as f64 / radii.len() as f64) * radii[index];
