@@ -1,5 +1,5 @@
-//! Makes the scans and masks beside this folder, of an invented body with a liver and lesions:
-//! `cargo run -p phantom`.
+//! Makes the scans and masks beside this crate, of an invented body with a liver and lesions:
+//! `cargo run -p phantom --example scans`.
 
 use std::path::Path;
 
