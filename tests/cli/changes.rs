@@ -62,7 +62,7 @@ fn two_pieces_may_not_swap_their_names() {
     let case = compare(&named("Front", "Back"), &named("Back", "Front"), &[]);
     assert_eq!(
         said(&case),
-        ["Front: is now labelled \"Back\", as Back was", "Back: is now labelled \"Front\", as Front was"]
+        ["Back: is now labelled \"Front\", as Front was", "Front: is now labelled \"Back\", as Back was"]
     );
     assert_eq!(compare(&named("Front", "Back"), &named("Forepart", "Back"), &[])["verdict"], "pass");
 }

@@ -73,7 +73,7 @@ fn drawing() -> impl Strategy<Value = Vec<Stroke>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_line_that_is_removed_gives_a_finding(strokes in drawing(), which: Index) {

@@ -13,10 +13,10 @@ const BAND: &str = "<rect width='400' height='60'/>";
 #[test]
 fn pieces_may_be_shuffled_turned_and_renamed() {
     let before = piece("Front", "", FRONT) + &piece("Back", "translate(400)", BACK);
-    let after = piece("Front", "translate(900 900) rotate(117)", BACK) + &piece("Devant", "rotate(-90)", FRONT);
+    let after = piece("Dos", "translate(900 900) rotate(117)", BACK) + &piece("Devant", "rotate(-90)", FRONT);
     let case = compare(&before, &after, &[]);
     assert_eq!(case["verdict"], "pass");
-    assert_eq!(said(&case), ["Front: is now labelled \"Devant\"", "Back: is now labelled \"Front\""]);
+    assert_eq!(said(&case), ["Front: is now labelled \"Devant\"", "Back: is now labelled \"Dos\""]);
 }
 
 #[test]

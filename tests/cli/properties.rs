@@ -99,7 +99,7 @@ proptest! {
         let finding = finding.ok_or_else(|| TestCaseError::fail("the dent is not found"))?;
         let [x, y] = [0, 1].map(|axis| finding["spot"]["to"][axis].as_f64().unwrap());
         prop_assert!((finding["value"].as_f64().unwrap() - depth).abs() < 0.1, "{finding}");
-        // A scene has y upward.
-        prop_assert!(Point::new(x, -y).distance(tip) < 1.0, "{finding} is not at {tip}");
+        // A scene has y upward, from the corner of the page.
+        prop_assert!(Point::new(x - 5000.0, -y - 5000.0).distance(tip) < 1.0, "{finding} is not at {tip}");
     }
 }

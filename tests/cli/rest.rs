@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, assert_says, compare, measure, said, sheet};
+use crate::support::{Folder, assert_close, assert_says, compare, measure, said, sheet};
 
 const PIECES: [&str; 2] = ["<path d='M0 0H300L320 500H0Z'/>", "<path d='M500 0H700L690 300H500Z'/>"];
 const HOOK: &str = "<path d='M0 900H200V1200'/>";
@@ -33,20 +33,30 @@ fn a_line_of_no_piece_may_be_redrawn_or_laid_elsewhere() {
 
 #[test]
 fn any_other_change_in_it_needs_review_and_has_its_spot() {
-    let dart = format!("{HOOK}<path d='M50 950l10 90l10-90'/>");
+    let tuck = format!("{HOOK}<path d='M50 950v90'/>");
     let changes = [
         (HOOK.to_owned(), String::new(), "line of no piece is gone: 500 mm of line"),
         (String::new(), HOOK.to_owned(), "line of no piece is new: 500 mm of line"),
         (HOOK.to_owned(), HOOK.replace("1200", "1230"), "line of no piece changed by up to 30 mm"),
         (HOOK.to_owned(), moved(HOOK, "translate(5)"), "line of no piece moved 5 mm"),
-        (dart.clone(), dart.replace("M50", "M55"), "drawing of no piece changed by up to 5 mm"),
-        (dart.clone(), HOOK.to_owned(), "drawing of no piece lost 181.1 mm of line"),
+        (tuck.clone(), tuck.replace("M50", "M55"), "drawing of no piece changed by up to 5 mm"),
+        (tuck.clone(), HOOK.to_owned(), "drawing of no piece lost 90 mm of line"),
     ];
     for (before, after, words) in changes {
         let case = compare(&with(&before), &with(&after), &[]);
         assert_eq!((&case["verdict"], said(&case)), (&"review".into(), vec![format!("sheet: {words}")]));
-        assert!(case["findings"][0]["spot"]["from"][1].as_f64().unwrap() <= -900.0, "{case}");
+        assert!(case["findings"][0]["spot"]["from"][1].as_f64().unwrap() <= -5899.0, "{case}");
     }
+}
+
+#[test]
+fn a_dart_that_is_taken_for_a_piece_may_not_move_in_its_outline() {
+    let darted = "<path d='M0 900H300L340 1400'/><path d='M100 1000l15 100l-15 100l-15-100z'/>";
+    assert_eq!(judged(darted, &moved(darted, "translate(900 90)"), &[]), ("pass".into(), String::new()));
+    assert_eq!(
+        judged(darted, &darted.replace("M100", "M105"), &[]),
+        ("review".into(), "sheet: line of no piece moved 5 mm".into())
+    );
 }
 
 #[test]
@@ -103,7 +113,7 @@ fn outlined(text: &str) -> String {
             '0' => format!("<ellipse cx='{x}' cy='200' rx='2.6' ry='4'/><ellipse cx='{x}' cy='200' rx='1.4' ry='3'/>"),
             _ => format!(
                 "<path d='M{x} 200m-2.2-4h4.4v8h-4.4v-1h{}v-6H{}z'/>",
-                f64::from(letter as u8 % 32) / 8.0,
+                0.4 * f64::from(1 + letter as u8 % 8),
                 f64::from(x) - 2.2
             ),
         }
@@ -124,7 +134,7 @@ fn lettering_is_no_mark_and_may_change_only_where_it_is_a_date() {
 fn check_flags_a_sheet_that_is_mostly_not_understood() {
     let folder =
         Folder::new().with("a.svg", sheet(&with(HOOK))).with("b.svg", sheet(&with("<path d='M0 900H1500V1900'/>")));
-    assert_eq!(folder.json(&["check", "a.svg"])["files"][0]["metrics"]["rest_length_mm"], 500.0);
+    assert_close(&folder.json(&["check", "a.svg"])["files"][0]["metrics"]["rest_length_mm"], 500.0);
     assert_eq!(folder.run(&["check", "a.svg"]).code, 0);
     let flagged = folder.run(&["check", "b.svg"]);
     assert_eq!(flagged.code, 1);

@@ -24,7 +24,7 @@ fn draws_each_line_as_it_was_read_and_lists_the_names_for_a_profile() {
         assert_says(&output.stdout, line);
     }
     let front = ["outline", "detail", "notch"].map(|role| format!("{role}: Front <b> & co"));
-    assert_eq!(classes_drawn(&folder), [&front[..], &["furniture: logo".into(), "rest: line".into()]].concat());
+    assert_eq!(classes_drawn(&folder), [&["furniture: logo".into(), "rest: line".into()], &front[..]].concat());
 
     let ignoring = folder.json(&["show", "a.svg", "--output", "shown.svg", "--set=reader.ignore=guide"]);
     assert_eq!((&ignoring["rest"], &ignoring["furniture"]["ignored drawing"]), (&serde_json::json!({}), &1.into()));

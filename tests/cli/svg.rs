@@ -232,7 +232,7 @@ fn what_cannot_be_applied_is_compared_as_it_is_written() {
         "<style>@media print { path { stroke-width: N } }</style>",
         "<style>@import 'N.css';</style>",
         "<style>path:lang(xN) { display: none }</style>",
-        "<style>g { path { opacity: N } }</style>",
+        "<style>svg { path { opacity: N } }</style>",
         "<g style='translate: Npx'/>",
         "<script>hide(N)</script>",
         "<rect x='-9' y='N0' width='20' height='20' fill='white' stroke='none'/>",

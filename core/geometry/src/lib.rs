@@ -23,7 +23,7 @@ pub use corners::corners;
 pub use hausdorff::{Gap, farthest, hausdorff};
 pub use kurbo::{Line, Rect};
 pub use matching::{Matching, match_nearest};
-pub use polyline::{Station, bounds, length, signed_area, stations};
+pub use polyline::{Station, bounds, centre, length, signed_area, stations};
 pub use segments::{Hit, Nearest, Segments};
 pub use sides::{Stretch, common_stretches};
 pub use tangle::{Tangle, tangle};

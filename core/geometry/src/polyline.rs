@@ -13,6 +13,18 @@ pub fn signed_area(points: &[Point]) -> f64 {
     points.windows(2).map(|ends| (ends[0] - points[0]).cross(ends[1] - points[0])).sum::<f64>() / 2.0
 }
 
+/// The centre of mass of some lines or, if they have no length, of their points. It turns and shifts with them.
+pub fn centre<'p>(lines: impl IntoIterator<Item = &'p [Point]> + Clone) -> Point {
+    let weigh =
+        |(moment, mass): (Vec2, f64), (at, weight): (Point, f64)| (moment + at.to_vec2() * weight, mass + weight);
+    let segments = lines.clone().into_iter().flat_map(|line| line.windows(2));
+    let by_length =
+        segments.map(|ends| (ends[0].midpoint(ends[1]), ends[0].distance(ends[1]))).fold((Vec2::ZERO, 0.0), weigh);
+    let by_points = || lines.into_iter().flatten().map(|&point| (point, 1.0)).fold((Vec2::ZERO, 0.0), weigh);
+    let (moment, mass) = if by_length.1 > 0.0 { by_length } else { by_points() };
+    if mass > 0.0 { (moment / mass).to_point() } else { Point::ZERO }
+}
+
 /// The smallest upright box around the points; around none, a box that overlaps nothing.
 pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
     let nothing = Rect::new(f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY);

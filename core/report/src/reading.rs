@@ -53,7 +53,7 @@ pub struct Reading {
     pub rest: BTreeMap<String, usize>,
     /// Likewise for what is surely no part of the work.
     pub furniture: BTreeMap<String, usize>,
-    /// The classes, ids and layers that a profile's `[reader]` can name, the most used first.
+    /// The classes, ids and layers that a profile's `[reader]` can name, the most useful first.
     pub handles: Vec<Handle>,
     #[serde(skip)]
     scene: Scene<'static>,
@@ -68,7 +68,10 @@ impl Reading {
             leftovers.for_each(|leftover| *counts.entry(leftover.name().to_owned()).or_default() += 1);
             counts
         };
-        handles.sort_by_key(|handle| std::cmp::Reverse(handle.read_as.values().sum::<usize>()));
+        // An id such as `path1234` is an editor's counter, and is another after the next edit.
+        let is_counter =
+            |name: &str| name.starts_with(char::is_alphabetic) && name.matches(char::is_numeric).count() > 1;
+        handles.sort_by_key(|it| (is_counter(&it.name), std::cmp::Reverse(it.read_as.values().sum::<usize>())));
         let objects = scene.objects().map(|object| object.name().to_owned()).collect();
         Self { objects, rest: count(false), furniture: count(true), handles, scene }
     }
@@ -85,8 +88,8 @@ impl Reading {
     /// The picture, as an SVG file.
     pub fn svg(&self) -> String {
         let mut canvas = Canvas::new(&self.scene);
-        self.scene.objects().for_each(|object| canvas.object(object));
         self.scene.leftovers().for_each(|leftover| canvas.leftover(leftover));
+        self.scene.objects().for_each(|object| canvas.object(object));
         self.scene.objects().take(MOST_NAMES).for_each(|object| canvas.name(object));
 
         let (left, mut y) = (canvas.size.x + 2.0 * MARGIN_PX, MARGIN_PX);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use imvar_drawing::{Drawing, Format, Group, Ink, Nature};
+use imvar_drawing::{Drawing, Format, Group, Ink, Nature, Tip};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::aama;
@@ -130,8 +130,8 @@ impl<'d> Sheet<'d> {
             let Meaning { claim, hint, aside } = meanings[stroke.pen.group];
             let (has_arrows, of_heads) = arrows.get(&stroke.pen.group).copied().unwrap_or_default();
             let has_arrows = has_arrows && !stroke.is_ring();
-            // The size of an arrowhead follows the width of its line, which is style.
-            let is_head = stroke.pen.tip_of.is_some_and(|(line, _)| arrows.get(&line).is_some_and(|it| it.0));
+            let stroke = at_usual_width(stroke);
+            let is_head = stroke.pen.tip.is_some_and(|tip| arrows.get(&tip.line).is_some_and(|it| it.0));
             let claim = claim.or(is_head.then_some(Purpose::Detail));
             let stroke =
                 stroke.map_pen(|drawn| Pen { drawn, claim, hint: hint.or(of_heads), has_arrows, mending: None });
@@ -197,15 +197,23 @@ fn meanings(drawing: &Drawing, conventions: &Conventions) -> Vec<Meaning> {
 /// By the group of a line: whether markers give it an arrowhead at each end, and what their names suggest.
 fn arrows(strokes: &[imvar_drawing::Stroke], meanings: &[Meaning]) -> HashMap<usize, (bool, Option<Purpose>)> {
     let mut ends: HashMap<usize, ([bool; 2], Option<Purpose>)> = HashMap::new();
-    for tip in strokes {
-        // A slit or a dot at the end of a line is a mark of its own.
-        if let Some((line, is_start)) =
-            tip.pen.tip_of.filter(|_| tip.points.len() > 2 && recognise::circle(tip).is_none())
-        {
-            let (has_head, hint) = ends.entry(line).or_default();
-            has_head[usize::from(is_start)] = true;
-            *hint = hint.or(meanings[tip.pen.group].hint.filter(|&it| it != Purpose::Notch));
-        }
+    for (head, tip) in strokes.iter().filter_map(|stroke| Some((stroke, as_head(stroke)?))) {
+        let (has_head, hint) = ends.entry(tip.line).or_default();
+        has_head[usize::from(tip.is_start)] = true;
+        *hint = hint.or(meanings[head.pen.group].hint.filter(|&it| it != Purpose::Notch));
     }
     ends.into_iter().map(|(line, (has_head, hint))| (line, (has_head == [true; 2], hint))).collect()
+}
+
+/// A slit or a dot at the end of a line is no arrowhead, but a mark of its own.
+fn as_head(stroke: &imvar_drawing::Stroke) -> Option<Tip> {
+    stroke.pen.tip.filter(|_| stroke.points.len() > 2 && recognise::circle(stroke).is_none())
+}
+
+/// An arrowhead may grow with the width of its line, which is only style.
+fn at_usual_width(stroke: imvar_drawing::Stroke) -> imvar_drawing::Stroke {
+    const USUAL_MM: f64 = 0.5;
+    let Some(Tip { at, width: Some(width), .. }) = as_head(&stroke) else { return stroke };
+    let points = stroke.points.iter().map(|&point| at + (point - at) * (USUAL_MM / width)).collect();
+    imvar_drawing::Stroke::new(points, stroke.segments, stroke.pen)
 }

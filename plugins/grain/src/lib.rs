@@ -4,8 +4,8 @@ use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics
 
 const TURN: Metric =
     Metric::new("grain_turn_deg", "turn of the grainline", "°").means("The angle between the grainlines, from 0 to 90");
-const GRAIN_LOST_OR_ADDED: Metric =
-    Metric::new("grain_lost_or_added", "grainline on one side only", "").means("1 if only one version has a grainline");
+const GRAIN_LOST_OR_ADDED: Metric = Metric::new("grain_lost_or_added", "grainline on one side only", "")
+    .means("1 if the versions have unequal numbers of grainlines");
 const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm")
     .means("How far the ends of the fold line are from the old one");
 const FOLD_LOST_OR_ADDED: Metric =
@@ -35,6 +35,11 @@ impl Invariant for Grain {
                         .words(format!("the grainline is {state}"));
                 }
                 Worst::Neither => {}
+            }
+            let [before, after] = [pair.baseline, pair.candidate].map(|piece| piece.paths_of(Role::GRAIN).count());
+            // A format may keep only one.
+            if before != after && before.min(after) > 0 && comparison.is_same_format() {
+                out.record(pair, GRAIN_LOST_OR_ADDED, 1.0).words(format!("grainlines: {before} → {after}"));
             }
             match worst(pair, Role::FOLD, distance_between) {
                 Worst::Apart(shift, was, is) => {

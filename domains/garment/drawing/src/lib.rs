@@ -17,7 +17,7 @@ use std::path::Path;
 
 pub use drawing::{Drawing, Format, Group, Label, Nature, Unread};
 use imvar_engine::ReadError;
-pub use stroke::{Ink, Pen, Pointer, Stroke, TOUCHING_MM, diagonal};
+pub use stroke::{Ink, Pen, Pointer, Stroke, TOUCHING_MM, Tip, diagonal};
 
 /// The length of an inch.
 pub const MM_PER_INCH: f64 = 25.4;

@@ -1,6 +1,6 @@
 //! One unbroken line, and what it is drawn with.
 
-use imvar_geometry::bounds;
+use imvar_geometry::{bounds, centre};
 use kurbo::{Point, Rect, Vec2};
 
 /// Ends this near each other are one point: exporters round to 0.01 mm, and relative coordinates add that up.
@@ -14,6 +14,9 @@ pub struct Stroke<P = Pen> {
     pub points: Vec<Point>,
     /// The box around its points.
     pub bounds: Rect,
+    /// The centre of mass of its line.
+    pub centre: Point,
+    size: f64,
     /// How many lines and curves the file draws it with.
     pub segments: usize,
     /// All else that is known of it.
@@ -34,12 +37,26 @@ pub struct Pen {
     pub group: usize,
     /// The group of the placed symbol that it is part of.
     pub symbol: Option<usize>,
-    /// Where a marker draws it at an end of another line: that line's group, and whether it is at the start.
-    pub tip_of: Option<(usize, bool)>,
+    /// Where it is, if a marker draws it at an end of another line.
+    pub tip: Option<Tip>,
     /// Its `data-seam` attribute. A path that has one is read even if nothing paints it.
     pub seam: Option<String>,
     /// What a DXF's point has besides its place.
     pub pointer: Option<Pointer>,
+}
+
+/// An end of a line that has a marker.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Tip {
+    /// The line's group.
+    pub line: usize,
+    /// Whether it is the line's start.
+    pub is_start: bool,
+    /// Its place.
+    pub at: Point,
+    /// The line's width, if the marker's size follows that.
+    pub width: Option<f64>,
 }
 
 /// How a stroke shows.
@@ -77,18 +94,20 @@ impl<P> Stroke<P> {
         /// A gap that is a larger share of a tiny stroke is meant.
         const GAP_SHARE: f64 = 0.1;
         points.dedup_by(|a, b| a.distance_squared(*b) < SAME_MM * SAME_MM);
-        let bounds = bounds(points.iter().copied());
+        let centre = centre([&points[..]]);
+        let size = 2.0 * points.iter().map(|point| point.distance_squared(centre)).fold(0.0, f64::max).sqrt();
         if let [first, _, _, .., last] = &mut points[..]
-            && first.distance(*last) <= TOUCHING_MM.min(GAP_SHARE * diagonal(bounds))
+            && first.distance(*last) <= TOUCHING_MM.min(GAP_SHARE * size)
         {
             *last = *first;
         }
-        Self { points, bounds, segments, pen }
+        Self { bounds: bounds(points.iter().copied()), points, centre, size, segments, pen }
     }
 
     /// The same line with another pen.
     pub fn map_pen<Q>(self, change: impl FnOnce(P) -> Q) -> Stroke<Q> {
-        Stroke { points: self.points, bounds: self.bounds, segments: self.segments, pen: change(self.pen) }
+        let Self { points, bounds, centre, size, segments, pen } = self;
+        Stroke { points, bounds, centre, size, segments, pen: change(pen) }
     }
 
     /// Whether it ends where it starts.
@@ -106,9 +125,9 @@ impl<P> Stroke<P> {
         self.points[self.points.len() - 1]
     }
 
-    /// The diagonal of its box.
+    /// The diameter of the circle about its centre that holds it: a rectangle's diagonal, however that is turned.
     pub fn size(&self) -> f64 {
-        diagonal(self.bounds)
+        self.size
     }
 
     /// Joins its end to its start, and returns the width of the gap.

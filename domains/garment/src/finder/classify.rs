@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use imvar_api::Role;
-use imvar_drawing::{Group, Ink, TOUCHING_MM, diagonal};
+use imvar_drawing::{Group, Ink, TOUCHING_MM};
 use imvar_geometry::{Segments, stations};
 use kurbo::{Line, Point};
 
@@ -36,10 +36,12 @@ pub(super) fn classify(piece: &mut Piece, mut strokes: Vec<Stroke>, setting: &Se
     let cut_line = Segments::of_all(piece.cut_lines.iter().map(|line| line.points.iter().copied()));
     notches::take(piece, &mut strokes, [&cut_line, setting.outline], setting);
 
-    let strays = strokes.extract_if(.., |it| !setting.owns_all && !is_on_cloth(it, &cut_line, setting)).collect();
+    let strays = strokes
+        .extract_if(.., |it| !setting.owns_all && !is_on_cloth(it, &piece.outline, &cut_line, setting))
+        .collect();
     for stroke in strokes {
         if is_drill_hole(&stroke, setting.sizes) {
-            let hole = Sign::symbol(Role::MARK, "drill hole", [stroke.bounds.center()], vec![as_drilled(stroke)]);
+            let hole = Sign::symbol(Role::MARK, "drill hole", [stroke.centre], vec![as_drilled(stroke)]);
             piece.signs.push(Sign { is_to_scale: true, ..hole });
         } else if let Some(axis) = buttonhole(&stroke, setting.sizes) {
             piece.signs.push(Sign::symbol(Role::MARK, "buttonhole", [axis.p0, axis.p1], vec![stroke]));
@@ -91,9 +93,9 @@ fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, sizes, 
 }
 
 /// Whether a stroke reaches onto the piece or its allowance, and is not a line across the whole sheet.
-fn is_on_cloth(stroke: &Stroke, cut_line: &Segments, Setting { outline, .. }: &Setting) -> bool {
+fn is_on_cloth(stroke: &Stroke, piece: &Stroke, cut_line: &Segments, Setting { outline, .. }: &Setting) -> bool {
     const SAMPLES: usize = 16;
-    /// A line on a piece may overshoot it, but not to this many times its diagonal.
+    /// A line on a piece may overshoot it, but not to this many times its size.
     const ACROSS_THE_SHEET: f64 = 1.5;
     let is_on_it = |point: Point| {
         let allowance = || cut_line.nearest(point).map_or(0.0, |edge| outline.distance(edge.point));
@@ -101,8 +103,7 @@ fn is_on_cloth(stroke: &Stroke, cut_line: &Segments, Setting { outline, .. }: &S
     };
     let mut places =
         [stroke.start(), stroke.end()].into_iter().chain(stations(&stroke.points, SAMPLES).map(|it| it.point));
-    stroke.pen.claim.is_some()
-        || (stroke.size() <= ACROSS_THE_SHEET * diagonal(outline.bounds()) && places.any(is_on_it))
+    stroke.pen.claim.is_some() || (stroke.size() <= ACROSS_THE_SHEET * piece.size() && places.any(is_on_it))
 }
 
 fn is_drill_hole(stroke: &Stroke, sizes: Sizes) -> bool {

@@ -23,14 +23,14 @@ pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], 
             && middle.any(|it| captions.near(it.point, ON_EDGE_MM).next().is_some())
     };
     let lines: std::collections::HashSet<_> = strokes.iter().filter(is_dimension).map(|it| it.pen.group).collect();
-    let is_part = |it: &mut Stroke| lines.contains(&it.pen.tip_of.map_or(it.pen.group, |(line, _)| line));
+    let is_part = |it: &mut Stroke| lines.contains(&it.pen.tip.map_or(it.pen.group, |tip| tip.line));
     rest.add_named(strokes.extract_if(.., is_part).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
 }
 
 /// Gives a piece the strokes that are its grainlines and fold marks, with their arrowheads.
 pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setting) {
     let is_small = |stroke: &Stroke| stroke.size() <= setting.sizes.figure();
-    let could_be_head = |it: &Stroke| it.pen.tip_of.is_some() || (is_small(it) && it.pen.claim.is_none());
+    let could_be_head = |it: &Stroke| it.pen.tip.is_some() || (is_small(it) && it.pen.claim.is_none());
     let mut heads = Boxes::default();
     strokes
         .iter()
@@ -38,11 +38,11 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
         .filter(|(_, it)| could_be_head(it))
         .for_each(|(index, it)| heads.insert(index, it.bounds));
 
-    let mut taken = vec![false; strokes.len()];
+    let (mut found, mut taken) = (Vec::new(), vec![false; strokes.len()]);
     for (index, stroke) in strokes
         .iter()
         .enumerate()
-        .filter(|(_, it)| it.points.len() > 1 && it.pen.claim != Some(Purpose::Detail) && it.pen.tip_of.is_none())
+        .filter(|(_, it)| it.points.len() > 1 && it.pen.claim != Some(Purpose::Detail) && it.pen.tip.is_none())
     {
         let last = stroke.points.len() - 1;
         let [at_start, at_end] = [(0, 1), (last, last - 1)].map(|(tip, before)| {
@@ -51,19 +51,25 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
             let is_drawn_head =
                 |it: &Stroke| recognise::is_head(it, tip, direction) && (last == 3 || !setting.is_on_edge(tip));
             let is_head =
-                |it: &Stroke| it.pen.tip_of.map_or_else(|| is_drawn_head(it), |(line, _)| line == stroke.pen.group);
+                |it: &Stroke| it.pen.tip.map_or_else(|| is_drawn_head(it), |tip| tip.line == stroke.pen.group);
             let near = heads.near(tip, setting.sizes.symbol).filter(|&head| head != index && !taken[head]);
             near.filter(|&head| is_head(&strokes[head])).collect::<Vec<_>>()
         });
-        let is_drawn = |heads: &[usize]| heads.iter().any(|&head| strokes[head].pen.tip_of.is_none());
+        let is_drawn = |heads: &[usize]| heads.iter().any(|&head| strokes[head].pen.tip.is_none());
         let has_arrows = stroke.pen.has_arrows || (is_drawn(&at_start) && is_drawn(&at_end));
         if let Some((role, line)) = meaning(stroke, has_arrows, setting).filter(|_| !taken[index]) {
             let parts = [index].into_iter().chain(at_start).chain(at_end);
             let parts = parts.filter(|&part| !std::mem::replace(&mut taken[part], true));
-            piece.signs.push(Sign::symbol(role, "", [line.p0, line.p1], parts.map(|it| strokes[it].clone()).collect()));
+            found.push(Sign::symbol(role, "", [line.p0, line.p1], parts.map(|it| strokes[it].clone()).collect()));
         }
     }
     extract(strokes, &taken);
+    // One along the grain and one across it. More are dimensions or pleats, whose places matter as a grainline's does not.
+    let is_guessed = |sign: &Sign| sign.role == Role::GRAIN && sign.strokes[0].pen.said().is_none();
+    if found.iter().filter(|sign| is_guessed(sign)).count() > 2 {
+        strokes.extend(found.extract_if(.., |sign| is_guessed(sign)).flat_map(|sign| sign.strokes));
+    }
+    piece.signs.extend(found);
     let is_named_head = |it: &mut Stroke| matches!(it.pen.said(), Some(Purpose::Grain | Purpose::Fold)) && is_small(it);
     piece.details.extend(strokes.extract_if(.., is_named_head));
 }

@@ -1,11 +1,12 @@
 //! Rectangles that belong to the sheet and to no piece: test squares, grids and frames.
 
 use imvar_drawing::{Group, MM_PER_INCH};
-use imvar_geometry::Boxes;
+use imvar_geometry::{Boxes, Segments};
 use kurbo::Rect;
 
 use super::recognise::{Rectangle, rectangle};
 use super::{extract, mending, parallel};
+use crate::piece::cutting;
 use crate::rest::{Kind, Rest};
 use crate::sheet::{Label, Purpose, Stroke};
 
@@ -30,21 +31,23 @@ pub(super) fn set_aside(
     });
     let guessed = take(rings, |ring, shape, _| captions(ring).any(|label| gives_its_size(&labels[label].text, shape)));
 
-    let mut is_caption = vec![false; labels.len()];
     for (squares, is_sure) in [(named, true), (guessed, false)] {
-        for square in squares {
-            let is_own = |label: &Label| {
-                square.bounds.contains(label.at)
-                    || rectangle(&square).is_some_and(|it| names_a_test_square(&label.text, it))
-            };
-            for label in captions(&square).filter(|&label| is_own(&labels[label])) {
-                if !std::mem::replace(&mut is_caption[label], true) {
-                    rest.add_text(labels[label].clone(), is_sure);
-                }
-            }
-            rest.add_figure(Kind::TestSquare, is_sure, mending::undo(square));
+        squares.into_iter().for_each(|square| rest.add_figure(Kind::TestSquare, is_sure, mending::undo(square)));
+    }
+
+    let (mut is_caption, mut taken) = (vec![false; labels.len()], Vec::new());
+    for (is_sure, square) in rest.test_squares() {
+        let area = Segments::new(square.points.iter().copied());
+        // A square may lie on a piece, and over what is written there.
+        let is_own = |label: &Label| {
+            let names_it = || rectangle(square).is_some_and(|shape| names_a_test_square(&label.text, shape));
+            (area.encloses(label.at) || names_it()) && !cutting::is_instruction(&label.text)
+        };
+        for label in captions(square).filter(|&label| is_own(&labels[label])) {
+            taken.extend((!std::mem::replace(&mut is_caption[label], true)).then(|| (labels[label].clone(), is_sure)));
         }
     }
+    taken.into_iter().for_each(|(label, is_sure)| rest.add_text(label, is_sure));
     extract(labels, &is_caption);
     for grid in
         take(rings, |ring, _, others| ring.pen.is_tiled && others.iter().any(|it| ring.bounds.contains_rect(it.bounds)))

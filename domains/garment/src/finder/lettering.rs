@@ -4,10 +4,10 @@ use imvar_drawing::Ink;
 use imvar_geometry::{Boxes, length, signed_area};
 use kurbo::{Point, Rect};
 
-use crate::rest::{Kind, Rest, centre};
+use crate::rest::{Kind, Rest};
 use crate::sheet::Stroke;
 
-/// No letter has a longer diagonal.
+/// No letter is larger.
 pub(super) const LETTERING_MM: f64 = 40.0;
 /// Two letters are in one text if their centres are within this many radii of the larger, as across a space.
 const NEIGHBOURS: f64 = 3.2;
@@ -28,7 +28,7 @@ pub(super) fn set_aside(strokes: &mut Vec<Stroke>, rest: &mut Rest) {
     if strokes.iter().all(is_small_fill) {
         return;
     }
-    let fills = strokes.iter().enumerate().filter(|(_, it)| is_small_fill(it) && it.pen.tip_of.is_none());
+    let fills = strokes.iter().enumerate().filter(|(_, it)| is_small_fill(it) && it.pen.tip.is_none());
     let rings: Vec<_> = fills.map(|(index, stroke)| Ring::new(index, stroke)).collect();
 
     let mut is_letter = vec![false; strokes.len()];
@@ -45,8 +45,7 @@ pub(super) fn set_aside(strokes: &mut Vec<Stroke>, rest: &mut Rest) {
 
 impl Ring {
     fn new(index: usize, stroke: &Stroke) -> Self {
-        let centre = centre([&stroke.points[..]]);
-        let radius = stroke.points.iter().map(|point| point.distance(centre)).fold(0.0, f64::max);
+        let (centre, radius) = (stroke.centre, stroke.size() / 2.0);
         Self { stroke: index, centre, radius, length: length(&stroke.points), area: signed_area(&stroke.points).abs() }
     }
 

@@ -110,11 +110,11 @@ fn share_out(labels: Vec<Label>, owners: &Owners, pieces: &mut [Piece], rest: &m
 /// still reads as the same pattern.
 #[derive(Clone, Copy, Debug)]
 struct Sizes {
-    /// The least diagonal of a piece.
+    /// The least size of a piece.
     piece: f64,
     /// The greatest diameter of a notch symbol, a button or a drill hole.
     symbol: f64,
-    /// The greatest diagonal of a notch that is a plain stroke.
+    /// The greatest size of a notch that is a plain stroke.
     notch: f64,
 }
 
@@ -133,7 +133,7 @@ impl Sizes {
         Self { piece, symbol, notch }
     }
 
-    /// The greatest diagonal of a symbol with all its parts, or of an arrowhead.
+    /// The greatest size of a symbol with all its parts, or of an arrowhead.
     fn figure(self) -> f64 {
         2.0 * self.symbol
     }

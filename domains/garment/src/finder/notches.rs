@@ -2,7 +2,7 @@
 
 use imvar_api::Role;
 use imvar_drawing::{Ink, TOUCHING_MM};
-use imvar_geometry::{Segments, bounds};
+use imvar_geometry::{Segments, centre};
 use kurbo::{Line, Point};
 
 use super::ON_EDGE_MM;
@@ -29,8 +29,7 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, edges: [&Segmen
             pen.claim.is_none() && stroke.size() <= setting.sizes.notch && !matches!(pen.ink, Ink::Dashed(_));
         let place = (is_said || is_plain).then(|| edges.iter().find_map(|edge| meeting(&stroke, edge))).flatten();
         // Past the limit the file is refused.
-        let Some(place) = place.or(is_said.then(|| stroke.bounds.center())).filter(|_| figures.len() <= MOST_MARKS)
-        else {
+        let Some(place) = place.or(is_said.then_some(stroke.centre)).filter(|_| figures.len() <= MOST_MARKS) else {
             others.push(stroke);
             continue;
         };
@@ -53,7 +52,7 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, edges: [&Segmen
         let pen = &strokes[0].pen;
         let kind = if pen.claim.is_some() { aama::notch_kind(&setting.groups[pen.group]) } else { "" };
         let strokes = strokes.into_iter().map(as_cut).collect();
-        Sign { role: Role::NOTCH, points: vec![bounds(places).center()], kind, strokes, is_to_scale: true }
+        Sign { role: Role::NOTCH, points: vec![middle(&places)], kind, strokes, is_to_scale: true }
     }));
 }
 
@@ -65,7 +64,7 @@ impl Figure {
         let joins = |point: Point| !is_elsewhere() || edges.iter().all(|edge| edge.distance(point) > ON_EDGE_MM);
         let touches = |a: &Stroke, b: &Stroke| {
             let line = Segments::new(a.points.iter().copied());
-            [b.start(), b.end(), b.bounds.center()].into_iter().any(|it| line.distance(it) <= TOUCHING_MM && joins(it))
+            [b.start(), b.end(), b.centre].into_iter().any(|it| line.distance(it) <= TOUCHING_MM && joins(it))
         };
         self.strokes.iter().any(|own| {
             own.pen.symbol == stroke.pen.symbol
@@ -97,6 +96,12 @@ fn meeting(stroke: &Stroke, edge: &Segments) -> Option<Point> {
             edge.crossings(Line::new(ends[0], ends[1]), |hit| places.push(ends[0].lerp(ends[1], hit.along)));
         }
     }
-    let middle = bounds(places.iter().copied()).center();
-    (!places.is_empty()).then(|| edge.nearest(middle)).flatten().map(|nearest| nearest.point)
+    (!places.is_empty()).then(|| edge.nearest(middle(&places))).flatten().map(|nearest| nearest.point)
+}
+
+/// Midway between the two that are farthest apart, however many lie between.
+fn middle(places: &[Point]) -> Point {
+    let farthest = |from: Point| places.iter().copied().max_by(|a, b| a.distance(from).total_cmp(&b.distance(from)));
+    let end = farthest(centre(places.chunks(1))).unwrap_or_default();
+    end.midpoint(farthest(end).unwrap_or(end))
 }

@@ -14,8 +14,9 @@ pub(super) struct Owners<'g> {
     contents: Vec<Vec<usize>>,
     outlines: Vec<Segments>,
     areas: Vec<f64>,
+    /// How far outside each piece anything of its own can be.
+    reaches: Vec<f64>,
     outline_groups: Vec<usize>,
-    /// Around each piece, as far out as anything of its own can be.
     surroundings: Boxes,
 }
 
@@ -28,11 +29,10 @@ impl<'g> Owners<'g> {
         }
         let outlines: Vec<_> = pieces.iter().map(|piece| Segments::new(piece.outline.points.iter().copied())).collect();
         let areas = pieces.iter().map(|piece| signed_area(&piece.outline.points).abs()).collect();
-        let surroundings = Boxes::new(outlines.iter().map(|outline| {
-            let reach = parallel::widest_allowance(outline);
-            outline.bounds().inflate(reach, reach)
-        }));
-        Self { groups, contents, outlines, areas, outline_groups, surroundings }
+        let reaches: Vec<_> = outlines.iter().map(parallel::widest_allowance).collect();
+        let surroundings =
+            Boxes::new(outlines.iter().zip(&reaches).map(|(it, &reach)| it.bounds().inflate(reach, reach)));
+        Self { groups, contents, outlines, areas, reaches, outline_groups, surroundings }
     }
 
     pub(super) fn outline(&self, piece: usize) -> &Segments {
@@ -97,7 +97,7 @@ impl<'g> Owners<'g> {
             let outline = &self.outlines[piece];
             let outside = places.iter().map(|&it| if outline.encloses(it) { 0.0 } else { outline.distance(it) });
             let (sum, least) = outside.fold((0.0, f64::INFINITY), |(sum, least), it| (sum + it, it.min(least)));
-            (least <= parallel::widest_allowance(outline)).then_some((piece, sum))
+            (least <= self.reaches[piece]).then_some((piece, sum))
         };
         let (own, others): (Vec<_>, Vec<_>) =
             nearby.into_iter().partition(|piece| allowed.binary_search(piece).is_ok());

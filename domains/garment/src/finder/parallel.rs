@@ -1,6 +1,6 @@
 //! Whether one line follows another at a distance, as a cut line follows a seam line.
 
-use imvar_drawing::{TOUCHING_MM, diagonal};
+use imvar_drawing::TOUCHING_MM;
 use imvar_geometry::{Segments, Station, length, signed_area, stations};
 use kurbo::Point;
 
@@ -11,8 +11,13 @@ const DEEPEST_MM: f64 = 60.0;
 
 /// The widest allowance: a deep hem, or more on a sheet that is larger than life.
 pub(super) fn widest_allowance(outline: &Segments) -> f64 {
-    const SHARE_OF_DIAGONAL: f64 = 0.1;
-    (SHARE_OF_DIAGONAL * diagonal(outline.bounds())).max(DEEPEST_MM)
+    /// A tenth of a square's diagonal.
+    const SHARE_OF_PERIMETER: f64 = 0.035;
+    (SHARE_OF_PERIMETER * perimeter(outline)).max(DEEPEST_MM)
+}
+
+fn perimeter(outline: &Segments) -> f64 {
+    outline.lines().iter().map(|line| line.length()).sum()
 }
 
 /// Whether the outer of two rings is the inner one with an allowance, and not a piece with a pocket drawn on it.
@@ -37,6 +42,12 @@ pub(crate) fn is_allowance_of(outer: &[Point], inner: &[Point]) -> bool {
     course.on_it > TWICE || follows_all_round || course.evenly >= EVEN
 }
 
+/// The share of a line that is inside another, which counts as closed.
+pub(super) fn share_inside(line: &[Point], other: &[Point]) -> f64 {
+    let area = Segments::new(other.iter().chain(other.first()).copied());
+    stations(line, SAMPLES as usize).filter(|station| area.encloses(station.point)).count() as f64 / SAMPLES
+}
+
 /// Whether two rings share more of their length than they keep apart, as a front that is drafted over its back does.
 pub(super) fn share_their_edges(outer: &[Point], inner: &[Point]) -> bool {
     let course = Course::of([outer], &Segments::new(inner.iter().copied()));
@@ -50,8 +61,8 @@ pub(super) fn follow_as_an_allowance<'p>(lines: impl IntoIterator<Item = &'p [Po
     /// Along a still shorter seam, this share must keep one width.
     const EVEN: f64 = 0.6;
     let course = Course::of(lines, outline);
-    let perimeter: f64 = outline.lines().iter().map(|line| line.length()).sum();
-    let follows_far = course.alongside >= ALONGSIDE.0 && course.alongside * course.length >= ALONGSIDE.1 * perimeter;
+    let follows_far =
+        course.alongside >= ALONGSIDE.0 && course.alongside * course.length >= ALONGSIDE.1 * perimeter(outline);
     follows_far || course.evenly >= EVEN
 }
 

@@ -13,7 +13,7 @@ pub(crate) fn circle<P>(stroke: &imvar_drawing::Stroke<P>) -> Option<f64> {
     /// An octagon is as coarse as exporters draw a small circle.
     const FEWEST_POINTS: usize = 9;
     const WOBBLE: f64 = 0.08;
-    let (centre, radius) = (stroke.bounds.center(), stroke.bounds.size().max_side() / 2.0);
+    let (centre, radius) = (stroke.centre, stroke.size() / 2.0);
     let is_on_it = |point: &Point| (point.distance(centre) - radius).abs() <= WOBBLE * radius;
     (stroke.is_ring() && stroke.points.len() >= FEWEST_POINTS && stroke.points.iter().all(is_on_it))
         .then_some(2.0 * radius)
@@ -76,7 +76,7 @@ pub(super) fn arrow(stroke: &Stroke) -> Option<Line> {
 pub(super) fn is_head(stroke: &Stroke, tip: Point, direction: Vec2) -> bool {
     /// A V, a triangle or a barbed triangle, with a vertex on the shaft.
     const POINTS: RangeInclusive<usize> = 3..=6;
-    let is_at_tip = stroke.bounds.inflate(TOUCHING_MM, TOUCHING_MM).contains(tip);
+    let is_at_tip = stroke.centre.distance(tip) <= stroke.size() / 2.0 + TOUCHING_MM;
     let foremost =
         || stroke.points.iter().max_by(|a, b| a.to_vec2().dot(direction).total_cmp(&b.to_vec2().dot(direction)));
     is_at_tip

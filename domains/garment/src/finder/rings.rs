@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use imvar_drawing::Ink;
-use imvar_geometry::{Boxes, Segments, length};
+use imvar_geometry::{Boxes, Segments, length, signed_area};
 
 use super::lettering::LETTERING_MM;
 use super::{Sizes, chains, extract, furniture, mending, parallel, recognise};
@@ -20,7 +20,7 @@ pub(super) fn candidates(strokes: Vec<Stroke>, sizes: Sizes) -> (Vec<Stroke>, Ve
     let could_bound = |stroke: &Stroke| match (stroke.pen.claim, stroke.pen.ink) {
         _ if stroke.pen.seam.is_some() && !stroke.is_ring() => false,
         (Some(Purpose::SeamLine), _) => true,
-        _ if are_claimed || stroke.pen.has_arrows || stroke.pen.tip_of.is_some() => false,
+        _ if are_claimed || stroke.pen.has_arrows || stroke.pen.tip.is_some() => false,
         (Some(claim), _) => claim == Purpose::CutLine,
         (None, Ink::Dashed(_)) => stroke.pen.hint == Some(Purpose::SeamLine),
         (None, Ink::FillOnly) => !is_line_drawing || stroke.size() > LETTERING_MM,
@@ -47,14 +47,13 @@ pub(super) fn candidates(strokes: Vec<Stroke>, sizes: Sizes) -> (Vec<Stroke>, Ve
 /// Where the format has stated the pieces, a ring on one of them is a line on it, and one around them is the cloth.
 pub(super) fn leave_to(stated: &[Piece], rings: &mut Vec<Stroke>, loose: &mut Vec<Stroke>, rest: &mut Rest) {
     let boxes = Boxes::new(stated.iter().map(|piece| piece.outline.bounds));
-    let is_on =
-        |ring: &Stroke, piece: &Stroke| Segments::new(piece.points.iter().copied()).encloses(ring.bounds.center());
+    let is_on = |ring: &Stroke, piece: &Stroke| Segments::new(piece.points.iter().copied()).encloses(ring.centre);
     for ring in std::mem::take(rings) {
         let mut near =
             boxes.overlapping(ring.bounds).map(|piece| &stated[piece].outline).collect::<Vec<_>>().into_iter();
         if near.clone().any(|piece| piece.size() > ring.size() && is_on(&ring, piece)) {
             loose.push(ring);
-        } else if near.any(|piece| ring.bounds.contains(piece.bounds.center())) {
+        } else if near.any(|piece| is_on(piece, &ring)) {
             rest.add_figure(Kind::Frame, false, mending::undo(ring));
         } else {
             rings.push(ring);
@@ -64,22 +63,28 @@ pub(super) fn leave_to(stated: &[Piece], rings: &mut Vec<Stroke>, loose: &mut Ve
 
 /// A dashed ring is a piece if it is neither on a solid one nor around one, and is more than a guide.
 pub(super) fn add_dashed(rings: &mut Vec<Stroke>, loose: &mut Vec<Stroke>, labels: &[Label], sizes: Sizes) {
-    /// Darts and pockets cover less of a piece's box.
+    /// Darts and pockets cover less of a piece.
     const COVERED: f64 = 0.15;
     if rings.iter().any(|ring| ring.pen.claim == Some(Purpose::SeamLine)) {
         return;
     }
     let boxes = Boxes::new(rings.iter().map(|ring| ring.bounds));
     let is_free = |dashed: &Stroke| {
-        let solid: Vec<_> = boxes.overlapping(dashed.bounds).map(|ring| &rings[ring]).collect();
-        let covered: f64 = solid.iter().map(|ring| ring.bounds.intersect(dashed.bounds).area()).sum();
-        covered <= COVERED * dashed.bounds.area()
-            && !solid.iter().any(|it| parallel::is_allowance_of(&dashed.points, &it.points))
+        let mut covered = 0.0;
+        boxes.overlapping(dashed.bounds).map(|ring| &rings[ring].points).all(|solid| {
+            covered += parallel::share_inside(solid, &dashed.points) * signed_area(solid).abs();
+            covered <= COVERED * signed_area(&dashed.points).abs()
+                && parallel::share_inside(&dashed.points, solid) <= COVERED
+                && !parallel::is_allowance_of(&dashed.points, solid)
+        })
     };
     let is_piece = |dashed: &Stroke| {
         let shape = recognise::rectangle(dashed);
         let is_plain = shape.is_some() || recognise::circle(dashed).is_some();
-        let is_named = || labels.iter().any(|label| dashed.bounds.contains(label.at));
+        let is_named = || {
+            let area = Segments::new(dashed.points.iter().copied());
+            labels.iter().any(|label| area.encloses(label.at))
+        };
         dashed.size() > sizes.figure()
             && is_free(dashed)
             && !shape.is_some_and(furniture::is_paper)

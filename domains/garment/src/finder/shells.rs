@@ -8,7 +8,7 @@ use super::{Sizes, parallel};
 use crate::piece::{self, Piece};
 use crate::sheet::{Purpose, Stroke};
 
-/// A ring with this share of another's diagonal or area is about as large.
+/// A ring with this share of another's size or area is about as large.
 const COMPARABLE: f64 = 0.5;
 
 /// An outermost ring, with the rings inside it.
@@ -46,15 +46,20 @@ pub(super) fn outermost(
 
 /// An open line that lies on a true ring of about its size is that ring's allowance or facing, not a piece with a gap.
 fn without_open_companions(rings: Vec<Stroke>, loose: &mut Vec<Stroke>) -> Vec<Stroke> {
-    /// Of the open line's box. A slim piece has less than half of its allowance's.
-    const COVERED: f64 = 0.4;
+    /// Of either line, the share that is inside the other. The rest may be on a fold, or cross it.
+    const INSIDE: f64 = 0.4;
+    /// A belt loop has this share of its allowance's area, and a dart has less of a piece's.
+    const LEAST_AREA: f64 = 0.1;
     let (mut closed, open): (Vec<_>, Vec<_>) = rings.into_iter().partition(Stroke::is_ring);
     let boxes = Boxes::new(closed.iter().map(|ring| ring.bounds));
-    let (companions, alone): (Vec<_>, Vec<_>) = open.into_iter().partition(|line| {
-        boxes
-            .overlapping(line.bounds)
-            .any(|ring| closed[ring].bounds.intersect(line.bounds).area() >= COVERED * line.bounds.area())
-    });
+    let goes_with = |line: &Stroke, ring: &Stroke| {
+        let is_comparable = ring.size() >= COMPARABLE * line.size()
+            && signed_area(&ring.points).abs() >= LEAST_AREA * signed_area(&line.points).abs();
+        parallel::share_inside(&line.points, &ring.points) >= INSIDE
+            || (is_comparable && parallel::share_inside(&ring.points, &line.points) >= INSIDE)
+    };
+    let (companions, alone): (Vec<_>, Vec<_>) =
+        open.into_iter().partition(|line| boxes.overlapping(line.bounds).any(|ring| goes_with(line, &closed[ring])));
     loose.extend(companions);
     closed.extend(alone);
     closed

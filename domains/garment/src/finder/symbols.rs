@@ -13,9 +13,8 @@ const CENTRAL: f64 = 0.05;
 
 /// Takes the symbols whose circle passes a test out of the strokes.
 pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&Stroke) -> bool) -> Vec<Sign> {
-    let is_small = |stroke: &Stroke| {
-        stroke.bounds.size().max_side() <= sizes.symbol && matches!(stroke.pen.claim, None | Some(Purpose::Notch))
-    };
+    let is_small =
+        |stroke: &Stroke| stroke.size() <= sizes.symbol && matches!(stroke.pen.claim, None | Some(Purpose::Notch));
     let mut small: Vec<_> = (0..strokes.len()).filter(|&index| is_small(&strokes[index])).collect();
     small.sort_by(|&a, &b| strokes[b].size().total_cmp(&strokes[a].size()));
     let boxes = Boxes::new(small.iter().map(|&index| strokes[index].bounds));
@@ -25,7 +24,7 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&
     for &index in &small {
         let ring = &strokes[index];
         let Some(diameter) = recognise::circle(ring).filter(|_| !taken[index] && is_wanted(ring)) else { continue };
-        let at = ring.bounds.center();
+        let at = ring.centre;
         let is_inside = |part: &Stroke| {
             part.pen.symbol == ring.pen.symbol && part.points.iter().all(|point| point.distance(at) < INSIDE * diameter)
         };
@@ -34,7 +33,7 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&
         if parts.is_empty() {
             continue;
         }
-        let is_central = |&part: &usize| strokes[part].bounds.center().distance(at) < CENTRAL * diameter;
+        let is_central = |&part: &usize| strokes[part].centre.distance(at) < CENTRAL * diameter;
         // FreeSewing tells front from back by what the circle holds.
         let (role, kind) = match (parts.iter().all(is_central), parts.iter().all(|&part| strokes[part].is_ring())) {
             (true, true) => (Role::NOTCH, "dot"),

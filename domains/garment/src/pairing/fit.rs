@@ -5,10 +5,11 @@ use std::f64::consts::PI;
 use imvar_api::{Affine, Role, Vec2};
 use imvar_geometry::{Segments, hausdorff, placements, refine};
 
+use super::landmarks;
 use super::silhouette::Silhouette;
 
 /// Exports of one shape stay this near each other, so a closer fit would only follow their rounding.
-const NOISE_MM: f64 = 0.1;
+pub(super) const NOISE_MM: f64 = 0.1;
 /// An outline that fits to within this is the same outline, and a piece that fits its mirror image so is symmetric.
 const SAME_OUTLINE_MM: f64 = 0.5;
 const SAME_MARKS_MM: f64 = 1.0;
@@ -19,7 +20,7 @@ const MISSING_MM: f64 = 30.0;
 pub(super) struct Fit {
     pub(super) motion: Affine,
     /// The largest distance between the outlines.
-    outline: f64,
+    pub(super) outline: f64,
     /// The largest distance between like marks, in which a degree of grain counts as a millimetre.
     worst_mark: f64,
     /// The mean such distance of each kind of mark, added up.
@@ -75,18 +76,26 @@ impl Fit {
                 fit => rough.push(fit),
             }
         }
-        let mut best: Option<Self> = None;
-        for mut fit in rough {
+        let mut fits = Vec::new();
+        for fit in rough {
             if fit.outline > NOISE_MM && !is_round {
                 let ways = refine(&before.contour, &after.contour, fit.motion, NOISE_MM).into_iter();
-                fit = ways.map(|motion| Self::of(before, after, motion)).reduce(Self::better).unwrap_or(fit);
+                fits.extend(ways.map(|motion| Self::of(before, after, motion)));
+            } else {
+                fits.push(fit);
             }
-            if fit.is_exact() {
-                return fit;
+            if let Some(&exact) = fits.iter().find(|fit| fit.is_exact()) {
+                return exact;
             }
-            best = Some(best.map_or(fit, |best| best.better(fit)));
         }
-        best.unwrap_or_else(|| Self::of(before, after, first))
+        let nearest = fits.iter().copied().reduce(Self::better).unwrap_or_else(|| Self::of(before, after, first));
+        if nearest.has_same_outline() || is_round {
+            return nearest;
+        }
+        let guesses: Vec<_> = [nearest].iter().chain(&fits).map(|fit| fit.motion).collect();
+        // A change must not pass because some other way of laying the piece splits it into two small ones.
+        let resting = landmarks::best(before, after, first, &guesses).map(|motion| Self::of(before, after, motion));
+        resting.filter(|fit| !fit.has_same_outline()).unwrap_or(nearest)
     }
 
     fn better(self, other: Self) -> Self {

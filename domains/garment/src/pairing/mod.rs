@@ -4,6 +4,7 @@
 //! each other, and then shared out so that the whole fits best.
 
 mod fit;
+mod landmarks;
 mod scale;
 mod silhouette;
 

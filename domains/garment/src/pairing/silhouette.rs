@@ -1,5 +1,7 @@
+use std::cell::OnceCell;
+
 use imvar_api::{Object, Point, Role, Value, Vec2, piece};
-use imvar_geometry::{Contour, Segments, stations};
+use imvar_geometry::{Contour, Line, Segments, stations};
 
 /// The roles whose paths can tell which way round a symmetric piece lies. The grain does too, by its angle alone.
 const TELLING: [Role; 5] = [Role::NOTCH, Role::MARK, Role::FOLD, Role::INNER_LINE, Role::CUT_LINE];
@@ -15,6 +17,16 @@ pub(super) struct Silhouette<'s> {
     /// One for each telling role, and for notches one for each kind.
     pub(super) marks: Vec<Marks<'s>>,
     pub(super) grains: Vec<Vec2>,
+    /// Only a piece that has changed needs these two.
+    seams: OnceCell<Vec<Seam>>,
+    probes: OnceCell<Vec<Point>>,
+}
+
+pub(super) struct Seam {
+    pub(super) name: String,
+    pub(super) chord: Line,
+    pub(super) middle: Point,
+    pub(super) length: f64,
 }
 
 /// A piece's paths of one role and kind.
@@ -51,6 +63,26 @@ impl<'s> Silhouette<'s> {
             cutting: [piece::QUANTITY, piece::MATERIAL, piece::CUT_AS].map(|key| object.attribute(key)),
             marks: kinds.into_iter().map(|(role, kind)| Marks::new(object, role, kind)).collect(),
             grains: grains.collect(),
+            seams: OnceCell::new(),
+            probes: OnceCell::new(),
+        })
+    }
+
+    pub(super) fn seams(&self) -> &[Seam] {
+        let seam = |path: imvar_api::Path<'s>| {
+            let points: Vec<_> = path.points().collect();
+            let (chord, middle) = (Line::new(*points.first()?, *points.last()?), stations(&points, 1).next()?.point);
+            Some(Seam { name: path.label().to_owned(), chord, middle, length: path.length() })
+        };
+        self.seams.get_or_init(|| self.object.paths_of(Role::SEAM).filter_map(seam).collect())
+    }
+
+    /// Evenly spaced places on its outline.
+    pub(super) fn probes(&self) -> &[Point] {
+        const COUNT: usize = 128;
+        self.probes.get_or_init(|| {
+            let ring: Vec<_> = self.object.outline().into_iter().flat_map(|outline| outline.points()).collect();
+            stations(&ring, COUNT).map(|station| station.point).collect()
         })
     }
 

@@ -1,10 +1,14 @@
 //! A leftover as a shape, whatever its place and however its lines are split.
 
 use imvar_api::{Affine, Leftover, Point, Scene, Value};
-use imvar_geometry::{Gap, Line, Rect, Segments, bounds, hausdorff, length};
+use imvar_geometry::{Gap, Rect, Segments, bounds, centre, hausdorff, length};
+
+use super::Kind;
 
 /// Lines that are no further apart are the same line, as two seam lines are.
 pub(super) const SAME_MM: f64 = 0.5;
+/// Likewise for letters, since a small 6 is that near to an 8.
+const SAME_LETTER_MM: f64 = 0.15;
 pub(super) const ACCURACY_MM: f64 = 0.05;
 
 pub(super) struct Figure<'s> {
@@ -38,10 +42,32 @@ impl<'s> Figure<'s> {
         hausdorff(&self.segments(Affine::IDENTITY), &other.segments(motion), ACCURACY_MM)
     }
 
+    pub(super) fn is_lettering(&self) -> bool {
+        self.leftover.name() == Kind::Lettering.noun()
+    }
+
+    /// Whether nothing is known of what it is.
+    pub(super) fn is_plain(&self) -> bool {
+        [Kind::Line.noun(), Kind::Drawing.noun()].contains(&self.leftover.name())
+    }
+
+    /// Unlike a border or the edges of tiles, whose lines all run one way or across it.
+    pub(super) fn could_be_an_outline(&self) -> bool {
+        /// Twice the sine of half a degree.
+        const ASKEW: f64 = 0.0175;
+        let headings = self.lines.iter().flat_map(|line| line.windows(2)).map(|ends| (ends[1] - ends[0]).atan2());
+        let first = headings.clone().next().unwrap_or_default();
+        self.is_plain() && headings.into_iter().any(|heading| (2.0 * (heading - first)).sin().abs() > ASKEW)
+    }
+
+    pub(super) fn tolerance(&self) -> f64 {
+        if self.is_lettering() { SAME_LETTER_MM } else { SAME_MM }
+    }
+
     pub(super) fn is_same(&self, other: &Self, motion: Affine) -> bool {
         self.digest == other.digest
             && self.lines.is_empty() == other.lines.is_empty()
-            && self.gap(other, motion).is_none_or(|gap| gap.distance <= SAME_MM)
+            && self.gap(other, motion).is_none_or(|gap| gap.distance <= self.tolerance())
     }
 
     /// A turn and a shift that lay another figure on this one, once that is scaled.
@@ -65,21 +91,5 @@ impl<'s> Figure<'s> {
 
     fn segments(&self, motion: Affine) -> Segments {
         Segments::of_all(self.lines.iter().map(|line| line.iter().map(move |&point| motion * point)))
-    }
-}
-
-/// The centre of mass of some lines or, if they have no length, of their points.
-pub(crate) fn centre<'p>(lines: impl IntoIterator<Item = &'p [Point]> + Clone) -> Point {
-    let segments = lines.clone().into_iter().flat_map(|line| line.windows(2).map(|ends| Line::new(ends[0], ends[1])));
-    let (moment, mass) = segments.fold((imvar_api::Vec2::ZERO, 0.0), |(moment, mass), segment| {
-        (moment + segment.midpoint().to_vec2() * segment.length(), mass + segment.length())
-    });
-    let points = lines.into_iter().flatten();
-    if mass > 0.0 {
-        (moment / mass).to_point()
-    } else {
-        let (sum, count) =
-            points.fold((imvar_api::Vec2::ZERO, 0.0_f64), |(sum, count), it| (sum + it.to_vec2(), count + 1.0));
-        (sum / count.max(1.0)).to_point()
     }
 }

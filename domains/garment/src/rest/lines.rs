@@ -20,8 +20,8 @@ const SAME_LENGTH: f64 = 0.01;
 pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestChange> {
     let all = [comparison.baseline(), comparison.candidate()].map(Figure::all_in);
     let mut left = all.each_ref().map(|figures| figures.iter().collect::<Vec<_>>());
-    count_off_anchored(&mut left, motions);
-    let mut changes = count_off_moved(&mut left, motions);
+    let mut changes = count_off_anchored(&mut left, motions);
+    changes.extend(count_off_moved(&mut left, motions));
     let mut remains = left.map(|figures| figures.into_iter().map(Remains::new).collect::<Vec<_>>());
     count_off_lines(&mut remains, motions);
     changes.extend(describe(remains, motions));
@@ -41,7 +41,7 @@ fn count_off<'f>(
     after.extend(free.into_iter().flatten());
 }
 
-fn count_off_anchored<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) {
+fn count_off_anchored<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) -> Vec<RestChange> {
     // What has no place is all at the origin, so its digest gives it one.
     let place = |figure: &Figure, motion: Affine| match figure.digest.and_then(imvar_api::Value::as_number) {
         Some(digest) if figure.lines.is_empty() => Point::new(digest % 1e9, 0.0),
@@ -49,15 +49,31 @@ fn count_off_anchored<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions
     };
     let mut centres =
         Boxes::new(left[1].iter().map(|it| Rect::from_origin_size(place(it, Affine::IDENTITY), (0.0, 0.0))));
+    let mut changes = Vec::new();
     count_off(left, |figure, free| {
         motions.near(figure.centre).into_iter().find_map(|motion| {
             let near = centres.near(place(figure, motion.inverse()), 2.0 * SAME_MM / motions.scale);
             let partner =
                 near.take(MOST_TRIES).find(|&it| free[it].is_some_and(|other| figure.is_same(other, motion)))?;
             centres.remove(partner, Rect::from_origin_size(place(free[partner]?, Affine::IDENTITY), (0.0, 0.0)));
+            changes.extend(slipped(figure, free[partner]?, motion, motions));
             Some(partner)
         })
     });
+    changes
+}
+
+/// A small piece within a figure may be the dart of an outline that was not recognised, so it must keep its place there.
+fn slipped(before: &Figure, after: &Figure, motion: Affine, motions: &Motions) -> Option<RestChange> {
+    let (place, fit) = motions
+        .within(before.bounds)
+        .find(|&(area, fit)| !motions::agree(motion, fit, area))
+        .filter(|_| before.could_be_an_outline())?;
+    let (from, to) = (place.center(), motion * fit.inverse() * place.center());
+    let mut change = RestChange::new(Some(before.leftover), Some(after.leftover));
+    (change.event, change.motion) = (RestEvent::Moved, fit);
+    (change.amount, change.spot) = (Some((from.distance(to), "mm")), Some((from, to).into()));
+    Some(change)
 }
 
 fn count_off_moved<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) -> Vec<RestChange> {
@@ -72,7 +88,7 @@ fn count_off_moved<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) -
             let other = free[waiting[place].1]?;
             Some((place, other, figure.motion_from(other, motions.scale)?))
         })?;
-        changes.extend(moved(figure, other, motion, motions));
+        changes.extend(slipped(figure, other, motion, motions).or_else(|| moved(figure, other, motion, motions)));
         Some(waiting.remove(place).1)
     });
     changes
@@ -101,12 +117,11 @@ fn moved(before: &Figure, after: &Figure, motion: Affine, motions: &Motions) -> 
         let stays_beside = was.baseline.index() == is.baseline.index() && outside.max(now_outside) <= BESIDE_MM;
         (outside.min(now_outside) == 0.0 && !is_backdrop) || (is_mark && stays_beside)
     });
-    let is_text = before.leftover.name() == Kind::Lettering.noun();
 
     let mut change = RestChange::new(Some(before.leftover), Some(after.leftover));
     if before.leftover.is_furniture() || after.leftover.is_furniture() {
         change.weight = RestWeight::Furniture;
-    } else if is_text || !(matters || (is_mark && motions.is_layout_kept)) {
+    } else if before.is_lettering() || !(matters || (is_mark && motions.is_layout_kept)) {
         change.weight = RestWeight::Incidental;
     }
     (change.event, change.motion) = (RestEvent::Moved, motions.near(before.centre)[0]);
@@ -135,6 +150,10 @@ impl<'f> Remains<'f> {
         Self { figure, lines: figure.lines.iter().map(Vec::as_slice).collect(), motion: None }
     }
 
+    fn differs(&self) -> bool {
+        !self.lines.is_empty() || !self.is_read()
+    }
+
     fn is_read(&self) -> bool {
         self.figure.digest.is_none()
     }
@@ -161,29 +180,28 @@ fn count_off_lines(remains: &mut [Vec<Remains>; 2], motions: &Motions) {
         });
         for (side, other) in [(0, &after), (1, &before)] {
             for remains in remains[side].iter_mut().filter(|it| it.is_read()) {
-                let count = remains.lines.len();
-                remains.lines.retain(|line| !is_covered(line, moves[side], other));
+                let (count, tolerance) = (remains.lines.len(), remains.figure.tolerance());
+                remains.lines.retain(|line| !is_covered(line, moves[side], other, tolerance));
                 remains.motion = remains.motion.or((remains.lines.len() < count).then_some(motion));
             }
         }
     }
 }
 
-fn is_covered(line: &[Point], motion: Affine, other: &Segments) -> bool {
+fn is_covered(line: &[Point], motion: Affine, other: &Segments, tolerance: f64) -> bool {
     let segments = || line.windows(2).map(|ends| motion * Line::new(ends[0], ends[1])).collect::<Vec<_>>();
-    other.distance(motion * line[0]) <= SAME_MM
-        && farthest(&segments(), other, ACCURACY_MM).is_none_or(|gap| gap.distance <= SAME_MM)
+    other.distance(motion * line[0]) <= tolerance
+        && farthest(&segments(), other, ACCURACY_MM).is_none_or(|gap| gap.distance <= tolerance)
 }
 
 /// One change for each figure that has lines left, or for two that seem to be versions of each other.
 fn describe(remains: [Vec<Remains>; 2], motions: &Motions) -> Vec<RestChange> {
-    let [before, after] = remains.map(|mut all| {
-        all.retain(|it| !it.lines.is_empty() || !it.is_read());
-        all
-    });
+    // A figure with no lines left may still be what a longer one used to be.
+    let [before, after] = remains;
     let mut after: Vec<_> = after.into_iter().map(Some).collect();
-    let boxes =
-        Boxes::new(after.iter().flatten().map(|it| if it.lines.is_empty() { Rect::ZERO } else { it.figure.bounds }));
+    let boxes = Boxes::new(
+        after.iter().flatten().map(|it| if it.figure.lines.is_empty() { Rect::ZERO } else { it.figure.bounds }),
+    );
     let mut changes = Vec::new();
     for was in before {
         let (figure, name) = (was.figure, was.figure.leftover.name());
@@ -194,19 +212,23 @@ fn describe(remains: [Vec<Remains>; 2], motions: &Motions) -> Vec<RestChange> {
             _ if is_test_square => Rect::new(f64::MIN, f64::MIN, f64::MAX, f64::MAX),
             _ => motion.inverse().transform_rect_bbox(figure.bounds.inflate(SAME_MM, SAME_MM)),
         };
-        let is_plain = |name: &str| [Kind::Line.noun(), Kind::Drawing.noun()].contains(&name);
-        let is_alike = |other: &str| other == name || (is_plain(other) && is_plain(name));
-        let free = boxes.overlapping(area).filter_map(|index| Some((index, after[index].as_ref()?.figure)));
-        let alike = free.filter(|(_, other)| is_alike(other.leftover.name())).take(MOST_TRIES);
+        let is_alike = |other: &Figure| other.leftover.name() == name || (other.is_plain() && figure.is_plain());
+        let free = boxes.overlapping(area).filter_map(|index| Some((index, after[index].as_ref()?)));
+        let could_be = |is: &Remains| {
+            is.differs() && was.differs()
+                || (was.differs() != is.differs() && figure.lines.len() == is.figure.lines.len())
+        };
+        let free = free.filter(|(_, is)| could_be(is)).map(|(index, is)| (index, is.figure));
+        let alike = free.filter(|(_, other)| is_alike(other)).take(MOST_TRIES);
         let misfit = |other: &Figure| (other.length * motions.scale - figure.length).abs();
         let partner =
             alike.min_by(|a, b| misfit(a.1).total_cmp(&misfit(b.1))).and_then(|(index, _)| after[index].take());
-        changes.push(match partner {
-            Some(is) => changed(figure, is.figure, motion, is_test_square),
-            None => one_sided(&was, true, motion),
+        changes.extend(match partner {
+            Some(is) => Some(changed(figure, is.figure, motion, is_test_square)),
+            None => was.differs().then(|| one_sided(&was, true, motion)),
         });
     }
-    let new = after.into_iter().flatten();
+    let new = after.into_iter().flatten().filter(Remains::differs);
     changes.extend(
         new.map(|is| one_sided(&is, false, is.motion.unwrap_or_else(|| motions.near_candidate(is.figure.centre)[0]))),
     );

@@ -14,7 +14,6 @@ use imvar_geometry::Boxes;
 
 use crate::finder::recognise;
 use crate::sheet::{Label, Stroke};
-pub(crate) use figure::centre;
 
 pub(crate) fn compare(comparison: &Comparison) -> Vec<RestChange> {
     if comparison.baseline().leftovers().len() + comparison.candidate().leftovers().len() == 0 {
@@ -127,6 +126,12 @@ impl Rest {
 
     pub(crate) fn add_unread(&mut self, unread: Unread, is_furniture: bool) {
         self.unread.push((unread, is_furniture));
+    }
+
+    /// Their rings, each with whether it is furniture.
+    pub(crate) fn test_squares(&self) -> impl Iterator<Item = (bool, &Stroke)> {
+        let squares = self.figures.iter().filter(|(kind, ..)| *kind == Kind::TestSquare);
+        squares.flat_map(|(_, is_sure, strokes)| strokes.iter().filter(|it| it.is_ring()).map(|ring| (*is_sure, ring)))
     }
 
     pub(crate) fn strokes(&self) -> impl Iterator<Item = (bool, &[Stroke])> {

@@ -35,6 +35,15 @@ impl<'s> Motions<'s> {
         self.ranked(place, |(pair, area)| pair.fit().inverse().transform_rect_bbox(*area))
     }
 
+    /// The box and the fit of each piece that is a small part of an area of the baseline.
+    pub(super) fn within(&self, area: Rect) -> impl Iterator<Item = (Rect, Affine)> {
+        /// What a dart or a pocket covers of its piece, at most.
+        const SMALL: f64 = 0.2;
+        let inside =
+            self.pairs.iter().filter(move |(_, own)| area.contains_rect(*own) && own.area() <= SMALL * area.area());
+        inside.map(|(pair, own)| (*own, pair.fit()))
+    }
+
     /// The pair whose piece in one version is nearest to some places, and how far outside of it the nearest is.
     pub(super) fn host(&self, places: &[Point], side: fn(&Pair<'s>) -> Object<'s>) -> Option<(Pair<'s>, f64)> {
         let mut near: Vec<_> =

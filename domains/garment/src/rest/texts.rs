@@ -29,13 +29,16 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
     let scenes = [comparison.baseline(), comparison.candidate()];
     let mut left = Unmatched { sides: scenes.map(texts), motions };
     left.pair_by_place(|was, is| was.words == is.words);
+    let could_replace =
+        |was: Text, is: Text| comparison.is_same_format() && was.leftover.is_furniture() == is.leftover.is_furniture();
     // Two instructions that swap places are both still there, and yet both are wrong.
     let gist = |text: Text<'_>| text.leftover.attribute(keys::GIST).and_then(|it| Some(it.as_text()?.to_owned()));
-    let mut replaced = left.pair_by_place(|was, is| gist(was).zip(gist(is)).is_some_and(|(was, is)| was != is));
+    let mut replaced = left
+        .pair_by_place(|was, is| could_replace(was, is) && gist(was).zip(gist(is)).is_some_and(|(was, is)| was != is));
     left.pair_by(str::to_owned);
     let reworded = left.pair_by(words::undated);
     left.forget_those_on_pieces(scenes);
-    replaced.extend(left.pair_by_place(|_, _| true));
+    replaced.extend(left.pair_by_place(could_replace));
 
     let change = |was: Option<Text>, is: Option<Text>, is_incidental: bool| {
         let mut change = RestChange::new(was.map(|it| it.leftover), is.map(|it| it.leftover));

@@ -13,7 +13,7 @@ use crate::plotter::Subpath;
 pub(super) struct Vertex {
     /// The marker that belongs here.
     pub(super) property: Property,
-    at: Point,
+    pub(super) at: Point,
     /// In radians: midway between the ways in and out.
     angle: f64,
 }
@@ -53,6 +53,10 @@ fn headings(elements: &[PathEl]) -> (Vec2, Vec2) {
     }
 }
 
+pub(super) fn follows_width(marker: Node) -> bool {
+    marker.attribute("markerUnits") != Some("userSpaceOnUse")
+}
+
 /// The frame of a marker's viewport at a vertex, the size of that, and the frame of its content.
 pub(super) fn frames(
     marker: Node,
@@ -68,7 +72,7 @@ pub(super) fn frames(
             angle.parse::<Angle>().map_err(|why| unreadable(marker, "orient", angle, why))?.to_degrees().to_radians()
         }
     };
-    let scale = if marker.attribute("markerUnits") == Some("userSpaceOnUse") { 1.0 } else { width };
+    let scale = if follows_width(marker) { width } else { 1.0 };
     let side = |attribute| outer.length(marker, attribute).map(|side| side.unwrap_or(USUAL_SIDE));
     let room = Size::new(side("markerWidth")?, side("markerHeight")?);
 

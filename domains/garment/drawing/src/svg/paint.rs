@@ -12,14 +12,14 @@ use super::viewport::Frame;
 use super::walk::{Context, Walk};
 use super::{markers, shapes};
 use crate::plotter::Subpath;
-use crate::{Ink, Pen, Stroke, Unread};
+use crate::{Ink, Pen, Stroke, Tip, Unread};
 
 /// The attribute by which a path names the seam that it traces.
 const SEAM_ATTRIBUTE: &str = "data-seam";
 
 impl<'a> Walk<'a> {
     pub(super) fn shape(&mut self, element: Node<'a, 'a>, context: &Context<'a>) -> Result<(), ReadError> {
-        let Context { ref style, group, symbol, tip_of, .. } = *context;
+        let Context { ref style, group, symbol, tip, .. } = *context;
         let (stroke, fill) = (style.stroke(&self.targets), style.fill(&self.targets));
         let seam = element.attribute(SEAM_ATTRIBUTE).map(str::to_owned);
         let (ink, paint) = match (stroke, fill) {
@@ -39,7 +39,7 @@ impl<'a> Walk<'a> {
         let is_filled = fill == Paint::Colour;
         let tiles = style.some(Property::Fill).and_then(|fill| self.targets.linked(fill));
         let tiles = tiles.filter(|it| is_filled && it.has_tag_name("pattern"));
-        let pen = Pen { ink, is_filled, is_tiled: tiles.is_some(), group, symbol, tip_of, seam, pointer: None };
+        let pen = Pen { ink, is_filled, is_tiled: tiles.is_some(), group, symbol, tip, seam, pointer: None };
         let first = self.drawing.strokes.len();
         for subpath in subpaths.iter().filter(|it| paint != Paint::Nothing && (style.has_caps() || !it.ends.is_empty()))
         {
@@ -112,11 +112,16 @@ impl<'a> Walk<'a> {
                 continue;
             }
             context.confine(viewport, room);
-            let is_tip = vertex.property != Property::MarkerMid;
-            let tip_of = is_tip.then_some((host.group, vertex.property == Property::MarkerStart));
+            let to_sheet = host.frame.to_sheet;
+            let tip = (vertex.property != Property::MarkerMid).then(|| Tip {
+                line: host.group,
+                is_start: vertex.property == Property::MarkerStart,
+                at: to_sheet * vertex.at,
+                width: markers::follows_width(marker).then(|| width * to_sheet.determinant().abs().sqrt()),
+            });
 
             self.open_markers.push(marker.id());
-            let drawn = self.children(marker, &Context { frame, symbol: Some(context.group), tip_of, ..context });
+            let drawn = self.children(marker, &Context { frame, symbol: Some(context.group), tip, ..context });
             self.open_markers.pop();
             drawn?;
         }

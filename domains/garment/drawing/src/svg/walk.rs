@@ -17,7 +17,7 @@ use super::viewport::Frame;
 use super::{names, origin, shapes};
 use crate::flatten::Flattener;
 use crate::plotter::Subpath;
-use crate::{Drawing, Nature, Options, Unread, digest};
+use crate::{Drawing, Nature, Options, Tip, Unread, digest};
 
 /// They change the drawing as time passes, wherever they stand.
 const ANIMATIONS: [&str; 5] = ["script", "set", "animate", "animateMotion", "animateTransform"];
@@ -38,7 +38,7 @@ pub(super) fn draw<'a>(document: &'a Document<'a>, options: &'a Options<'a>) -> 
         drawing: Drawing { page, ..Drawing::default() },
     };
     let group = walk.drawing.group(None, None, Nature::Plain, []);
-    let outside = Context { frame, style: Rc::default(), clip: None, group, symbol: None, tip_of: None, depth: 0 };
+    let outside = Context { frame, style: Rc::default(), clip: None, group, symbol: None, tip: None, depth: 0 };
     if let Some(context) = walk.enter(root, &outside)? {
         walk.children(root, &context)?;
     }
@@ -78,7 +78,7 @@ pub(super) struct Context<'a> {
     pub(super) clip: Option<Rc<Clip>>,
     pub(super) group: usize,
     pub(super) symbol: Option<usize>,
-    pub(super) tip_of: Option<(usize, bool)>,
+    pub(super) tip: Option<Tip>,
     pub(super) depth: usize,
 }
 

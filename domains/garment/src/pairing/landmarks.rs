@@ -1,0 +1,141 @@
+//! Lays a piece that has changed on its baseline, so that what did not change stays in place.
+
+use imvar_api::{Affine, Point, Role, Vec2};
+use imvar_geometry::Line;
+
+use super::silhouette::{Seam, Silhouette};
+
+/// Exports of one shape stay this near each other.
+const IN_PLACE_MM: f64 = 0.2;
+/// A seam, its name or a mark that stays in place says as much as this length of outline, which may coincide by chance.
+const LANDMARK_MM: f64 = 50.0;
+/// A piece is drafted from its fold, so that counts as this many landmarks.
+const FOLD: f64 = 4.0;
+/// A grainline that is further off has been turned, and says nothing of how the piece lies.
+const NEAR_GRAIN_RADIANS: f64 = 0.17;
+
+/// Of some first guesses and the ways to lay a seam on its like, the one that keeps most in place. `first` may mirror
+/// and scale, and is part of every answer.
+pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guesses: &[Affine]) -> Option<Affine> {
+    /// Of the outline. Less may be one short seam that is as long as another by chance.
+    const GOOD_PART: f64 = 0.15;
+    let rests = guesses.iter().copied().chain(on_like_seams(before, after, first));
+    let rests =
+        rests.map(|motion| (motion, coinciding(before, after, motion))).filter(|&(_, share)| share >= GOOD_PART);
+    // Where nothing stayed, the nearest fit is a little askew, which would show as a turn of the grain.
+    let floating =
+        guesses.iter().copied().chain(by_names(before, after, first)).map(|it| (squared_up(before, after, it), 0.0));
+    let score = |&(motion, share): &(Affine, f64)| {
+        share * before.contour.length() + LANDMARK_MM * landmarks(before, after, motion) - misfit(before, after, motion)
+    };
+    let scored = rests.chain(floating).map(|fit| (score(&fit), fit.0));
+    scored.reduce(|best, other| if other.0 > best.0 { other } else { best }).map(|(_, motion)| motion)
+}
+
+fn on_like_seams(before: &Silhouette, after: &Silhouette, first: Affine) -> Vec<Affine> {
+    /// The longest seams are tried, as a pinked edge has hundreds that are alike.
+    const MOST_TRIES: usize = 32;
+    let scale = first.determinant().abs().sqrt();
+    let mut alike: Vec<_> =
+        before.seams().iter().flat_map(|was| after.seams().iter().map(move |is| (was, is))).collect();
+    alike.retain(|(was, is)| {
+        let misfit = (was.length - scale * is.length).abs().max((was.chord.length() - scale * is.chord.length()).abs());
+        misfit <= IN_PLACE_MM && was.chord.length() > LANDMARK_MM / 5.0
+    });
+    alike.sort_by(|a, b| b.0.length.total_cmp(&a.0.length));
+    let motion = |(was, is): (&Seam, &Seam)| laying(&[ends(is, first)], &[was.chord]) * first;
+    alike.into_iter().take(MOST_TRIES).map(motion).collect()
+}
+
+/// The nearest fit of the corners, if both have the same seams by name.
+fn by_names(before: &Silhouette, after: &Silhouette, first: Affine) -> Option<Affine> {
+    let namesake = |was: &Seam| after.seams().iter().find(|is| is.name == was.name).map(|is| ends(is, first));
+    let namesakes: Vec<_> = before.seams().iter().map(namesake).collect::<Option<_>>()?;
+    let chords: Vec<_> = before.seams().iter().map(|seam| seam.chord).collect();
+    (chords.len() > 2 && chords.len() == after.seams().len()).then(|| laying(&namesakes, &chords) * first)
+}
+
+/// A seam's chord after a motion, clockwise as before.
+fn ends(seam: &Seam, motion: Affine) -> Line {
+    let chord = motion * seam.chord;
+    if motion.determinant() < 0.0 { chord.reversed() } else { chord }
+}
+
+/// The turn and shift that bring the ends of some lines nearest to those of others.
+fn laying(moving: &[Line], fixed: &[Line]) -> Affine {
+    let points = |lines: &[Line]| lines.iter().flat_map(|line| [line.p0, line.p1]).collect::<Vec<Point>>();
+    let (moving, fixed) = (points(moving), points(fixed));
+    let [from, to] = [&moving, &fixed].map(|points| imvar_geometry::centre(points.chunks(1)));
+    let arms = moving.iter().zip(&fixed).map(|(&a, &b)| (a - from, b - to));
+    let turn: Vec2 = arms.map(|(a, b)| Vec2::new(a.dot(b), a.cross(b))).sum();
+    Affine::translate(-from.to_vec2()).then_rotate(turn.atan2()).then_translate(to.to_vec2())
+}
+
+fn squared_up(before: &Silhouette, after: &Silhouette, motion: Affine) -> Affine {
+    let turn = grain_turn(before, after, motion).unwrap_or_else(|| {
+        // Without a grain, a piece lies on its sheet as it did, or across that.
+        let [across, up, ..] = motion.as_coeffs();
+        let quarters = up.atan2(across) / std::f64::consts::FRAC_PI_2;
+        (quarters.round() - quarters) * std::f64::consts::FRAC_PI_2
+    });
+    if turn.abs() <= NEAR_GRAIN_RADIANS {
+        motion.then_rotate_about(turn, motion * after.contour.centre())
+    } else {
+        motion
+    }
+}
+
+/// The least turn that brings a grainline of the candidate onto one of the baseline.
+fn grain_turn(before: &Silhouette, after: &Silhouette, motion: Affine) -> Option<f64> {
+    let turn = |was: Vec2, is: Vec2| {
+        let is = motion * is.to_point() - motion * Point::ZERO;
+        (is.cross(was) / is.dot(was)).atan()
+    };
+    let turns = before.grains.iter().flat_map(|&was| after.grains.iter().map(move |&is| (was, is)));
+    turns.map(|(was, is)| turn(was, is)).min_by(|a, b| a.abs().total_cmp(&b.abs()))
+}
+
+fn distances(before: &Silhouette, after: &Silhouette, motion: Affine) -> Vec<f64> {
+    after.probes().iter().map(|&probe| before.contour.segments().distance(motion * probe)).collect()
+}
+
+/// The share of the shorter outline that lies on the other.
+fn coinciding(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
+    let distances = distances(before, after, motion);
+    let share = distances.iter().filter(|&&distance| distance <= IN_PLACE_MM).count() as f64 / distances.len() as f64;
+    let length = after.contour.length() * motion.determinant().abs().sqrt();
+    share * length / length.min(before.contour.length())
+}
+
+/// The mean distance between the outlines, which decides where nothing else does.
+fn misfit(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
+    let distances = distances(before, after, motion);
+    distances.iter().sum::<f64>() / distances.len() as f64
+}
+
+/// How many seams, names and marks stay in place, less what is against it.
+fn landmarks(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
+    /// A row of buttons moves as one.
+    const MOST_OF_A_KIND: usize = 3;
+    /// A turn of this many radians costs a landmark: one degree.
+    const GRAIN_RADIANS: f64 = 0.0175;
+    let seams = after.seams().iter().map(|is| {
+        let (chord, middle) = (ends(is, motion), motion * is.middle);
+        let apart = |was: &Seam| {
+            was.chord.p0.distance(chord.p0).max(was.chord.p1.distance(chord.p1)).max(was.middle.distance(middle))
+        };
+        let Some(nearest) = before.seams().iter().min_by(|a, b| apart(a).total_cmp(&apart(b))) else { return 0.0 };
+        let is_whole = apart(nearest) <= 2.0 * IN_PLACE_MM;
+        let has_namesake = before.seams().iter().any(|was| was.name == is.name);
+        let name = if nearest.name == is.name { 1.0 } else { -f64::from(has_namesake) };
+        name + if is_whole { 1.0 + nearest.length / LANDMARK_MM / 2.0 } else { 0.0 }
+    });
+    let marks = after.marks.iter().filter(|marks| marks.role != Role::CUT_LINE).map(|marks| {
+        let alike = || before.marks.iter().filter(|it| it.role == marks.role);
+        let stays = |probe: &&Point| alike().any(|it| it.segments.distance(motion * **probe) <= 2.0 * IN_PLACE_MM);
+        let count = marks.probes.iter().filter(stays).take(MOST_OF_A_KIND).count() as f64;
+        if marks.role == Role::FOLD { FOLD * count.min(1.0) } else { count }
+    });
+    let askew = grain_turn(before, after, motion).unwrap_or_default().abs().min(NEAR_GRAIN_RADIANS) / GRAIN_RADIANS;
+    seams.chain(marks).sum::<f64>() - askew
+}
