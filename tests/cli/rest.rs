@@ -140,3 +140,13 @@ fn check_flags_a_sheet_that_is_mostly_not_understood() {
     assert_eq!(flagged.code, 1);
     assert_says(&flagged.stdout, "48.9% of the lines belong to no piece");
 }
+
+#[test]
+fn a_dimension_is_no_grainline_and_its_leaders_are_no_inner_lines() {
+    let dimension = "<marker id='a' orient='auto-start-reverse' overflow='visible'><path d='M0 0l-6 2v-4z'/></marker>
+        <path id='d' d='M0 450H315' marker-start='url(#a)' marker-end='url(#a)'/><text><textPath href='#d'>31.5 cm</textPath></text>
+        <path d='M315 450V300' stroke-dasharray='1'/>";
+    let file = measure(&with(dimension));
+    assert_eq!((&file["metrics"]["line_count"], &file["metrics"]["rest_length_mm"]), (&8.0.into(), &0.0.into()));
+    assert_says(&judged(dimension, &dimension.replace("V300", "V200"), &[]).1, "annotation of no piece changed");
+}

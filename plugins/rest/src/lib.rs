@@ -4,7 +4,7 @@ use imvar_api::{Figure, Harmless, Invariant, Leftover, Metric, Metrics, Result, 
 
 const LENGTH: Metric = Metric::new("rest_length_mm", "length of the lines of no piece", "mm")
     .of_scene()
-    .means("The length of the lines that belong to no piece, without furniture and lettering");
+    .means("The length of the lines that belong to no piece, without furniture, lettering and dimensions");
 const SHARE: Metric = Metric::new("rest_share_pct", "share of the lines that belong to no piece", "%")
     .of_scene()
     .means("That length, as a share of itself and the pieces' lines");

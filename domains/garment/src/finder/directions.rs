@@ -12,8 +12,11 @@ use crate::rest::{Kind, Rest};
 use crate::sheet::{Label, Purpose, Stroke};
 use crate::words;
 
-/// Takes out the arrows that have nothing but a length written along them, with their heads.
+/// Takes out the arrows that have nothing but a length written along them, with their heads, and the dotted lines that
+/// lead to any dimension.
 pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], rest: &mut Rest) {
+    /// The sine of 3°.
+    const ASKEW: f64 = 0.05;
     let lengths = labels.iter().filter(|label| label.up.length() == 0.0 && words::is_a_length(&label.text));
     let captions = Boxes::new(lengths.map(|label| Rect::from_points(label.at, label.at)));
     let is_dimension = |it: &&Stroke| {
@@ -25,6 +28,17 @@ pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], 
     let lines: std::collections::HashSet<_> = strokes.iter().filter(is_dimension).map(|it| it.pen.group).collect();
     let is_part = |it: &mut Stroke| lines.contains(&it.pen.tip.map_or(it.pen.group, |tip| tip.line));
     rest.add_named(strokes.extract_if(.., is_part).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
+
+    let ends: Vec<_> =
+        rest.annotations().iter().filter_map(recognise::straight).flat_map(|it| [it, it.reversed()]).collect();
+    let tips = Boxes::new(ends.iter().map(|line| Rect::from_points(line.p0, line.p0)));
+    let leads = |it: &mut Stroke| {
+        let way = (it.end() - it.start()) / it.size().max(ON_EDGE_MM);
+        let is_across = |end: usize| (ends[end].p1 - ends[end].p0).normalize().dot(way).abs() <= ASKEW;
+        let is_dotted = matches!(it.pen.ink, Ink::Dashed(_)) && it.points.len() <= 2 && it.pen.said().is_none();
+        is_dotted && [it.start(), it.end()].into_iter().any(|end| tips.near(end, ON_EDGE_MM).any(is_across))
+    };
+    rest.add_named(strokes.extract_if(.., leads).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
 }
 
 /// Gives a piece the strokes that are its grainlines and fold marks, with their arrowheads.

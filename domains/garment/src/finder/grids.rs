@@ -11,7 +11,7 @@ use crate::sheet::{Sheet, Stroke};
 /// Fewer parallel lines are as likely to be pleats.
 const FEWEST_LINES: usize = 5;
 /// Shorter lines are the ticks of a ruler, or hatching.
-const SHORTEST_MM: f64 = 100.0;
+const SHORTEST_MM: f64 = 99.7;
 /// Lengths and gaps that differ by no more are equal.
 const SAME_MM: f64 = 0.5;
 /// The sine of a tenth of a degree.

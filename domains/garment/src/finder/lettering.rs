@@ -8,7 +8,7 @@ use crate::rest::{Kind, Rest};
 use crate::sheet::Stroke;
 
 /// No letter is larger.
-pub(super) const LETTERING_MM: f64 = 40.0;
+pub(super) const LETTERING_MM: f64 = 40.3;
 /// Two letters are in one text if their centres are within this many radii of the larger, as across a space.
 const NEIGHBOURS: f64 = 3.2;
 

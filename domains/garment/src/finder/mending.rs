@@ -10,9 +10,9 @@ use super::{Sizes, chains, extract, recognise};
 use crate::sheet::Stroke;
 
 /// A hand on a mouse misses a corner by up to this.
-const GAP_MM: f64 = 2.0;
+const GAP_MM: f64 = 2.05;
 /// A draughtsman draws past a corner by up to this.
-const OVERSHOOT_MM: f64 = 25.0;
+const OVERSHOOT_MM: f64 = 25.7;
 
 /// How a ring came about.
 #[derive(Debug)]

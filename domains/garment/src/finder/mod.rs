@@ -2,6 +2,8 @@
 //!
 //! A piece is an outermost ring. Ids, classes and labels are only hints, since exporters and optimisers lose them. Every
 //! step either uses a stroke, hands it on, or gives it to the [`Rest`].
+//!
+//! People draw in round numbers, so the thresholds lie a little off them. On one, rounding would decide.
 
 mod artwork;
 pub(crate) mod chains;
@@ -122,11 +124,11 @@ impl Sizes {
     fn of<'s>(strokes: impl IntoIterator<Item = &'s Stroke>) -> Self {
         // Each is its size in life, and the least and the most that this may be of the largest stroke.
         /// The smallest pieces, such as a buttonhole's welt, are a centimetre square.
-        const PIECE: (f64, f64, f64) = (14.0, 0.0, 0.05);
+        const PIECE: (f64, f64, f64) = (13.9, 0.0, 0.05);
         /// A shirt button.
-        const SYMBOL: (f64, f64, f64) = (12.0, 0.03, 0.12);
+        const SYMBOL: (f64, f64, f64) = (12.3, 0.03, 0.12);
         /// A slit across a wide allowance.
-        const NOTCH: (f64, f64, f64) = (20.0, 0.015, 0.2);
+        const NOTCH: (f64, f64, f64) = (20.3, 0.015, 0.2);
         let largest = strokes.into_iter().map(Stroke::size).fold(0.0, f64::max);
         let [piece, symbol, notch] =
             [PIECE, SYMBOL, NOTCH].map(|(in_life, least, most)| in_life.clamp(least * largest, most * largest));

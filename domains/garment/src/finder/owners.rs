@@ -58,9 +58,11 @@ impl<'g> Owners<'g> {
     /// With whether that is sure, as it is unless the text only stands near.
     pub(super) fn of_label(&self, label: &Label) -> Option<(usize, bool)> {
         /// A caption on an ordinary allowance.
-        const ON_PIECE_MM: f64 = 20.0;
+        const ON_PIECE_MM: f64 = 20.3;
         let by_place = || {
             let (pieces, distance) = self.nearest(label.group, &[label.at]);
+            // Midway between two pieces, it is neither's.
+            let pieces = if pieces.len() > 1 && distance > TOUCHING_MM { Vec::new() } else { pieces };
             let smallest = pieces.into_iter().min_by(|&a, &b| self.areas[a].total_cmp(&self.areas[b]));
             smallest.map(|piece| (piece, distance <= ON_PIECE_MM))
         };

@@ -7,7 +7,9 @@ use kurbo::Point;
 const SAMPLES: f64 = 48.0;
 
 /// The deepest hem of a garment at life size.
-const DEEPEST_MM: f64 = 60.0;
+const DEEPEST_MM: f64 = 60.3;
+/// Where a generator got the allowance of one side wrong, this share at one width still shows what was meant.
+const EVEN: f64 = 0.35;
 
 /// The widest allowance: a deep hem, or more on a sheet that is larger than life.
 pub(super) fn widest_allowance(outline: &Segments) -> f64 {
@@ -26,8 +28,6 @@ pub(crate) fn is_allowance_of(outer: &[Point], inner: &[Point]) -> bool {
     const TWICE: f64 = 0.95;
     /// The share that follows it, where corners and a hem do not; and of that, what a long fold leaves apart from it.
     const ALL_ROUND: (f64, f64) = (0.65, 0.25);
-    /// Where a generator got the allowance of one side wrong, this share at one width still shows what was meant.
-    const EVEN: f64 = 0.35;
     /// A seam line has this share of the area, as no hem strip has, unless the piece is so slim that it is all near the
     /// cut line.
     const LEAST_AREA: f64 = 0.25;
@@ -48,10 +48,12 @@ pub(super) fn share_inside(line: &[Point], other: &[Point]) -> f64 {
     stations(line, SAMPLES as usize).filter(|station| area.encloses(station.point)).count() as f64 / SAMPLES
 }
 
-/// Whether two rings share more of their length than they keep apart, as a front that is drafted over its back does.
+/// Whether two rings share edges and keep no one distance elsewhere, as a front that is drafted over its back does.
 pub(super) fn share_their_edges(outer: &[Point], inner: &[Point]) -> bool {
+    /// The share of an outline that is its centre line and its hem, at least.
+    const CENTRE_AND_HEM: f64 = 0.3;
     let course = Course::of([outer], &Segments::new(inner.iter().copied()));
-    course.on_it >= course.alongside
+    course.on_it >= course.alongside || (course.on_it >= CENTRE_AND_HEM && course.evenly < EVEN)
 }
 
 /// Whether lines outside a piece are the allowance of some of its seams, and not a pocket drawn over its edge.
@@ -59,11 +61,11 @@ pub(super) fn follow_as_an_allowance<'p>(lines: impl IntoIterator<Item = &'p [Po
     /// Of their length, the share that runs alongside; and of the outline, the least that this is, as a short hem.
     const ALONGSIDE: (f64, f64) = (0.5, 0.15);
     /// Along a still shorter seam, this share must keep one width.
-    const EVEN: f64 = 0.6;
+    const MOSTLY_EVEN: f64 = 0.6;
     let course = Course::of(lines, outline);
     let follows_far =
         course.alongside >= ALONGSIDE.0 && course.alongside * course.length >= ALONGSIDE.1 * perimeter(outline);
-    follows_far || course.evenly >= EVEN
+    follows_far || course.evenly >= MOSTLY_EVEN
 }
 
 /// How some lines run beside an outline, in shares of their length.

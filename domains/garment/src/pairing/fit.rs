@@ -63,11 +63,15 @@ impl Fit {
 
     fn best(before: &Silhouette, after: &Silhouette, first: Affine) -> Self {
         let is_round = before.contour.is_round(NOISE_MM) && after.contour.is_round(NOISE_MM);
-        let starts: Vec<_> = if is_round {
+        let mut starts: Vec<_> = if is_round {
             turns_by_marks(before, after, first)
         } else {
             placements(&before.contour, &after.contour, first).into_iter().map(|placement| placement.motion).collect()
         };
+        if starts.len() > 1 {
+            let [was, is] = [before, after].map(Silhouette::centre_of_symbols);
+            starts.sort_by(|&a, &b| was.distance(a * is).total_cmp(&was.distance(b * is)));
+        }
         // Refining is the dear part, and no start needs it if another fits as it is.
         let mut rough = Vec::with_capacity(starts.len());
         for start in starts {

@@ -50,8 +50,7 @@ impl Pairing<'_> {
     fn settle_unchanged(&mut self) {
         let mut tries: Vec<_> = (0..self.before.len()).flat_map(|index| self.likeliest(index)).collect();
         tries.retain(|&(i, j)| self.before[i].could_equal(self.after[j], self.unscale));
-        tries
-            .sort_by(|&a, &b| self.unlikeness(a).partial_cmp(&self.unlikeness(b)).unwrap_or(std::cmp::Ordering::Equal));
+        tries.sort_by_cached_key(|&pair| self.unlikeness(pair));
 
         let (mut settled, mut taken) = (vec![false; self.before.len()], vec![false; self.after.len()]);
         for (i, j) in tries {
@@ -105,24 +104,33 @@ impl Pairing<'_> {
 
     /// The pairs worth trying for a piece of the baseline.
     fn likeliest(&self, i: usize) -> Vec<(usize, usize)> {
+        /// A piece that is no further from where it was has not been laid elsewhere.
+        const IN_PLACE_MM: u64 = 10;
         // One size of a graded piece can equal the next size of another version. That is a change, not a match.
         let size = Some(self.before[i].object.layer()).filter(|size| self.sizes.contains(size));
         let is_of_size = |j: &usize| size.is_none_or(|size| size == self.after[*j].object.layer());
         let rank = |j: usize| {
-            let (names, _, shape) = self.unlikeness((i, j));
-            // Among equals, each piece starts with another, or more twins than tries would be left over.
-            (names > 0, shape.to_bits(), (j + self.after.len() - i % self.after.len()) % self.after.len())
+            let (names, _, shape, distance) = self.unlikeness((i, j));
+            // Among equals that have moved, each starts with another, or more twins than tries would be left over.
+            (names > 0, shape, distance > IN_PLACE_MM, (j + self.after.len() - i % self.after.len()) % self.after.len())
         };
         let mut partners: Vec<_> = (0..self.after.len()).filter(is_of_size).collect();
         partners.sort_by_cached_key(|&j| rank(j));
         partners.into_iter().take(MOST_TRIES).map(|j| (i, j)).collect()
     }
 
-    /// For choosing among twins: by name, then by cutting instructions, then by the last digits of their size.
-    fn unlikeness(&self, (i, j): (usize, usize)) -> (u8, bool, f64) {
+    /// For choosing among twins: by name, then by cutting instructions, by size, and by where they lie on the sheet.
+    fn unlikeness(&self, (i, j): (usize, usize)) -> (u8, bool, u64, u64) {
+        /// Sizes that differ by less are one size, rounded in two ways.
+        const ROUNDING_MM: f64 = 0.05;
         let (before, after) = (self.before[i], self.after[j]);
         let names = before.has_name_of(after).map_or(1, |is_same| if is_same { 0 } else { 2 });
-        (names, before.cutting != after.cutting, before.size_difference(after, self.unscale))
+        (
+            names,
+            before.cutting != after.cutting,
+            (before.size_difference(after, self.unscale) / ROUNDING_MM) as u64,
+            before.contour.centre().distance(after.contour.centre()) as u64,
+        )
     }
 
     fn join(&mut self, i: usize, j: usize, fit: Affine) {

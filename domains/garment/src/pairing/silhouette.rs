@@ -77,6 +77,16 @@ impl<'s> Silhouette<'s> {
         self.seams.get_or_init(|| self.object.paths_of(Role::SEAM).filter_map(seam).collect())
     }
 
+    /// Where its grainline and other symbols are drawn, which tells the ends of a symmetric piece apart if nothing else does.
+    pub(super) fn centre_of_symbols(&self) -> Point {
+        let strokes: Vec<Vec<_>> = self.object.paths_of(Role::DETAIL).map(|stroke| stroke.points().collect()).collect();
+        if strokes.is_empty() {
+            self.contour.centre()
+        } else {
+            imvar_geometry::centre(strokes.iter().map(Vec::as_slice))
+        }
+    }
+
     /// Evenly spaced places on its outline.
     pub(super) fn probes(&self) -> &[Point] {
         const COUNT: usize = 128;

@@ -3,7 +3,7 @@
 //! Whole figures are counted off first: those that stayed or went along with a piece, then those that moved by
 //! themselves. What is left is counted off line by line, since lines may gather into other figures in a new layout.
 
-use imvar_api::{Affine, Comparison, Point};
+use imvar_api::{Affine, Comparison, Pair, Point};
 use imvar_drawing::diagonal;
 use imvar_engine::{RestChange, RestEvent, RestWeight};
 use imvar_geometry::{Boxes, Line, Rect, Segments, bounds, farthest, length, stations};
@@ -65,10 +65,11 @@ fn count_off_anchored<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions
 
 /// A small piece within a figure may be the dart of an outline that was not recognised, so it must keep its place there.
 fn slipped(before: &Figure, after: &Figure, motion: Affine, motions: &Motions) -> Option<RestChange> {
-    let (place, fit) = motions
-        .within(before.bounds)
-        .find(|&(area, fit)| !motions::agree(motion, fit, area))
-        .filter(|_| before.could_be_an_outline())?;
+    let has_slipped = |(pair, area): &(Pair, Rect)| {
+        !motions::agree(motion, pair.fit(), *area) && !motions::carries(motion, pair.baseline, pair.candidate)
+    };
+    let (pair, place) = motions.within(before.bounds).find(has_slipped).filter(|_| before.could_be_an_outline())?;
+    let fit = pair.fit();
     let (from, to) = (place.center(), motion * fit.inverse() * place.center());
     let mut change = RestChange::new(Some(before.leftover), Some(after.leftover));
     (change.event, change.motion) = (RestEvent::Moved, fit);
@@ -150,39 +151,46 @@ impl<'f> Remains<'f> {
         Self { figure, lines: figure.lines.iter().map(Vec::as_slice).collect(), motion: None }
     }
 
-    fn differs(&self) -> bool {
-        !self.lines.is_empty() || !self.is_read()
-    }
-
     fn is_read(&self) -> bool {
         self.figure.digest.is_none()
     }
 }
 
 fn count_off_lines(remains: &mut [Vec<Remains>; 2], motions: &Motions) {
-    /// Each takes a pass over all the lines that are left.
-    const MOST_MOTIONS: usize = 64;
-    let mut tried: Vec<Affine> = Vec::new();
-    let near_each: Vec<_> = remains[0].iter().map(|it| (motions.near(it.figure.centre), it.figure.bounds)).collect();
-    let by_rank = (0..).map_while(|rank| {
-        let ranked: Vec<_> = near_each.iter().filter_map(|(near, area)| Some((*near.get(rank)?, *area))).collect();
-        (!ranked.is_empty()).then_some(ranked)
-    });
-    for (motion, area) in by_rank.flatten() {
-        if tried.len() == MOST_MOTIONS || tried.iter().any(|&known| motions::agree(known, motion, area)) {
-            continue;
+    /// Each motion takes a pass over the lines that are left. Past this many lines in all, what is left is reported.
+    const MOST_PASSED: usize = 5_000_000;
+    /// A row of lines that overlap like tiles could lose one in every round.
+    const MOST_ROUNDS: usize = 6;
+    let mut passed = 0;
+    for motion in motions.all() {
+        let counts = remains.each_ref().map(|side| side.iter().map(|it| it.lines.len()).sum::<usize>());
+        passed += counts[0] + counts[1];
+        if counts.contains(&0) || passed > MOST_PASSED {
+            return;
         }
-        tried.push(motion);
         let moves = [Affine::IDENTITY, motion];
-        let [before, after] = [0, 1].map(|side| {
-            let lines = remains[side].iter().filter(|it| it.is_read()).flat_map(|it| &it.lines);
-            Segments::of_all(lines.map(|line| line.iter().map(move |&point| moves[side] * point)))
+        // Each line with its figure. A short line that lies on a long one by chance must not be counted off, so both
+        // sides keep only what the other's kept lines cover, until neither loses any.
+        let mut shared = remains.each_ref().map(|side| {
+            let figures = side.iter().enumerate().filter(|(_, it)| it.is_read());
+            figures.flat_map(|(index, it)| it.lines.iter().map(move |&line| (index, line))).collect::<Vec<_>>()
         });
-        for (side, other) in [(0, &after), (1, &before)] {
-            for remains in remains[side].iter_mut().filter(|it| it.is_read()) {
-                let (count, tolerance) = (remains.lines.len(), remains.figure.tolerance());
-                remains.lines.retain(|line| !is_covered(line, moves[side], other, tolerance));
-                remains.motion = remains.motion.or((remains.lines.len() < count).then_some(motion));
+        for (round, side) in (0..MOST_ROUNDS).zip([0, 1].into_iter().cycle()) {
+            let other = shared[1 - side].iter().map(|(_, line)| line.iter().map(|&point| moves[1 - side] * point));
+            let (other, count) = (Segments::of_all(other), shared[side].len());
+            shared[side].retain(|&(index, line)| {
+                is_covered(line, moves[side], &other, remains[side][index].figure.tolerance())
+            });
+            if round > 0 && shared[side].len() == count {
+                break;
+            }
+        }
+        for (side, shared) in remains.iter_mut().zip(shared) {
+            for lines in shared.chunk_by(|a, b| a.0 == b.0) {
+                let (figure, mut done) =
+                    (&mut side[lines[0].0], lines.iter().map(|(_, line)| line.as_ptr()).peekable());
+                figure.lines.retain(|line| done.next_if_eq(&line.as_ptr()).is_none());
+                figure.motion.get_or_insert(motion);
             }
         }
     }
@@ -196,8 +204,10 @@ fn is_covered(line: &[Point], motion: Affine, other: &Segments, tolerance: f64) 
 
 /// One change for each figure that has lines left, or for two that seem to be versions of each other.
 fn describe(remains: [Vec<Remains>; 2], motions: &Motions) -> Vec<RestChange> {
-    // A figure with no lines left may still be what a longer one used to be.
-    let [before, after] = remains;
+    let [before, after] = remains.map(|mut all| {
+        all.retain(|it| !it.lines.is_empty() || !it.is_read());
+        all
+    });
     let mut after: Vec<_> = after.into_iter().map(Some).collect();
     let boxes = Boxes::new(
         after.iter().flatten().map(|it| if it.figure.lines.is_empty() { Rect::ZERO } else { it.figure.bounds }),
@@ -213,22 +223,17 @@ fn describe(remains: [Vec<Remains>; 2], motions: &Motions) -> Vec<RestChange> {
             _ => motion.inverse().transform_rect_bbox(figure.bounds.inflate(SAME_MM, SAME_MM)),
         };
         let is_alike = |other: &Figure| other.leftover.name() == name || (other.is_plain() && figure.is_plain());
-        let free = boxes.overlapping(area).filter_map(|index| Some((index, after[index].as_ref()?)));
-        let could_be = |is: &Remains| {
-            is.differs() && was.differs()
-                || (was.differs() != is.differs() && figure.lines.len() == is.figure.lines.len())
-        };
-        let free = free.filter(|(_, is)| could_be(is)).map(|(index, is)| (index, is.figure));
+        let free = boxes.overlapping(area).filter_map(|index| Some((index, after[index].as_ref()?.figure)));
         let alike = free.filter(|(_, other)| is_alike(other)).take(MOST_TRIES);
         let misfit = |other: &Figure| (other.length * motions.scale - figure.length).abs();
         let partner =
             alike.min_by(|a, b| misfit(a.1).total_cmp(&misfit(b.1))).and_then(|(index, _)| after[index].take());
-        changes.extend(match partner {
-            Some(is) => Some(changed(figure, is.figure, motion, is_test_square)),
-            None => was.differs().then(|| one_sided(&was, true, motion)),
+        changes.push(match partner {
+            Some(is) => changed(figure, is.figure, motion, is_test_square),
+            None => one_sided(&was, true, motion),
         });
     }
-    let new = after.into_iter().flatten().filter(Remains::differs);
+    let new = after.into_iter().flatten();
     changes.extend(
         new.map(|is| one_sided(&is, false, is.motion.unwrap_or_else(|| motions.near_candidate(is.figure.centre)[0]))),
     );
@@ -264,7 +269,8 @@ fn one_sided(Remains { figure, lines, .. }: &Remains, is_gone: bool, motion: Aff
         longest.map(|line| stations(line, 1).next().map_or(bounds(line.iter().copied()).center(), |it| it.point));
     change.motion = motion;
     change.spot = middle.map(|middle| if is_gone { middle } else { motion * middle }.into());
-    change.amount = figure.digest.is_none().then(|| (lines.iter().map(|line| length(line)).sum(), "mm"));
+    change.amount = Some((lines.iter().map(|line| length(line)).sum(), "mm"))
+        .filter(|&(length, _)| length > 0.0 && figure.digest.is_none());
     change
 }
 

@@ -89,6 +89,8 @@ pub(crate) struct Rest {
     figures: Vec<(Kind, bool, Vec<Stroke>)>,
     /// They become figures by how close they lie.
     lines: Vec<Stroke>,
+    /// Likewise, among themselves.
+    annotations: Vec<Stroke>,
     texts: Vec<(Label, bool)>,
     unread: Vec<(Unread, bool)>,
 }
@@ -108,7 +110,7 @@ impl Rest {
             let is_furniture = kind.is_furniture(&strokes);
             furniture.extend(is_furniture.then_some(number));
             if kind == Kind::Annotation {
-                self.add_lines(strokes);
+                self.annotations.extend(strokes);
             } else {
                 self.add_figure(kind, is_furniture, strokes);
             }
@@ -128,6 +130,10 @@ impl Rest {
         self.unread.push((unread, is_furniture));
     }
 
+    pub(crate) fn annotations(&self) -> &[Stroke] {
+        &self.annotations
+    }
+
     /// Their rings, each with whether it is furniture.
     pub(crate) fn test_squares(&self) -> impl Iterator<Item = (bool, &Stroke)> {
         let squares = self.figures.iter().filter(|(kind, ..)| *kind == Kind::TestSquare);
@@ -138,16 +144,21 @@ impl Rest {
         self.figures
             .iter()
             .map(|(_, is_furniture, strokes)| (*is_furniture, &strokes[..]))
-            .chain([(false, &self.lines[..])])
+            .chain([(false, &self.lines[..]), (false, &self.annotations[..])])
     }
 
     pub(crate) fn write(self, scene: &mut SceneBuilder) {
         fn start<'s>(scene: &'s mut SceneBuilder, name: &str, is_furniture: bool) -> imvar_api::ObjectBuilder<'s> {
             if is_furniture { scene.furniture(name) } else { scene.rest(name) }
         }
-        for (kind, is_furniture, strokes) in self.figures.into_iter().chain(gather(self.lines)) {
+        let lines = gather(self.lines)
+            .into_iter()
+            .map(|it| (if it.len() == 1 { Kind::Line } else { Kind::Drawing }, false, it));
+        let annotations = gather(self.annotations).into_iter().map(|it| (Kind::Annotation, false, it));
+        for (kind, is_furniture, strokes) in self.figures.into_iter().chain(lines).chain(annotations) {
             let mut figure = start(scene, kind.noun(), is_furniture);
-            let role = if kind == Kind::Lettering { Role::DETAIL } else { Role::LINE };
+            // These two are known for what they are, so they are no sign that a sheet was misread.
+            let role = if matches!(kind, Kind::Lettering | Kind::Annotation) { Role::DETAIL } else { Role::LINE };
             strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points));
         }
         for (Label { text, at, .. }, is_furniture) in self.texts {
@@ -166,7 +177,7 @@ impl Rest {
 }
 
 /// Makes one figure of lines that lie near or around each other, so that none can move within it unseen.
-fn gather(lines: Vec<Stroke>) -> Vec<(Kind, bool, Vec<Stroke>)> {
+fn gather(lines: Vec<Stroke>) -> Vec<Vec<Stroke>> {
     /// As wide as an allowance, so that a cut line stays with its seam line.
     const NEAR_MM: f64 = 20.0;
     let mut waiting = Boxes::new(lines.iter().map(|line| line.bounds));
@@ -179,11 +190,7 @@ fn gather(lines: Vec<Stroke>) -> Vec<(Kind, bool, Vec<Stroke>)> {
             next.extend(waiting.drain(line.bounds.inflate(NEAR_MM, NEAR_MM)));
             figure.push(line);
         }
-        figures.extend((!figure.is_empty()).then_some((
-            if figure.len() == 1 { Kind::Line } else { Kind::Drawing },
-            false,
-            figure,
-        )));
+        figures.extend((!figure.is_empty()).then_some(figure));
     }
     figures
 }

@@ -1,7 +1,9 @@
 //! The ways in which the rest may have moved without changing: not at all, or along with a piece.
 
+use std::f64::consts::FRAC_PI_2;
+
 use imvar_api::{Affine, Comparison, Object, Pair, Point, Role};
-use imvar_geometry::{Rect, Segments, bounds, hausdorff};
+use imvar_geometry::{Rect, Segments, bounds, centre, hausdorff};
 
 use super::figure::{ACCURACY_MM, SAME_MM};
 
@@ -25,6 +27,26 @@ impl<'s> Motions<'s> {
         Self { pairs, scale: first.determinant().abs().sqrt(), is_layout_kept }
     }
 
+    /// Those of all the pieces, then none at all, then the other ways in which a symmetric piece may lie.
+    pub(super) fn all(&self) -> impl Iterator<Item = Affine> {
+        let fits = self.pairs.iter().map(|(pair, area)| (pair.fit(), *area));
+        let turned = self.pairs.iter().flat_map(|(pair, area)| {
+            let ring: Vec<_> = pair.baseline.outline().into_iter().flat_map(|outline| outline.points()).collect();
+            let turns =
+                [2.0, 1.0, 3.0].map(|quarters| pair.fit().then_rotate_about(quarters * FRAC_PI_2, centre([&ring[..]])));
+            turns
+                .into_iter()
+                .filter(|&motion| carries(motion, pair.baseline, pair.candidate))
+                .map(|motion| (motion, *area))
+        });
+        let in_place = (Affine::IDENTITY, self.pairs.first().map_or(Rect::ZERO, |(_, area)| *area));
+        let mut known: Vec<Affine> = Vec::new();
+        fits.chain([in_place]).chain(turned).filter_map(move |(motion, area)| {
+            let is_new = !known.iter().any(|&it| agree(it, motion, area));
+            is_new.then_some(motion).inspect(|&motion| known.push(motion))
+        })
+    }
+
     /// The motions from the candidate that are worth trying for a place in the baseline, the likeliest first.
     pub(super) fn near(&self, place: Point) -> Vec<Affine> {
         self.ranked(place, |(_, area)| *area)
@@ -35,13 +57,13 @@ impl<'s> Motions<'s> {
         self.ranked(place, |(pair, area)| pair.fit().inverse().transform_rect_bbox(*area))
     }
 
-    /// The box and the fit of each piece that is a small part of an area of the baseline.
-    pub(super) fn within(&self, area: Rect) -> impl Iterator<Item = (Rect, Affine)> {
+    /// The pieces that are small parts of an area of the baseline, with their boxes.
+    pub(super) fn within(&self, area: Rect) -> impl Iterator<Item = (Pair<'s>, Rect)> {
         /// What a dart or a pocket covers of its piece, at most.
         const SMALL: f64 = 0.2;
         let inside =
             self.pairs.iter().filter(move |(_, own)| area.contains_rect(*own) && own.area() <= SMALL * area.area());
-        inside.map(|(pair, own)| (*own, pair.fit()))
+        inside.copied()
     }
 
     /// The pair whose piece in one version is nearest to some places, and how far outside of it the nearest is.
