@@ -2,7 +2,6 @@
 
 use imvar_engine::{Case, Versions};
 use imvar_hunt::Fault;
-use imvar_report::text::sentence;
 use imvar_suite::Hunted;
 
 /// Each fault as a case, with its images unless the generator drew none.
@@ -16,9 +15,7 @@ pub fn fault_pictures(hunted: &Hunted) -> anyhow::Result<Vec<(Case, Option<Versi
         for (name, inputs, message) in
             [shrunk, first].into_iter().take(1 + usize::from(fault.inputs != fault.first_inputs))
         {
-            if let Some((mut case, versions)) = hunted.picture(&name, inputs)? {
-                // Its other faults have pictures of their own.
-                case.findings.retain(|finding| message.ends_with(&sentence(finding)));
+            if let Some((case, versions)) = hunted.picture_of(fault, &name, inputs)? {
                 pictures.push((case, Some(versions)));
             } else {
                 pictures.push((Case::failed(name, message), None));

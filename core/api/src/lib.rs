@@ -35,6 +35,7 @@
 #[doc(hidden)]
 pub mod abi;
 mod comparison;
+mod facts;
 pub mod feature;
 mod figure;
 mod invariant;
@@ -50,6 +51,9 @@ pub mod testing;
 pub mod voxels;
 
 pub use comparison::{Comparison, Match, Pair, Unpaired};
+pub use facts::Direction;
+#[doc(hidden)]
+pub use facts::{fill, json};
 pub use figure::Figure;
 pub use geo_types;
 pub use invariant::{Error, Harmless, Invariant, Result};

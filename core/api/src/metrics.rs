@@ -9,6 +9,9 @@ use crate::{Metric, Object, Pair, Unpaired};
 /// Stands for "none" in a row's indices, which keeps a row small when there are millions.
 const NONE: u32 = u32::MAX;
 
+/// The `kind` of a [`Detail`] that holds the [facts](crate::facts) of the one before it, as its `causes`.
+const FACTS: &str = "\0facts";
+
 /// Where a plugin records what it measured.
 #[derive(Debug)]
 pub struct Metrics {
@@ -102,6 +105,7 @@ impl Annotation<'_> {
     /// Says what the number means, in the words of the trade. The limit is appended if it becomes a finding.
     pub fn words(&mut self, words: impl Into<String>) -> &mut Self {
         self.detail().words = words.into().into();
+        self.forget_phrase();
         self
     }
 
@@ -130,7 +134,19 @@ impl Annotation<'_> {
         self
     }
 
-    fn detail(&mut self) -> &mut Detail {
+    pub(crate) fn has_facts(&self) -> bool {
+        self.0.rows.last().is_some_and(|row| self.0.facts(row).is_some())
+    }
+
+    pub(crate) fn facts(&mut self) -> &mut RVec<RString> {
+        if !self.has_facts() {
+            self.detail();
+            self.0.details.push(Detail { kind: FACTS.into(), ..Detail::default() });
+        }
+        &mut self.0.details.last_mut().expect("the last reading's facts come last").causes
+    }
+
+    pub(crate) fn detail(&mut self) -> &mut Detail {
         let Readings { rows, details } = &mut *self.0;
         let row = rows.last_mut().expect("an annotation follows its row");
         if row.detail == NONE {
@@ -180,9 +196,9 @@ struct Row {
 
 #[repr(C)]
 #[derive(Clone, Debug, Default, PartialEq, StableAbi)]
-struct Detail {
+pub(crate) struct Detail {
     part: RString,
-    words: RString,
+    pub(crate) words: RString,
     kind: RString,
     spot: ROption<Spot>,
     baseline: ROption<f64>,
@@ -206,7 +222,16 @@ wire!(Readings { rows, details });
 impl Readings {
     /// Each recorded number, in the order of recording.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Reading<'_>> + Clone {
-        self.rows.iter().map(|row| Reading { row, detail: self.details.get(row.detail as usize) })
+        self.rows.iter().map(|row| Reading {
+            row,
+            detail: self.details.get(row.detail as usize),
+            facts: self.facts(row).unwrap_or_default(),
+        })
+    }
+
+    fn facts(&self, row: &Row) -> Option<&[RString]> {
+        let next = self.details.get(row.detail.checked_add(1)? as usize)?;
+        (next.kind == FACTS).then_some(&next.causes)
     }
 }
 
@@ -215,6 +240,7 @@ impl Readings {
 pub struct Reading<'r> {
     row: &'r Row,
     detail: Option<&'r Detail>,
+    pub(crate) facts: &'r [RString],
 }
 
 impl<'r> Reading<'r> {

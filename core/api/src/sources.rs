@@ -16,6 +16,7 @@ pub const FILES: &[(&str, &str)] = files![
     "abi/mod.rs",
     "abi/wire.rs",
     "comparison.rs",
+    "facts.rs",
     "feature.rs",
     "figure.rs",
     "invariant.rs",

@@ -1,10 +1,13 @@
 //! What measuring and comparing give. These types are the JSON output, field for field.
 
-use imvar_api::Spot;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
 
-use crate::{Margin, MetricValues};
+use imvar_api::{Direction, Spot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+
+use crate::{Harm, Margin, MetricValues, Phrase};
 
 /// What became of a case. Later variants are worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -52,6 +55,12 @@ pub struct Finding {
     /// Tells objects of one name apart. It counts the baseline's objects from 0, then those that only the candidate has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
+    /// The object's layer: a layer of a map that has several, or the size of a graded piece.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layer: Option<String>,
+    /// A feature's value in the key field; a list, if the key has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub key: Option<Value>,
     /// Numbers the changes in what belongs to no object, from 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub leftover: Option<usize>,
@@ -73,8 +82,33 @@ pub struct Finding {
     /// What kind of change it is, in a word or two, if the plugin says.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub kind: Option<String>,
-    /// What happened, in words.
+    /// The name of the value that changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// That value in the baseline, whole; null if it had none.
+    #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
+    pub old: Option<Value>,
+    /// That value in the candidate, whole; null if it has none.
+    #[serde(default, deserialize_with = "even_null", skip_serializing_if = "Option::is_none")]
+    pub new: Option<Value>,
+    /// Which way a line moved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<DirectionSchema>")]
+    pub direction: Option<Direction>,
+    /// The objects on the other side of a split or a merge: every part of a whole, or the whole of a part.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<String>,
+    /// How much harm such a change can do, if the profile says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harm: Option<Harm>,
+    /// Its place in the profile's order of harm, from 1 for the worst.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<usize>,
+    /// What happened, in words for people. They may be reworded in any version.
     pub message: String,
+    /// The parts of the message. A result that an earlier version stored has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phrase: Option<Phrase>,
     /// The worst spot, in the baseline's coordinates if the object is in the baseline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<SpotSchema>")]
@@ -94,7 +128,37 @@ struct SpotSchema {
     to: [f64; 3],
 }
 
+#[derive(JsonSchema)]
+#[schemars(rename = "Direction", rename_all = "lowercase")]
+#[expect(dead_code, reason = "only its schema is used")]
+enum DirectionSchema {
+    In,
+    Out,
+    Both,
+}
+
+/// A value that is null is not one that is left out.
+fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}
+
 impl Finding {
+    /// Gives it its phrase, and the message that follows from that.
+    pub(crate) fn saying(self, phrase: Phrase) -> Self {
+        Self { message: phrase.words() + &phrase.against, phrase: Some(phrase), ..self }
+    }
+
+    /// What happened, without the limit.
+    pub fn words(&self) -> String {
+        self.phrase.as_ref().map_or_else(|| self.message.clone(), Phrase::words)
+    }
+
+    /// Orders findings by the profile's order of harm, then by their excess. What is not ranked comes first, and notes last.
+    pub fn worst_first(&self, other: &Self) -> Ordering {
+        let rank = |finding: &Self| (finding.severity == Severity::Note, finding.rank);
+        rank(self).cmp(&rank(other)).then(other.excess().total_cmp(&self.excess()))
+    }
+
     /// Whether it needs a person on its own account: it is no note, and no other finding accounts for it.
     pub fn stands(&self) -> bool {
         self.severity == Severity::Review && self.explained_by.is_none()
@@ -207,6 +271,13 @@ impl Case {
     /// A case whose candidate is its baseline, byte for byte. Nothing was read, so it counts no objects.
     pub fn identical(name: impl Into<String>) -> Self {
         Self { name: name.into(), verdict: Verdict::Pass, ..Self::default() }
+    }
+
+    /// Orders cases by their verdicts, then by their worst findings.
+    pub fn worst_first(&self, other: &Self) -> Ordering {
+        let rank = |case: &Self| case.findings.iter().filter(|it| it.stands()).map(|it| it.rank).min();
+        let [own, others] = [self, other].map(|case| rank(case).unwrap_or(Some(usize::MAX)));
+        other.verdict.cmp(&self.verdict).then(own.cmp(&others)).then_with(|| other.excess().total_cmp(&self.excess()))
     }
 
     /// How far past its limit its worst finding is.

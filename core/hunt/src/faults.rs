@@ -36,6 +36,9 @@ pub struct Fault {
     pub first_inputs: Inputs,
     /// What went wrong with that.
     pub first_message: String,
+    /// The kind and the place of its chief [`Symptom`](crate::Symptom).
+    #[serde(skip)]
+    pub symptom: (String, String),
 }
 
 /// The values of one input with which a fault shows, from one to another. Both belong to them.

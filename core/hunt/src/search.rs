@@ -190,6 +190,7 @@ impl<E: Send> Search<'_, E> {
             inputs: self.space.values(genes),
             first_run: self.run_of(first),
             message: symptom.message.clone(),
+            symptom: (symptom.kind.clone(), symptom.place.clone()),
             severity: symptom.severity,
             when: conditions.clone(),
             shrunk: *is_minimal,

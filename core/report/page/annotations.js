@@ -36,7 +36,7 @@ function annotations({ findings, before, after }, projection, most = Infinity) {
       marks.push(labels.along(`${figure(finding.value, true)} ${finding.unit ?? ''}`, from, heading, outward));
     } else {
       marks.push(svg('circle', { class: 'ring', cx: from[0], cy: from[1], r: 15 }));
-      if (!finding.explained_by) marks.push(...labels.beside(finding.message.split(/, | \(/)[0], from, outward));
+      if (!finding.explained_by) marks.push(...labels.beside(wordsOf(finding).brief, from, outward));
     }
   }
   return marks;

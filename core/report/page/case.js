@@ -122,14 +122,13 @@ function subjectCard(subject) {
   const lines = findings
     .filter((finding) => finding.explained_by !== finding.metric)
     .map((finding) => {
-      const [what, limit] = finding.message.split(/ (?=\((?:limit|at least) [^(]*\)$)/);
+      const { full, against } = wordsOf(finding);
       const text = html(
         'span',
         {},
         finding.severity === 'note' && 'Note: ',
-        what,
-        ' ',
-        limit && html('small', {}, limit),
+        full,
+        against && html('small', {}, against),
       );
       const click = () => near.show(closeUp(subject, finding));
       return html(

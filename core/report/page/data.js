@@ -90,3 +90,14 @@ function census(cases) {
 function linkTo(row) {
   return `#case=${encodeURIComponent(row.name)}`;
 }
+
+/**
+ * What a finding says: in brief for a label, in full, and what it was held against.
+ * @param {Pick<Finding, 'message' | 'phrase'>} finding
+ */
+function wordsOf({ message, phrase }) {
+  const { form, terms = [], aside = '', against = '' } = phrase ?? { form: message };
+  let next = 0;
+  const brief = form.replaceAll('{}', (slot) => terms[next++] ?? slot);
+  return { brief, full: brief + aside, against };
+}

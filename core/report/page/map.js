@@ -72,7 +72,7 @@ function changeRow({ name, kinds, findings }, isChosen, click) {
     { 'aria-current': String(isChosen), click },
     html('td', {}, kinds.join(', ')),
     html('th', { scope: 'row' }, html('button', {}, name)),
-    html('td', {}, findings.map(({ message }) => message.replace(/ \(limit [^(]*\)$/, '')).join('; ')),
+    html('td', {}, findings.map((finding) => wordsOf(finding).full).join('; ')),
   );
 }
 

@@ -49,6 +49,8 @@ interface Finding {
   unit?: string;
   severity: 'review' | 'note';
   message: string;
+  /** The parts of the message. A result that an earlier version stored has none. */
+  phrase?: { form: string; terms?: string[]; aside?: string; against?: string } | null;
   spot?: { from: number[]; to: number[] };
   explained_by?: string;
 }
@@ -103,7 +105,7 @@ interface MapChange {
   before: string | null;
   /** Of a modified feature, null if it is as it was. */
   after: string | null;
-  findings: Pick<Finding, 'message' | 'severity' | 'value' | 'unit' | 'spot'>[];
+  findings: Pick<Finding, 'message' | 'phrase' | 'severity' | 'value' | 'unit' | 'spot'>[];
 }
 
 // What the page makes of that.

@@ -1,6 +1,8 @@
 //! The seam allowance: how far the cut line is from the seam line.
 
-use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
+use imvar_api::{
+    Affine, Comparison, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
+};
 use imvar_geometry::{Line, Segments, Station, common_stretches, hausdorff, signed_area, stations};
 
 const CHANGE: Metric = Metric::new("allowance_change_mm", "change in a seam's allowance", "mm")
@@ -36,7 +38,10 @@ impl Invariant for Allowance {
                 let mut annotation = out.record(pair, CUT_DEVIATION, gap.distance);
                 if gap.distance > ACCURACY_MM {
                     let seam = pair.baseline.seam_near(gap.from).unwrap_or("edge");
-                    annotation.words(format!("cut line moved by up to {} mm at the {seam}", Figure(gap.distance)));
+                    let middle = gap.from.midpoint(gap.to);
+                    let is_inward = before.cut_line.encloses(middle) && !after.cut_line.encloses(middle);
+                    annotation.direction(if is_inward { Direction::In } else { Direction::Out });
+                    annotation.phrase("cut line moved by up to {} mm at the {}", &[&Figure(gap.distance), &seam]);
                     annotation.part(seam).at((gap.from, gap.to)).explained_by(CHANGE.name).explained_by("deviation_mm");
                 }
             }
@@ -60,7 +65,8 @@ fn widths(pair: Pair, before: &Edges, after: &Edges, out: &mut Metrics) {
             let name = stretch.sides.iter().map(|&side| names[side]).collect::<Vec<_>>().join(" + ");
             let [from, to] = [was, is].map(|width| station.point + station.left() * outward * width);
             let [shown_was, shown_is] = [was, is].map(|width| Figure((width * 10.0).round() / 10.0));
-            annotation.part(&name).at((from, to)).words(format!("{name} allowance {shown_was} → {shown_is} mm"));
+            annotation.phrase("{} allowance {} → {} mm", &[&name, &shown_was, &shown_is]);
+            annotation.part(&name).field("allowance_mm").at((from, to));
         }
         annotation.change_from(was);
     }

@@ -59,14 +59,15 @@ impl Invariant for Attributes {
                 .iter()
                 .find(|(layer, ..)| layer.name == pair.baseline.layer())
                 .ok_or("a layer is not described")?;
-            for (field, old, new) in shared.values(pair.baseline, pair.candidate) {
-                let [old, new] = [old, new].map(|value| if is_trimmed { trimmed(value) } else { value });
+            for (field, whole_old, whole_new) in shared.values(pair.baseline, pair.candidate) {
+                let [old, new] = [whole_old, whole_new].map(|value| if is_trimmed { trimmed(value) } else { value });
                 let is_text = |layer: &Layer| layer.field(field).is_some_and(|field| field.kind == FieldKind::Text);
                 // The schema has that once, so it is not said of every feature.
                 let is_only_retyped = || is_text(old_layer) != is_text(new_layer) && spells(old, new);
                 if !self.agree(Name { field, may_be_cut: is_trimmed }, old, new) && !is_only_retyped() {
-                    let words = format!("{field} {} → {}", shown(old, new), shown(new, old));
-                    out.record(pair, CHANGED, 1.0).part(field).kind("attributes changed").words(words);
+                    let mut annotation = out.record(pair, CHANGED, 1.0);
+                    annotation.part(field).kind("attributes changed").field(field).old_and_new(whole_old, whole_new);
+                    annotation.phrase("{} {} → {}", &[&field, &shown(old, new), &shown(new, old)]);
                 }
             }
         }

@@ -147,7 +147,7 @@ fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mu
             .iter()
             .map(|it| (it.round() + 0.0).to_string())
             .collect();
-        format!("part of {} {unit} at ({})", Figure(part.size), place.join(", "))
+        (Figure(part.size), unit, place.join(", "))
     };
     let at = |part: &Part| Spot { from: part.centroid, to: part.centroid };
     let kinds = [
@@ -164,19 +164,23 @@ fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mu
         found.sort_by(|a, b| b.size.total_cmp(&a.size));
         let count = found.len() as f64;
         for part in found.iter().take(MOST_NAMED) {
-            let (it, partners) = (described(part, grid), part.partners.len());
-            let words = match metric {
-                NEW => format!("a new {it}"),
-                GONE => format!("the {it} is gone"),
-                SPLIT => format!("the {it} has split into {partners}"),
-                _ => format!("{partners} have merged into the {it}"),
+            let ((size, unit, place), partners) = (described(part, grid), part.partners.len());
+            let mut annotation = out.record(pair, metric, count);
+            annotation.kind(kind).at(at(part));
+            match metric {
+                NEW => annotation.phrase("a new part of {} {} at ({})", &[&size, &unit, &place]),
+                GONE => annotation.phrase("the part of {} {} at ({}) is gone", &[&size, &unit, &place]),
+                SPLIT => {
+                    annotation.phrase("the part of {} {} at ({}) has split into {}", &[&size, &unit, &place, &partners])
+                }
+                _ => annotation
+                    .phrase("{} have merged into the part of {} {} at ({})", &[&partners, &size, &unit, &place]),
             };
-            out.record(pair, metric, count).kind(kind).words(words).at(at(part));
         }
         if found.len() > MOST_NAMED {
             out.record(pair, metric, count)
                 .kind(kind)
-                .words(format!("{} smaller parts are {kind} too", found.len() - MOST_NAMED));
+                .phrase("{} smaller parts are {} too", &[&(found.len() - MOST_NAMED), &kind]);
         }
     }
     // Of a region in one piece, the region's own size says as much.
@@ -188,8 +192,10 @@ fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mu
         kept.min_by(|&a, &b| change(a).total_cmp(&change(b))),
     );
     for (old, new) in grown.filter(|&it| change(it) > 0.0).into_iter().chain(shrunk.filter(|&it| change(it) < 0.0)) {
-        let words = format!("the {} changed by {:+}%", described(old, grids[0]), Figure(change((old, new))));
-        out.record(pair, RESIZED, change((old, new))).change_from(100.0).words(words).at(at(old));
+        let ((size, unit, place), percent) = (described(old, grids[0]), format!("{:+}", Figure(change((old, new)))));
+        let mut annotation = out.record(pair, RESIZED, change((old, new)));
+        annotation.change_from(100.0).field("size").old_and_new(old.size, new.size).at(at(old));
+        annotation.phrase("the part of {} {} at ({}) changed by {}%", &[&size, &unit, &place, &percent]);
     }
 }
 

@@ -32,11 +32,14 @@ impl Invariant for Cutting {
         for pair in comparison.pairs() {
             let quantities = [pair.baseline, pair.candidate].map(quantity);
             if let [Some(was), Some(is)] = quantities {
-                let words = format!("cut quantity {} → {}", Figure(was), Figure(is));
-                out.record(pair, QUANTITY_CHANGE, is - was).change_from(was).words(words);
+                let mut annotation = out.record(pair, QUANTITY_CHANGE, is - was);
+                annotation.field(QUANTITY.name).change_from(was);
+                annotation.phrase("cut quantity {} → {}", &[&Figure(was), &Figure(is)]);
             } else if quantities != [None; 2] && comparison.is_same_format() {
                 let state = if quantities[0].is_some() { "gone" } else { "new" };
-                out.record(pair, CHANGED, 1.0).words(format!("the cutting instruction is {state}"));
+                let mut annotation = out.record(pair, CHANGED, 1.0);
+                annotation.kind(state).field(QUANTITY.name).old_and_new(quantities[0], quantities[1]);
+                annotation.phrase("the cutting instruction is {}", &[&state]);
                 continue;
             }
             for (key, part) in [(piece::MATERIAL, "material"), (piece::CUT_AS, "cutting")] {
@@ -44,8 +47,10 @@ impl Invariant for Cutting {
                 // What another format leaves out, it may have no place for.
                 let is_comparable = comparison.is_same_format() || (was.is_some() && is.is_some());
                 if was != is && is_comparable {
+                    let mut annotation = out.record(pair, CHANGED, 1.0);
+                    annotation.part(part).field(part).old_and_new(was, is);
                     let [was, is] = [was, is].map(|value| value.unwrap_or("not stated"));
-                    out.record(pair, CHANGED, 1.0).part(part).words(format!("{part}: {was} → {is}"));
+                    annotation.phrase("{}: {} → {}", &[&part, &was, &is]);
                 }
             }
         }

@@ -60,7 +60,7 @@ impl Invariant for Diameter {
                 let shift = DVec3::from(from).distance(to.into());
                 out.record(pair, SHIFT, shift)
                     .at(Spot { from, to })
-                    .words(format!("the centroid moved {} mm", Figure(shift)));
+                    .phrase("the centroid moved {} mm", &[&Figure(shift)]);
             }
         }
         Ok(())

@@ -16,14 +16,14 @@ pub(crate) fn record(pair: Pair, out: &mut Metrics) {
     if !all.into_iter().any(is_raised) || all.iter().any(|feature| feature.paths().len() == 0) {
         return;
     }
-    match all.map(|feature| feature.paths().any(|path| path.heights().is_some())) {
-        [true, false] => _ = out.record(pair, KIND, 1.0).kind("heights changed").words("its heights are gone"),
-        [false, true] => _ = out.record(pair, KIND, 1.0).kind("heights changed").words("it has gained heights"),
-        _ => {
-            let Some((rise, at)) = largest_rise(pair) else { return };
-            let words = format!("{} by up to {} m", if rise < 0.0 { "lowered" } else { "raised" }, Figure(rise.abs()));
-            out.record(pair, HEIGHT, rise).kind("heights changed").words(words).at(at);
-        }
+    let [had, has] = all.map(|feature| feature.paths().any(|path| path.heights().is_some()));
+    if had != has {
+        let words = if had { "its heights are gone" } else { "it has gained heights" };
+        out.record(pair, KIND, 1.0).kind("heights changed").field("has_heights").old_and_new(had, has).words(words);
+    } else if let Some((rise, at)) = largest_rise(pair) {
+        let way = if rise < 0.0 { "lowered" } else { "raised" };
+        let mut annotation = out.record(pair, HEIGHT, rise);
+        annotation.kind("heights changed").at(at).phrase("{} by up to {} m", &[&way, &Figure(rise.abs())]);
     }
 }
 

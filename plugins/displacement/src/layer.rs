@@ -33,21 +33,23 @@ pub(crate) fn record_shifts<'s>(comparison: &Comparison<'s>, out: &mut Metrics) 
         let from: Point = fit * to;
         let (metres, way) = (gap::distance(from, to), compass(globe::offset(from, to)));
         let subject = if layer.is_empty() { "the whole layer".to_owned() } else { format!("the whole layer {layer}") };
-        let words = if fit.determinant() < 0.0 {
-            format!("{subject} has its longitudes and latitudes swapped")
+        let mut annotation = out.total(LAYER_SHIFT, metres);
+        annotation.part(layer).layer(layer);
+        if fit.determinant() < 0.0 {
+            annotation.kind("swapped").phrase("{} has its longitudes and latitudes swapped", &[&subject]);
         } else if metres > ASTRAY_M {
             astray.push(layer);
-            format!("{subject} lies {} km to the {way}: a wrong CRS, or swapped axes?", Figure(metres / 1000.0))
-        } else if metres < datum_doubt_m(comparison) {
-            format!(
-                "{subject} is shifted {} m {way}, but the files are on different datums, and programs differ that much \
-                 in converting them. Export both in one CRS",
-                Figure(metres)
-            )
+            let form = "{} lies {} km to the {}: a wrong CRS, or swapped axes?";
+            annotation.kind("astray").phrase(form, &[&subject, &Figure(metres / 1000.0), &way]);
         } else {
-            format!("{subject} is shifted {} m {way}", Figure(metres))
-        };
-        out.total(LAYER_SHIFT, metres).part(layer).words(words);
+            annotation.kind("moved").phrase("{} is shifted {} m {}", &[&subject, &Figure(metres), &way]);
+            if metres < datum_doubt_m(comparison) {
+                annotation.aside(
+                    ", but the files are on different datums, and programs differ that much in converting them. \
+                     Export both in one CRS",
+                );
+            }
+        }
     }
     astray
 }

@@ -47,7 +47,10 @@ impl Invariant for Displacement {
         for pair in comparison.pairs() {
             let [before, after] = [pair.baseline, pair.candidate].map(kind);
             if before != after {
-                out.record(pair, KIND, 1.0).kind("reshaped").words(format!("{} → {}", words(before), words(after)));
+                let [old, new] = [before, after].map(words);
+                let mut annotation = out.record(pair, KIND, 1.0);
+                annotation.kind("reshaped").field("geometry").old_and_new(old.as_str(), new.as_str());
+                annotation.phrase("{} → {}", &[&old, &new]);
             }
             let is_shifted = pair.fit() != pair.motion();
             if is_shifted && let Some(mut as_it_lies) = displacement(pair, pair.motion(), 0.0, out) {
@@ -93,10 +96,9 @@ fn displacement<'m>(pair: Pair, motion: Affine, doubt_m: f64, out: &'m mut Metri
     if has_kept_shape {
         let (metres, way) = (gap::distance(from, to), compass(globe::offset(from, to)));
         let doubt = if metres < doubt_m { ", perhaps only as the files are on different datums" } else { "" };
-        let words = format!("moved {} m {way}{doubt}", Figure(metres));
-        annotation.kind("moved").words(words);
+        annotation.kind("moved").phrase("moved {} m {}", &[&Figure(metres), &way]).aside(doubt);
     } else {
-        annotation.kind("reshaped").words(format!("reshaped by up to {} m{}", Figure(gap.distance), parts(pair)));
+        annotation.kind("reshaped").phrase("reshaped by up to {} m", &[&Figure(gap.distance)]).aside(&parts(pair));
     }
     annotation.at((gap.from, gap.to)).explained_by("split_into").explained_by("merged_from");
     Some(annotation)

@@ -27,19 +27,20 @@ impl Invariant for Grain {
             match worst(pair, Role::GRAIN, degrees_between) {
                 Worst::Apart(turn, was, is) => {
                     let spot = (was[1], was[0] + along(is, was) * was[0].distance(was[1]));
-                    out.record(pair, TURN, turn).at(spot).words(format!("grainline turned by {}°", Figure(turn)));
+                    out.record(pair, TURN, turn).at(spot).phrase("grainline turned by {}°", &[&Figure(turn)]);
                 }
                 Worst::Alone(state, line) => {
                     out.record(pair, GRAIN_LOST_OR_ADDED, 1.0)
                         .at(middle(line))
-                        .words(format!("the grainline is {state}"));
+                        .kind(state)
+                        .phrase("the grainline is {}", &[&state]);
                 }
                 Worst::Neither => {}
             }
             match worst(pair, Role::FOLD, distance_between) {
                 Worst::Apart(shift, was, is) => {
                     let mut annotation = out.record(pair, FOLD_SHIFT, shift);
-                    annotation.at((middle(was), middle(is))).words(format!("fold moved by up to {} mm", Figure(shift)));
+                    annotation.at((middle(was), middle(is))).phrase("fold moved by up to {} mm", &[&Figure(shift)]);
                     if shift > 0.1 && pair.baseline.seam_near(middle(was)) == pair.baseline.seam_near(middle(is)) {
                         annotation.explained_by("deviation_mm");
                     }
@@ -48,7 +49,8 @@ impl Invariant for Grain {
                 Worst::Alone(state, line) if comparison.is_same_format() && !is_drawn_in_both(pair, line) => {
                     out.record(pair, FOLD_LOST_OR_ADDED, 1.0)
                         .at(middle(line))
-                        .words(format!("the fold mark is {state}"));
+                        .kind(state)
+                        .phrase("the fold mark is {}", &[&state]);
                 }
                 _ => {}
             }

@@ -103,24 +103,30 @@ fn names(comparison: &Comparison, out: &mut Metrics) {
             comparison.baseline().objects().filter_map(|it| Some((plain(label(it)?), it.name()))).collect()
         });
         if let Some(owner) = owners.get(&plain(is)).filter(|_| plain(was) != plain(is)) {
-            out.record(pair, NAME_TAKEN, 1.0).words(format!("is now labelled \"{is}\", as {owner} was"));
+            let mut annotation = out.record(pair, NAME_TAKEN, 1.0);
+            annotation.field("label").old_and_new(was, is).phrase("is now labelled \"{}\", as {} was", &[&is, owner]);
         }
         if comparison.is_same_format() {
-            out.record(pair, RENAMED, 1.0).words(format!("is now labelled \"{is}\"")).explained_by(NAME_TAKEN.name);
+            let mut annotation = out.record(pair, RENAMED, 1.0);
+            annotation.field("label").old_and_new(was, is).phrase("is now labelled \"{}\"", &[&is]);
+            annotation.explained_by(NAME_TAKEN.name);
         }
     }
 }
 
 fn record(pair: Pair, metric: Metric, edits: &[Edit], causes: &[&str], out: &mut Metrics) {
-    let words = match edits.first().map(|edit| (edit.was, edit.is)) {
-        Some((Some(was), Some(is))) => format!("text \"{}\" → \"{}\"", was.text, is.text),
-        Some((Some(was), None)) => format!("text \"{}\" is gone", was.text),
-        Some((None, Some(is))) => format!("text \"{}\" is new", is.text),
-        _ => return,
-    };
-    let more = if edits.len() > 1 { format!(", and {} more", edits.len() - 1) } else { String::new() };
+    let Some(first) = edits.first() else { return };
+    let [was, is] = [first.was, first.is].map(|line| line.map(|line| line.text));
     let mut annotation = out.record(pair, metric, edits.len() as f64);
-    annotation.words(words + &more);
+    annotation.field("text").old_and_new(was, is);
+    match (was, is) {
+        (Some(was), Some(is)) => annotation.phrase("text \"{}\" → \"{}\"", &[&was, &is]),
+        (Some(was), None) => annotation.phrase("text \"{}\" is gone", &[&was]),
+        (None, is) => annotation.phrase("text \"{}\" is new", &[&is.unwrap_or_default()]),
+    };
+    if edits.len() > 1 {
+        annotation.aside(&format!(", and {} more", edits.len() - 1));
+    }
     causes.iter().for_each(|cause| _ = annotation.explained_by(cause));
 }
 

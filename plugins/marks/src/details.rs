@@ -52,10 +52,11 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
     let amount = strayed.map_or(more.abs(), |gap| gap.distance);
     let mut annotation = out.record(pair, REDRAWN, amount);
     if let Some(gap) = strayed {
-        let words = format!("a grainline or another symbol is drawn up to {} mm elsewhere", Figure(amount));
-        annotation.at((gap.from, gap.to)).words(words);
+        annotation.phrase("a grainline or another symbol is drawn up to {} mm elsewhere", &[&Figure(amount)]);
+        annotation.kind("moved").at((gap.from, gap.to));
     } else if amount > 0.0 {
-        annotation.words(format!("{} mm {} line is drawn", Figure(amount), if more > 0.0 { "more" } else { "less" }));
+        let (kind, how) = if more > 0.0 { ("new", "more") } else { ("gone", "less") };
+        annotation.kind(kind).phrase("{} mm {} line is drawn", &[&Figure(amount), &how]);
     } else {
         return;
     }

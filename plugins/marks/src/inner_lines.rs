@@ -34,9 +34,11 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
         let noun = if is_dart(stray.points) { "dart" } else { "inner line" };
         let mut annotation = out.record(pair, SHIFT, gap.distance);
         if is_surplus && stray.is_wholly_apart {
-            annotation.at(stray.gap.from).words(format!("{noun} of {} mm is {state}", Figure(length(stray.points))));
+            annotation.phrase("{} of {} mm is {}", &[&noun, &Figure(length(stray.points)), &state]);
+            annotation.kind(state).at(stray.gap.from);
         } else {
-            annotation.at((gap.from, gap.to)).words(format!("{noun} moved by up to {} mm", Figure(gap.distance)));
+            annotation.phrase("{} moved by up to {} mm", &[&noun, &Figure(gap.distance)]);
+            annotation.kind("moved").at((gap.from, gap.to));
         }
         annotation.part(noun);
         if follows_edge {
@@ -53,7 +55,7 @@ pub(crate) fn compare_cut_outs(pair: Pair, is_same_format: bool, out: &mut Metri
     let sides = [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())];
     // A DXF with layers can say so of any line. Another format may have no way to.
     let can_say = is_same_format || sides.iter().all(|(piece, _)| piece.attribute(piece::STATES_CUT_OUTS).is_some());
-    for (side, words) in [(0, "a cut-out of {} mm is now only drawn"), (1, "a drawn line of {} mm is now cut")] {
+    for (side, form) in [(0, "a cut-out of {} mm is now only drawn"), (1, "a drawn line of {} mm is now cut")] {
         let ((own, motion), (other, other_motion)) = (sides[side], sides[1 - side]);
         let cut = if can_say { lines(own, motion, true) } else { Vec::new() };
         let [drawn, also_cut] =
@@ -65,7 +67,9 @@ pub(crate) fn compare_cut_outs(pair: Pair, is_same_format: bool, out: &mut Metri
             let mut annotation = out.record(pair, CUT_OUT, 1.0);
             annotation
                 .at(line[0])
-                .words(words.replace("{}", &Figure(length(line)).to_string()))
+                .field("is_cut")
+                .old_and_new(side == 0, side == 1)
+                .phrase(form, &[&Figure(length(line))])
                 .explained_by(SHIFT.name);
         }
     }

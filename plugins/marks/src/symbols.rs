@@ -23,11 +23,10 @@ pub(crate) fn compare(pair: Pair, is_same_format: bool, out: &mut Metrics) {
     if let Some((shift, was, is)) = moves.max_by(|a, b| a.0.total_cmp(&b.0)) {
         let mut annotation = out.record(pair, SHIFT, shift);
         if shift > ACCURACY_MM {
-            annotation.part(was.kind).at((was.middle(), is.middle())).words(format!(
-                "{} moved {} mm",
-                was.kind,
-                Figure(shift)
-            ));
+            annotation
+                .part(was.kind)
+                .at((was.middle(), is.middle()))
+                .phrase("{} moved {} mm", &[&was.kind, &Figure(shift)]);
         }
     }
     let sizes = matching.pairs.iter().map(|&(i, j)| (&before[i], after[j].diameter - before[i].diameter));
@@ -35,8 +34,9 @@ pub(crate) fn compare(pair: Pair, is_same_format: bool, out: &mut Metrics) {
     if let Some((was, change)) = sizes.filter(|_| is_same_format).max_by(|a, b| a.1.abs().total_cmp(&b.1.abs())) {
         let mut annotation = out.record(pair, SIZE, change);
         if change.abs() > ACCURACY_MM {
-            let words = format!("{} {} → {} mm across", was.kind, Figure(was.diameter), Figure(was.diameter + change));
-            annotation.change_from(was.diameter).part(was.kind).at(was.middle()).words(words);
+            let [old, new] = [was.diameter, was.diameter + change].map(Figure);
+            annotation.phrase("{} {} → {} mm across", &[&was.kind, &old, &new]);
+            annotation.field("diameter_mm").change_from(was.diameter).part(was.kind).at(was.middle());
         }
     }
     for (metric, state, all, which) in
@@ -44,12 +44,12 @@ pub(crate) fn compare(pair: Pair, is_same_format: bool, out: &mut Metrics) {
     {
         let Some(first) = which.first().map(|&index| &all[index]) else { continue };
         let kind = if which.iter().all(|&index| all[index].kind == first.kind) { first.kind } else { "mark" };
-        let words = if which.len() == 1 {
-            format!("{kind} is {state}")
-        } else {
-            format!("{} {kind}s are {state}", which.len())
+        let mut annotation = out.record(pair, metric, which.len() as f64);
+        match which.len() {
+            1 => annotation.phrase("{} is {}", &[&kind, &state]),
+            count => annotation.phrase("{} {}s are {}", &[&count, &kind, &state]),
         };
-        out.record(pair, metric, which.len() as f64).part(kind).at(first.middle()).words(words);
+        annotation.part(kind).kind(state).at(first.middle());
     }
 }
 

@@ -57,19 +57,19 @@ impl Invariant for Notches {
                     annotation
                         .part(seam)
                         .at((was.at, is.at))
-                        .words(format!("notch at the {seam} moved {} mm", Figure(shift)));
+                        .phrase("notch at the {} moved {} mm", &[&seam, &Figure(shift)]);
                 }
                 if was.differs_in_kind(is) {
-                    let words = format!("notch at the {} is a {}, and was a {}", place(), is.kind, was.kind);
-                    out.record(pair, KIND, 1.0).part(place()).at(was.at).words(words);
+                    let mut annotation = out.record(pair, KIND, 1.0);
+                    annotation.part(place()).at(was.at).field("notch_kind").old_and_new(was.kind, is.kind);
+                    annotation.phrase("notch at the {} is a {}, and was a {}", &[&place(), &is.kind, &was.kind]);
                 }
                 // Each format has its own way to draw a notch.
                 let reshaping = comparison.is_same_format().then(|| reshaping(pair, was, is)).flatten();
                 if let Some(change) = reshaping.filter(|&change| change > UNMOVED_MM) {
-                    let words =
-                        format!("notch at the {} has another shape or direction, by {} mm", place(), Figure(change));
+                    let form = "notch at the {} has another shape or direction, by {} mm";
                     let mut annotation = out.record(pair, SHAPE, change);
-                    annotation.part(place()).at(was.at).words(words);
+                    annotation.part(place()).at(was.at).phrase(form, &[&place(), &Figure(change)]);
                     for cause in [KIND.name, SHIFT.name, "allowance_change_mm", "deviation_mm"] {
                         annotation.explained_by(cause);
                     }
@@ -124,15 +124,15 @@ fn reshaping(pair: Pair, was: &Notch, is: &Notch) -> Option<f64> {
 
 /// Says it once, and gives the place of each.
 fn unmatched(pair: Pair, metric: Metric, state: &str, all: &[Notch], which: &[usize], out: &mut Metrics) {
-    let seams: Vec<_> = which.iter().map(|&index| pair.baseline.seam_near(all[index].at).unwrap_or("edge")).collect();
-    let words = match (&seams[..], all.len()) {
-        ([seam], 1) => format!("the one notch is {state}, at the {seam}"),
-        ([seam], total) => format!("1 of {total} notches is {state}, at the {seam}"),
-        (several, total) => format!("{} of {total} notches are {state}", several.len()),
-    };
-    for (number, (&index, seam)) in which.iter().zip(seams).enumerate() {
+    for (number, &index) in which.iter().enumerate() {
+        let seam = pair.baseline.seam_near(all[index].at).unwrap_or("edge");
         let mut annotation = out.record(pair, metric, which.len() as f64);
-        annotation.part(seam).at(all[index].at).words(&words);
+        match (which.len(), all.len()) {
+            (1, 1) => annotation.phrase("the one notch is {}, at the {}", &[&state, &seam]),
+            (1, total) => annotation.phrase("1 of {} notches is {}, at the {}", &[&total, &state, &seam]),
+            (several, total) => annotation.phrase("{} of {} notches are {}", &[&several, &total, &state]),
+        };
+        annotation.part(seam).kind(state).at(all[index].at);
         if number > 0 {
             annotation.explained_by(metric.name);
         }

@@ -28,7 +28,7 @@ impl Invariant for Overlap {
                 voxels::count(before) + voxels::count(after),
             );
             let dice = if sum == 0 { 1.0 } else { 2.0 * both as f64 / sum as f64 };
-            out.record(pair, DICE, dice).words(format!("Dice overlap is {dice:.3}"));
+            out.record(pair, DICE, dice).phrase("Dice overlap is {}", &[&format!("{dice:.3}")]);
         }
         for (alone, cause) in
             comparison.removed().map(|it| (it, "removed")).chain(comparison.added().map(|it| (it, "added")))

@@ -48,7 +48,9 @@ impl Invariant for Regions {
             } else {
                 format!("differ, {before} → {after}")
             };
-            out.total(GRID, 1.0).words(format!("the grids {how}, so only sizes and places are compared"));
+            let mut annotation = out.total(GRID, 1.0);
+            annotation.field("spacing").old_and_new(before.as_str(), after.as_str());
+            annotation.phrase("the grids {}, so only sizes and places are compared", &[&how]);
         }
         Ok(())
     }

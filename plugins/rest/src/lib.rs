@@ -36,7 +36,7 @@ impl Invariant for Rest {
 
         let share = if whole > 0.0 { 100.0 * length / whole } else { 0.0 };
         let mut annotation = out.total(SHARE, share);
-        annotation.words(format!("{}% of the lines belong to no piece; `imvar show` draws them", Figure(share)));
+        annotation.phrase("{}% of the lines belong to no piece; `imvar show` draws them", &[&Figure(share)]);
         let longest = lines.max_by(|a, b| a.length().total_cmp(&b.length()));
         longest.and_then(|line| line.points().next()).map(|start| annotation.at(start));
 
@@ -45,7 +45,7 @@ impl Invariant for Rest {
         let mut annotation = out.total(UNREAD, names.len() as f64);
         names.sort_unstable();
         names.dedup();
-        annotation.words(format!("not applied, and compared only as written: {}", names.join(", ")));
+        annotation.phrase("not applied, and compared only as written: {}", &[&names.join(", ")]);
         Ok(())
     }
 }

@@ -45,10 +45,10 @@ impl Invariant for Schema {
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let [before, after] = [comparison.baseline(), comparison.candidate()].map(Layer::all);
-        for (layers, others, what) in [(&before, &after, "is gone"), (&after, &before, "is new")] {
+        for (layers, others, state) in [(&before, &after, "gone"), (&after, &before, "new")] {
             for Layer { name, .. } in layers.iter().filter(|layer| others.iter().all(|other| other.name != layer.name))
             {
-                out.total(LAYERS, 1.0).part(name).words(format!("the layer {name} {what}"));
+                out.total(LAYERS, 1.0).part(name).layer(name).kind(state).phrase("the layer {} is {}", &[name, &state]);
             }
         }
         for old in before.iter().filter(|old| is_known(old, comparison.baseline())) {
@@ -62,9 +62,16 @@ impl Invariant for Schema {
 
 impl Schema {
     fn compare_fields(&self, old: &Layer, new: &Layer, is_same_format: bool, out: &mut Metrics) {
-        let mut record = |metric, Field { name, .. }: &Field, what: &str| {
-            let name = if old.name.is_empty() { name.clone() } else { format!("{}/{name}", old.name) };
-            out.total(metric, 1.0).part(&name).words(format!("the field {name} {what}"));
+        let mut record = |metric, field: &str, kinds: [Option<FieldKind>; 2]| {
+            let name = if old.name.is_empty() { field.to_owned() } else { format!("{}/{field}", old.name) };
+            let [was, is] = kinds.map(|kind| kind.map(FieldKind::name));
+            let mut annotation = out.total(metric, 1.0);
+            annotation.part(&name).layer(&old.name).field(field).old_and_new(was, is);
+            match (was, is) {
+                (Some(was), Some(is)) => annotation.phrase("the field {} was {} and is {}", &[&name, &was, &is]),
+                (Some(_), None) => annotation.phrase("the field {} is gone", &[&name]),
+                (None, _) => annotation.phrase("the field {} is new", &[&name]),
+            };
         };
         let counts = |field: &&Field| {
             !matches!(field.kind, FieldKind::RowId | FieldKind::Unknown)
@@ -72,21 +79,21 @@ impl Schema {
         };
         for field in old.fields.iter().filter(counts) {
             let Some(now) = new.field(&field.name) else {
-                record(DROPPED, field, "is gone");
+                record(DROPPED, &field.name, [Some(field.kind), None]);
                 continue;
             };
-            let what = format!("was {} and is {}", field.kind.name(), now.kind.name());
+            let kinds = [Some(field.kind), Some(now.kind)];
             if counts(&now) && is_numeric(field.kind) != is_numeric(now.kind) {
-                record(RETYPED, field, &what);
+                record(RETYPED, &field.name, kinds);
             } else if counts(&now) && field.kind != now.kind && is_same_format {
-                record(RESTYLED, field, &what);
+                record(RESTYLED, &field.name, kinds);
             }
         }
         new.fields
             .iter()
             .filter(counts)
             .filter(|it| old.field(&it.name).is_none())
-            .for_each(|it| record(ADDED, it, "is new"));
+            .for_each(|it| record(ADDED, &it.name, [None, Some(it.kind)]));
     }
 }
 

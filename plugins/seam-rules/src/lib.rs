@@ -54,7 +54,7 @@ impl Invariant for SeamRules {
                 if let Err(why) = check(rule, &pieces, out) {
                     out.total(UNRESOLVED, 1.0)
                         .part(&rule.text)
-                        .words(format!("rule \"{}\" cannot be checked: {why}", rule.text));
+                        .phrase("rule \"{}\" cannot be checked: {}", &[&rule.text, &why]);
                 }
             }
         }
@@ -73,12 +73,11 @@ fn check(rule: &Rule, pieces: &[Object], out: &mut Metrics) -> std::result::Resu
         _ => format!("the ease should be {} to {}", Figure(least), Figure(most)),
     };
     let way = if ease < 0.0 { "shorter" } else { "longer" };
-    let words =
-        format!("{} is {} mm {way} than {}; {wanted}", names(&rule.left), Figure(ease.abs()), names(&rule.right));
+    let ([left, right], by) = ([names(&rule.left), names(&rule.right)], Figure(ease.abs()));
 
     let piece = find(&rule.left[0], pieces)?;
     let mut annotation = out.record(piece, MISMATCH, (least - ease).max(ease - most));
-    annotation.part(&rule.text).words(words);
+    annotation.part(&rule.text).kind(way).phrase("{} is {} mm {} than {}; {}", &[&left, &by, &way, &right, &wanted]);
     if let Some(mut points) = seams(&rule.left[0], piece).next().map(|seam| seam.points())
         && let (Some(before), Some(after)) = (points.clone().nth((points.len() - 1) / 2), points.nth(points.len() / 2))
     {

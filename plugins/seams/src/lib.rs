@@ -39,11 +39,12 @@ impl Invariant for Seams {
                 let was = length(&stretch.first);
                 let change = length(&stretch.second) - was;
                 let mut annotation = out.record(pair, CHANGE, change);
-                annotation.part(&name).change_from(was);
+                annotation.part(&name).field(LENGTH.name).change_from(was);
                 if let Some(middle) = stations(&stretch.first, 1).next().filter(|_| change.abs() > 0.01) {
                     let way = if change > 0.0 { "longer" } else { "shorter" };
                     let [by, was, is] = [change.abs(), was, was + change].map(Figure);
-                    annotation.at(middle.point).words(format!("{name} is {by} mm {way}, {was} → {is}"));
+                    annotation.phrase("{} is {} mm {}", &[&name, &by, &way]).aside(&format!(", {was} → {is}"));
+                    annotation.at(middle.point);
                 }
             }
         }

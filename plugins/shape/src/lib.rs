@@ -3,7 +3,8 @@
 mod scale;
 
 use imvar_api::{
-    Affine, Annotation, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path, Result, Role,
+    Affine, Annotation, Comparison, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path,
+    Result, Role,
 };
 use imvar_geometry::{Gap, Segments, hausdorff};
 
@@ -56,10 +57,10 @@ fn deviation<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Result<Ann
     let mut annotation = out.record(pair, DEVIATION, gap.distance);
     if gap.distance > ACCURACY_MM {
         let middle = gap.from.midpoint(gap.to);
-        let way = if before.encloses(middle) && !after.encloses(middle) { "in" } else { "out" };
+        let way = if before.encloses(middle) && !after.encloses(middle) { Direction::In } else { Direction::Out };
         let seam = seam_across(pair.baseline, gap).unwrap_or("edge");
-        let words = format!("seam line moved {way} by up to {} mm at the {seam}", Figure(gap.distance));
-        annotation.part(seam).at((gap.from, gap.to)).words(words);
+        annotation.phrase("seam line moved {} by up to {} mm at the {}", &[&way.name(), &Figure(gap.distance), &seam]);
+        annotation.part(seam).direction(way).at((gap.from, gap.to));
     }
     Ok(annotation)
 }

@@ -48,25 +48,25 @@ impl Invariant for Soundness {
             intrusion(piece, &outline, out);
             let reach = piece.attribute(piece::OFF_PAGE_MM).and_then(Value::as_number);
             let mut annotation = out.record(piece, OFF_PAGE, reach.unwrap_or_default());
-            reach.map(|reach| {
-                annotation.words(format!("the piece reaches {} mm past the edge of the page", Figure(reach)))
-            });
+            reach
+                .map(|reach| annotation.phrase("the piece reaches {} mm past the edge of the page", &[&Figure(reach)]));
 
             let hull = extent::Hull::around(ring.iter().copied());
             let (width, across) =
                 narrowest::neck(&ring, &outline).filter(|neck| neck.0 < hull.width().0).unwrap_or(hull.width());
             let mut annotation = out.record(piece, NARROWEST, width);
-            annotation.at(across).words(format!("the piece narrows to {} mm", Figure(width))).explained_by(LOOP.name);
+            annotation.at(across).phrase("the piece narrows to {} mm", &[&Figure(width)]).explained_by(LOOP.name);
 
             let (width, how) = extent::across_grain(piece, &hull);
             out.record(piece, CLOTH_WIDTH, width)
-                .words(format!("the piece needs cloth {} mm wide{how}", Figure(width)));
+                .phrase("the piece needs cloth {} mm wide", &[&Figure(width)])
+                .aside(how);
             let size = hull.diameter();
-            out.record(piece, SIZE, size).words(format!("the piece is {} mm long, which is implausible", Figure(size)));
+            out.record(piece, SIZE, size).phrase("the piece is {} mm long, which is implausible", &[&Figure(size)]);
             largest = largest.max(size);
         }
-        let words = format!("the largest piece is only {} mm long. Are the units right?", Figure(largest));
-        out.total(LARGEST, largest).words(words);
+        let form = "the largest piece is only {} mm long. Are the units right?";
+        out.total(LARGEST, largest).phrase(form, &[&Figure(largest)]);
         Ok(())
     }
 }
@@ -78,12 +78,12 @@ fn closure(piece: Object, outline: &Segments, out: &mut Metrics) {
         let seam = piece.seam_near(tangle.at).unwrap_or("edge");
         annotation
             .at(tangle.at)
-            .words(format!("seam line crosses itself at the {seam}, in a loop of {} mm²", Figure(tangle.area)));
+            .phrase("seam line crosses itself at the {}, in a loop of {} mm²", &[&seam, &Figure(tangle.area)]);
     }
     let gap = piece.attribute(piece::GAP_MM).and_then(Value::as_number);
     let mut annotation = out.record(piece, GAP, gap.unwrap_or_default());
     if let Some(gap) = gap {
-        annotation.words(format!("seam line does not close: it has a gap of {} mm", Figure(gap)));
+        annotation.phrase("seam line does not close: it has a gap of {} mm", &[&Figure(gap)]);
     }
 }
 
@@ -118,7 +118,7 @@ fn intrusion(piece: Object, outline: &Segments, out: &mut Metrics) {
     let mut annotation = out.record(piece, INTRUSION, deepest.map_or(0.0, |(depth, ..)| depth));
     if let Some((depth, edge, inside)) = deepest.filter(|(depth, ..)| *depth > 0.01) {
         let seam = piece.seam_near(edge).unwrap_or("edge");
-        annotation.words(format!("allowance cuts {} mm into the piece at the {seam}", Figure(depth)));
+        annotation.phrase("allowance cuts {} mm into the piece at the {}", &[&Figure(depth), &seam]);
         annotation.at((edge, inside)).explained_by(LOOP.name);
     }
 }

@@ -79,16 +79,14 @@ impl Story {
         parts: impl Iterator<Item = imvar_api::Unpaired<'s>> + Clone,
         out: &mut Metrics,
     ) {
-        let mut names: Vec<_> =
-            rest.iter().map(Object::name).chain(parts.clone().map(|part| part.object.name())).collect();
+        let names: Vec<_> = rest.iter().map(Object::name).chain(parts.clone().map(|part| part.object.name())).collect();
         let count = names.len() as f64;
-        if names.len() > MOST_NAMED {
-            names.splice(MOST_NAMED.., ["…"]);
-        }
-        let words = format!("{} {count}: {}", self.of_whole, names.join(", "));
-        out.record(subject, self.metric, count).kind(self.kind).words(words);
+        let shown: Vec<_> = names.iter().copied().take(MOST_NAMED).chain(names.get(MOST_NAMED).map(|_| "…")).collect();
+        let mut annotation = out.record(subject, self.metric, count);
+        annotation.kind(self.kind).members(names).phrase("{} {}: {}", &[&self.of_whole, &count, &shown.join(", ")]);
         for part in parts {
-            out.record(part, self.metric, count).kind(self.kind).words(format!("{} {}", self.of_part, whole.name()));
+            let mut annotation = out.record(part, self.metric, count);
+            annotation.kind(self.kind).members([whole.name()]).phrase("{} {}", &[&self.of_part, &whole.name()]);
         }
     }
 }

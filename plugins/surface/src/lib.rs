@@ -52,12 +52,14 @@ impl Invariant for Surface {
             };
             let reversed = Spot { from: back.spot.to, to: back.spot.from };
             let (most, spot) = if back.most > there.most { (back.most, reversed) } else { (there.most, there.spot) };
-            let words = format!("the surface moved by up to {} {}", Figure(most), largest.unit);
-            out.record(pair, largest, most).at(spot).words(&words);
-            out.record(pair, usual, there.percentile_95.max(back.percentile_95));
-            out.record(pair, IN_VOXELS, most / diagonal)
+            out.record(pair, largest, most)
                 .at(spot)
-                .words(format!("{words}, which is {} voxels", Figure(most / diagonal)));
+                .phrase("the surface moved by up to {} {}", &[&Figure(most), &largest.unit]);
+            out.record(pair, usual, there.percentile_95.max(back.percentile_95));
+            out.record(pair, IN_VOXELS, most / diagonal).at(spot).phrase(
+                "the surface moved by up to {} {}, which is {} voxels",
+                &[&Figure(most), &largest.unit, &Figure(most / diagonal)],
+            );
         }
         Ok(())
     }

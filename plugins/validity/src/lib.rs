@@ -57,8 +57,9 @@ fn record_paths(feature: Object, to_metres: Affine, out: &mut Metrics) -> bool {
                 out.record(feature, COLLAPSED, 1.0).words("a line has no length").at(start);
             }
         } else if let Some(tangle) = tangle(&Segments::new(points.iter().copied())).filter(|it| it.area > NO_AREA_M2) {
-            let words = format!("a ring crosses itself, in a loop of {} m²", Figure(tangle.area));
-            out.record(feature, LOOP, tangle.area).words(words).at(to_metres.inverse() * tangle.at);
+            out.record(feature, LOOP, tangle.area)
+                .phrase("a ring crosses itself, in a loop of {} m²", &[&Figure(tangle.area)])
+                .at(to_metres.inverse() * tangle.at);
             is_sound = false;
         } else if signed_area(&points).abs() < NO_AREA_M2 {
             out.record(feature, COLLAPSED, 1.0).words("a ring encloses nothing").at(start);
@@ -79,7 +80,7 @@ fn record_overlap(feature: Object, to_metres: Affine, out: &mut Metrics) {
         if area > noise.max(NO_AREA_M2) {
             let inside = region.interior_point().map_or(Point::ZERO, |it| Point::new(it.x(), it.y()));
             out.record(feature, OVERLAP, area)
-                .words(format!("{what}, by {} m²", Figure(area)))
+                .phrase("{}, by {} m²", &[&what, &Figure(area)])
                 .at(to_metres.inverse() * inside);
         }
     };

@@ -2,7 +2,7 @@
 //! too, so the public path is the tested path. Only `export!` and the engine use this module.
 //!
 //! [`Module`] and the scene's buffers are prefix types: either may gain fields at its end. Descriptions and settings
-//! cross as JSON, which may gain keys. Nothing else here can ever change.
+//! cross as JSON, which may gain keys, and so may the facts of a reading. Nothing else here can ever change.
 #![allow(unsafe_code, reason = "a scene is lent through a pointer that has no lifetime")]
 #![allow(missing_docs, clippy::expl_impl_clone_on_copy, reason = "in the code that abi_stable derives")]
 

@@ -56,3 +56,9 @@ impl<'s> From<&'s str> for Value<'s> {
         Self::Text(text)
     }
 }
+
+impl<'s, T: Into<Value<'s>>> From<Option<T>> for Value<'s> {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Null, Into::into)
+    }
+}

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use imvar_api::{Affine, Comparison, Figure, Object, Point, Reading, Readings, Scene, Spot};
+use imvar_api::feature::Layer;
+use imvar_api::{Affine, Comparison, Object, Point, Reading, Readings, Scene, Spot};
 use rayon::prelude::*;
 
 use super::findings::{Excess, Findings};
@@ -11,7 +12,7 @@ use super::{Listing, PAIRING, rest};
 use crate::profile::limit::Breach;
 use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
-use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Profile, Severity, Status, Verdict};
+use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Phrase, Profile, Status, Verdict};
 
 /// What one plugin recorded of a case.
 struct Recorded<'p> {
@@ -61,7 +62,12 @@ pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
     let (metrics, total_changes) = totals(&all);
-    let (findings, deviation) = (judge.findings.finish(), judge.deviation);
+    let layers = [comparison.baseline(), comparison.candidate()].map(Layer::all);
+    judge.findings.identify(|member| {
+        let (side, object) = judge.roster.object(member);
+        (object, &layers[side])
+    });
+    let (findings, deviation) = (judge.findings.finish(&profile.harm), judge.deviation);
     let count = |status| statuses.iter().filter(|&&it| it == status).count();
     let counts = Counts {
         added: count(Status::Added),
@@ -119,9 +125,9 @@ impl Judge<'_> {
                 value: 1.0,
                 severity,
                 kind: Some(metric.to_owned()),
-                message: format!("the {noun} {words}"),
                 ..Finding::default()
             };
+            let finding = finding.saying(Phrase::new(&format!("the {noun} {words}"), &[]));
             self.findings.push(Some(index), finding, known.get(&Some(index)).map(String::as_str));
         }
     }
@@ -166,10 +172,9 @@ impl Judge<'_> {
             let excess = |breach| Excess { step, reading, breach, severity: limit.severity };
             let finding = if let [Some(before), Some(after)] = sums {
                 self.deviation = self.deviation.max(limit.share_used(after - before, Some(before), false));
-                limit.change_breach(after - before, Some(before)).map(|it| excess(it).as_change(name, before, after))
+                limit.change_breach(after - before, Some(before)).map(|it| excess(it).as_change(name, sums))
             } else {
-                let words = format!("{} can be measured in one version only", step.metric(reading).label);
-                Some(excess(Breach::Max(0.0)).finding(name, reading.value(), None, Some(&words)))
+                Some(excess(Breach::Max(0.0)).as_change(name, sums))
             };
             if let Some(finding) = finding {
                 self.findings.push(member, finding, reading.causes());
@@ -195,16 +200,8 @@ impl Judge<'_> {
         }
         for (member, excess) in worst_first(Call::Candidate, candidate) {
             let name = self.roster.name(member);
-            let mut finding = excess.as_recorded(name);
-            if let Some(before) = accepted.get_mut(&kind(member, excess)).and_then(VecDeque::pop_front) {
-                let limit = step.limit(excess.reading, name);
-                if limit.is_some_and(|limit| limit.has_grown(excess.breach, finding.value, before)) {
-                    finding.message = format!("{}, and was {} in the baseline", finding.message, Figure(before));
-                } else {
-                    finding.severity = Severity::Note;
-                    finding.message.push_str(", as in the baseline");
-                }
-            }
+            let before = accepted.get_mut(&kind(member, excess)).and_then(VecDeque::pop_front);
+            let mut finding = before.map_or_else(|| excess.as_recorded(name), |before| excess.as_known(name, before));
             finding.spot = finding.spot.map(|spot| self.roster.fit(member).map_or(spot, |fit| moved(spot, fit)));
             self.findings.push(member, finding, excess.reading.causes());
         }

@@ -2,11 +2,14 @@
 
 use std::collections::HashSet;
 
-use imvar_api::{Figure, Metric, Reading};
+use imvar_api::feature::{Layer, has_key};
+use imvar_api::{Figure, Metric, Object, Reading, json};
+use serde_json::Value;
 
+use crate::profile::harm::HarmOrder;
 use crate::profile::limit::Breach;
 use crate::profile::step::Step;
-use crate::{Finding, Severity};
+use crate::{Finding, Phrase, Severity};
 
 /// A number that is past a bound.
 #[derive(Clone, Copy)]
@@ -26,62 +29,96 @@ impl<'a> Excess<'a> {
 
     /// The finding for the number as the plugin recorded it, in the plugin's words if it has any.
     pub(super) fn as_recorded(self, object: Option<&str>) -> Finding {
-        self.finding(object, self.reading.value(), self.reading.baseline(), self.reading.words())
-    }
-
-    /// The finding for the change between two measurements.
-    pub(super) fn as_change(self, object: Option<&str>, before: f64, after: f64) -> Finding {
-        self.finding(object, after - before, Some(before), None)
-    }
-
-    pub(super) fn finding(
-        self,
-        object: Option<&str>,
-        value: f64,
-        baseline: Option<f64>,
-        words: Option<&str>,
-    ) -> Finding {
-        let (metric, part) = (self.step.metric(self.reading), self.reading.part());
-        let words = words.map_or_else(|| plain_words(metric, part, value, baseline), str::to_owned);
-        let limit = self.breach.limit();
-        let message = match self.breach {
-            Breach::Change { percent: Some(percent), .. } => format!("{words} (limit {}%)", Figure(percent)),
-            // A least share, such as 0.995, is all in its last digits.
-            Breach::Min(_) if limit.abs() < 1.0 => format!("{words} (at least {limit})"),
-            Breach::Min(_) => format!("{words} (at least {})", Figure(limit)),
-            _ if limit == 0.0 => words,
-            _ => format!("{words} (limit {})", Figure(limit)),
-        };
+        let reading = self.reading;
+        let phrase = reading.phrase().map(|(form, terms, aside)| Phrase {
+            form: form.to_owned(),
+            terms: terms.into_iter().map(str::to_owned).collect(),
+            aside,
+            ..Phrase::default()
+        });
+        let phrase = phrase.or_else(|| Some(Phrase::new(reading.words()?, &[])));
+        let mut finding = self.finding(object, reading.value(), reading.baseline(), phrase);
+        if let Some(values) = reading.old_and_new() {
+            [finding.old, finding.new] = values.map(|json| Some(serde_json::from_str(json).unwrap_or(json.into())));
+            finding.field = Some(finding.metric.clone());
+        }
         Finding {
+            field: reading.field().map(str::to_owned).or(finding.field),
+            direction: reading.direction(),
+            members: reading.members().map(str::to_owned).collect(),
+            ..finding
+        }
+    }
+
+    /// The finding for the change between two measurements, of which one may be missing.
+    pub(super) fn as_change(self, object: Option<&str>, [before, after]: [Option<f64>; 2]) -> Finding {
+        let metric = self.step.metric(self.reading);
+        let finding = match before.zip(after) {
+            Some((before, after)) => self.finding(object, after - before, Some(before), None),
+            None => {
+                let phrase = Phrase::new("{} can be measured in one version only", &[&metric.label]);
+                self.finding(object, self.reading.value(), None, Some(phrase))
+            }
+        };
+        Finding { field: Some(metric.name.clone()), old: Some(before.into()), new: Some(after.into()), ..finding }
+    }
+
+    /// The finding for a defect that the baseline has too, at `before`. It is only a note, until it grows.
+    pub(super) fn as_known(self, object: Option<&str>, before: f64) -> Finding {
+        let mut finding = self.as_recorded(object);
+        let mut phrase = finding.phrase.take().unwrap_or_default();
+        let limit = self.step.limit(self.reading, object);
+        if limit.is_some_and(|limit| limit.has_grown(self.breach, finding.value, before)) {
+            phrase.against = format!("{}, and was {} in the baseline", phrase.against, Figure(before));
+        } else {
+            finding.severity = Severity::Note;
+            phrase.against.push_str(", as in the baseline");
+        }
+        let (field, old, new) = (Some(finding.metric.clone()), Some(before.into()), Some(finding.value.into()));
+        Finding { field, old, new, ..finding }.saying(phrase)
+    }
+
+    fn finding(self, object: Option<&str>, value: f64, baseline: Option<f64>, phrase: Option<Phrase>) -> Finding {
+        let (metric, part) = (self.step.metric(self.reading), self.reading.part());
+        let phrase = phrase.unwrap_or_else(|| plain_phrase(metric, part, value, baseline));
+        let limit = self.breach.limit();
+        let against = match self.breach {
+            Breach::Change { percent: Some(percent), .. } => format!(" (limit {}%)", Figure(percent)),
+            // A least share, such as 0.995, is all in its last digits.
+            Breach::Min(_) if limit.abs() < 1.0 => format!(" (at least {limit})"),
+            Breach::Min(_) => format!(" (at least {})", Figure(limit)),
+            _ if limit == 0.0 => String::new(),
+            _ => format!(" (limit {})", Figure(limit)),
+        };
+        let finding = Finding {
             plugin: self.step.name.clone(),
             metric: metric.name.clone(),
             object: object.map(str::to_owned),
-            index: None,
-            leftover: None,
+            layer: self.reading.layer().map(str::to_owned),
             kind: self.reading.kind().map(str::to_owned),
             part: part.map(str::to_owned),
+            field: baseline.map(|_| metric.name.clone()),
+            old: baseline.map(Into::into),
+            new: baseline.map(|before| (before + value).into()),
             value,
             baseline,
             limit,
             unit: metric.unit.clone(),
             severity: self.severity,
-            message,
             spot: self.reading.spot(),
-            explained_by: None,
-        }
+            ..Finding::default()
+        };
+        finding.saying(Phrase { against, ..phrase })
     }
 }
 
-fn plain_words(metric: &Metric<String>, part: Option<&str>, value: f64, baseline: Option<f64>) -> String {
+fn plain_phrase(metric: &Metric<String>, part: Option<&str>, value: f64, baseline: Option<f64>) -> Phrase {
     let subject = part.map_or_else(|| metric.label.clone(), |part| format!("{} of {part}", metric.label));
     let gap = if metric.unit.starts_with(char::is_alphabetic) { " " } else { "" };
-    let unit = &metric.unit;
-    match baseline {
-        Some(before) => {
-            format!("{subject} {} → {}{gap}{unit}, {:+}", Figure(before), Figure(before + value), Figure(value))
-        }
-        None => format!("{subject} is {}{gap}{unit}", Figure(value)),
-    }
+    let unit = format!("{gap}{}", metric.unit);
+    let Some(before) = baseline else { return Phrase::new("{} is {}{}", &[&subject, &Figure(value), &unit]) };
+    let change = format!("{:+}", Figure(value));
+    Phrase::new("{} {} → {}{}, {}", &[&subject, &Figure(before), &Figure(before + value), &unit, &change])
 }
 
 /// The findings of one image or case, as they come in.
@@ -110,19 +147,32 @@ impl Findings {
         self.needing_review().filter_map(|entry| entry.subject).collect()
     }
 
+    /// Gives each finding the layer and the key of its object, which comes with the layers of its scene.
+    pub(super) fn identify<'s>(&mut self, object: impl Fn(usize) -> (Object<'s>, &'s [Layer])) {
+        for Entry { subject, finding, .. } in &mut self.0 {
+            let Some((object, layers)) = subject.map(&object) else { continue };
+            finding.layer = Some(object.layer()).filter(|layer| !layer.is_empty()).map(str::to_owned);
+            let layer = layers.iter().find(|layer| layer.name == object.layer() && has_key(object, &layer.key));
+            let value = |field: &String| object.attribute(field).map_or(Value::Null, json);
+            finding.key = layer.map(|layer| match &layer.key[..] {
+                [field] => value(field),
+                fields => fields.iter().map(value).collect(),
+            });
+        }
+    }
+
     /// The findings, worst first, each with its cause if that is a finding too.
-    pub(super) fn finish(self) -> Vec<Finding> {
+    pub(super) fn finish(self, order: &HarmOrder) -> Vec<Finding> {
         let roots: HashSet<_> = self.roots().map(|(subject, metric)| (subject, metric.to_owned())).collect();
         let settle = |Entry { subject, finding, causes }| {
             let is_found = |cause: &String| [subject, None].iter().any(|&on| roots.contains(&(on, cause.clone())));
-            Finding { index: subject, explained_by: causes.into_iter().find(is_found), ..finding }
+            let (rank, harm) = order.of(&finding).unzip();
+            Finding { index: subject, explained_by: causes.into_iter().find(is_found), rank, harm, ..finding }
         };
         let mut findings: Vec<_> = self.0.into_iter().map(settle).collect();
         // A run keeps those of every case.
         findings.shrink_to_fit();
-        findings.sort_by(|a, b| {
-            a.explained_by.is_some().cmp(&b.explained_by.is_some()).then(b.excess().total_cmp(&a.excess()))
-        });
+        findings.sort_by(|a, b| a.explained_by.is_some().cmp(&b.explained_by.is_some()).then_with(|| a.worst_first(b)));
         findings
     }
 

@@ -13,10 +13,16 @@ use imvar_api::abi::panic_message;
 use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 
 use crate::profile::step::Step;
-use crate::{Backdrop, Case, Excerpt, Finding, Handle, Measured, MetricValues, Profile, RestChange, Severity, Verdict};
+use crate::{
+    Backdrop, Case, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity, Verdict,
+};
 
 /// The `plugin` of a finding about something that is on one side only.
 const PAIRING: &str = "pairing";
+
+/// The plugins and metrics of the findings that the engine makes itself, and that a profile can rank.
+pub(crate) const OWN_NAMES: [&str; 6] =
+    [PAIRING, "removed", "added", rest::REST, rest::CHANGED, rest::FURNITURE_CHANGED];
 
 /// The two versions of a larger image are read at once.
 const WORTH_A_THREAD_BYTES: u64 = 256 << 10;
@@ -70,7 +76,7 @@ impl Profile<'_> {
     /// Measures an image and holds it against the limits that need no baseline.
     pub fn check(&self, image: &Path) -> Measured {
         let path = image.display().to_string();
-        let measured = self.read(image).and_then(|scene| about(image, || single::judge(&self.steps, &scene)));
+        let measured = self.read(image).and_then(|scene| about(image, || single::judge(self, &scene)));
         match measured {
             Ok(measured) => Measured { path, ..measured },
             Err(error) => Measured::failed(path, error),
@@ -175,13 +181,9 @@ impl Profile<'_> {
 impl Case {
     /// A case whose baseline has no candidate.
     pub fn missing(name: &str) -> Self {
-        let finding = Finding {
-            plugin: PAIRING.to_owned(),
-            metric: "missing".to_owned(),
-            value: 1.0,
-            message: "the file is missing from the candidate".to_owned(),
-            ..Finding::default()
-        };
+        let finding =
+            Finding { plugin: PAIRING.to_owned(), metric: "missing".to_owned(), value: 1.0, ..Finding::default() };
+        let finding = finding.saying(Phrase::new("the file is missing from the candidate", &[]));
         Self { name: name.to_owned(), verdict: Verdict::Review, findings: vec![finding], ..Self::default() }
     }
 }

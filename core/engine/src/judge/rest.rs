@@ -2,10 +2,13 @@
 
 use imvar_api::{Comparison, Figure, Leftover, Value};
 
-use crate::{Finding, Profile, RestChange, RestEvent, RestWeight};
+use crate::{Finding, Phrase, Profile, RestChange, RestEvent, RestWeight};
 
 /// The `plugin` of these findings.
-const REST: &str = "rest";
+pub(super) const REST: &str = "rest";
+/// Their metrics.
+pub(super) const CHANGED: &str = "rest_changed";
+pub(super) const FURNITURE_CHANGED: &str = "furniture_changed";
 /// Of each weight. Nobody reads more, and the last says how many follow.
 const MOST_LISTED: usize = 20;
 
@@ -36,36 +39,40 @@ pub(super) fn findings(profile: &Profile, comparison: &Comparison) -> Vec<Findin
         };
         let [old, new] = [before, after].map(|leftover| leftover?.attribute(Leftover::TEXT).and_then(Value::as_text));
         let subject = old.or(new).map_or_else(|| name.to_owned(), |text| format!("{name} \"{text}\""));
-        let amount = change.amount.map(|(amount, unit)| format!("{} {unit}", Figure(amount)));
         let is_furniture = before.iter().chain(&after).any(Leftover::is_furniture);
-        let owner = if is_furniture { String::new() } else { format!(" of no {}", profile.domain.noun()) };
-        let words = match (change.event, amount, new) {
-            (RestEvent::Changed, _, Some(text)) => format!("{subject}{owner} → \"{text}\""),
-            (RestEvent::Changed, Some(amount), _) => format!("{subject}{owner} changed by up to {amount}"),
-            (RestEvent::Shrunk, Some(amount), _) => format!("{subject}{owner} lost {amount} of line"),
-            (RestEvent::Grown, Some(amount), _) => format!("{subject}{owner} gained {amount} of line"),
-            (RestEvent::Moved, Some(amount), _) => format!("{subject}{owner} moved {amount}"),
-            (RestEvent::Redrawn, Some(amount), _) => format!("{subject}{owner} is redrawn over {amount}"),
-            (RestEvent::Gone | RestEvent::New, Some(amount), _) => {
-                format!("{subject}{owner} is {kind}: {amount} of line")
-            }
-            (RestEvent::Gone | RestEvent::New, ..) => format!("{subject}{owner} is {kind}"),
-            _ => format!("{subject}{owner} {kind}"),
+        let subject = if is_furniture { subject } else { format!("{subject} of no {}", profile.domain.noun()) };
+        let measured =
+            |form| change.amount.map(|(amount, unit)| Phrase::new(form, &[&subject, &Figure(amount), &unit]));
+        let phrase = match (change.event, new) {
+            (RestEvent::Changed, Some(text)) => Some(Phrase::new("{} → \"{}\"", &[&subject, &text])),
+            (RestEvent::Changed, None) => measured("{} changed by up to {} {}"),
+            (RestEvent::Shrunk, _) => measured("{} lost {} {} of line"),
+            (RestEvent::Grown, _) => measured("{} gained {} {} of line"),
+            (RestEvent::Moved, _) => measured("{} moved {} {}"),
+            (RestEvent::Redrawn, _) => measured("{} is redrawn over {} {}"),
+            (RestEvent::Gone, _) => measured("{} is gone: {} {} of line"),
+            (RestEvent::New, _) => measured("{} is new: {} {} of line"),
         };
-        Finding {
+        let bare = if matches!(change.event, RestEvent::Gone | RestEvent::New) { "{} is {}" } else { "{} {}" };
+        let phrase = phrase.unwrap_or_else(|| Phrase::new(bare, &[&subject, &kind]));
+        let aside = if others > 0 { format!(", and {others} more changes like it") } else { String::new() };
+        let text = |text: Option<&str>| (old != new).then(|| text.into());
+        let finding = Finding {
             plugin: REST.to_owned(),
-            metric: if change.weight == RestWeight::Furniture { "furniture_changed" } else { "rest_changed" }
-                .to_owned(),
+            metric: if change.weight == RestWeight::Furniture { FURNITURE_CHANGED } else { CHANGED }.to_owned(),
             leftover: Some(number),
             part: Some(name.to_owned()),
             value: change.amount.map_or(1.0, |(amount, _)| amount),
             unit: change.amount.map_or("", |(_, unit)| unit).to_owned(),
             severity: profile.rest.severity(change.weight),
             kind: Some(kind.to_owned()),
-            message: if others > 0 { format!("{words}, and {others} more changes like it") } else { words },
+            field: (old != new).then(|| "text".to_owned()),
+            old: text(old),
+            new: text(new),
             spot: change.spot,
             ..Finding::default()
-        }
+        };
+        finding.saying(Phrase { aside, ..phrase })
     };
     listed(profile, comparison).into_iter().enumerate().map(finding).collect()
 }

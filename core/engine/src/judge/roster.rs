@@ -15,6 +15,8 @@ pub(super) struct Roster<'s> {
 pub(super) struct Member<'s> {
     pub(super) name: &'s str,
     pub(super) presence: Presence,
+    /// Its index in the baseline or, if it is not there, in the candidate.
+    index: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -35,7 +37,7 @@ pub(super) enum Call {
 
 impl<'s> Roster<'s> {
     pub(super) fn new(comparison: &Comparison<'s>) -> Self {
-        let member = |object: Object<'s>, presence| Member { name: object.name(), presence };
+        let member = |object: Object<'s>, presence| Member { name: object.name(), presence, index: object.index() };
         let mut members: Vec<_> = comparison.baseline().objects().map(|it| member(it, Presence::Baseline)).collect();
         let mut partners = vec![None; comparison.candidate().objects().len()];
         for (index, pair) in comparison.pairs().enumerate() {
@@ -66,6 +68,13 @@ impl<'s> Roster<'s> {
 
     pub(super) fn name(&self, member: Option<usize>) -> Option<&'s str> {
         member.map(|member| self.members[member].name)
+    }
+
+    /// A member's object, with its version: 0 for the baseline, if it is there, and else 1.
+    pub(super) fn object(&self, member: usize) -> (usize, Object<'s>) {
+        let Member { presence, index, .. } = self.members[member];
+        let side = usize::from(presence == Presence::Candidate);
+        (side, [self.comparison.baseline(), self.comparison.candidate()][side].object(index))
     }
 
     /// The fit of a member that is in both versions. The whole scene always is.

@@ -1,19 +1,19 @@
 //! Judges one image on its own.
 
+use imvar_api::feature::Layer;
 use imvar_api::{Object, Scene};
 
 use super::findings::{Excess, Findings};
-use crate::profile::step::Step;
-use crate::{Margin, Measured, MeasuredObject, MetricValues, Part};
+use crate::{Margin, Measured, MeasuredObject, MetricValues, Part, Profile};
 
-pub(super) fn judge(steps: &[Step], scene: &Scene) -> Result<Measured, String> {
+pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String> {
     let unmeasured = |object: Object| MeasuredObject { name: object.name().to_owned(), ..MeasuredObject::default() };
     let mut objects: Vec<_> = scene.objects().map(unmeasured).collect();
     let mut metrics = MetricValues::default();
     let mut findings = Findings::default();
     let mut margins = Vec::new();
 
-    for step in steps {
+    for step in &profile.steps {
         let readings = step.session().measure(scene)?;
         step.ensure_totals(&readings)?;
         for reading in readings.iter() {
@@ -39,5 +39,7 @@ pub(super) fn judge(steps: &[Step], scene: &Scene) -> Result<Measured, String> {
             }
         }
     }
-    Ok(Measured { metrics, objects, findings: findings.finish(), margins, ..Measured::default() })
+    let layers = Layer::all(scene);
+    findings.identify(|index| (scene.object(index), &layers));
+    Ok(Measured { metrics, objects, findings: findings.finish(&profile.harm), margins, ..Measured::default() })
 }

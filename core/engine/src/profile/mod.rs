@@ -1,6 +1,7 @@
 //! Profiles: which domain reads, which plugins measure, and which limits judge.
 
 mod bands;
+pub(crate) mod harm;
 mod layers;
 pub(crate) mod limit;
 mod listing;
@@ -15,6 +16,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use bands::Bands;
+pub use harm::Harm;
+use harm::HarmOrder;
 use imvar_api::Setting;
 pub use listing::{Entry, Section};
 use pairing::Pairing;
@@ -39,6 +42,7 @@ pub struct Profile<'c> {
     pub(crate) steps: Vec<Step>,
     pub(crate) pairing: Pairing,
     pub(crate) rest: Rest,
+    pub(crate) harm: HarmOrder,
     bands: Option<Bands>,
     files: Vec<PathBuf>,
     sections: Vec<Section>,
@@ -48,7 +52,10 @@ impl<'c> Profile<'c> {
     /// Resolves a built-in profile's name or a file's path, with each `KEY=VALUE` of `sets` laid over it.
     pub fn resolve(catalog: &'c Catalog, name_or_file: &str, sets: &[String]) -> Result<Self, ProfileError> {
         let (root, mut files) = layers::stack(catalog, name_or_file, sets)?;
-        root.only_keys("key", &["extends", "domain", "pairing", "rest", "reader", "plugins", "objects", "bands"])?;
+        root.only_keys(
+            "key",
+            &["extends", "domain", "pairing", "rest", "reader", "plugins", "objects", "harm", "bands"],
+        )?;
 
         let domain = find_domain(catalog, &root)?;
         let reader_table = root.get("reader");
@@ -63,8 +70,9 @@ impl<'c> Profile<'c> {
         let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
         let pairing = Pairing::parse(root.get("pairing"))?;
         let rest = Rest::parse(root.get("rest"))?;
+        let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
-        Ok(Self { domain, reader, steps, pairing, rest, bands, files, sections: listing::sections(&root) })
+        Ok(Self { domain, reader, steps, pairing, rest, harm, bands, files, sections: listing::sections(&root) })
     }
 
     /// The files that it was made from: its own, those that it extends, and the libraries of its plugins.

@@ -30,6 +30,7 @@ impl Profile<'_> {
                     "type": "object",
                     "additionalProperties": { "type": "object", "additionalProperties": limits },
                 },
+                "harm": harm(),
                 "bands": bands(),
             },
             "definitions": { "Limit": limit(), "Change": change(), "Severity": { "enum": ["review", "note"] } },
@@ -91,6 +92,15 @@ fn rest() -> Value {
     table_of([
         ("changes", refer("Severity", "Of a change in what belongs to no object.")),
         ("furniture", refer("Severity", "Of a change in a logo, a frame, or what the reader is told to ignore.")),
+    ])
+}
+
+fn harm() -> Value {
+    let list = |description| json!({ "type": "array", "items": { "type": "string" }, "description": description });
+    table_of([
+        ("high", list("Plugins, metrics or METRIC:PART, worst first; * is all others. These set a case apart.")),
+        ("medium", list("Those that come next. They may come and go with a larger change of the same object.")),
+        ("low", list("Those that come last. They are no reason to decide a changed object apart.")),
     ])
 }
 

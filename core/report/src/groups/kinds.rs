@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use imvar_engine::{Case, Finding};
-
-use super::wording;
+use serde_json::Value;
 
 /// Fewer cases than this are no range of amounts that a limit cuts through, but a change of their own.
 const FEWEST_FOR_A_RANGE: usize = 3;
@@ -55,7 +54,15 @@ impl<'c> FlaggedCases<'c> {
                 let object = finding.object.as_deref().unwrap_or_default().to_lowercase();
                 let topic =
                     Topic(*topics.entry((object, &finding.metric)).or_insert_with(|| Spread::open(&mut all.topics)));
-                let key = (topic, &finding.part, finding.value < 0.0, wording::without_numbers(&finding.message));
+                let way = (&finding.kind, finding.direction, finding.value < 0.0, finding.value < finding.limit);
+                let key = (
+                    topic,
+                    &finding.part,
+                    &finding.field,
+                    &finding.members,
+                    way,
+                    [finding.old.as_ref(), finding.new.as_ref()].map(without_amounts),
+                );
                 let kind = Kind { topic, number: *kinds.entry(key).or_insert_with(|| Spread::open(&mut all.kinds)) };
                 member.topics.entry(topic).or_insert_with(|| all.topics[topic.0].enter(index, finding));
                 member.kinds.entry(kind).or_insert_with(|| all.kinds[kind.number].enter(index, finding));
@@ -71,6 +78,15 @@ impl<'c> FlaggedCases<'c> {
 
     pub(super) fn of_topic(&self, topic: Topic) -> &Spread {
         &self.topics[topic.0]
+    }
+}
+
+/// What a value has in common with those of other bodies: the letters of "Cap 512 mm", and nothing of a number.
+fn without_amounts(value: Option<&Value>) -> Option<String> {
+    match value? {
+        Value::Number(_) => None,
+        Value::String(text) => Some(text.chars().filter(|it| it.is_alphabetic()).collect()),
+        other => Some(other.to_string()),
     }
 }
 

@@ -14,6 +14,7 @@ use imvar_api::Figure;
 use imvar_engine::{Case, Finding, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::json;
 
 use crate::Inputs;
 use crate::text::counted;
@@ -127,10 +128,10 @@ fn id(members: &[&Member]) -> String {
     const DIGITS: usize = 8;
     let mut hasher = blake3::Hasher::new();
     for member in members {
-        let findings = member.kinds.values().map(|finding| &finding.message);
-        for text in [&member.case.name].into_iter().chain(findings) {
-            hasher.update(text.as_bytes()).update(b"\0");
-        }
+        let facts = member.kinds.values().map(|it| {
+            json!([it.object, it.metric, it.part, it.kind, it.direction, it.value, it.old, it.new, it.members])
+        });
+        hasher.update(json!([member.case.name, facts.collect::<Vec<_>>()]).to_string().as_bytes());
     }
     hasher.finalize().to_hex()[..DIGITS].to_owned()
 }

@@ -1,15 +1,13 @@
-use serde_json::json;
-
 use super::*;
 
 /// A case in which each of these seams of a sleeve got longer by so much, against a limit of 1.
 fn case(name: &str, changes: &[(&str, f64)]) -> Case {
     let finding = |&(seam, by): &(&str, f64)| {
         let way = if by > 0.0 { "longer" } else { "shorter" };
-        let message = format!("{seam} is {} mm {way}, 500 → {} (limit 1)", by.abs(), 500.0 + by)
-            .replace("500 →", &format!("{} →", 400.0 + by));
+        let aside = format!(", {} → {}", 400.0 + by, 500.0 + by);
+        let phrase = json!({"form": "{} is {} mm {}", "terms": [seam, by.abs().to_string(), way], "aside": aside});
         json!({"plugin": "seams", "metric": "seam_change_mm", "object": "sleeve", "part": seam, "value": by,
-               "baseline": 500, "limit": 1, "severity": "review", "message": message})
+               "baseline": 500, "limit": 1, "severity": "review", "message": "", "phrase": phrase})
     };
     let case = json!({"name": name, "verdict": if changes.is_empty() { "pass" } else { "review" }, "objects": [],
         "counts": imvar_engine::Counts::default(), "findings": changes.iter().map(finding).collect::<Vec<_>>()});
@@ -95,6 +93,33 @@ fn the_place_of_a_distance_may_vary_but_a_second_place_is_a_further_change() {
     assert_eq!(summaries(&varied).len(), 1);
     let twice = with(with(common(), 0..20, |_| moved("edge", 3.0)), 15..20, |_| moved("end", 3.0));
     assert_eq!(summaries(&twice).len(), 2);
+}
+
+#[test]
+fn wording_decides_nothing() {
+    let groups = |message: fn(usize) -> String| {
+        let mut cases = common();
+        for (index, finding) in cases.iter_mut().flat_map(|case| &mut case.findings).enumerate() {
+            (finding.phrase, finding.message) = (None, message(index));
+        }
+        find(&cases, &HashMap::new())
+    };
+    let (alike, unlike) = (groups(|_| "longer".to_owned()), groups(|index| "x".repeat(index + 1)));
+    assert_eq!((unlike.len(), &unlike[0].id), (1, &alike[0].id));
+    assert!(unlike[0].summary.contains("x, or the like (4–6)"), "{}", unlike[0].summary);
+}
+
+#[test]
+fn another_direction_or_value_is_another_change_in_the_same_words() {
+    let fact =
+        |key: &'static str, value: &'static str| move |_: f64| json!({"value": 3, "message": "it changed", key: value});
+    for (key, one, other, groups) in
+        [("direction", "in", "out", 2), ("new", "lining", "canvas", 2), ("new", "Cap 512.5", "Cap 98", 1)]
+    {
+        let cases = ["a", "b"].map(|name| case(name, &[])).to_vec();
+        let cases = with(with(cases, 0..1, fact(key, one)), 1..2, fact(key, other));
+        assert_eq!(summaries(&cases).len(), groups, "{one}, {other}");
+    }
 }
 
 #[test]

@@ -1,58 +1,66 @@
-//! One phrase for findings whose messages differ only in their numbers.
+//! One line for the findings that several cases have of one change.
 
+use imvar_api::{Figure, fill};
 use imvar_engine::Finding;
 
-/// A message in turns of words and numbers, without the limit at its end.
-fn runs(message: &str) -> Vec<&str> {
-    let message =
-        [" (limit ", " (at least "].iter().find_map(|it| message.rsplit_once(it)).map_or(message, |(words, _)| words);
-    let bytes = message.as_bytes();
-    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
-    let is_in_number =
-        |at: usize| is_digit(at) || (b",.".contains(&bytes[at]) && at > 0 && is_digit(at - 1) && is_digit(at + 1));
-    let mut starts: Vec<_> =
-        (0..bytes.len()).filter(|&at| at == 0 || is_in_number(at) != is_in_number(at - 1)).collect();
-    starts.push(bytes.len());
-    starts.windows(2).map(|run| &message[run[0]..run[1]]).collect()
-}
+/// More names than this in one place of a line are past reading.
+const MOST_NAMED: usize = 3;
 
-fn number(run: &str) -> Option<f64> {
-    run.starts_with(|first: char| first.is_ascii_digit()).then(|| run.replace(',', "").parse().unwrap_or_default())
-}
-
-pub(super) fn without_numbers(message: &str) -> String {
-    runs(message).into_iter().map(|run| if number(run).is_some() { "#" } else { run }).collect()
-}
-
-/// "Sleeve hem allowance 30 → 10 mm", with a range wherever the numbers differ.
+/// "Sleeve hem allowance 30 → 10 mm", with a range wherever the figures differ.
 pub(super) fn together(findings: &[&Finding]) -> String {
-    let messages: Vec<_> = findings.iter().map(|finding| runs(&finding.message)).collect();
-    let mut words = String::new();
-    for (index, &run) in messages[0].iter().enumerate() {
-        let numbers = messages.iter().filter_map(|runs| Some((number(runs.get(index)?)?, runs[index])));
-        let by_size = |a: &(f64, &str), b: &(f64, &str)| a.0.total_cmp(&b.0);
-        match numbers.clone().min_by(by_size).zip(numbers.max_by(by_size)) {
-            Some(((_, least), (_, most))) if least != most => {
-                // A closing clause such as ", 453 → 459" only gives the sizes of one body.
-                if words.ends_with(", ") {
-                    words.truncate(words.len() - ", ".len());
-                    break;
-                }
-                words.extend([least, "–", most]);
-            }
-            _ => words.push_str(run),
-        }
-    }
-    let phrase = match &findings[0].object {
-        Some(object)
-            if ["the ", "a ", "it "].iter().any(|word| words.starts_with(word))
-                || !words.starts_with(char::is_alphabetic) =>
-        {
-            format!("{object}: {words}")
-        }
-        Some(object) => format!("{object} {words}"),
+    // Words that come without terms have no form to share.
+    let form =
+        |finding: &'_ Finding| finding.phrase.as_ref().filter(|it| !it.terms.is_empty()).map(|it| it.form.clone());
+    let forms = distinct(findings.iter().map(|finding| form(finding)));
+    let of_form = |own| merged(&findings.iter().copied().filter(|it| form(it) == own).collect::<Vec<_>>());
+    let words = forms.into_iter().map(of_form).collect::<Vec<_>>().join(", or ");
+    let line = match &findings[0].object {
+        Some(object) if reads_on_from_a_name(&words) => format!("{object} {words}"),
+        Some(object) => format!("{object}: {words}"),
         None => words,
     };
-    let mut letters = phrase.chars();
+    let mut letters = line.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// "Sleeve hem is longer" does, and "Sleeve the grainline is gone" does not.
+fn reads_on_from_a_name(words: &str) -> bool {
+    words.starts_with(char::is_alphabetic) && !["the ", "a ", "it "].iter().any(|word| words.starts_with(word))
+}
+
+/// The findings all have one form, or none.
+fn merged(findings: &[&Finding]) -> String {
+    let first = findings[0];
+    let words = first.words();
+    if findings.iter().all(|finding| finding.words() == words) {
+        return words;
+    }
+    let Some(phrase) = first.phrase.as_ref().filter(|phrase| !phrase.terms.is_empty()) else {
+        let amounts: Vec<_> = findings.iter().map(|finding| Figure(finding.value.abs()).to_string()).collect();
+        let amounts = format!("{} {}", any_of(amounts.iter().map(String::as_str)), first.unit);
+        return format!("{words}, or the like ({})", amounts.trim_end());
+    };
+    let at =
+        |place| any_of(findings.iter().filter_map(|it| Some(it.phrase.as_ref()?.terms.get::<usize>(place)?.as_str())));
+    fill(&phrase.form, &(0..phrase.terms.len()).map(at).collect::<Vec<_>>())
+}
+
+/// "4–6" of figures, and "hem or side" of names.
+fn any_of<'t>(terms: impl Iterator<Item = &'t str>) -> String {
+    let terms = distinct(terms);
+    let size = |term: &'t str| Some((term.replace(',', "").parse::<f64>().ok()?, term));
+    if let Some(mut figures) = terms.iter().copied().map(size).collect::<Option<Vec<_>>>() {
+        figures.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if let [(_, least), .., (_, most)] = figures[..] {
+            let is_signed = least.starts_with(['-', '+']);
+            return [least, most].join(if is_signed { " to " } else { "–" });
+        }
+    }
+    if terms.len() > MOST_NAMED { format!("{} or the like", terms[0]) } else { terms.join(" or ") }
+}
+
+/// In the order in which they first come.
+fn distinct<T: Clone + Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut seen = std::collections::HashSet::new();
+    items.filter(|item| seen.insert(item.clone())).collect()
 }

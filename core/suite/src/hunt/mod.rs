@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use imvar_engine::{Case, Listing, Profile, Versions};
-use imvar_hunt::{Found, Plan, Space};
+use imvar_hunt::{Fault, Found, Plan, Space};
 use journal::Journal;
 use serde::{Deserialize, Serialize};
 
@@ -204,6 +204,15 @@ impl<'a> Hunt<'a> {
 }
 
 impl Hunted<'_> {
+    /// A [`picture`](Self::picture) with the finding of this fault alone. The test's other faults have their own.
+    pub fn picture_of(&self, fault: &Fault, name: &str, inputs: &Inputs) -> Result<Option<(Case, Versions)>> {
+        Ok(self.picture(name, inputs)?.map(|(mut case, versions)| {
+            case.findings.retain(|finding| probe::shows(finding, &fault.symptom));
+            case.findings.truncate(1);
+            (case, versions)
+        }))
+    }
+
     /// A failing test as a case of a report, with what it drew. `None` if it drew nothing that can be read.
     pub fn picture(&self, name: &str, inputs: &Inputs) -> Result<Option<(Case, Versions)>> {
         let Hunt { suite, profile, .. } = self.hunt;

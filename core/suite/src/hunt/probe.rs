@@ -76,10 +76,7 @@ impl Probe<'_> {
             return Err(crash::unreadable(&calling(&error, &attempt.output, "the image")));
         }
         let defects = measured.findings.iter().filter(|finding| finding.stands());
-        outcome.symptoms.extend(defects.map(|finding| {
-            let bound = if finding.value < finding.limit { "min" } else { "max" };
-            symptom(finding, format!("{} {bound}", finding.metric), finding.part.as_deref())
-        }));
+        outcome.symptoms.extend(defects.map(defect));
         for Margin { metric, object, part, bound, room, .. } in measured.margins {
             let name = [Some(metric), Some(bound.to_owned()), object, part].into_iter().flatten().collect::<Vec<_>>();
             let least = outcome.margins.entry(name.join(" ")).or_insert(room);
@@ -103,26 +100,38 @@ impl Probe<'_> {
         }
         outcome.margins.insert(DIFFERS.to_owned(), 1.0 - case.deviation);
         // A comparison also tells of the defects that are new.
-        let told: Vec<_> = outcome.symptoms.iter().map(|symptom| symptom.message.clone()).collect();
-        let differences = case.findings.iter().filter(|finding| finding.stands());
-        for difference in differences.map(|finding| symptom(finding, DIFFERS.to_owned(), None)) {
-            if !told.contains(&difference.message) {
-                outcome
-                    .symptoms
-                    .push(Symptom { message: format!("against {OTHER}, {}", difference.message), ..difference });
-            }
-        }
+        let told = outcome.symptoms.clone();
+        let is_told = |finding: &Finding| finding.old.is_none() && told.iter().any(|it| is_same(it, &defect(finding)));
+        outcome.symptoms.extend(case.findings.iter().filter(|it| it.stands() && !is_told(it)).map(difference));
         outcome.symptoms.len() > told.len()
     }
 }
 
-fn symptom(finding: &Finding, kind: String, part: Option<&str>) -> Symptom {
+/// Whether a finding is what a fault's symptom was made from.
+pub(super) fn shows(finding: &Finding, (kind, place): &(String, String)) -> bool {
+    [defect(finding), difference(finding)].iter().any(|symptom| symptom.kind == *kind && symptom.place == *place)
+}
+
+fn is_same(a: &Symptom, b: &Symptom) -> bool {
+    a.kind == b.kind && a.place == b.place
+}
+
+fn defect(finding: &Finding) -> Symptom {
+    let bound = if finding.value < finding.limit { "min" } else { "max" };
+    symptom(finding, format!("{} {bound}", finding.metric), finding.part.as_deref(), "")
+}
+
+fn difference(finding: &Finding) -> Symptom {
+    symptom(finding, DIFFERS.to_owned(), None, &format!("against {OTHER}, "))
+}
+
+fn symptom(finding: &Finding, kind: String, part: Option<&str>, opening: &str) -> Symptom {
     let (object, words) = (finding.object.as_deref(), &finding.message);
     Symptom {
         kind,
         place: object.into_iter().chain(part).collect::<Vec<_>>().join(" "),
         severity: Severity::Defect,
-        message: object.map_or_else(|| words.clone(), |object| format!("{object}: {words}")),
+        message: object.map_or_else(|| format!("{opening}{words}"), |object| format!("{opening}{object}: {words}")),
     }
 }
 

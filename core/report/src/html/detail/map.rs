@@ -1,7 +1,7 @@
 //! A map as its changed features, over all the others. Geometry is packed into text, at some 4 bytes a vertex.
 
 use imvar_api::{Comparison, Object, Role, Spot};
-use imvar_engine::{Case, Severity, Status};
+use imvar_engine::{Case, Phrase, Severity, Status};
 use serde::Serialize;
 
 use crate::changes::{self, Change};
@@ -33,6 +33,7 @@ struct Changed<'c> {
 #[derive(Serialize)]
 struct Said<'c> {
     message: &'c str,
+    phrase: Option<&'c Phrase>,
     severity: Severity,
     value: f32,
     unit: &'c str,
@@ -64,6 +65,7 @@ impl<'c> Changed<'c> {
             [change.before, change.after].map(|side| side.map(|it| packed([it].into_iter(), FINE, 1)));
         let said = |finding: &&'c imvar_engine::Finding| Said {
             message: &finding.message,
+            phrase: finding.phrase.as_ref(),
             severity: finding.severity,
             value: finding.value as f32,
             unit: &finding.unit,

@@ -1,0 +1,68 @@
+//! The `[harm]` of a profile: which findings matter most, whatever their amounts.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::ProfileError;
+use super::step::Step;
+use super::tree::Node;
+use crate::judge::OWN_NAMES;
+use crate::{Catalog, Finding, suggestion};
+
+/// Stands for all that the table does not name.
+const OTHERS: &str = "*";
+
+/// How much harm a kind of change can do, by the profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Harm {
+    /// A case that has it is decided apart from those that do not.
+    High,
+    /// It may come and go with a larger change of the same object.
+    Medium,
+    /// It is no reason to decide a changed object apart.
+    Low,
+}
+
+/// Names of plugins, of metrics, and of `METRIC:PART`, most harmful first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HarmOrder(Vec<(String, Harm)>);
+
+impl HarmOrder {
+    pub(super) fn parse(table: Option<&Node>, catalog: &Catalog, steps: &[Step]) -> Result<Self, ProfileError> {
+        let Some(table) = table else { return Ok(Self::default()) };
+        let levels = [("high", Harm::High), ("medium", Harm::Medium), ("low", Harm::Low)];
+        table.only_keys("key", &levels.map(|(key, _)| key))?;
+        // With the catalog's, so that a profile may turn off a plugin that the one it extends has ranked.
+        let plugins = catalog.plugins().chain(steps.iter().map(Step::description));
+        let names = plugins.flat_map(|plugin| plugin.metrics.iter().map(|it| &it.name).chain([&plugin.name]));
+        let names = names.chain(steps.iter().map(|step| &step.name)).map(String::as_str);
+        let known: Vec<_> = names.chain(OWN_NAMES).chain([OTHERS]).collect();
+
+        let mut order = Vec::new();
+        for (list, harm) in levels.into_iter().filter_map(|(key, harm)| Some((table.get(key)?, harm))) {
+            let entries = list.leaf().and_then(|leaf| leaf.as_array()?.iter().map(|it| it.as_str()).collect());
+            let entries: Vec<_> = entries.ok_or_else(|| list.must_be("a list of plugins and metrics"))?;
+            for entry in entries {
+                let name = entry.split_once(':').map_or(entry, |(metric, _)| metric);
+                if !known.contains(&name) {
+                    let suggestion = suggestion(name, known.iter().copied());
+                    return Err(list.error(format!("unknown plugin or metric `{name}`. {suggestion}")));
+                }
+                order.push((entry.to_owned(), harm));
+            }
+        }
+        Ok(Self(order))
+    }
+
+    /// The place of the entry that names a finding most narrowly, counted from 1, and its harm.
+    pub(crate) fn of(&self, finding: &Finding) -> Option<(usize, Harm)> {
+        let place = |name: &str| self.0.iter().position(|(entry, _)| entry == name);
+        let with_part = finding.part.as_deref().and_then(|part| {
+            self.0.iter().position(|(entry, _)| entry.split_once(':') == Some((finding.metric.as_str(), part)))
+        });
+        let place = with_part.or_else(|| [&finding.metric, &finding.plugin, OTHERS].into_iter().find_map(place))?;
+        Some((place + 1, self.0[place].1))
+    }
+}
