@@ -26,7 +26,7 @@ pub(super) fn outermost(
     sizes: Sizes,
 ) -> Result<Vec<Piece>, ReadError> {
     let mut rings = without_open_companions(rings, loose);
-    rings.sort_by_cached_key(|ring| std::cmp::Reverse(signed_area(&ring.points).abs().to_bits()));
+    rings.sort_by_cached_key(|ring| std::cmp::Reverse(signed_area(&ring.points).abs().round() as u64));
 
     let (mut shells, mut boxes) = (Vec::<Shell>::new(), Boxes::default());
     for ring in rings {
