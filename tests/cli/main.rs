@@ -7,6 +7,7 @@ mod changes;
 mod dicom;
 mod dxf;
 mod earned;
+mod edits;
 mod fields;
 mod finding_pieces;
 mod folders;

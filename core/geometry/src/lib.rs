@@ -25,5 +25,5 @@ pub use kurbo::{Line, Rect};
 pub use matching::{Matching, match_nearest};
 pub use polyline::{Station, bounds, centre, length, signed_area, stations};
 pub use segments::{Hit, Nearest, Segments};
-pub use sides::{Stretch, common_stretches};
+pub use sides::{Stretch, common_stretches, is_carried};
 pub use tangle::{Tangle, tangle};

@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use crate::{Segments, signed_area};
+use crate::{Segments, hausdorff, length, signed_area};
 
 /// A stretch of two aligned rings between the same two corners.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,6 +13,39 @@ pub struct Stretch {
     pub first: Vec<Point>,
     /// Its points on the second, in the same direction.
     pub second: Vec<Point>,
+}
+
+impl Stretch {
+    /// Whether the change from its first version to its second accounts for the move of a point on it or beside it.
+    ///
+    /// It does if the point keeps its distance from the stretch, and either its distance from one end or its share of
+    /// the way. Where the stretch has another shape, any slide does that is no larger than that change.
+    pub fn carries(&self, was: Point, is: Point, slack: f64) -> bool {
+        let [first, second] = [&self.first, &self.second].map(|points| Segments::new(points.iter().copied()));
+        let foot = |line: &Segments, point| {
+            let nearest = line.nearest(point)?;
+            let passed: f64 = line.lines()[..nearest.segment].iter().map(|segment| segment.length()).sum();
+            Some((passed + line.lines()[nearest.segment].p0.distance(nearest.point), nearest))
+        };
+        let Some(((along, old), (now_along, new))) = foot(&first, was).zip(foot(&second, is)) else { return false };
+        let (old_length, growth) = (length(&self.first), length(&self.second) - length(&self.first));
+        let slide = now_along - along;
+        let keeps_its_place = [0.0, growth, growth * along / old_length].iter().any(|it| (slide - it).abs() <= slack);
+        let is_reshaped = first.distance(new.point).min(second.distance(old.point)) > slack / 2.0;
+        let change = || hausdorff(&first, &second, slack / 10.0).map_or(0.0, |gap| gap.distance).max(growth.abs());
+        (old.distance - new.distance).abs() <= slack
+            && (keeps_its_place || (is_reshaped && slide.abs() <= change() + slack))
+    }
+}
+
+/// Whether any of the stretches that are nearest to a point [carries](Stretch::carries) it.
+pub fn is_carried(stretches: &[Stretch], was: Point, is: Point, slack: f64) -> bool {
+    let distances: Vec<_> = stretches.iter().map(|it| Segments::new(it.first.iter().copied()).distance(was)).collect();
+    let least = distances.iter().copied().fold(f64::INFINITY, f64::min);
+    stretches
+        .iter()
+        .zip(distances)
+        .any(|(stretch, distance)| distance <= least + slack && stretch.carries(was, is, slack))
 }
 
 /// Cuts two aligned rings, each given as its sides in order, at the corners that they share.
@@ -99,7 +132,6 @@ fn shared_corners(first: &[Point], second: &[Point], reach: f64) -> Vec<(usize, 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::length;
 
     fn sides(corners: &[(f64, f64)]) -> Vec<Vec<Point>> {
         (0..corners.len()).map(|n| vec![corners[n].into(), corners[(n + 1) % corners.len()].into()]).collect()
@@ -115,6 +147,15 @@ mod tests {
         let found =
             changes(&[(0., 0.), (90., 0.), (90., 40.), (0., 40.)], &[(95., 40.), (95., 0.), (0., 0.), (0., 40.)]);
         assert_eq!(found, [(vec![0], 5.), (vec![1], 0.), (vec![2], 5.), (vec![3], 0.)]);
+    }
+
+    #[test]
+    fn a_longer_side_carries_what_keeps_its_share_or_its_distance_from_an_end() {
+        let [short, long] = [400.0, 480.0].map(|length| sides(&[(0., 0.), (length, 0.), (length, 200.), (0., 200.)]));
+        let stretches = common_stretches(&short, long, 0.5);
+        let carried =
+            [120.0, 180.0, 135.0].map(|x| is_carried(&stretches, (100.0, 15.0).into(), (x, 15.0).into(), 1.0));
+        assert_eq!(carried, [true, true, false]);
     }
 
     #[test]

@@ -35,6 +35,11 @@ impl Invariant for Cutting {
                 let mut annotation = out.record(pair, QUANTITY_CHANGE, is - was);
                 annotation.field(QUANTITY.name).change_from(was);
                 annotation.phrase("cut quantity {} → {}", &[&Figure(was), &Figure(is)]);
+                if let [Some(was), Some(is)] = [pair.baseline, pair.candidate].map(|it| stated(it, piece::MATERIAL))
+                    && was != is
+                {
+                    annotation.aside(&format!(": {was} → {is}"));
+                }
             } else if quantities != [None; 2] && comparison.is_same_format() {
                 let state = if quantities[0].is_some() { "gone" } else { "new" };
                 let mut annotation = out.record(pair, CHANGED, 1.0);
@@ -51,6 +56,17 @@ impl Invariant for Cutting {
                     annotation.part(part).field(part).old_and_new(was, is);
                     let [was, is] = [was, is].map(|value| value.unwrap_or("not stated"));
                     annotation.phrase("{}: {} → {}", &[&part, &was, &is]);
+                    // The quantity names both materials, and one piece cannot be mirrored.
+                    let is_in_quantity = match key {
+                        piece::MATERIAL => [pair.baseline, pair.candidate].iter().all(|&it| stated(it, key).is_some()),
+                        _ => {
+                            quantities.contains(&Some(1.0))
+                                && [was, is].iter().all(|it| ["mirrored", "not stated"].contains(it))
+                        }
+                    };
+                    if is_in_quantity {
+                        annotation.explained_by(QUANTITY_CHANGE.name);
+                    }
                 }
             }
         }

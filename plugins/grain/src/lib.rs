@@ -29,18 +29,18 @@ impl Invariant for Grain {
                     let spot = (was[1], was[0] + along(is, was) * was[0].distance(was[1]));
                     out.record(pair, TURN, turn).at(spot).phrase("grainline turned by {}°", &[&Figure(turn)]);
                 }
-                Worst::Alone(state, line) => {
+                Worst::Alone(state, line) if !is_drawn_in_both(pair, line) => {
                     out.record(pair, GRAIN_LOST_OR_ADDED, 1.0)
                         .at(middle(line))
                         .kind(state)
                         .phrase("the grainline is {}", &[&state]);
                 }
-                Worst::Neither => {}
+                _ => {}
             }
             let [before, after] = [pair.baseline, pair.candidate].map(|piece| piece.paths_of(Role::GRAIN).count());
             // A format may keep only one.
             if before != after && before.min(after) > 0 && comparison.is_same_format() {
-                out.record(pair, GRAIN_LOST_OR_ADDED, 1.0).words(format!("grainlines: {before} → {after}"));
+                out.record(pair, GRAIN_LOST_OR_ADDED, 1.0).phrase("grainlines: {} → {}", &[&before, &after]);
             }
             match worst(pair, Role::FOLD, distance_between) {
                 Worst::Apart(shift, was, is) => {
@@ -93,12 +93,13 @@ fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
     }
 }
 
-/// Whether both versions have a line there. One of them has then only lost the name that made it a fold mark.
+/// Whether both versions have a line there. One of them has then only lost the name that gave the line its role.
 fn is_drawn_in_both(pair: Pair, [from, to]: Ends) -> bool {
     const SAME_MM: f64 = 0.5;
     [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())].into_iter().all(|(piece, motion)| {
         let lines = piece
-            .paths_of(Role::DETAIL)
+            .paths()
+            .filter(|it| [Role::DETAIL, Role::INNER_LINE].contains(&it.role()))
             .filter_map(|it| Some([it.moved(motion).next()?, it.moved(motion).next_back()?]));
         lines
             .into_iter()

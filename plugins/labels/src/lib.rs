@@ -68,7 +68,7 @@ impl Invariant for Labels {
             others.retain(|edit| {
                 !(is_renamed && is_the_name(edit)) && noted.insert([edit.was, edit.is].map(|it| Some(it?.text)))
             });
-            record(pair, REWORDINGS, &others, &[TEXT_CHANGES.name], out);
+            record(pair, REWORDINGS, &others, &[TEXT_CHANGES.name, REWORDINGS.name], out);
         }
         Ok(())
     }

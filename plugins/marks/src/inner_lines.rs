@@ -103,6 +103,9 @@ impl<'s> Version<'s> {
         let target = Segments::of_all(other.lines.iter().map(|line| line.iter().copied()));
         let mut outlines = None;
         let mut strays = Vec::new();
+        // A grainline or a fold mark that has lost its name is still the same line.
+        let directions = [Role::GRAIN, Role::FOLD].into_iter().flat_map(|role| other.piece.paths_of(role));
+        let directions = LazyCell::new(|| Segments::of_all(directions.map(|line| line.moved(other.motion))));
         for points in &self.lines {
             let segments: Vec<_> = points.windows(2).map(|ends| Line::new(ends[0], ends[1])).collect();
             // With nothing to be near to, a line counts by its length.
@@ -113,6 +116,9 @@ impl<'s> Version<'s> {
             else {
                 continue;
             };
+            if farthest(&segments, &directions, ACCURACY_MM).is_some_and(|gap| gap.distance <= ON_EDGE_MM / 2.0) {
+                continue;
+            }
             let [own, others] = outlines.get_or_insert_with(|| [self.outline(), other.outline()]);
             let is_wholly_apart = stations(points, 5).all(|station| target.distance(station.point) > ON_EDGE_MM);
             let follows_edge = !is_wholly_apart && own.distance(gap.from).max(others.distance(gap.to)) <= ON_EDGE_MM;

@@ -1,9 +1,14 @@
 //! Drill holes, buttons and buttonholes, each matched with the nearest of its kind.
 
+use std::cell::LazyCell;
+
 use imvar_api::{Affine, Figure, Metric, Metrics, Object, Pair, Point, Role};
-use imvar_geometry::match_nearest;
+use imvar_geometry::{Stretch, common_stretches, is_carried, match_nearest};
 
 use crate::ACCURACY_MM;
+
+/// A mark that is this near to where its seam would take it has only gone along.
+const SLACK_MM: f64 = 1.0;
 
 pub(crate) const SHIFT: Metric = Metric::new("mark_shift_mm", "shift of a mark", "mm")
     .means("The largest move of a drill hole, a button, or an end of a buttonhole");
@@ -19,14 +24,21 @@ pub(crate) fn compare(pair: Pair, is_same_format: bool, out: &mut Metrics) {
     let (before, after) = (symbols(pair.baseline, Affine::IDENTITY), symbols(pair.candidate, pair.fit()));
     let matching = match_nearest(&before, &after, Symbol::distance);
 
+    let stretches = LazyCell::new(|| stretches(pair));
     let moves = matching.pairs.iter().map(|&(i, j)| (before[i].distance(&after[j]), &before[i], &after[j]));
-    if let Some((shift, was, is)) = moves.max_by(|a, b| a.0.total_cmp(&b.0)) {
+    let (carried, others): (Vec<_>, Vec<_>) = moves.partition(|(shift, was, is)| {
+        *shift > ACCURACY_MM && is_carried(&stretches, was.middle(), is.middle(), SLACK_MM)
+    });
+    // Marks that a moved seam takes along must not hide one that moved by itself.
+    for (moves, is_carried) in [(others, false), (carried, true)] {
+        let Some((shift, was, is)) = moves.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
         let mut annotation = out.record(pair, SHIFT, shift);
         if shift > ACCURACY_MM {
-            annotation
-                .part(was.kind)
-                .at((was.middle(), is.middle()))
-                .phrase("{} moved {} mm", &[&was.kind, &Figure(shift)]);
+            annotation.phrase("{} moved {} mm", &[&was.kind, &Figure(shift)]);
+            annotation.part(was.kind).at((was.middle(), is.middle()));
+        }
+        if is_carried {
+            annotation.explained_by("deviation_mm");
         }
     }
     let sizes = matching.pairs.iter().map(|&(i, j)| (&before[i], after[j].diameter - before[i].diameter));
@@ -51,6 +63,12 @@ pub(crate) fn compare(pair: Pair, is_same_format: bool, out: &mut Metrics) {
         };
         annotation.part(kind).kind(state).at(first.middle());
     }
+}
+
+fn stretches(pair: Pair) -> Vec<Stretch> {
+    let seams = |piece: Object, motion| piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect();
+    let before: Vec<_> = seams(pair.baseline, Affine::IDENTITY);
+    common_stretches(&before, seams(pair.candidate, pair.fit()), SLACK_MM / 2.0)
 }
 
 struct Symbol<'s> {

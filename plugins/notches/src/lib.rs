@@ -1,9 +1,11 @@
 //! Notches, which say where two pieces meet.
 
+use std::cell::LazyCell;
+
 use imvar_api::{
     Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene,
 };
-use imvar_geometry::{Segments, hausdorff, match_nearest};
+use imvar_geometry::{Segments, Stretch, common_stretches, hausdorff, is_carried, match_nearest};
 
 const COUNT: Metric = Metric::new("notch_count", "number of notches", "").means("The notches of a piece");
 const LOST: Metric =
@@ -18,6 +20,8 @@ const SHAPE: Metric = Metric::new("notch_shape_mm", "change in the shape of a no
 
 /// A notch this near to the seam line or the cut line is on it.
 const ON_EDGE_MM: f64 = 0.5;
+/// A notch that is this near to where its seam would take it has only gone along.
+const SLACK_MM: f64 = 1.0;
 const UNMOVED_MM: f64 = 0.05;
 
 /// Notches that were lost, added, moved or changed in kind.
@@ -46,18 +50,19 @@ impl Invariant for Notches {
             let matching = match_nearest(&before, &after, |a, b| {
                 a.at.distance(b.at) + f64::from(a.differs_in_kind(b)) * UNMOVED_MM
             });
+            let stretches = LazyCell::new(|| stretches(pair));
             unmatched(pair, LOST, "gone", &before, &matching.only_first, out);
             unmatched(pair, ADDED, "new", &after, &matching.only_second, out);
             for (was, is) in matching.pairs.iter().map(|&(i, j)| (&before[i], &after[j])) {
                 let place = || pair.baseline.seam_near(was.at).unwrap_or("edge");
-                let shift = shift(pair, was.at, is.at);
-                let mut annotation = out.record(pair, SHIFT, shift);
-                if shift > UNMOVED_MM {
-                    let seam = place();
-                    annotation
-                        .part(seam)
-                        .at((was.at, is.at))
-                        .phrase("notch at the {} moved {} mm", &[&seam, &Figure(shift)]);
+                let (from, to) = shift(pair, was.at, is.at);
+                let mut annotation = out.record(pair, SHIFT, from.distance(to));
+                if from.distance(to) > UNMOVED_MM {
+                    annotation.phrase("notch at the {} moved {} mm", &[&place(), &Figure(from.distance(to))]);
+                    annotation.part(place()).at((from, to));
+                    if is_carried(&stretches, was.at, is.at, SLACK_MM) {
+                        annotation.explained_by("deviation_mm");
+                    }
                 }
                 if was.differs_in_kind(is) {
                     let mut annotation = out.record(pair, KIND, 1.0);
@@ -140,10 +145,11 @@ fn unmatched(pair: Pair, metric: Metric, state: &str, all: &[Notch], which: &[us
 }
 
 /// A notch on an edge marks a place along the seam. It has not moved if the seam or its allowance only carried it out.
-fn shift(pair: Pair, was: Point, is: Point) -> f64 {
+/// Returns the two ends of its move.
+fn shift(pair: Pair, was: Point, is: Point) -> (Point, Point) {
     let straight = was.distance(is);
     if straight <= UNMOVED_MM {
-        return straight;
+        return (was, is);
     }
     let lines = |piece: Object, role, motion| Segments::of_all(piece.paths_of(role).map(|line| line.moved(motion)));
     let on_seam = |piece, motion, notch| {
@@ -152,9 +158,15 @@ fn shift(pair: Pair, was: Point, is: Point) -> f64 {
     };
     let along = || {
         let (was, is) = (on_seam(pair.baseline, Affine::IDENTITY, was)?, on_seam(pair.candidate, pair.fit(), is)?);
-        Some(lines(pair.baseline, Role::OUTLINE, Affine::IDENTITY).nearest(is)?.point.distance(was))
+        Some((was, lines(pair.baseline, Role::OUTLINE, Affine::IDENTITY).nearest(is)?.point))
     };
-    along().map_or(straight, |along| along.min(straight))
+    along().filter(|(from, to)| from.distance(*to) < straight).unwrap_or((was, is))
+}
+
+fn stretches(pair: Pair) -> Vec<Stretch> {
+    let seams = |piece: Object, motion| piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect();
+    let before: Vec<_> = seams(pair.baseline, Affine::IDENTITY);
+    common_stretches(&before, seams(pair.candidate, pair.fit()), SLACK_MM / 2.0)
 }
 
 #[cfg(test)]

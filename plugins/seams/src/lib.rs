@@ -44,7 +44,7 @@ impl Invariant for Seams {
                     let way = if change > 0.0 { "longer" } else { "shorter" };
                     let [by, was, is] = [change.abs(), was, was + change].map(Figure);
                     annotation.phrase("{} is {} mm {}", &[&name, &by, &way]).aside(&format!(", {was} → {is}"));
-                    annotation.at(middle.point);
+                    annotation.at(middle.point).explained_by("deviation_mm");
                 }
             }
         }

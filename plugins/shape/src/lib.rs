@@ -56,13 +56,30 @@ fn deviation<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Result<Ann
 
     let mut annotation = out.record(pair, DEVIATION, gap.distance);
     if gap.distance > ACCURACY_MM {
-        let middle = gap.from.midpoint(gap.to);
-        let way = if before.encloses(middle) && !after.encloses(middle) { Direction::In } else { Direction::Out };
+        let way = way(&before, &after, gap);
         let seam = seam_across(pair.baseline, gap).unwrap_or("edge");
         annotation.phrase("seam line moved {} by up to {} mm at the {}", &[&way.name(), &Figure(gap.distance), &seam]);
-        annotation.part(seam).direction(way).at((gap.from, gap.to));
+        annotation
+            .part(seam)
+            .direction(if goes_both_ways(&before, &after, gap, way) { Direction::Both } else { way })
+            .at((gap.from, gap.to));
     }
     Ok(annotation)
+}
+
+/// One end of the gap is that far from all of the other outline, and lies either inside it or outside.
+fn way(before: &Segments, after: &Segments, gap: Gap) -> Direction {
+    let is_new_place = before.distance(gap.to) >= after.distance(gap.from);
+    let has_grown = if is_new_place { !before.encloses(gap.to) } else { after.encloses(gap.from) };
+    if has_grown { Direction::Out } else { Direction::In }
+}
+
+/// Whether the outline also moved the other way somewhere, by a good part of the gap.
+fn goes_both_ways(before: &Segments, after: &Segments, gap: Gap, way: Direction) -> bool {
+    const GOOD_PART: f64 = 0.5;
+    let (larger, smaller) = if way == Direction::Out { (after, before) } else { (before, after) };
+    let mut places = smaller.lines().iter().flat_map(|line| [line.p0, line.midpoint()]);
+    places.any(|place| larger.distance(place) >= GOOD_PART * gap.distance && !larger.encloses(place))
 }
 
 /// The seam that a gap starts from. At a corner, that is the one which lies across the gap: the other only grew.
@@ -100,6 +117,17 @@ mod tests {
         assert_eq!(recorded.words(DEVIATION), ["seam line moved in by up to 4.2 mm at the hem"]);
         let spot = recorded.readings(DEVIATION).next().unwrap().spot().unwrap();
         assert_eq!(spot, (imvar_api::Point::new(40., 0.), imvar_api::Point::new(40., 4.2)).into());
+    }
+
+    #[test]
+    fn a_flared_hem_that_is_raised_moves_in_and_a_tilted_one_both_ways() {
+        let before = outline(&[(0., 0.), (110., 0.), (100., 50.), (0., 50.)]);
+        let direction = |hem: [(f64, f64); 2]| {
+            let recorded = compare(&Shape, &before, &outline(&[hem[0], hem[1], (100., 50.), (0., 50.)])).unwrap();
+            recorded.readings(DEVIATION).next().unwrap().direction()
+        };
+        assert_eq!(direction([(0., 10.), (108., 10.)]), Some(Direction::In));
+        assert_eq!(direction([(0., -8.), (108., 10.)]), Some(Direction::Both));
     }
 
     #[test]

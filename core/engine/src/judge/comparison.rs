@@ -12,7 +12,7 @@ use super::{Listing, PAIRING, rest};
 use crate::profile::limit::Breach;
 use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
-use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Phrase, Profile, Status, Verdict};
+use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Phrase, Profile, Severity, Status, Verdict};
 
 /// What one plugin recorded of a case.
 struct Recorded<'p> {
@@ -57,7 +57,11 @@ pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: 
         judge.find_changes(recorded);
         judge.find_defects(recorded);
     }
-    rest::findings(profile, comparison).into_iter().for_each(|finding| judge.findings.push(None, finding, []));
+    rest::findings(profile, comparison).into_iter().for_each(|finding| {
+        // A note that names its own metric is folded under the first such note.
+        let own = (finding.severity == Severity::Note).then(|| finding.metric.clone());
+        judge.findings.push(None, finding, own.as_deref());
+    });
 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);

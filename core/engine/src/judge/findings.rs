@@ -164,8 +164,13 @@ impl Findings {
     /// The findings, worst first, each with its cause if that is a finding too.
     pub(super) fn finish(self, order: &HarmOrder) -> Vec<Finding> {
         let roots: HashSet<_> = self.roots().map(|(subject, metric)| (subject, metric.to_owned())).collect();
+        let mut noted = HashSet::new();
         let settle = |Entry { subject, finding, causes }| {
-            let is_found = |cause: &String| [subject, None].iter().any(|&on| roots.contains(&(on, cause.clone())));
+            let is_found = |cause: &String| {
+                let is_like_a_note = finding.severity == Severity::Note && *cause == finding.metric;
+                [subject, None].iter().any(|&on| roots.contains(&(on, cause.clone())))
+                    || (is_like_a_note && !noted.insert(cause.clone()))
+            };
             let (rank, harm) = order.of(&finding).unzip();
             Finding { index: subject, explained_by: causes.into_iter().find(is_found), rank, harm, ..finding }
         };
@@ -176,9 +181,12 @@ impl Findings {
         findings
     }
 
-    /// The object and the metric of each finding that needs a person, and that nothing else could account for.
+    /// The object and the metric of each finding that needs a person, and that no other such finding accounts for.
     pub(super) fn roots(&self) -> impl Iterator<Item = (Option<usize>, &str)> {
-        let roots = self.needing_review().filter(|entry| entry.causes.is_empty());
+        let found: HashSet<_> = self.needing_review().map(|it| (it.subject, it.finding.metric.as_str())).collect();
+        let roots = self.needing_review().filter(move |entry| {
+            !entry.causes.iter().any(|cause| [entry.subject, None].iter().any(|&on| found.contains(&(on, cause))))
+        });
         roots.map(|entry| (entry.subject, entry.finding.metric.as_str()))
     }
 

@@ -96,13 +96,22 @@ fn grain_turn(before: &Silhouette, after: &Silhouette, motion: Affine) -> Option
 }
 
 fn distances(before: &Silhouette, after: &Silhouette, motion: Affine) -> Vec<f64> {
-    after.probes().iter().map(|&probe| before.contour.segments().distance(motion * probe)).collect()
+    after.probes().iter().map(|probe| before.contour.segments().distance(motion * probe.point)).collect()
 }
 
-/// The share of the shorter outline that lies on the other.
+/// The share of the shorter outline that lies on the other. A curve counts twice, since a straight line can slide along
+/// another and a curve cannot.
 fn coinciding(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
-    let distances = distances(before, after, motion);
-    let share = distances.iter().filter(|&&distance| distance <= IN_PLACE_MM).count() as f64 / distances.len() as f64;
+    /// What rounding turns a straight line by.
+    const STRAIGHT: f64 = 1e-3;
+    let probes = after.probes();
+    let bends = |index: usize| {
+        probes[index % probes.len()].heading.cross(probes[(index + 1) % probes.len()].heading).abs() > STRAIGHT
+    };
+    let in_place =
+        distances(before, after, motion).into_iter().enumerate().filter(|&(_, distance)| distance <= IN_PLACE_MM);
+    let weights = in_place.map(|(index, _)| if bends(index) && bends(index + probes.len() - 1) { 2.0 } else { 1.0 });
+    let share = weights.sum::<f64>() / probes.len() as f64;
     let length = after.contour.length() * motion.determinant().abs().sqrt();
     share * length / length.min(before.contour.length())
 }

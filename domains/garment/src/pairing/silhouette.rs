@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 
 use imvar_api::{Object, Point, Role, Value, Vec2, piece};
-use imvar_geometry::{Contour, Line, Segments, stations};
+use imvar_geometry::{Contour, Line, Segments, Station, stations};
 
 /// The roles whose paths can tell which way round a symmetric piece lies. The grain does too, by its angle alone.
 const TELLING: [Role; 5] = [Role::NOTCH, Role::MARK, Role::FOLD, Role::INNER_LINE, Role::CUT_LINE];
@@ -19,7 +19,7 @@ pub(super) struct Silhouette<'s> {
     pub(super) grains: Vec<Vec2>,
     /// Only a piece that has changed needs these two.
     seams: OnceCell<Vec<Seam>>,
-    probes: OnceCell<Vec<Point>>,
+    probes: OnceCell<Vec<Station>>,
 }
 
 pub(super) struct Seam {
@@ -88,11 +88,11 @@ impl<'s> Silhouette<'s> {
     }
 
     /// Evenly spaced places on its outline.
-    pub(super) fn probes(&self) -> &[Point] {
+    pub(super) fn probes(&self) -> &[Station] {
         const COUNT: usize = 128;
         self.probes.get_or_init(|| {
             let ring: Vec<_> = self.object.outline().into_iter().flat_map(|outline| outline.points()).collect();
-            stations(&ring, COUNT).map(|station| station.point).collect()
+            stations(&ring, COUNT).collect()
         })
     }
 
