@@ -22,3 +22,5 @@ pub const OFF_PAGE_MM: &str = "off_page_mm";
 pub const CUT_OUT: &str = "cut-out";
 /// Flag: its format says of every inner line whether it is a [`CUT_OUT`].
 pub const STATES_CUT_OUTS: &str = "states_cut_outs";
+/// Text, once for each seam and in their order: another name that it answers to, or nothing.
+pub const SEAM_ALIAS: &str = "seam_alias";

@@ -113,7 +113,12 @@ fn find<'s>(term: &Term, pieces: &[Object<'s>]) -> std::result::Result<Object<'s
 }
 
 fn seams<'s>(term: &Term, piece: Object<'s>) -> impl Iterator<Item = imvar_api::Path<'s>> {
-    piece.paths_of(Role::SEAM).filter(|seam| same(seam.label(), &term.seam))
+    let is_a_name = piece.paths_of(Role::SEAM).any(|seam| same(seam.label(), &term.seam));
+    let aliases = piece.attributes().filter(|(key, _)| *key == piece::SEAM_ALIAS).map(|(_, alias)| alias.as_text());
+    let seams = piece.paths_of(Role::SEAM).zip(aliases.chain(std::iter::repeat(None)));
+    let name =
+        move |seam: imvar_api::Path<'s>, alias: Option<&'s str>| alias.filter(|_| !is_a_name).unwrap_or(seam.label());
+    seams.filter(move |&(seam, alias)| same(name(seam, alias), &term.seam)).map(|(seam, _)| seam)
 }
 
 /// Names are the same whatever their case, spaces and punctuation.

@@ -21,6 +21,8 @@ pub(super) struct Fit {
     pub(super) motion: Affine,
     /// The largest distance between the outlines.
     pub(super) outline: f64,
+    /// The shift that would close that distance.
+    closing: Vec2,
     /// The largest distance between like marks, in which a degree of grain counts as a millimetre.
     worst_mark: f64,
     /// The mean such distance of each kind of mark, added up.
@@ -96,7 +98,9 @@ impl Fit {
         if nearest.has_same_outline() || is_round {
             return nearest;
         }
-        let guesses: Vec<_> = [nearest].iter().chain(&fits).map(|fit| fit.motion).collect();
+        // A piece that got longer may as well rest on its other end.
+        let both_ends = |fit: &Self| [fit.motion, fit.motion.then_translate(fit.closing)];
+        let guesses: Vec<_> = [nearest].iter().chain(&fits).flat_map(both_ends).collect();
         // A change must not pass because some other way of laying the piece splits it into two small ones.
         let resting = landmarks::best(before, after, first, &guesses).map(|motion| Self::of(before, after, motion));
         resting.filter(|fit| !fit.has_same_outline()).unwrap_or(nearest)
@@ -118,10 +122,10 @@ impl Fit {
         let moved = Segments::new(
             lines.iter().take(1).map(|it| it.p0).chain(lines.iter().map(|it| it.p1)).map(|it| motion * it),
         );
-        let outline =
-            hausdorff(before.contour.segments(), &moved, NOISE_MM / 4.0).map_or(f64::INFINITY, |gap| gap.distance);
+        let gap = hausdorff(before.contour.segments(), &moved, NOISE_MM / 4.0);
+        let (outline, closing) = gap.map_or((f64::INFINITY, Vec2::ZERO), |gap| (gap.distance, gap.from - gap.to));
 
-        let mut fit = Self { motion, outline, worst_mark: 0.0, marks: 0.0 };
+        let mut fit = Self { motion, outline, closing, worst_mark: 0.0, marks: 0.0 };
         let scale = motion.determinant().abs().sqrt();
         for (own, other, onto_other, stretch) in
             [(after, before, motion, 1.0), (before, after, motion.inverse(), scale)]

@@ -134,6 +134,7 @@ impl Piece {
         }
         for seam in seams {
             object.path(Role::SEAM, seam.points).label(&seam.name);
+            object.attribute(keys::SEAM_ALIAS, seam.alias.as_str());
         }
         for (role, strokes) in [(Role::CUT_LINE, self.cut_lines), (Role::INNER_LINE, self.inner_lines)] {
             for stroke in strokes {

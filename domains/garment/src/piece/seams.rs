@@ -15,9 +15,12 @@ const CORNER_DEG: f64 = 25.0;
 const REACH_MM: f64 = 0.5;
 /// An outline with more corners is pinked or scalloped, and counts as one seam.
 const MOST_SEAMS: usize = 200;
+const BOTTOM: &str = "bottom edge";
 
 pub(super) struct Seam {
     pub(super) name: String,
+    /// Its name by eight points of the compass, where that is not its name. Rules may call it so too.
+    pub(super) alias: String,
     /// At least two.
     pub(super) points: Vec<Point>,
 }
@@ -44,14 +47,20 @@ pub(super) fn split(piece: &Piece, name: &str, up: Vec2, conventions: &Conventio
         breaks = vec![0];
     }
 
-    let mut seams: Vec<_> =
-        cut(&ring, &breaks).map(|points| Seam { name: given_name(&points, &traces), points }).collect();
+    let mut seams: Vec<_> = cut(&ring, &breaks)
+        .map(|points| Seam { name: given_name(&points, &traces), alias: String::new(), points })
+        .collect();
     join_namesakes(&mut seams);
     let bottom = bottom(&seams, up);
     seams.rotate_left(bottom);
 
-    let names = conventions.seam_names(name, seams.len()).map_or_else(|| stock_names(&seams, name, up), <[_]>::to_vec);
-    for (seam, name) in seams.iter_mut().zip(names).filter(|(seam, _)| seam.name.is_empty()) {
+    let [names, aliases] = match conventions.seam_names(name, seams.len()) {
+        Some(listed) => [listed.to_vec(), listed.to_vec()],
+        None => [stock_names(&seams, name, up, side, true), stock_names(&seams, name, up, compass_point, false)],
+    };
+    let unnamed = seams.iter_mut().zip(names).zip(aliases).filter(|((seam, _), _)| seam.name.is_empty());
+    for ((seam, name), alias) in unnamed {
+        seam.alias = if alias == name { String::new() } else { alias };
         seam.name = name;
     }
     seams
@@ -121,10 +130,21 @@ fn bottom(seams: &[Seam], up: Vec2) -> usize {
     low.max_by(|&a, &b| seams[a].middle().cross(up).total_cmp(&seams[b].middle().cross(up))).unwrap_or_default()
 }
 
-/// Names by the way that each seam faces, numbered where several face the same way.
-fn stock_names(seams: &[Seam], piece: &str, up: Vec2) -> Vec<String> {
-    const FACING: [&str; 8] = [
-        "bottom edge",
+/// The side that a seam is on, from the way that it faces in eighths of a turn.
+fn side(facing: f64) -> &'static str {
+    /// 32°. Shoulders and back necks slope less, and front necks and armholes more, on bodies of any build.
+    const LEVEL: f64 = 0.71;
+    match facing {
+        _ if !(LEVEL..8.0 - LEVEL).contains(&facing) => BOTTOM,
+        _ if (facing - 4.0).abs() <= LEVEL => "top edge",
+        ..4.0 => "left edge",
+        _ => "right edge",
+    }
+}
+
+fn compass_point(facing: f64) -> &'static str {
+    const POINTS: [&str; 8] = [
+        BOTTOM,
         "lower left edge",
         "left edge",
         "upper left edge",
@@ -133,6 +153,12 @@ fn stock_names(seams: &[Seam], piece: &str, up: Vec2) -> Vec<String> {
         "right edge",
         "lower right edge",
     ];
+    POINTS[facing.round() as usize % 8]
+}
+
+/// Names by the way that each seam faces. Several that face one way are numbered, from the first seam or from the
+/// first that faces down.
+fn stock_names(seams: &[Seam], piece: &str, up: Vec2, way: fn(f64) -> &'static str, from_bottom: bool) -> Vec<String> {
     let count = seams.len();
     let is_sleeve = piece.to_lowercase().ends_with("sleeve");
     let starts_dart = |index: usize| {
@@ -144,15 +170,16 @@ fn stock_names(seams: &[Seam], piece: &str, up: Vec2) -> Vec<String> {
             && (down.length() - back.length()).abs() < 0.2 * down.length()
             && count > 3
     };
-    let word = |index: usize| match FACING[seams[index].facing(up).round() as usize % 8] {
+    let word = |index: usize| match way(seams[index].facing(up)) {
         _ if !seams[index].name.is_empty() => "",
         _ if count == 1 => "edge",
         _ if starts_dart(index) || starts_dart(index + count - 1) => "dart leg",
-        "bottom edge" if is_sleeve => "hem",
+        BOTTOM if is_sleeve => "hem",
         "top edge" if is_sleeve => "cap",
         facing => facing,
     };
-    let words: Vec<_> = (0..count).map(word).collect();
+    let first = (0..count).find(|&index| from_bottom && way(seams[index].facing(up)) == BOTTOM).unwrap_or_default();
+    let words: Vec<_> = (first..count).chain(0..first).map(word).collect();
     let mut seen = HashMap::new();
     let numbered = |&word: &&'static str| {
         let number = seen.entry(word).and_modify(|number| *number += 1).or_insert(1);
@@ -162,5 +189,7 @@ fn stock_names(seams: &[Seam], piece: &str, up: Vec2) -> Vec<String> {
             word.to_owned()
         }
     };
-    words.iter().map(numbered).collect()
+    let mut names: Vec<_> = words.iter().map(numbered).collect();
+    names.rotate_right(first);
+    names
 }
