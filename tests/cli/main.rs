@@ -12,6 +12,7 @@ mod fields;
 mod finding_pieces;
 mod folders;
 mod formats;
+mod harm;
 mod isolation;
 mod libraries;
 mod maps;

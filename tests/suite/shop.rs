@@ -25,6 +25,16 @@ fn an_edit_to_one_branch_flags_just_the_bodies_that_take_it() {
 }
 
 #[test]
+fn an_edit_is_one_group_though_its_worst_seam_differs_by_body() {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success();
+    shop.imvar("run --model trousers").code(1);
+    shop.imvar("accept --all").success();
+    shop.edit("blocks/waist.rhai", "{ 15 } else", "{ 25 } else");
+    shop.imvar("run --model trousers").code(1).prints("20 of 150 cases need review, in 1 group");
+}
+
+#[test]
 fn every_model_is_sound_and_its_seams_match() {
     let shop = Workshop::bare();
     shop.imvar("init --example shop").success();

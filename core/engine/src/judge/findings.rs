@@ -53,12 +53,11 @@ impl<'a> Excess<'a> {
     /// The finding for the change between two measurements, of which one may be missing.
     pub(super) fn as_change(self, object: Option<&str>, [before, after]: [Option<f64>; 2]) -> Finding {
         let metric = self.step.metric(self.reading);
-        let finding = match before.zip(after) {
-            Some((before, after)) => self.finding(object, after - before, Some(before), None),
-            None => {
-                let phrase = Phrase::new("{} can be measured in one version only", &[&metric.label]);
-                self.finding(object, self.reading.value(), None, Some(phrase))
-            }
+        let finding = if let Some((before, after)) = before.zip(after) {
+            self.finding(object, after - before, Some(before), None)
+        } else {
+            let phrase = Phrase::new("{} can be measured in one version only", &[&metric.label]);
+            self.finding(object, self.reading.value(), None, Some(phrase))
         };
         Finding { field: Some(metric.name.clone()), old: Some(before.into()), new: Some(after.into()), ..finding }
     }

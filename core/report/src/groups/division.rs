@@ -2,7 +2,8 @@
 //!
 //! One edit shows as several findings, and not as the same ones for every body: a side seam is 1.1 mm longer for one
 //! and 0.9 mm, which is no finding, for the next. Such differences must not divide a group, while a change that some
-//! cases really have and others lack must.
+//! cases really have and others lack must. Where the profile ranks findings by harm, the lesser ones on an object that
+//! changed in every case divide a group only as an exception.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -10,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use imvar_engine::Finding;
 use pathfinding::undirected::connected_components::separate_components;
 
-use super::kinds::{FlaggedCases, Kind, Member, Spread, Topic};
+use super::kinds::{FlaggedCases, Kind, Member, Spread, Topic, is_lesser, is_ranked_distance, is_rare, is_slight};
 
 pub(super) type Members<'m, 'c> = Vec<&'m Member<'c>>;
 
@@ -48,12 +49,23 @@ fn count<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
 /// Cases belong together only if one metric of one object changed in all of them.
 fn by_commonest_topic<'m, 'c>(members: Members<'m, 'c>) -> Vec<Members<'m, 'c>> {
     let counts = count(members.iter().flat_map(|member| member.topics.keys()));
-    sorted_by(members, |member| member.topics.keys().map(|topic| (counts[topic], Reverse(*topic))).max())
+    let weight = |(topic, finding): (&Topic, &&Finding)| (!is_slight(finding), counts[topic], Reverse(*topic));
+    sorted_by(members, |member| member.topics.iter().map(weight).max())
 }
 
-/// And only if they have some change in common, with its seam and direction, at least by way of other cases.
+/// And only if they have some change in common, with its seam and direction, at least by way of other cases. A ranked
+/// distance may be largest at another seam, unless that is rare.
 fn by_shared_kinds<'m, 'c>(members: &Members<'m, 'c>, _: &FlaggedCases) -> Vec<Members<'m, 'c>> {
-    let kinds: Vec<Vec<_>> = members.iter().map(|member| member.kinds.keys().copied().collect()).collect();
+    let counts = count(members.iter().flat_map(|member| member.kinds.keys()));
+    let link = |(kind, &finding): (&Kind, &&'c Finding)| {
+        let is_anywhere = is_ranked_distance(finding) && !is_rare(counts[kind], members.len());
+        (kind.topic, finding.direction, finding.kind.as_deref(), (!is_anywhere).then_some(*kind))
+    };
+    let links = |member: &&Member<'c>| {
+        let has_others = !member.kinds.values().all(|finding| is_slight(finding));
+        member.kinds.iter().filter(|(_, finding)| !(has_others && is_slight(finding))).map(link).collect()
+    };
+    let kinds: Vec<Vec<_>> = members.iter().map(links).collect();
     let mut components = separate_components(&kinds).1.into_iter();
     sorted_by(members.clone(), |_| components.next())
 }
@@ -78,6 +90,9 @@ struct RelatedCases<'f> {
     shared: BTreeSet<Topic>,
     /// The most that any of those is past its limit.
     main_excess: f64,
+    /// The objects that changed in every member, each with the most that a change of it is past its limit in all.
+    objects: HashMap<usize, f64>,
+    size: usize,
 }
 
 impl<'f> RelatedCases<'f> {
@@ -94,12 +109,43 @@ impl<'f> RelatedCases<'f> {
         let counts = count(measured().map(|(&topic, _)| topic));
         let shared: BTreeSet<_> =
             counts.into_iter().filter(|&(_, count)| count == members.len()).map(|it| it.0).collect();
-        let main_excess =
-            measured().filter(|(topic, _)| shared.contains(topic)).map(|it| it.1.excess()).fold(0.0, f64::max);
-        Self { all, kinds, usual, shared, main_excess }
+        let main = || measured().filter(|(topic, finding)| shared.contains(topic) && !is_slight(finding));
+        let main_excess = main().map(|(_, finding)| finding.excess()).fold(0.0, f64::max);
+
+        let changed = |member: &&Member| member.topics.keys().map(|topic| topic.object).collect::<BTreeSet<_>>();
+        let in_all = count(members.iter().flat_map(changed)).into_iter().filter(|&(_, count)| count == members.len());
+        let mut objects: HashMap<_, _> = in_all.map(|(object, _)| (object, 0.0)).collect();
+        for (topic, finding) in main() {
+            objects.entry(topic.object).and_modify(|most| *most = finding.excess().max(*most));
+        }
+        Self { all, kinds, usual, shared, main_excess, objects, size: members.len() }
     }
 
     fn accounts_for(&self, kind: Kind) -> bool {
+        self.varies_with_the_body(kind) || self.is_side_effect(kind)
+    }
+
+    /// Which seams of a redrawn piece moved most, and which marks went with them, differs from body to body.
+    fn varies_with_the_body(&self, kind: Kind) -> bool {
+        let (having, Some(&main)) = (&self.kinds[&kind], self.objects.get(&kind.topic.object)) else { return false };
+        let is_within = |finding: &Finding| {
+            (is_lesser(finding) && has_amount(finding) && finding.excess() <= main)
+                || (is_ranked_distance(finding) && self.shared.contains(&kind.topic))
+        };
+        having.iter().all(|(_, finding)| is_slight(finding))
+            || (having.iter().all(|(_, finding)| is_within(finding)) && !self.is_exception(kind))
+    }
+
+    /// A few members have it on top of all that is usual.
+    fn is_exception(&self, kind: Kind) -> bool {
+        let is_usual = |&(other, having): &(&Kind, &Vec<_>)| other.topic == kind.topic && 2 * having.len() > self.size;
+        let has_the_usual =
+            |member: &Member| self.kinds.iter().filter(is_usual).all(|(it, _)| member.kinds.contains_key(it));
+        let having = &self.kinds[&kind];
+        is_rare(having.len(), self.size) && having.iter().all(|(member, _)| has_the_usual(member))
+    }
+
+    fn is_side_effect(&self, kind: Kind) -> bool {
         let having = &self.kinds[&kind];
         if !having.iter().all(|(_, finding)| has_amount(finding) && finding.excess() <= self.main_excess) {
             return false;

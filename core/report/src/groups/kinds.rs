@@ -2,17 +2,22 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use imvar_engine::{Case, Finding};
+use imvar_engine::{Case, Finding, Harm};
 use serde_json::Value;
 
 /// Fewer cases than this are no range of amounts that a limit cuts through, but a change of their own.
 const FEWEST_FOR_A_RANGE: usize = 3;
 /// Nor are amounts that all lie further past the limit than this many times.
 const NEAR_LIMIT: f64 = 2.0;
+/// What no more than one case in this many has is an exception, and not how bodies vary.
+const RARE_ONE_IN: usize = 10;
 
 /// An object and a metric, by number: "the sleeve's seam lengths".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Topic(usize);
+pub(super) struct Topic {
+    number: usize,
+    pub(super) object: usize,
+}
 
 /// A finding without its amounts: a topic, with the seam and the direction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,14 +51,16 @@ pub(super) struct FlaggedCases<'c> {
 impl<'c> FlaggedCases<'c> {
     pub(super) fn new(flagged: impl Iterator<Item = &'c Case>) -> Self {
         let mut all = Self::default();
-        let (mut topics, mut kinds) = (HashMap::new(), HashMap::new());
+        let (mut objects, mut topics, mut kinds) = (HashMap::new(), HashMap::new(), HashMap::new());
         for (index, case) in flagged.enumerate() {
             let mut member = Member { case, kinds: BTreeMap::new(), topics: BTreeMap::new() };
             // Findings come worst first, so the first of a kind is the one to keep.
             for finding in case.findings.iter().filter(|finding| finding.stands()) {
-                let object = finding.object.as_deref().unwrap_or_default().to_lowercase();
-                let topic =
-                    Topic(*topics.entry((object, &finding.metric)).or_insert_with(|| Spread::open(&mut all.topics)));
+                let (name, next) = (finding.object.as_deref().unwrap_or_default().to_lowercase(), objects.len());
+                let object = *objects.entry(name).or_insert(next);
+                // A dart and a guide line have one metric, and do not do the same harm.
+                let number = topics.entry((object, &finding.metric, finding.rank));
+                let topic = Topic { number: *number.or_insert_with(|| Spread::open(&mut all.topics)), object };
                 let way = (&finding.kind, finding.direction, finding.value < 0.0, finding.value < finding.limit);
                 let key = (
                     topic,
@@ -64,7 +71,7 @@ impl<'c> FlaggedCases<'c> {
                     [finding.old.as_ref(), finding.new.as_ref()].map(without_amounts),
                 );
                 let kind = Kind { topic, number: *kinds.entry(key).or_insert_with(|| Spread::open(&mut all.kinds)) };
-                member.topics.entry(topic).or_insert_with(|| all.topics[topic.0].enter(index, finding));
+                member.topics.entry(topic).or_insert_with(|| all.topics[topic.number].enter(index, finding));
                 member.kinds.entry(kind).or_insert_with(|| all.kinds[kind.number].enter(index, finding));
             }
             all.members.push(member);
@@ -77,8 +84,26 @@ impl<'c> FlaggedCases<'c> {
     }
 
     pub(super) fn of_topic(&self, topic: Topic) -> &Spread {
-        &self.topics[topic.0]
+        &self.topics[topic.number]
     }
+}
+
+/// Whether the profile lets it come and go with a larger change. What it does not rank may be grave.
+pub(super) fn is_lesser(finding: &Finding) -> bool {
+    matches!(finding.harm, Some(Harm::Medium | Harm::Low))
+}
+
+/// How far a line or a mark is from where it was. Where that is largest, and how large, varies with the body.
+pub(super) fn is_ranked_distance(finding: &Finding) -> bool {
+    finding.harm.is_some() && finding.baseline.is_none() && finding.spot.is_some() && finding.limit > 0.0
+}
+
+pub(super) fn is_slight(finding: &Finding) -> bool {
+    finding.harm == Some(Harm::Low)
+}
+
+pub(super) fn is_rare(having: usize, cases: usize) -> bool {
+    having * RARE_ONE_IN <= cases
 }
 
 /// What a value has in common with those of other bodies: the letters of "Cap 512 mm", and nothing of a number.

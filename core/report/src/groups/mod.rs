@@ -8,6 +8,7 @@ mod outliers;
 mod separator;
 mod wording;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
 use imvar_api::Figure;
@@ -18,7 +19,7 @@ use serde_json::json;
 
 use crate::Inputs;
 use crate::text::counted;
-use kinds::{FlaggedCases, Kind, Member};
+use kinds::{FlaggedCases, Kind, Member, is_slight};
 
 /// Cases that changed in the same way.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -28,12 +29,22 @@ pub struct Group {
     pub id: String,
     /// One sentence: what changed, in how many cases, and what they have in common.
     pub summary: String,
-    /// Every change that any of its cases has, worst first, with the range of its amounts.
+    /// Every change that any of its cases has, most harmful first, with the range of its amounts.
     pub changes: Vec<String>,
-    /// The names of its cases, worst first.
+    /// The names of its cases: first those with a change that few of the others have, then the worst.
     pub cases: Vec<String>,
     /// Where in the generator the change begins, if that is known.
     pub cause: Option<Cause>,
+    /// The change that the summary opens with, if it says all of it.
+    #[serde(skip)]
+    in_title: Option<usize>,
+}
+
+impl Group {
+    /// The changes that the summary does not open with.
+    pub(crate) fn beside_the_title(&self) -> Vec<&String> {
+        self.changes.iter().enumerate().filter(|&(at, _)| Some(at) != self.in_title).map(|(_, change)| change).collect()
+    }
 }
 
 /// Where in the generator a group's change begins.
@@ -41,9 +52,9 @@ pub struct Group {
 pub struct Cause {
     /// The case in which it was traced.
     pub case: String,
-    /// The file and line.
+    /// The file and line of the first difference. Empty if the trace cannot tell.
     pub at: String,
-    /// One sentence: the place, what differs there, and what was drawn from it.
+    /// For each difference: the place, what differs there, and what was drawn from it.
     pub summary: String,
 }
 
@@ -51,19 +62,23 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
     let all = FlaggedCases::new(cases.iter().filter(|case| matches!(case.verdict, Verdict::New | Verdict::Review)));
     let mut sets: Vec<_> = division::divide(&all).into_iter().flat_map(outliers::set_apart).collect();
     for (members, _) in &mut sets {
-        members.sort_by(|a, b| b.case.excess().total_cmp(&a.case.excess()));
+        members.sort_by(|a, b| a.case.worst_first(b.case));
     }
-    let rank = |members: &[&Member]| (members[0].case.verdict, members[0].case.excess(), members.len());
-    sets.sort_by(|a, b| rank(&b.0).partial_cmp(&rank(&a.0)).unwrap_or(std::cmp::Ordering::Equal));
+    sets.sort_by(|(a, _), (b, _)| a[0].case.worst_first(b[0].case).then(b.len().cmp(&a.len())));
 
-    let describe = |(members, are_outliers): (Vec<&Member>, bool)| {
+    let describe = |(mut members, are_outliers): (Vec<&Member>, bool)| {
         let changes = changes(&members);
-        let mut summary = headline(&changes, &members, &all);
+        put_unusual_first(&mut members, &changes);
+        // The most harmful of what every case has. Any that comes before it is a side effect, and hardly past its limit.
+        let main =
+            changes.iter().position(|it| members.iter().all(|member| member.topics.contains_key(&it.kind.topic)));
+        let mut summary = headline(&changes, main, &members, &all);
         summary.extend(are_outliers.then_some(" (unlike the others in amount)"));
         let summary = format!("{summary}, {} of {}", Figure(members.len() as f64), counted(cases.len(), "case"));
         // Cases that have the main change too, in another group, are not among the rest.
-        let separator = changes.first().and_then(|main| {
-            let alike = all.of_kind(main.kind).members.iter().map(|&index| all.members[index].case.name.as_str());
+        let separator = main.and_then(|main| {
+            let alike =
+                all.of_kind(changes[main].kind).members.iter().map(|&index| all.members[index].case.name.as_str());
             separator::find(&members, cases, &alike.collect(), inputs)
         });
         Group {
@@ -72,6 +87,7 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
             changes: changes.iter().map(|change| change.line(members.len())).collect(),
             cases: members.iter().map(|member| member.case.name.clone()).collect(),
             cause: None,
+            in_title: main.filter(|&main| changes[main].findings.len() == members.len()),
         }
     };
     sets.into_iter().map(describe).collect()
@@ -83,7 +99,7 @@ struct Change<'c> {
     findings: Vec<&'c Finding>,
 }
 
-/// Those that every case has come first, and among them the worst.
+/// The most harmful come first, then those that most cases have, then the worst.
 fn changes<'c>(members: &[&Member<'c>]) -> Vec<Change<'c>> {
     let mut by_kind: BTreeMap<Kind, Vec<_>> = BTreeMap::new();
     for (&kind, &finding) in members.iter().flat_map(|member| &member.kinds) {
@@ -91,8 +107,19 @@ fn changes<'c>(members: &[&Member<'c>]) -> Vec<Change<'c>> {
     }
     let mut changes: Vec<_> = by_kind.into_iter().map(|(kind, findings)| Change { kind, findings }).collect();
     let weight = |change: &Change| change.findings.iter().map(|finding| finding.excess()).sum::<f64>();
-    changes.sort_by(|a, b| b.findings.len().cmp(&a.findings.len()).then(weight(b).total_cmp(&weight(a))));
+    let rank = |change: &Change| (change.findings[0].rank, Reverse(change.findings.len()));
+    changes.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| weight(b).total_cmp(&weight(a))));
     changes
+}
+
+/// Whoever looks at only the first cases of a group has then seen the changes that most of them lack.
+fn put_unusual_first(members: &mut [&Member], changes: &[Change]) {
+    let of_few = changes.iter().filter(|change| 2 * change.findings.len() < members.len());
+    let rarity: HashMap<_, _> = of_few.map(|it| (it.kind, (is_slight(it.findings[0]), it.findings.len()))).collect();
+    members.sort_by_cached_key(|member| {
+        let rarest = member.kinds.keys().filter_map(|kind| rarity.get(kind)).min();
+        (rarest.is_none(), rarest)
+    });
 }
 
 impl Change<'_> {
@@ -104,15 +131,19 @@ impl Change<'_> {
 }
 
 /// The main change and, if there is one, the further change that sets this group apart from a larger one.
-fn headline(changes: &[Change], members: &[&Member], all: &FlaggedCases) -> String {
-    let Some((main, others)) = changes.split_first() else { return "No baseline yet".to_owned() };
+fn headline(changes: &[Change], main: Option<usize>, members: &[&Member], all: &FlaggedCases) -> String {
+    let Some(main) = main.map(|main| &changes[main]) else { return "No baseline yet".to_owned() };
+    let others: Vec<_> = changes.iter().filter(|change| change.kind != main.kind).collect();
+    // Where its seam differs by body, the title speaks for all of them.
+    let wherever: Vec<_> = members.iter().filter_map(|member| member.topics.get(&main.kind.topic).copied()).collect();
+    let main = if wherever.len() > main.findings.len() { &Change { findings: wherever, ..*main } } else { main };
     let is_shared = |change: &&Change| change.findings.len() == members.len();
     let is_apart = |change: &&Change| {
         let (own, of_main) = (all.of_kind(change.kind), all.of_kind(main.kind));
         let counts = (own.members.len(), of_main.members.len());
         counts.0.max(counts.1) > 2 * counts.0.min(counts.1) && !own.is_cut_by_limit()
     };
-    let further = others.iter().filter(is_shared).find(is_apart);
+    let further = others.iter().copied().filter(is_shared).find(is_apart);
 
     let new = (members[0].case.verdict == Verdict::New).then(|| "No baseline yet".to_owned());
     let said = new.into_iter().chain([main].into_iter().chain(further).map(|change| change.line(members.len())));

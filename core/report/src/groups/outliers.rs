@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::kinds::{Kind, Member};
+use imvar_engine::Finding;
+
+use super::kinds::{Kind, Member, is_lesser, is_ranked_distance, is_rare, is_slight};
 
 /// Amounts that are this many times apart, with none between, are not one change.
 const FAR_APART: f64 = 4.0;
@@ -22,9 +24,21 @@ pub(super) fn set_apart<'m, 'c>(members: Vec<&'m Member<'c>>) -> Vec<(Vec<&'m Me
     let usual: HashMap<_, _> =
         amounts.into_iter().map(|(kind, (amounts, limit))| (kind, usual(amounts, limit))).collect();
 
-    let mut sets: BTreeMap<Vec<(Kind, bool)>, Vec<_>> = BTreeMap::new();
+    let is_above = |kind: &Kind, finding: &Finding| finding.value.abs() > usual[kind].1;
+    let mut above = HashMap::<Kind, usize>::new();
+    for (kind, _) in members.iter().flat_map(|member| &member.kinds).filter(|(kind, it)| is_above(kind, it)) {
+        *above.entry(*kind).or_default() += 1;
+    }
+    let (size, mut sets) = (members.len(), BTreeMap::<Vec<(Kind, bool)>, Vec<_>>::new());
     for member in members {
-        let unusual = member.kinds.iter().filter_map(|(kind, finding)| {
+        // The amount of a lesser change or a distance differs by body. It counts only as the case's largest, or as a rare excess.
+        let largest = member.kinds.values().filter(|it| !is_slight(it)).map(|it| it.excess()).fold(0.0, f64::max);
+        let counts = |&(kind, &finding): &(&Kind, &&Finding)| {
+            let stands_out = || finding.excess() >= largest || is_rare(above[kind], size);
+            !(is_lesser(finding) || is_ranked_distance(finding))
+                || (!is_slight(finding) && is_above(kind, finding) && stands_out())
+        };
+        let unusual = member.kinds.iter().filter(counts).filter_map(|(kind, finding)| {
             let (amount, (least, most)) = (finding.value.abs(), usual[kind]);
             (!(least..=most).contains(&amount)).then_some((*kind, amount > most))
         });

@@ -1,3 +1,5 @@
+use imvar_engine::Harm;
+
 use super::*;
 
 /// A case in which each of these seams of a sleeve got longer by so much, against a limit of 1.
@@ -143,4 +145,47 @@ fn says_which_input_separates_a_group_unless_that_could_be_chance() {
     };
     assert!(summary(20).ends_with("10 of 20 cases; all have chest over 1,100"), "{}", summary(20));
     assert!(summary(4).ends_with("2 of 4 cases"));
+}
+
+/// The cases as a profile ranks them in which only `shift_mm` has this harm, and all else is medium.
+fn ranked(mut cases: Vec<Case>, harm: Harm) -> Vec<Case> {
+    let rank = if harm == Harm::High { 1 } else { 3 };
+    for finding in cases.iter_mut().flat_map(|case| &mut case.findings) {
+        let (harm, rank) = if finding.metric == "shift_mm" { (harm, rank) } else { (Harm::Medium, 2) };
+        (finding.harm, finding.rank) = (Some(harm), Some(rank));
+    }
+    cases
+}
+
+/// Five bodies whose sleeves were redrawn, each at other seams besides the cap.
+fn redrawn() -> Vec<Case> {
+    let others = [("hem", 9.0), ("hem", 2.0), ("hem", 9.5), ("side", -6.0), ("hem", 8.0)];
+    (0..).zip(others).map(|(n, other)| case(&format!("shirt/{n}"), &[("cap", 20.0 + f64::from(n)), other])).collect()
+}
+
+#[test]
+fn a_redrawn_piece_is_one_group_with_its_unusual_case_first() {
+    let groups = find(&ranked(redrawn(), Harm::Low), &HashMap::new());
+    assert_eq!((groups.len(), &groups[0].cases[..2]), (1, &["shirt/3", "shirt/4"].map(String::from)[..]));
+    assert_eq!(groups[0].changes[1], "Sleeve hem is 2–9.5 mm longer, in 4 of them");
+    assert!(groups[0].changes[2].ends_with("in 1 of them"));
+}
+
+#[test]
+fn a_further_change_of_that_piece_stands_apart_by_its_harm() {
+    for (harm, amount, groups) in [(Harm::High, 3, 2), (Harm::Medium, 3, 1), (Harm::Medium, 90, 2), (Harm::Low, 300, 1)]
+    {
+        let further = |_| json!({"object": "sleeve", "value": amount, "message": "a line moved"});
+        let summaries = summaries(&ranked(with(redrawn(), 1..2, further), harm));
+        assert_eq!(summaries.len(), groups, "{harm:?} {amount}");
+        assert_eq!(summaries[0].starts_with("Sleeve: a line moved"), harm == Harm::High, "{summaries:?}");
+    }
+}
+
+#[test]
+fn an_exception_among_many_stands_apart_though_its_harm_is_medium() {
+    for odd in [&[("cap", 5.0), ("hem", 1.1)][..], &[("cap", 90.0)], &[("cap", -5.0)]] {
+        let cases = ranked([common(), vec![case("shirt/odd", odd)]].concat(), Harm::Low);
+        assert_eq!(summaries(&cases).len(), 2, "{odd:?}");
+    }
 }

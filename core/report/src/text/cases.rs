@@ -24,7 +24,7 @@ pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Res
         Verdict::Pass => false,
     };
     let mut shown: Vec<_> = report.cases.iter().filter(|case| shows_all || is_shown(case.verdict)).collect();
-    shown.sort_by(|a, b| b.verdict.cmp(&a.verdict).then(b.excess().total_cmp(&a.excess())));
+    shown.sort_by(|a, b| a.worst_first(b));
     let memberships = report.memberships();
     for shown in shown {
         case(out, shown)?;
@@ -66,7 +66,7 @@ fn groups(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     const NAMES_SHOWN: usize = 3;
     for group in report.groups.iter().take(MOST_GROUPS) {
         writeln!(out, "{BOLD}group {}{BOLD:#}  {}", group.id, plain(&group.summary))?;
-        let others = group.changes.get(1..).unwrap_or_default();
+        let others = group.beside_the_title();
         others.iter().take(MOST_CHANGES).try_for_each(|change| writeln!(out, "  {}", plain(change)))?;
         if others.len() > MOST_CHANGES {
             writeln!(out, "  … and {}", counted(others.len() - MOST_CHANGES, "more change"))?;
