@@ -1,7 +1,9 @@
 // Drafts one FreeSewing pattern for imvar: node draft.js MODEL INPUTS OUTPUT
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import process from "node:process";
+import { fileURLToPath } from "node:url";
 
 import * as trace from "./imvar-trace.js";
 
@@ -48,25 +50,39 @@ function load(name) {
 }
 
 /**
+ * The file that drafts a part, or else the design's first. Which of its lines sets a point cannot be told from here.
+ * @param {string} design
+ * @param {string} part Such as `aaron.front`.
+ */
+function fileOf(design, part) {
+  const first = fileURLToPath(import.meta.resolve(`@freesewing/${design}`));
+  const own = join(dirname(first), `${part.replace(`${design}.`, "")}.mjs`);
+  return relative(".", existsSync(own) ? own : first);
+}
+
+/**
  * Reports each part that is drawn, after its points.
+ * @param {string} design
  * @param {Pattern} pattern
  */
-function traceParts(pattern) {
+function traceParts(design, pattern) {
   for (const [name, part] of Object.entries(pattern.parts[0]).filter(([, part]) => !part.hidden)) {
+    const at = fileOf(design, name);
     // Macros name their helper points with two underscores.
     for (const [point, { x, y }] of Object.entries(part.points).filter(([point]) => !point.startsWith("__"))) {
-      trace.value(point, [Number(x.toFixed(2)), Number(y.toFixed(2))], { object: name });
+      trace.value(point, [Number(x.toFixed(2)), Number(y.toFixed(2))], { object: name, at });
     }
-    trace.draw(name);
+    trace.draw(name, { at });
   }
 }
 
 /**
- * @param {Model} model
+ * @param {string} file The model's.
  * @param {Record<string, unknown>} inputs Measurements, and any options that this case sets for itself.
  * @returns {Promise<string>} The SVG.
  */
-async function draft(model, inputs) {
+async function draft(file, inputs) {
+  const model = /** @type {Model} */ (JSON.parse(readFileSync(file, "utf8")));
   const exported = model.design.charAt(0).toUpperCase() + model.design.slice(1);
   const Design = /** @type {Design} */ ((await load(model.design))[exported]);
   const config = Design.patternConfig;
@@ -78,21 +94,21 @@ async function draft(model, inputs) {
   const options = { ...model.settings?.options, ...pick(Object.keys(config.options), inputs) };
   const unknown = Object.keys(options).filter((name) => !(name in config.options));
   if (unknown.length > 0) throw new Error(`${model.design} has no option ${unknown.join(", ")}`);
-  for (const [name, value] of Object.entries(options)) trace.value(name, value);
+  for (const [name, value] of Object.entries(options)) trace.value(name, value, { at: relative(".", file) });
 
   const { themePlugin } = await load("plugin-theme");
   const pattern = new Design({ ...model.settings, measurements, options }).use(themePlugin).draft();
   // FreeSewing logs a part that fails, and draws the rest as if nothing were wrong.
   const errors = [pattern.store, ...pattern.setStores].flatMap((store) => store.logs.error).flat();
   if (errors.length > 0) throw new Error(errors.join("\n"));
-  if (trace.PRIORITY > 1) traceParts(pattern);
+  if (trace.PRIORITY > 1) traceParts(model.design, pattern);
   return pattern.render();
 }
 
 try {
   trace.watch((file) => file.includes("@freesewing") && !MACHINERY.test(file));
   const [model, inputs, output] = process.argv.slice(2);
-  const svg = await draft(JSON.parse(readFileSync(model, "utf8")), JSON.parse(readFileSync(inputs, "utf8")));
+  const svg = await draft(model, JSON.parse(readFileSync(inputs, "utf8")));
   writeFileSync(output, svg);
 } catch (error) {
   process.stderr.write(`${error instanceof Error ? error.message : error}\n`);

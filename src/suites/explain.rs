@@ -17,6 +17,8 @@ pub struct Explanation {
     pub trace: Option<Trace>,
     /// Where that first differs from the baseline's, or why the two could not be compared.
     pub difference: Result<Option<Difference>, String>,
+    /// The other differences at which a change begins.
+    pub further: Vec<Difference>,
     /// What came of drawing it in another order.
     pub reordered: Option<(Order, Reordered)>,
 }
@@ -34,15 +36,17 @@ pub fn explain(
     let examiner = Examiner::new(suite, profile, GENERATOR, stop)?;
     let now = examiner.examine(stored, priority)?;
     let order = order.filter(|&order| order != Order::Forward && now.case.error.is_none());
+    let all = differences(suite, stored, &now, priority);
     Ok(Explanation {
-        difference: difference(suite, stored, &now, priority),
+        further: all.iter().flatten().skip(1).cloned().collect(),
+        difference: all.map(|all| all.into_iter().next()),
         reordered: order.map(|order| examiner.reorder(stored, order).map(|it| (order, it))).transpose()?,
         case: now.case,
         trace: now.trace.ok(),
     })
 }
 
-fn difference(suite: &Suite, stored: &StoredCase, now: &Examined, priority: u32) -> Result<Option<Difference>, String> {
+fn differences(suite: &Suite, stored: &StoredCase, now: &Examined, priority: u32) -> Result<Vec<Difference>, String> {
     if now.trace.as_ref()?.events.is_empty() {
         return Err(match now.case.verdict {
             Verdict::Error => "the generator failed before any instrument fired.".to_owned(),
@@ -53,7 +57,7 @@ fn difference(suite: &Suite, stored: &StoredCase, now: &Examined, priority: u32)
         });
     }
     match suite.baseline_trace(stored).map_err(|error| error.to_string())? {
-        Some(baseline) => Ok(now.difference(baseline)),
+        Some(baseline) => Ok(now.differences(baseline)),
         None if stored.baseline().is_none() => Err("the case has no baseline yet.".to_owned()),
         None => Err("its baseline has no trace. The next run in which it passes will store one.".to_owned()),
     }

@@ -28,7 +28,7 @@ impl RunResults {
         let (cases, others): (Vec<_>, Vec<_>) = stored.into_iter().partition(StoredCase::in_last_run);
         ensure!(!cases.is_empty(), "there are no results yet. Next: imvar run");
         let judged = cases.iter().filter_map(StoredCase::outcome).map(|outcome| outcome.case.clone());
-        let report = report(judged.chain(unreadable).collect(), bands, &cases).leaving_out(others.len());
+        let report = report(suite, judged.chain(unreadable).collect(), bands, &cases).leaving_out(others.len());
         let finder = CauseFinder::among(suite, &cases);
         Ok(Self { report: report.with_causes(|group| finder.cause(group)), trace_problems: Vec::new(), cases })
     }
@@ -66,10 +66,16 @@ impl RunResults {
     }
 }
 
-/// A report whose groups know the inputs of their cases.
-pub(super) fn report(judged: Vec<Case>, bands: Option<&Bands>, cases: &[StoredCase]) -> Report {
-    let inputs: HashMap<_, _> = cases.iter().map(|case| (case.name(), case.inputs())).collect();
-    Report::new(judged, bands, &inputs)
+/// A report whose groups know the inputs of their cases. One that a model never reads can set no group apart.
+pub(super) fn report(suite: &Suite, judged: Vec<Case>, bands: Option<&Bands>, cases: &[StoredCase]) -> Report {
+    let unread = suite.unread_inputs(cases);
+    let read = |case: &StoredCase| {
+        let mut inputs = case.inputs().clone();
+        inputs.retain(|name, _| unread.get(case.model()).is_none_or(|unread| !unread.contains(name.as_str())));
+        inputs
+    };
+    let inputs: Vec<_> = cases.iter().map(read).collect();
+    Report::new(judged, bands, &cases.iter().map(StoredCase::name).zip(&inputs).collect::<HashMap<_, _>>())
 }
 
 /// Reads the two images that an outcome is about.

@@ -85,7 +85,7 @@ impl<'a> Runner<'a> {
         let mut stored = if all_pass { Vec::new() } else { suite.cases()?.stored };
         stored.retain(StoredCase::in_last_run);
 
-        let report = results::report(cases, profile.bands(), &stored).leaving_out(left_out);
+        let report = results::report(suite, cases, profile.bands(), &stored).leaving_out(left_out);
         let finder = CauseFinder::among(suite, &stored);
         trace_problems.extend(finder.trace(&report, &Examiner::new(suite, profile, GENERATOR, stop)?, jobs)?);
         Ok(RunResults { report: report.with_causes(|group| finder.cause(group)), trace_problems, cases: stored })

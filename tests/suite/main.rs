@@ -3,6 +3,7 @@
 #![cfg(all(unix, feature = "garment"))]
 
 mod adding;
+mod causes;
 mod deciding;
 mod exporting;
 mod formats;

@@ -30,9 +30,15 @@ pub struct Examined {
 }
 
 impl Examined {
-    /// Where its trace first differs from its [`Suite::baseline_trace`].
+    /// The first of its [`differences`](Self::differences).
     pub fn difference(&self, baseline: Trace) -> Option<Difference> {
-        traces::difference(baseline.up_to(self.priority), self.trace.clone().ok()?, &self.case)
+        self.differences(baseline).into_iter().next()
+    }
+
+    /// Where its changes begin, by its trace and its [`Suite::baseline_trace`].
+    pub fn differences(&self, baseline: Trace) -> Vec<Difference> {
+        let Ok(trace) = self.trace.clone() else { return Vec::new() };
+        traces::differences(baseline.up_to(self.priority), trace, &self.case)
     }
 }
 

@@ -1,11 +1,12 @@
 //! Full traces, compressed: those of baselines, and those of candidates that await a decision.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use imvar_engine::Case;
-use imvar_trace::{Difference, Kind, Trace, Tracing};
+use imvar_engine::{Case, Status};
+use imvar_trace::{Difference, Event, Kind, Trace, Tracing};
 
 use crate::disk::{self, Staged, Survives};
 use crate::error::{At, Error, Result};
@@ -54,15 +55,25 @@ impl StoredCase {
 }
 
 /// Compares two traces of a judged case. An instrument above full tracing counts only if both runs fired such.
-pub(crate) fn difference(baseline: Trace, candidate: Trace, judged: &Case) -> Option<Difference> {
+pub(crate) fn differences(baseline: Trace, candidate: Trace, judged: &Case) -> Vec<Difference> {
     let highest = |trace: &Trace| trace.events.iter().map(|event| event.priority).fold(Tracing::VALUES, u32::max);
     let priority = highest(&baseline).min(highest(&candidate));
-    let changed: Vec<_> = judged.objects.iter().map(|object| object.name.as_str()).collect();
-    Difference::first(&baseline.up_to(priority), &candidate.up_to(priority), &changed)
+    let changed = judged.objects.iter().filter(|object| object.status != Status::Unchanged);
+    let changed: Vec<_> = changed.map(|object| object.name.as_str()).collect();
+    Difference::all(&baseline.up_to(priority), &candidate.up_to(priority), &changed)
+}
+
+/// Tells the versions of a script apart, whatever line ends a checkout gave it.
+pub(crate) fn script_version(file: &Path) -> Option<String> {
+    let mut text = fs::read(Some(file).filter(|file| file.is_file())?).ok()?;
+    text.retain(|&byte| byte != b'\r');
+    Some(blake3::hash(&text).to_hex()[..VERSION_DIGITS].to_owned())
 }
 
 pub(crate) struct Traces {
     folder: PathBuf,
+    /// The suite's folder, from which traces name their files.
+    root: PathBuf,
 }
 
 impl Traces {
@@ -74,12 +85,19 @@ impl Traces {
         self.path(id).is_file()
     }
 
-    /// Sources are left out. They are one machine's, and would change a stored trace with every edit.
+    /// The generator's sources are left out, as they are one machine's. In their place comes one for each script that
+    /// has an event, with its version.
     pub(crate) fn put(&self, id: &TraceId, trace: &Trace) -> Result<()> {
-        let events: Vec<_> = trace.events.iter().filter(|event| event.kind != Kind::Source).cloned().collect();
+        let Trace { mut events } = trace.clone().only(|event| event.kind != Kind::Source);
         if events.is_empty() {
             return Ok(());
         }
+        let files: BTreeSet<_> = events.iter().map(|event| event.file().to_owned()).collect();
+        events.extend(files.into_iter().filter_map(|file| {
+            let mut source = Event::new(Tracing::BRANCHES, &file, Kind::Source);
+            source.value = script_version(&self.root.join(file))?.into();
+            Some(source)
+        }));
         let packed = Trace { events }.to_lines().and_then(|lines| zstd::bulk::compress(&lines, ZSTD_LEVEL));
         self.write(id, &packed.at(&self.path(id))?)
     }
@@ -135,19 +153,24 @@ impl Suite {
         case.compared_trace().is_some_and(|id| self.baseline_traces().contains(&id))
     }
 
-    /// Where the two images of a case's outcome part, by their stored traces. It generates nothing: see
-    /// [`Examiner::trace_candidate`](crate::Examiner::trace_candidate).
+    /// The first of the [`causes`](Self::causes).
     pub fn cause(&self, case: &StoredCase) -> Result<Option<Difference>> {
+        Ok(self.causes(case)?.and_then(|causes| causes.into_iter().next()))
+    }
+
+    /// Where the two images of a case's outcome part, if both have a stored trace. It generates nothing: see
+    /// [`Examiner::trace_candidate`](crate::Examiner::trace_candidate).
+    pub fn causes(&self, case: &StoredCase) -> Result<Option<Vec<Difference>>> {
         let Some((outcome, id)) = case.outcome().zip(case.compared_trace()) else { return Ok(None) };
         let traces = self.baseline_traces().read(&id)?.zip(self.candidate_trace(case)?);
-        Ok(traces.and_then(|(baseline, candidate)| difference(baseline, candidate, &outcome.case)))
+        Ok(traces.map(|(baseline, candidate)| differences(baseline, candidate, &outcome.case)))
     }
 
     pub(crate) fn baseline_traces(&self) -> Traces {
-        Traces { folder: self.store_folder().join("traces") }
+        Traces { folder: self.store_folder().join("traces"), root: self.folder().to_owned() }
     }
 
     pub(crate) fn candidate_traces(&self) -> Traces {
-        Traces { folder: self.local_folder().join("traces") }
+        Traces { folder: self.local_folder().join("traces"), root: self.folder().to_owned() }
     }
 }

@@ -7,16 +7,23 @@ use serde_json::Value;
 
 use crate::{Event, Kind, Trace};
 
-/// The first thing that two traces have otherwise about one subject.
+/// Something that two traces have otherwise.
 pub(crate) struct Mismatch<'t> {
     pub(crate) baseline: Option<&'t Event>,
     pub(crate) candidate: Option<&'t Event>,
     /// How many of the candidate's events come before it.
     pub(crate) after: usize,
     /// It may be no more than a new or renamed variable. If it matters, another mismatch will follow from it.
-    is_slight: bool,
+    pub(crate) is_slight: bool,
     /// Where it comes among the mismatches.
     rank: (usize, Tie, usize),
+}
+
+impl<'t> Mismatch<'t> {
+    /// As it is now or, if the candidate lacks it, as it was.
+    pub(crate) fn event(&self) -> &'t Event {
+        self.candidate.or(self.baseline).expect("a mismatch has a side")
+    }
 }
 
 /// The order of mismatches that lie between the same two paired events.
@@ -27,7 +34,7 @@ enum Tie {
     Present,
 }
 
-type Subject<'t> = (&'t Kind, Option<&'t str>, Option<&'t str>);
+pub(crate) type Subject<'t> = (&'t Kind, Option<&'t str>, Option<&'t str>);
 
 #[derive(Clone, Copy)]
 struct Entry<'t> {
@@ -37,7 +44,8 @@ struct Entry<'t> {
     place: usize,
 }
 
-/// Every subject's first mismatch, with the likeliest cause of the others first.
+/// The mismatches, with the likeliest cause of the others first. Of a subject that has gained or lost events, there is
+/// only its first.
 pub(crate) fn mismatches<'t>(baseline: &'t Trace, candidate: &'t Trace) -> Vec<Mismatch<'t>> {
     let known: HashSet<_> = baseline.events.iter().map(subject).collect();
     let shared: HashSet<_> = candidate.events.iter().map(subject).filter(|it| known.contains(it)).collect();
@@ -63,12 +71,12 @@ pub(crate) fn mismatches<'t>(baseline: &'t Trace, candidate: &'t Trace) -> Vec<M
         old.push(Entry { event, index, place });
         place = counterpart.map_or(place, |counterpart| counterpart.index + 1);
     }
-    let mut all: Vec<_> = sides.iter().filter_map(|(subject, (old, new))| mismatch(*subject, old, new)).collect();
+    let mut all: Vec<_> = sides.iter().flat_map(|(subject, (old, new))| of_subject(*subject, old, new)).collect();
     all.sort_by_key(|mismatch| (mismatch.is_slight, mismatch.rank));
     all
 }
 
-fn subject(event: &Event) -> Subject<'_> {
+pub(crate) fn subject(event: &Event) -> Subject<'_> {
     (&event.kind, event.name.as_deref(), event.object.as_deref())
 }
 
@@ -76,12 +84,22 @@ fn is_nameless((_, name, object): Subject) -> bool {
     name.is_none() && object.is_none()
 }
 
-fn mismatch<'t>(about: Subject, old: &[Entry<'t>], new: &[Entry<'t>]) -> Option<Mismatch<'t>> {
-    let (baseline, candidate) = match first_unpaired(old, new, *about.0 != Kind::Branch) {
+fn of_subject<'t>(about: Subject, old: &[Entry<'t>], new: &[Entry<'t>]) -> Vec<Mismatch<'t>> {
+    let first = match first_unpaired(old, new, *about.0 != Kind::Branch) {
         (Some(gone), Some(come)) if old.len() > new.len() && gone.place < come.place => (Some(gone), None),
         (Some(gone), Some(come)) if old.len() < new.len() && come.place < gone.place => (None, Some(come)),
         pair => pair,
     };
+    let after_first = first.1.filter(|_| old.len() == new.len()).map_or(usize::MAX, |first| first.index);
+    let later = old
+        .iter()
+        .zip(new)
+        .filter(|(old, new)| new.index > after_first && canonical(&old.event.value) != canonical(&new.event.value));
+    let pairs = [first].into_iter().chain(later.map(|(&old, &new)| (Some(old), Some(new))));
+    pairs.filter_map(|(baseline, candidate)| mismatch(about, baseline, candidate)).collect()
+}
+
+fn mismatch<'t>(about: Subject, baseline: Option<Entry<'t>>, candidate: Option<Entry<'t>>) -> Option<Mismatch<'t>> {
     let entry = candidate.or(baseline)?;
     let is_changed = baseline
         .zip(candidate)

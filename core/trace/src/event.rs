@@ -26,6 +26,9 @@ pub struct Event {
     /// How far a branch was from going another way: one side of its comparison less the other.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub margin: Option<f64>,
+    /// The earlier events that it was worked out from, counted from 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub depends_on: Vec<usize>,
 }
 
 /// What an event tells of.
@@ -49,7 +52,16 @@ pub enum Kind {
 impl Event {
     /// An event with nothing but what every event has.
     pub fn new(priority: u32, at: impl Into<String>, kind: Kind) -> Self {
-        Self { priority, at: at.into(), kind, name: None, object: None, value: Value::Null, margin: None }
+        Self {
+            priority,
+            at: at.into(),
+            kind,
+            name: None,
+            object: None,
+            value: Value::Null,
+            margin: None,
+            depends_on: Vec::new(),
+        }
     }
 
     /// Its place without the line, and without the column if there is one.

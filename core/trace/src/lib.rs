@@ -8,12 +8,13 @@ mod alignment;
 mod branches;
 mod difference;
 mod event;
+mod reach;
 mod script;
 mod trace;
 mod tracing;
 
 pub use branches::{Branch, Branches};
-pub use difference::Difference;
+pub use difference::{Difference, Doubt};
 pub use event::{Event, Kind};
 pub use script::Script;
 pub use trace::{ReadError, Trace};

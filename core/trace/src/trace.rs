@@ -61,9 +61,19 @@ impl Trace {
     }
 
     /// What a run at this priority would have reported.
-    pub fn up_to(mut self, priority: u32) -> Self {
-        self.events.retain(|event| event.priority <= priority);
-        self
+    pub fn up_to(self, priority: u32) -> Self {
+        self.only(|event| event.priority <= priority)
+    }
+
+    /// Some of its events, which still depend on each other as they did.
+    pub fn only(self, is_kept: impl Fn(&Event) -> bool) -> Self {
+        let (mut events, mut places) = (Vec::new(), Vec::new());
+        for mut event in self.events {
+            event.depends_on = event.depends_on.iter().filter_map(|&earlier| *places.get(earlier)?).collect();
+            places.push(is_kept(&event).then_some(events.len()));
+            events.extend(is_kept(&event).then_some(event));
+        }
+        Self { events }
     }
 
     /// The names of the objects, in the order of drawing.

@@ -85,3 +85,39 @@ fn a_shuffle_is_repeated_by_its_seed() {
     assert_ne!(arranged("shuffle:1"), arranged("shuffle:2"));
     assert_eq!(arranged("reverse")[0], 19);
 }
+
+fn all(baseline: &str, candidate: &str, changed: &[&str]) -> Vec<String> {
+    Difference::all(&trace(baseline), &trace(candidate), changed).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn without_dependencies_the_order_tells_what_it_can() {
+    let (before, after) = ("hem=1; !back; cap=5; !sleeve", "hem=2; !back; cap=6; !sleeve");
+    assert_eq!(all(before, after, &["Back"]), ["a.py:1: hem 1 → 2, then back"]);
+    assert_eq!(
+        all(before, after, &["Sleeve"])[1],
+        "a.py:3: cap 5 → 6, then sleeve (the trace cannot tell whether this follows from the first)"
+    );
+    assert_eq!(
+        all(before, after, &["Collar"]),
+        ["a.py:1: hem 1 → 2 (the trace cannot tell whether this reaches what changed)"]
+    );
+}
+
+#[test]
+fn a_loop_that_passes_on_values_is_not_blamed() {
+    let relayed = |last: u8| {
+        let mut trace = trace(&format!("a=1; b=1; c=1; d=1; e=1; f=1; g=1; h={last}; !huey.front"));
+        trace.events.iter_mut().for_each(|event| event.at = "draft.js:56".to_owned());
+        trace
+    };
+    let difference = Difference::first(&relayed(1), &relayed(2), &["Front"]).unwrap();
+    assert_eq!(difference.to_string(), "h 1 → 2, then huey.front (the trace cannot tell which line sets it)");
+}
+
+#[test]
+fn dependencies_survive_the_loss_of_other_events() {
+    let mut whole = trace("a=1; b=2; c=3");
+    whole.events[2].depends_on = vec![0, 1, 99];
+    assert_eq!(whole.only(|event| event.at != "a.py:1").events[1].depends_on, [0]);
+}

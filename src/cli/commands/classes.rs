@@ -41,6 +41,8 @@ pub(super) struct Output<'a> {
     untaken: &'a [Branch],
     /// The cases that have no trace, and so no class.
     untraced: Vec<&'a str>,
+    /// The scripts that have changed since the traces were stored.
+    edited: &'a BTreeSet<String>,
 }
 
 /// The cases of one model that take the same branches.
@@ -79,11 +81,20 @@ impl Classes {
             Format::Text => self.as_text(out, &found.classes, &untaken),
             Format::Json => {
                 let classes = found.classes.iter().map(Listed::new).collect();
-                json::document(out, &Output { classes, untaken: &untaken, untraced: names(&found.untraced) })
+                json::document(
+                    out,
+                    &Output { classes, untaken: &untaken, untraced: names(&found.untraced), edited: &found.edited },
+                )
             }
         })?;
         if !found.untraced.is_empty() {
             output::note(format!("left out {} with no trace. Next: imvar run", counted(found.untraced.len(), "case")));
+        }
+        if !found.edited.is_empty() {
+            let files = found.edited.iter().map(String::as_str).collect::<Vec<_>>().join(", ");
+            output::note(format!(
+                "the traces are older than {files}, so the classes may be out of date. Next: imvar run --priority 3"
+            ));
         }
         Ok(if all.unreadable.is_empty() { Exit::Passed } else { Exit::CouldNot })
     }

@@ -43,6 +43,8 @@ pub(super) struct Output<'a> {
     case: &'a Case,
     /// Null if the traces are the same, or could not be compared.
     first_difference: Option<&'a Difference>,
+    /// The other differences at which a change begins.
+    further_differences: &'a [Difference],
     /// Why they could not be compared.
     problem: Option<&'a str>,
     /// With `--order`.
@@ -96,6 +98,7 @@ fn as_text(out: &mut dyn Write, explanation: &Explanation, listed: Option<&Trace
         }
         Err(_) => {}
     }
+    explanation.further.iter().try_for_each(|difference| writeln!(out, "{}", plain(&difference.to_string())))?;
     match &explanation.reordered {
         Some((order, Reordered { findings, .. })) if !findings.is_empty() => {
             writeln!(out, "These depend on the order of drawing. In the order {order}:")?;
@@ -120,6 +123,7 @@ fn as_json(out: &mut dyn Write, explanation: &Explanation, listed: Option<&Trace
     let output = Output {
         case: &explanation.case,
         first_difference: explanation.difference.as_ref().ok().and_then(Option::as_ref),
+        further_differences: &explanation.further,
         problem: explanation.difference.as_ref().err().map(String::as_str),
         order,
         trace: listed.map(|trace| trace.events.as_slice()),

@@ -4,12 +4,13 @@ mod sample;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use imvar_trace::{Branch, Branches, Event};
+use imvar_trace::{Branch, Branches, Event, Kind};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::traces::script_version;
 use crate::{BuiltIn, Result, StoredCase, Suite};
 
 /// How many traces are in memory at once.
@@ -25,6 +26,8 @@ pub struct Classes<'c> {
     pub untraced: Vec<&'c StoredCase>,
     /// What is wrong with each trace that could not be read.
     pub problems: Vec<String>,
+    /// The scripts that have changed since some trace was stored, whose case may now be in another class.
+    pub edited: BTreeSet<String>,
     /// For each model and branch, the case that came nearest to not taking it, and how near.
     nearest: BTreeMap<(&'c str, Branch), (f64, &'c StoredCase)>,
     /// The files that the traces name.
@@ -60,19 +63,24 @@ impl Suite {
             let trace = self.baseline_trace(case)?.map_or_else(|| self.candidate_trace(case), |it| Ok(Some(it)))?;
             Ok(trace.map(|trace| {
                 let files: BTreeSet<_> = trace.events.iter().map(Event::file).collect();
-                (trace.branches(), trace.margins(), files.into_iter().map(str::to_owned).collect::<Vec<_>>())
+                let sources = trace.events.iter().filter(|event| event.kind == Kind::Source);
+                let versions: Vec<_> =
+                    sources.filter_map(|it| Some((it.at.clone(), it.value.as_str()?.to_owned()))).collect();
+                (trace.branches(), trace.margins(), files.into_iter().map(str::to_owned).collect::<Vec<_>>(), versions)
             }))
         };
         let (mut all, mut members) = (Classes::default(), BTreeMap::<_, Vec<_>>::new());
+        let mut traced_versions = BTreeSet::new();
         let batches = cases.chunks(BATCH).flat_map(|batch| batch.par_iter().map(read).collect::<Vec<_>>());
         for (case, traced) in cases.iter().zip(batches) {
             let traced = traced.inspect_err(|error| all.problems.push(error.to_string()));
-            let Ok(Some((branches, margins, files))) = traced else {
+            let Ok(Some((branches, margins, files, versions))) = traced else {
                 all.untraced.push(case);
                 continue;
             };
             members.entry((case.model(), branches)).or_default().push(case);
             all.files.extend(files);
+            traced_versions.extend(versions);
             for (branch, margin) in margins {
                 let nearest = all.nearest.entry((case.model(), branch)).or_insert((margin, case));
                 if margin < nearest.0 {
@@ -80,6 +88,8 @@ impl Suite {
                 }
             }
         }
+        traced_versions.retain(|(file, version)| script_version(&self.folder().join(file)).as_ref() != Some(version));
+        all.edited = traced_versions.into_iter().map(|(file, _)| file).collect();
         all.classes = members.into_iter().map(|((model, branches), cases)| Class { model, branches, cases }).collect();
         all.classes.sort_by_key(|class| (class.model, std::cmp::Reverse(class.cases.len()), class.cases[0].name()));
         all

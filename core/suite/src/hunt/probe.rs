@@ -2,18 +2,19 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use imvar_engine::{Finding, Listing, Margin};
+use imvar_engine::{Finding, Listing, Margin, Verdict};
 use imvar_hunt::{Outcome, Severity, Symptom};
-use imvar_trace::{Branch, Trace, Tracing};
+use imvar_trace::{Branch, Difference, Trace, Tracing};
 
 use super::journal::Tested;
 use super::{Hunt, crash};
 use crate::examiner::calling;
 use crate::generator::{Attempt, Ended, Generator, NOT_STARTED};
 use crate::inputs::NAME;
-use crate::{Error, Inputs, Result};
+use crate::{Error, Inputs, Result, traces};
 
-/// The kind of every difference between two versions. One change moves many metrics at once.
+/// How the kind of a difference between two versions opens. One change moves many metrics at once, so the rest of it is
+/// no metric, but where the change begins.
 const DIFFERS: &str = "differs";
 
 const OTHER: &str = "the other version";
@@ -29,8 +30,9 @@ pub(super) struct Probe<'a> {
 
 impl Probe<'_> {
     pub(super) fn test(&self, inputs: &Inputs) -> Result<Tested> {
-        let own = self.draw(&self.generator, inputs, Tracing::BRANCHES)?;
-        let other = self.other.as_ref().map(|other| self.draw(other, inputs, 0)).transpose()?;
+        let priority = if self.other.is_some() { Tracing::VALUES } else { Tracing::BRANCHES };
+        let own = self.draw(&self.generator, inputs, priority)?;
+        let other = self.other.as_ref().map(|other| self.draw(other, inputs, priority)).transpose()?;
         let mut tested = Tested { inputs: inputs.clone(), outcome: Outcome::default(), images: [None, None] };
         if let Ok(trace) = &own.trace {
             follow(trace, &mut tested.outcome);
@@ -93,8 +95,8 @@ impl Probe<'_> {
             return false;
         }
         let case = self.hunt.profile.compare("", &other.output, &own.output, Listing::Differing);
-        if let Some(error) = case.error {
-            let error = calling(&calling(&error, &own.output, "the image"), &other.output, OTHER);
+        if let Some(error) = &case.error {
+            let error = calling(&calling(error, &own.output, "the image"), &other.output, OTHER);
             outcome.symptoms.push(crash::unreadable(&error));
             return false;
         }
@@ -102,14 +104,25 @@ impl Probe<'_> {
         // A comparison also tells of the defects that are new.
         let told = outcome.symptoms.clone();
         let is_told = |finding: &Finding| finding.old.is_none() && told.iter().any(|it| is_same(it, &defect(finding)));
-        outcome.symptoms.extend(case.findings.iter().filter(|it| it.stands() && !is_told(it)).map(difference));
+        let both = other.trace.as_ref().ok().zip(own.trace.as_ref().ok());
+        let both =
+            both.filter(|(old, new)| case.verdict != Verdict::Pass && !old.events.is_empty() && !new.events.is_empty());
+        let causes = both.map(|(old, new)| traces::differences(old.clone(), new.clone(), &case)).unwrap_or_default();
+        for finding in case.findings.iter().filter(|it| it.stands() && !is_told(it)) {
+            let reaches =
+                |it: &&Difference| it.doubt.is_none() && finding.object.as_ref().is_some_and(|name| it.reaches(name));
+            let mut own = causes.iter().filter(reaches).peekable();
+            outcome.symptoms.extend(own.peek().is_none().then(|| difference(finding, None)));
+            outcome.symptoms.extend(own.map(|cause| difference(finding, Some(cause))));
+        }
         outcome.symptoms.len() > told.len()
     }
 }
 
 /// Whether a finding is what a fault's symptom was made from.
 pub(super) fn shows(finding: &Finding, (kind, place): &(String, String)) -> bool {
-    [defect(finding), difference(finding)].iter().any(|symptom| symptom.kind == *kind && symptom.place == *place)
+    let own = if kind.starts_with(DIFFERS) { difference(finding, None) } else { defect(finding) };
+    own.place == *place && (own.kind == *kind || own.kind == DIFFERS)
 }
 
 fn is_same(a: &Symptom, b: &Symptom) -> bool {
@@ -118,11 +131,15 @@ fn is_same(a: &Symptom, b: &Symptom) -> bool {
 
 fn defect(finding: &Finding) -> Symptom {
     let bound = if finding.value < finding.limit { "min" } else { "max" };
-    symptom(finding, format!("{} {bound}", finding.metric), finding.part.as_deref(), "")
+    let kind = [Some(&*finding.metric), Some(bound), finding.kind.as_deref()].into_iter().flatten();
+    symptom(finding, kind.collect::<Vec<_>>().join(" "), finding.part.as_deref(), "")
 }
 
-fn difference(finding: &Finding) -> Symptom {
-    symptom(finding, DIFFERS.to_owned(), None, &format!("against {OTHER}, "))
+fn difference(finding: &Finding, cause: Option<&Difference>) -> Symptom {
+    let from =
+        cause.filter(|cause| !cause.at.is_empty()).map(|cause| format!(", from {}", cause.at)).unwrap_or_default();
+    let symptom = symptom(finding, format!("{DIFFERS}{from}"), None, &format!("against {OTHER}, "));
+    Symptom { message: symptom.message + &from, ..symptom }
 }
 
 fn symptom(finding: &Finding, kind: String, part: Option<&str>, opening: &str) -> Symptom {

@@ -4,9 +4,9 @@
 mod files;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::{env, fs};
 
 use files::Files;
 use imvar_engine::{Profile, Verdict};
@@ -136,6 +136,25 @@ impl StoredCase {
 }
 
 impl Suite {
+    /// By model, the inputs of these cases that its scripts never name. Only of the built-in generator can that be told.
+    pub fn unread_inputs<'c>(&self, cases: &'c [StoredCase]) -> HashMap<&'c str, BTreeSet<&'c str>> {
+        let mut models = HashMap::<_, (BTreeSet<_>, BTreeSet<_>)>::new();
+        for case in cases.iter().filter(|_| self.settings.generator.is_none()) {
+            let Some(provenance) = case.outcome().and_then(|outcome| outcome.provenance.as_ref()) else { continue };
+            let (files, inputs) = models.entry(case.model()).or_default();
+            files.extend(provenance.sources.keys());
+            inputs.extend(case.inputs().keys().map(String::as_str));
+        }
+        let unread = |(model, (files, mut inputs)): (_, (BTreeSet<_>, BTreeSet<_>))| {
+            let text: Option<String> =
+                files.iter().map(|file| fs::read_to_string(self.folder().join(file)).ok()).collect();
+            let text = text?.to_lowercase();
+            inputs.retain(|name| !text.contains(&format!("\"{name}\"")));
+            Some((model, inputs))
+        };
+        models.into_iter().filter_map(unread).collect()
+    }
+
     /// Those of these cases that have not passed with everything that they depend on as it is now.
     pub fn affected(
         &self,

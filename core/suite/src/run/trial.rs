@@ -104,8 +104,12 @@ impl Trial<'_> {
             return traces.put(&id, trace);
         }
         let stored = traces.read(&id).ok().flatten();
-        let events = trace.events.iter().filter(|event| event.kind != Kind::Source);
-        if stored.is_some_and(|stored| stored.up_to(priority).events.iter().eq(events)) {
+        let events = |trace: Trace| {
+            let mut events = trace.only(|event| event.priority <= priority && event.kind != Kind::Source).events;
+            events.iter_mut().for_each(|event| event.depends_on.clear());
+            events
+        };
+        if stored.is_some_and(|stored| events(stored) == events(trace.clone())) {
             return Ok(());
         }
         match self.examiner.generate(record, Tracing::at(Tracing::VALUES))? {

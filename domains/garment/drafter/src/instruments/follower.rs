@@ -7,15 +7,17 @@ use std::collections::{BTreeSet, HashMap};
 
 use imvar_trace::{Event, Kind, Trace, Tracing};
 use rhai::debugger::{CallStackFrame, DebuggerEvent};
-use rhai::{ASTNode, Dynamic, EvalContext, Scope, Stmt};
-use serde_json::Value;
+use rhai::{ASTNode, Dynamic, EvalContext, Expr, Scope, Stmt};
 
 use super::OWN_INSTRUMENT;
 use super::chart::{Chart, NodeId, is_closure};
+use super::flow::{Flow, Sources};
 use super::log::Log;
 use super::values::{as_number, json, piece_name, rounded};
 
 const COMPARISONS: [&str; 4] = ["<", "<=", ">", ">="];
+/// The words that change the outline of a piece, and so what is later measured along it.
+const SHAPING: [&str; 3] = ["seam", "fold", "dart"];
 
 /// The indices of a chart, and of a statement in it.
 type Index = (usize, usize);
@@ -36,6 +38,7 @@ struct Frame {
 #[derive(Default)]
 pub(super) struct Follower {
     log: Log,
+    flow: Flow,
     /// Each with the parts of it that were entered.
     charts: Vec<(Chart, BTreeSet<usize>)>,
     statements: HashMap<NodeId, Index>,
@@ -54,7 +57,7 @@ impl Follower {
         Self { log: Log::new(priority), ..Self::default() }
     }
 
-    /// Returns what [`Self::leave_script`] needs.
+    /// Returns what [`Self::unwind`] needs.
     pub(super) fn enter_script(&mut self, chart: Chart) -> usize {
         for (number, statement) in chart.statements.iter().enumerate() {
             let index = (self.charts.len(), number);
@@ -64,11 +67,13 @@ impl Follower {
         }
         self.charts.push((chart, BTreeSet::from([0])));
         self.frames.push(Frame::default());
+        self.flow.enter(true);
         self.frames.len() - 1
     }
 
-    pub(super) fn leave_script(&mut self, depth: usize) {
+    pub(super) fn unwind(&mut self, depth: usize) {
         self.frames.truncate(depth);
+        self.flow.unwind(depth);
     }
 
     pub(super) fn lose_track(&mut self) {
@@ -91,11 +96,16 @@ impl Follower {
         match (event, stack.last()) {
             (DebuggerEvent::FunctionExitWithValue(result), Some(call)) if is_own => self.leave(call, result, scope),
             (DebuggerEvent::FunctionExitWithValue(result), Some(call)) => self.called(call, result),
-            (DebuggerEvent::FunctionExitWithError(_), _) if is_own => drop(self.frames.pop()),
+            (DebuggerEvent::FunctionExitWithError(_), _) if is_own => self.unwind(self.frames.len() - 1),
             (DebuggerEvent::End, _) => self.close(0, scope),
             (DebuggerEvent::Step, Some(call)) if !is_own => self.enter(call, stack.len(), scope),
             (DebuggerEvent::Start | DebuggerEvent::Step, _) => self.step(node, scope),
-            _ => {}
+            _ => return,
+        }
+        if let (DebuggerEvent::Start | DebuggerEvent::Step, ASTNode::Expr(Expr::Variable(variable, ..))) = (event, node)
+            && self.log.wants(Tracing::VALUES)
+        {
+            self.flow.read(&variable.1);
         }
     }
 
@@ -118,23 +128,34 @@ impl Follower {
         }
         if let Some(frame) = self.frames.last_mut() {
             frame.open.push(index);
+            self.flow.begin();
             (frame.latest, frame.has_called_closure) = (Some(index), false);
+        }
+        // `x += 1` and `x.y = 1` keep something of what `x` was, and the debugger does not stop at it.
+        if let (ASTNode::Stmt(Stmt::Assignment(_)), Some(name)) = (node, &statement.sets) {
+            self.flow.read(name);
         }
     }
 
     /// Ends the open statements that are nested at least this deep.
     fn close(&mut self, nesting: usize, scope: &Scope) {
+        let mut has_closed_one = false;
         while let Some(frame) = self.frames.last_mut()
             && let Some(index) = frame.open.pop_if(|it| self.charts[it.0].0.statements[it.1].nesting >= nesting)
         {
             self.decide(index, None);
+            if std::mem::replace(&mut has_closed_one, true) {
+                self.flow.inherit();
+            }
             let statement = &self.charts[index.0].0.statements[index.1];
-            if self.wants_values()
+            if self.log.wants(Tracing::VALUES)
                 && let Some(name) = statement.sets.clone()
                 && let Some(value) = scope.get(&name)
             {
-                self.value(index.0, statement.line, &name, value);
+                let sources = self.value((index.0, statement.line), &name, value, self.flow.sources());
+                self.flow.set(&name, sources);
             }
+            self.flow.end();
         }
     }
 
@@ -150,18 +171,23 @@ impl Follower {
         if let Some(way) = way.or_else(idle) {
             let mut event = chart.branch(statement.line, fork, &fork.ways[way].0);
             event.margin = self.margin.take().and_then(|margin| rounded(margin).as_f64());
-            self.log.add_branch(event, self.frames.last().is_some_and(|frame| frame.is_repeat));
+            let is_repeat = self.frames.last().is_some_and(|frame| frame.is_repeat);
+            self.flow.decide(self.log.add_branch(event, self.flow.sources(), is_repeat));
         }
     }
 
     /// A function of a script begins. Its arguments are values of the line that calls it.
     fn enter(&mut self, call: &CallStackFrame, calls: usize, scope: &Scope) {
         let is_closure = is_closure(&call.fn_name);
-        if let Some((chart, line)) = self.place_of(call).filter(|_| self.wants_values() && !is_closure) {
+        let mut arguments = Vec::new();
+        if let Some(place) = self.place_of(call).filter(|_| self.wants_values() && !is_closure) {
             for (name, _, value) in scope.iter().skip(scope.len().saturating_sub(call.args.len())) {
-                self.value(chart, line, name, &value);
+                let sources = self.log.passing_on(&json(&value), self.flow.sources());
+                arguments.push((name, self.value(place, name, &value, sources)));
             }
         }
+        self.flow.enter(false);
+        arguments.into_iter().for_each(|(name, sources)| self.flow.set(name, sources));
         let is_repeat = self.frames.last_mut().is_some_and(|caller| {
             caller.is_repeat || (is_closure && std::mem::replace(&mut caller.has_called_closure, true))
         });
@@ -172,11 +198,13 @@ impl Follower {
     fn leave(&mut self, call: &CallStackFrame, result: &Dynamic, scope: &Scope) {
         self.close(0, scope);
         let latest = self.frames.last().and_then(|frame| frame.latest);
+        let mut sources = self.flow.result();
         if let Some((chart, number)) = latest.filter(|_| self.wants_values()) {
             let name = if is_closure(&call.fn_name) { "formula".to_owned() } else { format!("{}()", call.fn_name) };
-            self.value(chart, self.charts[chart].0.statements[number].line, &name, result);
+            sources = self.value((chart, self.charts[chart].0.statements[number].line), &name, result, sources);
         }
-        self.frames.pop();
+        self.unwind(self.frames.len() - 1);
+        self.flow.note(sources);
     }
 
     /// A word of the vocabulary, or an operator, was used.
@@ -195,20 +223,30 @@ impl Follower {
                 if let Some(priority) = priority.filter(|&priority| self.log.wants(priority)) {
                     let mut event = event(priority, Kind::Value);
                     (event.name, event.value) = (Some(name.to_string()), json(value));
-                    self.log.add_value(event);
+                    self.log.add_value(event, self.flow.sources());
                 }
             }
-            ("option", [name, _]) if self.wants_values() => self.value(chart, line, &name.to_string(), result),
+            ("option", [name, _]) if self.wants_values() => {
+                let sources = self.value((chart, line), &name.to_string(), result, self.flow.sources());
+                self.flow.note(sources);
+            }
             ("draw", [piece]) if self.log.wants(Tracing::OBJECTS) => {
                 let mut event = event(Tracing::OBJECTS, Kind::Draw);
                 event.object = piece_name(piece);
-                self.log.add(event);
+                self.log.add_from(event, self.flow.sources());
             }
             (_, [piece, given @ ..]) if result.is_unit() && self.wants_values() && piece_name(piece).is_some() => {
                 let mut event = event(Tracing::VALUES, Kind::Value);
                 (event.name, event.object) = (Some(word.to_owned()), piece_name(piece));
                 event.value = if let [only] = given { json(only) } else { given.iter().map(json).collect() };
-                self.log.add_value(event);
+                let sources = self.log.add_value(event, self.flow.sources());
+                if let Some(piece) = piece_name(piece).filter(|_| SHAPING.contains(&word)) {
+                    let seam = given.first().filter(|it| it.is_string()).map(ToString::to_string);
+                    self.flow.shape(piece, seam.as_deref(), &sources);
+                }
+            }
+            (_, [piece, seam, ..]) if seam.is_string() => {
+                piece_name(piece).iter().for_each(|piece| self.flow.read_seam(piece, &seam.to_string()));
             }
             _ => {}
         }
@@ -224,13 +262,15 @@ impl Follower {
         self.log.wants(Tracing::VALUES) && self.frames.last().is_some_and(|frame| !frame.is_repeat)
     }
 
-    /// A piece is no value of its own: what is done to it is traced, call by call.
-    fn value(&mut self, chart: usize, line: usize, name: &str, value: &Dynamic) {
-        let value = if piece_name(value).is_some() { Value::Null } else { json(value) };
-        if !value.is_null() {
-            let mut event = self.charts[chart].0.event(Tracing::VALUES, line, Kind::Value);
-            (event.name, event.value) = (Some(name.to_owned()), value);
-            self.log.add_value(event);
+    /// Reports a value of a chart's line, and returns the sources of whatever reads it. A piece is no value of its own:
+    /// what is done to it is traced, call by call.
+    fn value(&mut self, (chart, line): (usize, usize), name: &str, value: &Dynamic, sources: Sources) -> Sources {
+        if piece_name(value).is_some() {
+            return Sources::new();
         }
+        let Some(value) = self.wants_values().then(|| json(value)).filter(|it| !it.is_null()) else { return sources };
+        let mut event = self.charts[chart].0.event(Tracing::VALUES, line, Kind::Value);
+        (event.name, event.value) = (Some(name.to_owned()), value);
+        self.log.add_value(event, sources)
     }
 }

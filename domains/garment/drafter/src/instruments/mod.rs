@@ -1,10 +1,11 @@
 //! Traces a script as it is written, by following it with Rhai's debugger. A routine draft has no debugger.
 //!
 //! `chart` reads a script before it runs, `parts` cuts its text into what a case may or may not enter, `follower`
-//! turns the debugger's steps into events, `log` keeps those that the priority asks for, and `values` writes a script's
-//! values as JSON.
+//! turns the debugger's steps into events, `flow` knows what each depends on, `log` keeps those that the priority
+//! asks for, and `values` writes a script's values as JSON.
 
 mod chart;
+mod flow;
 mod follower;
 mod log;
 mod parts;
@@ -53,7 +54,7 @@ impl Instruments {
         let script = Rc::new(script);
         let depth = follower.borrow_mut().enter_script(Chart::new(file, text, Rc::clone(&script)));
         let result = run(&script);
-        follower.borrow_mut().leave_script(depth);
+        follower.borrow_mut().unwind(depth);
         result
     }
 
