@@ -45,7 +45,8 @@ function loadResults() {
  */
 async function detailOf({ key = '' }) {
   const failure = details.has(key) ? null : await loadScript(`cases/${key}.js`).catch((error) => error.message);
-  return details.get(key) ?? { key, findings: [], error: failure ?? null, baseline: [], candidate: [], pairs: [] };
+  const undrawn = { baseline: [], candidate: [], pairs: [], leftovers: [[], []], rest: [] };
+  return details.get(key) ?? { key, findings: [], error: failure ?? null, ...undrawn };
 }
 
 /** Each state has a sign as well as a colour. @type {Record<State, {word: string, sign: string}>} */

@@ -12,6 +12,7 @@ use imvar_engine::Finding;
 use pathfinding::undirected::connected_components::separate_components;
 
 use super::kinds::{FlaggedCases, Kind, Member, Spread, Topic, is_lesser, is_ranked_distance, is_rare, is_slight};
+use super::outliers::FAR_APART;
 
 pub(super) type Members<'m, 'c> = Vec<&'m Member<'c>>;
 
@@ -92,11 +93,11 @@ struct RelatedCases<'f> {
     main_excess: f64,
     /// The objects that changed in every member, each with the most that a change of it is past its limit in all.
     objects: HashMap<usize, f64>,
-    size: usize,
+    members: &'f [&'f Member<'f>],
 }
 
 impl<'f> RelatedCases<'f> {
-    fn of(members: &[&'f Member<'f>], all: &'f FlaggedCases) -> Self {
+    fn of(members: &'f [&'f Member<'f>], all: &'f FlaggedCases) -> Self {
         let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &member in members {
             member.kinds.iter().for_each(|(&kind, &finding)| kinds.entry(kind).or_default().push((member, finding)));
@@ -118,7 +119,7 @@ impl<'f> RelatedCases<'f> {
         for (topic, finding) in main() {
             objects.entry(topic.object).and_modify(|most| *most = finding.excess().max(*most));
         }
-        Self { all, kinds, usual, shared, main_excess, objects, size: members.len() }
+        Self { all, kinds, usual, shared, main_excess, objects, members }
     }
 
     fn accounts_for(&self, kind: Kind) -> bool {
@@ -128,9 +129,14 @@ impl<'f> RelatedCases<'f> {
     /// Which seams of a redrawn piece moved most, and which marks went with them, differs from body to body.
     fn varies_with_the_body(&self, kind: Kind) -> bool {
         let (having, Some(&main)) = (&self.kinds[&kind], self.objects.get(&kind.topic.object)) else { return false };
+        // A notch that went along with its seam in one body has strayed a little from it in the next.
+        let is_in_all = self.shared.contains(&kind.topic) || {
+            let largest = having.iter().map(|(_, finding)| finding.value.abs()).fold(0.0, f64::max);
+            self.members.iter().all(|member| FAR_APART * member.most_like(having[0].1) >= largest)
+        };
         let is_within = |finding: &Finding| {
             (is_lesser(finding) && has_amount(finding) && finding.excess() <= main)
-                || (is_ranked_distance(finding) && self.shared.contains(&kind.topic))
+                || (is_ranked_distance(finding) && is_in_all)
         };
         having.iter().all(|(_, finding)| is_slight(finding))
             || (having.iter().all(|(_, finding)| is_within(finding)) && !self.is_exception(kind))
@@ -138,11 +144,12 @@ impl<'f> RelatedCases<'f> {
 
     /// A few members have it on top of all that is usual.
     fn is_exception(&self, kind: Kind) -> bool {
-        let is_usual = |&(other, having): &(&Kind, &Vec<_>)| other.topic == kind.topic && 2 * having.len() > self.size;
+        let is_usual =
+            |&(other, having): &(&Kind, &Vec<_>)| other.topic == kind.topic && 2 * having.len() > self.members.len();
         let has_the_usual =
             |member: &Member| self.kinds.iter().filter(is_usual).all(|(it, _)| member.kinds.contains_key(it));
         let having = &self.kinds[&kind];
-        is_rare(having.len(), self.size) && having.iter().all(|(member, _)| has_the_usual(member))
+        is_rare(having.len(), self.members.len()) && having.iter().all(|(member, _)| has_the_usual(member))
     }
 
     fn is_side_effect(&self, kind: Kind) -> bool {

@@ -33,6 +33,14 @@ pub(super) struct Member<'c> {
     pub(super) topics: BTreeMap<Topic, &'c Finding>,
 }
 
+impl Member<'_> {
+    /// The largest amount that it has of a finding's object and metric, also where another finding accounts for that.
+    pub(super) fn most_like(&self, other: &Finding) -> f64 {
+        let alike = self.case.findings.iter().filter(|it| it.metric == other.metric && it.object == other.object);
+        alike.map(|finding| finding.value.abs()).fold(0.0, f64::max)
+    }
+}
+
 /// The members that have a kind or a topic, by index, and how many times past the limit they are.
 pub(super) struct Spread {
     pub(super) members: Vec<usize>,

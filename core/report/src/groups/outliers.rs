@@ -7,7 +7,7 @@ use imvar_engine::Finding;
 use super::kinds::{Kind, Member, is_lesser, is_ranked_distance, is_rare, is_slight};
 
 /// Amounts that are this many times apart, with none between, are not one change.
-const FAR_APART: f64 = 4.0;
+pub(super) const FAR_APART: f64 = 4.0;
 /// A smaller gap sets the largest few apart if it is this many times the whole spread of the rest,
 const TIMES_THE_SPREAD: f64 = 1.5;
 /// and this share of the rest's largest.

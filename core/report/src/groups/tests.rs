@@ -189,3 +189,15 @@ fn an_exception_among_many_stands_apart_though_its_harm_is_medium() {
         assert_eq!(summaries(&cases).len(), 2, "{odd:?}");
     }
 }
+
+#[test]
+fn a_change_that_is_folded_in_the_other_cases_is_no_further_change() {
+    let notch = |by: f64, explained_by: Option<&'static str>| {
+        let spot = json!({"from": [0, 0, 0], "to": [by, 0, 0]});
+        move |_| json!({"object": "sleeve", "value": by, "spot": spot, "explained_by": explained_by, "message": "moved"})
+    };
+    for (own, groups) in [(8.0, 1), (40.0, 2)] {
+        let cases = with(with(redrawn(), 0..4, notch(7.0, Some("seam_change_mm"))), 4..5, notch(own, None));
+        assert_eq!(summaries(&ranked(cases, Harm::High)).len(), groups);
+    }
+}
