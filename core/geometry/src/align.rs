@@ -99,6 +99,15 @@ pub fn refine(fixed: &Contour, moving: &Contour, start: Affine, noise: f64) -> V
     if fits.is_empty() { vec![least_squares] } else { fits.iter().map(|fit| fit.motion).collect() }
 }
 
+/// Makes the parts of two rings coincide that an alignment already has within `reach` of each other.
+pub fn settle(fixed: &Contour, moving: &Contour, start: Affine, reach: f64) -> Affine {
+    /// Each halves the reach, so that parts which only pass near drop out.
+    const ROUNDS: i32 = 4;
+    let mut fit = Fit::new(fixed, moving, start);
+    (0..ROUNDS).map(|round| reach * 0.5_f64.powi(round)).for_each(|reach| fit.settle(reach, reach / 100.0));
+    fit.motion
+}
+
 /// Adds a fit for every two corners that are as far apart in both rings, unless one of `fits` has them in place.
 ///
 /// Tightening alone can end between two such fits, where the changed part is about as large as the rest.

@@ -16,7 +16,7 @@ mod segments;
 mod sides;
 mod tangle;
 
-pub use align::{Placement, placements, refine};
+pub use align::{Placement, placements, refine, settle};
 pub use boxes::Boxes;
 pub use contour::Contour;
 pub use corners::corners;

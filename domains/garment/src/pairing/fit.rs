@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use imvar_api::{Affine, Role, Vec2};
-use imvar_geometry::{Segments, hausdorff, placements, refine};
+use imvar_geometry::{Segments, hausdorff, placements, refine, settle};
 
 use super::landmarks;
 use super::silhouette::Silhouette;
@@ -99,8 +99,9 @@ impl Fit {
             return nearest;
         }
         // A piece that got longer may as well rest on its other end.
-        let both_ends = |fit: &Self| [fit.motion, fit.motion.then_translate(fit.closing)];
-        let guesses: Vec<_> = [nearest].iter().chain(&fits).flat_map(both_ends).collect();
+        let shifted = |fit: &Self| fit.motion.then_translate(fit.closing);
+        let both_ends = |fit: &Self| [fit.motion, settle(&before.contour, &after.contour, shifted(fit), SAME_MARKS_MM)];
+        let guesses: Vec<_> = fits.iter().flat_map(both_ends).collect();
         // A change must not pass because some other way of laying the piece splits it into two small ones.
         let resting = landmarks::best(before, after, first, &guesses).map(|motion| Self::of(before, after, motion));
         resting.filter(|fit| !fit.has_same_outline()).unwrap_or(nearest)
