@@ -100,11 +100,12 @@ pub fn refine(fixed: &Contour, moving: &Contour, start: Affine, noise: f64) -> V
 }
 
 /// Makes the parts of two rings coincide that an alignment already has within `reach` of each other.
-pub fn settle(fixed: &Contour, moving: &Contour, start: Affine, reach: f64) -> Affine {
-    /// Each halves the reach, so that parts which only pass near drop out.
-    const ROUNDS: i32 = 4;
+pub fn settle(fixed: &Contour, moving: &Contour, start: Affine, reach: f64, noise: f64) -> Affine {
     let mut fit = Fit::new(fixed, moving, start);
-    (0..ROUNDS).map(|round| reach * 0.5_f64.powi(round)).for_each(|reach| fit.settle(reach, reach / 100.0));
+    // Parts that only pass near each other drop out as the reach is drawn in.
+    let reaches =
+        std::iter::successors(Some(reach), |reach| Some(reach / 2.0)).take_while(|&reach| reach > noise / 4.0);
+    reaches.for_each(|reach| fit.settle(reach, reach / 100.0));
     fit.motion
 }
 

@@ -2,7 +2,7 @@
 
 use kurbo::Point;
 
-use crate::{Segments, hausdorff, length, signed_area};
+use crate::{Segments, hausdorff, length, signed_area, stations};
 
 /// A stretch of two aligned rings between the same two corners.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,7 @@ impl Stretch {
     /// It does if the point keeps its distance from the stretch, and either its distance from one end or its share of
     /// the way. Where the stretch has another shape, any slide does that is no larger than that change.
     pub fn carries(&self, was: Point, is: Point, slack: f64) -> bool {
+        const SAMPLES: usize = 8;
         let [first, second] = [&self.first, &self.second].map(|points| Segments::new(points.iter().copied()));
         let foot = |line: &Segments, point| {
             let nearest = line.nearest(point)?;
@@ -31,7 +32,8 @@ impl Stretch {
         let (old_length, growth) = (length(&self.first), length(&self.second) - length(&self.first));
         let slide = now_along - along;
         let keeps_its_place = [0.0, growth, growth * along / old_length].iter().any(|it| (slide - it).abs() <= slack);
-        let is_reshaped = first.distance(new.point).min(second.distance(old.point)) > slack / 2.0;
+        let (shorter, longer) = if growth > 0.0 { (&self.first, &second) } else { (&self.second, &first) };
+        let is_reshaped = stations(shorter, SAMPLES).any(|station| longer.distance(station.point) > slack / 2.0);
         let change = || hausdorff(&first, &second, slack / 10.0).map_or(0.0, |gap| gap.distance).max(growth.abs());
         (old.distance - new.distance).abs() <= slack
             && (keeps_its_place || (is_reshaped && slide.abs() <= change() + slack))

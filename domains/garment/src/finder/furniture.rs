@@ -99,8 +99,9 @@ fn names_a_test_square(caption: &str, shape: Rectangle) -> bool {
         "carré de contrôle",
         "cuadrado de prueba",
     ];
-    let caption = caption.to_lowercase();
-    shape.length() <= Kind::LARGEST_TEST_SQUARE_MM && NAMES.iter().any(|name| caption.contains(name))
+    // FreeSewing runs the words together where it has no translation.
+    let caption = caption.to_lowercase().replace(' ', "");
+    shape.length() <= Kind::LARGEST_TEST_SQUARE_MM && NAMES.iter().any(|name| caption.contains(&name.replace(' ', "")))
 }
 
 /// Whether a caption says nothing but the size of this square. It may as well be a patch.

@@ -64,6 +64,8 @@ impl Fit {
     }
 
     fn best(before: &Silhouette, after: &Silhouette, first: Affine) -> Self {
+        /// On a curve, the widest gap is found to within this share of itself to either side.
+        const ASIDE: f64 = 0.05;
         let is_round = before.contour.is_round(NOISE_MM) && after.contour.is_round(NOISE_MM);
         let mut starts: Vec<_> = if is_round {
             turns_by_marks(before, after, first)
@@ -100,7 +102,12 @@ impl Fit {
         }
         // A piece that got longer may as well rest on its other end.
         let shifted = |fit: &Self| fit.motion.then_translate(fit.closing);
-        let both_ends = |fit: &Self| [fit.motion, settle(&before.contour, &after.contour, shifted(fit), SAME_MARKS_MM)];
+        let both_ends = |fit: &Self| {
+            [
+                fit.motion,
+                settle(&before.contour, &after.contour, shifted(fit), SAME_MARKS_MM + ASIDE * fit.outline, NOISE_MM),
+            ]
+        };
         let guesses: Vec<_> = fits.iter().flat_map(both_ends).collect();
         // A change must not pass because some other way of laying the piece splits it into two small ones.
         let resting = landmarks::best(before, after, first, &guesses).map(|motion| Self::of(before, after, motion));
