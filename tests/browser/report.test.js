@@ -59,6 +59,9 @@ test('a case is dimensioned, and pans, zooms and changes its view by keyboard', 
     .first()
     .waitFor();
 
+  await page.locator('summary', { hasText: 'What follows from this' }).first().click();
+  await page.locator('details li', { hasText: 'mm longer' }).first().waitFor();
+
   const view = () => picture.locator('.world').evaluate((world) => ['a', 'e'].map((key) => world.getCTM()[key]));
   const home = await view();
   await picture.press('+');

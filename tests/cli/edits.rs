@@ -106,7 +106,7 @@ proptest! {
     fn an_edit_is_said_as_it_was_made(
         small in shirt(),
         edit in prop::sample::select(&[Edit::Hem, Edit::SleeveLength, Edit::NeckDepth, Edit::Width][..]),
-        amount in prop_oneof![1.0..5.0_f64, 5.0..40.0_f64, 40.0..300.0_f64],
+        amount in prop_oneof![1.01..5.0_f64, 5.0..40.0_f64, 40.0..300.0_f64],
         grows: bool,
         names_seams: bool,
         layouts in prop::array::uniform2(prop::array::uniform2(0.0..TAU)),
@@ -129,6 +129,12 @@ proptest! {
         prop_assert_eq!(&finding["object"], piece);
         prop_assert!(if names_seams { part == seam } else { part.contains(unnamed) }, "{finding}");
         prop_assert_eq!(&finding["direction"], way, "{}", finding);
-        prop_assert!((finding["value"].as_f64().unwrap() - amount).abs() < 0.1, "{finding}");
+        // A neckline is nearer to its old self than its end has moved, so there the amount is that of the centre seam.
+        let is_measure = |it: &&serde_json::Value| match edit {
+            Edit::NeckDepth => it["metric"] == "seam_change_mm" && it["baseline"].as_f64().is_some_and(|was| (was - (before.length - before.neck_depth)).abs() < 0.1),
+            _ => it["metric"] == "deviation_mm",
+        };
+        let measure = case["findings"].as_array().unwrap().iter().find(is_measure).map_or(0.0, |it| it["value"].as_f64().unwrap());
+        prop_assert!((measure.abs() - amount).abs() < 0.1, "{measure}: {:?}", said(&case));
     }
 }

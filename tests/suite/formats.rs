@@ -47,6 +47,10 @@ fn assert_holds(now: &Value, then: &Value, place: &str) {
             }
         }
         (Value::Array(now), Value::Array(then)) => {
+            // A metric that has come since may add a note.
+            let is_new_note =
+                |it: &&Value| it["severity"] == "note" && then.iter().all(|old| old["metric"] != it["metric"]);
+            let now: Vec<_> = now.iter().filter(|it| !is_new_note(it)).collect();
             assert_eq!(now.len(), then.len(), "{place}");
             now.iter().zip(then).for_each(|(now, then)| assert_holds(now, then, &format!("{place}[]")));
         }

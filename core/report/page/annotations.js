@@ -11,14 +11,16 @@ const CAPTION_PX = 30;
  * @param {Projection} projection
  * @param {number} [most] How many findings to write, worst first.
  */
-function annotations({ findings, before, after }, projection, most = Infinity) {
+function annotations({ findings, folded = [], before, after }, projection, most = Infinity) {
   const outline = (before ?? after)?.paths.filter((path) => path.role !== 'seam') ?? [];
   const middle = projection.at(centreOf(boundsOf([{ name: '', paths: outline }])));
   const labels = new Labels(projection);
   /** @type {SVGElement[]} */
   const marks = [];
 
-  for (const finding of findings.filter((finding) => finding.spot).slice(0, most)) {
+  // Of what follows from another finding, only a seam's change in length is written, since that takes little room.
+  const lengths = folded.filter((finding) => finding.baseline !== undefined && spotLength(finding) === 0);
+  for (const finding of [...findings, ...lengths].filter((finding) => finding.spot).slice(0, most)) {
     const [from, to] = [projection.at(finding.spot?.from ?? []), projection.at(finding.spot?.to ?? [])];
     if (!labels.isInView(from) && !labels.isInView(to)) continue;
     const outward = direction(middle, from);

@@ -105,7 +105,7 @@ function legend() {
 
 /** @param {Subject} subject */
 function subjectCard(subject) {
-  const { name, before, after, findings } = subject;
+  const { name, before, after, findings, folded = [] } = subject;
   const whole = new Camera(frameOf(subject));
   const worst = findings.find((finding) => finding.spot);
   const isSmall = worst && sizeOf(closeUp(subject, worst)) < sizeOf(whole.home) / 2;
@@ -119,24 +119,17 @@ function subjectCard(subject) {
       ? [view('Baseline', whole, [drawn(before, 'candidate')]), view('Candidate', whole, [drawn(after, 'candidate')])]
       : [view(title, whole, overlay(subject)), near !== whole && view('Close up', near, overlay(subject))];
 
-  const lines = findings
-    .filter((finding) => finding.explained_by !== finding.metric)
-    .map((finding) => {
-      const { full, against } = wordsOf(finding);
-      const text = html(
-        'span',
-        {},
-        finding.severity === 'note' && 'Note: ',
-        full,
-        against && html('small', {}, against),
-      );
-      const click = () => near.show(closeUp(subject, finding));
-      return html(
-        'li',
-        { class: finding.severity },
-        finding.spot ? html('button', { title: 'Show the spot', click }, text) : text,
-      );
-    });
-  const words = html('div', { class: 'words' }, html('h2', {}, name), html('ul', {}, ...lines));
+  /** @type {(finding: Finding) => HTMLElement} */
+  const line = (finding) => {
+    const { full, against } = wordsOf(finding);
+    const text = html('span', {}, finding.severity === 'note' && 'Note: ', full, against && html('small', {}, against));
+    const click = () => near.show(closeUp(subject, finding));
+    const content = finding.spot ? html('button', { title: 'Show the spot', click }, text) : text;
+    return html('li', { class: finding.severity }, content);
+  };
+  const lines = findings.filter((it) => it.explained_by !== it.metric || it.severity === 'note').map(line);
+  const summary = html('summary', { class: 'quiet' }, `What follows from this (${figure(folded.length)})`);
+  const more = folded.length > 0 && html('details', {}, summary, html('ul', {}, ...folded.map(line)));
+  const words = html('div', { class: 'words' }, html('h2', {}, name), html('ul', {}, ...lines), more);
   return html('article', { class: 'card subject' }, words, html('div', { class: 'views' }, ...views));
 }

@@ -97,7 +97,7 @@ function changedObjects({ findings, baseline, candidate, pairs }) {
     const isUndone = String(pair.motion) !== String(pair.fit);
     const shown = own.filter((it) => !it.explained_by || it.explained_by === it.metric || (showsAsItIs && isUndone));
     const after = moved(candidate[pair.candidate], showsAsItIs ? pair.motion : pair.fit);
-    return { name, before: baseline[index], after, findings: shown };
+    return { name, before: baseline[index], after, findings: shown, folded: own.filter((it) => !shown.includes(it)) };
   });
 }
 

@@ -120,6 +120,8 @@ interface Subject {
   before?: Figure;
   after?: Figure;
   findings: Finding[];
+  /** The findings that follow from those. */
+  folded?: Finding[];
   /** The part to look at, if that is not all of it. */
   box?: Box;
 }

@@ -88,22 +88,25 @@ impl Edges {
 
     /// The median width along a seam, which passes over its corners, and a place that has it.
     fn width(&self, seam: &[Point], outward: f64) -> Option<(f64, Station)> {
-        let mut widths: Vec<_> =
-            stations(seam, SAMPLES).map(|station| (self.width_at(station, outward), station)).collect();
+        let places = stations(seam, SAMPLES);
+        let mut widths: Vec<_> = places.clone().filter_map(|it| Some((self.width_at(it, outward)?, it))).collect();
+        if widths.is_empty() {
+            widths.extend(places.map(|station| (0.0, station)));
+        }
         widths.sort_by(|a, b| a.0.total_cmp(&b.0));
         widths.get(widths.len() / 2).copied()
     }
 
-    /// Straight out from the seam. A fold has no allowance, and neither has the leg of a dart, which faces the other.
-    fn width_at(&self, station: Station, outward: f64) -> f64 {
+    /// Straight out from the seam. A fold has 0. `None` on the leg of a dart, which faces the other.
+    fn width_at(&self, station: Station, outward: f64) -> Option<f64> {
         let first_hit = |lines: &Segments, start: f64| {
             let [from, to] = [start, WIDEST_MM].map(|distance| station.point + station.left() * outward * distance);
             let mut first = f64::INFINITY;
             lines.crossings(Line::new(from, to), |hit| first = first.min(start + hit.along * (WIDEST_MM - start)));
             first
         };
-        let width = first_hit(&self.cut_line, -SLACK_MM);
-        if width < first_hit(&self.seam_line, SLACK_MM) { width.max(0.0) } else { 0.0 }
+        let (width, across) = (first_hit(&self.cut_line, -SLACK_MM), first_hit(&self.seam_line, SLACK_MM));
+        if width < across { Some(width.max(0.0)) } else { across.is_infinite().then_some(0.0) }
     }
 }
 
@@ -132,6 +135,17 @@ mod tests {
         let recorded = compare(&Allowance, &deep, &shallow).unwrap();
         assert_eq!(recorded.values(CHANGE), [-20.0, 0.0, 0.0, 0.0]);
         assert_eq!(recorded.words(CHANGE), ["hem allowance 30 → 10 mm"]);
+    }
+
+    #[test]
+    fn a_new_dart_does_not_take_a_seam_s_allowance() {
+        let cut_line = rectangle(-10.0, -10.0, 220.0, 520.0);
+        let corners = [(200., 0.), (110., 0.), (100., 300.), (90., 0.), (0., 0.), (0., 500.), (200., 500.), (200., 0.)];
+        let darted = scene(|piece| {
+            corners.windows(2).for_each(|ends| _ = piece.path(Role::SEAM, ends.iter().copied()));
+            piece.ring(Role::CUT_LINE, cut_line);
+        });
+        assert_eq!(compare(&Allowance, &sleeve(&cut_line), &darted).unwrap().values(CHANGE), [0.0; 4]);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use imvar_api::{
     Affine, Annotation, Comparison, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path,
     Result, Role,
 };
-use imvar_geometry::{Gap, Segments, hausdorff};
+use imvar_geometry::{Gap, Segments, hausdorff, stations};
 
 const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm")
     .means("The largest distance between the aligned seam lines, both ways");
@@ -57,7 +57,7 @@ fn deviation<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Result<Ann
     let mut annotation = out.record(pair, DEVIATION, gap.distance);
     if gap.distance > ACCURACY_MM {
         let way = way(&before, &after, gap);
-        let seam = seam_across(pair.baseline, gap).unwrap_or("edge");
+        let seam = seam_across(pair.baseline, &after, gap).unwrap_or("edge");
         annotation.phrase("seam line moved {} by up to {} mm at the {}", &[&way.name(), &Figure(gap.distance), &seam]);
         annotation
             .part(seam)
@@ -82,14 +82,20 @@ fn goes_both_ways(before: &Segments, after: &Segments, gap: Gap, way: Direction)
     places.any(|place| larger.distance(place) >= GOOD_PART * gap.distance && !larger.encloses(place))
 }
 
-/// The seam that a gap starts from. At a corner, that is the one which lies across the gap: the other only grew.
-fn seam_across<'s>(piece: Object<'s>, gap: Gap) -> Option<&'s str> {
+/// The seam that a gap starts from. At a corner, that is the one which has left its place or, if both have, the one
+/// across the gap. The other only grew or shrank.
+fn seam_across<'s>(piece: Object<'s>, after: &Segments, gap: Gap) -> Option<&'s str> {
     /// As near as two versions are aligned.
     const AT_A_CORNER_MM: f64 = 0.1;
+    /// Few, so that none is near the far end of a seam that pivots there.
+    const SAMPLES: usize = 3;
     let squareness = |seam: Path<'s>| {
         let ends = [seam.points().take(2).collect::<Vec<_>>(), seam.points().rev().take(2).collect()];
         let end = ends.into_iter().find(|end| end.len() == 2 && end[0].distance(gap.from) <= AT_A_CORNER_MM)?;
-        Some(((end[1] - end[0]).normalize().cross(gap.to - gap.from).abs(), seam.label()))
+        let points: Vec<_> = seam.points().collect();
+        let has_left = stations(&points, SAMPLES).all(|station| after.distance(station.point) > AT_A_CORNER_MM);
+        let across = (end[1] - end[0]).normalize().cross(gap.to - gap.from).abs();
+        Some((f64::from(has_left) * gap.distance + across, seam.label()))
     };
     let at_corner = piece.paths_of(Role::SEAM).filter_map(squareness).max_by(|a, b| a.0.total_cmp(&b.0));
     at_corner.map(|(_, label)| label).or_else(|| piece.seam_near(gap.from))

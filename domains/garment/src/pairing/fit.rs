@@ -100,17 +100,16 @@ impl Fit {
         if nearest.has_same_outline() || is_round {
             return nearest;
         }
+        let rest =
+            |guesses: &[Affine]| landmarks::best(before, after, first, guesses).map(|it| Self::of(before, after, it));
         // A piece that got longer may as well rest on its other end.
-        let shifted = |fit: &Self| fit.motion.then_translate(fit.closing);
-        let both_ends = |fit: &Self| {
-            [
-                fit.motion,
-                settle(&before.contour, &after.contour, shifted(fit), SAME_MARKS_MM + ASIDE * fit.outline, NOISE_MM),
-            ]
+        let other_end = |fit: Self| {
+            let shifted = fit.motion.then_translate(fit.closing);
+            settle(&before.contour, &after.contour, shifted, SAME_MARKS_MM + ASIDE * fit.outline, NOISE_MM)
         };
-        let guesses: Vec<_> = fits.iter().flat_map(both_ends).collect();
+        let resting = rest(&[nearest].iter().chain(&fits).map(|fit| fit.motion).collect::<Vec<_>>())
+            .and_then(|fit| rest(&[fit.motion, other_end(fit)]));
         // A change must not pass because some other way of laying the piece splits it into two small ones.
-        let resting = landmarks::best(before, after, first, &guesses).map(|motion| Self::of(before, after, motion));
         resting.filter(|fit| !fit.has_same_outline()).unwrap_or(nearest)
     }
 

@@ -19,6 +19,8 @@ const NEAR_GRAIN_RADIANS: f64 = 0.17;
 pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guesses: &[Affine]) -> Option<Affine> {
     /// Of the outline. Less may be one short seam that is as long as another by chance.
     const GOOD_PART: f64 = 0.15;
+    /// Of two ways that keep as much to within this, the earlier is taken, so that rounding does not choose.
+    const AS_GOOD_MM: f64 = 1.0;
     let rests = guesses.iter().copied().chain(on_like_seams(before, after, first));
     let rests =
         rests.map(|motion| (motion, coinciding(before, after, motion))).filter(|&(_, share)| share >= GOOD_PART);
@@ -29,7 +31,7 @@ pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guess
         share * before.contour.length() + LANDMARK_MM * landmarks(before, after, motion) - misfit(before, after, motion)
     };
     let scored = rests.chain(floating).map(|fit| (score(&fit), fit.0));
-    scored.reduce(|best, other| if other.0 > best.0 { other } else { best }).map(|(_, motion)| motion)
+    scored.reduce(|best, other| if other.0 > best.0 + AS_GOOD_MM { other } else { best }).map(|(_, motion)| motion)
 }
 
 fn on_like_seams(before: &Silhouette, after: &Silhouette, first: Affine) -> Vec<Affine> {
