@@ -82,7 +82,8 @@ fn text_of_no_piece_may_change_only_in_its_dates() {
 #[test]
 fn furniture_is_a_note_only_where_its_name_and_its_shape_agree() {
     let things = [
-        ("<g class='logo'><circle cx='900' cy='900' r='60' fill='red'/></g>", "pass"),
+        ("<g class='logo'><circle cx='900' cy='900' r='60' fill='red' stroke='none'/></g>", "pass"),
+        ("<g id='logo'><circle cx='900' cy='900' r='60' fill='red'/><circle cx='900' cy='900' r='70'/></g>", "review"),
         ("<g class='logo'><circle cx='900' cy='900' r='60'/></g>", "review"),
         ("<g id='scalebox'><rect y='900' width='100' height='50'/><text y='920'>10 cm</text></g>", "pass"),
         ("<g id='scalebox'><path d='M0 900h100v50z'/></g>", "review"),

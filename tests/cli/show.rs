@@ -4,7 +4,7 @@ use crate::support::{Folder, assert_says, sheet};
 
 const PATTERN: &str = "<path class='fabric' d='M0 0H300L320 500H0Z'/><path class='tick' d='M0 99h6M0 199h6'/>
     <text x='50' y='50'>Front &lt;b&gt; &amp; co</text><path class='guide' d='M0 900H700'/>
-    <circle class='logo' cx='900' cy='90' r='40' fill='red'/>";
+    <circle class='logo' cx='900' cy='90' r='40' fill='red' stroke='none'/>";
 
 fn classes_drawn(folder: &Folder) -> Vec<String> {
     let svg = std::fs::read_to_string(folder.path("shown.svg")).unwrap();

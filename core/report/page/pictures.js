@@ -49,7 +49,9 @@ function changedRest({ findings, baseline, leftovers, rest }) {
   return findings.flatMap((finding) => {
     const { motion, box: own } = rest[finding.leftover ?? -1] ?? {};
     if (!own) return [];
-    const margin = Math.max(sizeOf(own) / 5, 30);
+    // A line of text has only a place, which means nothing without what is around it.
+    const isPlace = own[0] === own[2] && own[1] === own[3];
+    const margin = isPlace ? sizeOf(boundsOf(baseline)) / 2 : Math.max(sizeOf(own) / 5, 30);
     /** @type {Box} */
     const box = [own[0] - margin, own[1] - margin, own[2] + margin, own[3] + margin];
     /** @type {(path: Figure['paths'][number]) => boolean} */

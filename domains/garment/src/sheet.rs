@@ -11,6 +11,7 @@ use crate::aama;
 use crate::conventions::Conventions;
 use crate::finder::mending::Mending;
 use crate::finder::recognise;
+use crate::piece::cutting;
 use crate::rest::{Kind, Rest};
 
 pub(crate) type Stroke = imvar_drawing::Stroke<Pen>;
@@ -152,7 +153,10 @@ impl<'d> Sheet<'d> {
             let is_header = drawing.format == Format::Dxf && aama::is_header(&label.text);
             match meanings[group].aside {
                 _ if is_header || conventions.ignores_text(&label.text) => rest.add_text(label, true),
-                Some((kind, figure)) => rest.add_text(label, kind == Kind::Ignored || furniture.contains(&figure)),
+                Some((kind, figure)) => {
+                    let is_caption = furniture.contains(&figure) && !cutting::is_instruction(&label.text);
+                    rest.add_text(label, kind == Kind::Ignored || is_caption);
+                }
                 None => labels.push(label),
             }
         }

@@ -106,7 +106,9 @@ impl Edges {
             first
         };
         let (width, across) = (first_hit(&self.cut_line, -SLACK_MM), first_hit(&self.seam_line, SLACK_MM));
-        if width < across { Some(width.max(0.0)) } else { across.is_infinite().then_some(0.0) }
+        // From a dart's leg, the way may also lead out of its mouth, to a cut line that belongs to another seam.
+        let is_own = || self.seam_line.distance(station.point + station.left() * outward * width) >= width / 2.0;
+        if width < across { is_own().then_some(width.max(0.0)) } else { across.is_infinite().then_some(0.0) }
     }
 }
 

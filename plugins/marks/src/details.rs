@@ -38,7 +38,9 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
     /// What a dot counts for, which has no length and yet shows.
     const DOT_MM: f64 = 2.0;
     let segments = |piece, motion| Segments::of_all(symbols(piece).iter().map(|stroke| stroke.moved(motion)));
-    let gap = hausdorff(&segments(pair.baseline, Affine::IDENTITY), &segments(pair.candidate, pair.fit()), ACCURACY_MM);
+    let measure =
+        || hausdorff(&segments(pair.baseline, Affine::IDENTITY), &segments(pair.candidate, pair.fit()), ACCURACY_MM);
+    let gap = if has_same_points(pair) { None } else { measure() };
 
     let ink = |piece: Object| {
         let lines =
@@ -61,6 +63,16 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
         return;
     }
     CAUSES.iter().for_each(|cause| _ = annotation.explained_by(cause));
+}
+
+/// Most symbols are drawn just as they were, which is far quicker to see than their distance.
+fn has_same_points(pair: Pair) -> bool {
+    let [before, after] = [pair.baseline, pair.candidate].map(symbols);
+    let are_near = |(was, is): (&Path, &Path)| {
+        was.points().len() == is.points().len()
+            && was.points().zip(is.moved(pair.fit())).all(|(a, b)| a.distance(b) <= ACCURACY_MM)
+    };
+    before.len() == after.len() && before.iter().zip(&after).all(are_near)
 }
 
 fn symbols(piece: Object<'_>) -> Vec<Path<'_>> {

@@ -44,7 +44,8 @@ pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], 
 /// Gives a piece the strokes that are its grainlines and fold marks, with their arrowheads.
 pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setting) {
     let is_small = |stroke: &Stroke| stroke.size() <= setting.sizes.figure();
-    let could_be_head = |it: &Stroke| it.pen.tip.is_some() || (is_small(it) && it.pen.claim.is_none());
+    let could_be_head =
+        |it: &Stroke| it.pen.tip.is_some() || (it.points.len() > 2 && is_small(it) && it.pen.claim.is_none());
     let mut heads = Boxes::default();
     strokes
         .iter()

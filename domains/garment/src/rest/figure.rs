@@ -67,7 +67,18 @@ impl<'s> Figure<'s> {
     pub(super) fn is_same(&self, other: &Self, motion: Affine) -> bool {
         self.digest == other.digest
             && self.lines.is_empty() == other.lines.is_empty()
-            && self.gap(other, motion).is_none_or(|gap| gap.distance <= self.tolerance())
+            && (self.has_points_of(other, motion)
+                || self.gap(other, motion).is_none_or(|gap| gap.distance <= self.tolerance()))
+    }
+
+    /// Most figures are drawn just as they were, which is far quicker to see than their distance.
+    fn has_points_of(&self, other: &Self, motion: Affine) -> bool {
+        let reach = self.tolerance().powi(2);
+        let are_near = |own: &Vec<Point>, other: &Vec<Point>| {
+            own.len() == other.len() && own.iter().zip(other).all(|(&a, &b)| a.distance_squared(motion * b) <= reach)
+        };
+        self.lines.len() == other.lines.len()
+            && self.lines.iter().zip(&other.lines).all(|(own, other)| are_near(own, other))
     }
 
     /// A turn and a shift that lay another figure on this one, once that is scaled.

@@ -8,12 +8,12 @@ mod texts;
 use std::collections::HashSet;
 
 use imvar_api::{Comparison, Leftover, Role, SceneBuilder, piece as keys};
-use imvar_drawing::Unread;
+use imvar_drawing::{Ink, Unread};
 use imvar_engine::RestChange;
 use imvar_geometry::Boxes;
 
 use crate::finder::recognise;
-use crate::sheet::{Label, Stroke};
+use crate::sheet::{Label, Purpose, Stroke};
 
 pub(crate) fn compare(comparison: &Comparison) -> Vec<RestChange> {
     if comparison.baseline().leftovers().len() + comparison.candidate().leftovers().len() == 0 {
@@ -75,8 +75,18 @@ impl Kind {
         let mut rings = strokes.iter().filter(|stroke| stroke.is_ring()).map(recognise::rectangle).peekable();
         match self {
             Self::Ignored => true,
-            // A bare outline or two may be where a logo is to be sewn.
-            Self::Logo => strokes.len() > 2 || strokes.iter().any(|stroke| stroke.pen.is_filled),
+            Self::Logo => {
+                /// A few outlines may be a patch that is called "logo", or the place where one is sewn.
+                const FEWEST_OUTLINES: usize = 6;
+                let is_for_sewing = |it: &Stroke| {
+                    it.pen.has_arrows
+                        || matches!(it.pen.ink, Ink::Dashed(_))
+                        || it.pen.said() != Some(Purpose::Aside(self))
+                };
+                let is_a_picture =
+                    strokes.len() >= FEWEST_OUTLINES || strokes.iter().all(|it| it.pen.ink == Ink::FillOnly);
+                is_a_picture && !strokes.iter().any(is_for_sewing)
+            }
             Self::TestSquare | Self::Frame => rings.peek().is_some() && rings.all(|shape| shape.is_some()),
             _ => false,
         }

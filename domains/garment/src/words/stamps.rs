@@ -1,10 +1,17 @@
 //! Dates, times and versions. What could as well be a size or a scale is none of them.
 
-const MONTHS: &str = "january february march april may june july august september october november december \
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+static MONTHS: Names = LazyLock::new(|| with_abbreviations(MONTH_NAMES));
+static DAYS: Names = LazyLock::new(|| with_abbreviations(DAY_NAMES));
+type Names = LazyLock<HashSet<&'static str>>;
+
+const MONTH_NAMES: &str = "january february march april may june july august september october november december \
     januar februar märz mai juni juli oktober dezember janvier février mars avril juin juillet août septembre octobre \
     novembre décembre enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre \
     gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre januari februari maart mei augustus";
-const DAYS: &str = "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag \
+const DAY_NAMES: &str = "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag \
     freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes \
     sábado domingo";
 /// After one of these, a number is a version.
@@ -30,7 +37,7 @@ pub(super) fn remove(line: &str) -> String {
 
     let is_announced = indices().any(|index| DATE_WORDS.contains(&bare(index)));
     let month =
-        indices().find(|&index| is_named(bare(index), MONTHS) && (index + 1..index + 4).any(|it| is_year(bare(it))));
+        indices().find(|&index| MONTHS.contains(bare(index)) && (index + 1..index + 4).any(|it| is_year(bare(it))));
     let is_dated = is_announced || month.is_some() || indices().any(|index| is_date(bare(index), false));
     let is_stamp = |index: usize| {
         let (word, before) = (bare(index), bare(index.wrapping_sub(1)));
@@ -43,15 +50,15 @@ pub(super) fn remove(line: &str) -> String {
             || is_date(word, is_announced)
             || is_time(word, is_dated || is_half_of_day(bare(index + 1)))
             || (is_half_of_day(word) && is_time(before, true))
-            || (is_dated && is_named(word, DAYS))
+            || (is_dated && DAYS.contains(word))
             || is_version(word, VERSION_WORDS.contains(&before))
     };
     indices().filter(|&index| !is_stamp(index)).map(|index| words[index]).collect::<Vec<_>>().join(" ")
 }
 
-/// In full, or by its first three or four letters.
-fn is_named(word: &str, names: &str) -> bool {
-    names.split(' ').any(|name| name == word || ((3..=4).contains(&word.len()) && name.starts_with(word)))
+/// Each in full, and by its first three and four letters.
+fn with_abbreviations(names: &str) -> HashSet<&str> {
+    names.split(' ').flat_map(|name| [name.get(..3), name.get(..4), Some(name)]).flatten().collect()
 }
 
 fn is_year(word: &str) -> bool {
@@ -65,7 +72,7 @@ fn is_day(word: &str) -> bool {
 
 fn is_date(word: &str, is_announced: bool) -> bool {
     let date = word.split_once('t').filter(|(_, time)| is_time(time, true)).map_or(word, |(date, _)| date);
-    let is_part = |part: &str| is_day(part) || is_named(part, MONTHS);
+    let is_part = |part: &str| is_day(part) || MONTHS.contains(part);
     match date.split(['-', '.', '/']).collect::<Vec<_>>()[..] {
         [year, a, b] | [a, b, year] if is_year(year) => is_part(a) && is_part(b),
         [a, b, year] => is_announced && is_part(a) && is_part(b) && year.len() == 2 && year.parse::<u32>().is_ok(),

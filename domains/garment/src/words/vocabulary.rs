@@ -1,5 +1,8 @@
 //! The words of the cutting table, in the languages that patterns are most often sold in.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 /// What every word for "cut" becomes.
 pub(crate) const CUT: &str = "cut";
 const CUTS: [&str; 15] = [
@@ -81,7 +84,9 @@ pub(super) fn sign(character: char) -> Option<&'static str> {
 }
 
 pub(super) fn instructs(word: &str) -> bool {
-    word == CUT || MATERIALS.contains(&word) || is_in(INSTRUCTIONS, word) || word.contains(INSTRUCTING_CHARACTERS)
+    static KNOWN: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| INSTRUCTIONS.split(' ').chain(MATERIALS).chain([CUT]).collect());
+    KNOWN.contains(word) || (!word.is_ascii() && word.contains(INSTRUCTING_CHARACTERS))
 }
 
 /// Whether a word before a colon says what follows, as in `Size:M`.
@@ -99,13 +104,10 @@ pub(super) fn is_filler(word: &str) -> bool {
 
 /// Whether a word of a line says which side or size a piece is. A single letter does only as a capital.
 pub(super) fn tells_apart(word: &str, line: &str) -> bool {
+    static KNOWN: LazyLock<HashSet<&str>> = LazyLock::new(|| SIDES.split(' ').collect());
     let is_capital = || line.split(|it: char| !it.is_alphabetic() && it != '\'').any(|it| it == word.to_uppercase());
-    is_in(SIDES, word)
+    KNOWN.contains(word)
         || word.contains(['左', '右'])
         || SIZES.contains(&word)
         || (["s", "m", "l", "r"].contains(&word) && is_capital())
-}
-
-fn is_in(words: &str, word: &str) -> bool {
-    words.split(' ').any(|known| known == word)
 }
