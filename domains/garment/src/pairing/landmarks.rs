@@ -19,7 +19,7 @@ const NEAR_GRAIN_RADIANS: f64 = 0.17;
 pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guesses: &[Affine]) -> Option<Affine> {
     /// Of the outline. Less may be one short seam that is as long as another by chance.
     const GOOD_PART: f64 = 0.15;
-    /// Of two ways that keep as much to within this, the earlier is taken, so that rounding does not choose.
+    /// Of two ways that keep as much to within this, the one that moves less is taken, so that rounding does not choose.
     const AS_GOOD_MM: f64 = 1.0;
     let rests = guesses.iter().copied().chain(on_like_seams(before, after, first));
     let rests =
@@ -30,7 +30,12 @@ pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guess
     let score = |&(motion, share): &(Affine, f64)| {
         share * before.contour.length() + LANDMARK_MM * landmarks(before, after, motion) - misfit(before, after, motion)
     };
-    let scored = rests.chain(floating).map(|fit| (score(&fit), fit.0));
+    // A wider rectangle rests as well on either side. The side that stayed on the sheet is the same for every body.
+    let mut fits: Vec<_> = rests.chain(floating).collect();
+    let travel =
+        |motion: Affine| after.probes().iter().map(|it| it.point.distance(motion * it.point)).fold(0.0, f64::max);
+    fits.sort_by_cached_key(|&(motion, _)| travel(motion).round() as u64);
+    let scored = fits.into_iter().map(|fit| (score(&fit), fit.0));
     scored.reduce(|best, other| if other.0 > best.0 + AS_GOOD_MM { other } else { best }).map(|(_, motion)| motion)
 }
 
