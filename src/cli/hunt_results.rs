@@ -104,7 +104,7 @@ impl HuntResults<'_> {
             let mut drawn = drawn.lock().unwrap_or_else(PoisonError::into_inner);
             drawn.remove(&case.name).ok_or_else(|| "Nothing was drawn.".to_owned())
         };
-        let page = html::write(&folder, &Report::new(cases, None, &HashMap::new()), versions);
+        let page = html::write(&folder, &Report::of_faults(cases), versions);
         page.map(Some).with_context(|| unwritable(&folder))
     }
 }

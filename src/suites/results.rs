@@ -26,9 +26,11 @@ impl RunResults {
     pub fn last(suite: &Suite, bands: Option<&Bands>) -> anyhow::Result<Self> {
         let Cases { stored, unreadable, .. } = suite.cases()?;
         let (cases, others): (Vec<_>, Vec<_>) = stored.into_iter().partition(StoredCase::in_last_run);
-        ensure!(!cases.is_empty(), "there are no results yet. Next: imvar run");
+        let unfinished = suite.unfinished(&others)?;
+        ensure!(cases.len() + unfinished > 0, "there are no results yet. Next: imvar run");
         let judged = cases.iter().filter_map(StoredCase::outcome).map(|outcome| outcome.case.clone());
-        let report = report(suite, judged.chain(unreadable).collect(), bands, &cases).leaving_out(others.len());
+        let report = report(suite, judged.chain(unreadable).collect(), bands, &cases);
+        let report = report.leaving_out(others.len() - unfinished).with_unfinished(unfinished);
         let finder = CauseFinder::among(suite, &cases);
         Ok(Self { report: report.with_causes(|group| finder.cause(group)), trace_problems: Vec::new(), cases })
     }
@@ -76,6 +78,7 @@ pub(super) fn report(suite: &Suite, judged: Vec<Case>, bands: Option<&Bands>, ca
     };
     let inputs: Vec<_> = cases.iter().map(read).collect();
     Report::new(judged, bands, &cases.iter().map(StoredCase::name).zip(&inputs).collect::<HashMap<_, _>>())
+        .with_standings(super::review::standings(cases))
 }
 
 /// Reads the two images that an outcome is about.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use imvar_engine::{Profile, Versions};
 use imvar_report::Report;
 use imvar_report::html::{self, Decision, ReviewStore, Shown, Standing};
-use imvar_suite::{Action, Outcome, Signature, StoredCase, Suite};
+use imvar_suite::{Action, Error, Signature, StoredCase, Suite};
 
 use super::results::{self, RunResults};
 
@@ -28,12 +28,13 @@ impl ReviewStore for Review<'_> {
     fn results(&self) -> Result<(Report, HashMap<String, Standing>), String> {
         let RunResults { report, cases, .. } =
             RunResults::last(self.suite, self.profile.bands()).map_err(|error| error.to_string())?;
-        Ok((report, cases.iter().filter_map(|case| Some((case.name().to_owned(), standing(case)?))).collect()))
+        Ok((report, standings(&cases)))
     }
 
     fn versions(&self, shown: &Shown) -> Result<Versions, String> {
         let case = self.suite.case(&shown.name).map_err(|error| error.to_string())?;
-        results::versions(self.suite, self.profile, unchanged(&case, shown)?)
+        let outcome = case.outcome().filter(|_| has_result(&case, shown)).ok_or_else(|| outdated(shown))?;
+        results::versions(self.suite, self.profile, outcome)
     }
 
     fn decide(&self, Decision { action, cases, comment }: &Decision) -> Result<(), String> {
@@ -44,26 +45,20 @@ impl ReviewStore for Review<'_> {
         };
         let stored = self.suite.cases().map_err(|error| error.to_string())?.stored;
         let by_name: HashMap<_, _> = stored.iter().map(|case| (case.name(), case)).collect();
-        let mut seen = Vec::new();
-        for shown in cases {
-            let case = by_name.get(shown.name.as_str()).ok_or_else(|| outdated(shown))?;
-            unchanged(case, shown)?;
-            if let Some(earlier) = case.decision().filter(|_| action != Action::Undo) {
-                return Err(format!("{} has decided on {} since it was shown.", earlier.by, shown.name));
-            }
-            seen.extend(case.shown());
-        }
+        let candidate = |shown: &Shown| by_name.get(shown.name.as_str())?.shown();
+        let seen = cases.iter().map(|it| candidate(it).ok_or_else(|| outdated(it))).collect::<Result<Vec<_>, _>>()?;
+
+        let shown: HashMap<_, _> = cases.iter().map(|shown| (shown.name.as_str(), shown)).collect();
+        let check = |case: &StoredCase| is_as_shown(action, case, shown[case.name()]).map_err(Error::Refused);
         let why = Some(comment.trim().to_owned()).filter(|why| !why.is_empty());
-        let decided = self.suite.decide(action, &seen, &Signature { by: self.by.clone(), why });
+        let decided = self.suite.decide_if(action, &seen, &Signature { by: self.by.clone(), why }, check);
         decided.map(drop).map_err(|error| error.to_string())
     }
 }
 
-/// What a person judges is the step from one image to another, so a result is the same only if both are.
-fn version(case: &StoredCase) -> Option<String> {
-    let baseline = case.outcome()?.baseline.as_ref().map(ToString::to_string).unwrap_or_default();
-    let pair = format!("{baseline} {}", case.shown()?.candidate);
-    Some(Standing::version_of(&pair))
+/// How each case stands that a person can decide on, by its name.
+pub(super) fn standings(cases: &[StoredCase]) -> HashMap<String, Standing> {
+    cases.iter().filter_map(|case| Some((case.name().to_owned(), standing(case)?))).collect()
 }
 
 fn standing(case: &StoredCase) -> Option<Standing> {
@@ -77,8 +72,31 @@ fn standing(case: &StoredCase) -> Option<Standing> {
     Some(Standing { version: version(case)?, action, remark: remark.unwrap_or_default() })
 }
 
-fn unchanged<'c>(case: &'c StoredCase, shown: &Shown) -> Result<&'c Outcome, String> {
-    case.outcome().filter(|_| version(case).as_ref() == Some(&shown.version)).ok_or_else(|| outdated(shown))
+/// What a person judges is the step from one image to another, so a result is the same only if both are.
+fn result(case: &StoredCase) -> Option<String> {
+    let baseline = case.outcome()?.baseline.as_ref().map(ToString::to_string).unwrap_or_default();
+    Some(Standing::version_of(&format!("{baseline} {}", case.shown()?.candidate)))
+}
+
+/// The result, and the place in the history of the decision that stands on it or else of the next one. So the version
+/// with which a decision was made undoes that decision, and no other.
+fn version(case: &StoredCase) -> Option<String> {
+    let (history, decision) = (case.history(), case.decision());
+    let place = history.iter().position(|entry| decision.is_some_and(|it| std::ptr::eq(entry, it)));
+    Some(format!("{}~{}", result(case)?, place.unwrap_or(history.len())))
+}
+
+fn has_result(case: &StoredCase, shown: &Shown) -> bool {
+    result(case).as_deref() == shown.version.split('~').next()
+}
+
+fn is_as_shown(action: Action, case: &StoredCase, shown: &Shown) -> Result<(), String> {
+    let undoes_it = action == Action::Undo && version(case).as_ref() == Some(&shown.version);
+    match case.decision() {
+        _ if !has_result(case, shown) => Err(outdated(shown)),
+        Some(other) if !undoes_it => Err(format!("{} has decided on {} since it was shown.", other.by, shown.name)),
+        _ => Ok(()),
+    }
 }
 
 fn outdated(shown: &Shown) -> String {

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { Folder, launch, open, shopWithThreeEdits } from './support.js';
+import { Folder, heading, launch, open, shopWithThreeEdits } from './support.js';
 
 let browser, shop;
 before(async () => ([browser, shop] = [await launch(), shopWithThreeEdits()]));
@@ -10,7 +10,6 @@ after(async () => (await browser.close(), shop.remove()));
 
 const fromDisk = (hash = '') => open(browser, shop.url('report/index.html') + hash);
 const card = (page, words) => page.locator('.group', { hasText: words });
-const heading = (page, name) => page.getByRole('heading', { name }).waitFor();
 
 test('three edits are three groups, each with its picture, and nothing is asked of a network', async () => {
   const page = await fromDisk();
@@ -90,7 +89,7 @@ test('a group is accepted, taken back and accepted again, and the next run agree
   const accept = async () => {
     await collar.getByRole('textbox').fill('Longer points');
     await collar.getByRole('button', { name: 'Accept 150' }).click();
-    await collar.getByText('by tailor: Longer points').waitFor();
+    await collar.getByText('150 cases accepted by tailor: Longer points').waitFor();
   };
 
   await accept();

@@ -1,20 +1,29 @@
-// Runs the binary that IMVAR names, and the Chromium that CHROMIUM names or PATH has.
+// Runs the binary that IMVAR names, and the browsers that CHROMIUM and FIREFOX name or PATH has.
 
+import assert from 'node:assert/strict';
 import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
-import { chromium } from 'playwright-core';
+import { chromium, firefox } from 'playwright-core';
 
 const BINARY = resolve(process.env.IMVAR ?? join(import.meta.dirname, '../../target/release/imvar'));
 
+const onPath = (program) => execFileSync('which', [program], { encoding: 'utf8' }).trim();
+
 export function launch() {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath('chromium') });
 }
+
+/** Playwright is held at a version that sends no command which Debian's Firefox lacks. */
+export function launchFirefox() {
+  return firefox.launch({ channel: 'moz-firefox', executablePath: process.env.FIREFOX ?? onPath('firefox-esr') });
+}
+
+export const PHONE = { viewport: { width: 390, height: 780 }, hasTouch: true, isMobile: true };
 
 /** A temporary folder to run imvar in. */
 export class Folder {
@@ -28,7 +37,12 @@ export class Folder {
     return JSON.parse(this.imvar(...words, '--format', 'json').stdout);
   }
 
+  start(...words) {
+    return spawn(BINARY, words, { cwd: this.path });
+  }
+
   write(file, text) {
+    mkdirSync(dirname(join(this.path, file)), { recursive: true });
     writeFileSync(join(this.path, file), text);
   }
 
@@ -43,8 +57,8 @@ export class Folder {
   }
 
   /** Starts `imvar review`, and returns its address and the means to end it. */
-  async review() {
-    const server = spawn(BINARY, ['review', '--by', 'tailor'], { cwd: this.path });
+  async review(by = 'tailor') {
+    const server = this.start('review', '--by', by);
     const [url] = await once(createInterface(server.stdout), 'line');
     return { url, end: () => server.kill() };
   }
@@ -55,17 +69,57 @@ export class Folder {
 }
 
 /** Opens a page, and keeps in `page.trouble` each of its errors and each request that leaves its own folder. */
-export async function open(browser, url, options = {}) {
+export async function open(browser, url, { before, ...options } = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   page.setDefaultTimeout(20_000);
   page.trouble = [];
   page.on('pageerror', (error) => page.trouble.push(error.message));
   page.on('console', (message) => message.type() === 'error' && page.trouble.push(message.text()));
-  page.on('request', (request) => request.url().startsWith(new URL('.', url).href) || page.trouble.push(request.url()));
+  page.on(
+    'request',
+    (request) =>
+      [new URL('.', url).href, 'data:'].some((start) => request.url().startsWith(start)) ||
+      page.trouble.push(request.url()),
+  );
+  await before?.(page);
   await page.goto(url);
   await page.locator('h1').waitFor();
   return page;
 }
+
+/** A page for one test. It is closed after it, and must not have had an error that `isExpected` does not allow. */
+export async function visit(context, browser, url, { isExpected = () => false, ...options } = {}) {
+  const page = await open(browser, url, options);
+  context.after(async () => {
+    await page.context().close();
+    assert.deepEqual(
+      page.trouble.filter((trouble) => !isExpected(trouble)),
+      [],
+    );
+  });
+  return page;
+}
+
+/** A folder for one test. */
+export function scratch(context, folder = new Folder()) {
+  context.after(() => folder.remove());
+  return folder;
+}
+
+export const heading = (page, name) => page.getByRole('heading', { name }).waitFor();
+
+/** How large a picture draws its scene, and where. */
+export const viewOf = (picture) =>
+  picture.locator('.world').evaluate((world) => ['a', 'e', 'f'].map((key) => world.getCTM()[key]));
+
+export function assertSameView(view, other) {
+  assert.ok(Math.abs(view[0] / other[0] - 1) < 1e-3, `the scales are ${view[0]} and ${other[0]}`);
+  assert.ok(Math.hypot(view[1] - other[1], view[2] - other[2]) < 1, `the views are ${view} and ${other}`);
+}
+
+/** Waits for the frame in which all that has been put on the page is drawn. */
+export const drawn = (page) =>
+  page.evaluate(() => new Promise((done) => globalThis.requestAnimationFrame(() => setTimeout(done))));
 
 /** The example shop after three edits that have nothing to do with each other, with its report in `report`. */
 export function shopWithThreeEdits() {

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -92,6 +93,48 @@ fn a_decision_on_what_has_changed_since_is_refused_whole() {
     shop.imvar("reject panel/ben --by cutter").success();
     assert!(review.decide("accept", &shown).1.contains("cutter has decided on panel/ben"));
     assert_eq!(shop.states(), ["review", "rejected", "review"]);
+}
+
+#[test]
+fn an_undo_takes_back_the_decision_that_was_seen_and_no_other() {
+    let shop = Workshop::accepted();
+    widened(&shop, "10");
+    let review = Review::start(&shop);
+    let undecided = review.flagged();
+    assert_eq!(review.decide("accept", &undecided).0, 200);
+    assert_eq!(review.decide("undo", &undecided).0, 200);
+    assert_eq!(review.decide("accept", &undecided).0, 200);
+
+    let accepted = review.flagged();
+    shop.imvar("undo panel/ben --by cutter").success();
+    shop.imvar("reject panel/ben --by cutter").success();
+    for stale in [&undecided, &accepted] {
+        assert_eq!(review.decide("undo", stale).0, 409);
+    }
+    assert_eq!(shop.states(), ["accepted", "rejected", "accepted"]);
+}
+
+#[test]
+fn no_connection_waits_for_another() {
+    let shop = Workshop::accepted();
+    widened(&shop, "10");
+    let review = Review::start(&shop);
+    let Review { host, token, .. } = &review;
+    let send = |request: &str| {
+        let mut stream = TcpStream::connect(host).expect("the server listens");
+        // Only so that a server which hangs fails the test.
+        stream.set_read_timeout(Some(Duration::from_secs(60))).expect("a timeout");
+        stream.write_all(request.as_bytes()).expect("it is sent");
+        stream
+    };
+    let head = |request: &str| format!("{request} HTTP/1.1\r\nHost: {host}\r\nOrigin: http://{host}\r\n");
+    let _stalled = send(&format!("{}Content-Length: 100000\r\n\r\n{{", head(&format!("POST /{token}/decide"))));
+    let kept_alive: Vec<_> = (0..24).map(|_| send(&format!("{}\r\n", head(&format!("GET /{token}/"))))).collect();
+    for stream in &kept_alive {
+        assert_eq!(BufReader::new(stream).lines().next().expect("a line").expect("an answer"), "HTTP/1.1 200 OK");
+    }
+    assert_eq!(review.decide("accept", &json!("no cases")).0, 400);
+    assert_eq!(review.decide("accept", &review.flagged()).0, 200);
 }
 
 #[test]

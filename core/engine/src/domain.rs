@@ -3,7 +3,7 @@ use std::path::Path;
 
 use imvar_api::{Comparison, Grid, Match, Scene, Setting, Settings, Space};
 
-use crate::RestChange;
+use crate::{RestChange, Underlay};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -44,6 +44,11 @@ pub trait Reader: Send + Sync {
     /// Reads an image as shades of grey, to draw its objects on.
     fn backdrop(&self, _path: &Path) -> Option<Backdrop> {
         None
+    }
+
+    /// The [`backdrop`](Self::backdrop), with all else that a page says of an image.
+    fn underlay(&self, path: &Path) -> Underlay {
+        Underlay { backdrop: self.backdrop(path), ..Underlay::default() }
     }
 
     /// Puts a baseline and a candidate in the same terms, such as one grid or one spelling of names, before they are

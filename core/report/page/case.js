@@ -7,39 +7,59 @@ let mode = 'Overlay';
 /** @param {Row} row */
 async function casePage(row) {
   const detail = await detailOf(row);
-  const subjects = subjectsOf(detail);
-  const hasCard = new Set(subjects.flatMap((subject) => subject.findings));
-  const ofSheet = detail.findings.filter((it) => it.object === null && !it.explained_by && !hasCard.has(it));
+  const { error, map, scan } = detail;
   const sides = /** @type {const} */ (['baseline', 'candidate']).filter((side) => detail[side].length > 0);
+  const failure =
+    error !== null && (row.verdict === 'error' ? html('pre', { class: 'card failed' }, error) : undrawn(error));
+  const ofWhole = detail.findings.filter((finding) => finding.object === null);
+  /** @type {Child[]} */
+  let content = [findingList(detail.findings)];
+  if (map) content = [findingList(ofWhole), ...mapCards(map)];
+  else if (scan) content = [findingList(ofWhole), ...(await scanCards({ ...detail, scan }))];
+  else if (mode === 'Step by step' && sides.length === 2) content = [stepper(detail)];
+  else if (sides.length > 0) content = sheetCards(row, detail, sides);
   document.title = `imvar: ${row.name}`;
-  if (mode === 'Step by step' && sides.length === 2) return [caseHeader(row, true), stepper(detail)];
-  const showsSheet = mode === 'Whole sheet' || subjects.length === 0 || row.verdict === 'new';
+  return [caseHeader(row, sides.length, error === null), failure, ...content];
+}
 
-  const cards = html('div');
-  const more = paged(cards, mode === 'Whole sheet' || sides.length === 0 ? [] : subjects, 10, subjectCard);
-  const listed =
-    cards.childElementCount > 0 || detail.scan ? ofSheet : detail.findings.filter((finding) => !finding.explained_by);
+/** @param {Finding[]} findings */
+function findingList(findings) {
   /** @type {(finding: Finding) => HTMLElement} */
-  const line = ({ object, message }) => html('li', {}, object && html('b', {}, `${object}: `), message);
+  const line = ({ object, message, severity }) =>
+    html('li', {}, severity === 'note' && 'Note: ', object && html('b', {}, `${object}: `), message);
+  const listed = findings.filter((finding) => !finding.explained_by);
+  return listed.length > 0 && paged('of-sheet', html('ul', { class: 'card of-sheet' }), listed, 200, line);
+}
+
+/**
+ * @param {Row} row
+ * @param {Detail} detail
+ * @param {('baseline' | 'candidate')[]} sides
+ */
+function sheetCards(row, detail, sides) {
+  const all = subjectsOf(detail);
+  const subjects = mode === 'Whole sheet' ? [] : all;
+  const hasCard = new Set(subjects.flatMap((subject) => [...subject.findings, ...(subject.folded ?? [])]));
+  const showsSheet = subjects.length === 0 || row.verdict === 'new';
+  const linked = subjects.findIndex(({ id }) => id === address.get('piece'));
   return [
-    caseHeader(row, sides.length > 0),
-    detail.error !== null && html('pre', { class: 'card failed' }, detail.error),
-    listed.length > 0 && html('ul', { class: 'card of-sheet' }, ...listed.map(line)),
-    ...(detail.map ? mapCards(detail.map) : []),
-    detail.scan !== undefined && scanCard(detail.scan, detail.findings),
+    noticeIfAbsent(
+      'piece',
+      all.map(({ id }) => id),
+    ),
+    findingList(detail.findings.filter((finding) => !hasCard.has(finding))),
     showsSheet &&
-      sides.length > 0 &&
-      html('div', { class: 'card views sheets' }, ...sides.map((it) => sheetViewer(detail, it))),
-    cards,
-    more,
+      html('div', { id: 'sheets', class: 'card' }, withLegend('sheets', ...sides.map((it) => sheetViewer(detail, it)))),
+    paged('subjects', html('div'), subjects, 10, subjectCard, linked),
   ];
 }
 
 /**
  * @param {Row} row
- * @param {boolean} hasPictures
+ * @param {number} sheets How many versions there are to draw as sheets.
+ * @param {boolean} isDrawn
  */
-function caseHeader(row, hasPictures) {
+function caseHeader(row, sheets, isDrawn) {
   const matching = matchingRows().filter((it) => it.key);
   const order = matching.includes(row) ? matching : results.flagged;
   const place = order.indexOf(row);
@@ -50,10 +70,12 @@ function caseHeader(row, hasPictures) {
   const modes = MODES.map((name, index) => {
     const click = () => {
       mode = name;
+      keepInAddress({ mode: index > 0 ? name : null });
       render();
     };
     const attributes = { id: `mode-${index}`, 'aria-pressed': String(name === mode), 'data-key': index + 1, click };
-    return html('button', attributes, name, keyHint(String(index + 1)));
+    const needsBoth = name === 'Side by side' || name === 'Step by step';
+    return (sheets === 2 || !needsBoth) && html('button', attributes, name, keyHint(String(index + 1)));
   });
   const group = results.groups.find(({ id }) => id === row.group);
   return html(
@@ -66,7 +88,8 @@ function caseHeader(row, hasPictures) {
       link('Previous', 'k', hrefOf(order[place - 1])),
       link('Next', 'j', hrefOf(order[place + 1])),
       html('span', { class: 'quiet' }, `${figure(place + 1)} of ${figure(order.length)}`),
-      decisionBar([row], 'case', true),
+      decisionBar({ id: row.key ?? '', cases: [row], isDrawn: Promise.resolve(isDrawn) }),
+      takeBackButton(),
     ),
     html(
       'h1',
@@ -79,44 +102,32 @@ function caseHeader(row, hasPictures) {
     ),
     group && html('p', { class: 'quiet' }, `In the group: ${group.summary}`),
     group && causeLine(group),
-    hasPictures && html('div', { class: 'bar' }, ...modes, legend()),
-  );
-}
-
-/** @param {string} key */
-function keyHint(key) {
-  return html('kbd', { 'aria-hidden': 'true' }, key);
-}
-
-function legend() {
-  /** @type {(word: string, sample: SVGElement) => HTMLElement} */
-  const entry = (word, sample) => html('span', {}, svg('svg', { class: 'world', viewBox: '0 0 30 12' }, sample), word);
-  /** @type {(side: string) => SVGElement} */
-  const line = (side) => svg('g', { class: side }, svg('path', { class: 'outline', d: 'M0 6H30' }));
-  const fill = svg('path', { class: 'between', d: 'M0 0H30V12H0Z' });
-  return html(
-    'div',
-    { class: 'legend' },
-    entry('baseline', line('baseline')),
-    entry('candidate', line('candidate')),
-    entry('difference', fill),
+    ...ageLines([row]),
+    sheets > 0 && html('div', { class: 'bar' }, ...modes),
   );
 }
 
 /** @param {Subject} subject */
 function subjectCard(subject) {
-  const { name, before, after, findings, folded = [] } = subject;
-  const whole = new Camera(frameOf(subject));
+  const { id, name, before, after, findings, folded = [], isAlone } = subject;
+  const whole = new Camera(frameOf(subject), `zoom.${id}`, { piece: id });
   const worst = findings.find((finding) => finding.spot);
   const isSmall = worst && sizeOf(closeUp(subject, worst)) < sizeOf(whole.home) / 2;
-  const near = isSmall && mode !== 'Side by side' ? new Camera(closeUp(subject, worst)) : whole;
+  const near =
+    isSmall && mode !== 'Side by side' ? new Camera(closeUp(subject, worst), `near.${id}`, { piece: id }) : whole;
   /** @type {(title: string, camera: Camera, scene: SVGElement[]) => HTMLElement} */
   const view = (title, camera, scene) => viewer({ title, camera, scene, annotate: (it) => annotations(subject, it) });
 
-  const title = before && after ? 'Both versions, aligned' : before ? 'Baseline only' : 'Candidate only';
+  const title = isAlone
+    ? 'Whole piece'
+    : before && after
+      ? 'Both versions, aligned'
+      : before
+        ? 'Baseline only'
+        : 'Candidate only';
   const views =
     mode === 'Side by side' && before && after
-      ? [view('Baseline', whole, [drawn(before, 'candidate')]), view('Candidate', whole, [drawn(after, 'candidate')])]
+      ? [view('Baseline', whole, [drawn(before, 'baseline')]), view('Candidate', whole, [drawn(after, 'candidate')])]
       : [view(title, whole, overlay(subject)), near !== whole && view('Close up', near, overlay(subject))];
 
   /** @type {(finding: Finding) => HTMLElement} */
@@ -128,8 +139,14 @@ function subjectCard(subject) {
     return html('li', { class: finding.severity }, content);
   };
   const lines = findings.filter((it) => it.explained_by !== it.metric || it.severity === 'note').map(line);
-  const summary = html('summary', { class: 'quiet' }, `What follows from this (${figure(folded.length)})`);
-  const more = folded.length > 0 && html('details', {}, summary, html('ul', {}, ...folded.map(line)));
-  const words = html('div', { class: 'words' }, html('h2', {}, name), html('ul', {}, ...lines), more);
-  return html('article', { class: 'card subject' }, words, html('div', { class: 'views' }, ...views));
+  const following = () => html('ul', {}, ...folded.map(line));
+  const more =
+    folded.length > 0 && folding(`follows ${id}`, `What follows from this (${figure(folded.length)})`, following);
+  /** @type {(event: Event) => void} */
+  const click = (event) => (event.preventDefault(), keepInAddress({ piece: id }), card.scrollIntoView());
+  const href = `#${new URLSearchParams({ case: address.get('case') ?? '', piece: id })}`;
+  const heading = html('h2', {}, html('a', { href, title: 'A link to this', click }, name));
+  const words = html('div', { class: 'words' }, heading, html('ul', {}, ...lines), more);
+  const card = html('article', { id: `piece ${id}`, class: 'card subject' }, words, withLegend('', ...views));
+  return card;
 }

@@ -128,5 +128,5 @@ function grid(cases, matching) {
     const row = under(event);
     if (row?.key) location.hash = linkTo(row);
   });
-  return html('div', { class: 'scrolls' }, canvas);
+  return html('div', { id: 'grid', class: 'scrolls' }, canvas);
 }

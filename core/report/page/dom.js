@@ -56,31 +56,7 @@ function counted(count, noun) {
   return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-/**
- * Says what happened, also to a screen reader.
- * @param {string} message
- * @param {boolean} isError
- */
-function tell(message, isError = false) {
-  document.getElementById('toast')?.replaceChildren(html('p', { class: isError ? 'failed' : 'done' }, message));
-}
-
-/**
- * A list that shows its first items, and more on request.
- * @template Item
- * @param {HTMLElement} list
- * @param {Item[]} items
- * @param {number} step
- * @param {(item: Item) => Node} show
- */
-function paged(list, items, step, show) {
-  const more = html('button', { class: 'more', click: extend });
-  function extend() {
-    const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + step).map(show));
-    more.hidden = shown + step >= items.length;
-    more.textContent = `Show more (${figure(items.length - shown - step)} left)`;
-  }
-  extend();
-  return more;
+/** @param {string} key */
+function keyHint(key) {
+  return html('kbd', { 'aria-hidden': 'true' }, key);
 }

@@ -6,33 +6,37 @@ let overviewScroll = 0;
 
 async function render() {
   const turn = ++renders;
-  const name = new URLSearchParams(location.hash.slice(1)).get('case');
-  const row = results.flagged.find((it) => it.name === name);
+  await prepareSearch();
+  const row = results.flagged.find((it) => it.name === address.get('case'));
   const content = row ? await casePage(row) : overviewPage();
   if (turn !== renders) return;
-
-  const [focused, scroll] = [document.activeElement?.closest('[id]')?.id, scrollY];
-  document.getElementById('page')?.replaceChildren(...content.filter((part) => part !== false));
-  scrollTo(0, scroll);
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  refill(/** @type {HTMLElement} */ (document.getElementById('page')), ...content);
+  announceNewerRun();
 }
 
-addEventListener('hashchange', async ({ oldURL }) => {
-  if (!oldURL.includes('#case=')) overviewScroll = scrollY;
+/** Goes to what the address names. */
+async function arrive() {
+  if (!address.has('case')) overviewScroll = scrollY;
+  readAddress();
+  if (address.has('case')) mode = MODES.find((name) => name === address.get('mode')) ?? MODES[0];
+  // Only the links from case to case keep the focus, so that Enter goes on to the next and decides on none.
+  if (document.activeElement instanceof HTMLElement && !document.activeElement.matches('nav > a'))
+    document.activeElement.blur();
   await render();
-  scrollTo(0, location.hash.startsWith('#case=') ? 0 : overviewScroll);
-});
+  scrollTo(0, address.has('case') ? 0 : overviewScroll);
+  if (address.has('piece'))
+    document.getElementById(`piece ${address.get('piece')}`)?.scrollIntoView({ block: 'nearest' });
+}
 
 addEventListener('keydown', (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target instanceof HTMLInputElement) {
+  if (target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type !== 'range')) {
     if (key === 'Escape') target.blur();
     return;
   }
   // A held key must not decide on case after case.
-  if (event.repeat && key !== 'j' && key !== 'k') return;
-  if (key === 'z') undoLast();
+  if (event.repeat && !['j', 'k', ',', '.'].includes(key)) return;
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!(control instanceof HTMLElement)) return;
   event.preventDefault();
@@ -40,7 +44,12 @@ addEventListener('keydown', (event) => {
   else control.click();
 });
 
-// The grid is painted in the colours of the moment.
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', render);
-
-loadResults().then(render, (error) => tell(error.message, true));
+inTurn(async () => {
+  adopt(await fetchResults());
+  addEventListener('hashchange', arrive);
+  // Canvases are painted in the colours of the moment.
+  matchMedia('(prefers-color-scheme: dark)').addEventListener('change', render);
+  // Whoever comes back from the terminal or the editor may have started a run.
+  if (results.canDecide) addEventListener('focus', () => inTurn(async () => (await catchUp()) && render()));
+  await arrive();
+});

@@ -1,4 +1,4 @@
-// A case that is a map: its changes on the map and in a table, and the chosen feature before and after.
+// A case that is a map: its changes on the map and in a table, over the one that is chosen.
 
 /** With more changes than this in view, rings around them would hide the map. */
 const MOST_RINGS = 60;
@@ -6,86 +6,183 @@ const MOST_RINGS = 60;
 /** @param {MapDetail} map */
 function mapCards(map) {
   const atlas = Atlas.of(map);
-  const camera = new Camera(atlas.box);
-  const [table, close] = [html('div', { class: 'scrolls' }), html('div')];
-  let [shown, kind, chosen] = [atlas.changes, '', atlas.changes.at(0)];
+  const camera = new Camera(atlas.box, 'zoom');
+  const [table, close, key] = [html('div', { id: 'feature-list', class: 'scrolls' }), html('div'), html('div')];
+  const absent = noticeIfAbsent(
+    'feature',
+    atlas.changes.map(({ id }) => id),
+  );
+  let chosen = atlas.changes.find(({ id }) => id === address.get('feature')) ?? atlas.changes.at(0);
+  let [shown, isShown] = [atlas.changes, new Set(atlas.changes)];
 
   /** @type {(mapped: Mapped, flies: boolean) => void} */
   function choose(mapped, flies) {
     chosen = mapped;
-    for (const row of table.querySelectorAll('tr')) row.ariaCurrent = String(shown[row.sectionRowIndex] === mapped);
-    close.replaceChildren(featureCard(mapped.change));
-    camera.show(flies && mapped.box[0] <= mapped.box[2] ? padded(mapped.box, 5) : camera.box);
+    keepInAddress({ feature: mapped.id, near: null });
+    showChosen();
+    showList();
+    if (flies && mapped.anchor) camera.show(padded(mapped.box, mapped.change.features ? 1 : 3));
+    else camera.refresh();
   }
 
-  function list() {
-    const words = search.value.toLowerCase().split(/\s+/);
-    /** @type {(change: MapChange) => string} */
-    const text = ({ name, findings }) => `${name} ${findings.map((it) => it.message).join(' ')}`.toLowerCase();
-    shown = atlas.changes.filter(
-      ({ change }) =>
-        (!kind || change.kinds.includes(kind)) && words.every((word) => !word || text(change).includes(word)),
-    );
-    const body = html('tbody');
-    const more = paged(body, shown, 100, (mapped) =>
-      changeRow(mapped.change, mapped === chosen, () => choose(mapped, true)),
-    );
-    table.replaceChildren(html('table', { class: 'cases features' }, body), more);
-    for (const [own, chip] of chips) chip.ariaPressed = String(own === kind);
-    camera.show(camera.box);
+  function showChosen() {
+    if (chosen)
+      refill(
+        close,
+        featureCard(withItsParts(chosen, atlas.changes), map.isCompared, (it) => choose(it, true)),
+      );
   }
 
-  const search = html('input', { id: 'features', type: 'search', 'data-key': '/', input: list });
-  search.placeholder = search.ariaLabel = 'Search features';
-  const kinds = Map.groupBy(
-    map.changes.flatMap((change) => change.kinds),
-    (it) => it,
-  );
-  const chips = new Map(
-    [...kinds].map(([own, all]) => {
-      const click = () => ((kind = kind === own ? '' : own), list());
-      return [own, html('button', { class: 'chip', click }, `${figure(all.length)} ${own}`)];
-    }),
-  );
+  function showList() {
+    /** @type {(mapped: Mapped) => HTMLElement} */
+    const row = (mapped) => changeRow(atlas, mapped, mapped === chosen, () => choose(mapped, true));
+    const list = paged('features', tableBody('cases features'), shown, 100, row, chosen && shown.indexOf(chosen));
+    const { scrollTop } = table;
+    refill(table, shown.length > 0 ? list : html('p', {}, 'No change matches.'));
+    table.scrollTop = scrollTop;
+    revealRow(table);
+  }
+
+  function narrowMap() {
+    shown = matchingChanges(atlas.changes);
+    isShown = new Set(shown);
+    key.replaceChildren(mapLegend(atlas, map.isCompared, shown.length < atlas.changes.length));
+    showList();
+    camera.refresh();
+  }
+
   const picture = viewer({
-    title: 'Unchanged in grey, baseline dashed, candidate solid',
+    title: 'Map',
     camera,
     scene: [],
-    paint: (pen, projection) => atlas.paint(pen, projection, shown),
-    annotate: (projection) => rings(shown, chosen, projection),
-    pick: (point) => shown.length > 0 && choose(nearest(shown, point), false),
+    paint: (pen, projection) => atlas.paint(pen, projection, (mapped) => isShown.has(mapped)),
+    annotate: (projection) => [...rings(shown, chosen, projection), ...atlas.flat.scaleBar(projection)],
+    locate: (point, scale) => atlas.flat.locate(point, scale),
+    pick(point, scale) {
+      const picked = atlas.pick(shown, point, scale);
+      if (picked) choose(picked, false);
+    },
   });
-  list();
-  if (chosen) choose(chosen, false);
-  const side = html('div', { class: 'listing' }, html('div', { class: 'bar' }, ...chips.values(), search), table);
-  return [html('div', { class: 'card views map' }, picture, map.changes.length > 0 && side), close];
+  narrowMap();
+  showChosen();
+  // A link's feature may be far down the table, which has no size until it is on the page.
+  requestAnimationFrame(() => table.scrollTop === 0 && revealRow(table));
+  const side = map.changes.length > 0 && html('div', { class: 'listing' }, mapFilters(atlas, narrowMap), table);
+  return [
+    absent,
+    html('div', { id: 'map', class: 'card' }, html('div', { class: 'views map' }, picture, side), key),
+    close,
+  ];
 }
 
 /**
- * @param {MapChange} change
+ * Scrolls a table to its chosen row, and leaves the page where it is.
+ * @param {HTMLElement} table
+ */
+function revealRow(table) {
+  const [row, frame] = [
+    table.querySelector('[aria-current=true]')?.getBoundingClientRect(),
+    table.getBoundingClientRect(),
+  ];
+  if (row && (row.top < frame.top || row.bottom > frame.bottom))
+    table.scrollTop += row.top - frame.top - frame.height / 3;
+}
+
+/** @param {Mapped[]} changes */
+function matchingChanges(changes) {
+  const [kind, layer, search] = ['kind', 'layer', 'find'].map((part) => address.get(part));
+  const hasWords = hasWordsOf(search ?? '');
+  /** @type {(change: MapChange) => string} */
+  const textOf = ({ name, kinds, findings, attributes }) =>
+    plain([name, kinds, attributes, findings.map((it) => [it.message, it.values])].flat(3).join(' '));
+  return changes.filter(
+    (mapped) =>
+      (!kind || mapped.change.kinds.includes(kind)) &&
+      (!layer || mapped.change.layer === layer) &&
+      (!search || hasWords((mapped.text ??= textOf(mapped.change)))),
+  );
+}
+
+/**
+ * @param {Atlas} atlas
+ * @param {() => void} narrowed Is called once the address has the new filter.
+ */
+function mapFilters(atlas, narrowed) {
+  /** @param {Record<string, string>} parts */
+  function set(parts) {
+    keepInAddress(parts);
+    chips.forEach((chip, place) => (chip.ariaPressed = String(atlas.kinds[place] === address.get('kind'))));
+    narrowed();
+  }
+  const chips = atlas.kinds.map((kind) => {
+    const count = atlas.changes.filter(({ change }) => change.kinds.includes(kind)).length;
+    const click = () => set({ kind: kind === address.get('kind') ? '' : kind });
+    const attributes = { class: 'chip', 'aria-pressed': String(kind === address.get('kind')), click };
+    return html('button', attributes, swatch(atlas.colourOf(kind)), `${figure(count)} ${kind}`);
+  });
+  const names = [...new Set(atlas.changes.flatMap(({ change }) => change.layer ?? []))].sort();
+  const options = ['', ...names].map((value) =>
+    html('option', { value, selected: value === address.get('layer') }, value || 'All layers'),
+  );
+  const layers = html(
+    'select',
+    { id: 'layer', 'aria-label': 'Layer', change: () => set({ layer: layers.value }) },
+    ...options,
+  );
+  const input = () => set({ find: search.value });
+  const search = html('input', {
+    id: 'features',
+    type: 'search',
+    value: address.get('find') ?? '',
+    'data-key': '/',
+    input,
+  });
+  search.placeholder = search.ariaLabel = 'Search features';
+  return html('div', { class: 'bar' }, ...chips, names.length > 0 && layers, search);
+}
+
+/** @param {string} fill */
+function swatch(fill) {
+  return svg(
+    'svg',
+    { class: 'swatch', viewBox: '0 0 2 2', 'aria-hidden': 'true' },
+    svg('circle', { cx: 1, cy: 1, r: 1, fill }),
+  );
+}
+
+/**
+ * @param {Atlas} atlas
+ * @param {boolean} isCompared
+ * @param {boolean} isNarrowed
+ */
+function mapLegend({ others, changes }, isCompared, isNarrowed) {
+  /** @type {(word: string, classes: string) => HTMLElement} */
+  const entry = (word, classes) => legendEntry(word, svg('path', { class: `on-map ${classes}`, d: 'M0 6H30' }));
+  return html(
+    'div',
+    { class: 'legend' },
+    others.length > 0 && entry(isCompared ? 'unchanged' : 'without findings', 'other'),
+    changes.some(({ before }) => before.length > 0) && entry('baseline, in the colour of its kind', 'was'),
+    changes.some(({ after }) => after.length > 0) && entry('candidate', ''),
+    isNarrowed && entry('changed, but filtered out', 'faded'),
+  );
+}
+
+/**
+ * @param {Atlas} atlas
+ * @param {Mapped} mapped
  * @param {boolean} isChosen
  * @param {() => void} click
  */
-function changeRow({ name, kinds, findings }, isChosen, click) {
+function changeRow(atlas, { change: { name, kinds, findings } }, isChosen, click) {
+  const said = findings.map((finding) => `${finding.severity === 'note' ? 'note: ' : ''}${wordsOf(finding).full}`);
   return html(
     'tr',
     { 'aria-current': String(isChosen), click },
-    html('td', {}, kinds.join(', ')),
+    html('td', {}, swatch(atlas.colourOf(kinds[0])), kinds.join(', ')),
     html('th', { scope: 'row' }, html('button', {}, name)),
-    html('td', {}, findings.map((finding) => wordsOf(finding).full).join('; ')),
+    html('td', {}, said.join('; ')),
   );
-}
-
-/**
- * The change whose box is nearest to a point; of several around it, the smallest.
- * @param {Mapped[]} changes
- * @param {XY} point
- */
-function nearest(changes, [x, y]) {
-  /** @type {(mapped: Mapped) => number} */
-  const away = ({ box }) =>
-    Math.hypot(Math.max(box[0] - x, x - box[2], 0), Math.max(box[1] - y, y - box[3], 0)) + sizeOf(box) / 1e3;
-  return changes.reduce((best, mapped) => (away(mapped) < away(best) ? mapped : best));
 }
 
 /**
@@ -96,55 +193,17 @@ function nearest(changes, [x, y]) {
  */
 function rings(changes, chosen, projection) {
   const labels = new Labels(projection);
-  /** @type {(mapped: Mapped) => XY} */
-  const place = ({ box }) => projection.at(centreOf(box));
-  const scale = projection.at([1, 0])[0] - projection.at([0, 0])[0];
-  const small = changes.filter((it) => sizeOf(it.box) * scale < 16 && labels.isInView(place(it)));
-  const circled = small.length > MOST_RINGS ? [] : small.map(place);
-  const name =
-    chosen && labels.isInView(place(chosen)) ? labels.beside(chosen.change.name, place(chosen), [1, -1]) : [];
-  return [...circled.map(([cx, cy]) => svg('circle', { class: 'ring', cx, cy, r: 12 })), ...name];
-}
-
-/**
- * A feature in metres from its own first vertex, so that its shape is true wherever it lies on the map.
- * @param {MapChange} change
- * @returns {Subject}
- */
-function featureSubject(change) {
-  /** @type {Flat | undefined} */
-  let flat;
-  /** @type {(text: string | null) => Figure | undefined} */
-  const figureOf = (text) => {
-    /** @type {Figure['paths']} */
-    const paths = [];
-    unpack(text ?? '', 1e7, (role, points) => paths.push({ role, points: (flat ??= new Flat(points)).of(points) }));
-    return paths.length > 0 ? { name: change.name, paths } : undefined;
-  };
-  const [before, after] = [change.before, hasNewGeometry(change) ? change.after : change.before].map(figureOf);
-  const findings = change.findings.map(({ spot, ...said }) => {
-    const flattened = spot && flat && { from: flat.of(spot.from.slice(0, 2)), to: flat.of(spot.to.slice(0, 2)) };
-    return { ...said, metric: '', object: change.name, limit: 0, spot: flattened };
-  });
-  return { name: change.name, before, after, findings };
-}
-
-/** @param {MapChange} change */
-function featureCard(change) {
-  const subject = featureSubject(change);
-  const { name, before, after, findings } = subject;
-  const camera = new Camera(padded(boundsOf([before, after])));
-  /** @type {(title: string, scene: SVGElement[], isAnnotated: boolean) => HTMLElement} */
-  const view = (title, scene, isAnnotated) =>
-    viewer({ title, camera, scene, annotate: (it) => (isAnnotated ? annotations(subject, it) : []) });
-  const views = [
-    view(before ? 'Before' : 'Before: nothing', [drawn(before, 'candidate changed')], false),
-    view(after ? 'After' : 'After: nothing', [drawn(after, 'candidate changed')], false),
-    before && after && hasNewGeometry(change) && view('Both', overlay(subject), true),
+  /** @type {(mapped: Mapped | undefined) => XY[]} */
+  const placeInView = (mapped) =>
+    (mapped?.anchor ? [projection.at(mapped.anchor)] : []).filter((it) => labels.isInView(it));
+  const small = changes.filter(({ box }) => sizeOf(box) * projection.scale < 16).flatMap(placeInView);
+  const circles = (small.length > MOST_RINGS ? [] : small).map(([cx, cy]) =>
+    svg('circle', { class: 'ring', cx, cy, r: 12 }),
+  );
+  return [
+    ...circles,
+    ...placeInView(chosen).flatMap((place) => labels.beside(chosen?.change.name ?? '', place, [1, -1])),
   ];
-  const lines = findings.map(({ severity, message }) => html('li', { class: severity }, message));
-  const words = html('div', { class: 'words' }, html('h2', {}, name), html('ul', {}, ...lines));
-  return html('article', { class: 'card subject feature' }, words, html('div', { class: 'views' }, ...views));
 }
 
 /** @param {MapDetail} map */
@@ -154,7 +213,7 @@ function mapThumbnail(map) {
     title: 'Map of the changes',
     camera: new Camera(atlas.box),
     scene: [],
-    paint: (pen, projection) => atlas.paint(pen, projection, atlas.changes),
+    paint: (pen, projection) => atlas.paint(pen, projection, () => true),
     annotate: (projection) => rings(atlas.changes, undefined, projection),
     isStill: true,
   });

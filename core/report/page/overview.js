@@ -1,33 +1,20 @@
 // The first page: verdicts, groups, charts and the list of cases.
 
-/** What the overview is narrowed to. It outlasts a visit to a case. */
-const filter = { search: '', state: /** @type {State | null} */ (null), group: '' };
-
-function matchingRows() {
-  const words = filter.search.toLowerCase().split(/\s+/);
-  /** @type {(row: Row) => boolean} */
-  const hasWords = (row) => words.every((word) => `${row.name} ${row.says}`.toLowerCase().includes(word));
-  return rows.filter(
-    (row) =>
-      (!filter.state || stateOf(row) === filter.state) &&
-      (!filter.group || row.group === filter.group) &&
-      hasWords(row),
-  );
-}
-
 /** @param {Partial<typeof filter>} change */
 function narrow(change) {
-  Object.assign(filter, change);
+  setFilter(change);
   render();
 }
 
 function overviewPage() {
-  const content = html('div');
+  const content = html('div', {}, ...overviewContent());
   const search = html('input', { id: 'search', type: 'search', value: filter.search, 'data-key': '/' });
-  search.placeholder = search.ariaLabel = 'Search cases and findings';
-  search.addEventListener('input', () => {
-    filter.search = search.value;
-    content.replaceChildren(...overviewContent());
+  search.placeholder = search.ariaLabel = 'Search cases, pieces and findings';
+  // The field itself stays, since a new one would lose a letter that is half composed.
+  search.addEventListener('input', async () => {
+    setFilter({ search: search.value });
+    await prepareSearch();
+    refill(content, ...overviewContent());
   });
   const chips = census(rows).map(([state, count]) => {
     const click = () => narrow({ state: filter.state === state ? null : state });
@@ -37,57 +24,82 @@ function overviewPage() {
       badge(state, count),
     );
   });
-  const isNarrowed = Boolean(filter.state || filter.group);
-  const reset =
-    isNarrowed && html('button', { click: () => narrow({ search: '', state: null, group: '' }) }, 'Show all');
-  content.append(...overviewContent());
-  document.title = `imvar: ${results.summary}`;
-  const leftOut = results.leftOut && html('p', {}, results.leftOut);
-  const bar = html('div', { class: 'bar' }, ...chips, reset, search);
-  return [html('header', {}, html('h1', {}, results.summary), leftOut, bar), content];
+  const [title, linked] = [headline(), address.get('case')];
+  document.title = `imvar: ${title}`;
+  const unfinished = results.unfinished > 0 && 'It is still going, or was stopped. Load the page again to see more.';
+  const header = html(
+    'header',
+    {},
+    html('h1', {}, title),
+    ...[unfinished, results.leftOut].map((words) => words && html('p', {}, words)),
+    html(
+      'div',
+      { class: 'bar' },
+      ...chips,
+      Boolean(filter.state || filter.group) && showAllButton(),
+      search,
+      takeBackButton(),
+    ),
+  );
+  return [linked !== null && notice(whyNoPage(linked)), header, content];
+}
+
+function showAllButton() {
+  return html('button', { click: () => narrow({ search: '', state: null, group: '' }) }, 'Show all');
 }
 
 function overviewContent() {
   const matching = matchingRows();
-  const members = Map.groupBy(results.flagged, (row) => row.group);
-  const shown = new Set(matching.map((row) => row.group));
+  if (matching.length === 0 && rows.length > 0) {
+    const others = filter.state || filter.group ? ' under this filter' : '';
+    return [
+      notice(
+        filter.search ? `No case matches “${filter.search}”${others}. ` : 'No case is left here. ',
+        showAllButton(),
+      ),
+    ];
+  }
+  const [members, shown] = [results.flagged, matching].map((cases) => Map.groupBy(cases, (row) => row.group));
   const groups = results.groups.filter((group) => shown.has(group.id));
   const errors = matching.filter((row) => row.verdict === 'error');
 
-  const cards = html('div');
-  const moreCards = paged(cards, groups, 20, (group) => groupCard(group, members.get(group.id) ?? []));
-  /** @type {(title: string, ...content: Child[]) => HTMLElement} */
-  const section = (title, ...content) => html('section', {}, html('h2', {}, title), ...content);
-  return [
-    errors.length > 0 && section('Could not be judged', ...caseList(errors, 5)),
-    groups.length > 0 && section('What changed, worst first', cards, moreCards),
+  /** @type {(group: Group) => HTMLElement} */
+  const card = (group) => groupCard(group, members.get(group.id) ?? [], shown.get(group.id) ?? []);
+  /** @type {(title: string, content: Child) => HTMLElement} */
+  const section = (title, content) => html('section', { 'aria-label': title }, html('h2', {}, title), content);
+  const charts = () =>
     html(
       'div',
       { class: 'charts' },
       section('How far from the baseline', html('div', { class: 'card' }, histogram(matching))),
       section('Every case', html('div', { class: 'card' }, grid(rows, new Set(matching)))),
-    ),
-    section(counted(matching.length, 'case'), ...caseList(matching, 50)),
-    results.passedOver.length > 0 && section('Passed over', ...passedOverList()),
-  ].filter((part) => part !== false);
+    );
+  const { isHunt, passedOver } = results;
+  return [
+    errors.length > 0 && section('Could not be judged', caseList('errors', errors, 5)),
+    groups.length > 0 &&
+      section(`${isHunt ? 'Faults' : 'What changed'}, worst first`, paged('groups', html('div'), groups, 20, card)),
+    rows.length > 0 && !isHunt && charts(),
+    rows.length > 0 && section(counted(matching.length, 'case'), caseList('cases', matching, 50)),
+    passedOver.length > 0 && section('Passed over', passedOverList()),
+  ];
 }
 
 /**
- * A decision on a card is on the whole group, whatever the filter shows.
  * @param {Group} group
  * @param {Row[]} members
+ * @param {Row[]} shown Those that the filter lets through. The picture and any decision are of them.
  */
-function groupCard(group, members) {
+function groupCard(group, members, shown) {
   const { id, summary, changes, count } = group;
-  const [worst] = members;
-  const pictures = html('a', { class: 'pictures', href: linkTo(worst), tabindex: -1, 'aria-hidden': 'true' });
-  detailOf(worst).then((detail) => pictures.append(...thumbnails(detail)));
+  const [worst] = shown;
+  const pictures = html('div', { class: 'pictures' });
+  const isDrawn = drawThumbnails(worst, pictures);
 
   /** @type {(lines: string[]) => HTMLElement} */
   const list = (lines) => html('ul', {}, ...lines.map((line) => html('li', {}, line)));
   const [first, rest] = [changes.slice(1, 5), changes.slice(5)];
   if (count > changes.length) rest.push('… and more, which its cases list');
-  const remark = members.every((row) => row.remark === worst.remark) && worst.remark;
   const click = () => narrow({ group: filter.group === id ? '' : id });
   const words = html(
     'div',
@@ -95,48 +107,63 @@ function groupCard(group, members) {
     html('h3', {}, html('a', { href: linkTo(worst) }, summary)),
     causeLine(group),
     first.length > 0 && list(first),
-    rest.length > 0 && html('details', {}, html('summary', {}, counted(count - 5, 'more change')), list(rest)),
+    rest.length > 0 && folding(`changes-${id}`, counted(count - 5, 'more change'), () => list(rest)),
+    shown.length < members.length &&
+      html('b', {}, `The filter shows ${figure(shown.length)} of its ${counted(members.length, 'case')}.`),
     html(
       'div',
       { class: 'bar' },
-      ...census(members).map(([state, count]) => badge(state, count)),
-      remark && html('span', { class: 'quiet' }, remark),
+      ...census(shown).map(([state, count]) => badge(state, count)),
       html('button', { id: `list-${id}`, 'aria-pressed': String(filter.group === id), click }, 'Only these'),
-      html('code', { class: 'quiet', title: 'For imvar accept --group' }, id),
+      !results.isHunt && html('code', { class: 'quiet', title: 'For imvar accept --group' }, id),
     ),
-    decisionBar(members, id, false),
+    decisionBar({ id, cases: shown, group: members, isDrawn }),
+    ...decisionLines(shown),
+    ...ageLines(shown),
   );
-  return html('article', { class: 'card group' }, pictures, words);
+  return html('article', { id: `group-${id}`, class: 'card group' }, pictures, words);
 }
 
-function passedOverList() {
-  const body = html('tbody');
-  const more = paged(body, results.passedOver, 20, ([path, why]) =>
-    html('tr', {}, html('th', { scope: 'row' }, path), html('td', {}, why)),
-  );
-  return [html('table', { id: 'passed-over', class: 'card cases' }, body), more];
+/**
+ * Says whether there is a picture.
+ * @param {Row} row
+ * @param {HTMLElement} place
+ */
+async function drawThumbnails(row, place) {
+  const detail = await detailOf(row);
+  const link = html('a', { href: linkTo(row), tabindex: -1, 'aria-hidden': 'true' });
+  place.append(detail.error === null ? fill(link, {}, await thumbnails(detail)) : undrawn(detail.error));
+  return detail.error === null;
+}
+
+/** @param {string} why */
+function undrawn(why) {
+  const consequence = results.canDecide ? ', so it cannot be accepted here' : '';
+  const again = html('button', { click: render }, 'Try again');
+  return html('p', { class: 'card failed' }, `There is no picture${consequence}. ${why} `, again);
+}
+
+/**
+ * Says which of these cases are not as they were in another run that the page knows of.
+ * @param {Row[]} cases
+ */
+function ageLines(cases) {
+  const [outdated, renewed] = [
+    cases.filter((row) => row.isOutdated),
+    cases.filter((row) => row.isRenewed && !row.action),
+  ];
+  /** @type {(some: Row[], words: string) => Child} */
+  const line = (some, words) =>
+    some.length > 0 &&
+    html('p', { class: 'aged' }, words, cases.length > 1 && ` for ${counted(some.length, 'case')}`, '.');
+  return [
+    line(outdated, 'A newer run has another result, or none yet'),
+    line(renewed, 'New since the run that you saw before'),
+  ];
 }
 
 /** @param {Group} group */
 function causeLine({ cause }) {
   const source = html('span', { class: 'quiet' }, ` (traced in ${cause?.case})`);
   return cause && html('p', { class: 'cause' }, html('b', {}, 'Cause: '), html('code', {}, cause.summary), source);
-}
-
-/**
- * @param {Row[]} cases
- * @param {number} step
- */
-function caseList(cases, step) {
-  const body = html('tbody');
-  const more = paged(body, cases, step, (row) =>
-    html(
-      'tr',
-      {},
-      html('td', {}, badge(stateOf(row))),
-      html('th', { scope: 'row' }, row.key ? html('a', { href: linkTo(row) }, row.name) : row.name),
-      html('td', {}, row.says),
-    ),
-  );
-  return [cases.length > 0 && html('table', { class: 'card cases' }, body), more];
 }

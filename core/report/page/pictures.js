@@ -65,7 +65,7 @@ function changedRest({ findings, baseline, leftovers, rest }) {
     const [before, after] = [[...around, ...leftovers[0]], moved({ name, paths: leftovers[1] }, motion).paths].map(
       (paths) => ({ name, paths: paths.filter(isInView) }),
     );
-    return [{ name, before, after, findings: [finding], box }];
+    return [{ id: `${name} ${Number(finding.leftover) + 1}`, name, before, after, findings: [finding], box }];
   });
 }
 
@@ -92,14 +92,21 @@ function changedObjects({ findings, baseline, candidate, pairs }) {
     const pair = pairOf.get(index);
     if (!pair) {
       const after = candidate.find((object, n) => object.name === name && !paired.has(n));
-      return { name, before: baseline[index], after, findings: own };
+      return { id: name, name, before: baseline[index], after, findings: own, isAlone: baseline.length === 0 };
     }
     // A mirrored or scaled object is shown as it is, unless something else changed too, which shows only with that undone.
     const showsAsItIs = own.every((finding) => finding.explained_by || !finding.spot || finding.severity === 'note');
     const isUndone = String(pair.motion) !== String(pair.fit);
     const shown = own.filter((it) => !it.explained_by || it.explained_by === it.metric || (showsAsItIs && isUndone));
     const after = moved(candidate[pair.candidate], showsAsItIs ? pair.motion : pair.fit);
-    return { name, before: baseline[index], after, findings: shown, folded: own.filter((it) => !shown.includes(it)) };
+    return {
+      id: name,
+      name,
+      before: baseline[index],
+      after,
+      findings: shown,
+      folded: own.filter((it) => !shown.includes(it)),
+    };
   });
 }
 
@@ -129,7 +136,8 @@ function drawn(object, classes) {
  * Both versions, with what lies between their edges filled in.
  * @param {Subject} subject
  */
-function overlay({ before, after }) {
+function overlay({ before, after, isAlone }) {
+  if (isAlone) return [drawn(before, 'baseline'), drawn(after, 'candidate')];
   if (!before || !after) return [drawn(before ?? after, before ? 'baseline gone' : 'candidate added')];
   /** @type {(roles: string[], classes: string) => SVGElement} */
   const between = (roles, classes) =>
@@ -171,11 +179,11 @@ function sheetViewer(detail, side, isStill) {
   const namesakes = new Map(detail.pairs.map((pair) => [pair[side], detail.baseline[pair.baseline].name]));
   const objects = detail[side].map((object, index) => {
     const isFlagged = flagged.has(namesakes.get(index) ?? object.name);
-    return { object, classes: isFlagged ? 'candidate changed' : 'candidate' };
+    return { object, classes: isFlagged ? `${side} changed` : side };
   });
   const leftovers = { name: '', paths: detail.leftovers[side === 'baseline' ? 0 : 1] };
-  const camera = new Camera(boundsOf([...detail[side], leftovers]));
-  return objectsViewer([{ object: leftovers, classes: 'candidate' }, ...objects], side, camera, isStill);
+  const camera = new Camera(boundsOf([...detail[side], leftovers]), isStill ? undefined : side);
+  return objectsViewer([{ object: leftovers, classes: side }, ...objects], side, camera, isStill);
 }
 
 /**
@@ -186,24 +194,30 @@ function sheetViewer(detail, side, isStill) {
  * @param {boolean} [isStill]
  */
 function objectsViewer(objects, side, camera, isStill) {
-  const boxed = objects.map(({ object }) => ({ object, box: boundsOf([object]) }));
-  /** @type {(projection: Projection) => SVGElement[]} */
-  const names = ({ at }) =>
-    boxed.flatMap(({ object, box }) => {
-      const [x, y] = at(centreOf(box));
-      const fits = at([box[2], 0])[0] - at([box[0], 0])[0] > object.name.length * 5;
-      return fits && object.name ? [svg('text', { class: 'name', x, y }, object.name)] : [];
-    });
   const scene = objects.map(({ object, classes }) => drawn(object, classes));
   const title = side === 'baseline' ? 'Baseline' : 'Candidate';
-  return viewer({ title, camera, scene, annotate: names, isStill });
+  return viewer({ title, camera, scene, annotate: namesOn(objects.map(({ object }) => object)), isStill });
+}
+
+/**
+ * Writes each object's name on it, where there is room.
+ * @param {Figure[]} objects
+ * @returns {(projection: Projection) => SVGElement[]}
+ */
+function namesOn(objects) {
+  const boxed = objects.map((object) => ({ name: object.name, box: boundsOf([object]) }));
+  return ({ at, scale }) =>
+    boxed.flatMap(({ name, box }) => {
+      const [x, y] = at(centreOf(box));
+      return name && (box[2] - box[0]) * scale > name.length * 5 ? [svg('text', { class: 'name', x, y }, name)] : [];
+    });
 }
 
 /**
  * Small pictures of a case's worst change: the whole object, and the spot from close by if it is small.
  * @param {Detail} detail
  */
-function thumbnails(detail) {
+async function thumbnails(detail) {
   if (detail.scan) return scanThumbnails(detail.scan);
   if (detail.map) return [mapThumbnail(detail.map)];
   const [subject] = subjectsOf(detail).filter((it) => it.findings.some((finding) => finding.severity === 'review'));

@@ -1,161 +1,174 @@
-// A case that is a scan: both versions' contours over the image, slice by slice.
+// A case that is a scan: its changed slices one by one, beside the findings that lead to them.
 
-/** More rings on one slice would hide what they point at. */
-const MOST_SPOTS = 5;
-
-/**
- * The area and the contour of some runs, each as a `d`, in columns and rows.
- * @param {number[]} runs Row, start and end in turn.
- */
-function contourOf(runs) {
-  let [area, contour] = ['', ''];
-  /** For each line between two rows, where the runs on either side of it begin and end. @type {Map<number, number[]>} */
-  const ends = new Map();
-  for (let n = 0; n < runs.length; n += 3) {
-    const [row, start, end] = runs.slice(n, n + 3);
-    area += `M${start} ${row}H${end}v1H${start}z`;
-    contour += `M${start} ${row}v1M${end} ${row}v1`;
-    for (const line of [row, row + 1]) ends.set(line, [...(ends.get(line) ?? []), start, end]);
-  }
-  // The contour runs along a line wherever just one of its two rows is inside.
-  for (const [line, columns] of ends) {
-    columns.sort((a, b) => a - b);
-    for (let n = 0; n < columns.length; n += 2) {
-      if (columns[n] < columns[n + 1]) contour += `M${columns[n]} ${line}H${columns[n + 1]}`;
-    }
-  }
-  return { area, contour };
-}
-
-/**
- * @param {ScanDetail} scan
- * @param {ScanSlice} slice
- */
-function sliceScene({ size: [width, height], spacing }, { picture, runs }) {
-  const layers = Object.values(runs).flatMap((sides) => {
-    const [before, after] = sides.map(contourOf);
-    return [
-      svg('path', { class: 'between', d: before.area + after.area }),
-      svg('path', { class: 'earlier', d: before.contour }),
-      svg('path', { class: 'later', d: after.contour }),
-    ];
-  });
-  const href = `data:image/png;base64,${picture}`;
-  const image = picture && svg('image', { href, width, height, preserveAspectRatio: 'none' });
-  const transform = `scale(${spacing[0]} ${-spacing[1]})`;
-  return [svg('g', { class: 'slice', transform }, svg('rect', { width, height }), image, ...layers)];
-}
-
-/**
- * The whole slice, and the part of it that the regions take in any slice.
- * @param {ScanDetail} scan
- * @returns {Box[]}
- */
-function scanBoxes({ size, spacing: [across, down], slices }) {
-  const runs = slices.flatMap((slice) => Object.values(slice.runs).flat(2));
-  const [left, top, right, bottom] = boxOf(
-    runs.flatMap((row, n) => (n % 3 ? [] : [runs[n + 1], row, runs[n + 2], row + 1])),
+/** @param {Detail & { scan: ScanDetail }} detail */
+async function scanCards({ key, scan, findings }) {
+  const { slices, regions } = scan;
+  const absent = noticeIfAbsent(
+    'region',
+    regions.map(({ name }) => name),
   );
-  return [
-    [0, -size[1] * down, size[0] * across, 0],
-    padded([left * across, -bottom * down, right * across, -top * down], 1.15),
-  ];
-}
-
-/**
- * @param {ScanDetail} scan
- * @param {ScanSlice} slice
- * @param {Projection} projection
- */
-function sliceNotes({ sides, spots, spacing }, slice, { at, width, height }) {
-  const edges = [
-    [24, height / 2],
-    [width - 24, height / 2],
-    [width / 2, 16],
-    [width / 2, height - 14],
-  ];
-  const names = (sides ?? []).map((side, n) =>
-    svg('text', { class: 'name side', x: edges[n][0], y: edges[n][1] }, side),
-  );
-  const here = Object.values(spots).filter((spot) => Math.round(spot[2]) === slice.index);
-  const places = here
-    .slice(0, MOST_SPOTS)
-    .map(([column, row]) => at([(column + 0.5) * spacing[0], -(row + 0.5) * spacing[1]]));
-  return [...names, ...places.map(([cx, cy]) => svg('circle', { class: 'ring', cx, cy, r: 15 }))];
-}
-
-/** @param {ScanDetail} scan */
-function worstSlice({ slices }) {
-  return slices.reduce((worst, slice, n) => (slice.differing > slices[worst].differing ? n : worst), 0);
-}
-
-/**
- * @param {ScanDetail} scan
- * @param {Finding[]} findings
- */
-function scanCard(scan, findings) {
-  const [cameras, views] = [scanBoxes(scan).map((box) => new Camera(box)), html('div', { class: 'views' })];
+  const chosenRegion = () => regions.find(({ name }) => name === address.get('region'));
+  const closeBox = (chosen = chosenRegion()) => aroundRegions(scan, chosen ? [chosen] : regions);
+  const cameras = [new Camera(wholeSlice(scan), 'zoom'), new Camera(closeBox(), 'near')];
+  const [worlds, legend] = [cameras.map(() => svg('g')), html('div')];
   const status = html('b', { id: 'slice', role: 'status' });
-  const input = () => show(slider.valueAsNumber);
-  const slider = html('input', { type: 'range', min: 0, max: scan.slices.length - 1, 'aria-label': 'Slice', input });
-  /** @type {(word: string, key: string, by: number) => HTMLElement} */
-  const button = (word, key, by) =>
-    html('button', { 'data-key': key, click: () => ((slider.valueAsNumber += by), input()) }, word, keyHint(key));
+
+  /** What is drawn, which changes only once all of it has come. */
+  let [slice, values] = [scan.worst, /** @type {Float32Array | undefined} */ (undefined)];
+  let isLoading = false;
+  /** Goes to where the slider is. A drag passes over the slices that there is no time to load. */
+  async function follow() {
+    if (isLoading) return;
+    isLoading = true;
+    const stop = slices[slider.valueAsNumber];
+    try {
+      const next = stop.index === scan.worst.index ? scan.worst : await sliceOf(key, stop.index);
+      [slice, values] = [next, next.picture ? await valuesOf(next.picture) : undefined];
+    } catch (error) {
+      tell(/** @type {Error} */ (error).message, true);
+      slider.valueAsNumber = placeOf(slice.index);
+    }
+    isLoading = false;
+    draw();
+    if (slices[slider.valueAsNumber].index !== slice.index) await follow();
+  }
+
+  function draw() {
+    const href = values && shaded(values, slice.picture?.size ?? [], windowOf(scan));
+    worlds.forEach((world) => world.replaceChildren(sliceScene(scan, slice, href, chosenRegion())));
+    status.textContent = sliceStatus(scan, slices[placeOf(slice.index)]);
+    legend.replaceChildren(legendOf(views));
+    cameras.forEach((camera) => camera.refresh());
+  }
 
   /** @param {number} place */
-  function show(place) {
-    const slice = scan.slices[(slider.valueAsNumber = place)];
-    const most = place === worstSlice(scan) && slice.differing > 0 ? ', the most of any' : '';
-    status.textContent = `Slice ${slice.index + 1} of ${scan.size[2]}: ${counted(slice.differing, 'pixel')} changed${most}`;
-    views.replaceChildren(
-      ...['Whole slice', 'Close up'].map((title, n) => {
-        cameras[n].viewers = [];
-        return viewer({
-          title,
-          camera: cameras[n],
-          scene: sliceScene(scan, slice),
-          annotate: (it) => sliceNotes(scan, slice, it),
-        });
-      }),
-    );
+  function goTo(place) {
+    slider.valueAsNumber = place;
+    keepInAddress({ slice: String(slices[slider.valueAsNumber].index + 1) });
+    follow();
   }
-  show(worstSlice(scan));
 
-  const lines = findings.map(({ object, message, severity, explained_by }, place) => {
-    const slice = scan.slices.findIndex(({ index }) => index === Math.round(scan.spots[place]?.[2]));
-    const text = html('span', {}, object && html('b', {}, `${object}: `), message);
-    const shown = slice < 0 ? text : html('button', { title: 'Show its slice', click: () => show(slice) }, text);
-    return object !== null && !explained_by && html('li', { class: severity }, shown);
-  });
-  const key = ['earlier', 'later'].map((side, n) =>
+  /** @type {(region: Region | undefined, index?: number) => void} */
+  function singleOut(region, index = region?.slice) {
+    choice.value = region?.name ?? '';
+    keepInAddress({ region: choice.value });
+    cameras[1].show((cameras[1].home = closeBox()));
+    goTo(placeOf(index ?? slice.index));
+  }
+
+  /** The slider's place for a slice, or for the next one that it has. @param {number} index */
+  function placeOf(index) {
+    const place = slices.findIndex((stop) => stop.index >= index);
+    return place < 0 ? slices.length - 1 : place;
+  }
+
+  const input = () => goTo(slider.valueAsNumber);
+  const slider = html('input', { id: 'slices', type: 'range', max: slices.length - 1, 'aria-label': 'Slice', input });
+  /** @type {(word: string, key: string, by: number) => HTMLElement} */
+  const button = (word, key, by) =>
+    html('button', { 'data-key': key, click: () => goTo(slider.valueAsNumber + by) }, word, keyHint(key));
+  const change = () => singleOut(regions[choice.selectedIndex - 1]);
+  const choice = html(
+    'select',
+    { id: 'region', 'aria-label': 'Region', change },
+    html('option', { value: '' }, 'All regions'),
+  );
+  for (const { name } of regions)
+    choice.append(html('option', { value: name, selected: name === address.get('region') }, name));
+
+  const spots = Object.entries(scan.spots);
+  const viewers = ['Whole slice', 'Close up'].map((title, n) =>
+    viewer({
+      title,
+      camera: cameras[n],
+      scene: [worlds[n]],
+      annotate(projection) {
+        const chosen = chosenRegion();
+        const own = spots.filter(([place]) => !chosen || findings[Number(place)].index === chosen.index);
+        return sliceNotes(
+          scan,
+          slice,
+          chosen,
+          own.map(([, spot]) => spot),
+          projection,
+        );
+      },
+      locate: (point) => placeInSlice(scan, slice, values, point),
+    }),
+  );
+  const views = html('div', { class: 'views' }, ...viewers);
+  const [linked] = numbersInAddress('slice', 1) ?? [(chosenRegion()?.slice ?? scan.worst.index) + 1];
+  slider.valueAsNumber = placeOf(linked - 1);
+  await follow();
+
+  const controls = slices.length > 1 ? [button('Down', ',', -1), slider, button('Up', '.', 1)] : [];
+  const card = html(
+    'article',
+    { id: 'scan', class: 'card subject scan' },
+    html('div', { class: 'bar' }, ...controls, status),
+    html('div', { class: 'words' }, regionFindings(scan, findings, singleOut)),
     html(
-      'span',
-      {},
-      svg('svg', { class: 'world', viewBox: '0 0 30 12' }, svg('path', { class: side, d: 'M0 6H30' })),
-      n ? 'candidate' : 'baseline',
+      'div',
+      { class: 'pictured' },
+      views,
+      legend,
+      html('div', { class: 'bar' }, choice, ...windowControls(scan, draw), sourceLine(scan)),
     ),
   );
-  const controls = scan.slices.length > 1 ? [button('Down', ',', -1), slider, button('Up', '.', 1)] : [];
-  return html(
-    'article',
-    { class: 'card subject scan' },
-    html('div', { class: 'bar' }, ...controls, status, html('div', { class: 'legend' }, ...key)),
-    html('div', { class: 'words' }, html('ul', {}, ...lines)),
-    views,
-  );
+  const resampled =
+    'The grids differ. The baseline is drawn by its nearest voxels, so the counts of pixels are approximate.';
+  return [absent, scan.warning !== null && notice(warningOf(scan)), scan.isResampled && notice(resampled), card];
+}
+
+/**
+ * @param {ScanDetail} scan
+ * @param {Stop} stop
+ */
+function sliceStatus(scan, { index, differing, own }) {
+  const [columns, rows, count] = scan.size;
+  const most = count > 1 && index === scan.worst.index && differing > 0 ? ', the most of any' : '';
+  const changed = `${counted(differing, 'pixel')} changed${most}`;
+  if (count === 1) return `${changed}.`;
+  const height = millimetresOf(scan, [(columns - 1) / 2, (rows - 1) / 2, index])?.[2];
+  const places = [
+    height !== undefined && `at z = ${figure(height)} mm`,
+    own && `${own[0]} ${own[1]} of the file`,
+  ].filter(Boolean);
+  return `Slice ${index + 1} of ${count}: ${changed}.${places.length > 0 ? ` It is ${places.join(', and ')}.` : ''}`;
 }
 
 /** @param {ScanDetail} scan */
-function scanThumbnails(scan) {
-  const slice = scan.slices[worstSlice(scan)];
-  /** @type {(box: Box) => HTMLElement} */
-  const still = (box) =>
-    viewer({
-      title: 'The slice that differs most',
-      camera: new Camera(box),
-      scene: sliceScene(scan, slice),
-      annotate: () => [],
-      isStill: true,
-    });
-  return scanBoxes(scan).map(still);
+function warningOf({ warning, worst }) {
+  // The reader looked for the scan beside a copy of the mask, whose name means nothing.
+  return results.isSuite && worst.picture
+    ? 'A suite stores the mask alone, so it is drawn on itself and not on its scan.'
+    : warning;
+}
+
+/** @param {ScanDetail} scan */
+function sourceLine({ source, warning, worst }) {
+  if (source === null) return worst.picture && html('span', { class: 'quiet' }, 'Drawn on the image itself');
+  const misses =
+    !worst.picture &&
+    warning === null &&
+    html('b', { class: 'aged' }, ', which does not reach the slice that differs most');
+  return html('span', { class: 'quiet' }, `Drawn on ${source}`, misses);
+}
+
+/**
+ * Each leads to its region, on the slice of its spot if it has one.
+ * @param {ScanDetail} scan
+ * @param {Finding[]} findings
+ * @param {(region: Region, slice?: number) => void} singleOut
+ */
+function regionFindings({ regions, spots }, findings, singleOut) {
+  const byIndex = new Map(regions.map((region) => [region.index, region]));
+  const own = [...findings.entries()].filter(([, { object, explained_by }]) => object !== null && !explained_by);
+  const list = paged('findings', html('ul'), own, 200, ([place, { object, index = -1, message, severity }]) => {
+    const region = byIndex.get(index);
+    const text = html('span', {}, severity === 'note' && 'Note: ', html('b', {}, `${object}: `), message);
+    const click = () => region && singleOut(region, spots[place] && Math.round(spots[place][2]));
+    return html('li', { class: severity }, region ? html('button', { title: 'Show its region', click }, text) : text);
+  });
+  return html('div', { id: 'findings', class: 'scrolls' }, list);
 }

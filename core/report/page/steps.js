@@ -36,26 +36,28 @@ function stepper(detail) {
   const steps = stepsOf(detail);
   const first = steps.findIndex((step) => step.differs);
   const last = first < 0 ? steps.length - 1 : first;
-  const [status, views, change] = [
-    html('b', { id: 'step', role: 'status' }),
-    html('div', { class: 'views sheets' }),
-    html('div'),
-  ];
+  const [status, views, change] = [html('b', { id: 'step', role: 'status' }), html('div'), html('div')];
   const cameras = {
-    baseline: new Camera(boundsOf(detail.baseline)),
-    candidate: new Camera(boundsOf(detail.candidate)),
+    baseline: new Camera(boundsOf(detail.baseline), 'baseline'),
+    candidate: new Camera(boundsOf(detail.candidate), 'candidate'),
   };
   const slider = html('input', {
     type: 'range',
     min: 0,
     max: last,
     'aria-label': 'Objects drawn',
-    input: () => show(slider.valueAsNumber),
+    input: () => goTo(slider.valueAsNumber),
   });
   /** @type {(word: string, key: string, by: number) => HTMLButtonElement} */
   const button = (word, key, by) =>
-    html('button', { 'data-key': key, click: () => show(slider.valueAsNumber + by) }, word, keyHint(key));
+    html('button', { 'data-key': key, click: () => goTo(slider.valueAsNumber + by) }, word, keyHint(key));
   const [back, forward] = [button('Step back', ',', -1), button('Step on', '.', 1)];
+
+  /** @param {number} turn */
+  function goTo(turn) {
+    keepInAddress({ step: String(turn + 1) });
+    show(turn);
+  }
 
   /** @param {number} turn */
   function show(turn) {
@@ -63,11 +65,13 @@ function stepper(detail) {
     [slider.valueAsNumber, back.disabled, forward.disabled] = [turn, turn === 0, turn === last];
     status.textContent = `Object ${turn + 1} of ${steps.length}: ${name} ${differs ? 'is the first that differs' : 'is the same'}`;
     const sides = /** @type {const} */ (['baseline', 'candidate']);
-    views.replaceChildren(...sides.map((side) => drawnSoFar(detail, side, steps.slice(0, turn + 1), cameras[side])));
+    const sheets = sides.map((side) => drawnSoFar(detail, side, steps.slice(0, turn + 1), cameras[side]));
+    refill(views, withLegend('sheets', ...sheets));
     const subjects = differs ? subjectsOf(detail).filter((subject) => subject.name === name) : [];
     change.replaceChildren(...subjects.map(subjectCard));
   }
-  show(last);
+  const [linked] = numbersInAddress('step', 1) ?? [Infinity];
+  show(Math.max(0, Math.min(last, Math.round(linked) - 1)));
   return html(
     'div',
     {},
@@ -86,7 +90,7 @@ function stepper(detail) {
 function drawnSoFar(detail, side, steps, camera) {
   const objects = steps.flatMap((step, turn) => {
     const index = step[side];
-    const classes = turn < steps.length - 1 ? 'candidate' : step.differs ? 'candidate changed' : 'candidate latest';
+    const classes = turn < steps.length - 1 ? side : `${side} ${step.differs ? 'changed' : 'latest'}`;
     return index === undefined ? [] : [{ object: detail[side][index], classes }];
   });
   camera.viewers = [];

@@ -14,9 +14,14 @@ interface Row {
   /** Its largest change, as a multiple of the limit. */
   deviation: number;
   says: string;
+  /** Cases whose errors have the same words have the same number. */
+  error?: number;
   version?: string;
   action?: Action;
   remark?: string;
+  /** The page sets these: a newer run does not have this result; the run that it showed before did not. */
+  isOutdated?: boolean;
+  isRenewed?: boolean;
 }
 
 interface Group {
@@ -30,6 +35,10 @@ interface Group {
 interface Results {
   summary: string;
   leftOut: string | null;
+  /** How many cases the run has yet to reach. */
+  unfinished: number;
+  isHunt: boolean;
+  isSuite: boolean;
   canDecide: boolean;
   groups: Group[];
   flagged: Row[];
@@ -40,6 +49,7 @@ interface Results {
 interface Finding {
   metric: string;
   object: string | null;
+  index?: number;
   /** Its place in `Detail.rest`. */
   leftover?: number;
   part?: string;
@@ -77,45 +87,94 @@ interface Detail {
 interface ScanDetail {
   size: number[];
   spacing: number[];
+  /** The centre of the first voxel and the three steps, if they are in millimetres. */
+  placing: [origin: number[], steps: number[][]] | null;
   /** The patient's, at the left, the right, the top and the bottom. */
   sides: string[] | null;
-  slices: ScanSlice[];
+  isResampled: boolean;
+  /** The scan that the regions are drawn on, unless that is their own image. */
+  source: string | null;
+  warning: string | null;
+  window: [black: number, white: number];
+  regions: Region[];
+  slices: Stop[];
   /** Column, row and slice, by the place of the finding. */
   spots: Record<number, number[]>;
+  /** The slice that differs most. Each other is a script of its own. */
+  worst: ScanSlice;
+  /** The page sets this: the image of that slice. */
+  thumbnail?: string;
+}
+
+interface Region {
+  name: string;
+  /** The `index` of its findings. */
+  index: number;
+  /** Left, top, right and bottom, in columns and rows. */
+  extent: number[];
+  /** The slice on which it differs most. */
+  slice: number;
+}
+
+/** A slice that the slider has. */
+interface Stop {
+  index: number;
+  differing: number;
+  /** What it is in the file. */
+  own: [axis: string, number: number] | null;
 }
 
 interface ScanSlice {
   index: number;
-  differing: number;
-  picture: string | null;
+  picture: Picture | null;
   /** For each region, the row, start and end of its runs in the baseline and in the candidate. */
   runs: Record<number, number[][]>;
 }
 
+/** Its values are packed: see `valuesOf`. */
+interface Picture {
+  size: number[];
+  least: number;
+  step: number;
+  levels: string;
+}
+
 /** Its geometry is packed: see `unpack`. */
 interface MapDetail {
-  unchanged: string;
+  isCompared: boolean;
+  others: string;
   changes: MapChange[];
 }
 
 interface MapChange {
   name: string;
-  status: 'added' | 'removed' | 'modified';
+  layer?: string;
+  /** How many features it stands for, if it is a whole layer. */
+  features?: number;
   kinds: string[];
   before: string | null;
-  /** Of a modified feature, null if it is as it was. */
   after: string | null;
-  findings: Pick<Finding, 'message' | 'phrase' | 'severity' | 'value' | 'unit' | 'spot'>[];
+  /** Its geometry is as it was, and `after` is left out. */
+  stays?: boolean;
+  /** Of a feature that is in one version only. */
+  attributes?: [field: string, value: string][];
+  findings: (Pick<Finding, 'message' | 'phrase' | 'severity' | 'value' | 'unit' | 'spot'> & {
+    values?: [field: string, old: string, new: string];
+    members?: string[];
+  })[];
 }
 
 // What the page makes of that.
 
 type XY = [x: number, y: number];
 type Box = [left: number, bottom: number, right: number, top: number];
+type Windowing = [level: number, width: number];
 type Child = Node | string | false | null | undefined;
 
 /** An object that has findings, or a change in what belongs to none, with its two versions in the same coordinates. */
 interface Subject {
+  /** What a link calls it. */
+  id: string;
   name: string;
   before?: Figure;
   after?: Figure;
@@ -124,9 +183,11 @@ interface Subject {
   folded?: Finding[];
   /** The part to look at, if that is not all of it. */
   box?: Box;
+  /** There is no other version of its image, so it is neither added nor removed. */
+  isAlone?: boolean;
 }
 
-/** A path of a map, in metres. */
+/** A path of a map: in degrees as it is unpacked, and in metres once it is laid flat. */
 interface Stroke {
   role: string;
   points: number[];
@@ -135,10 +196,23 @@ interface Stroke {
 
 /** A change, where it lies on its map. */
 interface Mapped {
+  /** What a link calls it. */
+  id: string;
   change: MapChange;
+  /** Empty if its geometry is as it was. */
   before: Stroke[];
   after: Stroke[];
   box: Box;
+  /** Where its name goes, unless it has no geometry. */
+  anchor?: XY;
+  /** What a search finds it by. */
+  text?: string;
+}
+
+/** A decision of this visit, with the version of each of its cases by their names. */
+interface Made {
+  action: Action;
+  versions: Map<string, string>;
 }
 
 /** An object as it is drawn, by its index in each version that has it. */
@@ -152,6 +226,10 @@ interface Step {
 /** From a scene's coordinates to a viewer's pixels. */
 interface Projection {
   at(point: ArrayLike<number>): XY;
+  /** The point of the scene in the middle of the view. */
+  centre: XY;
+  /** Pixels to a unit of the scene. */
+  scale: number;
   width: number;
   height: number;
 }

@@ -1,14 +1,19 @@
 // A window onto a scene, to pan and zoom. Scenes have y upward.
 
-const ZOOM_STEP = 1.5;
-const PAN_STEP_PX = 60;
-
 /** What some viewers look at. Those that share a camera move together. */
 class Camera {
-  /** @param {Box} home */
-  constructor(home) {
+  /**
+   * @param {Box} home
+   * @param {string} [part] The part of the address that says where it looks.
+   * @param {Record<string, string>} [context] What else the address must then say.
+   */
+  constructor(home, part, context = {}) {
+    const [left = 0, bottom = 0, right = 0, top = 0] = (part && numbersInAddress(part, 4)) || [];
     this.home = home;
-    this.box = home;
+    /** @type {Box} */
+    this.box = left < right || bottom < top ? [left, bottom, right, top] : home;
+    this.part = part;
+    this.context = context;
     /** @type {(() => void)[]} */
     this.viewers = [];
   }
@@ -16,6 +21,13 @@ class Camera {
   /** @param {Box} box */
   show(box) {
     this.box = box;
+    this.refresh();
+    const digits = Math.max(0, Math.min(20, Math.ceil(5 - Math.log10(sizeOf(box)))));
+    const edges = box === this.home ? null : box.map((edge) => Number(edge.toFixed(digits))).join('_');
+    if (this.part) keepInAddress({ ...this.context, [this.part]: edges });
+  }
+
+  refresh() {
     for (const redraw of this.viewers) redraw();
   }
 
@@ -39,19 +51,6 @@ class Camera {
 }
 
 /**
- * @param {Box} box
- * @returns {XY}
- */
-function centreOf([left, bottom, right, top]) {
-  return [(left + right) / 2, (bottom + top) / 2];
-}
-
-/** @param {Box} box */
-function sizeOf([left, bottom, right, top]) {
-  return Math.max(right - left, top - bottom) || 1;
-}
-
-/**
  * @param {object} view
  * @param {string} view.title
  * @param {Camera} view.camera
@@ -59,27 +58,38 @@ function sizeOf([left, bottom, right, top]) {
  * @param {(projection: Projection) => SVGElement[]} view.annotate Drawn in pixels, anew for each view.
  * @param {(pen: CanvasRenderingContext2D, projection: Projection) => void} [view.paint] Painted underneath, anew for
  *   each view: for what is too much for SVG.
- * @param {(point: XY) => unknown} [view.pick] Is told of a click, in the scene's coordinates.
+ * @param {(point: XY, scale: number) => unknown} [view.pick] Is told of a click, in the scene's coordinates.
+ * @param {(point: XY, scale: number) => string} [view.locate] Names the place under the pointer, or in the middle.
  * @param {boolean} [view.isStill] A picture only, as on a group's card.
  */
-function viewer({ title, camera, scene, annotate, paint, pick, isStill }) {
+function viewer({ title, camera, scene, annotate, paint, pick, locate, isStill }) {
   const world = svg('g', { class: 'world' }, ...scene);
   const notes = svg('g', { class: 'notes' });
   const canvas = svg('svg', { role: 'img', 'aria-label': title, tabindex: isStill ? undefined : 0 }, world, notes);
   const backdrop = paint && html('canvas');
+  const place = locate && html('span', { class: 'place' });
   let scale = 1;
+  /** @type {(point: XY) => unknown} */
+  const hover = (point) => place?.replaceChildren(locate?.(point, scale) ?? '');
 
   function redraw() {
     const { width, height } = canvas.getBoundingClientRect();
     if (width === 0) return;
     const [left, bottom, right, top] = camera.box;
-    const margin = isStill ? 44 : 96;
+    const margin = Math.min(isStill ? 44 : 96, Math.min(width, height) / 4);
     scale = Math.min((width - margin) / (right - left || 1), (height - margin) / (top - bottom || 1));
     const [x, y] = centreOf(camera.box);
     const [dx, dy] = [width / 2 - x * scale, height / 2 + y * scale];
     world.setAttribute('transform', `matrix(${scale} 0 0 ${-scale} ${dx} ${dy})`);
     /** @type {Projection} */
-    const projection = { at: (point) => [dx + point[0] * scale, dy - point[1] * scale], width, height };
+    const projection = {
+      at: (point) => [dx + point[0] * scale, dy - point[1] * scale],
+      centre: [x, y],
+      scale,
+      width,
+      height,
+    };
+    hover([x, y]);
     notes.replaceChildren(...annotate(projection));
     const pen = backdrop?.getContext('2d');
     if (!pen) return;
@@ -91,7 +101,7 @@ function viewer({ title, camera, scene, annotate, paint, pick, isStill }) {
   new ResizeObserver(redraw).observe(canvas);
   if (isStill) return html('figure', { class: 'viewer still' }, backdrop, canvas);
 
-  steer(canvas, camera, () => scale, pick);
+  steer(canvas, camera, () => scale, { pick, hover });
   /** @type {(label: string, sign: string, click: () => void) => HTMLElement} */
   const button = (label, sign, click) =>
     html('button', { 'aria-label': label, title: label, tabindex: -1, click }, sign);
@@ -102,55 +112,5 @@ function viewer({ title, camera, scene, annotate, paint, pick, isStill }) {
     button('Zoom out (−)', '−', () => camera.zoom(1 / ZOOM_STEP)),
     button('Reset the view (0)', '⤢', () => camera.show(camera.home)),
   );
-  return html('figure', { class: 'viewer' }, backdrop, canvas, html('figcaption', {}, title), tools);
-}
-
-/**
- * Lets the pointer and the keyboard move a camera.
- * @param {SVGSVGElement} canvas
- * @param {Camera} camera
- * @param {() => number} scale Pixels to a unit of the scene.
- * @param {(point: XY) => unknown} [pick]
- */
-function steer(canvas, camera, scale, pick) {
-  /** @type {(right: number, down: number) => void} */
-  const drag = (right, down) => camera.pan([-right / scale(), down / scale()]);
-  /** @type {Record<string, () => void>} */
-  const keys = {
-    '+': () => camera.zoom(ZOOM_STEP),
-    '=': () => camera.zoom(ZOOM_STEP),
-    '-': () => camera.zoom(1 / ZOOM_STEP),
-    0: () => camera.show(camera.home),
-    ArrowLeft: () => drag(PAN_STEP_PX, 0),
-    ArrowRight: () => drag(-PAN_STEP_PX, 0),
-    ArrowUp: () => drag(0, PAN_STEP_PX),
-    ArrowDown: () => drag(0, -PAN_STEP_PX),
-  };
-  canvas.addEventListener('keydown', (event) => {
-    if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
-  /** @type {(event: MouseEvent) => XY} */
-  const under = (event) => {
-    const frame = canvas.getBoundingClientRect();
-    const [x, y] = centreOf(camera.box);
-    const [right, down] = [event.clientX - frame.x - frame.width / 2, event.clientY - frame.y - frame.height / 2];
-    return [x + right / scale(), y - down / scale()];
-  };
-  let pressedOn = camera.box;
-  canvas.addEventListener('pointerdown', (event) => {
-    canvas.setPointerCapture(event.pointerId);
-    pressedOn = camera.box;
-  });
-  canvas.addEventListener('click', (event) => pressedOn === camera.box && pick?.(under(event)));
-  canvas.addEventListener('pointermove', (event) => {
-    if (canvas.hasPointerCapture(event.pointerId)) drag(event.movementX, event.movementY);
-  });
-  canvas.addEventListener('wheel', (event) => {
-    // The wheel scrolls the page until the picture is clicked.
-    if (document.activeElement !== canvas && !event.ctrlKey) return;
-    event.preventDefault();
-    camera.zoom(Math.exp(-event.deltaY / 400), under(event));
-  });
+  return html('figure', { class: 'viewer' }, backdrop, canvas, html('figcaption', {}, title), place, tools);
 }

@@ -19,9 +19,7 @@ pub(crate) fn of<'a>(case: &'a Case, comparison: &Comparison<'a>) -> Vec<Change<
     for (rank, finding) in case.findings.iter().enumerate().filter(|(_, finding)| finding.explained_by.is_none()) {
         findings.entry(finding.index).or_insert((rank, Vec::new())).1.push(finding);
     }
-    let mut sides: Vec<_> = comparison.baseline().objects().map(|before| (Some(before), None)).collect();
-    comparison.pairs().for_each(|pair| sides[pair.baseline.index()].1 = Some(pair.candidate));
-    sides.extend(comparison.added().map(|added| (None, Some(added.object))));
+    let sides = sides(comparison);
 
     let change = |object: &'a ComparedObject| {
         let ((rank, findings), &(before, after)) = findings.remove(&Some(object.index)).zip(sides.get(object.index))?;
@@ -31,11 +29,20 @@ pub(crate) fn of<'a>(case: &'a Case, comparison: &Comparison<'a>) -> Vec<Change<
     changed.filter_map(change).collect::<BTreeMap<_, _>>().into_values().collect()
 }
 
-impl Change<'_> {
-    /// What kinds of change it has, each once.
-    pub(crate) fn kinds(&self) -> Vec<&str> {
-        let mut seen = HashSet::new();
-        let kinds = self.findings.iter().map(|finding| finding.kind.as_deref().unwrap_or(&finding.plugin));
-        kinds.filter(|kind| seen.insert(*kind)).collect()
-    }
+/// An object in the baseline and in the candidate.
+pub(crate) type Sides<'a> = (Option<Object<'a>>, Option<Object<'a>>);
+
+/// Every object, at the `index` of its findings.
+pub(crate) fn sides<'a>(comparison: &Comparison<'a>) -> Vec<Sides<'a>> {
+    let mut sides: Vec<_> = comparison.baseline().objects().map(|before| (Some(before), None)).collect();
+    comparison.pairs().for_each(|pair| sides[pair.baseline.index()].1 = Some(pair.candidate));
+    sides.extend(comparison.added().map(|added| (None, Some(added.object))));
+    sides
+}
+
+/// What kinds of change these are, each once.
+pub(crate) fn kinds<'a>(findings: &[&'a Finding]) -> Vec<&'a str> {
+    let mut seen = HashSet::new();
+    let kinds = findings.iter().map(|finding| finding.kind.as_deref().unwrap_or(&finding.plugin));
+    kinds.filter(|kind| seen.insert(*kind)).collect()
 }

@@ -52,7 +52,7 @@ fn feature(case: &Case, change: &Change) -> Value {
         "layer": drawn.map(|feature| feature.layer()),
         "feature": key,
         "status": change.object.status,
-        "change": change.kinds().join(", "),
+        "change": changes::kinds(&change.findings).join(", "),
         "details": details.join("; "),
     });
     for (metric, value) in change.object.metrics.iter() {

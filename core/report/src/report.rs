@@ -19,6 +19,7 @@ pub struct Report {
     pub(crate) passed_over: Vec<PassedOver>,
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
+    pub(crate) circumstances: crate::html::Circumstances,
 }
 
 /// How many cases changed by an amount in some range.
@@ -38,7 +39,8 @@ impl Report {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
         });
-        Self { groups: groups::find(&cases, inputs), cases, left_out: 0, passed_over: Vec::new(), bands }
+        let (groups, circumstances) = (groups::find(&cases, inputs), crate::html::Circumstances::default());
+        Self { groups, cases, left_out: 0, passed_over: Vec::new(), bands, circumstances }
     }
 
     /// Says how many further cases there are, which were not judged.

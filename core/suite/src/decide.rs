@@ -25,10 +25,22 @@ impl Suite {
     /// Accepting stores the very bytes that were shown. If a case has another result by now, the error is
     /// [`Error::Outdated`].
     pub fn decide(&self, action: Action, shown: &[Shown], signature: &Signature) -> Result<Vec<String>> {
+        self.decide_if(action, shown, signature, |_| Ok(()))
+    }
+
+    /// Like [`decide`](Self::decide), unless `check` refuses one of the cases. Nobody else can decide in between.
+    pub fn decide_if(
+        &self,
+        action: Action,
+        shown: &[Shown],
+        signature: &Signature,
+        check: impl Fn(&StoredCase) -> Result<()> + Sync,
+    ) -> Result<Vec<String>> {
         let _lock = self.lock_records()?;
         let plan = Plan::read(self)?;
         let entered = |shown: &Shown| {
             let case = self.case_under(&shown.case, plan.as_ref())?;
+            check(&case)?;
             if case.shown().as_ref() != Some(shown) {
                 return Err(Error::Outdated(shown.case.clone()));
             }

@@ -3,18 +3,18 @@
 //! A format hands over one slice at a time, which is turned into runs at once, so a volume is never in memory whole.
 //! No message quotes a DICOM header, which may hold a patient's name.
 
-mod backdrop;
 mod formats;
 mod grids;
 mod options;
 mod pairing;
 mod regions;
 mod samples;
+mod underlay;
 
 use std::path::Path;
 
 use imvar_api::{Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Backdrop, Domain, ReadError, Reader};
+use imvar_engine::{Backdrop, Domain, ReadError, Reader, Underlay};
 use options::Options;
 
 /// The domain of scans and label images.
@@ -57,7 +57,11 @@ impl Reader for Options {
     }
 
     fn backdrop(&self, path: &Path) -> Option<Backdrop> {
-        backdrop::read(path, self)
+        self.underlay(path).backdrop
+    }
+
+    fn underlay(&self, path: &Path) -> Underlay {
+        underlay::read(path, self)
     }
 
     fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {

@@ -32,7 +32,7 @@ pub(crate) fn read(path: &Path, options: &Options) -> Result<Scene<'static>, Str
     let named = options.names.keys().filter(|_| options.range.is_none());
     let mut regions: BTreeMap<_, Vec<_>> = named.map(|&label| (label, Vec::new())).collect();
     volume.slices.sort_by_key(|slice| slice.index);
-    for Slice { index, segment, content } in volume.slices {
+    for Slice { index, segment, content, .. } in volume.slices {
         for (label, run) in content {
             regions.entry(segment.unwrap_or(label)).or_default().push(Run { slice: index, ..run });
         }

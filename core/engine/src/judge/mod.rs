@@ -14,7 +14,8 @@ use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 
 use crate::profile::step::Step;
 use crate::{
-    Backdrop, Case, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity, Verdict,
+    Backdrop, Case, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity, Underlay,
+    Verdict,
 };
 
 /// The `plugin` of a finding about something that is on one side only.
@@ -42,7 +43,7 @@ pub struct Versions {
     baseline: Scene<'static>,
     candidate: Scene<'static>,
     matches: Vec<Match>,
-    backdrop: Option<Backdrop>,
+    underlay: Underlay,
     rest: Vec<RestChange>,
 }
 
@@ -54,7 +55,12 @@ impl Versions {
 
     /// The picture to draw them on, if they have one.
     pub fn backdrop(&self) -> Option<&Backdrop> {
-        self.backdrop.as_ref()
+        self.underlay.backdrop.as_ref()
+    }
+
+    /// That picture, with all else that a page says of them.
+    pub fn underlay(&self) -> &Underlay {
+        &self.underlay
     }
 
     /// The changes in what belongs to no object, as [`Finding::leftover`] numbers them.
@@ -104,12 +110,11 @@ impl Profile<'_> {
 
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
     pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
-        let backdrop =
-            candidate.or(baseline).and_then(|image| about(image, || Ok(self.reader.backdrop(image))).ok()?);
+        let underlay = candidate.or(baseline).and_then(|image| about(image, || Ok(self.reader.underlay(image))).ok());
         let versions = self.read_both(baseline, candidate)?;
         let rest = baseline.and(candidate).map(|image| about(image, || Ok(rest::listed(self, &versions.comparison()))));
         let rest = rest.transpose()?.into_iter().flatten().map(|(change, _)| change).collect();
-        Ok(Versions { backdrop, rest, ..versions })
+        Ok(Versions { underlay: underlay.unwrap_or_default(), rest, ..versions })
     }
 
     /// Reads an image to show how it is read, with the names in it that this profile's `[reader]` could use.
@@ -164,12 +169,18 @@ impl Profile<'_> {
         };
         let Some(image) = candidate.filter(|_| baseline.is_some()) else {
             let [baseline, candidate] = scenes;
-            return Ok(Versions { baseline, candidate, matches: Vec::new(), backdrop: None, rest: Vec::new() });
+            return Ok(Versions {
+                baseline,
+                candidate,
+                matches: Vec::new(),
+                underlay: Underlay::default(),
+                rest: Vec::new(),
+            });
         };
         about(image, || {
             let [baseline, candidate] = self.reader.reconcile(scenes)?;
             let matches = if self.pairing.is_enabled { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
-            Ok(Versions { baseline, candidate, matches, backdrop: None, rest: Vec::new() })
+            Ok(Versions { baseline, candidate, matches, underlay: Underlay::default(), rest: Vec::new() })
         })
     }
 

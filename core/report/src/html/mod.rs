@@ -4,8 +4,10 @@
 //! page that is opened from disk may load scripts, but may not fetch. No user's file is ever part of a page: pictures
 //! are drawn from scenes, and text goes in as text.
 
+mod circumstances;
 mod detail;
 mod overview;
+mod search;
 mod server;
 
 use std::io::{self, ErrorKind};
@@ -19,11 +21,14 @@ use serde::Serialize;
 pub use server::ReviewStore as Desk;
 pub use server::{Action, Decision, ReviewStore, Server, Shown};
 
-pub use self::overview::Standing;
+pub(crate) use self::circumstances::Circumstances;
+pub use self::circumstances::Standing;
+use self::detail::Drawing;
 use crate::Report;
 
 const PAGE: &str = "index.html";
 const OVERVIEW: &str = "results.js";
+const WORDS: &str = "imvar-words.js";
 const CASES: &str = "cases";
 
 /// Each file that is the same for every report: its name, its type and its content.
@@ -35,7 +40,8 @@ const ASSETS: [(&str, &str, &str); 3] = [
         concat!(
             include_str!("../../page/style.css"),
             include_str!("../../page/layout.css"),
-            include_str!("../../page/pictures.css")
+            include_str!("../../page/pictures.css"),
+            include_str!("../../page/narrow.css")
         ),
     ),
     (
@@ -44,16 +50,28 @@ const ASSETS: [(&str, &str, &str); 3] = [
         concat!(
             "'use strict';\n",
             include_str!("../../page/dom.js"),
+            include_str!("../../page/memory.js"),
+            include_str!("../../page/address.js"),
             include_str!("../../page/data.js"),
+            include_str!("../../page/search.js"),
+            include_str!("../../page/boxes.js"),
             include_str!("../../page/viewer.js"),
+            include_str!("../../page/steering.js"),
             include_str!("../../page/annotations.js"),
+            include_str!("../../page/legend.js"),
             include_str!("../../page/pictures.js"),
+            include_str!("../../page/notices.js"),
             include_str!("../../page/decisions.js"),
             include_str!("../../page/charts.js"),
+            include_str!("../../page/cases.js"),
             include_str!("../../page/overview.js"),
             include_str!("../../page/steps.js"),
+            include_str!("../../page/globe.js"),
             include_str!("../../page/atlas.js"),
+            include_str!("../../page/feature.js"),
             include_str!("../../page/map.js"),
+            include_str!("../../page/contours.js"),
+            include_str!("../../page/windows.js"),
             include_str!("../../page/scan.js"),
             include_str!("../../page/case.js"),
             include_str!("../../page/main.js"),
@@ -74,9 +92,17 @@ pub fn write(
         fs::write(folder.join(name), content)?;
     }
     fs::write(folder.join(OVERVIEW), overview::script(report, None))?;
-    report.cases.par_iter().filter(|case| case.verdict != Verdict::Pass).try_for_each(|case| {
-        let key = Key::of(&case.name, "");
-        fs::write(folder.join(CASES).join(format!("{key}.js")), detail::script(&key, case, || versions(case)))
+    let flagged = report.cases.iter().filter(|case| case.verdict != Verdict::Pass);
+    let flagged: Vec<_> = flagged.map(|case| (Key::of(&case.name, ""), case)).collect();
+    fs::write(folder.join(WORDS), search::script(flagged.iter().map(|(key, case)| (key, *case))))?;
+    flagged.par_iter().try_for_each(|(key, case)| {
+        let drawing = Drawing::new(case, || versions(case));
+        fs::write(folder.join(CASES).join(format!("{key}.js")), drawing.script(key, case))?;
+        // One after the other: a thread that waited for others would take up a further scan in the meantime.
+        drawing.slices().into_iter().try_for_each(|index| {
+            let script = drawing.slice_script(key, index).unwrap_or_default();
+            fs::write(folder.join(CASES).join(format!("{key}-{index}.js")), script)
+        })
     })?;
     Ok(folder.join(PAGE))
 }
@@ -103,14 +129,15 @@ fn clear(folder: &Path) -> io::Result<()> {
     })
 }
 
-/// Names a case's script without naming its person.
+/// Names the script of a case's result without naming its person.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 struct Key(String);
 
 impl Key {
     fn of(case: &str, version: &str) -> Self {
         const DIGITS: usize = 16;
-        Self(blake3::hash(format!("{case}\0{version}").as_bytes()).to_hex()[..DIGITS].to_owned())
+        let result = version.split('~').next().unwrap_or_default();
+        Self(blake3::hash(format!("{case}\0{result}").as_bytes()).to_hex()[..DIGITS].to_owned())
     }
 }
 

@@ -5,38 +5,22 @@ use std::collections::HashMap;
 use imvar_engine::{Case, Verdict};
 use serde::Serialize;
 
-use super::{Key, call};
+use super::{Key, Standing, call};
 use crate::text::{left_out, sentence, summary};
 use crate::{Cause, Report};
 
 /// Of one group. A map may have a hundred thousand, which its own page lists.
 const MOST_CHANGES: usize = 100;
 
-/// Where a flagged case stands with the people who decide.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Standing {
-    /// Changes whenever the case's result does. A decision comes back with the one that was shown.
-    pub version: String,
-    /// The decision that stands on it, if any.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub action: Option<super::Action>,
-    /// Who decided, and why.
-    #[serde(skip_serializing_if = "String::is_empty")]
-    pub remark: String,
-}
-
-impl Standing {
-    /// A short [`version`](Self::version) from any text that pins a result down.
-    pub fn version_of(result: &str) -> String {
-        Key::of("", result).0
-    }
-}
-
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Overview<'r> {
     summary: String,
     left_out: Option<String>,
+    /// How many cases the run has yet to reach.
+    unfinished: usize,
+    is_hunt: bool,
+    is_suite: bool,
     can_decide: bool,
     groups: Vec<GroupRow<'r>>,
     flagged: Vec<Row<'r>>,
@@ -65,6 +49,9 @@ struct Row<'r> {
     group: Option<&'r str>,
     deviation: f32,
     says: String,
+    /// Cases whose errors have the same words have the same number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<usize>,
     #[serde(flatten)]
     standing: Option<&'r Standing>,
 }
@@ -76,16 +63,25 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
     flagged.sort_by_key(|case| places.get(&case.name).copied());
 
     let groups = report.memberships();
+    let errors: HashMap<_, _> = flagged.iter().filter_map(|case| case.error.as_ref()).zip(0..).collect();
+    let circumstances = &report.circumstances;
     let row = |case: &'r Case| {
         let Case { name, verdict, .. } = case;
-        let standing = standings.and_then(|standings| standings.get(name));
-        let key = Key::of(name, standing.map_or("", |standing| &standing.version));
+        let key = Key::of(name, standings.and_then(|all| all.get(name)).map_or("", |standing| &standing.version));
+        let standing = match standings {
+            Some(standings) => standings.get(name),
+            None => circumstances.standings.get(name).filter(|standing| standing.action.is_some()),
+        };
+        let error = case.error.as_ref().map(|error| errors[error]);
         let group = groups.get(name.as_str()).map(|group| group.id.as_str());
-        Row { key, name, verdict: *verdict, group, deviation: deviation(case), says: says(case), standing }
+        Row { key, name, verdict: *verdict, group, deviation: deviation(case), says: says(case), error, standing }
     };
     let overview = Overview {
         summary: summary(report),
         left_out: left_out(report),
+        unfinished: circumstances.unfinished,
+        is_hunt: circumstances.is_hunt,
+        is_suite: !circumstances.standings.is_empty(),
         can_decide: standings.is_some(),
         groups: report
             .groups

@@ -32,3 +32,11 @@ impl Plan {
         Staged::json(suite.plan_path(), Survives::PowerCut, self)?.commit()
     }
 }
+
+impl Suite {
+    /// How many of these cases the last run has yet to reach, since it is still going or was stopped.
+    pub fn unfinished(&self, cases: &[StoredCase]) -> Result<usize> {
+        let Some(plan) = Plan::read(self)? else { return Ok(0) };
+        Ok(cases.iter().filter(|case| plan.cases.contains(&case.record.id()) && !plan.has_done(case)).count())
+    }
+}

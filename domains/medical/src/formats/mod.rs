@@ -38,6 +38,8 @@ pub(crate) struct Volume<T> {
 
 pub(crate) struct Slice<T> {
     pub(crate) index: u32,
+    /// What the file calls it, if it numbers its slices.
+    pub(crate) number: Option<i64>,
     pub(crate) segment: Option<i64>,
     pub(crate) content: T,
 }
@@ -45,8 +47,11 @@ pub(crate) struct Slice<T> {
 impl<T> Volume<T> {
     /// Of slices that come in their order.
     fn new(format: &'static str, grid: Grid, is_oriented: bool, contents: Vec<T>) -> Self {
-        let slices =
-            contents.into_iter().zip(0..).map(|(content, index)| Slice { index, segment: None, content }).collect();
+        let slices = contents
+            .into_iter()
+            .zip(0..)
+            .map(|(content, index)| Slice { index, number: None, segment: None, content })
+            .collect();
         Self {
             format,
             grid,
@@ -87,6 +92,14 @@ impl Format {
         const COLOUR_TYPE_AT: usize = 25;
         self == Self::Png && opening::<26>(path).is_some_and(|bytes| matches!(bytes[COLOUR_TYPE_AT], 2 | 6))
     }
+}
+
+/// An image's name without the extension of its format. Any other dot is part of the name.
+pub(crate) fn stem(path: &Path) -> String {
+    const EXTENSIONS: [&str; 8] = [".nii.gz", ".nii", ".png", ".tif", ".tiff", ".dcm", ".dicom", ".ima"];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let extension = EXTENSIONS.into_iter().find(|extension| name.to_ascii_lowercase().ends_with(extension));
+    name[..name.len() - extension.map_or(0, str::len)].to_owned()
 }
 
 pub(crate) fn read<T>(path: &Path, options: &Options, convert: &mut Convert<T>) -> Result<Volume<T>, String> {

@@ -1,32 +1,49 @@
-//! A map as its changed features, over all the others. Geometry is packed into text, at some 4 bytes a vertex.
+//! A map as its changes, over all its other features.
 
-use imvar_api::{Comparison, Object, Role, Spot};
-use imvar_engine::{Case, Phrase, Severity, Status};
+use std::collections::{BTreeMap, HashMap};
+
+use imvar_api::{Comparison, Object, Spot, json};
+use imvar_engine::{Case, Finding, Phrase, Severity, Status};
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::changes::{self, Change};
+use super::packing::packed;
+use crate::changes::{self, Sides};
 
-/// Steps to a degree: 1 cm for a changed feature, and 11 cm for the others.
+/// Steps to a degree: 1 cm for a change, and 11 cm for the other features.
 const FINE: f64 = 1e7;
 const COARSE: f64 = 1e6;
 
-/// The unchanged features are thinned to about this many vertices, which a page draws at once.
+/// Features that are drawn as one are thinned to about this many vertices, which a page draws at once.
 const MOST_VERTICES: usize = 4_000_000;
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Map<'c> {
-    unchanged: String,
+    /// Whether there are two versions, so that the other features can be called unchanged.
+    is_compared: bool,
+    others: String,
     changes: Vec<Changed<'c>>,
 }
 
+/// A feature with findings of its own, or all the features that one finding about their layer accounts for.
 #[derive(Serialize)]
 struct Changed<'c> {
     name: &'c str,
-    status: Status,
-    kinds: Vec<String>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    layer: &'c str,
+    /// How many features it stands for, if it is a layer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    features: Option<usize>,
+    kinds: Vec<&'c str>,
     before: Option<String>,
-    /// Left out if it is as it was.
     after: Option<String>,
+    /// Its geometry is as it was, and `after` is left out.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    stays: bool,
+    /// Of a feature that is in one version only.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    attributes: Vec<(&'c str, String)>,
     findings: Vec<Said<'c>>,
 }
 
@@ -39,74 +56,141 @@ struct Said<'c> {
     unit: &'c str,
     #[serde(skip_serializing_if = "Option::is_none")]
     spot: Option<Spot>,
+    /// A field, with its old and its new value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<(&'c str, String, String)>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    members: &'c [String],
 }
 
 impl<'c> Map<'c> {
     pub(super) fn new(case: &'c Case, comparison: &Comparison<'c>) -> Self {
-        let changes = changes::of(case, comparison);
-        // Only a case whose candidate is missing has nothing but a baseline to show.
-        let scene = if case.objects.is_empty() && comparison.candidate().objects().len() == 0 {
-            comparison.baseline()
-        } else {
-            comparison.candidate()
+        let sides = changes::sides(comparison);
+        let own = own_findings(case);
+        let layers = following_their_layers(case, &own);
+        let mut is_other = vec![true; sides.len()];
+        let mut take = |index: usize| {
+            *is_other.get_mut(index)? = false;
+            Some(sides[index])
         };
-        let mut is_changed = vec![false; scene.objects().len()];
-        changes.iter().filter_map(|change| change.after).for_each(|after| is_changed[after.index()] = true);
-        let others = scene.objects().filter(|feature| !is_changed[feature.index()]);
-        let vertices: usize = others.clone().flat_map(|it| it.paths()).map(|path| path.coordinates().len()).sum();
-        let unchanged = packed(others, COARSE, vertices.div_ceil(MOST_VERTICES).max(1));
-        Self { unchanged, changes: changes.iter().map(Changed::new).collect() }
+
+        let mut changes = Vec::new();
+        for (finding, indices) in layers {
+            changes.push(Changed::layer(finding, &indices.into_iter().filter_map(&mut take).collect::<Vec<_>>()));
+        }
+        changes.extend(own.into_iter().filter_map(|(index, findings)| Changed::feature(take(index)?, &findings)));
+        let others = sides.iter().zip(is_other).filter(|(_, is_other)| *is_other);
+        let mut others: Vec<_> = others.filter_map(|(&(before, after), _)| after.or(before)).collect();
+        // Neighbours in a file tend to be neighbours on the ground, which packs well.
+        others.sort_by_key(Object::index);
+        Self {
+            is_compared: !case.objects.is_empty() || comparison.pairs().next().is_some(),
+            others: thinned(&others, COARSE),
+            changes,
+        }
     }
 }
 
+/// The index of each feature that has notes, or findings that no other accounts for, with those. Worst first.
+fn own_findings(case: &Case) -> Vec<(usize, Vec<&Finding>)> {
+    let is_own = |finding: &&Finding| match &finding.explained_by {
+        // Like notes are folded under the first of them.
+        Some(cause) => finding.severity == Severity::Note && *cause == finding.metric,
+        None => true,
+    };
+    let (mut places, mut features) = (HashMap::new(), Vec::<(_, Vec<_>)>::new());
+    for (index, finding) in case.findings.iter().filter(is_own).filter_map(|it| Some((it.index?, it))) {
+        let place = *places.entry(index).or_insert_with(|| {
+            features.push((index, Vec::new()));
+            features.len() - 1
+        });
+        features[place].1.push(finding);
+    }
+    features
+}
+
+/// Each finding about a whole layer, with the features that changed in no other way.
+fn following_their_layers<'c>(case: &'c Case, own: &[(usize, Vec<&Finding>)]) -> Vec<(&'c Finding, Vec<usize>)> {
+    let mut is_waiting: HashMap<_, _> =
+        case.objects.iter().map(|it| (it.index, it.status == Status::Modified)).collect();
+    for (index, _) in own.iter().filter(|(_, findings)| findings.iter().any(|finding| finding.stands())) {
+        is_waiting.remove(index);
+    }
+    let of_layers: Vec<_> =
+        case.findings.iter().filter(|finding| finding.index.is_none() && finding.stands()).collect();
+    let mut followers = BTreeMap::<_, Vec<_>>::new();
+    for finding in &case.findings {
+        let accounts_for_it = |cause: &&Finding| {
+            finding.explained_by.as_ref() == Some(&cause.metric)
+                && (cause.layer.is_none() || cause.layer == finding.layer)
+        };
+        if let Some((index, cause)) = finding.index.zip(of_layers.iter().position(accounts_for_it))
+            && is_waiting.remove(&index) == Some(true)
+        {
+            followers.entry(cause).or_default().push(index);
+        }
+    }
+    followers.into_iter().map(|(cause, indices)| (of_layers[cause], indices)).collect()
+}
+
 impl<'c> Changed<'c> {
-    fn new(change: &Change<'c>) -> Self {
-        let [before, after] =
-            [change.before, change.after].map(|side| side.map(|it| packed([it].into_iter(), FINE, 1)));
-        let said = |finding: &&'c imvar_engine::Finding| Said {
+    fn feature((before, after): Sides<'c>, findings: &[&'c Finding]) -> Option<Self> {
+        let feature = before.or(after)?;
+        let alone = before.xor(after).into_iter().flat_map(|feature| feature.attributes());
+        let [before, after] = [before, after].map(|side| side.map(|it| packed([it].into_iter(), FINE, 1)));
+        let stays = before == after;
+        Some(Self {
+            name: feature.name(),
+            layer: feature.layer(),
+            features: None,
+            kinds: changes::kinds(findings),
+            before,
+            after: after.filter(|_| !stays),
+            stays,
+            attributes: alone.map(|(field, value)| (field, spelt(&json(value)))).collect(),
+            findings: findings.iter().copied().map(Said::new).collect(),
+        })
+    }
+
+    fn layer(finding: &'c Finding, features: &[Sides<'c>]) -> Self {
+        let (before, after): (Vec<_>, Vec<_>) =
+            features.iter().filter_map(|&(before, after)| before.zip(after)).unzip();
+        Self {
+            name: finding.layer.as_deref().unwrap_or("The whole layer"),
+            layer: finding.layer.as_deref().unwrap_or_default(),
+            features: Some(features.len()),
+            kinds: changes::kinds(&[finding]),
+            before: Some(thinned(&before, FINE)),
+            after: Some(thinned(&after, FINE)),
+            stays: false,
+            attributes: Vec::new(),
+            findings: vec![Said::new(finding)],
+        }
+    }
+}
+
+impl<'c> Said<'c> {
+    fn new(finding: &'c Finding) -> Self {
+        let values = finding.field.as_deref().zip(finding.old.as_ref()).zip(finding.new.as_ref());
+        Self {
             message: &finding.message,
             phrase: finding.phrase.as_ref(),
             severity: finding.severity,
             value: finding.value as f32,
             unit: &finding.unit,
             spot: finding.spot,
-        };
-        Self {
-            name: &change.object.name,
-            status: change.object.status,
-            kinds: change.kinds().into_iter().map(str::to_owned).collect(),
-            after: after.filter(|after| before.as_ref() != Some(after)),
-            before,
-            findings: change.findings.iter().map(said).collect(),
+            values: values.map(|((field, old), new)| (field, spelt(old), spelt(new))),
+            members: &finding.members,
         }
     }
 }
 
-/// For each path its role, its number of vertices, and each vertex as its step from the one before.
-fn packed<'s>(features: impl Iterator<Item = Object<'s>>, steps_per_degree: f64, one_in: usize) -> String {
-    const ROLES: [Role; 4] = [Role::OUTLINE, Role::HOLE, Role::LINE, Role::POINT];
-    let (mut text, mut last) = (String::new(), [0, 0]);
-    for path in features.flat_map(|feature| feature.paths()) {
-        let Some((end, rest)) = path.coordinates().split_last() else { continue };
-        let kept = rest.iter().step_by(one_in.min(rest.len() / 4).max(1));
-        push(&mut text, (0..).zip(ROLES).find(|&(_, role)| role == path.role()).map_or(2, |(code, _)| code));
-        push(&mut text, i64::try_from(kept.len() + 1).unwrap_or_default());
-        for vertex in kept.chain([end]) {
-            for (degrees, last) in vertex.iter().zip(&mut last) {
-                let steps = (degrees * steps_per_degree).round() as i64;
-                push(&mut text, steps - std::mem::replace(last, steps));
-            }
-        }
-    }
-    text
+/// A page would round a long id if it got that as a number. The quotes tell "7" from 7.
+fn spelt(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), |text| format!("\"{text}\""))
 }
 
-/// As in an encoded polyline: the sign in the lowest bit, then five bits to a letter, with a sixth if more follow.
-fn push(text: &mut String, number: i64) {
-    let mut rest = ((number << 1) ^ (number >> 63)).cast_unsigned();
-    while rest >= 32 {
-        text.push(char::from(b'?' + 32 + (rest % 32) as u8));
-        rest /= 32;
-    }
-    text.push(char::from(b'?' + rest as u8));
+fn thinned(features: &[Object], steps_per_degree: f64) -> String {
+    let vertices: usize = features.iter().flat_map(Object::paths).map(|path| path.coordinates().len()).sum();
+    packed(features.iter().copied(), steps_per_degree, vertices.div_ceil(MOST_VERTICES).max(1))
 }

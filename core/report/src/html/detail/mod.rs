@@ -1,11 +1,13 @@
 //! The data of one case: its findings, and what is needed to draw its two scenes.
 
 mod map;
+mod packing;
+mod scan;
 mod sheet;
-mod slices;
 
 use imvar_api::Space;
 use imvar_engine::{Case, Finding, Verdict, Versions};
+use scan::Stack;
 use serde::Serialize;
 
 use super::{Key, call};
@@ -20,26 +22,58 @@ struct Detail<'c> {
     #[serde(skip_serializing_if = "Option::is_none")]
     map: Option<map::Map<'c>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    scan: Option<slices::Scan>,
+    scan: Option<scan::Scan<'c>>,
 }
 
-/// A case that cannot be drawn still shows its findings, with the reason.
-pub(super) fn script(key: &Key, case: &Case, versions: impl FnOnce() -> Result<Versions, String>) -> String {
-    let versions =
-        if case.verdict == Verdict::Error { Err(case.error.clone().unwrap_or_default()) } else { versions() };
-    let (findings, error) = (case.findings.iter().collect(), versions.as_ref().err().map(String::as_str));
-    let mut detail = Detail { key, findings, error, sheet: sheet::Sheet::default(), map: None, scan: None };
-    if let Ok(versions) = &versions {
-        let comparison = versions.comparison();
-        match comparison.baseline().space() {
-            Space::GLOBE => {
-                detail.map = Some(map::Map::new(case, &comparison));
-                // Those of the features go with the features.
-                detail.findings.retain(|finding| finding.index.is_none() || case.objects.is_empty());
+/// What a case is drawn from.
+pub(super) enum Drawing {
+    /// Why it cannot be drawn. The case still shows its findings.
+    Failed(String),
+    Paths(Box<Versions>),
+    /// `None` if neither version has a region.
+    Voxels(Option<Box<Stack>>),
+}
+
+impl Drawing {
+    pub(super) fn new(case: &Case, versions: impl FnOnce() -> Result<Versions, String>) -> Self {
+        if case.verdict == Verdict::Error {
+            return Self::Failed(case.error.clone().unwrap_or_default());
+        }
+        match versions() {
+            Ok(it) if it.comparison().baseline().space() == Space::VOXELS => {
+                Self::Voxels(Stack::new(case, it).map(Box::new))
             }
-            Space::VOXELS => detail.scan = slices::Scan::new(case, versions),
-            _ => detail.sheet = sheet::Sheet::new(case, &comparison, versions.rest()),
+            Ok(versions) => Self::Paths(Box::new(versions)),
+            Err(why) => Self::Failed(why),
         }
     }
-    call("showDetail", &detail)
+
+    pub(super) fn script(&self, key: &Key, case: &Case) -> String {
+        let findings = case.findings.iter().collect();
+        let mut detail = Detail { key, findings, error: None, sheet: sheet::Sheet::default(), map: None, scan: None };
+        match self {
+            Self::Failed(why) => detail.error = Some(why),
+            Self::Voxels(stack) => detail.scan = stack.as_deref().map(Stack::scan),
+            Self::Paths(versions) if versions.comparison().baseline().space() == Space::GLOBE => {
+                detail.map = Some(map::Map::new(case, &versions.comparison()));
+                // Those of the features go with the features.
+                detail.findings.retain(|finding| finding.index.is_none());
+            }
+            Self::Paths(versions) => detail.sheet = sheet::Sheet::new(case, &versions.comparison(), versions.rest()),
+        }
+        call("showDetail", &detail)
+    }
+
+    /// The slices of a scan, which have scripts of their own.
+    pub(super) fn slices(&self) -> Vec<u32> {
+        self.stack().map(Stack::indices).unwrap_or_default()
+    }
+
+    pub(super) fn slice_script(&self, key: &Key, index: u32) -> Option<String> {
+        Some(call("showSlice", &(key, self.stack()?.slice(index)?)))
+    }
+
+    fn stack(&self) -> Option<&Stack> {
+        if let Self::Voxels(stack) = self { stack.as_deref() } else { None }
+    }
 }

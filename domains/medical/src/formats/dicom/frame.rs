@@ -17,6 +17,8 @@ pub(super) struct Frame {
     pub(super) slope: f64,
     pub(super) intercept: f64,
     pub(super) segment: Option<i64>,
+    /// What a viewer calls it: its instance number or, in a file of many frames, its place there.
+    pub(super) number: Option<i64>,
 }
 
 impl Frame {
@@ -51,7 +53,10 @@ impl Frame {
         let spacing = measures.numbers(tags::PIXEL_SPACING)?.filter(|&[a, b]| a > 0.0 && b > 0.0);
         let spacing = spacing.or(file.numbers(tags::IMAGER_PIXEL_SPACING)?.filter(|&[a, b]| a > 0.0 && b > 0.0));
         let segment = group(tags::SEGMENT_IDENTIFICATION_SEQUENCE).map(|it| it.number(tags::REFERENCED_SEGMENT_NUMBER));
+        let lenient = |tag| file.number(tag).ok().flatten().map(|number| number as i64);
+        let is_one_of_many = lenient(tags::NUMBER_OF_FRAMES).is_some_and(|count| count > 1);
         Ok(Self {
+            number: if is_one_of_many { i64::try_from(index + 1).ok() } else { lenient(tags::INSTANCE_NUMBER) },
             position,
             directions,
             spacing: spacing.map(|[between_rows, between_columns]| [between_columns, between_rows]),

@@ -122,7 +122,12 @@ impl<T> Reading<T> {
         let (frames, contents): (Vec<_>, Vec<_>) = frames.into_iter().unzip();
         let Stack { grid, is_oriented, indices } =
             Stack::new(&frames, size.ok_or("the folder has no DICOM files.")?, !segments.is_empty())?;
-        let slice = |((frame, index), content): ((&Frame, u32), T)| Slice { index, segment: frame.segment, content };
+        let slice = |((frame, index), content): ((&Frame, u32), T)| Slice {
+            index,
+            number: frame.number,
+            segment: frame.segment,
+            content,
+        };
         let slices = frames.iter().zip(indices).zip(contents).map(slice).collect();
         Ok(Volume { format: "dicom", grid, is_oriented, slices, segments, is_fractional, has_burned_in_text })
     }

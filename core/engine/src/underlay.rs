@@ -1,0 +1,23 @@
+use imvar_api::Grid;
+
+use crate::Backdrop;
+
+/// What a person needs to read an image's regions: the picture under them, and the file's own way to count slices.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Underlay {
+    /// The picture, if there is one to show.
+    pub backdrop: Option<Backdrop>,
+    /// The value behind each of its shades, such as a Hounsfield unit. Empty if the shades are all there is.
+    pub values: Vec<f32>,
+    /// The values that are shaded black and white.
+    pub window: Option<[f32; 2]>,
+    /// The file that the picture is from, unless that is the image itself.
+    pub source: Option<String>,
+    /// Why the picture is not the one that was asked for, as a sentence.
+    pub warning: Option<String>,
+    /// The image's grid as its file has it.
+    pub grid: Option<Grid>,
+    /// For each slice of that grid, the number that the file gives it, if any.
+    pub slice_numbers: Vec<Option<i64>>,
+}
