@@ -59,7 +59,8 @@ test("z does not erase another's decision, even once the page has learnt of it",
   await button(second, 'Reject').click();
   await toast(second, 'Rejected');
 
-  await first.keyboard.press('j');
+  await first.keyboard.press('o');
+  await first.getByRole('link', { name: 'skirt/ben' }).click();
   await heading(first, /skirt\/ben/);
   await first.keyboard.press('a');
   await toast(first, 'Accepted skirt/ben');

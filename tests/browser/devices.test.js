@@ -83,6 +83,21 @@ for (const [device, start, options, press] of [
     });
 
     if (!options.hasTouch) return;
+    test('a second tap, however late, decides nothing more', async (context) => {
+      const page = await visit(context, browser, server.url, options);
+      await button(page, '9 to review');
+      const reject = card(page, /Panel/).locator('.reject');
+      await reject.evaluate((it) => it.scrollIntoView({ block: 'center' }));
+      const { x, y, width, height } = await reject.boundingBox();
+      await page.touchscreen.tap(x + width / 2, y + height / 2);
+      await toast(page, 'Rejected');
+      assert.ok(Math.abs((await reject.boundingBox()).y - y) < 1, 'the button is still under the finger');
+      await page.touchscreen.tap(x + width / 2, y + height / 2);
+      await button(page, 'Take back');
+      await toast(page, 'Undid the decision on 3 cases');
+      await heading(page, '9 of 12 cases need review');
+    });
+
     test('two fingers zoom a picture, and one scrolls the page', async (context) => {
       const page = await visit(context, browser, `${server.url}#case=skirt/anna`, options);
       const picture = page.getByRole('img', { name: 'Both versions, aligned' }).first();

@@ -95,7 +95,7 @@ test('a legend has what is drawn, as it is drawn', async (context) => {
 
 test("a hunt's pictures are of faults, and wait for no baseline", async (context) => {
   const faulty = scratch(context, new Workshop());
-  faulty.change('skirt', '[ $width -lt 480 ] || taller=-88');
+  faulty.change('skirt', '[ $width -lt 400 ] || width=2');
   faulty.imvar('hunt', 'skirt.sh', '--budget', '40', '--html', 'pictures');
   const page = await visit(context, browser, faulty.url('pictures/index.html'));
   await heading(page, 'What the hunt found');

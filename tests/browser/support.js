@@ -121,15 +121,15 @@ export function assertSameView(view, other) {
 export const drawn = (page) =>
   page.evaluate(() => new Promise((done) => globalThis.requestAnimationFrame(() => setTimeout(done))));
 
-/** The example shop after three edits that have nothing to do with each other, with its report in `report`. */
+/** The example shop's customers from A, after three unrelated edits, with the report in `report`. */
 export function shopWithThreeEdits() {
   const shop = new Folder();
   shop.imvar('init', '--example', 'shop');
-  shop.imvar('run');
+  shop.imvar('run', 'A*');
   shop.imvar('accept', '--all');
   shop.edit('blocks/collar.rhai', '"collar_point", 68', '"collar_point", 75');
   shop.edit('models/skirt.rhai', 'back.notch(zip_end);', '');
   shop.edit('models/bodice.rhai', 'drill_hole(frame.bust)', 'drill_hole(frame.bust.up(5))');
-  shop.imvar('run', '--html', 'report');
+  shop.imvar('run', 'A*', '--html', 'report');
   return shop;
 }

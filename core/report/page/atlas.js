@@ -45,7 +45,7 @@ class Atlas {
     this.changes = drawn.map(({ change, before, after }) => {
       const own = before.concat(after);
       // The parts of a feature stay together, even where the map's edge runs between them.
-      this.flat.lay(own, change.features ? middle : near(middleLongitude(own), middle));
+      this.flat.lay(own, change.features ? middle : nearLongitude(middleLongitude(own), middle));
       const count = (namesakes.get(change.name) ?? 0) + 1;
       namesakes.set(change.name, count);
       const id = count > 1 ? `${change.name} (${count})` : change.name;
@@ -53,7 +53,8 @@ class Atlas {
       return { id, change, before: was, after: is, box: enclosing(own), anchor: anchorOf(is.length > 0 ? is : was) };
     });
     this.box = padded(enclosing(all));
-    this.byKind = Map.groupBy(this.changes, ({ change }) => change.kinds[0]);
+    // The worst kind is painted last, over the edges that it shares with others.
+    this.byKind = [...Map.groupBy(this.changes, ({ change }) => change.kinds[0])].reverse();
     this.kinds = [...new Set(map.changes.flatMap((change) => change.kinds))];
   }
 

@@ -18,7 +18,6 @@ async function casePage(row) {
   else if (scan) content = [findingList(ofWhole), ...(await scanCards({ ...detail, scan }))];
   else if (mode === 'Step by step' && sides.length === 2) content = [stepper(detail)];
   else if (sides.length > 0) content = sheetCards(row, detail, sides);
-  document.title = `imvar: ${row.name}`;
   return [caseHeader(row, sides.length, error === null), failure, ...content];
 }
 
@@ -26,7 +25,7 @@ async function casePage(row) {
 function findingList(findings) {
   /** @type {(finding: Finding) => HTMLElement} */
   const line = ({ object, message, severity }) =>
-    html('li', {}, severity === 'note' && 'Note: ', object && html('b', {}, `${object}: `), message);
+    html('li', { class: severity }, severity === 'note' && 'Note: ', object && html('b', {}, `${object}: `), message);
   const listed = findings.filter((finding) => !finding.explained_by);
   return listed.length > 0 && paged('of-sheet', html('ul', { class: 'card of-sheet' }), listed, 200, line);
 }

@@ -35,7 +35,7 @@ function contourOf(runs) {
  * @param {string | undefined} href Its image.
  * @param {Region} [chosen] The other regions are faded.
  */
-function sliceScene({ size: [width, height], spacing, regions }, { runs }, href, chosen) {
+function sliceScene({ size: [width, height], spacing, regions, isCompared }, { runs }, href, chosen) {
   const layers = Object.entries(runs).map(([place, sides]) => {
     const [region, [before, after]] = [regions[Number(place)], sides.map(contourOf)];
     /** @type {(classes: string, d: string) => Child} */
@@ -43,7 +43,7 @@ function sliceScene({ size: [width, height], spacing, regions }, { runs }, href,
     return svg(
       'g',
       { class: chosen && chosen !== region ? 'region faded' : 'region', 'data-name': region.name },
-      path('between', before.area === after.area ? '' : before.area + after.area),
+      path('between', before.area === after.area || !isCompared ? '' : before.area + after.area),
       path('earlier', before.contour),
       path('later', after.contour),
     );

@@ -64,7 +64,7 @@ async function send(action, versions, comment) {
   const refusal = response.ok ? null : await response.text();
   if (refusal === null) {
     comment.text = '';
-    note(action, versions);
+    enterDecision(action, versions);
   }
   // The decision is stored whether or not the rest can be brought up to date.
   await catchUp().catch(() => {});
@@ -80,7 +80,7 @@ async function send(action, versions, comment) {
  * @param {Action} action
  * @param {Map<string, string>} versions
  */
-function note(action, versions) {
+function enterDecision(action, versions) {
   for (const row of results.flagged.filter(({ name }) => versions.has(name))) {
     [row.action, row.remark] = [action === 'undo' ? undefined : action, undefined];
     staying.add(row.name);

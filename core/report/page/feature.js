@@ -26,12 +26,12 @@ function laidFlat(changes) {
   ].map((figures) => figures.filter(({ paths }) => paths.length > 0));
   const strokes = sides.flat().flatMap(({ paths }) => paths);
   const [middle, [longitude = 0, latitude = 0]] = [middleLongitude(strokes), strokes[0]?.points ?? []];
-  const flat = new Flat([near(longitude, middle), latitude]);
+  const flat = new Flat([nearLongitude(longitude, middle), latitude]);
   flat.lay(strokes, middle);
 
   const { name } = changes[0];
   /** @type {(place: number[]) => number[]} */
-  const flattened = ([x, y]) => flat.of([near(x, middle), y], 0);
+  const flattened = ([x, y]) => flat.of([nearLongitude(x, middle), y], 0);
   const findings = changes[0].findings.map(({ spot, ...said }) => {
     return {
       ...said,

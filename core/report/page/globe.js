@@ -35,7 +35,7 @@ function unpack(packed, stepsPerDegree = 1e7) {
  * @param {number} longitude
  * @param {number} other
  */
-function near(longitude, other) {
+function nearLongitude(longitude, other) {
   return longitude - 360 * Math.round((longitude - other) / 360);
 }
 
@@ -55,7 +55,7 @@ function middleLongitude(strokes) {
     gap = isTaken[degree % 360] ? 0 : gap + 1;
     if (gap > widest) [widest, end] = [gap, degree + 1];
   }
-  return 360 - widest > WORLD_DEG ? 0 : near(end - widest / 2 + 180, 0);
+  return 360 - widest > WORLD_DEG ? 0 : nearLongitude(end - widest / 2 + 180, 0);
 }
 
 /** Metres east and north of a place, as long as they are at its latitude. */
@@ -85,7 +85,7 @@ class Flat {
   lay(strokes, longitude) {
     for (const stroke of strokes) {
       const [middle] = centreOf(stroke.box);
-      stroke.points = this.of(stroke.points, near(middle, longitude) - middle);
+      stroke.points = this.of(stroke.points, nearLongitude(middle, longitude) - middle);
       stroke.box = boxOf(stroke.points);
     }
   }
@@ -95,7 +95,7 @@ class Flat {
    * @returns {XY}
    */
   degrees([x, y]) {
-    return [near(this.origin[0] + x / this.stretch, 0), this.origin[1] + y / METRES_PER_DEGREE];
+    return [nearLongitude(this.origin[0] + x / this.stretch, 0), this.origin[1] + y / METRES_PER_DEGREE];
   }
 
   /**

@@ -11,6 +11,7 @@ async function render() {
   const content = row ? await casePage(row) : overviewPage();
   if (turn !== renders) return;
   refill(/** @type {HTMLElement} */ (document.getElementById('page')), ...content);
+  document.title = `imvar: ${row?.name ?? headline()}`;
   announceNewerRun();
 }
 

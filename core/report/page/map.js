@@ -21,7 +21,8 @@ function mapCards(map) {
     keepInAddress({ feature: mapped.id, near: null });
     showChosen();
     showList();
-    if (flies && mapped.anchor) camera.show(padded(mapped.box, mapped.change.features ? 1 : 3));
+    const around = padded(mapped.box, 3);
+    if (flies && mapped.anchor) camera.show(sizeOf(around) < sizeOf(camera.home) ? around : camera.home);
     else camera.refresh();
   }
 

@@ -16,7 +16,8 @@ function remembered(id, atFirst) {
 }
 
 /**
- * Replaces what an element holds. The focus, the caret and the scroll of lists go to what takes their place.
+ * Replaces what an element holds. The focus, the caret and the scroll of lists go to what takes their place, and a
+ * button that was just pressed stays under the pointer.
  * @param {Element} element
  * @param {Child[]} content
  */
@@ -28,7 +29,7 @@ function refill(element, ...content) {
   }
   const caret = focused instanceof HTMLInputElement ? [focused.selectionStart, focused.selectionEnd] : [];
   const lists = [...element.querySelectorAll('.scrolls[id]')].map(({ id, scrollTop }) => ({ id, scrollTop }));
-  const scroll = scrollY;
+  const [scroll, top] = [scrollY, focused?.getBoundingClientRect().top ?? 0];
 
   element.replaceChildren();
   fill(element, {}, content);
@@ -40,6 +41,7 @@ function refill(element, ...content) {
   for (const place of path) heir = heir?.children[place];
   if (heir?.tagName !== focused?.tagName || !(heir instanceof HTMLElement || heir instanceof SVGElement)) return;
   heir.focus({ preventScroll: true });
+  if (heir.closest('.decide') && top > 0 && top < innerHeight) scrollBy(0, heir.getBoundingClientRect().top - top);
   if (heir instanceof HTMLInputElement && typeof caret[0] === 'number') heir.setSelectionRange(caret[0], caret[1]);
 }
 

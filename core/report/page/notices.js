@@ -13,14 +13,14 @@ function tell(message, isError = false) {
 /** The page goes on showing the run that was looked at, until the person asks for the next. */
 function announceNewerRun() {
   const click = once(() => inTurn(() => fetchResults().then(adopt).then(render)));
-  const notice = html('p', {}, 'A newer run has other results than this page. ', html('button', { click }, 'Load it'));
+  const words = html('p', {}, 'A newer run has other results than this page. ', html('button', { click }, 'Load it'));
   const place = document.getElementById('newer-run');
-  if (place && hasNewerRun !== place.hasChildNodes()) place.replaceChildren(...(hasNewerRun ? [notice] : []));
+  if (place && hasNewerRun !== place.hasChildNodes()) place.replaceChildren(...(hasNewerRun ? [words] : []));
 }
 
 /** How the run stands now, after the decisions on it. */
 function headline() {
-  if (results.isHunt) return 'What the hunt found';
+  if (results.isHunt) return rows.length > 0 ? 'What the hunt found' : 'The hunt found no fault';
   const { review = 0, new: fresh = 0, error = 0, accepted = 0, rejected = 0 } = Object.fromEntries(census(rows));
   /** @type {(...kinds: [count: number, one: string, many?: string][]) => string[][]} */
   const clauses = (...kinds) =>

@@ -9,7 +9,7 @@ function narrow(change) {
 function overviewPage() {
   const content = html('div', {}, ...overviewContent());
   const search = html('input', { id: 'search', type: 'search', value: filter.search, 'data-key': '/' });
-  search.placeholder = search.ariaLabel = 'Search cases, pieces and findings';
+  search.placeholder = search.ariaLabel = 'Search cases and findings';
   // The field itself stays, since a new one would lose a letter that is half composed.
   search.addEventListener('input', async () => {
     setFilter({ search: search.value });
@@ -24,13 +24,12 @@ function overviewPage() {
       badge(state, count),
     );
   });
-  const [title, linked] = [headline(), address.get('case')];
-  document.title = `imvar: ${title}`;
+  const linked = address.get('case');
   const unfinished = results.unfinished > 0 && 'It is still going, or was stopped. Load the page again to see more.';
   const header = html(
     'header',
     {},
-    html('h1', {}, title),
+    html('h1', {}, headline()),
     ...[unfinished, results.leftOut].map((words) => words && html('p', {}, words)),
     html(
       'div',
@@ -98,7 +97,7 @@ function groupCard(group, members, shown) {
 
   /** @type {(lines: string[]) => HTMLElement} */
   const list = (lines) => html('ul', {}, ...lines.map((line) => html('li', {}, line)));
-  const [first, rest] = [changes.slice(1, 5), changes.slice(5)];
+  const [first, rest] = [changes.slice(0, 4), changes.slice(4)];
   if (count > changes.length) rest.push('… and more, which its cases list');
   const click = () => narrow({ group: filter.group === id ? '' : id });
   const words = html(
@@ -107,7 +106,7 @@ function groupCard(group, members, shown) {
     html('h3', {}, html('a', { href: linkTo(worst) }, summary)),
     causeLine(group),
     first.length > 0 && list(first),
-    rest.length > 0 && folding(`changes-${id}`, counted(count - 5, 'more change'), () => list(rest)),
+    rest.length > 0 && folding(`changes-${id}`, counted(count - 4, 'more change'), () => list(rest)),
     shown.length < members.length &&
       html('b', {}, `The filter shows ${figure(shown.length)} of its ${counted(members.length, 'case')}.`),
     html(

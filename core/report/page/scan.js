@@ -20,14 +20,11 @@ async function scanCards({ key, scan, findings }) {
   async function follow() {
     if (isLoading) return;
     isLoading = true;
-    const stop = slices[slider.valueAsNumber];
-    try {
-      const next = stop.index === scan.worst.index ? scan.worst : await sliceOf(key, stop.index);
-      [slice, values] = [next, next.picture ? await valuesOf(next.picture) : undefined];
-    } catch (error) {
-      tell(/** @type {Error} */ (error).message, true);
-      slider.valueAsNumber = placeOf(slice.index);
-    }
+    const { index } = slices[slider.valueAsNumber];
+    /** @type {(error: Error) => ScanSlice} */
+    const stay = (error) => (tell(error.message, true), (slider.valueAsNumber = placeOf(slice.index)), slice);
+    const next = index === scan.worst.index ? scan.worst : await sliceOf(key, index).catch(stay);
+    [slice, values] = [next, next.picture ? await valuesOf(next.picture) : undefined];
     isLoading = false;
     draw();
     if (slices[slider.valueAsNumber].index !== slice.index) await follow();
@@ -127,7 +124,7 @@ async function scanCards({ key, scan, findings }) {
 function sliceStatus(scan, { index, differing, own }) {
   const [columns, rows, count] = scan.size;
   const most = count > 1 && index === scan.worst.index && differing > 0 ? ', the most of any' : '';
-  const changed = `${counted(differing, 'pixel')} changed${most}`;
+  const changed = `${counted(differing, 'pixel')} ${scan.isCompared ? 'changed' : 'in regions'}${most}`;
   if (count === 1) return `${changed}.`;
   const height = millimetresOf(scan, [(columns - 1) / 2, (rows - 1) / 2, index])?.[2];
   const places = [

@@ -91,6 +91,7 @@ interface ScanDetail {
   placing: [origin: number[], steps: number[][]] | null;
   /** The patient's, at the left, the right, the top and the bottom. */
   sides: string[] | null;
+  isCompared: boolean;
   isResampled: boolean;
   /** The scan that the regions are drawn on, unless that is their own image. */
   source: string | null;

@@ -34,7 +34,8 @@ struct Overview<'r> {
 struct GroupRow<'r> {
     id: &'r str,
     summary: &'r str,
-    changes: &'r [String],
+    /// Those that the summary does not say.
+    changes: Vec<&'r String>,
     /// How many there are in all.
     count: usize,
     cause: Option<&'r Cause>,
@@ -89,8 +90,8 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
             .map(|it| GroupRow {
                 id: &it.id,
                 summary: &it.summary,
-                changes: &it.changes[..it.changes.len().min(MOST_CHANGES)],
-                count: it.changes.len(),
+                changes: it.beside_the_title().into_iter().take(MOST_CHANGES).collect(),
+                count: it.beside_the_title().len(),
                 cause: it.cause.as_ref(),
             })
             .collect(),

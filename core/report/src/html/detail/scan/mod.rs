@@ -44,6 +44,8 @@ struct Region {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Scan<'s> {
+    /// Whether there are two versions.
+    is_compared: bool,
     size: [u32; 3],
     spacing: [f64; 3],
     /// The centre of the first voxel and the three steps, if they are in millimetres.
@@ -120,6 +122,7 @@ impl Stack {
         let is_oriented = shown.is_some_and(|it| it.attributes().any(|it| it == (scan::ORIENTED, Value::Flag(true))));
         let stop = |(&index, &differing)| Stop { index, differing, own: own_number(underlay, grid, index) };
         Scan {
+            is_compared: scenes.iter().all(|scene| scene.grid().is_some()),
             size: grid.size,
             spacing: grid.spacing(),
             placing: grid.is_physical.then_some((grid.origin, grid.steps)),
