@@ -84,6 +84,16 @@ fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
 }
 
 #[test]
+fn one_column_of_a_grid_that_moved_is_no_shift_of_the_layer() {
+    let grid = |moved: f64| {
+        let east = |column: u32| f64::from(column) * 50.0 + if column == 0 { moved } else { 0.0 };
+        points((0..2000).map(|n| (place(east(n % 4), f64::from(n / 4) * 50.0), json!({"id": n}))))
+    };
+    let folder = Folder::new().with("a.geojson", grid(0.0)).with("b.geojson", grid(5.0));
+    assert_eq!(compared(&folder, ["a.geojson", "b.geojson"], &KEY)["counts"]["modified"], 500);
+}
+
+#[test]
 fn a_small_shift_between_two_datums_is_put_down_to_them() {
     let on = |shift: &str, count: u8| {
         let wells = points((0..count).map(|n| (place(f64::from(n) * 200.0, 0.0), json!({"id": n}))));

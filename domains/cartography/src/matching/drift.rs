@@ -27,9 +27,8 @@ pub(super) enum Drift {
 
 impl Drift {
     pub(super) fn of(couples: &[Couple]) -> Option<Self> {
-        let sample = couples.iter().step_by(couples.len().div_ceil(SAMPLE).max(1));
         let centres = |&[before, after]: &Couple| Some([Footprint::of(before)?.centre, Footprint::of(after)?.centre]);
-        let moves: Vec<_> = sample.filter_map(centres).collect();
+        let moves: Vec<_> = sample(couples).filter_map(centres).collect();
         let is_most = |count: usize| count >= FEWEST && count as f64 >= QUORUM * moves.len() as f64;
         let further_than = |reach| moves.iter().filter(|&&[from, to]| globe::offset(from, to).length() > reach).count();
         if !is_most(further_than(NOISE_M)) {
@@ -68,4 +67,12 @@ impl Drift {
             Self::Astray => Affine::translate(from - to),
         }
     }
+}
+
+/// One of each stretch, at a place in it that never repeats. Even steps could all fall on one column of a grid.
+fn sample<T>(all: &[T]) -> impl Iterator<Item = &T> {
+    const GOLDEN_SHARE: f64 = 0.618_033_988_749_895;
+    let stretches = all.chunks(all.len().div_ceil(SAMPLE).max(1)).zip(0..);
+    stretches
+        .map(|(stretch, count)| &stretch[((f64::from(count) * GOLDEN_SHARE).fract() * stretch.len() as f64) as usize])
 }
