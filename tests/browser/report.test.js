@@ -13,7 +13,7 @@ const card = (page, words) => page.locator('.group', { hasText: words });
 
 test('three edits are three groups, each with its picture, and nothing is asked of a network', async () => {
   const page = await fromDisk();
-  await heading(page, '450 of 600 cases need review, in 3 groups.');
+  await heading(page, '33 of 44 cases need review, in 3 groups.');
   for (const words of [/notch.* is gone/, /Collar/, /drill hole moved 5 mm/]) {
     await card(page, words).locator('.notes .ring').first().waitFor();
   }
@@ -41,8 +41,8 @@ test('search and filters narrow the groups and the cases', async () => {
   await heading(page, /^1 case$/);
   assert.equal(await page.locator('.group').count(), 1);
   await page.getByRole('searchbox').fill('');
-  await page.getByRole('button', { name: '150 passed' }).click();
-  await heading(page, /^150 cases$/);
+  await page.getByRole('button', { name: '11 passed' }).click();
+  await heading(page, /^11 cases$/);
   assert.equal(await page.locator('.group').count(), 0);
 });
 
@@ -84,18 +84,18 @@ test('a group is accepted, taken back and accepted again, and the next run agree
   const { url, end } = await shop.review();
   context.after(end);
   const page = await open(browser, url);
-  const states = (model) => [...new Set(shop.json('status', '--model', model).cases.map((it) => it.state))];
+  const states = (model) => [...new Set(shop.json('status', 'A*', '--model', model).cases.map((it) => it.state))];
   const collar = card(page, /Collar/);
   const accept = async () => {
     await collar.getByRole('textbox').fill('Longer points');
-    await collar.getByRole('button', { name: 'Accept 150' }).click();
-    await collar.getByText('150 cases accepted by tailor: Longer points').waitFor();
+    await collar.getByRole('button', { name: 'Accept 11' }).click();
+    await collar.getByText('11 cases accepted by tailor: Longer points').waitFor();
   };
 
   await accept();
   assert.deepEqual(states('shirt'), ['accepted']);
   await page.keyboard.press('z');
-  await collar.getByText('150 to review').waitFor();
+  await collar.getByText('11 to review').waitFor();
   assert.deepEqual(states('shirt'), ['review']);
   await accept();
 
@@ -105,7 +105,7 @@ test('a group is accepted, taken back and accepted again, and the next run agree
   await heading(page, /rejected/);
   assert.deepEqual(page.trouble, []);
 
-  const flagged = shop.json('run').cases.filter((it) => it.verdict !== 'pass');
+  const flagged = shop.json('run', 'A*').cases.filter((it) => it.verdict !== 'pass');
   assert.deepEqual([...new Set(flagged.map((it) => it.name.split('/')[0]))], ['bodice', 'skirt']);
   assert.deepEqual(states('skirt').sort(), ['rejected', 'review']);
 });
