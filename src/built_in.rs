@@ -14,6 +14,7 @@ pub fn catalog() -> Catalog {
         .profile("garment-totals", include_str!("../configs/garment-totals.toml"))
         .plugin::<imvar_allowance::Allowance>()
         .plugin::<imvar_area::Area>()
+        .plugin::<imvar_cloth::Cloth>()
         .plugin::<imvar_cutting::Cutting>()
         .plugin::<imvar_grain::Grain>()
         .plugin::<imvar_labels::Labels>()

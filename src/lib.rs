@@ -8,6 +8,7 @@
 //! | Compare two images, or two folders | [`compare`] |
 //! | Find defects, or list invariants | [`check`], [`measure`], [`measure_series`] |
 //! | Run a suite, and decide on what changed | [`Runner`], [`Selection`], [`decide`], [`Review`] |
+//! | Check a suite's baselines, or see what a branch has accepted | [`check_baselines`], [`diff`] |
 //! | Look into one case | [`explain`], [`export`], [`draft`] |
 //! | Start a suite or a plugin | [`scaffold`] |
 //! | Write results as text, JSON or pages | [`report`] |
@@ -75,7 +76,8 @@ mod suites;
 pub use built_in::{GENERATOR, catalog};
 pub use images::{Compared, Examined, Options, Profiles, Series, check, compare, measure, measure_series, show};
 pub use suites::{
-    DecisionResults, Explanation, Exported, Review, RunResults, Runner, Selected, Selection, decide, draft, explain,
-    export, fault_conditions, fault_pictures, is_new_with_defect,
+    BaselineResults, DecisionResults, DiffResults, Explanation, Exported, Review, RunResults, Runner, Selected,
+    Selection, check_baselines, decide, diff, draft, explain, export, export_all, export_earlier, fault_conditions,
+    fault_pictures, is_new_with_defect,
 };
 pub use {imvar_engine as engine, imvar_report as report, imvar_suite as suite};

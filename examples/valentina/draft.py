@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,14 @@ BLANK_MEASUREMENTS = """<vit>
 </vit>"""
 
 
+def named_in(model: Path, inputs: dict[str, object]) -> dict[str, object]:
+    """The inputs that a pattern's formulas name. Valentina refuses a file with one that it does not know."""
+    elements = ElementTree.parse(model).iter()
+    formulas = [value for it in elements for key, value in it.items() if key not in ("name", "description", "text")]
+    words = set(re.findall(r"[@#]?\w+", " ".join(formulas)))
+    return {name: value for name, value in inputs.items() if name in words}
+
+
 def write_measurements(inputs: dict[str, object], path: Path) -> None:
     """Writes the inputs that are numbers as a file of individual measurements."""
     root = ElementTree.fromstring(BLANK_MEASUREMENTS)
@@ -40,7 +49,7 @@ def export(model: Path, inputs: dict[str, object], output: Path) -> None:
         # Valentina locks the pattern that it opens, so cases that run at once each need a copy.
         pattern = shutil.copy(model, folder / "pattern.val")
         measurements = folder / "body.vit"
-        write_measurements(inputs, measurements)
+        write_measurements(named_in(model, inputs), measurements)
         options = ["--basename", "pieces", "--format", FORMATS[output.suffix], "--exportOnlyDetails"]
         subprocess.run(
             ["valentina", *options, "--destination", folder, "--mfile", measurements, pattern],

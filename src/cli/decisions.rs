@@ -35,15 +35,15 @@ pub(crate) struct DecisionArgs {
 
 #[derive(Serialize, JsonSchema)]
 pub(crate) struct Decided<'a> {
-    action: Action,
+    pub(crate) action: Action,
     /// The names of the cases that it changed.
-    cases: &'a [String],
+    pub(crate) cases: &'a [String],
 }
 
 impl DecisionArgs {
     pub(crate) fn decide(&self, action: Action) -> anyhow::Result<Exit> {
         let (suite, signature) = (suites::current()?, self.signature.signature()?);
-        let DecisionResults { decided, with_defect, held_back, errors, unreadable, .. } =
+        let DecisionResults { decided, with_defect, held_back, from_earlier_runs, errors, unreadable, .. } =
             imvar::decide(&suite, action, &self.filter.filter(), &self.groups, &signature)?;
         let errors = errors + if self.all { unreadable } else { 0 };
 
@@ -61,6 +61,10 @@ impl DecisionArgs {
         if errors > 0 {
             output::error(format!("passed over {} with an error. Next: imvar status", counted(errors, "case")));
             return Ok(Exit::CouldNot);
+        }
+        if decided.is_empty() && from_earlier_runs > 0 {
+            output::note("the last run left out the cases that await a decision. Next: imvar run");
+            return Ok(Exit::NeedsPerson);
         }
         Ok(Exit::Passed)
     }

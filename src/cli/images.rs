@@ -9,31 +9,12 @@ use imvar_engine::Catalog;
 use imvar_report::json;
 
 use crate::output::{self, Exit, Format};
-
-#[derive(Debug, Args)]
-pub(crate) struct ProfileArgs {
-    /// A built-in profile's name, or a TOML file [default: by file type]
-    #[arg(long, value_name = "NAME-OR-FILE")]
-    profile: Option<String>,
-
-    /// Set a dotted key of the profile; the value is TOML, else a string
-    #[arg(long = "set", value_name = "KEY=VALUE")]
-    sets: Vec<String>,
-}
-
-impl ProfileArgs {
-    pub(crate) fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.profile.clone_from(&self.profile);
-        options.settings.clone_from(&self.sets);
-        options
-    }
-}
+use crate::profiles::{self, ProfileArgs};
 
 #[derive(Debug, Args)]
 pub(crate) struct FolderArgs {
     #[command(flatten)]
-    profile: ProfileArgs,
+    pub(crate) profile: ProfileArgs,
 
     /// In folders, pass over the files and folders with this name or path, such as '*.pdf'; may be repeated
     #[arg(long, value_name = "PATTERN")]
@@ -43,12 +24,9 @@ pub(crate) struct FolderArgs {
 impl FolderArgs {
     /// They show a progress bar until they are dropped.
     pub(crate) fn options(&self) -> Options {
-        let (mut options, bar) = (self.profile.options(), output::progress());
+        let mut options = self.profile.options();
         options.skip.clone_from(&self.skip);
-        options.on_progress = Box::new(move |_, total| {
-            bar.set_length(total as u64);
-            bar.inc(1);
-        });
+        options.on_progress = Box::new(output::counting());
         options
     }
 }
@@ -58,14 +36,14 @@ impl FolderArgs {
 pub(crate) struct ImageArgs {
     /// Images, or folders of them
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub(crate) paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    folders: FolderArgs,
+    pub(crate) folders: FolderArgs,
 
     /// How to print the results
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    pub(crate) format: Format,
 }
 
 impl ImageArgs {
@@ -77,6 +55,8 @@ impl ImageArgs {
         as_text: fn(&mut dyn Write, &Examined) -> io::Result<()>,
     ) -> anyhow::Result<Exit> {
         let examined = examine(catalog, &self.paths, &self.folders.options())?;
+        self.folders.profile.note_unless_the_suites(catalog);
+        profiles::note_idle(&examined.idle());
         examined.files.iter().filter_map(|file| file.error.as_ref()).for_each(output::error);
         output::print(|out| match self.format {
             Format::Text => as_text(out, &examined),

@@ -5,6 +5,7 @@ mod decisions;
 mod hunt_results;
 mod images;
 mod output;
+mod profiles;
 mod progress;
 mod results;
 mod runs;

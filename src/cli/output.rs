@@ -72,3 +72,12 @@ pub(crate) fn progress() -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left");
     ProgressBar::no_length().with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
 }
+
+/// Moves a [`progress`] bar on each time that it is told how many things are done, and how many there are.
+pub(crate) fn counting() -> impl Fn(usize, usize) + Send + Sync {
+    let bar = progress();
+    move |_, total| {
+        bar.set_length(total as u64);
+        bar.inc(1);
+    }
+}

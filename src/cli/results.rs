@@ -75,7 +75,7 @@ impl ResultArgs {
             ReportFormat::Junit => junit::report(out, report),
             ReportFormat::Markdown => markdown::report(out, report),
         })?;
-        let mut closing = Vec::from_iter(text::left_out(report));
+        let mut closing: Vec<_> = text::left_out(report).into_iter().chain(text::breaking_baselines(report)).collect();
         if let Some(folder) = &self.html {
             let page = html::write(folder, report, &versions).with_context(|| unwritable(folder))?;
             closing.push(format!("Report: {}", text::plain(&page.to_string_lossy())));

@@ -11,6 +11,7 @@ use imvar_report::text::counted;
 use imvar_suite::{Finished, Run, StoredCase, Suite};
 
 use crate::output::{self, Exit};
+use crate::profiles;
 use crate::progress::RunProgress;
 use crate::results::ResultArgs;
 
@@ -37,14 +38,25 @@ impl<'a> TerminalRunner<'a> {
         Self { suite, profile, runner: jobs.map_or(runner, |jobs| runner.jobs(jobs)) }
     }
 
-    pub(crate) fn execute(&self, run: Run) -> anyhow::Result<Finished> {
+    pub(crate) fn execute(&self, mut run: Run) -> anyhow::Result<Finished> {
+        self.refresh(&mut run)?;
         self.with_progress(|runner| runner.execute(run))
     }
 
     /// The cluster's tasks start this very program.
-    pub(crate) fn execute_on_slurm(&self, run: Run) -> anyhow::Result<Finished> {
+    pub(crate) fn execute_on_slurm(&self, mut run: Run) -> anyhow::Result<Finished> {
+        self.refresh(&mut run)?;
         let task = format!("{} batch", shlex::try_quote(&std::env::current_exe()?.to_string_lossy())?);
         self.with_progress(|runner| runner.execute_on_slurm(run, &task))
+    }
+
+    fn refresh(&self, run: &mut Run) -> anyhow::Result<()> {
+        let outdated = run.refresh(self.profile, imvar::GENERATOR)?;
+        if outdated > 0 {
+            let cases = counted(outdated, "case");
+            output::note(format!("running {cases} again, since the profile or a file of the generator has changed"));
+        }
+        Ok(())
     }
 
     fn with_progress(&self, execute: impl FnOnce(Runner) -> anyhow::Result<Finished>) -> anyhow::Result<Finished> {
@@ -62,9 +74,18 @@ impl<'a> TerminalRunner<'a> {
     ) -> anyhow::Result<Exit> {
         // Before the causes are traced, which takes as long as a case does.
         let errors = finished.cases.iter().filter_map(|case| Some((&case.name, case.error.as_ref()?)));
-        once_each(errors).for_each(output::error);
+        once_each(errors.clone()).for_each(output::error);
+        let told: BTreeSet<_> = errors.map(|(name, _)| name.clone()).collect();
         let results = self.runner.conclude(finished)?;
         once_each(results.trace_problems.iter().map(|(name, problem)| (name, problem))).for_each(output::note);
+        // Those that concluding has added.
+        let profile_errors = results.report.cases().iter().filter(|case| !told.contains(&case.name));
+        profile_errors.filter_map(|case| case.error.as_ref()).for_each(output::error);
+        profiles::note_conformity(&results.conformity);
+        if !results.settled.is_empty() {
+            let cases = counted(results.settled.len(), "merged case");
+            output::note(format!("of {cases}, the records now say which accepted image holds. Commit them."));
+        }
 
         let next = next(results.stored()).map(|next| format!("Next: {next}"));
         args.present(&results.report, |case| results.versions(self.suite, self.profile, case), next.as_deref())
@@ -72,7 +93,7 @@ impl<'a> TerminalRunner<'a> {
 }
 
 /// One slip in a model troubles all of its cases in the same words, which are worth reading once.
-fn once_each<'t>(troubles: impl Iterator<Item = (&'t String, &'t String)>) -> impl Iterator<Item = String> {
+pub(crate) fn once_each<'t>(troubles: impl Iterator<Item = (&'t String, &'t String)>) -> impl Iterator<Item = String> {
     let mut by_words = BTreeMap::<_, BTreeSet<_>>::new();
     for (case, words) in troubles {
         by_words.entry(words).or_default().insert(case);

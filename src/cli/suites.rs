@@ -49,6 +49,14 @@ pub(crate) struct FilterArgs {
 }
 
 impl FilterArgs {
+    /// The name, if all that was given is one without a wildcard.
+    pub(crate) fn plain_name(&self) -> Option<&str> {
+        match &self.cases[..] {
+            [name] if self.models.is_empty() && !name.contains(['*', '?']) => Some(name),
+            _ => None,
+        }
+    }
+
     pub(crate) fn filter(&self) -> Filter {
         Filter { cases: self.cases.clone(), models: self.models.clone(), wildcards: true }
     }
@@ -88,12 +96,15 @@ pub(crate) fn entering(folder: &Path) -> anyhow::Result<String> {
 
 /// What to do next, if these cases call for anything.
 pub(crate) fn next_step(cases: &[StoredCase]) -> Option<&'static str> {
-    match cases.iter().map(StoredCase::state).min()? {
-        State::Error => Some("mend what failed, then imvar run"),
-        State::Review => Some("imvar review"),
-        State::New if cases.iter().any(imvar::is_new_with_defect) => Some("imvar review"),
-        State::New => Some("imvar review, or imvar accept --all"),
-        State::Rejected => Some("mend the models of the rejected cases, then imvar run"),
-        State::Accepted | State::Pass | State::NotRun => None,
+    // Neither the review page nor a decision on many cases reaches back to an earlier run.
+    let is_out_of_reach = |case: &StoredCase| !case.in_last_run() && matches!(case.state(), State::Review | State::New);
+    let within_reach = || cases.iter().filter(|case| !is_out_of_reach(case));
+    match within_reach().map(StoredCase::state).min() {
+        Some(State::Error) => Some("mend what failed, then imvar run"),
+        Some(State::Review) => Some("imvar review"),
+        Some(State::New) if within_reach().any(imvar::is_new_with_defect) => Some("imvar review"),
+        Some(State::New) => Some("imvar review, or imvar accept --all"),
+        Some(State::Rejected) => Some("mend the models of the rejected cases, then imvar run"),
+        _ => cases.iter().any(is_out_of_reach).then_some("imvar run"),
     }
 }

@@ -3,22 +3,25 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, bail, ensure};
 use imvar_engine::files::{self, Sides};
-use imvar_engine::{Case, Catalog, Listing, Versions};
+use imvar_engine::{Case, Catalog, Clause, Listing, Usage, Versions};
 use imvar_report::{PassedOver, Reason, Report};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::file_types::FileType;
 use super::folder::{Contents, Skip, is_collection};
-use super::{Options, Profiles};
+use super::{Options, Profiles, idle_patterns};
 
 /// What [`compare`] found.
 pub struct Compared<'c> {
     /// The cases, their groups, and the files that were passed over.
     pub report: Report,
+    /// The patterns of the profile's `[objects]` that match in no image.
+    pub idle: Vec<Clause>,
     profiles: Profiles<'c>,
     /// In the order of their names.
     jobs: Vec<Job>,
@@ -51,10 +54,16 @@ pub fn compare<'c>(
     profiles.prepare(jobs.iter().map(|Job(_, sides)| sides.path()))?;
     jobs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
 
-    let mut cases = options.in_parallel(&jobs, |job| job.judge(&profiles, options.listing));
+    let usage = Mutex::new(Usage::default());
+    let mut cases = options.in_parallel(&jobs, |job| {
+        let (case, used) = job.judge(&profiles, options.listing);
+        usage.lock().unwrap_or_else(PoisonError::into_inner).add(&used);
+        case
+    });
+    let idle = idle_patterns(&usage.into_inner().unwrap_or_else(PoisonError::into_inner));
     cases.extend(unreadable);
     let report = Report::new(cases, profiles.bands(), &HashMap::new()).passing_over(Vec::from_iter(passed_over));
-    Ok(Compared { report, profiles, jobs })
+    Ok(Compared { report, idle, profiles, jobs })
 }
 
 impl Compared<'_> {
@@ -136,14 +145,17 @@ impl Job {
         Self(name, sides)
     }
 
-    fn judge(&self, profiles: &Profiles, listing: Listing) -> Case {
+    fn judge(&self, profiles: &Profiles, listing: Listing) -> (Case, Usage) {
         let Self(name, sides) = self;
-        match (profiles.of(sides.path()), sides) {
+        let case = match (profiles.of(sides.path()), sides) {
             (Err(error), _) => Case::failed(name, error),
-            (Ok(profile), Sides::Both(baseline, candidate)) => profile.compare(name, baseline, candidate, listing),
-            (Ok(profile), Sides::Candidate(candidate)) => profile.introduce(name, candidate),
+            (Ok(profile), Sides::Both(baseline, candidate)) => {
+                return profile.compare_with_usage(name, baseline, candidate, listing);
+            }
+            (Ok(profile), Sides::Candidate(candidate)) => return profile.introduce_with_usage(name, candidate),
             (Ok(_), Sides::Baseline(_)) => Case::missing(name),
-        }
+        };
+        (case, Usage::default())
     }
 
     fn judge_by_bytes(self, file_type: FileType) -> Either<PassedOver, Case> {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use imvar_engine::{Catalog, Measured, Profile, Verdict};
+use imvar_engine::{Catalog, Clause, Measured, Profile, Verdict};
 use imvar_report::{PassedOver, Reading};
 
 use super::folder::{Contents, Skip, is_collection};
-use super::{Options, Profiles};
+use super::{Options, Profiles, idle_patterns};
 
 /// What [`check`] or [`measure`] found.
 #[derive(Debug)]
@@ -19,6 +19,11 @@ pub struct Examined {
 }
 
 impl Examined {
+    /// The patterns of the profile's `[objects]` that match in no image.
+    pub fn idle(&self) -> Vec<Clause> {
+        idle_patterns(&self.files.iter().map(|file| &file.usage).collect())
+    }
+
     /// The worst of any file.
     pub fn verdict(&self) -> Verdict {
         self.files.iter().map(Measured::verdict).max().unwrap_or_default()

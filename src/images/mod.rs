@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use compare::{Compared, compare};
 pub use examine::{Examined, check, measure, show};
-use imvar_engine::Listing;
+use imvar_engine::{Clause, Listing, Usage};
 pub use profiles::Profiles;
 use rayon::prelude::*;
 pub use series::{Series, measure_series};
@@ -49,4 +49,9 @@ impl Options {
         };
         jobs.par_iter().map(counted).collect()
     }
+}
+
+/// A rule may well be for other images than these, so only a whole suite can show that one is idle.
+fn idle_patterns(usage: &Usage) -> Vec<Clause> {
+    usage.idle().filter(|clause| matches!(clause, Clause::Objects(_))).cloned().collect()
 }

@@ -16,6 +16,8 @@ pub struct DecisionResults {
     pub with_defect: Vec<String>,
     /// The cases that stayed out, being rejected or from an earlier run.
     pub held_back: Vec<String>,
+    /// How many of those await a decision.
+    pub from_earlier_runs: usize,
     /// How many could not be accepted, since they ended in an error.
     pub errors: usize,
     /// How many records of the suite cannot be read. They are not counted where groups are given.
@@ -61,7 +63,11 @@ pub fn decide(
     let decided = suite.decide(action, &shown, signature)?;
     let with_defect = due.iter().filter(|case| action == Action::Accept && is_new_with_defect(case));
     let with_defect = with_defect.map(|case| case.name().to_owned()).collect();
-    Ok(DecisionResults { decided, with_defect, held_back, errors, unreadable })
+    let is_waiting = |case: &&StoredCase| !case.in_last_run() && matches!(case.state(), State::New | State::Review);
+    let is_named = |case: &&StoredCase| filter.cases.iter().any(|name| name == case.name());
+    let from_earlier_runs =
+        cases.iter().filter(is_waiting).filter(|it| action != Action::Undo && !is_named(it)).count();
+    Ok(DecisionResults { decided, with_defect, held_back, from_earlier_runs, errors, unreadable })
 }
 
 /// Whether a case has no baseline yet, and a defect that a person should see before it gets one.

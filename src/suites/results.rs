@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, ensure};
 use imvar_engine::{Bands, Case, Profile, Versions};
 use imvar_report::{Group, Report};
-use imvar_suite::{Cases, ImageFile, ImageId, Outcome, StoredCase, Suite};
+use imvar_suite::{Cases, Conformity, ImageFile, ImageId, Outcome, StoredCase, Suite};
 
 use super::causes::CauseFinder;
 
@@ -17,6 +17,10 @@ pub struct RunResults {
     pub report: Report,
     /// The name of each case whose trace was of no use, and why.
     pub trace_problems: Vec<(String, String)>,
+    /// How the baselines stand with the profile. Only a run that has just ended knows that.
+    pub conformity: Conformity,
+    /// The cases that a merge had left with two accepted images, and whose records now say which holds.
+    pub settled: Vec<String>,
     /// In the order of their names.
     pub(super) cases: Vec<StoredCase>,
 }
@@ -30,7 +34,8 @@ impl RunResults {
         let judged = cases.iter().filter_map(StoredCase::outcome).map(|outcome| outcome.case.clone());
         let report = report(suite, judged.chain(unreadable).collect(), bands, &cases).leaving_out(others.len());
         let finder = CauseFinder::among(suite, &cases);
-        Ok(Self { report: report.with_causes(|group| finder.cause(group)), trace_problems: Vec::new(), cases })
+        let report = report.with_causes(|group| finder.cause(group));
+        Ok(Self { report, trace_problems: Vec::new(), conformity: Conformity::default(), settled: Vec::new(), cases })
     }
 
     /// What the suite has stored of its cases. It may be empty if all of them passed.
@@ -84,5 +89,6 @@ pub(super) fn versions(suite: &Suite, profile: &Profile, outcome: &Outcome) -> R
         image.as_ref().map(|image| suite.image(image)).transpose().map_err(|error| error.to_string())
     };
     let (baseline, candidate) = (unpack(&outcome.baseline)?, unpack(&outcome.candidate)?);
+    let profile = profile.variant(outcome.case.name.split_once('/').unwrap_or_default().0);
     profile.versions(baseline.as_ref().map(ImageFile::path), candidate.as_ref().map(ImageFile::path))
 }

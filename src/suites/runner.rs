@@ -5,11 +5,12 @@ use std::sync::atomic::AtomicBool;
 use std::thread;
 
 use anyhow::{anyhow, ensure};
-use imvar_engine::{Profile, Verdict};
+use imvar_engine::{Case, Profile, Verdict};
 use imvar_report::text::counted;
 use imvar_suite::{Error, Examiner, Filter, Finished, Progress, Run, RunOptions, StoredCase, Suite};
 
 use super::causes::CauseFinder;
+use super::check;
 use super::results::{self, RunResults};
 use crate::GENERATOR;
 
@@ -78,16 +79,20 @@ impl<'a> Runner<'a> {
 
     /// Groups the changes of a run, and traces the cause of each group.
     pub fn conclude(&self, finished: Finished) -> anyhow::Result<RunResults> {
-        let Finished { cases, left_out, mut trace_problems, .. } = finished;
+        let Finished { mut cases, left_out, mut trace_problems, conformity, settled, .. } = finished;
         let Self { suite, profile, jobs, stop, .. } = *self;
         // When all is well, which is most days, the suite need not be read again.
         let all_pass = cases.iter().all(|case| case.verdict == Verdict::Pass);
         let mut stored = if all_pass { Vec::new() } else { suite.cases()?.stored };
         stored.retain(StoredCase::in_last_run);
 
-        let report = results::report(suite, cases, profile.bands(), &stored).leaving_out(left_out);
+        let conformity = conformity.unwrap_or_default();
+        cases.extend(check::idle_rules(&conformity).map(|error| Case::failed(check::PROFILE, error)));
+        let report = results::report(suite, cases, profile.bands(), &stored);
+        let report = report.leaving_out(left_out).with_breaking_baselines(conformity.breaking);
         let finder = CauseFinder::among(suite, &stored);
         trace_problems.extend(finder.trace(&report, &Examiner::new(suite, profile, GENERATOR, stop)?, jobs)?);
-        Ok(RunResults { report: report.with_causes(|group| finder.cause(group)), trace_problems, cases: stored })
+        let report = report.with_causes(|group| finder.cause(group));
+        Ok(RunResults { report, trace_problems, conformity, settled, cases: stored })
     }
 }

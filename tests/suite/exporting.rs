@@ -19,3 +19,25 @@ fn a_folder_of_exports_keeps_itself_out_of_git_and_takes_the_next() {
     assert!(shop.read("exported/baseline.svg").contains("h 400"));
     assert!(shop.read("exported/.gitignore").ends_with("\n*\n"));
 }
+
+#[test]
+fn many_cases_go_into_two_folders_that_compare() {
+    let shop = Workshop::accepted();
+    shop.write("panel.sh", "width=600").imvar("run").code(1);
+    shop.imvar("export anna ben").success();
+    assert!(shop.read("exported/baseline/panel/ben.svg").contains("h 400"));
+    assert_eq!(shop.verdicts("compare exported/baseline exported/candidate"), ["review"; 2]);
+}
+
+#[test]
+fn no_name_leaves_the_folder_or_takes_the_file_of_another() {
+    let shop = Workshop::empty();
+    let names = ["../../up", "..", "a/b", "a_b", "A_B", "Zoë 2", &"long".repeat(100)];
+    let rows: Vec<_> = names.iter().map(|name| serde_json::json!({ "name": name, "width": 300 })).collect();
+    shop.write("odd.json", serde_json::json!(rows).to_string()).imvar("add panel.sh --inputs odd.json").success();
+    shop.imvar("run").code(1);
+    shop.imvar("export --all").success().prints("exported/candidate/panel/Zoë 2.svg");
+    let files = shop.files("exported/candidate/panel").into_keys();
+    let files: std::collections::HashSet<_> = files.map(|path| path.to_string_lossy().to_lowercase()).collect();
+    assert_eq!(files.len(), names.len());
+}

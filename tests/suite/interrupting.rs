@@ -54,13 +54,14 @@ fn a_second_run_is_refused_while_adding_and_deciding_go_on() {
 fn a_result_that_cannot_be_stored_ends_the_run_and_is_all_that_is_repeated() {
     let shop = Workshop::added();
     // To imvar this is what a full disk is: the system refuses a write.
-    let model = r#"if [ "$name" = ben ]; then mv .imvar/results aside; touch .imvar/results; fi"#;
-    shop.write("panel.sh", model).imvar("run --jobs 1").code(2).says("Next: imvar run --resume");
+    let model = r#"if [ "$name" = ben ] && rm full; then mv .imvar/results aside; touch .imvar/results; fi"#;
+    let ended = shop.write("full", "").write("panel.sh", model).imvar("run --jobs 1");
+    ended.code(2).says("while panel/ben ran").says("Next: imvar run --resume");
     assert_eq!(shop.take_calls(), ["anna", "ben"]);
 
     fs::remove_file(shop.path(".imvar/results")).unwrap();
     fs::rename(shop.path("aside"), shop.path(".imvar/results")).unwrap();
-    assert_eq!(shop.write("panel.sh", "").verdicts("run --resume --jobs 1"), ["new"; 3]);
+    assert_eq!(shop.verdicts("run --resume --jobs 1"), ["new"; 3]);
     assert_eq!(shop.take_calls(), ["ben", "cleo"]);
 }
 
@@ -112,17 +113,20 @@ fn kills_at_random_moments_lose_only_what_was_in_flight() {
 }
 
 #[test]
-fn kills_during_accept_leave_no_case_without_its_image() {
+fn kills_during_accept_leave_no_case_without_its_image_and_nothing_for_git() {
     let (shop, mut random) = (large(), fastrand::Rng::with_seed(4));
     shop.imvar("run").code(1);
+    shop.start_git();
     for _ in 0..6 {
-        let before = fs::read_dir(shop.path("cases")).unwrap().count();
-        let is_writing = || fs::read_dir(shop.path("cases")).unwrap().count() > before;
-        kill_after(shop.start("accept --all"), &mut random, is_writing);
+        let staged = || fs::read_dir(shop.path(".imvar/staging")).map_or(0, Iterator::count);
+        let before = staged();
+        kill_after(shop.start("accept --all"), &mut random, || staged() > before);
+        let untracked = shop.git("status --porcelain --untracked-files").get_output().stdout.clone();
+        assert!(!String::from_utf8_lossy(&untracked).contains("unfinished"));
         assert!(shop.states().iter().all(|state| state == "new" || state == "accepted"));
     }
     shop.imvar("accept --all").success();
     assert_eq!(shop.write("panel.sh", "stamp=later").verdicts("run"), ["pass"; MANY]);
     shop.imvar("prune").success();
-    assert_eq!(shop.files("cases").len(), MANY);
+    assert_eq!((shop.files("cases").len(), shop.files(".imvar/staging").len()), (MANY, 0));
 }

@@ -3,20 +3,28 @@
 #![cfg(all(unix, feature = "garment"))]
 
 mod adding;
+mod branching;
 mod causes;
+mod conforming;
 mod deciding;
 mod exporting;
+mod faults;
 mod formats;
 mod generators;
+mod git;
 mod groups;
+mod history;
 mod hunting;
 mod inputs;
 mod interrupting;
+mod merging;
+mod models;
 mod removing;
 mod reviewing;
 mod running;
 mod selecting;
 mod sharding;
 mod shop;
+mod staleness;
 mod tracing;
 mod workshop;

@@ -52,6 +52,11 @@ impl Catalog {
         self.plugins.iter().find(|plugin| plugin.description.name == name)
     }
 
+    /// Whether a profile is that of some file type.
+    pub fn is_default_profile(&self, name: &str) -> bool {
+        self.domains.iter().any(|domain| domain.name() == name)
+    }
+
     /// The name of the profile that an image gets by its file type.
     pub fn default_profile(&self, image: &Path) -> Option<&'static str> {
         self.domains.iter().find(|domain| domain.claims(image)).map(|domain| domain.name())

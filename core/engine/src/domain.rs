@@ -24,6 +24,11 @@ pub trait Domain: Send + Sync {
         self.recognises(path)
     }
 
+    /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.
+    fn largest_file(&self) -> u64 {
+        u64::MAX
+    }
+
     /// The keys of a profile's `[reader]` table.
     fn settings(&self) -> &'static [Setting];
 

@@ -16,6 +16,7 @@ mod plugin;
 mod profile;
 mod rest;
 mod suggest;
+mod usage;
 mod values;
 mod worker;
 
@@ -30,5 +31,6 @@ pub use phrase::Phrase;
 pub use profile::{Bands, Entry, Harm, Profile, ProfileError, Section};
 pub use rest::{RestChange, RestEvent, RestWeight};
 pub use suggest::suggestion;
+pub use usage::{Clause, Usage};
 pub use values::MetricValues;
 pub use worker::{Launcher, serve};

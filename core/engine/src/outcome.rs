@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Harm, Margin, MetricValues, Phrase};
+use crate::{Harm, Margin, MetricValues, Phrase, Usage};
 
 /// What became of a case. Later variants are worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -192,6 +192,9 @@ pub struct Measured {
     /// How near it is to each `min` and `max` that would call for a person. No output shows them.
     #[serde(skip)]
     pub margins: Vec<Margin>,
+    /// Which clauses of the profile apply to it. No output shows them.
+    #[serde(skip)]
+    pub usage: Usage,
     /// Why it could not be measured.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -271,6 +274,13 @@ impl Case {
     /// A case whose candidate is its baseline, byte for byte. Nothing was read, so it counts no objects.
     pub fn identical(name: impl Into<String>) -> Self {
         Self { name: name.into(), verdict: Verdict::Pass, ..Self::default() }
+    }
+
+    /// An image that was checked on its own, as a case: it needs review if it has a defect.
+    pub fn checked(measured: &Measured) -> Self {
+        let Measured { path, metrics, findings, error, .. } = measured;
+        let (name, metrics, findings, error) = (path.clone(), metrics.clone(), findings.clone(), error.clone());
+        Self { name, verdict: measured.verdict(), metrics, findings, error, ..Self::default() }
     }
 
     /// Orders cases by their verdicts, then by their worst findings.

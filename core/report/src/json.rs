@@ -24,9 +24,13 @@ struct Document<T> {
 /// What `measure` or `check` found.
 #[derive(Serialize, JsonSchema)]
 pub struct Files<'a> {
-    files: &'a [Measured],
+    #[serde(rename = "files")]
+    measured: &'a [Measured],
     /// The files in the folders that were not read.
     passed_over: &'a [PassedOver],
+    /// Only of a suite's baselines, whose paths are the names of their cases: those with like defects, worst first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<&'a [Group]>,
 }
 
 /// The results of `compare`, `run` or `merge`.
@@ -40,6 +44,8 @@ pub struct Results<'a> {
     groups: &'a [Group],
     /// How many cases of the suite were not run.
     left_out: usize,
+    /// How many baselines of the suite break its profile, or cannot be read. Only a run counts them.
+    breaking_baselines: usize,
     /// The files in the folders of `compare` that were not read. A run has none.
     passed_over: &'a [PassedOver],
     /// Only if the profile has `[bands]`.
@@ -54,14 +60,22 @@ pub fn files(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
 
 /// Writes [`Files`], of folders that hold other files too.
 pub fn files_passing_over(out: &mut dyn Write, files: &[Measured], passed_over: &[PassedOver]) -> io::Result<()> {
-    document(out, &Files { files, passed_over })
+    document(out, &Files { measured: files, passed_over, groups: None })
+}
+
+/// Writes [`Files`], of a suite's baselines.
+pub fn baselines(out: &mut dyn Write, files: &[Measured], groups: &[Group]) -> io::Result<()> {
+    document(out, &Files { measured: files, passed_over: &[], groups: Some(groups) })
 }
 
 /// Writes [`Results`].
 pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let bands = report.bands.as_ref().map(|(_, bands)| bands.as_slice());
-    let Report { cases, groups, left_out, passed_over, .. } = report;
-    document(out, &Results { verdict: report.verdict(), cases, groups, left_out: *left_out, passed_over, bands })
+    let (Report { cases, groups, passed_over, .. }, &Report { left_out, breaking_baselines, .. }) = (report, report);
+    document(
+        out,
+        &Results { verdict: report.verdict(), cases, groups, left_out, breaking_baselines, passed_over, bands },
+    )
 }
 
 /// Writes any command's results, under the schema's number.

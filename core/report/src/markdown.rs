@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::Report;
-use crate::text::{counted, left_out, plain, summary};
+use crate::text::{breaking_baselines, counted, left_out, plain, summary};
 
 /// With these, a report stays under the 65,536 characters that GitHub takes in a comment.
 const MOST_GROUPS: usize = 24;
@@ -13,7 +13,10 @@ const LONGEST_TEXT: usize = 200;
 /// Writes the tally, the groups, the errors and the files that were passed over.
 pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     writeln!(out, "### imvar: {}", summary(report))?;
-    left_out(report).iter().try_for_each(|sentence| writeln!(out, "\n{sentence}"))?;
+    left_out(report)
+        .into_iter()
+        .chain(breaking_baselines(report))
+        .try_for_each(|sentence| writeln!(out, "\n{sentence}"))?;
     for group in report.groups.iter().take(MOST_GROUPS) {
         writeln!(out, "\n**{}** (group `{}`)\n", text(&group.summary), group.id)?;
         group.cause.iter().try_for_each(|cause| writeln!(out, "- Cause: {}", text(&cause.summary)))?;
@@ -57,7 +60,7 @@ fn list(out: &mut dyn Write, items: impl ExactSizeIterator<Item = String>, more:
 fn text(text: &str) -> String {
     /// It shows as nothing, and keeps a host from taking `@name`, `#12` or `http://` for its own.
     const WORD_JOINER: char = '\u{2060}';
-    let text = plain(text);
+    let text = plain(text.trim_start());
     let mut escaped = String::new();
     let mut characters = text.chars().take(LONGEST_TEXT).peekable();
     while let Some(character) = characters.next() {
@@ -66,6 +69,9 @@ fn text(text: &str) -> String {
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' | '#' => escaped.extend(['\\', character]),
+            // At the start of a list's item, these would open another list or draw a rule.
+            '-' | '+' if escaped.is_empty() => escaped.extend(['\\', character]),
+            '.' | ')' if escaped.bytes().all(|byte| byte.is_ascii_digit()) => escaped.extend(['\\', character]),
             _ => escaped.push(character),
         }
         let starts_a_link = (character == ':' && characters.peek() == Some(&'/')) || escaped.ends_with("www");
@@ -73,4 +79,15 @@ fn text(text: &str) -> String {
     }
     escaped.extend(text.chars().nth(LONGEST_TEXT).map(|_| '…'));
     escaped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_label_opens_no_list_and_no_block_of_code() {
+        let escaped = ["1. item", "12) item", "- item", "+ item", "     item", "side 1.5 - 2"].map(text);
+        assert_eq!(escaped, [r"1\. item", r"12\) item", r"\- item", r"\+ item", "item", "side 1.5 - 2"]);
+    }
 }

@@ -16,6 +16,7 @@ pub struct Report {
     pub(crate) cases: Vec<Case>,
     pub(crate) groups: Vec<Group>,
     pub(crate) left_out: usize,
+    pub(crate) breaking_baselines: usize,
     pub(crate) passed_over: Vec<PassedOver>,
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
@@ -38,12 +39,24 @@ impl Report {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
         });
-        Self { groups: groups::find(&cases, inputs), cases, left_out: 0, passed_over: Vec::new(), bands }
+        Self {
+            groups: groups::find(&cases, inputs),
+            cases,
+            left_out: 0,
+            breaking_baselines: 0,
+            passed_over: Vec::new(),
+            bands,
+        }
     }
 
     /// Says how many further cases there are, which were not judged.
     pub fn leaving_out(self, cases: usize) -> Self {
         Self { left_out: cases, ..self }
+    }
+
+    /// Says how many of a suite's baselines break its profile. That has no bearing on the verdict.
+    pub fn with_breaking_baselines(self, count: usize) -> Self {
+        Self { breaking_baselines: count, ..self }
     }
 
     /// Says which files lay among the cases, and were not read.

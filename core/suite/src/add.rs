@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::At;
-use crate::image::Extension;
+use crate::image::{Extension, too_large};
 use crate::record::Record;
 use crate::scratch::Purpose;
 use crate::{Action, Error, ImageId, Result, Row, Signature, Suite};
@@ -73,6 +73,10 @@ impl Suite {
         let _lock = self.lock_records()?;
         let (stored, mut record) = self.over_stored(record, on_change)?;
 
+        let profile = profile.variant(record.stem());
+        if image.metadata().at(image)?.len() > profile.largest_file() {
+            return Err(Error::invalid(image.display(), format!("it is {}", too_large(profile.largest_file()))));
+        }
         // A copy, so that the bytes that are checked are the bytes that are stored.
         let (scratch, extension) = (self.scratch(Purpose::Other)?, self.extension_of(image));
         let copy = scratch.path().join(extension.on("image"));
@@ -104,8 +108,8 @@ impl Suite {
                 record.name
             ))),
             _ => {
-                let history = stored.history.clone();
-                Ok((Some(stored), Record { history, ..record }))
+                let Record { rivals, history, .. } = stored.clone();
+                Ok((Some(stored), Record { rivals, history, ..record }))
             }
         }
     }
@@ -162,7 +166,7 @@ impl Added {
 fn record(model: &str, row: &Row) -> Record {
     let stem = Path::new(model).file_stem().unwrap_or_default().to_string_lossy();
     let name = format!("{stem}/{}", row.name());
-    Record { name, model: model.to_owned(), inputs: row.inputs().clone(), history: Vec::new() }
+    Record { name, model: model.to_owned(), inputs: row.inputs().clone(), rivals: Vec::new(), history: Vec::new() }
 }
 
 /// The first thing that the stored record has otherwise, in words.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::record::{CaseId, Record};
 use crate::run::Plan;
-use crate::{Action, Decision, Error, Inputs, Outcome, Result, Shown, Suite};
+use crate::{Action, Decision, Error, Inputs, Outcome, Result, Shown, Suite, format};
 
 /// Where a case stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -25,7 +25,7 @@ pub enum State {
     Rejected,
     /// A person made its candidate the baseline.
     Accepted,
-    /// It passed in the last run.
+    /// It passed in the last run, or that run proved that nothing has touched it since it passed.
     Pass,
     /// The last run left it out or did not reach it, or it has changed since.
     NotRun,
@@ -48,12 +48,18 @@ pub struct StoredCase {
     /// It may no longer hold. Even then, it tells how long the case takes.
     pub(crate) latest: Option<Outcome>,
     of_last_run: bool,
+    is_untouched: bool,
 }
 
 impl StoredCase {
     /// `MODEL-STEM/NAME`.
     pub fn name(&self) -> &str {
         &self.record.name
+    }
+
+    /// The stem of its model, by which it gets its [variant](imvar_engine::Profile::variant) of the profile.
+    pub fn stem(&self) -> &str {
+        self.record.stem()
     }
 
     /// The model, as the generator is given it.
@@ -105,9 +111,10 @@ impl StoredCase {
         let was_accepted = outcome.candidate.as_ref() == self.record.baseline();
         match outcome.case.verdict {
             Verdict::Error => State::Error,
-            Verdict::Pass if self.of_last_run => State::Pass,
+            Verdict::Pass if self.of_last_run || self.is_untouched => State::Pass,
             Verdict::Pass => State::NotRun,
             _ if was_accepted && self.of_last_run => State::Accepted,
+            _ if was_accepted && self.is_untouched => State::Pass,
             _ if was_accepted => State::NotRun,
             _ if self.decision().is_some_and(|decision| decision.action == Action::Reject) => State::Rejected,
             Verdict::New => State::New,
@@ -124,17 +131,18 @@ impl Suite {
         let read = |path: &PathBuf| Ok(self.read_record(path)?.map(|record| self.with_outcome(record, plan.as_ref())));
         let read: Vec<Result<_>> = paths.par_iter().map(read).collect();
 
-        let mut cases = Cases { stored: Vec::new(), unreadable: Vec::new() };
+        let (mut cases, mut errors) = (Cases { stored: Vec::new(), unreadable: Vec::new() }, Vec::new());
         for (path, case) in paths.iter().zip(read) {
             match case {
                 Ok(case) => cases.stored.extend(case),
-                Err(error) if error.is_newer_format() => return Err(error),
                 Err(error) => {
                     let name = path.strip_prefix(self.folder()).unwrap_or(path).to_string_lossy();
                     cases.unreadable.push(Case::failed(name, error.to_string()));
+                    errors.push(error);
                 }
             }
         }
+        format::refuse_whole(errors)?;
         cases.stored.sort_by(|a, b| a.name().cmp(b.name()));
         Ok(cases)
     }
@@ -151,8 +159,10 @@ impl Suite {
     }
 
     pub(crate) fn with_outcome(&self, record: Record, plan: Option<&Plan>) -> StoredCase {
-        let latest = self.read_outcome(&record.id());
+        let id = record.id();
+        let latest = self.read_outcome(&id);
         let of_last_run = latest.as_ref().zip(plan).is_some_and(|(outcome, plan)| outcome.run == plan.started);
-        StoredCase { record, latest, of_last_run }
+        let is_untouched = plan.is_some_and(|plan| plan.untouched.contains(&id));
+        StoredCase { record, latest, of_last_run, is_untouched }
     }
 }

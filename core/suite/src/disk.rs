@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tempfile::TempPath;
+use tempfile::{PathPersistError, TempPath};
 
+use crate::conflict::markers;
 use crate::error::{At, Error, Result};
 use crate::format::Stamp;
 
@@ -23,33 +24,54 @@ pub(crate) enum Survives {
     PowerCut,
 }
 
+/// Where a file is to go.
+pub(crate) struct Destination {
+    place: PathBuf,
+    /// The folder that it is written in first.
+    staging: PathBuf,
+}
+
+impl Destination {
+    /// For a place that git tracks, and where it would therefore pick up what a killed process left half written.
+    pub(crate) fn by_way_of(staging: &Path, place: PathBuf) -> Self {
+        Self { place, staging: staging.to_owned() }
+    }
+}
+
+impl From<PathBuf> for Destination {
+    fn from(place: PathBuf) -> Self {
+        Self { staging: folder_of(&place).to_owned(), place }
+    }
+}
+
 /// A file that is written in full, and not yet in its place. Dropping it leaves no trace.
 pub(crate) struct Staged {
     written: TempPath,
     place: PathBuf,
+    survives: Survives,
 }
 
 impl Staged {
     pub(crate) fn new(
-        place: PathBuf,
+        destination: impl Into<Destination>,
         survives: Survives,
         write: impl FnOnce(&mut File) -> io::Result<()>,
     ) -> Result<Self> {
-        let folder = place.parent().unwrap_or(Path::new("."));
-        if !folder.is_dir() {
+        let Destination { place, staging } = destination.into();
+        for folder in [&staging, folder_of(&place)].into_iter().filter(|folder| !folder.is_dir()) {
             fs::create_dir_all(folder).at(folder)?;
         }
         // `create_new` obeys the umask. A temporary file's own mode would lock out the rest of the team.
-        let file = tempfile::Builder::new().prefix(UNFINISHED).make_in(folder, |path| File::create_new(path));
+        let file = tempfile::Builder::new().prefix(UNFINISHED).make_in(staging, |path| File::create_new(path));
         let (mut file, written) = file.at(&place)?.into_parts();
         write(&mut file).at(&place)?;
         if survives == Survives::PowerCut {
             file.sync_data().at(&place)?;
         }
-        Ok(Self { written, place })
+        Ok(Self { written, place, survives })
     }
 
-    pub(crate) fn json(place: PathBuf, survives: Survives, body: &impl Serialize) -> Result<Self> {
+    pub(crate) fn json(destination: impl Into<Destination>, survives: Survives, body: &impl Serialize) -> Result<Self> {
         #[derive(Serialize)]
         struct Versioned<T> {
             #[serde(flatten)]
@@ -57,7 +79,7 @@ impl Staged {
             #[serde(flatten)]
             body: T,
         }
-        Self::new(place, survives, |file| {
+        Self::new(destination, survives, |file| {
             let mut json = serde_json::to_vec_pretty(&Versioned { stamp: Stamp::CURRENT, body })?;
             json.push(b'\n');
             file.write_all(&json)
@@ -65,21 +87,35 @@ impl Staged {
     }
 
     pub(crate) fn commit(self) -> Result<()> {
-        self.written.persist(&self.place).map_err(io::Error::from).at(&self.place)
+        match self.written.persist(&self.place) {
+            // A store may be on a disk of its own.
+            Err(PathPersistError { error, path }) if error.kind() == ErrorKind::CrossesDevices => {
+                let copy = |file: &mut File| io::copy(&mut File::open(&path)?, file).map(drop);
+                let beside = Self::new(self.place.clone(), self.survives, copy)?;
+                beside.written.persist(&self.place).map_err(io::Error::from).at(&self.place)
+            }
+            moved => moved.map_err(io::Error::from).at(&self.place),
+        }
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(Path::new("."))
 }
 
 /// Reads what [`Staged::json`] wrote; `None` if there is no such file.
 pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
-    let Some(json) = if_present(fs::read(path)).at(path)? else { return Ok(None) };
-    let damaged = |error| {
-        Error::invalid(
-            path.display(),
-            format!("it is damaged: {error}. Resolve any merge conflict in it, or restore it from git."),
-        )
+    if_present(fs::read(path)).at(path)?.map(|json| parse_json(&json, path)).transpose()
+}
+
+/// The same, of a file's bytes.
+pub(crate) fn parse_json<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result<T> {
+    let damaged = |error| match markers::sides(json) {
+        Some(_) => Error::Conflict { cases: 1 },
+        None => Error::invalid(path.display(), format!("it is damaged: {error}. Restore it from git.")),
     };
-    serde_json::from_slice::<Stamp>(&json).map_err(damaged)?.check(path)?;
-    serde_json::from_slice(&json).map(Some).map_err(damaged)
+    serde_json::from_slice::<Stamp>(json).map_err(damaged)?.check(path)?;
+    serde_json::from_slice(json).map_err(damaged)
 }
 
 /// What a folder holds, in order. One that is not there holds nothing.

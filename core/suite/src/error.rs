@@ -35,6 +35,12 @@ pub enum Error {
         /// That file's format.
         format: u32,
     },
+    /// Git could not merge some records. Nothing but [`Suite::resolve`](crate::Suite::resolve) works until it has.
+    #[error("git left a merge conflict in {cases} of the suite's cases. Next: imvar resolve")]
+    Conflict {
+        /// How many.
+        cases: usize,
+    },
     /// A decision was made on a result that is no longer the case's.
     #[error("{0}: the result is not the one that was shown. Look at it again.")]
     Outdated(String),
@@ -49,6 +55,16 @@ pub enum Error {
 impl Error {
     pub(crate) fn is_newer_format(&self) -> bool {
         matches!(self, Self::NewerFormat { .. })
+    }
+
+    pub(crate) fn is_conflict(&self) -> bool {
+        matches!(self, Self::Conflict { .. })
+    }
+
+    /// Says which case was running when the system refused.
+    pub(crate) fn during(self, case: &str) -> Self {
+        let Self::Io { path, cause } = self else { return self };
+        Self::Io { path, cause: io::Error::new(cause.kind(), format!("{cause}, while {case} ran")) }
     }
 
     pub(crate) fn invalid(place: impl Display, problem: impl Display) -> Self {

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
 use imvar_trace::{Difference, Order, Trace, Tracing};
 
-use crate::generator::{Attempt, Ended, Generator};
+use crate::generator::{Attempt, Call, Ended, Generator};
 use crate::record::Record;
 use crate::{BuiltIn, Error, ImageId, Result, StoredCase, Suite, traces};
 
@@ -52,6 +52,14 @@ pub struct Reordered {
     pub was_reordered: bool,
 }
 
+/// The verdict on what a generator wrote.
+pub(crate) struct Judgement {
+    pub(crate) case: Case,
+    /// The accepted image that it was held against.
+    pub(crate) baseline: Option<ImageId>,
+    pub(crate) candidate: Option<ImageId>,
+}
+
 impl<'a> Examiner<'a> {
     /// `built_in` is the generator if the suite names none. Once `stop` is set, generators are ended.
     pub fn new(
@@ -66,7 +74,7 @@ impl<'a> Examiner<'a> {
     /// Generates a case at a priority, and judges it.
     pub fn examine(&self, case: &StoredCase, priority: u32) -> Result<Examined> {
         let attempt = self.generate(&case.record, Tracing::at(priority))?;
-        let (mut judged, _) = self.judge(&case.record, &attempt)?.ok_or_else(stopped)?;
+        let mut judged = self.judge(&case.record, &attempt)?.ok_or_else(stopped)?.case;
         judged.error = judged.error.map(|error| attempt.telling(&error));
         Ok(Examined { case: judged, trace: attempt.trace, priority })
     }
@@ -98,29 +106,44 @@ impl<'a> Examiner<'a> {
             (Ok(usual), Ok(other)) => !usual.drawn().eq(other.drawn()),
             _ => false,
         };
-        Ok(Reordered { findings: self.changes(&usual, &other).map_err(Error::Refused)?, was_reordered })
+        Ok(Reordered { findings: self.changes(&case.record, &usual, &other).map_err(Error::Refused)?, was_reordered })
     }
 
     pub(crate) fn generate(&self, record: &Record, tracing: Tracing) -> Result<Attempt> {
-        self.generator.generate(&record.model, &record.inputs, tracing, self.stop)
+        let (Record { model, inputs, .. }, stop) = (record, self.stop);
+        self.generator.generate(&Call {
+            model,
+            inputs,
+            tracing,
+            largest_image: self.profile_of(record).largest_file(),
+            stop,
+        })
     }
 
-    /// The verdict, with the candidate if there is one. `None` if the generator was stopped.
-    pub(crate) fn judge(&self, record: &Record, attempt: &Attempt) -> Result<Option<(Case, Option<ImageId>)>> {
+    /// `None` if the generator was stopped.
+    pub(crate) fn judge(&self, record: &Record, attempt: &Attempt) -> Result<Option<Judgement>> {
+        let failed = |why: &str| Judgement {
+            case: Case::failed(&record.name, why),
+            baseline: record.baseline().cloned(),
+            candidate: None,
+        };
         Ok(Some(match &attempt.ended {
             Ended::Stopped => return Ok(None),
-            Ended::Failed(why) => (Case::failed(&record.name, why), None),
+            Ended::Failed(why) => failed(why),
             Ended::Wrote => match ImageId::of(&attempt.output, self.suite.settings.extension()) {
-                Ok(image) => (self.compare(record, &image, &attempt.output)?, Some(image)),
-                Err(error) => (Case::failed(&record.name, format!("the candidate cannot be read: {error}")), None),
+                Ok(image) => {
+                    let (case, baseline) = self.against_accepted(record, &image, &attempt.output)?;
+                    Judgement { case, baseline: baseline.cloned(), candidate: Some(image) }
+                }
+                Err(error) => failed(&format!("the candidate cannot be read: {error}")),
             },
         }))
     }
 
     /// How two images of one case differ, by the profile's own limits: a new date or layout is no difference.
-    pub(crate) fn changes(&self, first: &Attempt, second: &Attempt) -> Result<Vec<Finding>, String> {
+    pub(crate) fn changes(&self, record: &Record, first: &Attempt, second: &Attempt) -> Result<Vec<Finding>, String> {
         let against_first =
-            |other: &Attempt| self.profile.compare("", &first.output, &other.output, Listing::Differing);
+            |other: &Attempt| self.profile_of(record).compare("", &first.output, &other.output, Listing::Differing);
         let Case { mut findings, verdict, error, .. } = against_first(second);
         if let Some(error) = error {
             return Err(calling(&calling(&error, &second.output, "the candidate"), &first.output, "the candidate"));
@@ -132,19 +155,39 @@ impl<'a> Examiner<'a> {
         Ok(findings)
     }
 
-    fn compare(&self, record: &Record, candidate: &ImageId, file: &Path) -> Result<Case> {
-        let name = &record.name;
-        let baseline = match record.baseline() {
-            None => return Ok(self.profile.introduce(name, file)),
-            Some(baseline) if baseline == candidate => return Ok(Case::identical(name)),
-            Some(baseline) => match self.suite.baselines().unpack(baseline, self.generator.scratch()?) {
-                Ok(unpacked) => unpacked,
-                Err(error) => return Ok(Case::failed(name, error.to_string())),
-            },
+    /// The verdict by the accepted image that a candidate passes against or, if there is none, by the baseline.
+    fn against_accepted<'r>(
+        &self,
+        record: &'r Record,
+        candidate: &ImageId,
+        file: &Path,
+    ) -> Result<(Case, Option<&'r ImageId>)> {
+        if let Some(same) = record.accepted().find(|&image| image == candidate) {
+            return Ok((Case::identical(&record.name), Some(same)));
+        }
+        let mut by_baseline = None;
+        for image in record.accepted() {
+            let case = self.compare(record, image, file)?;
+            if case.verdict == Verdict::Pass {
+                return Ok((case, Some(image)));
+            }
+            by_baseline.get_or_insert((case, Some(image)));
+        }
+        Ok(by_baseline.unwrap_or_else(|| (self.profile_of(record).introduce(&record.name, file), None)))
+    }
+
+    fn compare(&self, record: &Record, baseline: &ImageId, file: &Path) -> Result<Case> {
+        let baseline = match self.suite.baselines().unpack(baseline, self.generator.scratch()?) {
+            Ok(unpacked) => unpacked,
+            Err(error) => return Ok(Case::failed(&record.name, error.to_string())),
         };
-        let mut case = self.profile.compare(name, baseline.path(), file, Listing::Differing);
+        let mut case = self.profile_of(record).compare(&record.name, baseline.path(), file, Listing::Differing);
         case.error = case.error.map(|error| calling(&error, baseline.path(), "the baseline"));
         Ok(case)
+    }
+
+    fn profile_of(&self, record: &Record) -> &'a Profile<'a> {
+        self.profile.variant(record.stem())
     }
 }
 

@@ -35,10 +35,16 @@ impl Suite {
         if self.is_format_checked.get().is_none() {
             let mut files = self.record_paths()?;
             files.push(self.plan_path());
-            let newer = |file| disk::read_json::<IgnoredAny>(file).err().filter(Error::is_newer_format);
-            files.par_iter().find_map_first(|file| newer(file)).map_or(Ok(()), Err)?;
+            refuse_whole(files.par_iter().filter_map(|file| disk::read_json::<IgnoredAny>(file).err()).collect())?;
             self.is_format_checked.get_or_init(|| ());
         }
         Ok(())
     }
+}
+
+/// Fails if one of the errors of a suite's files is no matter of that file alone.
+pub(crate) fn refuse_whole(errors: Vec<Error>) -> Result<()> {
+    let cases = errors.iter().filter(|error| error.is_conflict()).count();
+    let conflict = (cases > 0).then_some(Error::Conflict { cases });
+    errors.into_iter().find(Error::is_newer_format).or(conflict).map_or(Ok(()), Err)
 }

@@ -79,3 +79,8 @@ impl TryFrom<String> for ImageId {
         Ok(Self { hash, extension: extension.to_owned().try_into()? })
     }
 }
+
+/// What is said of an image that is past a profile's [`largest_file`](imvar_engine::Profile::largest_file).
+pub(crate) fn too_large(limit: u64) -> String {
+    format!("larger than the limit of {} MiB", limit >> 20)
+}

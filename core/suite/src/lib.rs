@@ -12,23 +12,30 @@
 //! [`Suite::add`] stores cases, a [`Run`] judges them, [`Suite::cases`] lists what became of them, and
 //! [`Suite::decide`] accepts or rejects what a person has seen. Any number of processes may do so at once.
 //!
-//! Outside a run, an [`Examiner`] looks at one stored case and a [`Hunt`] searches for inputs that fail.
+//! Outside a run, an [`Examiner`] looks at one stored case and a [`Hunt`] searches for inputs that fail. In git,
+//! [`Suite::diff`] shows what a branch has accepted, and [`Suite::resolve`] joins what two have.
 
 mod add;
 mod cases;
 mod classes;
+mod conflict;
+mod conformity;
 mod decide;
+mod diff;
 mod disk;
 mod error;
 mod examiner;
 mod filter;
 mod format;
 mod generator;
+mod git;
+mod history;
 mod hunt;
 mod image;
 mod inputs;
 mod lock;
 mod outcome;
+mod profiles;
 mod provenance;
 mod record;
 mod remove;
@@ -43,11 +50,15 @@ mod traces;
 pub use add::{Added, OnChange};
 pub use cases::{Cases, State, StoredCase};
 pub use classes::{Class, Classes, Spread};
+pub use conflict::{Resolved, Side};
+pub use conformity::{CheckedBaselines, Conformity};
 pub use decide::Shown;
+pub use diff::Diff;
 pub use error::{Error, Result};
 pub use examiner::{Examined, Examiner, Reordered};
 pub use filter::Filter;
 pub use generator::BuiltIn;
+pub use history::HistoryEntry;
 pub use hunt::{Hunt, Hunted};
 pub use image::ImageId;
 pub use inputs::{Inputs, Row, Rows};

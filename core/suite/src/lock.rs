@@ -11,6 +11,7 @@ use crate::error::{At, Error, Result};
 
 /// Held until it is dropped.
 #[must_use]
+#[derive(Debug)]
 pub(crate) struct Lock {
     _file: File,
 }
@@ -36,6 +37,18 @@ impl Suite {
 
     pub(crate) fn lock_out_hunts(&self) -> Result<Lock> {
         self.try_lock("hunts.lock", File::try_lock, "a hunt")
+    }
+
+    /// Keeps `prune` away from the temporary folders.
+    pub(crate) fn lock_scratch(&self) -> Result<Lock> {
+        let (file, path) = self.lock_file("scratch.lock")?;
+        file.lock_shared().at(&path)?;
+        Ok(Lock { _file: file })
+    }
+
+    /// Fails while any temporary folder is in use.
+    pub(crate) fn lock_out_scratch(&self) -> Result<Lock> {
+        self.try_lock("scratch.lock", File::try_lock, "another command")
     }
 
     fn try_lock(&self, name: &str, take: fn(&File) -> Result<(), TryLockError>, holder: &str) -> Result<Lock> {

@@ -1,4 +1,4 @@
-use imvar_engine::Case;
+use imvar_engine::{Case, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
@@ -37,7 +37,9 @@ impl Outcome {
     pub(crate) fn holds_for(&self, record: &Record) -> bool {
         let baseline = record.baseline();
         let was_accepted = baseline.is_some() && baseline == self.candidate.as_ref();
-        (was_accepted || baseline == self.baseline.as_ref()) && self.fingerprint == record.fingerprint()
+        let met_rival =
+            self.case.verdict == Verdict::Pass && self.baseline.as_ref().is_some_and(|it| record.rivals.contains(it));
+        (was_accepted || met_rival || baseline == self.baseline.as_ref()) && self.fingerprint == record.fingerprint()
     }
 }
 

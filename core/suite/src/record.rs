@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{self, Staged, Survives};
+use crate::disk::{self, Destination, Staged, Survives};
 use crate::error::{Error, Result};
 use crate::{ImageId, Inputs, Suite};
 
@@ -89,6 +89,10 @@ pub(crate) struct Record {
     pub(crate) name: String,
     pub(crate) model: String,
     pub(crate) inputs: Inputs,
+    /// After a merge of two branches that each accepted an image: those that are not the baseline. A candidate may
+    /// match any of them, until a run shows which holds or a person accepts another.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) rivals: Vec<ImageId>,
     /// Oldest first. It only ever grows: to undo is to add an entry.
     pub(crate) history: Vec<Decision>,
 }
@@ -103,13 +107,21 @@ impl Record {
         self.name.split_once('/').unwrap_or(("", &self.name))
     }
 
+    pub(crate) fn stem(&self) -> &str {
+        stem_of(&self.name)
+    }
+
     /// The decisions that were not undone, oldest first.
     pub(crate) fn standing(&self) -> Vec<&Decision> {
         let mut standing = Vec::new();
         for decision in &self.history {
             match decision.action {
                 Action::Accept | Action::Reject => standing.push(decision),
-                Action::Undo => drop(standing.pop()),
+                // In a merged history, the other branch's decisions may lie in between.
+                Action::Undo => {
+                    let undone = standing.iter().rposition(|it: &&Decision| it.image == decision.image);
+                    undone.into_iter().for_each(|at| _ = standing.remove(at));
+                }
             }
         }
         standing
@@ -123,6 +135,11 @@ impl Record {
         self.acceptance().map(|decision| &decision.image)
     }
 
+    /// The images that a candidate may match: the baseline, then its rivals.
+    pub(crate) fn accepted(&self) -> impl Iterator<Item = &ImageId> + Clone {
+        self.baseline().into_iter().chain(&self.rivals)
+    }
+
     pub(crate) fn took_ms(&self) -> Option<u64> {
         self.history.iter().rev().find_map(|decision| decision.took_ms)
     }
@@ -132,6 +149,7 @@ impl Record {
         let replaced = self.baseline().filter(|_| action == Action::Accept).cloned();
         let now = Timestamp::now();
         let at = now.round(jiff::Unit::Second).unwrap_or(now);
+        self.rivals.retain(|_| action == Action::Reject);
         self.history.push(Decision { action, image, replaced, by, at, why, took_ms });
     }
 
@@ -140,6 +158,11 @@ impl Record {
         let given = serde_json::json!([self.model, self.inputs]).to_string();
         blake3::hash(given.as_bytes()).to_hex()[..ID_DIGITS].to_owned()
     }
+}
+
+/// The stem of a case's model, from the case's name.
+pub(crate) fn stem_of(name: &str) -> &str {
+    name.split_once('/').unwrap_or_default().0
 }
 
 impl Suite {
@@ -155,7 +178,10 @@ impl Suite {
 
     /// Writes every record or, if the disk has no room for them, none.
     pub(crate) fn write_records(&self, records: &[Record]) -> Result<()> {
-        let stage = |record: &Record| Staged::json(self.record_path(&record.id()), Survives::PowerCut, record);
+        let staging = self.staging_folder();
+        let stage = |record: &Record| {
+            Staged::json(Destination::by_way_of(&staging, self.record_path(&record.id())), Survives::PowerCut, record)
+        };
         records.par_iter().map(stage).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)
     }
 }

@@ -42,12 +42,15 @@ impl Suite {
         let (traces, owners) = (self.baseline_traces(), ids.iter().map(CaseId::as_str).collect::<HashSet<_>>());
         traces.all()?.iter().filter(|id| owners.contains(id.case())).try_for_each(|id| traces.remove(id))?;
         self.remove_leftovers(&kept)?;
+        self.clear_scratch(Purpose::Other)?;
+        disk::remove(&self.checks_path())?;
         disk::remove_folder(&self.hunts_folder())?;
         disk::remove_folder(&self.slurm_folder())?;
         // Records go last: if this is cut short, they still say what is left to remove.
         ids.iter().try_for_each(|id| disk::remove(&self.record_path(id)))?;
         if let Some(mut plan) = Plan::read(self)? {
             plan.cases.retain(|id| !ids.contains(id));
+            plan.untouched.retain(|id| !ids.contains(id));
             plan.write(self)?;
         }
         Ok(gone.into_iter().map(|case| case.record.name).collect())
@@ -65,6 +68,10 @@ impl Suite {
         let unneeded = self.unneeded_by(&cases)?;
         unneeded.iter().try_for_each(|image| disk::remove(&image.path))?;
         self.remove_leftovers(&cases)?;
+        // While a hunt or any other command is at work there, what killed ones left can wait.
+        if let Ok(_lock) = self.lock_out_scratch() {
+            self.clear_scratch(Purpose::Other)?;
+        }
         Ok(unneeded)
     }
 
@@ -96,12 +103,13 @@ impl Suite {
         self.baselines().remove_unfinished()?;
         self.baseline_traces().remove_unfinished()?;
         disk::remove_unfinished(&self.records_folder())?;
-        [Purpose::Run, Purpose::Other].into_iter().try_for_each(|purpose| self.clear_scratch(purpose))
+        self.clear_scratch(Purpose::Run)
     }
 
     fn unneeded_by(&self, cases: &[StoredCase]) -> Result<Vec<Unneeded>> {
-        let needed: HashSet<_> = cases.iter().filter_map(|case| case.record.baseline()).collect();
-        let needed_traces: HashSet<_> = cases.iter().filter_map(|case| case.record.baseline_trace()).collect();
+        let needed: HashSet<_> = cases.iter().flat_map(|case| case.record.accepted()).collect();
+        let needed_traces: HashSet<_> =
+            cases.iter().flat_map(|case| case.record.accepted().map(|image| case.record.trace_of(image))).collect();
         let (baselines, traces) = (self.baselines(), self.baseline_traces());
         let images = baselines.images()?.into_iter().filter(|image| !needed.contains(image));
         let old_traces = traces.all()?.into_iter().filter(|id| !needed_traces.contains(id));

@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
+use crate::conflict::markers;
 use crate::error::{At, Error, Result};
 use crate::format::Stamp;
 use crate::generator::Program;
@@ -26,6 +27,10 @@ pub(crate) struct Settings {
     _format: Option<u32>,
     /// What judges the cases: a built-in profile's name, or a file. Unless set, it is that of the generator's file type.
     pub(crate) profile: Option<String>,
+    /// Other profiles for the models whose stems match a pattern with `*` and `?`. The last match wins.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, ForModels>")]
+    models: BTreeMap<Spanned<String>, ForModels>,
     /// Where baselines are kept.
     #[serde(default = "default_store")]
     pub(crate) store: PathBuf,
@@ -54,7 +59,15 @@ pub(crate) struct Settings {
     pub(crate) text: String,
 }
 
-fn default_store() -> PathBuf {
+/// What holds for some of a suite's models.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct ForModels {
+    /// A built-in profile's name, or a file.
+    profile: String,
+}
+
+pub(crate) fn default_store() -> PathBuf {
     "baselines".into()
 }
 
@@ -65,11 +78,22 @@ impl Settings {
         toml::from_str::<Stamp>(&text).map_or(Ok(()), |stamp| stamp.check(path))?;
         match toml::from_str(&text) {
             Ok(settings) => Ok(Self { text, ..settings }),
+            Err(_) if markers::sides(text.as_bytes()).is_some() => Err(Error::invalid(
+                path.display(),
+                "git left a merge conflict in it. Mend that by hand, then: imvar resolve",
+            )),
             Err(error) => Err(Error::invalid(
                 place(path, &text, error.span().map_or(0, |span| span.start)),
                 error.message().replace("unknown field", "unknown key"),
             )),
         }
+    }
+
+    /// Each pattern of `[models]` with its profile, in the order in which they were written.
+    pub(crate) fn model_profiles(&self) -> Vec<(&str, &str)> {
+        let mut models: Vec<_> = self.models.iter().collect();
+        models.sort_by_key(|(pattern, _)| pattern.span().start);
+        models.into_iter().map(|(pattern, it)| (pattern.get_ref().as_str(), it.profile.as_str())).collect()
     }
 
     /// Each coupling with its place. Whether its inputs exist shows only once they are learned.

@@ -9,10 +9,13 @@ impl Suite {
     /// The files that may have a part in drawing these models, as far as that can be told without running them.
     pub(crate) fn sources<'m>(&self, models: impl IntoIterator<Item = &'m str>) -> BTreeSet<PathBuf> {
         let folder = self.folder();
-        let models: BTreeSet<_> = models.into_iter().map(|model| folder.join(model)).collect();
+        let typed: BTreeSet<_> = models.into_iter().collect();
+        let models: BTreeSet<_> = typed.iter().map(|model| folder.join(model)).collect();
         let mut named: Vec<_> = models.iter().cloned().chain([self.file()]).collect();
         if let Some(program) = &self.settings.generator {
-            named.extend(program.own_files(folder));
+            named.extend(program.own_files(folder).into_iter().chain(program.installed()));
+            let for_models = typed.iter().flat_map(|model| program.paths_for(model));
+            named.extend(for_models.map(|path| folder.join(path)).filter(|path| path.is_file()));
         } else {
             // A script may import any other.
             let kinds: BTreeSet<_> = models.iter().filter_map(|model| model.extension()).collect();

@@ -4,11 +4,10 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
-use crate::disk::{self, Staged, Survives};
+use crate::disk::{self, Destination, Staged, Survives};
 use crate::error::{At, Error, Result};
 use crate::image::ImageId;
+use crate::scratch::Scratch;
 
 /// On patterns, higher levels save a few percent and take many times as long.
 const ZSTD_LEVEL: i32 = 9;
@@ -17,7 +16,7 @@ const ZSTD_LEVEL: i32 = 9;
 #[derive(Debug)]
 pub struct ImageFile {
     path: PathBuf,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 impl ImageFile {
@@ -29,24 +28,29 @@ impl ImageFile {
 
 pub(crate) struct Store {
     folder: PathBuf,
+    staging: PathBuf,
     survives: Survives,
 }
 
 impl Store {
     /// For images that cannot be made again.
-    pub(crate) fn lasting(folder: PathBuf) -> Self {
-        Self { folder, survives: Survives::PowerCut }
+    pub(crate) fn lasting(folder: PathBuf, staging: PathBuf) -> Self {
+        Self { folder, staging, survives: Survives::PowerCut }
     }
 
     /// For images that a run can make again.
     pub(crate) fn passing(folder: PathBuf) -> Self {
-        Self { folder, survives: Survives::Kill }
+        Self { staging: folder.clone(), folder, survives: Survives::Kill }
+    }
+
+    pub(crate) fn path(&self, image: &ImageId) -> PathBuf {
+        Self::path_in(&self.folder, image)
     }
 
     /// The first two digits of the hash make a subfolder, so that no folder grows too long to list.
-    pub(crate) fn path(&self, image: &ImageId) -> PathBuf {
+    pub(crate) fn path_in(folder: &Path, image: &ImageId) -> PathBuf {
         let name = format!("{image}.zst");
-        self.folder.join(&name[..2]).join(&name)
+        folder.join(&name[..2]).join(&name)
     }
 
     pub(crate) fn contains(&self, image: &ImageId) -> bool {
@@ -63,17 +67,22 @@ impl Store {
             io::copy(&mut &source, &mut encoder)?;
             encoder.finish().map(drop)
         };
-        Staged::new(self.path(image), self.survives, pack)?.commit()
+        self.write(image, pack)
     }
 
     /// Takes an image from another store, once it is sure that the bytes are those that the id names.
     pub(crate) fn copy_from(&self, other: &Self, image: &ImageId) -> Result<()> {
         other.verify(image)?;
         let mut source = other.open(image)?;
-        Staged::new(self.path(image), self.survives, |copy| io::copy(&mut source, copy).map(drop))?.commit()
+        self.write(image, |copy| io::copy(&mut source, copy).map(drop))
     }
 
-    pub(crate) fn unpack(&self, image: &ImageId, folder: TempDir) -> Result<ImageFile> {
+    /// Stores an image that is packed already.
+    pub(crate) fn write(&self, image: &ImageId, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        Staged::new(Destination::by_way_of(&self.staging, self.path(image)), self.survives, write)?.commit()
+    }
+
+    pub(crate) fn unpack(&self, image: &ImageId, folder: Scratch) -> Result<ImageFile> {
         self.verify(image)?;
         let (packed, path) = (self.open(image)?, folder.path().join(image.extension.on("image")));
         File::create(&path).and_then(|file| zstd::stream::copy_decode(packed, file)).at(&path)?;
@@ -98,7 +107,7 @@ impl Store {
     }
 
     pub(crate) fn remove_unfinished(&self) -> Result<()> {
-        self.subfolders()?.iter().try_for_each(|folder| disk::remove_unfinished(folder))
+        self.subfolders()?.iter().chain([&self.staging]).try_for_each(|folder| disk::remove_unfinished(folder))
     }
 
     fn subfolders(&self) -> Result<Vec<PathBuf>> {

@@ -2,13 +2,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::SystemTime;
 
-use imvar_engine::{Catalog, Profile};
 use schemars::Schema;
 use schemars::generate::SchemaSettings;
 
 use crate::disk;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::image::ImageId;
+use crate::profiles::Overrides;
 use crate::record::CaseId;
 use crate::scratch::Purpose;
 use crate::settings::Settings;
@@ -22,6 +22,7 @@ pub struct Suite {
     /// Of the results, which belong to one machine.
     pub(crate) local: PathBuf,
     pub(crate) settings: Settings,
+    pub(crate) overrides: Overrides,
     /// Before the settings, or anything that they name, were read.
     pub(crate) opened: SystemTime,
     pub(crate) is_format_checked: OnceLock<()>,
@@ -30,6 +31,8 @@ pub struct Suite {
 impl Suite {
     /// The name of the suite file.
     pub const FILE: &str = "imvar.toml";
+
+    pub(crate) const LOCAL: &str = ".imvar";
 
     /// Opens the suite that a folder is in, however deep. `None` if it is in none.
     pub fn find(start: &Path) -> Result<Option<Self>> {
@@ -49,7 +52,8 @@ impl Suite {
         let folder = dunce::canonicalize(whole.parent().unwrap_or(&whole)).at(file)?;
         let file = folder.join(whole.file_name().unwrap_or_default());
         Ok(Self {
-            local: folder.join(".imvar"),
+            local: folder.join(Self::LOCAL),
+            overrides: Overrides::default(),
             opened: SystemTime::now(),
             is_format_checked: OnceLock::new(),
             settings: Settings::read(&file)?,
@@ -68,18 +72,6 @@ impl Suite {
         &self.folder
     }
 
-    /// The profile that judges its cases: the one that it names, else that of its generator's file type.
-    pub fn profile<'c>(&self, catalog: &'c Catalog) -> Result<Profile<'c>> {
-        let sample = self.settings.extension().on("image");
-        let name = self.settings.profile.as_deref().or_else(|| catalog.default_profile(sample.as_ref()));
-        let name = name.ok_or_else(|| {
-            Error::invalid(self.file().display(), "the generator's file type is unknown. Set `profile`.")
-        })?;
-        let file = self.folder.join(name);
-        let is_file = file.is_file() || Path::new(name).extension().is_some();
-        Ok(Profile::resolve(catalog, &if is_file { file.to_string_lossy() } else { name.into() }, &[])?)
-    }
-
     /// Unpacks a baseline or a candidate.
     pub fn image(&self, image: &ImageId) -> Result<ImageFile> {
         let candidates = self.candidates();
@@ -92,7 +84,7 @@ impl Suite {
     }
 
     pub(crate) fn baselines(&self) -> Store {
-        Store::lasting(self.store_folder())
+        Store::lasting(self.store_folder(), self.staging_folder())
     }
 
     pub(crate) fn store_folder(&self) -> PathBuf {
@@ -123,6 +115,15 @@ impl Suite {
 
     pub(crate) fn local_folder(&self) -> PathBuf {
         self.local.clone()
+    }
+
+    /// Where records, baselines and traces lie while they are being written.
+    pub(crate) fn staging_folder(&self) -> PathBuf {
+        self.local_folder().join("staging")
+    }
+
+    pub(crate) fn checks_path(&self) -> PathBuf {
+        self.local_folder().join("checks.json")
     }
 
     pub(crate) fn hunts_folder(&self) -> PathBuf {

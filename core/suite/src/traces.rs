@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use imvar_engine::{Case, Status};
 use imvar_trace::{Difference, Event, Kind, Trace, Tracing};
 
-use crate::disk::{self, Staged, Survives};
+use crate::disk::{self, Destination, Staged, Survives};
 use crate::error::{At, Error, Result};
 use crate::record::{CaseId, Record};
 use crate::{ImageId, StoredCase, Suite};
@@ -72,6 +72,7 @@ pub(crate) fn script_version(file: &Path) -> Option<String> {
 
 pub(crate) struct Traces {
     folder: PathBuf,
+    staging: PathBuf,
     /// The suite's folder, from which traces name their files.
     root: PathBuf,
 }
@@ -132,7 +133,8 @@ impl Traces {
 
     /// A lost trace changes no verdict, so it is not worth a wait for the disk.
     fn write(&self, id: &TraceId, packed: &[u8]) -> Result<()> {
-        Staged::new(self.path(id), Survives::Kill, |file| file.write_all(packed))?.commit()
+        let destination = Destination::by_way_of(&self.staging, self.path(id));
+        Staged::new(destination, Survives::Kill, |file| file.write_all(packed))?.commit()
     }
 }
 
@@ -167,10 +169,14 @@ impl Suite {
     }
 
     pub(crate) fn baseline_traces(&self) -> Traces {
-        Traces { folder: self.store_folder().join("traces"), root: self.folder().to_owned() }
+        self.traces_in(&self.store_folder())
     }
 
     pub(crate) fn candidate_traces(&self) -> Traces {
-        Traces { folder: self.local_folder().join("traces"), root: self.folder().to_owned() }
+        self.traces_in(&self.local_folder())
+    }
+
+    fn traces_in(&self, folder: &Path) -> Traces {
+        Traces { folder: folder.join("traces"), staging: self.staging_folder(), root: self.folder().to_owned() }
     }
 }

@@ -46,6 +46,10 @@ impl Domain for Garment {
         imvar_drawing::recognises(path) && !path.is_dir()
     }
 
+    fn largest_file(&self) -> u64 {
+        imvar_drawing::MOST_BYTES
+    }
+
     fn settings(&self) -> &'static [Setting] {
         conventions::SETTINGS
     }

@@ -12,6 +12,9 @@ const MISMATCH: Metric =
 const UNRESOLVED: Metric = Metric::new("rule_unresolved", "rule that names what is not there", "")
     .of_scene()
     .means("1 if a rule names a piece or a seam that is not there");
+const APPLIES: Metric = Metric::new("rule_applies", "rule that could be checked", "")
+    .of_scene()
+    .means("1 if the pattern has all that a rule names, else 0");
 
 /// Rules that every pattern must meet.
 const RULES: Setting =
@@ -31,7 +34,7 @@ impl Invariant for SeamRules {
     const NAME: &str = "seam-rules";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED];
+    const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED, APPLIES];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[RULES, WHERE_PRESENT];
 
@@ -50,8 +53,10 @@ impl Invariant for SeamRules {
         sizes.dedup();
         for size in sizes {
             let pieces: Vec<_> = scene.objects().filter(|object| object.layer() == size).collect();
-            for (rule, _) in self.rules.iter().filter(|(rule, is_required)| *is_required || is_present(rule, &pieces)) {
-                if let Err(why) = check(rule, &pieces, out) {
+            for (rule, is_required) in &self.rules {
+                let checked = (*is_required || is_present(rule, &pieces)).then(|| check(rule, &pieces, out));
+                out.total(APPLIES, f64::from(checked == Some(Ok(())))).part(&rule.text);
+                if let Some(Err(why)) = checked {
                     out.total(UNRESOLVED, 1.0)
                         .part(&rule.text)
                         .phrase("rule \"{}\" cannot be checked: {}", &[&rule.text, &why]);

@@ -17,7 +17,7 @@ pub(super) struct Batch {
 
 impl Batch {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        let suite = suites::current()?;
+        let suite = suites::current()?.judged_as_last_run()?;
         let profile = suite.profile(catalog)?;
         TerminalRunner::new(&suite, &profile, Some(NonZeroUsize::MIN)).execute(Run::batch(&suite, self.task)?)?;
         Ok(Exit::Passed)

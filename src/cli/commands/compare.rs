@@ -5,6 +5,7 @@ use imvar_engine::Catalog;
 
 use crate::images::FolderArgs;
 use crate::output::{self, Exit};
+use crate::profiles;
 use crate::results::ResultArgs;
 
 /// Compare two images, or two folders of images matched by relative path
@@ -34,6 +35,8 @@ impl Compare {
             options.listing = self.results.listing();
             imvar::compare(catalog, &self.baseline, &self.candidate, &options)?
         };
+        self.folders.profile.note_unless_the_suites(catalog);
+        profiles::note_idle(&compared.idle);
         compared.report.cases().iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
         self.results.present(&compared.report, |case| compared.versions(case), None)
     }

@@ -5,6 +5,7 @@ use imvar_engine::Catalog;
 use imvar_suite::Run;
 
 use crate::output::Exit;
+use crate::profiles::ProfileArgs;
 use crate::results::ResultArgs;
 use crate::runs::TerminalRunner;
 use crate::suites;
@@ -18,12 +19,15 @@ pub(super) struct Merge {
     folders: Vec<PathBuf>,
 
     #[command(flatten)]
+    profile: ProfileArgs,
+
+    #[command(flatten)]
     results: ResultArgs,
 }
 
 impl Merge {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        let suite = suites::current()?;
+        let suite = self.profile.over(suites::current()?);
         let profile = suite.profile(catalog)?;
         self.results.check()?;
         let runner = TerminalRunner::new(&suite, &profile, None);

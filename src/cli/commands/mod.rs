@@ -9,10 +9,12 @@ mod compare;
 mod completions;
 #[cfg(feature = "garment")]
 mod demo;
+mod diff;
 mod draft;
 mod explain;
 mod export;
 mod forget;
+mod history;
 mod hunt;
 mod init;
 mod measure;
@@ -21,6 +23,8 @@ mod plugin;
 mod profile;
 mod prune;
 mod reject;
+mod resolve;
+mod restore;
 mod review;
 mod run;
 mod schema;
@@ -59,6 +63,10 @@ enum Command {
     Accept(accept::Accept),
     Reject(reject::Reject),
     Undo(undo::Undo),
+    History(history::History),
+    Restore(restore::Restore),
+    Diff(diff::Diff),
+    Resolve(resolve::Resolve),
     Forget(forget::Forget),
     Prune(prune::Prune),
     Draft(draft::Draft),
@@ -98,6 +106,10 @@ pub(crate) fn run() -> Exit {
         Command::Accept(command) => command.run(),
         Command::Reject(command) => command.run(),
         Command::Undo(command) => command.run(),
+        Command::History(command) => command.run(&catalog),
+        Command::Restore(command) => command.run(),
+        Command::Diff(command) => command.run(&catalog),
+        Command::Resolve(command) => command.run(),
         Command::Forget(command) => command.run(),
         Command::Prune(command) => command.run(),
         Command::Draft(command) => command.run(),

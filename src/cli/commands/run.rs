@@ -6,6 +6,7 @@ use imvar_engine::Catalog;
 use imvar_suite::Shard;
 
 use crate::output::Exit;
+use crate::profiles::ProfileArgs;
 use crate::results::ResultArgs;
 use crate::runs::TerminalRunner;
 use crate::selection::{self, SelectionArgs};
@@ -27,7 +28,7 @@ pub(super) struct Run {
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
-    /// Go on with the last run: do only the cases that it did not finish
+    /// Go on with the last run: do the cases that it did not finish, and those that an edit has reached since
     #[arg(long, conflicts_with_all = ["cases", "models", "twice", "priority"])]
     resume: bool,
 
@@ -52,15 +53,20 @@ pub(super) struct Run {
     slurm: bool,
 
     #[command(flatten)]
+    profile: ProfileArgs,
+
+    #[command(flatten)]
     results: ResultArgs,
 }
 
 impl Run {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        let suite = suites::current()?;
+        let (suite, resumes_here) = (suites::current()?, self.resume && self.shard.is_none());
+        let is_as_before = resumes_here && !self.profile.are_given();
+        let suite = if is_as_before { suite.judged_as_last_run()? } else { self.profile.over(suite) };
         let profile = suite.profile(catalog)?;
         self.results.check()?;
-        let run = if self.resume && self.shard.is_none() {
+        let run = if resumes_here {
             imvar_suite::Run::resume(&suite)?
         } else {
             let new = if self.shard.is_some() { imvar_suite::Run::for_sharding } else { imvar_suite::Run::new };

@@ -1,9 +1,9 @@
 use clap::{Args, ValueEnum};
 use imvar_engine::{Catalog, Profile};
 use imvar_report::{Reading, Trend, json};
-use imvar_suite::{Added, Suite};
+use imvar_suite::{Added, Resolved, Suite};
 
-use super::{classes, explain, forget, plugin, profile, prune, status};
+use super::{classes, explain, forget, history, plugin, profile, prune, status};
 use crate::output::{self, Exit};
 use crate::{decisions, hunt_results};
 
@@ -25,8 +25,8 @@ enum Subject {
     /// Also for check
     #[value(alias = "check")]
     Measure,
-    /// Also for run and merge
-    #[value(aliases = ["run", "merge"])]
+    /// Also for run, merge and diff
+    #[value(aliases = ["run", "merge", "diff"])]
     Compare,
     Trend,
     Add,
@@ -34,9 +34,11 @@ enum Subject {
     Explain,
     Classes,
     Hunt,
-    /// Also for reject and undo
-    #[value(aliases = ["reject", "undo"])]
+    /// Also for reject, undo and restore
+    #[value(aliases = ["reject", "undo", "restore"])]
     Accept,
+    History,
+    Resolve,
     Forget,
     Prune,
     PluginList,
@@ -61,6 +63,8 @@ impl Schema {
             Subject::Classes => json::schema::<classes::Output>(),
             Subject::Hunt => json::schema::<hunt_results::Output>(),
             Subject::Accept => json::schema::<decisions::Decided>(),
+            Subject::History => json::schema::<history::Output>(),
+            Subject::Resolve => json::schema::<Resolved>(),
             Subject::Forget => json::schema::<forget::Forgotten>(),
             Subject::Prune => json::schema::<prune::Pruned>(),
             Subject::PluginList => json::schema::<plugin::Plugins>(),

@@ -5,8 +5,8 @@ use clap::Args;
 use imvar_engine::Catalog;
 use imvar_report::json;
 
-use crate::images::ProfileArgs;
 use crate::output::{self, Exit, Format};
+use crate::profiles::ProfileArgs;
 
 /// Draw how an image is read: each object, each line in its role, and what belongs to no object
 #[derive(Debug, Args)]
@@ -30,6 +30,7 @@ pub(super) struct Show {
 impl Show {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
         let reading = imvar::show(catalog, &self.image, &self.profile.options())?;
+        self.profile.note_unless_the_suites(catalog);
         // Beside the image, the picture would be taken for a pattern by the next command.
         let picture = match &self.output {
             Some(path) => path.clone(),

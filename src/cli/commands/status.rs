@@ -69,7 +69,11 @@ impl<'a> Listed<'a> {
 
 impl Status {
     pub(super) fn run(&self) -> anyhow::Result<Exit> {
-        let (all, filter) = (suites::current()?.cases()?, self.filter.filter());
+        let suite = suites::current()?.judged_as_last_run()?;
+        let (all, filter) = (suite.cases()?, self.filter.filter());
+        if suite.is_judged_otherwise() {
+            output::note("the last run was judged with --profile or --set, and not by the suite's own profile");
+        }
         all.unreadable.iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
         let cases = filter.select(all.stored)?;
         output::print(|out| match self.format {
@@ -112,7 +116,11 @@ fn as_text(out: &mut dyn Write, cases: &[StoredCase], lists_all: bool) -> io::Re
     }
     for (&state, cases) in by_state.iter().filter(|(state, _)| lists_all || **state <= State::Rejected) {
         for case in cases {
-            let earlier = if state == State::NotRun || case.in_last_run() { "" } else { " (from an earlier run)" };
+            let earlier = match state {
+                _ if state == State::NotRun || case.in_last_run() => "",
+                State::Pass => " (not affected)",
+                _ => " (from an earlier run)",
+            };
             let line = format!("{:<8}  {}{earlier}  {}", word(state), case.name(), remark(case));
             writeln!(out, "{}", plain(line.trim_end()))?;
         }

@@ -11,10 +11,12 @@ use std::path::Path;
 
 use imvar_api::abi::panic_message;
 use imvar_api::{Comparison, Match, Scene, SceneBuilder};
+use wildmatch::WildMatch;
 
 use crate::profile::step::Step;
 use crate::{
-    Backdrop, Case, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity, Verdict,
+    Backdrop, Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity,
+    Usage, Verdict,
 };
 
 /// The `plugin` of a finding about something that is on one side only.
@@ -85,21 +87,30 @@ impl Profile<'_> {
 
     /// Judges a candidate against its baseline.
     pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
+        self.compare_with_usage(name, baseline, candidate, listing).0
+    }
+
+    /// The same, with the patterns of `[objects]` that match in either version.
+    pub fn compare_with_usage(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> (Case, Usage) {
         let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
+        // Any pattern may match what an excerpt leaves out.
+        let excerpt = excerpt.map(|case| (case, self.usage_where(|_| true)));
         match excerpt.map_or_else(|| self.compare_whole(baseline, candidate, listing), Ok) {
-            Ok(case) => Case { name: name.to_owned(), ..case },
-            Err(error) => Case::failed(name, error),
+            Ok((case, usage)) => (Case { name: name.to_owned(), ..case }, usage),
+            Err(error) => (Case::failed(name, error), Usage::default()),
         }
     }
 
     /// Judges a candidate that has no baseline. It is new, with its defects as findings, unless it cannot be read.
     pub fn introduce(&self, name: &str, candidate: &Path) -> Case {
-        match self.check(candidate) {
-            Measured { error: Some(error), .. } => Case::failed(name, error),
-            Measured { metrics, findings, .. } => {
-                Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, ..Case::default() }
-            }
-        }
+        self.introduce_with_usage(name, candidate).0
+    }
+
+    /// The same, with the clauses that apply to it.
+    pub fn introduce_with_usage(&self, name: &str, candidate: &Path) -> (Case, Usage) {
+        let Measured { metrics, findings, usage, error, .. } = self.check(candidate);
+        let new = Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, ..Case::default() };
+        (error.map_or(new, |error| Case::failed(name, error)), usage)
     }
 
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
@@ -117,9 +128,22 @@ impl Profile<'_> {
         about(image, || Ok(self.reader.survey(image)))?.map_err(|error| error.in_file(image))
     }
 
-    fn compare_whole(&self, baseline: &Path, candidate: &Path, listing: Listing) -> Result<Case, String> {
+    fn compare_whole(&self, baseline: &Path, candidate: &Path, listing: Listing) -> Result<(Case, Usage), String> {
         let versions = self.read_both(Some(baseline), Some(candidate))?;
-        about(candidate, || comparison::judge(self, &versions.comparison(), listing))
+        let case = about(candidate, || comparison::judge(self, &versions.comparison(), listing))?;
+        Ok((case, self.usage_by([&versions.baseline, &versions.candidate])))
+    }
+
+    fn usage_by<const N: usize>(&self, scenes: [&Scene; N]) -> Usage {
+        self.usage_where(|pattern| scenes.iter().flat_map(|it| it.objects()).any(|it| pattern.matches(it.name())))
+    }
+
+    fn usage_where(&self, is_matched: impl Fn(&WildMatch) -> bool) -> Usage {
+        let mut usage = Usage::default();
+        for pattern in self.steps.iter().flat_map(Step::object_patterns) {
+            usage.enter(Clause::Objects(pattern.pattern()), is_matched(pattern));
+        }
+        usage
     }
 
     /// The case as a full reading would have it, but for the totals. `None` if it takes a full reading.

@@ -4,7 +4,7 @@ use imvar_api::feature::Layer;
 use imvar_api::{Object, Scene};
 
 use super::findings::{Excess, Findings};
-use crate::{Margin, Measured, MeasuredObject, MetricValues, Part, Profile};
+use crate::{Clause, Margin, Measured, MeasuredObject, MetricValues, Part, Profile};
 
 pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String> {
     let unmeasured = |object: Object| MeasuredObject { name: object.name().to_owned(), ..MeasuredObject::default() };
@@ -12,6 +12,7 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
     let mut metrics = MetricValues::default();
     let mut findings = Findings::default();
     let mut margins = Vec::new();
+    let mut usage = profile.usage_by([scene]);
 
     for step in &profile.steps {
         let readings = step.session().measure(scene)?;
@@ -34,6 +35,9 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
                 let (object, part) = (name.map(str::to_owned), reading.part().map(str::to_owned));
                 margins.push(Margin { metric: metric.to_string(), object, part, bound, room });
             }
+            if let Some(rule) = reading.part().filter(|_| step.limit(reading, name).is_some_and(|it| it.somewhere)) {
+                usage.enter(Clause::Rule { plugin: step.name.clone(), rule: rule.to_owned() }, value > 0.0);
+            }
             if let Some(excess) = Excess::of_range(step, reading, name) {
                 findings.push(reading.subject(), excess.as_recorded(name), reading.causes());
             }
@@ -41,5 +45,5 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
     }
     let layers = Layer::all(scene);
     findings.identify(|index| (scene.object(index), &layers));
-    Ok(Measured { metrics, objects, findings: findings.finish(&profile.harm), margins, ..Measured::default() })
+    Ok(Measured { metrics, objects, findings: findings.finish(&profile.harm), margins, usage, ..Measured::default() })
 }

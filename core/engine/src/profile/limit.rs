@@ -18,6 +18,8 @@ pub(crate) struct Limit {
     /// How much a defect of the baseline may grow, if the profile says.
     worse: Option<Change>,
     scope: Scope,
+    /// Whether each part of the metric must be above 0 in some case of a suite.
+    pub(crate) somewhere: bool,
     pub(crate) severity: Severity,
 }
 
@@ -69,6 +71,7 @@ impl Limit {
                 "min" => self.min = bound()?,
                 "max" => self.max = bound()?,
                 "worse" => self.worse = change()?,
+                "somewhere" => self.somewhere = entry.flag()?,
                 "severity" => self.severity = entry.severity()?,
                 "of" if of_scene => self.scope = entry.choice(&[("total", Scope::Total)])?,
                 "of" => {
@@ -78,7 +81,7 @@ impl Limit {
                 _ => {
                     return Err(entry.unknown(
                         "kind of limit",
-                        ["change", "rise", "fall", "min", "max", "worse", "severity", "of"],
+                        ["change", "rise", "fall", "min", "max", "worse", "somewhere", "severity", "of"],
                     ));
                 }
             }

@@ -24,6 +24,7 @@ use pairing::Pairing;
 use rest::Rest;
 use step::Step;
 use tree::{Node, Origin};
+use wildmatch::WildMatch;
 
 use crate::{Catalog, Description, Domain, Reader, suggestion};
 
@@ -46,6 +47,7 @@ pub struct Profile<'c> {
     bands: Option<Bands>,
     files: Vec<PathBuf>,
     sections: Vec<Section>,
+    variants: Vec<(WildMatch, Self)>,
 }
 
 impl<'c> Profile<'c> {
@@ -72,12 +74,36 @@ impl<'c> Profile<'c> {
         let rest = Rest::parse(root.get("rest"))?;
         let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
-        Ok(Self { domain, reader, steps, pairing, rest, harm, bands, files, sections: listing::sections(&root) })
+        let (sections, variants) = (listing::sections(&root), Vec::new());
+        Ok(Self { domain, reader, steps, pairing, rest, harm, bands, files, sections, variants })
     }
 
-    /// The files that it was made from: its own, those that it extends, and the libraries of its plugins.
+    /// Gives it a [`variant`](Self::variant) for the names that match a pattern with `*` and `?`, in any letter case.
+    pub fn with_variant(mut self, pattern: &str, variant: Self) -> Self {
+        self.files.extend(variant.files.iter().cloned());
+        self.variants.push((WildMatch::new_case_insensitive(pattern), variant));
+        self
+    }
+
+    /// The profile for one kind of image, such as a suite's model: the last variant that matches, or else this one.
+    pub fn variant(&self, name: &str) -> &Self {
+        self.variants.iter().rfind(|(pattern, _)| pattern.matches(name)).map_or(self, |(_, variant)| variant)
+    }
+
+    /// The files that it was made from: its own, those that it extends, the libraries of its plugins, and those
+    /// of its variants.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
+    }
+
+    /// The libraries of its own plugins.
+    pub fn libraries(&self) -> impl Iterator<Item = &Path> {
+        self.steps.iter().filter_map(|step| step.library.as_deref())
+    }
+
+    /// The size in bytes past which it reads no file.
+    pub fn largest_file(&self) -> u64 {
+        self.domain.largest_file()
     }
 
     /// Every value that holds, with where it was written.

@@ -126,6 +126,7 @@ fn limit() -> Value {
         ("min", or_off(&described("number", "The least that it may be."))),
         ("max", or_off(&described("number", "The most that it may be."))),
         ("worse", refer("Change", "How much further past `min` or `max` it may go, once the baseline is past it.")),
+        ("somewhere", described("boolean", "Each of its parts must be above 0 in some case of a suite.")),
         ("of", json!({ "enum": ["objects", "total", "both"], "description": "What is judged." })),
         ("severity", refer("Severity", "A note lets the case pass.")),
     ]))

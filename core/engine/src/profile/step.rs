@@ -155,6 +155,10 @@ impl Step {
         &self.plugin.description
     }
 
+    pub(crate) fn object_patterns(&self) -> impl Iterator<Item = &WildMatch> {
+        self.overrides.iter().map(|it| &it.objects)
+    }
+
     pub(super) fn has_limits(&self) -> bool {
         self.every_limit().any(Limit::is_set)
     }

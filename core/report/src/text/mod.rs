@@ -72,6 +72,12 @@ pub fn left_out(report: &Report) -> Option<String> {
     (report.left_out > 0).then(|| format!("This run left out {}.", counted(report.left_out, "other case")))
 }
 
+/// The sentence that keeps a pass from being taken to mean that the stored images meet the profile.
+pub fn breaking_baselines(report: &Report) -> Option<String> {
+    let (count, verb) = (report.breaking_baselines, if report.breaking_baselines == 1 { "breaks" } else { "break" });
+    (count > 0).then(|| format!("{} {verb} the profile; `imvar check` shows how.", counted(count, "baseline")))
+}
+
 /// Writes the files that were not read: the first few, or with [`Listing::All`] every one.
 pub fn passed_over(out: &mut dyn Write, files: &[PassedOver], listing: Listing) -> io::Result<()> {
     const MOST_FILES: usize = 10;

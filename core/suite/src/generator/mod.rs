@@ -1,5 +1,6 @@
 //! What turns a model and inputs into an image.
 
+mod log;
 mod process;
 mod program;
 
@@ -10,11 +11,10 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use imvar_trace::{ReadError, Script, Trace, Tracing};
-pub(crate) use program::Program;
-use tempfile::TempDir;
+pub(crate) use program::{Program, possible_paths};
 
 use crate::error::At;
-use crate::scratch::Purpose;
+use crate::scratch::{Purpose, Scratch};
 use crate::{Error, Inputs, Result, Suite};
 
 /// Where an outside generator writes its trace, beside its image.
@@ -46,6 +46,17 @@ enum Kind<'s> {
     BuiltIn(BuiltIn),
 }
 
+/// What a generator is asked to draw.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub(crate) model: &'a str,
+    pub(crate) inputs: &'a Inputs,
+    pub(crate) tracing: Tracing,
+    /// In bytes. An outside generator is ended once its image is larger.
+    pub(crate) largest_image: u64,
+    pub(crate) stop: &'a AtomicBool,
+}
+
 /// How a generator ended.
 #[derive(Debug)]
 pub(crate) enum Ended {
@@ -70,7 +81,7 @@ pub(crate) struct Attempt {
     pub(crate) took: Duration,
     /// What its instruments reported, which may be nothing; or why that is of no use.
     pub(crate) trace: Result<Trace, String>,
-    _scratch: TempDir,
+    _scratch: Scratch,
 }
 
 impl<'s> Generator<'s> {
@@ -84,20 +95,15 @@ impl<'s> Generator<'s> {
     }
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
-    pub(crate) fn generate(
-        &self,
-        model: &str,
-        inputs: &Inputs,
-        tracing: Tracing,
-        stop: &AtomicBool,
-    ) -> Result<Attempt> {
+    pub(crate) fn generate(&self, call: &Call) -> Result<Attempt> {
+        let Call { model, inputs, tracing, .. } = *call;
         let (folder, scratch) = (self.suite.folder(), self.scratch()?);
         let output = scratch.path().join(self.suite.settings.extension().on("candidate"));
         let started = Instant::now();
         let (ended, log, trace) = match self.kind {
             Kind::Program(program) => {
                 let written = output.with_file_name(self.suite.settings.extension().on("output"));
-                let (ended, log) = program.run(folder, model, inputs, &written, tracing, stop)?;
+                let (ended, log) = program.run(folder, call, &written)?;
                 if matches!(ended, Ended::Wrote) {
                     // Only this file is stored. By another name it is judged without those beside it, such as a .dbf.
                     fs::rename(&written, &output).at(&written)?;
@@ -122,7 +128,7 @@ impl<'s> Generator<'s> {
         matches!(self.kind, Kind::BuiltIn(_))
     }
 
-    pub(crate) fn scratch(&self) -> Result<TempDir> {
+    pub(crate) fn scratch(&self) -> Result<Scratch> {
         self.suite.scratch(self.purpose)
     }
 }

@@ -17,10 +17,16 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 pub(super) enum End {
     Exited(ExitStatus),
     TimedOut,
+    WroteTooMuch,
     Stopped,
 }
 
-pub(super) fn run(command: Command, timeout: Duration, stop: &AtomicBool) -> io::Result<End> {
+pub(super) fn run(
+    command: Command,
+    timeout: Duration,
+    has_written_too_much: impl Fn() -> bool,
+    stop: &AtomicBool,
+) -> io::Result<End> {
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
     command.wrap(process_wrap::std::ProcessGroup::leader());
@@ -30,6 +36,7 @@ pub(super) fn run(command: Command, timeout: Duration, stop: &AtomicBool) -> io:
     let end = loop {
         // Only the program's own end counts. It may leave a server running for the next case.
         match tree.inner_mut().try_wait()? {
+            _ if has_written_too_much() => break End::WroteTooMuch,
             Some(status) if status.success() => return Ok(End::Exited(status)),
             // A shutdown signals every process at once. A generator that it killed has not failed.
             _ if stop.load(Ordering::Relaxed) => break End::Stopped,

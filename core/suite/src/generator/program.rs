@@ -1,30 +1,25 @@
 //! The `[generator]` of a suite file: any program that writes an image.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use imvar_trace::Tracing;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::log::Log;
 use super::process::{self, End};
-use super::{Ended, NOT_STARTED, TRACE_FILE};
+use super::{Call, Ended, NOT_STARTED, TRACE_FILE};
+use crate::Result;
 use crate::error::At;
-use crate::image::Extension;
-use crate::{Inputs, Result};
+use crate::image::{Extension, too_large};
 
 const MODEL: &str = "{model}";
 const INPUTS: &str = "{inputs}";
 const OUTPUT: &str = "{output}";
-
-/// Room for a stack trace. The cause of a failure is at the end of a log, so the start is what goes.
-const MOST_LOG_BYTES: u64 = 4096;
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -80,32 +75,40 @@ impl TryFrom<Words> for Template {
 }
 
 impl Program {
-    /// What it is known to be made of: the program, the files that its command names, and those that are declared.
+    /// What it is made of for every model: the files that its command names, and those that are declared.
     pub(crate) fn own_files(&self, folder: &Path) -> Vec<PathBuf> {
-        let Template { program, arguments } = &self.command;
-        let installed = which::which_global(program).ok();
-        let words = arguments.iter().chain([program]).flat_map(|word| word.split(['=', ' ']).chain([word.as_str()]));
-        let named = words.map(|word| folder.join(word)).filter(|path| path.is_file());
-        named.chain(installed).chain(self.files.iter().flatten().map(|file| folder.join(file))).collect()
+        let named = self.words().flat_map(possible_paths).map(|word| folder.join(word)).filter(|path| path.is_file());
+        named.chain(self.files.iter().flatten().map(|file| folder.join(file))).collect()
+    }
+
+    /// The program's file, if it is found in `PATH`.
+    pub(crate) fn installed(&self) -> Option<PathBuf> {
+        which::which_global(&self.command.program).ok()
+    }
+
+    /// What may be paths in its command once a model is filled in, such as `models/shirt.sh`.
+    pub(crate) fn paths_for(&self, model: &str) -> Vec<String> {
+        let words = self.words().flat_map(possible_paths).filter(|word| word.contains(MODEL));
+        words.map(|word| word.replace(MODEL, model)).chain([model.to_owned()]).collect()
+    }
+
+    /// All in it that bears on what it draws.
+    pub(crate) fn identity(&self) -> String {
+        serde_json::json!([self.words().collect::<Vec<_>>(), self.extension.on("")]).to_string()
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.command.arguments.iter().chain([&self.command.program]).map(String::as_str)
     }
 
     /// Runs it in `folder`, and returns how it ended and what it printed. Its other files go beside `output`.
-    pub(super) fn run(
-        &self,
-        folder: &Path,
-        model: &str,
-        inputs: &Inputs,
-        output: &Path,
-        tracing: Tracing,
-        stop: &AtomicBool,
-    ) -> Result<(Ended, String)> {
-        let (inputs_path, log_path) = (output.with_file_name("inputs.json"), output.with_file_name("log"));
+    pub(super) fn run(&self, folder: &Path, call: &Call, output: &Path) -> Result<(Ended, String)> {
+        let Call { model, inputs, tracing, largest_image, stop } = *call;
+        let inputs_path = output.with_file_name("inputs.json");
         if self.command.arguments.iter().any(|argument| argument.contains(INPUTS)) {
             fs::write(&inputs_path, serde_json::json!(inputs).to_string()).at(&inputs_path)?;
         }
-        // A file, unlike a pipe, never fills up, and needs no reader to outwait a child that the generator left behind.
-        let log = File::options().create_new(true).read(true).append(true).open(&log_path).at(&log_path)?;
-        let to_log = || log.try_clone().at(&log_path);
+        let (log, to_log) = Log::open().at(folder)?;
 
         let values = [(MODEL, OsStr::new(model)), (INPUTS, inputs_path.as_os_str()), (OUTPUT, output.as_os_str())];
         let program = fill(&self.command.program, &values);
@@ -113,11 +116,13 @@ impl Program {
         let is_path = Path::new(&program).components().count() > 1;
         let mut command = Command::new(if is_path { folder.join(&program).into() } else { program.clone() });
         command.args(self.command.arguments.iter().map(|argument| fill(argument, &values)));
-        command.current_dir(folder).stdin(Stdio::null()).stdout(to_log()?).stderr(to_log()?);
+        command.current_dir(folder).stdin(Stdio::null()).stdout(to_log.try_clone().at(folder)?).stderr(to_log);
         command.env("IMVAR_PRIORITY", tracing.priority.to_string()).env("IMVAR_ORDER", tracing.order.to_string());
         command.env("IMVAR_TRACE", output.with_file_name(TRACE_FILE));
 
-        let ended = match process::run(command, Duration::from_secs(self.timeout_s.get()), stop) {
+        let is_too_large = || output.metadata().is_ok_and(|written| written.len() > largest_image);
+        let ended = match process::run(command, Duration::from_secs(self.timeout_s.get()), is_too_large, stop) {
+            Ok(End::WroteTooMuch) => Ended::Failed(format!("the generator's image is {}", too_large(largest_image))),
             Ok(End::Stopped) => Ended::Stopped,
             Ok(End::Exited(status)) if status.success() && output.is_file() => Ended::Wrote,
             Ok(End::Exited(status)) if status.success() => {
@@ -129,8 +134,14 @@ impl Program {
             }
             Err(error) => Ended::Failed(format!("the generator `{}` {NOT_STARTED}: {error}", program.display())),
         };
-        Ok((ended, tail(&log).at(&log_path)?))
+        Ok((ended, log.text()))
     }
+}
+
+/// A text, and its parts that an option, a list or a shell would take for paths. One too many does no harm.
+pub(crate) fn possible_paths(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split(|it: char| it.is_whitespace() || "=,;:|&<>()[]'\"".contains(it));
+    parts.filter(move |part| part.len() < text.len()).chain([text]).filter(|part| !part.is_empty())
 }
 
 /// Replaces placeholders in one pass, so that a value which looks like one stays as it is.
@@ -144,14 +155,6 @@ fn fill(template: &str, values: &[(&str, &OsStr)]) -> OsString {
     }
     filled.push(rest);
     filled
-}
-
-fn tail(mut log: &File) -> io::Result<String> {
-    let start = log.metadata()?.len().saturating_sub(MOST_LOG_BYTES);
-    log.seek(SeekFrom::Start(start))?;
-    let mut bytes = Vec::new();
-    log.take(MOST_LOG_BYTES).read_to_end(&mut bytes)?;
-    Ok(format!("{}{}", if start > 0 { "…" } else { "" }, String::from_utf8_lossy(&bytes).trim()))
 }
 
 #[cfg(test)]

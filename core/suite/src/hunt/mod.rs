@@ -64,6 +64,7 @@ impl<'a> Hunt<'a> {
         let model = by_stem.map_or_else(|| suite.model(model), |case| Ok(case.model().to_owned()))?;
         let name = &blake3::hash(model.as_bytes()).to_hex()[..DIGITS];
         let folder = suite.hunts_folder().join(name);
+        let profile = profile.variant(&Path::new(&model).file_stem().unwrap_or_default().to_string_lossy());
         Ok(Self { _locks: suite.lock_hunt(name)?, suite, profile, built_in, model, folder })
     }
 

@@ -9,7 +9,7 @@ use imvar_trace::{Branch, Difference, Trace, Tracing};
 use super::journal::Tested;
 use super::{Hunt, crash};
 use crate::examiner::calling;
-use crate::generator::{Attempt, Ended, Generator, NOT_STARTED};
+use crate::generator::{Attempt, Call, Ended, Generator, NOT_STARTED};
 use crate::inputs::NAME;
 use crate::{Error, Inputs, Result, traces};
 
@@ -57,7 +57,9 @@ impl Probe<'_> {
         if self.are_named {
             inputs.entry(NAME).or_insert("hunt".into());
         }
-        let attempt = generator.generate(&self.hunt.model, &inputs, Tracing::at(priority), self.stop)?;
+        let (model, largest_image) = (&self.hunt.model, self.hunt.profile.largest_file());
+        let call = Call { model, inputs: &inputs, tracing: Tracing::at(priority), largest_image, stop: self.stop };
+        let attempt = generator.generate(&call)?;
         match &attempt.ended {
             // Ctrl-C may reach the generator first, and that is no crash of its own.
             ended if matches!(ended, Ended::Stopped) || self.stop.load(Ordering::Relaxed) => {

@@ -1,10 +1,11 @@
-//! Hashes of files that have not changed since the suite was opened. Of one that has, there is no telling which
-//! version a generator read.
+//! Hashes of files, and whether a file stayed as it was while a generator may have read it. Of one that did not, there
+//! is no telling which version was read.
 
 use std::collections::HashMap;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::{Instant, SystemTime};
 
 use walkdir::WalkDir;
 
@@ -13,42 +14,99 @@ use crate::Suite;
 /// With 64 bits, no edit keeps a hash by chance.
 const DIGITS: usize = 16;
 
+/// These come and go with use, and decide nothing.
+const CACHES: [&str; 2] = [".git", "__pycache__"];
+
+/// Files and folders, by their paths from a suite's folder. Each is read once, when it is first asked for.
 pub(super) struct Files<'s> {
     suite: &'s Suite,
-    hashes: Mutex<HashMap<PathBuf, blake3::Hash>>,
+    own: [PathBuf; 4],
+    snapshots: Mutex<HashMap<PathBuf, Arc<OnceLock<Option<Snapshot>>>>>,
+}
+
+#[derive(Clone)]
+struct Snapshot {
+    digest: String,
+    listing: Arc<[Listed]>,
+    taken: Instant,
+}
+
+/// What the system tells of a file without opening it.
+#[derive(PartialEq)]
+struct Listed {
+    path: PathBuf,
+    bytes: u64,
+    changed: SystemTime,
 }
 
 impl<'s> Files<'s> {
     pub(super) fn of(suite: &'s Suite) -> Self {
-        Self { suite, hashes: Mutex::default() }
+        let own =
+            [suite.local_folder(), suite.folder().join(Suite::LOCAL), suite.records_folder(), suite.store_folder()];
+        Self { suite, own, snapshots: Mutex::default() }
     }
 
-    /// One hash of these files and of all that these folders hold, by paths from the suite's folder. `None` if one is
-    /// missing, unreadable or newer than the suite's opening.
-    pub(super) fn digest(&self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Option<String> {
-        let suite = self.suite;
-        let own = [suite.local_folder(), suite.records_folder(), suite.store_folder(), suite.folder().join(".git")];
-        let mut hasher = blake3::Hasher::new();
-        for root in paths.into_iter().map(|path| suite.folder().join(path)) {
-            let entries = WalkDir::new(&root).follow_links(true).sort_by_file_name().into_iter();
-            for entry in entries.filter_entry(|entry| !own.iter().any(|own| own == entry.path())) {
-                let entry = entry.ok()?;
-                if entry.file_type().is_file() {
-                    entry.metadata().ok()?.modified().ok().filter(|&modified| modified <= suite.opened)?;
-                    hasher.update(entry.path().strip_prefix(&root).ok()?.as_os_str().as_encoded_bytes());
-                    hasher.update(self.hash(entry.path())?.as_bytes());
-                }
+    /// A hash of a file, or of all that a folder holds. `None` if it is missing or unreadable.
+    pub(super) fn digest(&self, path: &Path) -> Option<String> {
+        Some(self.snapshot(path)?.digest)
+    }
+
+    /// Whether it has had that hash all along, from a moment until now. Without a moment, from the suite's opening.
+    pub(super) fn has_stayed(&self, path: &Path, since: Option<Instant>) -> bool {
+        match (self.snapshot(path), self.list(path)) {
+            (Some(Snapshot { listing, taken, .. }), Some(now)) => {
+                // The disk's clock may differ from this machine's, so it is asked only of what was not seen before.
+                let is_old = || listing.iter().all(|file| file.changed <= self.suite.opened);
+                *listing == *now && (since.is_some_and(|since| taken <= since) || is_old())
+            }
+            (then, now) => then.is_none() && now.is_none(),
+        }
+    }
+
+    fn snapshot(&self, path: &Path) -> Option<Snapshot> {
+        let slot =
+            self.snapshots.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_default().clone();
+        let take = || {
+            let (root, listing, mut hasher) = (self.suite.folder().join(path), self.list(path)?, blake3::Hasher::new());
+            for Listed { path, .. } in &listing {
+                let content = blake3::Hasher::new().update_reader(File::open(path).ok()?).ok()?.finalize();
+                path.strip_prefix(&root).ok()?.iter().for_each(|part| _ = hasher.update(part.as_encoded_bytes()));
+                hasher.update(content.as_bytes());
+            }
+            Some(Snapshot { digest: short(hasher.finalize()), listing: listing.into(), taken: Instant::now() })
+        };
+        slot.get_or_init(take).clone()
+    }
+
+    fn list(&self, path: &Path) -> Option<Vec<Listed>> {
+        let entries = WalkDir::new(self.suite.folder().join(path)).follow_links(true).sort_by_file_name().into_iter();
+        let mut listing = Vec::new();
+        for entry in entries.filter_entry(|entry| {
+            !self.own.iter().any(|own| own == entry.path()) && !CACHES.iter().any(|&name| entry.file_name() == name)
+        }) {
+            let entry = entry.ok()?;
+            if entry.file_type().is_file() {
+                let metadata = entry.metadata().ok()?;
+                listing.push(Listed { bytes: metadata.len(), changed: changed(&metadata)?, path: entry.into_path() });
             }
         }
-        Some(hasher.finalize().to_hex()[..DIGITS].to_owned())
+        Some(listing)
     }
+}
 
-    fn hash(&self, file: &Path) -> Option<blake3::Hash> {
-        let mut hashes = self.hashes.lock().unwrap_or_else(PoisonError::into_inner);
-        if !hashes.contains_key(file) {
-            let hash = blake3::Hasher::new().update_reader(File::open(file).ok()?).ok()?.finalize();
-            hashes.insert(file.to_owned(), hash);
-        }
-        hashes.get(file).copied()
-    }
+pub(super) fn short(hash: blake3::Hash) -> String {
+    hash.to_hex()[..DIGITS].to_owned()
+}
+
+/// Unlike the time of its last edit, this is new when an older file is moved or copied into its place.
+#[cfg(unix)]
+fn changed(metadata: &Metadata) -> Option<SystemTime> {
+    use std::os::unix::fs::MetadataExt;
+    let age = std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+    SystemTime::UNIX_EPOCH.checked_add(age)
+}
+
+#[cfg(not(unix))]
+fn changed(metadata: &Metadata) -> Option<SystemTime> {
+    metadata.modified().ok()
 }

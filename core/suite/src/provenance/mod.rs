@@ -1,29 +1,47 @@
-//! What a result was made from, and whether all of that is still so. Wherever there is doubt, the answer is `None`,
-//! and the case is run.
+//! What a result was made from, and whether all of that is still so.
+//!
+//! A case is left out of a run only if all that it used is known, and unchanged. A result is kept by a run that is
+//! resumed or merged unless something that it is known to have used has changed.
 
 mod files;
+mod named;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::ops::Not;
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Instant;
 use std::{env, fs};
 
-use files::Files;
+use files::{Files, short};
 use imvar_engine::{Profile, Verdict};
 use imvar_trace::{Event, Kind, Trace, Tracing};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::generator::Program;
+use crate::profiles::values_digest;
+use crate::record::Record;
 use crate::{BuiltIn, StoredCase, Suite};
+
+/// Stands for the hash of something that changed while it was in use. Nothing has it.
+const UNSTEADY: &str = "changed in use";
+
+/// By file, the parts that were used. An outside generator's file is one part, named by its hash.
+pub(crate) type Sources = BTreeMap<String, Vec<String>>;
 
 /// All that went into an outcome but the inputs and the baseline, which the outcome holds itself.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Provenance {
-    /// A hash of what all cases share: imvar, the suite file, the profile with its libraries, and the generator.
+    /// A hash of the programs that are installed, and of the very text of the suite file and the profiles.
     setup: String,
-    /// By file, the parts that the case used. An outside generator's file is one part, named by its hash.
-    sources: BTreeMap<String, Vec<String>>,
+    /// A hash of the model's profile with its libraries, and of the generator's command and own files. The first
+    /// release did not store it.
+    #[serde(default)]
+    pub(crate) settings: Option<String>,
+    pub(crate) sources: Sources,
+    /// Whether the generator may have used further files.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    is_partial: bool,
 }
 
 /// The suite's files as they are now.
@@ -32,57 +50,189 @@ pub(crate) struct CurrentSources<'s> {
     profile: &'s Profile<'s>,
     built_in: Option<BuiltIn>,
     files: Files<'s>,
-    /// The hash of what imvar has read once and for all.
-    judge: OnceLock<Option<String>>,
+    /// Those that an outside generator is made of, whatever the model.
+    own_files: Vec<PathBuf>,
+    installed: Option<PathBuf>,
+    setup: OnceLock<Option<String>>,
+    /// By model's stem.
+    settings: Mutex<HashMap<String, String>>,
     scripts: Mutex<HashMap<String, HashSet<String>>>,
+}
+
+/// The files that a case is expected to use, which were looked at before its generator started.
+pub(crate) struct Watch {
+    named: BTreeSet<String>,
+    since: Instant,
 }
 
 impl<'s> CurrentSources<'s> {
     pub(crate) fn new(suite: &'s Suite, profile: &'s Profile<'s>, built_in: Option<BuiltIn>) -> Self {
-        Self { suite, profile, built_in, files: Files::of(suite), judge: OnceLock::new(), scripts: Mutex::default() }
+        let program = suite.settings.generator.as_ref();
+        Self {
+            suite,
+            profile,
+            built_in: built_in.filter(|_| program.is_none()),
+            files: Files::of(suite),
+            own_files: program.map(|it| it.own_files(suite.folder())).unwrap_or_default(),
+            installed: program.and_then(Program::installed),
+            setup: OnceLock::new(),
+            settings: Mutex::default(),
+            scripts: Mutex::default(),
+        }
     }
 
-    /// The provenance of a case's outcome, if the generator would go the same way again.
-    pub(crate) fn still_holds<'c>(&self, case: &'c StoredCase) -> Option<&'c Provenance> {
-        self.holding(case, || self.setup())
+    /// Whether the generator and the profile would do to a case just what they did for its outcome.
+    pub(crate) fn still_holds(&self, case: &StoredCase) -> bool {
+        case.provenance().is_some_and(|it| {
+            !it.is_partial && it.settings.is_some() && self.setup() == Some(&it.setup) && !self.is_outdated(case)
+        })
     }
 
-    /// The provenance of what the generator has just drawn for a case, at a priority.
+    /// Whether something is known to have changed that went into a case's outcome.
+    pub(crate) fn is_outdated(&self, case: &StoredCase) -> bool {
+        let Some(Provenance { settings: Some(settings), sources, .. }) = case.provenance() else { return false };
+        *settings != self.settings(case.stem())
+            || sources.iter().any(|(file, parts)| !self.has(file, parts))
+            || self.newly_named(&case.record, sources).is_some()
+    }
+
+    /// One of an outside generator's sources that is not as it was in another checkout.
+    pub(crate) fn changed_from_elsewhere<'f>(&self, sources: &'f Sources) -> Option<&'f String> {
+        self.suite.settings.generator.as_ref()?;
+        sources.iter().find(|(file, parts)| !self.has(file, parts) && self.could_have(file)).map(|(file, _)| file)
+    }
+
+    /// Makes another checkout's provenance this one's, once the two are known to be of one state. Libraries and
+    /// installed packages are each machine's own.
+    pub(crate) fn adopt(&self, provenance: &mut Provenance, stem: &str) {
+        let known = provenance.sources.len();
+        provenance.sources.retain(|file, _| self.could_have(file));
+        provenance.is_partial |= provenance.sources.len() < known;
+        provenance.settings = provenance.settings.as_ref().map(|_| self.settings(stem));
+    }
+
+    /// Nothing can be told of a file in a folder that this checkout lacks, such as that of installed packages.
+    fn could_have(&self, file: &str) -> bool {
+        match Path::new(file).components().collect::<Vec<_>>()[..] {
+            [Component::Normal(_)] => true,
+            [Component::Normal(folder), ..] => self.suite.folder().join(folder).exists(),
+            _ => self.suite.folder().join(file).exists(),
+        }
+    }
+
+    /// A file that a case names, and that was not there when these were its sources.
+    pub(crate) fn newly_named(&self, record: &Record, sources: &Sources) -> Option<String> {
+        self.suite.named_by(record).into_iter().find(|file| !sources.contains_key(file))
+    }
+
+    /// Comes just before a case is generated.
+    pub(crate) fn watch(&self, case: &StoredCase) -> Watch {
+        let named = self.suite.named_by(&case.record);
+        let expected = named.iter().chain(self.used_last_time(case)).map(Path::new);
+        expected.chain(self.generator_files()).for_each(|file| _ = self.files.digest(file));
+        Watch { named, since: Instant::now() }
+    }
+
+    /// The provenance of what the generator has just drawn for a case, with its trace at a priority.
     pub(crate) fn provenance(
         &self,
         case: &StoredCase,
-        trace: &Result<Trace, String>,
+        watch: Watch,
+        trace: Option<&Trace>,
         priority: u32,
-    ) -> Option<Provenance> {
-        let trace = trace.as_ref().ok()?;
-        let sources = match &self.suite.settings.generator {
-            None if priority >= Tracing::BRANCHES => entered_parts(trace)?,
-            // Any instrument may be the only one in its file.
-            Some(program) if priority >= Tracing::VALUES => self.used_files(program, case, trace)?,
-            _ => return self.still_holds(case).cloned(),
+    ) -> Provenance {
+        let since = Some(watch.since);
+        let hashed = |file: String| {
+            let digest = self.files.digest(file.as_ref()).filter(|_| self.files.has_stayed(file.as_ref(), since));
+            (file, vec![digest.unwrap_or_else(|| UNSTEADY.to_owned())])
         };
-        Some(Provenance { setup: self.setup()?, sources })
+        let (sources, is_whole) = match (&self.suite.settings.generator, trace) {
+            // Any instrument may be the only one in its file.
+            (Some(program), Some(trace)) if priority >= Tracing::VALUES => {
+                let (used, is_whole) = self.traced_files(program, watch.named, trace);
+                (used.into_iter().map(hashed).collect(), is_whole)
+            }
+            (Some(_), _) => {
+                let earlier = self.used_last_time(case).filter(|file| self.files.digest(file.as_ref()).is_some());
+                (earlier.cloned().chain(watch.named).map(hashed).collect(), self.still_holds(case))
+            }
+            (None, _) => {
+                let earlier = || case.provenance().filter(|_| self.still_holds(case)).map(|it| it.sources.clone());
+                match trace.and_then(entered_parts).or_else(earlier) {
+                    Some(sources) => (sources, true),
+                    None => (Sources::new(), false),
+                }
+            }
+        };
+        let is_steady = self.generator_files().all(|file| self.files.has_stayed(file, since));
+        let is_partial = !is_whole || self.own_files.iter().any(|file| self.files.digest(file).is_none());
+        // It takes a reading of imvar itself, and is of use only where a case might be left out.
+        let setup = if is_partial { None } else { self.setup() };
+        Provenance {
+            setup: setup.cloned().unwrap_or_default(),
+            settings: Some(if is_steady { self.settings(case.stem()) } else { UNSTEADY.to_owned() }),
+            sources,
+            is_partial,
+        }
     }
 
-    fn holding<'c>(&self, case: &'c StoredCase, setup: impl Fn() -> Option<String>) -> Option<&'c Provenance> {
-        let provenance = case.outcome()?.provenance.as_ref()?;
-        let is_whole = provenance.sources.iter().all(|(file, parts)| self.has(file, parts));
-        (is_whole && setup()? == provenance.setup).then_some(provenance)
+    /// See [`Provenance::settings`].
+    fn settings(&self, stem: &str) -> String {
+        let digest = || {
+            let mut hasher = self.hash_profile(stem);
+            hasher.update(self.suite.settings.generator.as_ref().map(Program::identity).unwrap_or_default().as_bytes());
+            self.own_files
+                .iter()
+                .for_each(|file| _ = hasher.update(self.files.digest(file).unwrap_or_default().as_bytes()));
+            short(hasher.finalize())
+        };
+        self.settings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .entry(stem.to_owned())
+            .or_insert_with(digest)
+            .clone()
     }
 
-    fn setup(&self) -> Option<String> {
-        let judge = self.judge.get_or_init(|| {
-            let own = [env::current_exe().ok()?, self.suite.file()];
-            self.files.digest(own.iter().chain(self.profile.files()))
-        });
-        let program = self.suite.settings.generator.as_ref();
-        let generator = self.files.digest(program.into_iter().flat_map(|it| it.own_files(self.suite.folder())))?;
-        Some(format!("{}{generator}", judge.as_ref()?))
+    /// A hash of all that decides what is found in an image of a model.
+    pub(crate) fn judge(&self, stem: &str) -> blake3::Hash {
+        let imvar = env::current_exe().and_then(|file| file.metadata()).ok().map(|it| (it.len(), it.modified().ok()));
+        self.hash_profile(stem).update(format!("{imvar:?}").as_bytes()).finalize()
+    }
+
+    fn hash_profile(&self, stem: &str) -> blake3::Hasher {
+        let (profile, mut hasher) = (self.profile.variant(stem), blake3::Hasher::new());
+        hasher.update(values_digest(profile).as_bytes());
+        profile.libraries().for_each(|file| _ = hasher.update(self.files.digest(file).unwrap_or_default().as_bytes()));
+        hasher
+    }
+
+    fn setup(&self) -> Option<&String> {
+        let digest = || {
+            let mut hasher = blake3::Hasher::new();
+            // These were read before anything was watched.
+            for file in [env::current_exe().ok()?, self.suite.file()].iter().chain(self.profile.files()) {
+                hasher.update(self.files.digest(file).filter(|_| self.files.has_stayed(file, None))?.as_bytes());
+            }
+            hasher.update(self.installed.as_ref().and_then(|it| self.files.digest(it)).unwrap_or_default().as_bytes());
+            Some(short(hasher.finalize()))
+        };
+        self.setup.get_or_init(digest).as_ref()
+    }
+
+    fn generator_files(&self) -> impl Iterator<Item = &Path> {
+        self.own_files.iter().chain(&self.installed).map(PathBuf::as_path)
+    }
+
+    /// Of an outside generator, whether or not that outcome still holds.
+    fn used_last_time<'c>(&self, case: &'c StoredCase) -> impl Iterator<Item = &'c String> {
+        let provenance = case.latest.as_ref().and_then(|outcome| outcome.provenance.as_ref());
+        provenance.filter(|_| self.built_in.is_none()).into_iter().flat_map(|it| it.sources.keys())
     }
 
     fn has(&self, file: &str, parts: &[String]) -> bool {
-        let Some(built_in) = self.built_in.filter(|_| self.suite.settings.generator.is_none()) else {
-            return self.files.digest([file]).is_some_and(|digest| parts == [digest]);
+        let Some(built_in) = self.built_in else {
+            return self.files.digest(file.as_ref()).is_some_and(|digest| parts == [digest]);
         };
         let mut scripts = self.scripts.lock().unwrap_or_else(PoisonError::into_inner);
         let survey = || (built_in.survey)(self.suite.folder(), file).unwrap_or_default().parts;
@@ -90,29 +240,23 @@ impl<'s> CurrentSources<'s> {
         parts.iter().all(|part| current.contains(part))
     }
 
-    /// The model, the inputs that name a file, and the files in the trace.
-    fn used_files(&self, program: &Program, case: &StoredCase, trace: &Trace) -> Option<BTreeMap<String, Vec<String>>> {
-        let (folder, is_declared) = (self.suite.folder(), program.files.is_some());
-        if trace.events.is_empty() && !is_declared {
-            return None;
-        }
-        let is_file = |name: &&str| folder.join(name).is_file();
-        let (mut used, elsewhere): (BTreeSet<_>, BTreeSet<_>) =
+    /// The files that a case names and those in its trace, and whether that is all that the generator used.
+    fn traced_files(&self, program: &Program, mut used: BTreeSet<String>, trace: &Trace) -> (BTreeSet<String>, bool) {
+        let is_file = |name: &&str| self.suite.folder().join(name).is_file();
+        let (found, elsewhere): (Vec<_>, Vec<_>) =
             trace.events.iter().map(Event::file).collect::<BTreeSet<_>>().into_iter().partition(is_file);
-        used.extend(case.inputs().values().filter_map(Value::as_str).filter(is_file));
-        used.extend(Some(case.model()).filter(|model| folder.join(model).exists()));
+        used.extend(found.into_iter().map(str::to_owned));
 
         // A trace may call a file by the end of its path alone.
-        let known: Vec<_> = used.iter().map(PathBuf::from).chain(program.own_files(folder)).collect();
-        if !is_declared && !elsewhere.iter().all(|name| known.iter().any(|path| path.ends_with(Path::new(name)))) {
-            return None;
-        }
-        used.into_iter().map(|file| Some((file.to_owned(), vec![self.files.digest([file])?]))).collect()
+        let is_known =
+            |name: &&str| used.iter().map(Path::new).chain(self.generator_files()).any(|it| it.ends_with(name));
+        let is_whole = program.files.is_some() || (!trace.events.is_empty() && elsewhere.iter().all(is_known));
+        (used, is_whole)
     }
 }
 
-fn entered_parts(trace: &Trace) -> Option<BTreeMap<String, Vec<String>>> {
-    let mut sources = BTreeMap::<_, Vec<_>>::new();
+fn entered_parts(trace: &Trace) -> Option<Sources> {
+    let mut sources = Sources::new();
     for event in trace.events.iter().filter(|event| event.kind == Kind::Source) {
         sources.entry(event.at.clone()).or_default().extend(Vec::<String>::deserialize(&event.value).ok()?);
     }
@@ -120,6 +264,10 @@ fn entered_parts(trace: &Trace) -> Option<BTreeMap<String, Vec<String>>> {
 }
 
 impl StoredCase {
+    pub(crate) fn provenance(&self) -> Option<&Provenance> {
+        self.outcome()?.provenance.as_ref()
+    }
+
     /// Whether it passed or was accepted when it last ran.
     fn was_good(&self) -> bool {
         self.outcome().is_some_and(|outcome| match outcome.case.verdict {
@@ -131,7 +279,7 @@ impl StoredCase {
 
     /// Whether it passed, but with no telling which files the generator used.
     pub fn has_unknown_sources(&self) -> bool {
-        self.was_good() && self.outcome().is_some_and(|outcome| outcome.provenance.is_none())
+        self.was_good() && self.provenance().is_none_or(|provenance| provenance.is_partial)
     }
 }
 
@@ -140,7 +288,7 @@ impl Suite {
     pub fn unread_inputs<'c>(&self, cases: &'c [StoredCase]) -> HashMap<&'c str, BTreeSet<&'c str>> {
         let mut models = HashMap::<_, (BTreeSet<_>, BTreeSet<_>)>::new();
         for case in cases.iter().filter(|_| self.settings.generator.is_none()) {
-            let Some(provenance) = case.outcome().and_then(|outcome| outcome.provenance.as_ref()) else { continue };
+            let Some(provenance) = case.provenance().filter(|it| !it.is_partial) else { continue };
             let (files, inputs) = models.entry(case.model()).or_default();
             files.extend(provenance.sources.keys());
             inputs.extend(case.inputs().keys().map(String::as_str));
@@ -162,9 +310,8 @@ impl Suite {
         profile: &Profile,
         built_in: Option<BuiltIn>,
     ) -> Vec<StoredCase> {
-        let (current, setup) = (CurrentSources::new(self, profile, built_in), OnceLock::new());
-        let setup = || setup.get_or_init(|| current.setup()).clone();
-        cases.retain(|case| !case.was_good() || current.holding(case, setup).is_none());
+        let current = CurrentSources::new(self, profile, built_in);
+        cases.retain(|case| !case.was_good() || !current.still_holds(case));
         cases
     }
 }

@@ -2,11 +2,14 @@
 
 mod plan;
 mod queue;
+mod resume;
+mod sbatch;
 mod shards;
 mod slurm;
 mod state;
 mod trial;
 
+use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,15 +19,16 @@ use imvar_engine::{Case, Profile};
 pub(crate) use plan::Plan;
 pub use queue::Progress;
 use queue::Queue;
+pub(crate) use sbatch::Cluster;
 pub use shards::Shard;
-pub(crate) use slurm::Cluster;
 use trial::Trial;
 
+use crate::conformity::{Inspection, Scope};
 use crate::error::At;
 use crate::lock::Lock;
 use crate::provenance::CurrentSources;
 use crate::scratch::Purpose;
-use crate::{BuiltIn, Cases, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite};
+use crate::{BuiltIn, Cases, Conformity, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite};
 
 /// What a main thread gets. A built-in generator may be an interpreter, which recurses.
 const WORKER_STACK_BYTES: usize = 8 << 20;
@@ -38,6 +42,10 @@ pub struct Run<'s> {
     left_out: usize,
     /// `None` for a batch of a run that another process holds.
     lock: Option<Lock>,
+    /// The baselines to hold against the profile. `None` for a part of a run.
+    scope: Option<Scope>,
+    /// See [`refresh`](Self::refresh). `None` until a resumed run has looked.
+    outdated: Option<usize>,
 }
 
 /// How a run is to go.
@@ -66,6 +74,10 @@ pub struct Finished {
     pub left_out: usize,
     /// The name of each case whose trace was of no use, and why.
     pub trace_problems: Vec<(String, String)>,
+    /// How the baselines stand with the profile. `None` for a shard, and for a run that was stopped.
+    pub conformity: Option<Conformity>,
+    /// The cases that a merge had left with two accepted images, and whose records now say which holds.
+    pub settled: Vec<String>,
 }
 
 impl<'s> Run<'s> {
@@ -84,23 +96,17 @@ impl<'s> Run<'s> {
         }
         let all = stored.len();
         let cases = filter.select(stored)?;
-        let ids = cases.iter().map(|case| case.record.id()).collect();
-        let plan = Plan { started: jiff::Timestamp::now(), twice, priority: 0, learns_sources: false, cases: ids };
-        Ok(Self { suite, plan, left_out: all - cases.len(), cases, unreadable, lock: None })
-    }
-
-    /// The last run again, of which only the cases without an outcome are left to do.
-    pub fn resume(suite: &'s Suite) -> Result<Self> {
-        let lock = suite.lock_results()?;
-        let plan = Plan::read(suite)?;
-        let plan = plan.ok_or_else(|| Error::Refused("there is no run to resume. Next: imvar run".to_owned()))?;
-        Self::of_plan(suite, plan, lock)
-    }
-
-    fn of_plan(suite: &'s Suite, plan: Plan, lock: Lock) -> Result<Self> {
-        let Cases { stored, unreadable } = suite.cases()?;
-        let (cases, others): (_, Vec<_>) = stored.into_iter().partition(|case| plan.cases.contains(&case.record.id()));
-        Ok(Self { suite, plan, cases, unreadable, left_out: others.len(), lock: Some(lock) })
+        let plan = Plan {
+            started: jiff::Timestamp::now(),
+            twice,
+            priority: 0,
+            learns_sources: false,
+            cases: cases.iter().map(|case| case.record.id()).collect(),
+            untouched: BTreeSet::new(),
+            overrides: suite.overrides.clone(),
+        };
+        let (left_out, scope) = (all - cases.len(), Some(Scope::of(&cases, all + unreadable.len())));
+        Ok(Self { suite, plan, cases, unreadable, left_out, lock: None, scope, outdated: Some(0) })
     }
 
     /// Has every instrument fire whose priority is at most this.
@@ -123,7 +129,10 @@ impl<'s> Run<'s> {
     pub fn affected(mut self, profile: &Profile, built_in: Option<BuiltIn>) -> Self {
         let suite = self.suite;
         self.plan.learns_sources = true;
-        self.picking(|cases| suite.affected(cases, profile, built_in))
+        let all = self.plan.cases.clone();
+        let mut run = self.picking(|cases| suite.affected(cases, profile, built_in));
+        run.plan.untouched.extend(all.difference(&run.plan.cases).cloned());
+        run
     }
 
     fn picking(mut self, pick: impl FnOnce(Vec<StoredCase>) -> Vec<StoredCase>) -> Self {
@@ -135,7 +144,8 @@ impl<'s> Run<'s> {
     }
 
     /// Runs it. After an error, such as a full disk, every case that had ended is still stored.
-    pub fn execute(self, options: &RunOptions) -> Result<Finished> {
+    pub fn execute(mut self, options: &RunOptions) -> Result<Finished> {
+        self.refresh(options.profile, options.built_in)?;
         let (suite, plan) = (self.suite, &self.plan);
         let mut examiner = Examiner::new(suite, options.profile, options.built_in, options.stop)?;
         examiner.generator.purpose = Purpose::Run;
@@ -145,23 +155,34 @@ impl<'s> Run<'s> {
             plan.write(suite)?;
         }
 
+        let contested = self.cases.iter().filter(|case| !case.record.rivals.is_empty());
+        let contested: Vec<_> = contested.map(|case| case.name().to_owned()).collect();
         let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| plan.has_done(case));
         let queue = Queue::new(waiting);
-        let trial = Trial { plan, examiner, current: CurrentSources::new(suite, options.profile, options.built_in) };
+        let current = CurrentSources::new(suite, options.profile, options.built_in);
+        let trial = Trial { plan, examiner, current: &current };
         let mut verdicts = in_parallel(suite, options.jobs.get().min(queue.len()), || {
             work(&queue, &trial, options).inspect_err(|_| queue.close())
         })?;
         let unfinished = queue.len() - verdicts.len();
 
+        let mut settled = Vec::new();
         if self.lock.is_some() {
             let _lock = suite.lock_records()?;
             suite.remove_old_candidates()?;
+            // A shard must leave the suite as the other shards find it.
+            if self.scope.is_some() && !suite.is_judged_otherwise() {
+                settled = suite.settle(&contested, plan)?;
+            }
         }
+        let scope = self.scope.filter(|_| unfinished == 0);
+        let inspect = |scope| Inspection::new(suite, options.profile, &current).conclude(&scope, options.stop);
+        let conformity = scope.map(inspect).transpose()?;
         verdicts.extend(done.into_iter().filter_map(|case| case.latest).map(Judged::from));
         let problem = |it: &Judged| Some((it.case.name.clone(), it.trace_problem.clone()?));
         let trace_problems = verdicts.iter().filter_map(problem).collect();
         let cases = verdicts.into_iter().map(|judged| judged.case).chain(self.unreadable).collect();
-        Ok(Finished { cases, unfinished, left_out: self.left_out, trace_problems })
+        Ok(Finished { cases, unfinished, left_out: self.left_out, trace_problems, conformity, settled })
     }
 }
 
@@ -181,7 +202,7 @@ fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Judged
     let mut cases = Vec::new();
     while !options.stop.load(Ordering::Relaxed)
         && let Some((case, share)) = queue.take()
-        && let Some(outcome) = trial.run(case)?
+        && let Some(outcome) = trial.run(case).map_err(|error| error.during(case.name()))?
     {
         cases.push(outcome.into());
         queue.finish(*share, options.on_progress);

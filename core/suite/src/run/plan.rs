@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
+use crate::profiles::Overrides;
 use crate::record::CaseId;
 use crate::{Result, StoredCase, Suite};
 
@@ -17,6 +18,11 @@ pub(crate) struct Plan {
     /// Whether an outside generator is traced, so that the next run of affected cases knows what each case used.
     pub(crate) learns_sources: bool,
     pub(crate) cases: BTreeSet<CaseId>,
+    /// The cases that it left out because nothing has touched them since they passed.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) untouched: BTreeSet<CaseId>,
+    #[serde(default, skip_serializing_if = "Overrides::is_empty")]
+    pub(crate) overrides: Overrides,
 }
 
 impl Plan {

@@ -11,9 +11,11 @@ use imvar_engine::Profile;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Plan, Run, state};
+use super::state::State;
+use super::{Plan, Run};
 use crate::disk::{self, Staged, Survives};
-use crate::record::CaseId;
+use crate::provenance::{CurrentSources, Sources};
+use crate::record::{CaseId, stem_of};
 use crate::{Error, Outcome, Result, StoredCase, Suite};
 
 const MANIFEST: &str = "shard.json";
@@ -51,6 +53,27 @@ struct Manifest {
     state: String,
     /// A hash of the cases that were picked for all shards together.
     picked: String,
+    /// A hash of what the profiles say, wherever their files lie. The first release did not store it.
+    #[serde(default)]
+    profiles: Option<String>,
+    /// What the cases that were left out as untouched had used.
+    #[serde(default)]
+    untouched: Sources,
+}
+
+impl Manifest {
+    /// Why its shard does not speak for the suite as it is now, if it does not.
+    fn outdated(&self, now: &State, current: &CurrentSources) -> Option<String> {
+        if self.state != now.suite {
+            Some("the shard is from another state of the suite, or another imvar".to_owned())
+        } else if self.profiles.as_ref().is_some_and(|profiles| *profiles != now.profiles) {
+            Some("the shard was judged by another profile, or another --profile or --set".to_owned())
+        } else {
+            current
+                .changed_from_elsewhere(&self.untouched)
+                .map(|file| format!("`{file}` has changed since the shard ran"))
+        }
+    }
 }
 
 impl Suite {
@@ -61,7 +84,7 @@ impl Suite {
             return Err(Error::invalid(folder.display(), "it holds other files. Give a shard a folder of its own."));
         }
         let mut suite = Self::open_file(&self.file())?;
-        suite.local = folder;
+        (suite.local, suite.opened, suite.overrides) = (folder, self.opened, self.overrides.clone());
         Ok(suite)
     }
 }
@@ -70,30 +93,27 @@ impl<'s> Run<'s> {
     /// Keeps one shard's share of its cases, to be run [in that shard's folder](Suite::for_shard). With `resume`, what
     /// the same shard has finished there is not done again.
     pub fn shard(self, shard: Shard, in_folder: &'s Suite, profile: &Profile, resume: bool) -> Result<Self> {
-        let (path, state) = (in_folder.local_folder().join(MANIFEST), state::of(self.suite, profile)?);
+        let (path, state) = (in_folder.local_folder().join(MANIFEST), State::of(self.suite, profile)?);
         let earlier = disk::read_json::<Manifest>(&path)?;
         if let Some(other) = earlier.as_ref().map(|it| it.shard).filter(|it| it.count == shard.count && *it != shard) {
             let problem = format!("it holds shard {other}. Give each shard a folder of its own.");
             return Err(Error::invalid(in_folder.local_folder().display(), problem));
         }
         if resume && let Some((manifest, plan)) = earlier.as_ref().zip(Plan::read(in_folder)?) {
-            if (manifest.shard, &manifest.state) != (shard, &state) {
-                return Err(Error::invalid(
-                    path.display(),
-                    "it is of another shard, or the suite has changed. Leave out --resume.",
-                ));
+            let outdated = manifest.outdated(&state, &CurrentSources::new(self.suite, profile, None));
+            if let Some(why) = (manifest.shard != shard).then(|| "it is of another shard".to_owned()).or(outdated) {
+                return Err(Error::invalid(path.display(), format!("{why}. Leave out --resume.")));
             }
-            return Self::of_plan(in_folder, plan, in_folder.lock_results()?);
+            return Ok(Self { scope: None, ..Self::of_plan(in_folder, plan, in_folder.lock_results()?)? });
         }
-        let picked = blake3::hash(serde_json::json!(self.plan.cases).to_string().as_bytes()).to_string();
-        let write_manifest = || {
-            Staged::json(
-                path.clone(),
-                Survives::PowerCut,
-                &Manifest { shard, state: state.clone(), picked: picked.clone() },
-            )?
-            .commit()
+        let manifest = Manifest {
+            shard,
+            state: state.suite,
+            picked: blake3::hash(serde_json::json!(self.plan.cases).to_string().as_bytes()).to_string(),
+            profiles: Some(state.profiles),
+            untouched: self.sources_of_untouched(),
         };
+        let write_manifest = || Staged::json(path.clone(), Survives::PowerCut, &manifest)?.commit();
         let shares = deal(&self.cases, shard.count.get());
         let mut run = self.picking(|cases| {
             cases.into_iter().zip(shares).filter(|it| it.1 + 1 == shard.number.get()).map(|it| it.0).collect()
@@ -101,22 +121,32 @@ impl<'s> Run<'s> {
         // A manifest is what makes a folder a shard's, so it comes first there. But it must never vouch for an older plan.
         earlier.map_or_else(write_manifest, |_| Ok(()))?;
         (run.lock, run.suite) = (Some(in_folder.lock_results()?), in_folder);
+        // Only a trace can tell a merge which files the generator used.
+        (run.plan.learns_sources, run.scope) = (true, None);
+        run.plan.untouched.clear();
         run.plan.write(in_folder)?;
         write_manifest()?;
         Ok(run)
+    }
+
+    fn sources_of_untouched(&self) -> Sources {
+        let outcomes = self.plan.untouched.iter().filter_map(|id| self.suite.read_outcome(id));
+        outcomes.filter_map(|outcome| outcome.provenance).flat_map(|provenance| provenance.sources).collect()
     }
 
     /// Makes the results of a run's shards the suite's last run, which is then complete. A folder may be a shard's, or
     /// hold those of several.
     pub fn merge(suite: &'s Suite, profile: &Profile, folders: &[PathBuf]) -> Result<Self> {
         let lock = suite.lock_results()?;
-        let shards = find(suite, folders, &state::of(suite, profile)?)?;
+        let current = CurrentSources::new(suite, profile, None);
+        let shards = find(suite, folders, &State::of(suite, profile)?, &current)?;
         let mut outcomes: BTreeMap<CaseId, Option<(Outcome, &Suite)>> = BTreeMap::new();
         let mut unfinished = HashMap::new();
         for (shard, plan) in &shards {
             let read: Vec<_> =
                 plan.cases.par_iter().map(|id| shard.read_outcome(id).filter(|it| it.run == plan.started)).collect();
             for (id, outcome) in plan.cases.iter().zip(read) {
+                outcome.iter().try_for_each(|outcome| refuse_outdated(shard, id, outcome, &current))?;
                 unfinished.extend(outcome.is_none().then_some((id, shard)));
                 // Of two attempts at one case, the worse counts.
                 let kept = outcomes.entry(id.clone()).or_default();
@@ -136,21 +166,36 @@ impl<'s> Run<'s> {
             Plan { started: jiff::Timestamp::now(), cases: outcomes.keys().cloned().collect(), ..shards[0].1.clone() };
         plan.write(suite)?;
         outcomes.into_par_iter().try_for_each(|(id, outcome)| {
-            let Some((outcome, shard)) = outcome else { return Ok(()) };
+            let Some((mut outcome, shard)) = outcome else { return Ok(()) };
             if let Some(image) = &outcome.candidate {
                 suite.candidates().copy_from(&shard.candidates(), image)?;
                 let trace = crate::traces::TraceId::new(&id, &outcome.fingerprint, image);
                 suite.candidate_traces().remove(&trace)?;
                 suite.candidate_traces().copy_from(&shard.candidate_traces(), &trace)?;
             }
+            outcome.provenance.iter_mut().for_each(|it| current.adopt(it, stem_of(&outcome.case.name)));
             suite.write_outcome(&id, &Outcome { run: plan.started, ..outcome })
         })?;
-        Self::of_plan(suite, plan, lock)
+        Ok(Self { outdated: Some(0), ..Self::of_plan(suite, plan, lock)? })
     }
 }
 
+/// Refuses a shard's outcome if the generator used a file for it that is another here.
+fn refuse_outdated(shard: &Suite, id: &CaseId, outcome: &Outcome, current: &CurrentSources) -> Result<()> {
+    let Some(sources) = outcome.provenance.as_ref().filter(|it| it.settings.is_some()).map(|it| &it.sources) else {
+        return Ok(());
+    };
+    let record = shard.read_record(&shard.record_path(id))?;
+    let newly_named = || current.newly_named(record.as_ref()?, sources);
+    current.changed_from_elsewhere(sources).cloned().or_else(newly_named).map_or(Ok(()), |file| {
+        let problem =
+            format!("`{file}` has changed since {} ran. Run the shard again with --resume.", outcome.case.name);
+        Err(Error::invalid(shard.local_folder().display(), problem))
+    })
+}
+
 /// The shards in some folders, if they are all the shards of one run of the suite as it is.
-fn find(suite: &Suite, folders: &[PathBuf], state: &str) -> Result<Vec<(Suite, Plan)>> {
+fn find(suite: &Suite, folders: &[PathBuf], state: &State, current: &CurrentSources) -> Result<Vec<(Suite, Plan)>> {
     let (mut shards, mut numbers, mut first) = (Vec::new(), BTreeSet::new(), None);
     for given in folders {
         let is_shard = |folder: &PathBuf| folder.join(MANIFEST).is_file();
@@ -166,15 +211,13 @@ fn find(suite: &Suite, folders: &[PathBuf], state: &str) -> Result<Vec<(Suite, P
             ));
         }
         for folder in within {
-            let refuse = |problem| Error::invalid(folder.display(), problem);
+            let refuse = |problem: &str| Error::invalid(folder.display(), problem);
             let shard = suite.for_shard(&folder)?;
             let both = disk::read_json::<Manifest>(&folder.join(MANIFEST))?.zip(Plan::read(&shard)?);
             let (manifest, plan) = both.ok_or_else(|| refuse("the shard never started. Run it again."))?;
-            let of_run = (manifest.shard.count, manifest.picked);
-            if manifest.state != state {
-                return Err(refuse(
-                    "the shard is from another state of the suite, or another imvar. Merge in the checkout that it ran in.",
-                ));
+            let of_run = (manifest.shard.count, manifest.picked.clone());
+            if let Some(why) = manifest.outdated(state, current) {
+                return Err(refuse(&format!("{why}. Merge in the checkout that it ran in.")));
             } else if *first.get_or_insert_with(|| of_run.clone()) != of_run {
                 return Err(refuse("the shard is of another run than the others, with other cases or another N."));
             }

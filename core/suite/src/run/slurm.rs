@@ -3,20 +3,16 @@
 //! The tasks store their results as a local run does, and those files alone say what is done: Slurm's own word on a job
 //! that was cancelled or requeued cannot be relied on. Jobs are found by their name, so nothing has to be remembered.
 
-use std::fs;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 use std::sync::atomic::Ordering;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::sbatch::Slurm;
 use super::{Finished, Plan, Progress, Run, RunOptions, shards};
 use crate::disk::{self, Staged, Survives};
-use crate::error::At;
 use crate::record::CaseId;
 use crate::{Error, Result, StoredCase, Suite};
 
@@ -26,29 +22,6 @@ const MOST_TASKS: usize = 1000;
 const MOST_IDLE_ROUNDS: usize = 2;
 /// A controller that is being restarted does not answer for a while.
 const MOST_SILENCE: Duration = Duration::from_secs(600);
-
-/// The `[slurm]` of a suite file.
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Cluster {
-    /// As `sbatch --partition` takes it.
-    partition: Option<String>,
-    /// For a whole batch.
-    time: Option<String>,
-    /// As `sbatch --mem` takes it.
-    memory: Option<String>,
-    /// The cases that one task runs, one after another.
-    batch_size: NonZeroUsize,
-    /// Any further options of `sbatch`.
-    options: Vec<String>,
-}
-
-impl Default for Cluster {
-    fn default() -> Self {
-        let batch_size = const { NonZeroUsize::new(20).expect("it is not zero") };
-        Self { partition: None, time: None, memory: None, batch_size, options: Vec::new() }
-    }
-}
 
 /// The cases of each task of the latest array.
 #[derive(Serialize, Deserialize)]
@@ -80,7 +53,8 @@ impl<'s> Run<'s> {
     /// number after it, executes that [`batch`](Self::batch). Jobs are cancelled on a stop, and left alone on an error.
     pub fn execute_on_slurm(mut self, task: &str, options: &RunOptions) -> Result<Finished> {
         let slurm = Slurm::of(self.suite);
-        if !self.was_on_slurm() {
+        // Jobs that are still at work may have the earlier profile too.
+        if self.refresh(options.profile, options.built_in)? > 0 || !self.was_on_slurm() {
             slurm.cancel()?;
             disk::remove_folder(&self.suite.slurm_folder())?;
         }
@@ -127,7 +101,7 @@ impl<'s> Run<'s> {
             Some(suite.read_record(&suite.record_path(id)).transpose()?.map(|it| suite.with_outcome(it, Some(&plan))))
         };
         let cases = batches.tasks.get(task).into_iter().flatten().filter_map(case).collect::<Result<_>>()?;
-        Ok(Self { suite, plan, cases, unreadable: Vec::new(), left_out: 0, lock: None })
+        Ok(Self { suite, plan, cases, unreadable: Vec::new(), left_out: 0, lock: None, scope: None, outdated: Some(0) })
     }
 
     /// Reads the results that have come in, and counts the cases that still have none.
@@ -146,68 +120,5 @@ impl<'s> Run<'s> {
         let mut batches = Batches { run: self.plan.started, tasks: vec![Vec::new(); count] };
         left.iter().zip(shards::deal(&left, count)).for_each(|(case, task)| batches.tasks[task].push(case.record.id()));
         Staged::json(self.suite.batches_file(), Survives::PowerCut, &batches)?.commit().map(|()| count)
-    }
-}
-
-/// Slurm's commands, for the jobs of one suite.
-struct Slurm<'s> {
-    suite: &'s Suite,
-    job_name: String,
-}
-
-impl<'s> Slurm<'s> {
-    fn of(suite: &'s Suite) -> Self {
-        let place = blake3::hash(suite.folder().as_os_str().as_encoded_bytes()).to_hex();
-        Self { suite, job_name: format!("imvar-{}", &place[..12]) }
-    }
-
-    fn submit(&self, task: &str, count: usize) -> Result<()> {
-        let Cluster { partition, time, memory, options, .. } = &self.suite.settings.slurm;
-        let given = [("partition", partition), ("time", time), ("mem", memory)];
-        let given = given.into_iter().filter_map(|(option, value)| Some(format!("--{option}={}", value.as_ref()?)));
-        let own = [
-            format!("--job-name={}", self.job_name),
-            format!("--array=0-{}", count - 1),
-            "--output=.imvar/slurm/%A_%a.log".to_owned(),
-            // Slurm would hold a requeued task back for minutes.
-            "--no-requeue".to_owned(),
-            format!("--wrap=exec {task} \"$SLURM_ARRAY_TASK_ID\""),
-        ];
-        self.call("sbatch", given.chain(options.iter().cloned()).chain(own)).map(drop)
-    }
-
-    fn is_busy(&self) -> Result<bool> {
-        let options =
-            ["--me", "--all", "--noheader", "--states=PENDING,CONFIGURING,RUNNING,SUSPENDED", "--name", &self.job_name];
-        Ok(!self.call("squeue", options.map(str::to_owned))?.trim().is_empty())
-    }
-
-    fn cancel(&self) -> Result<()> {
-        self.call("scancel", [format!("--name={}", self.job_name)]).map(drop)
-    }
-
-    fn call(&self, program: &str, options: impl IntoIterator<Item = String>) -> Result<String> {
-        let ended = Command::new(program).args(options).current_dir(self.suite.folder()).stdin(Stdio::null()).output();
-        let ended = ended.map_err(|error| {
-            Error::Refused(format!("`{program}` cannot be started: {error}. Is this a Slurm login node?"))
-        })?;
-        if !ended.status.success() {
-            return Err(Error::Refused(format!(
-                "`{program}` failed: {}",
-                String::from_utf8_lossy(&ended.stderr).trim()
-            )));
-        }
-        Ok(String::from_utf8_lossy(&ended.stdout).into_owned())
-    }
-
-    fn fruitless(&self) -> Error {
-        let logs = disk::list(&self.suite.slurm_folder()).unwrap_or_default();
-        let log = logs.iter().rfind(|file| file.extension().is_some_and(|it| it == "log"));
-        let said = log.and_then(|log| fs::read(log).at(log).ok()).map(|log| String::from_utf8_lossy(&log).into_owned());
-        Error::Refused(format!(
-            "Slurm's jobs end without finishing a case. Can the nodes see this folder and imvar, and are `time` and \
-             `memory` enough? Then: imvar run --resume\n{}",
-            said.unwrap_or_default().lines().last().unwrap_or_default()
-        ))
     }
 }

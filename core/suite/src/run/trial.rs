@@ -7,6 +7,7 @@ use imvar_trace::{Kind, Trace, Tracing};
 
 use super::Plan;
 use crate::error::At;
+use crate::examiner::Judgement;
 use crate::generator::{Attempt, Ended};
 use crate::provenance::CurrentSources;
 use crate::record::Record;
@@ -15,10 +16,13 @@ use crate::{Examiner, Outcome, Result, StoredCase};
 /// With less room than this, a failure is more likely the disk's than the case's.
 const LEAST_FREE_BYTES: usize = 1 << 20;
 
+/// An image that cannot be judged is kept for a person to look into, unless that would take long and fill the disk.
+const LARGEST_KEPT_UNREAD_BYTES: u64 = 64 << 20;
+
 pub(super) struct Trial<'a> {
     pub(super) plan: &'a Plan,
     pub(super) examiner: Examiner<'a>,
-    pub(super) current: CurrentSources<'a>,
+    pub(super) current: &'a CurrentSources<'a>,
 }
 
 impl Trial<'_> {
@@ -27,14 +31,17 @@ impl Trial<'_> {
         let (suite, record) = (self.examiner.suite, &stored.record);
         let has_trace = record.baseline_trace().is_some_and(|id| suite.baseline_traces().contains(&id));
         let priority = self.plan.priority.max(self.least_priority(stored, has_trace));
+        let watch = self.current.watch(stored);
         let attempt = self.examiner.generate(record, Tracing::at(priority))?;
-        let Some((mut case, candidate)) = self.examiner.judge(record, &attempt)? else { return Ok(None) };
+        let Some(Judgement { mut case, baseline, candidate }) = self.examiner.judge(record, &attempt)? else {
+            return Ok(None);
+        };
         if self.plan.twice && matches!(case.verdict, Verdict::New | Verdict::Review) {
             let again = self.examiner.generate(record, Tracing::at(self.plan.priority))?;
             let difference = match &again.ended {
                 Ended::Stopped => return Ok(None),
                 Ended::Failed(why) => Some(again.telling(why)),
-                Ended::Wrote => self.difference(&attempt, &again),
+                Ended::Wrote => self.difference(record, &attempt, &again),
             };
             if let Some(difference) = difference {
                 let error = format!("the generator is not deterministic. The second time, {difference}");
@@ -46,7 +53,9 @@ impl Trial<'_> {
             *error = attempt.telling(error);
         }
 
-        let candidate = candidate.filter(|_| case.verdict != Verdict::Pass);
+        let is_error = case.verdict == Verdict::Error;
+        let is_large = || attempt.output.metadata().is_ok_and(|file| file.len() > LARGEST_KEPT_UNREAD_BYTES);
+        let candidate = candidate.filter(|_| case.verdict != Verdict::Pass && !(is_error && is_large()));
         if let Some(image) = &candidate {
             suite.candidates().put(image, &attempt.output)?;
             // An earlier version of the scripts may have drawn the same image from other lines.
@@ -59,17 +68,17 @@ impl Trial<'_> {
             }
         } else if let Ok(trace) = &attempt.trace
             && case.verdict == Verdict::Pass
+            && baseline.as_ref() == record.baseline()
             && (!has_trace || self.plan.priority > 0)
         {
             self.keep_trace(record, trace, priority)?;
         }
 
-        let is_error = case.verdict == Verdict::Error;
         let outcome = Outcome {
-            provenance: if is_error { None } else { self.current.provenance(stored, &attempt.trace, priority) },
+            provenance: Some(self.current.provenance(stored, watch, attempt.trace.as_ref().ok(), priority)),
             trace_problem: self.trace_problem(&attempt).filter(|_| !is_error),
             case,
-            baseline: record.baseline().cloned(),
+            baseline,
             candidate,
             seconds: attempt.took.as_secs_f64(),
             log: attempt.log,
@@ -86,7 +95,7 @@ impl Trial<'_> {
             // By the time that the trace is wanted, this version of the generator will be gone.
             Tracing::VALUES
         } else if self.examiner.generator.is_built_in() {
-            if self.current.still_holds(stored).is_some() { 0 } else { Tracing::BRANCHES }
+            if self.current.still_holds(stored) { 0 } else { Tracing::BRANCHES }
         } else if self.plan.learns_sources {
             Tracing::VALUES
         } else {
@@ -128,8 +137,8 @@ impl Trial<'_> {
         }
     }
 
-    fn difference(&self, first: &Attempt, second: &Attempt) -> Option<String> {
-        match self.examiner.changes(first, second) {
+    fn difference(&self, record: &Record, first: &Attempt, second: &Attempt) -> Option<String> {
+        match self.examiner.changes(record, first, second) {
             Ok(changes) => changes.into_iter().next().map(|change| match change.object {
                 Some(object) => format!("{object}: {}", change.message),
                 None => change.message,

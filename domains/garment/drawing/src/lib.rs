@@ -21,8 +21,9 @@ pub use stroke::{Ink, Pen, Pointer, Stroke, TOUCHING_MM, Tip, diagonal};
 
 /// The length of an inch.
 pub const MM_PER_INCH: f64 = 25.4;
-/// A graded nest of 150 pieces is under 2 MiB, so this leaves room for an embedded photograph.
-const MOST_BYTES: u64 = 64 << 20;
+/// The largest file that is read. A graded nest of 150 pieces is under 2 MiB, so this leaves room for an embedded
+/// photograph.
+pub const MOST_BYTES: u64 = 64 << 20;
 
 /// What a user knows of a file better than the file does.
 #[derive(Clone, Copy, Default)]

@@ -1,0 +1,61 @@
+//! The end of what a generator prints. The rest goes nowhere, however much it is.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeWriter, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+/// Room for a stack trace. The cause of a failure is at the end of a log, so the start is what goes.
+const MOST_BYTES: usize = 4096;
+
+/// A generator may leave a server running, which keeps the pipe open. What the generator wrote is read long before this.
+const LONGEST_WAIT: Duration = Duration::from_millis(200);
+
+pub(super) struct Log {
+    tail: Tail,
+    closed: Receiver<()>,
+}
+
+/// It keeps one byte more than is shown, which tells that the start was cut off.
+#[derive(Clone, Default)]
+struct Tail(Arc<Mutex<VecDeque<u8>>>);
+
+impl Write for Tail {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        kept.extend(bytes);
+        let excess = kept.len().saturating_sub(MOST_BYTES + 1);
+        kept.drain(..excess);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Log {
+    /// Reads from a new pipe for as long as anything holds its other end.
+    pub(super) fn open() -> io::Result<(Self, PipeWriter)> {
+        let ((mut reader, writer), (on_close, closed)) = (io::pipe()?, mpsc::channel());
+        let tail = Tail::default();
+        let mut kept = tail.clone();
+        thread::Builder::new().spawn(move || {
+            // A pipe that fails has no more to tell, and whoever waited for it may have gone.
+            let _ = io::copy(&mut reader, &mut kept);
+            let _ = on_close.send(());
+        })?;
+        Ok((Self { tail, closed }, writer))
+    }
+
+    /// What was printed, once the generator has ended.
+    pub(super) fn text(self) -> String {
+        let _ = self.closed.recv_timeout(LONGEST_WAIT);
+        let mut kept = self.tail.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let cut = if kept.len() > MOST_BYTES { "…" } else { "" };
+        let start = kept.len().saturating_sub(MOST_BYTES);
+        format!("{cut}{}", String::from_utf8_lossy(&kept.make_contiguous()[start..]).trim())
+    }
+}
