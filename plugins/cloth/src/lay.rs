@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 
 use crate::shape::{COLUMN_MM, Footprint, Shape};
 
-/// How many columns are looked at, over all orders together. It is some hundredths of a second.
+/// How many columns are looked at, over all orders together. It is about a tenth of a second.
 const EFFORT: usize = 400_000_000;
 const MOST_ORDERS: usize = 400;
 
