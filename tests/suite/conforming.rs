@@ -91,4 +91,6 @@ fn more_cloth_than_one_line_allows_is_a_finding() {
     };
     assert!(lengths("v 509").is_empty());
     assert_eq!(lengths("v 520"), ["length of fabric 500 → 520 mm, +20 (limit 2%)"]);
+    shop.imvar("export anna").success();
+    shop.imvar("measure exported/candidate.svg --profile own.toml").prints("cloth_length_mm:\n    fabric 520\n");
 }

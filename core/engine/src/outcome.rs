@@ -185,6 +185,9 @@ pub struct Measured {
     pub path: String,
     /// The metrics of the whole image.
     pub metrics: MetricValues,
+    /// Those of them that were recorded part by part, such as the cloth of each material.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<Part>,
     /// Its objects.
     pub objects: Vec<MeasuredObject>,
     /// What is past a `min` or `max`, worst first.

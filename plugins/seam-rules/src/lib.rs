@@ -68,6 +68,8 @@ impl Invariant for SeamRules {
 }
 
 fn check(rule: &Rule, pieces: &[Object], out: &mut Metrics) -> std::result::Result<(), String> {
+    /// Less is written as 0.
+    const ROUNDING_MM: f64 = 0.005;
     let sum = |terms: &[Term]| terms.iter().map(|term| length(term, pieces)).sum::<std::result::Result<f64, _>>();
     let (left, right) = (sum(&rule.left)?, sum(&rule.right)?);
     let ([least, most], ease) = (rule.ease.map(|bound| bound.in_mm(right)), left - right);
@@ -77,12 +79,12 @@ fn check(rule: &Rule, pieces: &[Object], out: &mut Metrics) -> std::result::Resu
         (0.0, 0.0) => "they should match".to_owned(),
         _ => format!("the ease should be {} to {}", Figure(least), Figure(most)),
     };
-    let way = if ease < 0.0 { "shorter" } else { "longer" };
+    let [way, kind] = [-ROUNDING_MM, least].map(|bound| if ease < bound { "shorter" } else { "longer" });
     let ([left, right], by) = ([names(&rule.left), names(&rule.right)], Figure(ease.abs()));
 
     let piece = find(&rule.left[0], pieces)?;
     let mut annotation = out.record(piece, MISMATCH, (least - ease).max(ease - most));
-    annotation.part(&rule.text).kind(way).phrase("{} is {} mm {} than {}; {}", &[&left, &by, &way, &right, &wanted]);
+    annotation.part(&rule.text).kind(kind).phrase("{} is {} mm {} than {}; {}", &[&left, &by, &way, &right, &wanted]);
     if let Some(mut points) = seams(&rule.left[0], piece).next().map(|seam| seam.points())
         && let (Some(before), Some(after)) = (points.clone().nth((points.len() - 1) / 2), points.nth(points.len() / 2))
     {

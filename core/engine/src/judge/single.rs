@@ -9,7 +9,7 @@ use crate::{Clause, Margin, Measured, MeasuredObject, MetricValues, Part, Profil
 pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String> {
     let unmeasured = |object: Object| MeasuredObject { name: object.name().to_owned(), ..MeasuredObject::default() };
     let mut objects: Vec<_> = scene.objects().map(unmeasured).collect();
-    let mut metrics = MetricValues::default();
+    let (mut metrics, mut parts) = (MetricValues::default(), Vec::new());
     let mut findings = Findings::default();
     let mut margins = Vec::new();
     let mut usage = profile.usage_by([scene]);
@@ -19,17 +19,12 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
         step.ensure_totals(&readings)?;
         for reading in readings.iter() {
             let (metric, value) = (step.metric_name(reading), reading.value());
-            if let Some(index) = reading.subject() {
-                let object = &mut objects[index];
-                object.metrics.keep_largest(metric, value);
-                object.parts.extend(reading.part().map(|name| Part {
-                    name: name.into(),
-                    metric: metric.to_string(),
-                    value,
-                }));
-            } else {
-                metrics.keep_largest(metric, value);
-            }
+            let (metrics, parts) = match reading.subject().map(|index| &mut objects[index]) {
+                Some(object) => (&mut object.metrics, &mut object.parts),
+                None => (&mut metrics, &mut parts),
+            };
+            metrics.keep_largest(metric, value);
+            parts.extend(reading.part().map(|name| Part { name: name.into(), metric: metric.to_string(), value }));
             let name = reading.subject().map(|index| scene.object(index).name());
             for (bound, room) in step.limit(reading, name).into_iter().flat_map(|limit| limit.rooms(value)) {
                 let (object, part) = (name.map(str::to_owned), reading.part().map(str::to_owned));
@@ -45,5 +40,5 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
     }
     let layers = Layer::all(scene);
     findings.identify(|index| (scene.object(index), &layers));
-    Ok(Measured { metrics, objects, findings: findings.finish(&profile.harm), margins, usage, ..Measured::default() })
+    Ok(Measured { metrics, parts, objects, findings: findings.finish(&profile.harm), margins, usage, ..Measured::default() })
 }

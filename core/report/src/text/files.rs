@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use imvar_api::Figure;
-use imvar_engine::{Measured, MeasuredObject, Verdict};
+use imvar_engine::{Measured, MetricValues, Part, Verdict};
 
 use super::{BOLD, DIM, Heading, findings, plain, tally};
 
@@ -22,23 +22,23 @@ pub fn checks(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
 pub fn measurements(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
     for (index, file) in files.iter().filter(|file| file.error.is_none()).enumerate() {
         writeln!(out, "{}{BOLD}{}{BOLD:#}", if index > 0 { "\n" } else { "" }, plain(&file.path))?;
-        wrapped(out, "  ", values(file.metrics.iter()))?;
+        write_metrics(out, "  ", &file.metrics, &file.parts)?;
         for object in &file.objects {
-            write_object(out, object)?;
+            writeln!(out, "  {BOLD}{}{BOLD:#}", plain(&object.name))?;
+            write_metrics(out, "    ", &object.metrics, &object.parts)?;
         }
         findings::write(out, &file.findings)?;
     }
     Ok(())
 }
 
-fn write_object(out: &mut dyn Write, object: &MeasuredObject) -> io::Result<()> {
-    writeln!(out, "  {BOLD}{}{BOLD:#}", plain(&object.name))?;
-    let by_part: BTreeSet<_> = object.parts.iter().map(|part| part.metric.as_str()).collect();
-    wrapped(out, "    ", values(object.metrics.iter().filter(|(metric, _)| !by_part.contains(metric))))?;
+fn write_metrics(out: &mut dyn Write, indent: &str, metrics: &MetricValues, parts: &[Part]) -> io::Result<()> {
+    let by_part: BTreeSet<_> = parts.iter().map(|part| part.metric.as_str()).collect();
+    wrapped(out, indent, values(metrics.iter().filter(|(metric, _)| !by_part.contains(metric))))?;
     for metric in by_part {
-        writeln!(out, "    {DIM}{}:{DIM:#}", plain(metric))?;
-        let parts = object.parts.iter().filter(|part| part.metric == metric);
-        wrapped(out, "      ", values(parts.map(|part| (part.name.as_str(), part.value))))?;
+        writeln!(out, "{indent}{DIM}{}:{DIM:#}", plain(metric))?;
+        let parts = parts.iter().filter(|part| part.metric == metric);
+        wrapped(out, &format!("{indent}  "), values(parts.map(|part| (part.name.as_str(), part.value))))?;
     }
     Ok(())
 }
