@@ -17,6 +17,7 @@ mod profile;
 mod rest;
 mod suggest;
 mod underlay;
+mod usage;
 mod values;
 mod worker;
 
@@ -32,5 +33,6 @@ pub use profile::{Bands, Entry, Harm, Profile, ProfileError, Section};
 pub use rest::{RestChange, RestEvent, RestWeight};
 pub use suggest::suggestion;
 pub use underlay::Underlay;
+pub use usage::{Clause, Usage};
 pub use values::MetricValues;
 pub use worker::{Launcher, serve};

@@ -30,7 +30,7 @@ function overviewPage() {
     'header',
     {},
     html('h1', {}, headline()),
-    ...[unfinished, results.leftOut].map((words) => words && html('p', {}, words)),
+    ...[unfinished, results.leftOut, results.breakingBaselines].map((words) => words && html('p', {}, words)),
     html(
       'div',
       { class: 'bar' },

@@ -35,6 +35,7 @@ interface Group {
 interface Results {
   summary: string;
   leftOut: string | null;
+  breakingBaselines: string | null;
   /** How many cases the run has yet to reach. */
   unfinished: number;
   isHunt: boolean;

@@ -16,6 +16,7 @@ pub struct Report {
     pub(crate) cases: Vec<Case>,
     pub(crate) groups: Vec<Group>,
     pub(crate) left_out: usize,
+    pub(crate) breaking_baselines: usize,
     pub(crate) passed_over: Vec<PassedOver>,
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
@@ -39,13 +40,25 @@ impl Report {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
         });
-        let (groups, circumstances) = (groups::find(&cases, inputs), crate::html::Circumstances::default());
-        Self { groups, cases, left_out: 0, passed_over: Vec::new(), bands, circumstances }
+        Self {
+            groups: groups::find(&cases, inputs),
+            cases,
+            left_out: 0,
+            breaking_baselines: 0,
+            passed_over: Vec::new(),
+            bands,
+            circumstances: crate::html::Circumstances::default(),
+        }
     }
 
     /// Says how many further cases there are, which were not judged.
     pub fn leaving_out(self, cases: usize) -> Self {
         Self { left_out: cases, ..self }
+    }
+
+    /// Says how many of a suite's baselines break its profile. That has no bearing on the verdict.
+    pub fn with_breaking_baselines(self, count: usize) -> Self {
+        Self { breaking_baselines: count, ..self }
     }
 
     /// Says which files lay among the cases, and were not read.

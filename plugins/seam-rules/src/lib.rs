@@ -12,6 +12,9 @@ const MISMATCH: Metric =
 const UNRESOLVED: Metric = Metric::new("rule_unresolved", "rule that names what is not there", "")
     .of_scene()
     .means("1 if a rule names a piece or a seam that is not there");
+const APPLIES: Metric = Metric::new("rule_applies", "rule that could be checked", "")
+    .of_scene()
+    .means("1 if the pattern has all that a rule names, else 0");
 
 /// Rules that every pattern must meet.
 const RULES: Setting =
@@ -31,7 +34,7 @@ impl Invariant for SeamRules {
     const NAME: &str = "seam-rules";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED];
+    const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED, APPLIES];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[RULES, WHERE_PRESENT];
 
@@ -50,8 +53,10 @@ impl Invariant for SeamRules {
         sizes.dedup();
         for size in sizes {
             let pieces: Vec<_> = scene.objects().filter(|object| object.layer() == size).collect();
-            for (rule, _) in self.rules.iter().filter(|(rule, is_required)| *is_required || is_present(rule, &pieces)) {
-                if let Err(why) = check(rule, &pieces, out) {
+            for (rule, is_required) in &self.rules {
+                let checked = (*is_required || is_present(rule, &pieces)).then(|| check(rule, &pieces, out));
+                out.total(APPLIES, f64::from(checked == Some(Ok(())))).part(&rule.text);
+                if let Some(Err(why)) = checked {
                     out.total(UNRESOLVED, 1.0)
                         .part(&rule.text)
                         .phrase("rule \"{}\" cannot be checked: {}", &[&rule.text, &why]);
@@ -63,6 +68,8 @@ impl Invariant for SeamRules {
 }
 
 fn check(rule: &Rule, pieces: &[Object], out: &mut Metrics) -> std::result::Result<(), String> {
+    /// Less is written as 0.
+    const ROUNDING_MM: f64 = 0.005;
     let sum = |terms: &[Term]| terms.iter().map(|term| length(term, pieces)).sum::<std::result::Result<f64, _>>();
     let (left, right) = (sum(&rule.left)?, sum(&rule.right)?);
     let ([least, most], ease) = (rule.ease.map(|bound| bound.in_mm(right)), left - right);
@@ -72,12 +79,12 @@ fn check(rule: &Rule, pieces: &[Object], out: &mut Metrics) -> std::result::Resu
         (0.0, 0.0) => "they should match".to_owned(),
         _ => format!("the ease should be {} to {}", Figure(least), Figure(most)),
     };
-    let way = if ease < 0.0 { "shorter" } else { "longer" };
+    let [way, kind] = [-ROUNDING_MM, least].map(|bound| if ease < bound { "shorter" } else { "longer" });
     let ([left, right], by) = ([names(&rule.left), names(&rule.right)], Figure(ease.abs()));
 
     let piece = find(&rule.left[0], pieces)?;
     let mut annotation = out.record(piece, MISMATCH, (least - ease).max(ease - most));
-    annotation.part(&rule.text).kind(way).phrase("{} is {} mm {} than {}; {}", &[&left, &by, &way, &right, &wanted]);
+    annotation.part(&rule.text).kind(kind).phrase("{} is {} mm {} than {}; {}", &[&left, &by, &way, &right, &wanted]);
     if let Some(mut points) = seams(&rule.left[0], piece).next().map(|seam| seam.points())
         && let (Some(before), Some(after)) = (points.clone().nth((points.len() - 1) / 2), points.nth(points.len() / 2))
     {

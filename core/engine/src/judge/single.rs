@@ -4,35 +4,34 @@ use imvar_api::feature::Layer;
 use imvar_api::{Object, Scene};
 
 use super::findings::{Excess, Findings};
-use crate::{Margin, Measured, MeasuredObject, MetricValues, Part, Profile};
+use crate::{Clause, Margin, Measured, MeasuredObject, MetricValues, Part, Profile};
 
 pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String> {
     let unmeasured = |object: Object| MeasuredObject { name: object.name().to_owned(), ..MeasuredObject::default() };
     let mut objects: Vec<_> = scene.objects().map(unmeasured).collect();
-    let mut metrics = MetricValues::default();
+    let (mut metrics, mut parts) = (MetricValues::default(), Vec::new());
     let mut findings = Findings::default();
     let mut margins = Vec::new();
+    let mut usage = profile.usage_by([scene]);
 
     for step in &profile.steps {
         let readings = step.session().measure(scene)?;
         step.ensure_totals(&readings)?;
         for reading in readings.iter() {
             let (metric, value) = (step.metric_name(reading), reading.value());
-            if let Some(index) = reading.subject() {
-                let object = &mut objects[index];
-                object.metrics.keep_largest(metric, value);
-                object.parts.extend(reading.part().map(|name| Part {
-                    name: name.into(),
-                    metric: metric.to_string(),
-                    value,
-                }));
-            } else {
-                metrics.keep_largest(metric, value);
-            }
+            let (metrics, parts) = match reading.subject().map(|index| &mut objects[index]) {
+                Some(object) => (&mut object.metrics, &mut object.parts),
+                None => (&mut metrics, &mut parts),
+            };
+            metrics.keep_largest(metric, value);
+            parts.extend(reading.part().map(|name| Part { name: name.into(), metric: metric.to_string(), value }));
             let name = reading.subject().map(|index| scene.object(index).name());
             for (bound, room) in step.limit(reading, name).into_iter().flat_map(|limit| limit.rooms(value)) {
                 let (object, part) = (name.map(str::to_owned), reading.part().map(str::to_owned));
                 margins.push(Margin { metric: metric.to_string(), object, part, bound, room });
+            }
+            if let Some(rule) = reading.part().filter(|_| step.limit(reading, name).is_some_and(|it| it.somewhere)) {
+                usage.enter(Clause::Rule { plugin: step.name.clone(), rule: rule.to_owned() }, value > 0.0);
             }
             if let Some(excess) = Excess::of_range(step, reading, name) {
                 findings.push(reading.subject(), excess.as_recorded(name), reading.causes());
@@ -41,5 +40,13 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
     }
     let layers = Layer::all(scene);
     findings.identify(|index| (scene.object(index), &layers));
-    Ok(Measured { metrics, objects, findings: findings.finish(&profile.harm), margins, ..Measured::default() })
+    Ok(Measured {
+        metrics,
+        parts,
+        objects,
+        findings: findings.finish(&profile.harm),
+        margins,
+        usage,
+        ..Measured::default()
+    })
 }

@@ -6,7 +6,7 @@ use imvar_engine::{Case, Verdict};
 use serde::Serialize;
 
 use super::{Key, Standing, call};
-use crate::text::{left_out, sentence, summary};
+use crate::text::{breaking_baselines, left_out, sentence, summary};
 use crate::{Cause, Report};
 
 /// Of one group. A map may have a hundred thousand, which its own page lists.
@@ -17,6 +17,7 @@ const MOST_CHANGES: usize = 100;
 struct Overview<'r> {
     summary: String,
     left_out: Option<String>,
+    breaking_baselines: Option<String>,
     /// How many cases the run has yet to reach.
     unfinished: usize,
     is_hunt: bool,
@@ -80,6 +81,7 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
     let overview = Overview {
         summary: summary(report),
         left_out: left_out(report),
+        breaking_baselines: breaking_baselines(report),
         unfinished: circumstances.unfinished,
         is_hunt: circumstances.is_hunt,
         is_suite: !circumstances.standings.is_empty(),
