@@ -21,7 +21,7 @@ pub(super) struct Review {
 
 impl Review {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        let suite = suites::current()?;
+        let suite = suites::current()?.judged_as_last_run()?;
         let profile = suite.profile(catalog)?;
         let review = imvar::Review::new(&suite, &profile, suites::who(self.by.as_deref())?)?;
 

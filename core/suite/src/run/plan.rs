@@ -43,6 +43,7 @@ impl Suite {
     /// How many of these cases the last run has yet to reach, since it is still going or was stopped.
     pub fn unfinished(&self, cases: &[StoredCase]) -> Result<usize> {
         let Some(plan) = Plan::read(self)? else { return Ok(0) };
-        Ok(cases.iter().filter(|case| plan.cases.contains(&case.record.id()) && !plan.has_done(case)).count())
+        let was_reached = |case: &StoredCase| case.latest.as_ref().is_some_and(|outcome| outcome.run == plan.started);
+        Ok(cases.iter().filter(|case| plan.cases.contains(&case.record.id()) && !was_reached(case)).count())
     }
 }

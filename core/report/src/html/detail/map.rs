@@ -95,7 +95,7 @@ impl<'c> Map<'c> {
 fn own_findings(case: &Case) -> Vec<(usize, Vec<&Finding>)> {
     let is_own = |finding: &&Finding| match &finding.explained_by {
         // Like notes are folded under the first of them.
-        Some(cause) => finding.severity == Severity::Note && *cause == finding.metric,
+        Some(metric) => finding.severity == Severity::Note && *metric == finding.metric,
         None => true,
     };
     let (mut places, mut features) = (HashMap::new(), Vec::<(_, Vec<_>)>::new());
@@ -120,17 +120,16 @@ fn following_their_layers<'c>(case: &'c Case, own: &[(usize, Vec<&Finding>)]) ->
         case.findings.iter().filter(|finding| finding.index.is_none() && finding.stands()).collect();
     let mut followers = BTreeMap::<_, Vec<_>>::new();
     for finding in &case.findings {
-        let accounts_for_it = |cause: &&Finding| {
-            finding.explained_by.as_ref() == Some(&cause.metric)
-                && (cause.layer.is_none() || cause.layer == finding.layer)
+        let accounts_for_it = |root: &&Finding| {
+            finding.explained_by.as_ref() == Some(&root.metric) && (root.layer.is_none() || root.layer == finding.layer)
         };
-        if let Some((index, cause)) = finding.index.zip(of_layers.iter().position(accounts_for_it))
+        if let Some((index, root)) = finding.index.zip(of_layers.iter().position(accounts_for_it))
             && is_waiting.remove(&index) == Some(true)
         {
-            followers.entry(cause).or_default().push(index);
+            followers.entry(root).or_default().push(index);
         }
     }
-    followers.into_iter().map(|(cause, indices)| (of_layers[cause], indices)).collect()
+    followers.into_iter().map(|(root, indices)| (of_layers[root], indices)).collect()
 }
 
 impl<'c> Changed<'c> {

@@ -33,10 +33,10 @@ impl Picture {
         let is_exact = known.clone().all(|value| value.fract() == 0.0) && most - least < f32::from(u16::MAX);
         let step = if is_exact { 1.0 } else { (most / STEPS - least / STEPS).max(f32::MIN_POSITIVE) };
 
-        let mut last = 0;
+        let mut previous = 0;
         let change = |value: &Option<f32>| {
             let level = value.map_or(0, |value| (((value - least) / step).round() + 1.0) as u16);
-            level.wrapping_sub(std::mem::replace(&mut last, level)).to_be_bytes().into()
+            level.wrapping_sub(std::mem::replace(&mut previous, level)).to_be_bytes().into()
         };
         let (high, low): (Vec<u8>, Vec<u8>) = values.iter().map(change).unzip();
         let mut packed = ZlibEncoder::new(Vec::new(), Compression::new(2));
