@@ -21,7 +21,8 @@ console.log(folder.imvar('compare', 'accepted', 'generated', '--html', 'report')
 
 const report = join(folder.path, 'report');
 const megabytes = (names) => names.reduce((sum, name) => sum + statSync(join(report, name)).size, 0) / 1e6;
-console.log(`overview: ${megabytes(readdirSync(report)).toFixed(2)} MB`);
+const atFirst = ['index.html', 'imvar.css', 'imvar.js', 'results.js'];
+console.log(`overview: ${megabytes(atFirst).toFixed(2)} MB`);
 console.log(`with every detail: ${megabytes(readdirSync(report, { recursive: true })).toFixed(1)} MB`);
 
 const browser = await launch();

@@ -99,18 +99,19 @@ function grid(cases, matching) {
   pen.textBaseline = 'middle';
   pen.fillStyle = style.getPropertyValue('--ink');
   for (const [index, name] of rowNames) pen.fillText(name, 0, (index + 0.5) * high, gutter - 8);
-  const colours = new Map(Object.keys(STATES).map((state) => [state, style.getPropertyValue(`--${state}`)]));
-  for (const [place, row] of places) {
+  for (const [state, own] of Map.groupBy(places, ([, row]) => stateOf(row))) {
     // A case that needs nobody is low as well as pale.
-    const inset = ['pass', 'accepted'].includes(stateOf(row)) ? 0.3 * high : 1;
-    pen.globalAlpha = matching.has(row) ? 1 : 0.2;
-    pen.fillStyle = colours.get(stateOf(row)) ?? '';
-    pen.fillRect(
-      gutter + (place % columns) * wide,
-      Math.floor(place / columns) * high + inset,
-      wide - 1,
-      high - 2 * inset,
-    );
+    const inset = state === 'pass' || state === 'accepted' ? 0.3 * high : 1;
+    pen.fillStyle = style.getPropertyValue(`--${state}`);
+    for (const [place, row] of own) {
+      pen.globalAlpha = matching.has(row) ? 1 : 0.2;
+      pen.fillRect(
+        gutter + (place % columns) * wide,
+        Math.floor(place / columns) * high + inset,
+        wide - 1,
+        high - 2 * inset,
+      );
+    }
   }
 
   /** @param {MouseEvent} event */
