@@ -118,7 +118,7 @@ fn an_undo_takes_back_the_decision_that_was_seen_and_no_other() {
 fn a_case_is_drawn_with_the_settings_that_judged_it() {
     let shop = Workshop::accepted();
     shop.write("panel.sh", "width=$((width + 10))");
-    shop.imvar("run --set pairing.enabled=false --set plugins.area.area_mm2.change=1").code(1);
+    shop.imvar("run --profile garment-totals").code(1);
     let review = Review::start(&shop);
     let key = review.flagged()[0]["key"].take();
     let (_, script) = review.get(&format!("cases/{}.js", key.as_str().expect("a key")));

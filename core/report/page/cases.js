@@ -7,8 +7,11 @@
  * @param {number} step
  */
 function caseList(id, cases, step) {
-  const alike = [...Map.groupBy(cases, (row) => row.error ?? row).values()];
-  return paged(id, tableBody('card cases'), alike, step, ([row, ...others]) => {
+  const errors = cases.filter((row) => row.error !== undefined);
+  const alike = Map.groupBy(errors, (row) => row.error);
+  const firsts = cases.filter((row) => row.error === undefined || alike.get(row.error)?.[0] === row);
+  return paged(id, tableBody('card cases'), firsts, step, (row) => {
+    const others = alike.get(row.error)?.slice(1) ?? [];
     const names = () => paged(`${id}-${row.key}`, html('ul'), others, 50, (it) => html('li', {}, caseLink(it)));
     const folded =
       others.length > 0 && folding(`${id} ${row.key}`, `and ${counted(others.length, 'other case')}`, names);

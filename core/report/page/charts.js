@@ -57,7 +57,7 @@ function histogram(cases) {
  * A row for each model and a column for each body, from names like `shirt/anna`. A change in a model shows as a row,
  * and one that depends on the body as columns. It is a canvas, because 22,500 elements would be slow.
  * @param {Row[]} cases
- * @param {Set<Row>} matching The others are faded.
+ * @param {Row[]} matching The others are faded.
  */
 function grid(cases, matching) {
   const cells = cases.map((row) => {
@@ -99,20 +99,22 @@ function grid(cases, matching) {
   pen.textBaseline = 'middle';
   pen.fillStyle = style.getPropertyValue('--ink');
   for (const [index, name] of rowNames) pen.fillText(name, 0, (index + 0.5) * high, gutter - 8);
-  for (const [state, own] of Map.groupBy(places, ([, row]) => stateOf(row))) {
+  const colours = new Map(Object.keys(STATES).map((state) => [state, style.getPropertyValue(`--${state}`)]));
+  const inFront = matching.length < cases.length ? new Set(matching) : null;
+  let lastState = '';
+  places.forEach((row, place) => {
+    const state = stateOf(row);
+    if (state !== lastState) pen.fillStyle = colours.get((lastState = state)) ?? '';
+    if (inFront) pen.globalAlpha = inFront.has(row) ? 1 : 0.2;
     // A case that needs nobody is low as well as pale.
     const inset = state === 'pass' || state === 'accepted' ? 0.3 * high : 1;
-    pen.fillStyle = style.getPropertyValue(`--${state}`);
-    for (const [place, row] of own) {
-      pen.globalAlpha = matching.has(row) ? 1 : 0.2;
-      pen.fillRect(
-        gutter + (place % columns) * wide,
-        Math.floor(place / columns) * high + inset,
-        wide - 1,
-        high - 2 * inset,
-      );
-    }
-  }
+    pen.fillRect(
+      gutter + (place % columns) * wide,
+      Math.floor(place / columns) * high + inset,
+      wide - 1,
+      high - 2 * inset,
+    );
+  });
 
   /** @param {MouseEvent} event */
   function under({ offsetX, offsetY }) {

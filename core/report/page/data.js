@@ -140,9 +140,9 @@ function badge(state, count) {
  * @param {Row[]} cases
  */
 function census(cases) {
-  const counts = new Map(/** @type {State[]} */ (Object.keys(STATES)).map((state) => [state, 0]));
-  for (const state of cases.map(stateOf)) counts.set(state, (counts.get(state) ?? 0) + 1);
-  return [...counts].filter(([, count]) => count > 0);
+  const counts = Object.fromEntries(Object.keys(STATES).map((state) => [state, 0]));
+  for (const row of cases) counts[stateOf(row)]++;
+  return /** @type {[State, number][]} */ (Object.entries(counts)).filter(([, count]) => count > 0);
 }
 
 /**

@@ -36,6 +36,9 @@ function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 }
 
+/** They are slow to make. @type {Record<string, Intl.NumberFormat>} */
+const formats = {};
+
 /**
  * A number as the messages write it.
  * @param {number} value
@@ -45,7 +48,11 @@ function figure(value, isSigned = false) {
   const size = Math.abs(value);
   const maximumFractionDigits = size >= 10000 ? 0 : size >= 2 ? 1 : 2;
   const signDisplay = isSigned ? 'exceptZero' : 'negative';
-  return value.toLocaleString('en', { maximumFractionDigits, signDisplay }).replace('-', '−');
+  const format = (formats[signDisplay + maximumFractionDigits] ??= new Intl.NumberFormat('en', {
+    maximumFractionDigits,
+    signDisplay,
+  }));
+  return format.format(value).replace('-', '−');
 }
 
 /**

@@ -58,7 +58,9 @@ function overviewContent() {
       ),
     ];
   }
-  const [members, shown] = [results.flagged, matching].map((cases) => Map.groupBy(cases, (row) => row.group));
+  const [members, shown] = [results.flagged, matching.filter((row) => row.group)].map((cases) =>
+    Map.groupBy(cases, (row) => row.group),
+  );
   const groups = results.groups.filter((group) => shown.has(group.id));
   const errors = matching.filter((row) => row.verdict === 'error');
 
@@ -71,7 +73,7 @@ function overviewContent() {
       'div',
       { class: 'charts' },
       section('How far from the baseline', html('div', { class: 'card' }, histogram(matching))),
-      section('Every case', html('div', { class: 'card' }, grid(rows, new Set(matching)))),
+      section('Every case', html('div', { class: 'card' }, grid(rows, matching))),
     );
   const { isHunt, passedOver } = results;
   return [
