@@ -134,7 +134,8 @@ test('a run that is still going does not look finished', async (context) => {
   shop.change('skirt', 'until [ -e go ]; do sleep 0.05; done');
   const run = shop.start('run', '--jobs', '4');
   context.after(() => (run.kill(), shop.remove()));
-  while (shop.json('status').cases.filter((it) => it.state === 'pass').length < 9);
+  let tries = 0;
+  while (shop.json('status').cases.filter((it) => it.state === 'pass').length < 9) assert.ok(++tries < 500);
   const page = await review(context, shop);
   assert.equal(await page.locator('h1').innerText(), 'Unfinished run: 3 cases to go. So far: All 9 cases pass.');
 

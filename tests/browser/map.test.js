@@ -54,7 +54,7 @@ const transformed = (move) => (plot) => ({
   geometry: { type: 'Polygon', coordinates: [plot.geometry.coordinates[0].map(move)] },
 });
 
-test('each kind has its colour, a filter fades the other changes, and a link keeps the view', async (context) => {
+test('each kind has its colour, a filter fades the other changes, and a link or a redraw keeps the view', async (context) => {
   const folder = scratch(context);
   const maps = ['before', 'after'].map((name) => join(import.meta.dirname, `../../examples/maps/${name}.geojson`));
   folder.imvar('compare', ...maps, '--set', 'reader.key=parcel_id', '--html', 'report');
@@ -76,6 +76,13 @@ test('each kind has its colour, a filter fades the other changes, and a link kee
   await drawn(other);
   assertSameView(await viewOf(map(other)), await viewOf(map(page)));
   assert.deepEqual([await names(other), await other.locator('.feature h2').innerText()], [['106'], '106']);
+
+  await map(page).evaluate((picture) => (picture.dataset.old = ''));
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await page.locator('[data-old]').waitFor({ state: 'detached' });
+  await drawn(page);
+  assertSameView(await viewOf(map(page)), await viewOf(map(other)));
+  assert.equal(await chosen(page).innerText(), '106');
 
   await page.getByRole('button', { name: '1 moved' }).click();
   await page.keyboard.press('/');

@@ -126,8 +126,8 @@ test('names and labels stay text, and added and missing pieces are shown', async
   const page = await open(browser, folder.url('report/index.html'));
   await page.getByRole('link', { name: `${markup}.svg` }).click();
   await page.getByRole('heading', { name: markup, exact: true }).waitFor();
-  await page.locator('.subject', { hasText: 'cuff' }).locator('.gone').waitFor();
-  await page.locator('.subject', { hasText: 'godet' }).locator('.added').waitFor();
+  await page.locator('.subject', { hasText: 'cuff' }).locator('.viewer .gone').waitFor();
+  await page.locator('.subject', { hasText: 'godet' }).locator('.viewer .added').waitFor();
   assert.equal(await page.locator('img').count(), 0);
   assert.deepEqual(page.trouble, []);
 });

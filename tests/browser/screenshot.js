@@ -17,12 +17,12 @@ await shoot('report', folder.url('imvar-demo/report/index.html'), 760);
 
 const maps = ['before', 'after'].map((name) => project('examples/maps', `${name}.geojson`));
 folder.imvar('compare', ...maps, '--set', 'reader.key=parcel_id', '--html', 'maps');
-await shoot('maps', `${folder.url('maps/index.html')}#case=after.geojson`, 920);
+await shoot('maps', `${folder.url('maps/index.html')}#case=after.geojson`, 1070);
 
 const scans = (name) => project('examples/scans', name);
 const masks = ['visits', 'new-software'].map((side) => scans(`${side}/2025-01-10.nii.gz`));
 folder.imvar('compare', ...masks, '--profile', scans('software.toml'), '--html', 'scans');
-await shoot('scans', `${folder.url('scans/index.html')}#case=2025-01-10.nii.gz`, 790);
+await shoot('scans', `${folder.url('scans/index.html')}#case=2025-01-10.nii.gz`, 840);
 
 await browser.close();
 folder.remove();

@@ -6,7 +6,7 @@ const LEGEND = [
   ['.candidate > path', 'candidate', 'candidate', 'outline'],
   ['.earlier', 'baseline', 'slice', 'earlier'],
   ['.later', 'candidate', 'slice', 'later'],
-  [':not(.slice *).between', 'difference', '', 'between'],
+  ['.between:not(.slice *, [d=""])', 'difference', '', 'between'],
   ['.slice .between', 'difference', 'slice', 'between'],
   ['.gone', 'removed', 'baseline gone', 'outline area'],
   ['.added', 'added', 'candidate added', 'outline area'],
