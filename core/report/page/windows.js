@@ -59,7 +59,7 @@ function windowOf(scan) {
  * @param {() => void} changed Is called once the address has the new window.
  */
 function windowControls(scan, changed) {
-  const presets = Object.entries({ 'Whole range': ownWindow(scan), ...WINDOWS });
+  const presets = Object.entries({ Automatic: ownWindow(scan), ...WINDOWS });
   const options = presets.map(([name, window]) => html('option', { value: window.join('_') }, name));
   const choice = html(
     'select',
