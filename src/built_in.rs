@@ -16,6 +16,7 @@ pub fn catalog() -> Catalog {
         .plugin::<imvar_area::Area>()
         .plugin::<imvar_cloth::Cloth>()
         .plugin::<imvar_cutting::Cutting>()
+        .plugin::<imvar_grading::Grading>()
         .plugin::<imvar_grain::Grain>()
         .plugin::<imvar_labels::Labels>()
         .plugin::<imvar_lines::Lines>()

@@ -10,7 +10,7 @@ pub(super) struct FileType {
 }
 
 const OTHER_PROFILE: &str = "Use a profile that reads it";
-const AS_DRAWING: &str = "Export it as SVG or DXF";
+const AS_DRAWING: &str = "Export it as SVG, DXF or PDF";
 const AS_MASK: &str = "If it is a mask, save it as PNG or TIFF and use --profile medical";
 const AS_MAP: &str = "Convert it to GeoPackage, as with `ogr2ogr map.gpkg FILE`";
 const AS_TIFF: &str = "Convert it to TIFF, as with `gdal_translate FILE image.tif`, and use --profile medical";
@@ -22,6 +22,8 @@ const TYPES: &[(&str, &str, &str)] = &[
     // These are read, but not by every profile.
     ("svg svgz", "SVG", OTHER_PROFILE),
     ("dxf", "DXF", OTHER_PROFILE),
+    ("pdf", "PDF", OTHER_PROFILE),
+    ("hpgl hpg hgl plt", "HPGL", OTHER_PROFILE),
     ("geojson geojsonl geojsons", "GeoJSON", OTHER_PROFILE),
     ("gpkg", "GeoPackage", OTHER_PROFILE),
     ("shp shz", "Shapefile", OTHER_PROFILE),
@@ -30,9 +32,9 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("nii", "NIfTI", OTHER_PROFILE),
     ("dcm dicom ima", "DICOM", OTHER_PROFILE),
     ("tif tiff", "TIFF", OTHER_PROFILE),
-    ("png", "PNG", "If it is a mask, use --profile medical"),
+    ("png", "PNG", "If it is a mask, use --profile medical, and for a pattern --profile garment"),
+    ("jpg jpeg", "JPEG", "If it is a pattern, use --profile garment"),
     // Drawings and patterns.
-    ("pdf", "PDF", AS_DRAWING),
     ("ai", "Illustrator", AS_DRAWING),
     ("eps epsf ps", "PostScript", AS_DRAWING),
     ("cdr", "CorelDRAW", AS_DRAWING),
@@ -43,7 +45,7 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("dwg", "DWG", AS_DRAWING),
     ("dwf dwfx", "DWF", AS_DRAWING),
     ("dgn", "DGN", AS_DRAWING),
-    ("hpgl hpg hgl hp2 plt", "HPGL", AS_DRAWING),
+    ("hp2", "HP-GL/2", "If it is a plot, name it .plt"),
     ("aam astm", "AAMA or ASTM", "If it is DXF inside, name it .dxf"),
     ("val", "Valentina", "Export it as SVG or DXF, or let a suite do that: imvar init --example valentina"),
     ("sm2d", "Seamly2D", AS_DRAWING),
@@ -56,7 +58,7 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("ply", "PLY", AS_SOURCE),
     ("gltf glb", "glTF", AS_SOURCE),
     // Pictures.
-    ("jpg jpeg jpe jfif", "JPEG", AS_MASK),
+    ("jpe jfif", "JPEG", AS_MASK),
     ("jp2 j2k jpx", "JPEG 2000", AS_MASK),
     ("jxl", "JPEG XL", AS_MASK),
     ("gif", "GIF", AS_MASK),

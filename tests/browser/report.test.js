@@ -26,11 +26,11 @@ test('the files that were passed over are listed, as text', async (context) => {
   const folder = new Folder();
   context.after(() => folder.remove());
   folder.write('a.svg', '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0h900v900H0z" stroke="black"/></svg>');
-  folder.write('<b>.pdf', '%PDF');
+  folder.write('<b>.eps', '%!PS');
   folder.imvar('compare', '.', '.', '--skip', 'report', '--html', 'report');
   const page = await open(browser, folder.url('report/index.html'));
   const cells = await page.locator('#passed-over :is(th, td)').allTextContents();
-  assert.deepEqual(cells, ['<b>.pdf', 'PDF is not read, but the bytes are the same']);
+  assert.deepEqual(cells, ['<b>.eps', 'PostScript is not read, but the bytes are the same']);
   assert.deepEqual(page.trouble, []);
 });
 

@@ -2,7 +2,9 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
-use crate::support::{Folder, assert_close, assert_says, each, measure_file, names, refusal, roomy_sheet, said};
+use crate::support::{
+    Folder, assert_close, assert_says, between, each, measure_file, names, refusal, roomy_sheet, said,
+};
 
 /// A DXF from sections in shorthand: `LINE 8=1 10=0` is three pairs of lines, and `~` is a space in a value.
 fn dxf(sections: &[(&str, &str)]) -> String {
@@ -50,6 +52,31 @@ fn aama_astm_and_svg_of_one_pattern_agree() {
         [[""; 0]; 3]
     );
     assert_eq!(findings("a.svg", "moved.dxf"), ["piece 1: notch at the right edge moved 10 mm (limit 1)"]);
+}
+
+/// The same pairs in binary, with group codes of one byte or of two.
+fn binary(text: &str, code_bytes: usize) -> Vec<u8> {
+    let lines: Vec<_> = text.lines().collect();
+    let pair = |pair: &[&str]| {
+        let code: u16 = pair[0].trim().parse().unwrap();
+        let value = match code {
+            10..=59 => pair[1].parse::<f64>().unwrap().to_le_bytes().to_vec(),
+            60..=79 => pair[1].parse::<i16>().unwrap().to_le_bytes().to_vec(),
+            _ => [pair[1].as_bytes(), &[0]].concat(),
+        };
+        [&code.to_le_bytes()[..code_bytes], &value].concat()
+    };
+    let known = lines.chunks(2).filter(|pair| pair[0] != "250");
+    b"AutoCAD Binary DXF\r\n\x1a\0".iter().copied().chain(known.flat_map(pair)).collect()
+}
+
+#[test]
+fn a_binary_file_equals_its_text() {
+    let text = front(14, "POINT 8=4 10=310 20=120 30=5 50=180");
+    for file in [binary(&text, 1), binary(&text, 2)] {
+        assert_eq!(between(("a.dxf", &text), ("b.dxf", &file), &[]), [""; 0]);
+        assert_says(&refusal("a.dxf", &file[..file.len() - 9]), "cut off at byte");
+    }
 }
 
 fn nest(widths: [f64; 2]) -> String {

@@ -37,29 +37,29 @@ fn picture(colour: png::ColorType) -> Vec<u8> {
 
 #[test]
 fn an_image_that_changed_and_cannot_be_read_is_an_error_of_its_own() {
-    let folder = folders(&[("skirt.PDF", "1", "2"), ("sub/gone.plt", "1", ""), ("liver.nrrd.gz", "", "1")]);
+    let folder = folders(&[("skirt.EPS", "1", "2"), ("sub/gone.dwg", "1", ""), ("liver.nrrd.gz", "", "1")]);
     let output = folder.run(&["compare", "old", "new", "--html", "report"]);
     assert_eq!(output.code, 2);
     assert_says(
         &output.stderr,
-        "skirt.PDF: it differs from its baseline, and PDF files cannot be read here. Export it",
+        "skirt.EPS: it differs from its baseline, and PostScript files cannot be read here. Export it",
     );
-    assert_says(&output.stderr, "gone.plt: it is in the baseline only, and HPGL");
+    assert_says(&output.stderr, "gone.dwg: it is in the baseline only, and DWG");
     assert_says(&output.stderr, "liver.nrrd.gz: it is in the candidate only, and NRRD");
     let [cases, passed_over] = compared(&folder, &[]);
-    assert_eq!(cases, ["liver.nrrd.gz error", "skirt.PDF error", "skirt.svg pass", "sub/gone.plt error"]);
+    assert_eq!(cases, ["liver.nrrd.gz error", "skirt.EPS error", "skirt.svg pass", "sub/gone.dwg error"]);
     assert_eq!(passed_over, [""; 0]);
 
-    assert_says(&folder.run(&["compare", "old/skirt.PDF", "new/skirt.PDF"]).stderr, "PDF files cannot be read");
+    assert_says(&folder.run(&["compare", "old/skirt.EPS", "new/skirt.EPS"]).stderr, "PostScript files cannot be read");
 }
 
 #[test]
 fn every_other_file_is_listed_once_and_fails_nothing() {
     let folder =
-        folders(&[("skirt.txt", "1", "2"), (".git/a.pdf", "1", "2"), ("a.pdf", "1", "")]).with("new/a.PDF", "1");
+        folders(&[("skirt.txt", "1", "2"), (".git/a.eps", "1", "2"), ("a.eps", "1", "")]).with("new/a.EPS", "1");
     let report = folder.json(&["compare", "old", "new"]);
     let expected = json!([
-        {"path": "a.pdf", "reason": "identical", "format": "PDF"},
+        {"path": "a.eps", "reason": "identical", "format": "PostScript"},
         {"path": "skirt.txt", "reason": "other_type"},
         {"path": ".git", "reason": "hidden"},
     ]);
@@ -67,8 +67,8 @@ fn every_other_file_is_listed_once_and_fails_nothing() {
 
     for command in ["measure", "check"] {
         let listed = pairs(&folder.json(&[command, "old", "--skip=*.txt"])["passed_over"], ["path", "reason"]);
-        assert_eq!(listed, ["old/a.pdf unreadable", "old/skirt.txt skipped", "old/.git hidden"]);
-        assert_says(&folder.run(&[command, "old"]).stdout, "old/a.pdf  PDF is not read");
+        assert_eq!(listed, ["old/a.eps unreadable", "old/skirt.txt skipped", "old/.git hidden"]);
+        assert_says(&folder.run(&[command, "old"]).stdout, "old/a.eps  PostScript is not read");
     }
 }
 

@@ -83,6 +83,18 @@ pub(crate) fn compare(baseline: &str, candidate: &str, flags: &[&str]) -> Value 
     case
 }
 
+/// What [`said`] gives for two files, each with its name.
+pub(crate) fn between(
+    baseline: (&str, impl AsRef<[u8]>),
+    candidate: (&str, impl AsRef<[u8]>),
+    flags: &[&str],
+) -> Vec<String> {
+    let folder = Folder::new().with(baseline.0, baseline.1).with(candidate.0, candidate.1);
+    let case = folder.json(&[&["compare", baseline.0, candidate.0], flags].concat())["cases"][0].take();
+    assert!(case["error"].is_null(), "{}", case["error"]);
+    said(&case)
+}
+
 /// The findings that a person is shown, as "piece: message".
 pub(crate) fn said(case: &Value) -> Vec<String> {
     let shown = case["findings"].as_array().unwrap().iter().filter(|finding| finding["explained_by"].is_null());

@@ -134,7 +134,7 @@ fn no_connection_waits_for_another() {
     let send = |request: &str| {
         let mut stream = TcpStream::connect(host).expect("the server listens");
         // Only so that a server which hangs fails the test.
-        stream.set_read_timeout(Some(Duration::from_secs(60))).expect("a timeout");
+        stream.set_read_timeout(Some(Duration::from_mins(1))).expect("a timeout");
         stream.write_all(request.as_bytes()).expect("it is sent");
         stream
     };

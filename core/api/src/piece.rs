@@ -24,3 +24,7 @@ pub const CUT_OUT: &str = "cut-out";
 pub const STATES_CUT_OUTS: &str = "states_cut_outs";
 /// Text, once for each seam and in their order: another name that it answers to, or nothing.
 pub const SEAM_ALIAS: &str = "seam_alias";
+/// Flag, of a leftover: it is a fault of the file, such as a missing page.
+pub const FAULT: &str = "fault";
+/// Number, of a scene: the size of a pixel of the raster that it was traced from.
+pub const PIXEL_MM: &str = "pixel_mm";

@@ -65,6 +65,11 @@ pub trait Reader: Send + Sync {
     /// Says which object is which in two versions. An object in no match was removed or added.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
 
+    /// How far a scene's lines may be from the truth, as those of a raster are. Limits in millimetres widen by that.
+    fn uncertainty_mm(&self, _scene: &Scene) -> f64 {
+        0.0
+    }
+
     /// Says how the leftovers of two versions differ. A domain that has harmless ways to rewrite them allows for those.
     fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
         RestChange::exact(comparison)

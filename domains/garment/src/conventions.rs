@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use imvar_api::SettingKind::{List, Lists, Number, Text};
+use imvar_api::SettingKind::{List, Lists, Number, Numbers, Text};
 use imvar_api::{Setting, Settings};
-use imvar_drawing::{Drawing, MM_PER_INCH, Options};
+use imvar_drawing::{Drawing, MM_PER_INCH, Options, Tiles};
 use imvar_engine::{ReadError, suggestion};
 use wildmatch::WildMatch;
 
@@ -29,20 +29,41 @@ const IGNORE: Setting =
 const IGNORE_TEXT: Setting =
     Setting::new("ignore_text", List).means("Lines of text that are no part of a pattern; * and ? match");
 const DPI: Setting = Setting::new("dpi", Number)
-    .means("The pixels to an inch in an SVG that has no physical size; by its maker unless set");
+    .means("The pixels to an inch of a raster, or of an SVG that has no physical size; by the file unless set");
+const TEST_SQUARE: Setting =
+    Setting::new("test_square_mm", Number).means("The side of the one square on a raster, which then gives its scale");
+const TILES: Setting = Setting::new("tiles", Numbers)
+    .means("How a PDF's pages are laid, if they do not tell: columns, overlap_mm, and the covers before them");
 const UNITS: Setting = Setting::new("units", Text).means("The unit of a DXF, whatever it declares: mm, cm, m or in");
 const SEAMS: Setting =
     Setting::new("seams", Lists).means("By piece, names for its seams, clockwise from its bottom edge");
 
-pub(crate) const SETTINGS: &[Setting] =
-    &[SEAM_LINE, CUT_LINE, NOTCH, GRAIN, FOLD, INNER_LINE, CUT_OUT, DRILL_HOLE, IGNORE, IGNORE_TEXT, DPI, UNITS, SEAMS];
+pub(crate) const SETTINGS: &[Setting] = &[
+    SEAM_LINE,
+    CUT_LINE,
+    NOTCH,
+    GRAIN,
+    FOLD,
+    INNER_LINE,
+    CUT_OUT,
+    DRILL_HOLE,
+    IGNORE,
+    IGNORE_TEXT,
+    DPI,
+    TEST_SQUARE,
+    UNITS,
+    TILES,
+    SEAMS,
+];
 
 #[derive(Debug)]
 pub(crate) struct Conventions {
     claims: Vec<(WildMatch, Purpose)>,
     ignored_text: Vec<WildMatch>,
     dpi: Option<f64>,
+    test_square_mm: Option<f64>,
     mm_per_unit: Option<f64>,
+    tiles: Option<Tiles>,
     seam_names: Vec<(WildMatch, Vec<String>)>,
 }
 
@@ -74,7 +95,9 @@ impl Conventions {
             claims: claims.collect(),
             ignored_text: settings.list(IGNORE_TEXT).into_iter().map(WildMatch::new_case_insensitive).collect(),
             dpi,
+            test_square_mm: settings.number(TEST_SQUARE),
             mm_per_unit: settings.text(UNITS).map(unit_size).transpose()?,
+            tiles: tiles(&settings.numbers(TILES))?,
             seam_names: seam_names.collect(),
         })
     }
@@ -84,7 +107,8 @@ impl Conventions {
             matches!(self.claim(&[tag].into_iter()).or_else(|| Purpose::suggested_by(tag)), Some(Purpose::Aside(_)))
         };
         let mut options = Options::default();
-        (options.dpi, options.mm_per_unit) = (self.dpi, self.mm_per_unit);
+        (options.dpi, options.mm_per_unit, options.tiles) = (self.dpi, self.mm_per_unit, self.tiles);
+        options.test_square_mm = self.test_square_mm;
         options.excuses = Some(&is_aside);
         imvar_drawing::read(path, &options)
     }
@@ -113,4 +137,22 @@ fn unit_size(name: &str) -> Result<f64, String> {
     let unit = UNITS.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(name));
     unit.map(|&(_, size)| size)
         .ok_or_else(|| format!("`units` cannot be \"{name}\". {}", suggestion(name, UNITS.map(|(unit, _)| unit))))
+}
+
+fn tiles(numbers: &[(&str, f64)]) -> Result<Option<Tiles>, String> {
+    const KEYS: [&str; 3] = ["columns", "overlap_mm", "covers"];
+    let mut tiles = Tiles::default();
+    for &(key, value) in numbers {
+        match key {
+            _ if value < 0.0 => return Err(format!("`tiles.{key}` cannot be below 0.")),
+            "columns" => tiles.columns = value as usize,
+            "overlap_mm" => tiles.overlap_mm = value,
+            "covers" => tiles.covers = value as usize,
+            _ => return Err(format!("`tiles` has no key `{key}`. {}", suggestion(key, KEYS))),
+        }
+    }
+    match numbers.iter().any(|(key, _)| *key == "columns") {
+        false if !numbers.is_empty() => Err("`tiles` needs `columns`.".to_owned()),
+        is_given => Ok(is_given.then_some(tiles)),
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads sewing patterns from SVG and DXF, and pairs their pieces.
+//! Reads sewing patterns from SVG, DXF, PDF, HPGL and rasters, and pairs their pieces.
 //!
 //! A file comes as a [`Drawing`]: lines and text in millimetres. The finder tells by geometry which lines are pieces and
 //! what each other line is for, unless a DXF's blocks and layers say so. Whatever ends up on no piece is the rest, which
@@ -9,6 +9,7 @@ mod conventions;
 mod finder;
 mod handles;
 mod layered;
+mod nest;
 mod pairing;
 mod piece;
 mod rest;
@@ -18,7 +19,7 @@ mod words;
 use std::path::Path;
 
 use conventions::Conventions;
-use imvar_api::{Comparison, Match, Scene, SceneBuilder, Setting, Settings, Space};
+use imvar_api::{Comparison, Match, Scene, SceneBuilder, Setting, Settings, Space, piece as keys};
 use imvar_drawing::{Drawing, Format};
 use imvar_engine::{Domain, Handle, ReadError, Reader, RestChange};
 use piece::Piece;
@@ -43,7 +44,12 @@ impl Domain for Garment {
     }
 
     fn recognises(&self, path: &Path) -> bool {
-        imvar_drawing::recognises(path) && !path.is_dir()
+        Format::of(path).is_some() && !path.is_dir()
+    }
+
+    /// A raster may as well be a mask or a photograph.
+    fn claims(&self, path: &Path) -> bool {
+        self.recognises(path) && Format::of(path) != Some(Format::Raster)
     }
 
     fn largest_file(&self) -> u64 {
@@ -81,9 +87,21 @@ impl Reader for Conventions {
         pairing::pair(baseline, candidate)
     }
 
+    fn uncertainty_mm(&self, scene: &Scene) -> f64 {
+        uncertainty_mm(scene)
+    }
+
     fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
         rest::compare(comparison)
     }
+}
+
+/// How far a scene's lines may be from those that were drawn.
+fn uncertainty_mm(scene: &Scene) -> f64 {
+    /// One for the printing, one for the threshold and one for the thinning.
+    const PIXELS: f64 = 3.0;
+    let pixel = scene.attributes().find(|(key, _)| *key == keys::PIXEL_MM).and_then(|(_, size)| size.as_number());
+    PIXELS * pixel.unwrap_or_default()
 }
 
 /// All that a file holds, sorted into pieces and the rest.
@@ -101,18 +119,34 @@ impl Pattern {
         let (mut drawing, mut rest) = (conventions.read_drawing(path)?, Rest::default());
         let (is_dxf, flavour) = (drawing.format == Format::Dxf, aama::flavour(&drawing));
         let is_in_layers = is_dxf && flavour.is_none() && !aama::has_its_layers(&drawing);
+        let has_text = !drawing.labels.is_empty();
         let mut sheet = Sheet::new(&mut drawing, conventions, &mut rest);
-        let stated = match flavour {
+        let mut stated = match flavour {
             Some(_) => aama::take_pieces(&mut sheet)?,
             None if is_in_layers => layered::take_sizes(&mut sheet, &mut rest)?,
             None => Vec::new(),
         };
+        if stated.is_empty() && (is_in_layers || !is_dxf) {
+            stated = nest::take_sizes(&mut sheet, &mut rest)?;
+        }
         let pieces = finder::find(sheet, stated, &mut rest)?;
-        Ok(Self { format: flavour.unwrap_or(if is_dxf { "dxf" } else { "svg" }), pieces, rest, drawing })
+        let format = flavour.unwrap_or(match drawing.format {
+            Format::Dxf => "dxf",
+            Format::Pdf => "pdf",
+            Format::TiledPdf => "tiled pdf",
+            // Text that one flavour has no place for is not missed in it.
+            Format::TiledPdfWithCover => "tiled pdf with cover",
+            Format::Hpgl if !has_text => "hpgl without text",
+            Format::Hpgl => "hpgl",
+            Format::Raster => "raster",
+            _ => "svg",
+        });
+        Ok(Self { format, pieces, rest, drawing })
     }
 
     fn into_scene(self, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
         let mut scene = SceneBuilder::new(Space::PLANE, self.format);
+        self.drawing.pixel_mm.into_iter().for_each(|pixel| _ = scene.attribute(keys::PIXEL_MM, pixel));
         piece::write_all(self.pieces, self.drawing.page, conventions, &mut scene)?;
         self.rest.write(&mut scene);
         Ok(scene.finish())

@@ -154,7 +154,8 @@ impl<'d> Sheet<'d> {
             match meanings[group].aside {
                 _ if is_header || conventions.ignores_text(&label.text) => rest.add_text(label, true),
                 Some((kind, figure)) => {
-                    let is_caption = furniture.contains(&figure) && !cutting::is_instruction(&label.text);
+                    let is_caption =
+                        (kind == Kind::Tiling || furniture.contains(&figure)) && !cutting::is_instruction(&label.text);
                     rest.add_text(label, kind == Kind::Ignored || is_caption);
                 }
                 None => labels.push(label),
@@ -162,7 +163,7 @@ impl<'d> Sheet<'d> {
         }
         for unread in std::mem::take(&mut drawing.unread) {
             let is_grid = groups[unread.group].tags().any(Kind::names_a_grid);
-            let is_said = matches!(meanings[unread.group].aside, Some((Kind::Ignored | Kind::Logo, _)));
+            let is_said = matches!(meanings[unread.group].aside, Some((Kind::Ignored | Kind::Logo | Kind::Tiling, _)));
             rest.add_unread(unread, is_grid || is_said);
         }
         Self { strokes, labels, groups, page: drawing.page }
@@ -188,6 +189,8 @@ fn meanings(drawing: &Drawing, conventions: &Conventions) -> Vec<Meaning> {
         let own = match (claim.or(hint), group.nature) {
             (Some(Purpose::Aside(kind)), _) => Some(kind),
             (_, Nature::Annotation) => Some(Kind::Annotation),
+            (_, Nature::Tiling) => Some(Kind::Tiling),
+            (_, Nature::Clutter) => Some(Kind::Clutter),
             (_, Nature::SpareBlock) if places_pieces => Some(Kind::SpareBlock),
             _ => None,
         };

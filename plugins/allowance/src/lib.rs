@@ -3,7 +3,7 @@
 use imvar_api::{
     Affine, Comparison, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
 };
-use imvar_geometry::{Line, Segments, Station, common_stretches, hausdorff, signed_area, stations};
+use imvar_geometry::{Gap, Line, Segments, Station, common_stretches, hausdorff, signed_area, stations};
 
 const CHANGE: Metric = Metric::new("allowance_change_mm", "change in a seam's allowance", "mm")
     .means("How much wider each seam's allowance has become");
@@ -34,7 +34,7 @@ impl Invariant for Allowance {
         for pair in comparison.pairs().filter(|pair| has_cut_line(pair.baseline) || has_cut_line(pair.candidate)) {
             let (before, after) = (Edges::new(pair.baseline, Affine::IDENTITY), Edges::new(pair.candidate, pair.fit()));
             widths(pair, &before, &after, out);
-            if let Some(gap) = hausdorff(&before.cut_line, &after.cut_line, ACCURACY_MM) {
+            if let Some(gap) = cut_deviation(&before, &after) {
                 let mut annotation = out.record(pair, CUT_DEVIATION, gap.distance);
                 if gap.distance > ACCURACY_MM {
                     let seam = pair.baseline.seam_near(gap.from).unwrap_or("edge");
@@ -48,6 +48,17 @@ impl Invariant for Allowance {
         }
         Ok(())
     }
+}
+
+/// Along a fold, one program draws the cut line on the seam line and another leaves it out.
+fn cut_deviation(before: &Edges, after: &Edges) -> Option<Gap> {
+    let as_drawn = hausdorff(&before.cut_line, &after.cut_line, ACCURACY_MM)?;
+    let as_cut = || hausdorff(&before.with_bare_seams(), &after.with_bare_seams(), ACCURACY_MM);
+    let is_on_a_seam = [before, after]
+        .iter()
+        .any(|it| [as_drawn.from, as_drawn.to].iter().any(|&end| it.seam_line.distance(end) <= SLACK_MM));
+    let as_cut = (as_drawn.distance > SLACK_MM && is_on_a_seam).then(as_cut).flatten();
+    as_cut.filter(|it| it.distance < as_drawn.distance).or(Some(as_drawn))
 }
 
 fn widths(pair: Pair, before: &Edges, after: &Edges, out: &mut Metrics) {
@@ -84,6 +95,17 @@ impl Edges {
         let seams: Vec<Vec<_>> = piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect();
         let cut_line = Segments::of_all(piece.paths_of(Role::CUT_LINE).map(|line| line.moved(motion)));
         Self { seam_line: Segments::new(seams.concat()), seams, cut_line }
+    }
+
+    /// The cut line, and the seams that have no allowance.
+    fn with_bare_seams(&self) -> Segments {
+        let outward = -signed_area(&self.seams.concat()).signum();
+        let is_bare = |seam: &&Vec<Point>| {
+            stations(seam, SAMPLES).all(|it| self.width_at(it, outward).is_some_and(|width| width <= SLACK_MM))
+        };
+        let bare =
+            self.seams.iter().filter(is_bare).flat_map(|seam| seam.windows(2)).map(|ends| Line::new(ends[0], ends[1]));
+        Segments::of_lines(self.cut_line.lines().iter().copied().chain(bare).collect())
     }
 
     /// The median width along a seam, which passes over its corners, and a place that has it.

@@ -1,6 +1,6 @@
 //! How much of a sheet belongs to no piece. Where that is a lot, the sheet was probably not read as it was meant.
 
-use imvar_api::{Figure, Harmless, Invariant, Leftover, Metric, Metrics, Result, Role, Scene};
+use imvar_api::{Figure, Harmless, Invariant, Leftover, Metric, Metrics, Result, Role, Scene, piece};
 
 const LENGTH: Metric = Metric::new("rest_length_mm", "length of the lines of no piece", "mm")
     .of_scene()
@@ -11,6 +11,9 @@ const SHARE: Metric = Metric::new("rest_share_pct", "share of the lines that bel
 const UNREAD: Metric = Metric::new("unread_count", "number of things that could not be applied", "")
     .of_scene()
     .means("The pictures, masks, styles and entities that are compared only as they are written");
+const PAGE_FAULTS: Metric = Metric::new("page_faults", "fault in the pages", "")
+    .of_scene()
+    .means("1 for each page of a PDF that is missing, doubled or misplaced");
 
 /// Seams only repeat the outline, and the others are symbols.
 const DRAWN: [Role; 6] = [Role::OUTLINE, Role::HOLE, Role::CUT_LINE, Role::GRAIN, Role::FOLD, Role::INNER_LINE];
@@ -23,7 +26,7 @@ impl Invariant for Rest {
     const NAME: &str = "rest";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[LENGTH, SHARE, UNREAD];
+    const METRICS: &[Metric] = &[LENGTH, SHARE, UNREAD, PAGE_FAULTS];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
@@ -41,7 +44,13 @@ impl Invariant for Rest {
         longest.and_then(|line| line.points().next()).map(|start| annotation.at(start));
 
         let unread = rest.filter(|leftover| leftover.attribute(Leftover::DIGEST).is_some());
-        let mut names: Vec<_> = unread.map(|leftover| leftover.name()).collect();
+        let (faults, unread): (Vec<_>, Vec<_>) = unread.partition(|it| it.attribute(piece::FAULT).is_some());
+        for fault in faults {
+            let mut annotation = out.total(PAGE_FAULTS, 1.0);
+            annotation.kind(fault.name()).phrase("there is a {}", &[&fault.name()]);
+            fault.paths().flat_map(|frame| frame.points()).next().map(|corner| annotation.at(corner));
+        }
+        let mut names: Vec<_> = unread.iter().map(Leftover::name).collect();
         let mut annotation = out.total(UNREAD, names.len() as f64);
         names.sort_unstable();
         names.dedup();

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::findings::{Excess, Findings};
 use super::roster::{Call, Presence, Roster};
 use super::{Listing, PAIRING, rest};
-use crate::profile::limit::Breach;
+use crate::profile::limit::{Breach, Limit};
 use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
 use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Phrase, Profile, Severity, Status, Verdict};
@@ -28,15 +28,20 @@ struct Judge<'s> {
     pairing: Pairing,
     findings: Findings,
     deviation: f64,
+    /// That of the less exact version.
+    uncertainty_mm: f64,
 }
 
 pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
+    let scenes = [comparison.baseline(), comparison.candidate()];
     let mut judge = Judge {
         roster: Roster::new(comparison),
         pairing: profile.pairing,
         findings: Findings::default(),
         deviation: 0.0,
+        uncertainty_mm: scenes.map(|scene| profile.reader.uncertainty_mm(scene)).into_iter().fold(0.0, f64::max),
     };
+    judge.findings.note_uncertainty(judge.uncertainty_mm);
     let any_removed = judge.roster.members.iter().any(|member| member.presence == Presence::Baseline);
 
     let steps: Vec<_> = profile.steps.iter().filter(|step| step.compares).collect();
@@ -66,7 +71,7 @@ pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
     let (metrics, total_changes) = totals(&all);
-    let layers = [comparison.baseline(), comparison.candidate()].map(Layer::all);
+    let layers = scenes.map(Layer::all);
     judge.findings.identify(|member| {
         let (side, object) = judge.roster.object(member);
         (object, &layers[side])
@@ -142,11 +147,11 @@ impl Judge<'_> {
         for reading in pairs.iter().filter(|reading| is_paired || reading.subject().is_none()) {
             let member = self.roster.find(Call::Pairs, reading.subject());
             let name = self.roster.name(member);
-            let Some(limit) = step.limit(reading, name) else { continue };
+            let Some(limit) = step.limit(reading, name, self.uncertainty_mm) else { continue };
             let value = reading.value();
             self.deviation = self.deviation.max(limit.share_used(value, reading.baseline(), true));
             if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
-                let excess = Excess { step, reading, breach, severity: limit.severity };
+                let excess = Excess { step, reading, breach, limit };
                 self.findings.push(member, excess.as_recorded(name), reading.causes());
             }
         }
@@ -163,7 +168,8 @@ impl Judge<'_> {
         {
             for reading in readings.iter() {
                 let member = self.roster.find(call, reading.subject());
-                let limit = step.limit(reading, self.roster.name(member)).filter(|limit| limit.bounds_change());
+                let limit =
+                    step.limit(reading, self.roster.name(member), self.uncertainty_mm).filter(Limit::bounds_change);
                 if let (Some(limit), Some(_)) = (limit, self.roster.fit(member)) {
                     let key = (member, reading.metric(), reading.part());
                     let (_, _, sums) = amounts.entry(key).or_insert((reading, limit, [None; 2]));
@@ -173,7 +179,7 @@ impl Judge<'_> {
         }
         for ((member, ..), (reading, limit, sums)) in amounts {
             let name = self.roster.name(member);
-            let excess = |breach| Excess { step, reading, breach, severity: limit.severity };
+            let excess = |breach| Excess { step, reading, breach, limit };
             let finding = if let [Some(before), Some(after)] = sums {
                 self.deviation = self.deviation.max(limit.share_used(after - before, Some(before), false));
                 limit.change_breach(after - before, Some(before)).map(|it| excess(it).as_change(name, sums))
@@ -219,7 +225,10 @@ impl Judge<'_> {
     ) -> impl Iterator<Item = (Option<usize>, Excess<'r>)> {
         readings.iter().filter_map(move |reading| {
             let member = self.roster.find(call, reading.subject());
-            Some((member, Excess::of_range(step, reading, self.roster.name(member))?))
+            Some((
+                member,
+                Excess::of_range(step, reading, step.limit(reading, self.roster.name(member), self.uncertainty_mm)?)?,
+            ))
         })
     }
 

@@ -7,7 +7,7 @@ use imvar_api::{Figure, Metric, Object, Reading, json};
 use serde_json::Value;
 
 use crate::profile::harm::HarmOrder;
-use crate::profile::limit::Breach;
+use crate::profile::limit::{Breach, Limit};
 use crate::profile::step::Step;
 use crate::{Finding, Phrase, Severity};
 
@@ -17,14 +17,13 @@ pub(super) struct Excess<'a> {
     pub(super) step: &'a Step,
     pub(super) reading: Reading<'a>,
     pub(super) breach: Breach,
-    pub(super) severity: Severity,
+    pub(super) limit: Limit,
 }
 
 impl<'a> Excess<'a> {
-    /// Holds a reading of the named object against its `min` and `max`.
-    pub(super) fn of_range(step: &'a Step, reading: Reading<'a>, object: Option<&str>) -> Option<Self> {
-        let limit = step.limit(reading, object)?;
-        Some(Self { step, reading, breach: limit.range_breach(reading.value())?, severity: limit.severity })
+    /// Holds a reading against its `min` and `max`.
+    pub(super) fn of_range(step: &'a Step, reading: Reading<'a>, limit: Limit) -> Option<Self> {
+        Some(Self { step, reading, breach: limit.range_breach(reading.value())?, limit })
     }
 
     /// The finding for the number as the plugin recorded it, in the plugin's words if it has any.
@@ -66,8 +65,7 @@ impl<'a> Excess<'a> {
     pub(super) fn as_known(self, object: Option<&str>, before: f64) -> Finding {
         let mut finding = self.as_recorded(object);
         let mut phrase = finding.phrase.take().unwrap_or_default();
-        let limit = self.step.limit(self.reading, object);
-        if limit.is_some_and(|limit| limit.has_grown(self.breach, finding.value, before)) {
+        if self.limit.has_grown(self.breach, finding.value, before) {
             phrase.against = format!("{}, and was {} in the baseline", phrase.against, Figure(before));
         } else {
             finding.severity = Severity::Note;
@@ -103,7 +101,7 @@ impl<'a> Excess<'a> {
             baseline,
             limit,
             unit: metric.unit.clone(),
-            severity: self.severity,
+            severity: self.limit.severity,
             spot: self.reading.spot(),
             ..Finding::default()
         };
@@ -139,6 +137,17 @@ impl Findings {
         causes: impl IntoIterator<Item = &'c str>,
     ) {
         self.0.push(Entry { subject, finding, causes: causes.into_iter().map(str::to_owned).collect() });
+    }
+
+    /// Says by how much the limits were widened, if they were.
+    pub(super) fn note_uncertainty(&mut self, uncertainty_mm: f64) {
+        if uncertainty_mm > 0.0 {
+            let (plugin, metric, unit) = (super::PAIRING.to_owned(), "limits_widened_mm".to_owned(), "mm".to_owned());
+            let note =
+                Finding { plugin, metric, value: uncertainty_mm, unit, severity: Severity::Note, ..Finding::default() };
+            let phrase = Phrase::new("limits are {} mm wider, for the size of the pixels", &[&Figure(uncertainty_mm)]);
+            self.push(None, note.saying(phrase), []);
+        }
     }
 
     /// The objects that need a person.

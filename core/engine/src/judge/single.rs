@@ -12,6 +12,8 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
     let (mut metrics, mut parts) = (MetricValues::default(), Vec::new());
     let mut findings = Findings::default();
     let mut margins = Vec::new();
+    let uncertainty_mm = profile.reader.uncertainty_mm(scene);
+    findings.note_uncertainty(uncertainty_mm);
     let mut usage = profile.usage_by([scene]);
 
     for step in &profile.steps {
@@ -26,14 +28,15 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
             metrics.keep_largest(metric, value);
             parts.extend(reading.part().map(|name| Part { name: name.into(), metric: metric.to_string(), value }));
             let name = reading.subject().map(|index| scene.object(index).name());
-            for (bound, room) in step.limit(reading, name).into_iter().flat_map(|limit| limit.rooms(value)) {
+            let Some(limit) = step.limit(reading, name, uncertainty_mm) else { continue };
+            for (bound, room) in limit.rooms(value) {
                 let (object, part) = (name.map(str::to_owned), reading.part().map(str::to_owned));
                 margins.push(Margin { metric: metric.to_string(), object, part, bound, room });
             }
-            if let Some(rule) = reading.part().filter(|_| step.limit(reading, name).is_some_and(|it| it.somewhere)) {
+            if let Some(rule) = reading.part().filter(|_| limit.somewhere) {
                 usage.enter(Clause::Rule { plugin: step.name.clone(), rule: rule.to_owned() }, value > 0.0);
             }
-            if let Some(excess) = Excess::of_range(step, reading, name) {
+            if let Some(excess) = Excess::of_range(step, reading, limit) {
                 findings.push(reading.subject(), excess.as_recorded(name), reading.causes());
             }
         }

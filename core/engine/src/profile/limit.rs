@@ -92,6 +92,13 @@ impl Limit {
         }
     }
 
+    /// The same with room for so much more, in the metric's unit.
+    pub(super) fn widened(self, by: f64) -> Self {
+        let [rise, fall, worse] = [self.rise, self.fall, self.worse]
+            .map(|change| change.map(|it| Change { absolute: it.absolute + by, ..it }));
+        Self { rise, fall, worse, min: self.min.map(|min| min - by), max: self.max.map(|max| max + by), ..self }
+    }
+
     pub(crate) fn judges(&self, is_total: bool) -> bool {
         self.scope == Scope::Both || (self.scope == Scope::Total) == is_total
     }

@@ -180,11 +180,14 @@ impl Step {
     }
 
     /// The limit that judges a reading of the named object, or of the whole scene. The last override wins.
-    pub(crate) fn limit(&self, reading: Reading, object: Option<&str>) -> Option<&Limit> {
+    ///
+    /// One in millimetres is widened by the images' [uncertainty](crate::Reader::uncertainty_mm).
+    pub(crate) fn limit(&self, reading: Reading, object: Option<&str>, uncertainty_mm: f64) -> Option<Limit> {
         let applies =
             |it: &&Override| it.metric == reading.metric() && object.is_some_and(|name| it.objects.matches(name));
         let limit = self.overrides.iter().rev().find(applies).map_or(&self.limits[reading.metric()], |it| &it.limit);
-        limit.judges(object.is_none()).then_some(limit)
+        let room = if uncertainty_mm > 0.0 && self.metric(reading).unit == "mm" { uncertainty_mm } else { 0.0 };
+        limit.judges(object.is_none()).then(|| limit.widened(room))
     }
 
     pub(crate) fn bounds_change(&self) -> bool {
@@ -197,8 +200,9 @@ impl Step {
 
     /// Whether it holds a total of this scene against a limit.
     pub(crate) fn judges_a_total(&self, scene: &Scene) -> bool {
-        let is_judged =
-            |reading: Reading| reading.subject().is_none() && self.limit(reading, None).is_some_and(Limit::is_set);
+        let is_judged = |reading: Reading| {
+            reading.subject().is_none() && self.limit(reading, None, 0.0).is_some_and(|it| it.is_set())
+        };
         self.compares && self.session().measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
     }
 

@@ -21,7 +21,7 @@ const MOST_TASKS: usize = 1000;
 /// After this many arrays in a row that finish no case, another would not either.
 const MOST_IDLE_ROUNDS: usize = 2;
 /// A controller that is being restarted does not answer for a while.
-const MOST_SILENCE: Duration = Duration::from_secs(600);
+const MOST_SILENCE: Duration = Duration::from_mins(10);
 
 /// The cases of each task of the latest array.
 #[derive(Serialize, Deserialize)]
@@ -81,7 +81,7 @@ impl<'s> Run<'s> {
                 Err(_) => {}
             }
             // Looking takes a twentieth of the time at most, which spares the controller and the file server.
-            let until = Instant::now() + (20 * asked.elapsed()).clamp(Duration::from_secs(1), Duration::from_secs(60));
+            let until = Instant::now() + (20 * asked.elapsed()).clamp(Duration::from_secs(1), Duration::from_mins(1));
             while left > 0 && Instant::now() < until && !options.stop.load(Ordering::Relaxed) {
                 sleep(Duration::from_millis(100));
             }

@@ -1,6 +1,6 @@
 use kurbo::{Point, Rect, Vec2};
 
-use crate::Stroke;
+use crate::{Ink, Stroke};
 
 /// A sheet of lines and text in millimetres, with y upward.
 #[derive(Debug, Default)]
@@ -18,6 +18,8 @@ pub struct Drawing {
     pub groups: Vec<Group>,
     /// The part that a viewer shows and a printer prints, if the file says. Lines outside it are read too.
     pub page: Option<Rect>,
+    /// The size of a raster's pixel. No line is known much better than that.
+    pub pixel_mm: Option<f64>,
 }
 
 /// A file format.
@@ -27,8 +29,18 @@ pub enum Format {
     /// SVG, compressed or not.
     #[default]
     Svg,
-    /// DXF, as text.
+    /// DXF, as text or binary.
     Dxf,
+    /// PDF, with each page a sheet.
+    Pdf,
+    /// PDF, with a sheet that is put together from several pages.
+    TiledPdf,
+    /// Likewise, with a page that shows the sheet in small.
+    TiledPdfWithCover,
+    /// A plotter's HPGL.
+    Hpgl,
+    /// PNG, TIFF or JPEG, whose lines were traced.
+    Raster,
 }
 
 /// An element or an entity, with all that it draws.
@@ -55,8 +67,13 @@ pub enum Nature {
     Block,
     /// A block with lines on layer 1 that nothing inserts. A viewer does not show it, and a cutter's program does.
     SpareBlock,
-    /// A dimension, a leader, or something in paper space.
+    /// A dimension, a leader, something in paper space, or a page of instructions.
     Annotation,
+    /// What only helps to put a sheet together: the frames, rulers and numbers that its tiles repeat, and a cover's
+    /// small picture of the whole.
+    Tiling,
+    /// Small, crowded ink in a raster. It is lettering or a picture, and cannot be read.
+    Clutter,
 }
 
 impl Group {
@@ -100,11 +117,13 @@ pub struct Unread {
     pub frame: Vec<Point>,
     /// Its place in [`Drawing::groups`].
     pub group: usize,
+    /// Whether it is a fault of the file, such as a missing page, whatever another version has.
+    pub is_fault: bool,
 }
 
 impl Unread {
     pub(crate) fn new(what: impl Into<String>, digest: u64, group: usize) -> Self {
-        Self { what: what.into(), digest, frame: Vec::new(), group }
+        Self { what: what.into(), digest, frame: Vec::new(), group, is_fault: false }
     }
 }
 
@@ -119,5 +138,19 @@ impl Drawing {
         let tags = tags.into_iter().flat_map(|tag| [tag, "\n"]).collect();
         self.groups.push(Group { parent, name, nature, tags });
         self.groups.len() - 1
+    }
+
+    /// Adds the lines of one path. Where they only go round the fill before them, they take its place.
+    pub(crate) fn paint(&mut self, mut strokes: Vec<Stroke>) {
+        let first = self.strokes.len().saturating_sub(strokes.len());
+        let is_its_fill = |(fill, line): (&Stroke, &Stroke)| {
+            fill.pen.ink == Ink::FillOnly && line.pen.ink != Ink::FillOnly && fill.is_drawn_by(&line.points)
+        };
+        if self.strokes.len() >= strokes.len() && self.strokes[first..].iter().zip(&strokes).all(is_its_fill) {
+            for (fill, line) in self.strokes.drain(first..).zip(&mut strokes) {
+                line.pen.is_filled = fill.pen.is_filled;
+            }
+        }
+        self.strokes.extend(strokes);
     }
 }

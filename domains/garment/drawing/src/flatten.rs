@@ -85,3 +85,11 @@ fn flatness(subpath: &[PathEl], size: f64) -> f64 {
     let breadth = if is_closed { subpath.area().abs() / perimeter } else { perimeter / 4.0 };
     (SHARE * breadth).clamp(FINEST_MM, COARSEST_MM)
 }
+
+/// Whether all the points are in one line, so that there is nothing to fill.
+pub(crate) fn is_flat(points: &[Point]) -> bool {
+    const THINNEST_MM: f64 = 1e-3;
+    let arms = points.iter().map(|&point| point - points[0]);
+    let longest = arms.clone().max_by(|a, b| a.hypot2().total_cmp(&b.hypot2())).unwrap_or_default();
+    arms.into_iter().all(|arm| arm.cross(longest).abs() <= THINNEST_MM * longest.length())
+}

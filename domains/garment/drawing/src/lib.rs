@@ -1,14 +1,23 @@
-//! Reads SVG and DXF as a [`Drawing`]: the lines and the text that show, in millimetres, with nothing left of the format.
+//! Reads SVG, DXF, PDF, HPGL and rasters as a [`Drawing`]: the lines and the text that show, in millimetres, with
+//! nothing left of the format.
 //!
 //! It does not know what a drawing is of. Whatever might show and cannot be applied becomes an [`Unread`], so that a
 //! change in it can still be noticed.
 
+mod clip;
+mod dashes;
 mod drawing;
 mod dxf;
 mod flatten;
+mod hpgl;
+mod paper;
+mod pdf;
 mod plotter;
+mod raster;
+mod sharpen;
 mod stroke;
 mod svg;
+mod typeset;
 
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
@@ -17,6 +26,7 @@ use std::path::Path;
 
 pub use drawing::{Drawing, Format, Group, Label, Nature, Unread};
 use imvar_engine::ReadError;
+pub use pdf::Tiles;
 pub use stroke::{Ink, Pen, Pointer, Stroke, TOUCHING_MM, Tip, diagonal};
 
 /// The length of an inch.
@@ -29,10 +39,14 @@ pub const MOST_BYTES: u64 = 64 << 20;
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct Options<'o> {
-    /// The pixels to an inch of an SVG that has no physical size.
+    /// The pixels to an inch of an SVG that has no physical size, or of a raster, whatever that says.
     pub dpi: Option<f64>,
+    /// The side of the test square on a raster, which then gives its scale.
+    pub test_square_mm: Option<f64>,
     /// The size of a DXF's unit.
     pub mm_per_unit: Option<f64>,
+    /// How the pages of a PDF are tiles of one sheet, if their content does not tell.
+    pub tiles: Option<Tiles>,
     /// Whether something with this [tag](Group::tags) matters so little that a fault in it makes it [`Unread`], and
     /// does not fail the file.
     pub excuses: Option<&'o dyn Fn(&str) -> bool>,
@@ -44,12 +58,21 @@ impl Options<'_> {
     }
 }
 
-/// Whether a file's name says that [`read`] can read it.
-pub fn recognises(path: &Path) -> bool {
-    has_extension(path, &["svg", "svgz", "dxf"])
+impl Format {
+    /// The format that a file's name says, if [`read`] can read that.
+    pub fn of(path: &Path) -> Option<Self> {
+        Some(match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "svg" | "svgz" => Self::Svg,
+            "dxf" => Self::Dxf,
+            "pdf" => Self::Pdf,
+            "plt" | "hpgl" | "hpg" | "hgl" => Self::Hpgl,
+            "png" | "tif" | "tiff" | "jpg" | "jpeg" => Self::Raster,
+            _ => return None,
+        })
+    }
 }
 
-/// Reads a DXF, if its name says that it is one, or else an SVG.
+/// Reads a file in the format that its name says, or else as an SVG.
 pub fn read(path: &Path, options: &Options) -> Result<Drawing, ReadError> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
@@ -57,11 +80,13 @@ pub fn read(path: &Path, options: &Options) -> Result<Drawing, ReadError> {
     if bytes.trim_ascii().is_empty() {
         return Err(ReadError::new("the file is empty. Did the generator fail?"));
     }
-    if has_extension(path, &["dxf"]) { dxf::read(&bytes, options) } else { svg::read(&bytes, options) }
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+    match Format::of(path).unwrap_or_default() {
+        Format::Svg => svg::read(&bytes, options),
+        Format::Dxf => dxf::read(&bytes, options),
+        Format::Pdf | Format::TiledPdf | Format::TiledPdfWithCover => pdf::read(bytes, options),
+        Format::Hpgl => hpgl::read(&bytes),
+        Format::Raster => raster::read(&bytes, options),
+    }
 }
 
 /// Reads to the end, unless that is past the limit on size.

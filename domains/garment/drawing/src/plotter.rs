@@ -43,7 +43,7 @@ impl Plotter {
         }
     }
 
-    fn arc(&mut self, arc: &Arc, to: Point) {
+    pub(crate) fn arc(&mut self, arc: &Arc, to: Point) {
         let mut curves: Vec<_> = arc.append_iter(arc.radii.x.max(arc.radii.y) * ARC_ERROR).collect();
         if let Some(PathEl::CurveTo(_, _, end)) = curves.last_mut() {
             *end = to;
@@ -59,6 +59,17 @@ impl Plotter {
 
     pub(crate) fn finish(self) -> Vec<Subpath> {
         self.subpaths
+    }
+
+    pub(crate) fn follow(&mut self, path: &[PathEl]) {
+        for &element in path {
+            match element {
+                PathEl::MoveTo(point) => self.move_to(point),
+                PathEl::LineTo(point) => self.line_to(point),
+                PathEl::QuadTo(_, end) | PathEl::CurveTo(_, _, end) => self.draw([element], end),
+                PathEl::ClosePath => self.close(),
+            }
+        }
     }
 
     /// Where the pen is.

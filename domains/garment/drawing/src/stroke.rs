@@ -29,8 +29,12 @@ pub struct Stroke<P = Pen> {
 pub struct Pen {
     /// How it shows.
     pub ink: Ink,
+    /// A number that is the same for the same colour or pen, within one file.
+    pub colour: u64,
     /// Whether its inside is painted, in any colour but the paper's.
     pub is_filled: bool,
+    /// Whether the file has only its dashes, so that its end is known no better than to a gap.
+    pub is_rebuilt: bool,
     /// Whether it is filled with a pattern, as squared paper is.
     pub is_tiled: bool,
     /// Its place in [`Drawing::groups`](crate::Drawing::groups). Only the strokes of one element share a group.
@@ -104,6 +108,12 @@ impl<P> Stroke<P> {
         Self { bounds: bounds(points.iter().copied()), points, centre, size, segments, pen }
     }
 
+    /// The same line elsewhere.
+    pub(crate) fn shifted(mut self, by: Vec2) -> Self {
+        self.points.iter_mut().for_each(|point| *point += by);
+        Self { bounds: self.bounds + by, centre: self.centre + by, ..self }
+    }
+
     /// The same line with another pen.
     pub fn map_pen<Q>(self, change: impl FnOnce(P) -> Q) -> Stroke<Q> {
         let Self { points, bounds, centre, size, segments, pen } = self;
@@ -128,6 +138,12 @@ impl<P> Stroke<P> {
     /// The diameter of the circle about its centre that holds it: a rectangle's diagonal, however that is turned.
     pub fn size(&self) -> f64 {
         self.size
+    }
+
+    /// Whether these are its points, but perhaps for the one that closes it.
+    pub(crate) fn is_drawn_by(&self, points: &[Point]) -> bool {
+        (points.len()..=points.len() + 1).contains(&self.points.len())
+            && self.points.iter().zip(points).all(|(own, other)| own.distance(*other) <= TOUCHING_MM)
     }
 
     /// Joins its end to its start, and returns the width of the gap.

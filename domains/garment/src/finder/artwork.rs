@@ -23,7 +23,10 @@ fn is_artwork(element: &[Stroke]) -> bool {
     const LEAST_LINE_PER_DIAGONAL: f64 = 7.0;
     /// A larger line drawing is more likely a piece with many holes.
     const LARGEST_UNFILLED_MM: f64 = 200.0;
-    let is_curved_ring = |it: &&Stroke| it.is_ring() && it.points.len() > it.segments + 2;
+    /// A ring with more is a curve that a plot has as straight lines.
+    const MOST_CORNERS: usize = 12;
+    let is_curved_ring =
+        |it: &&Stroke| it.is_ring() && (it.points.len() > it.segments + 2 || it.segments > MOST_CORNERS);
     let pen = &element[0].pen;
     let could_be = pen.is_filled || element.iter().all(|stroke| stroke.size() <= LARGEST_UNFILLED_MM);
     if pen.claim.is_some() || !could_be || element.iter().filter(is_curved_ring).count() < FEWEST_SHAPES {

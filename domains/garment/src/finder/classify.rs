@@ -55,11 +55,13 @@ pub(super) fn classify(piece: &mut Piece, mut strokes: Vec<Stroke>, setting: &Se
 /// Whether a stroke only draws a stretch of the outline again, as a line that carries a caption may.
 fn retraces(stroke: &Stroke, Setting { outline, sizes, .. }: &Setting) -> bool {
     const SAMPLES: usize = 32;
-    let mut places =
-        stations(&stroke.points, SAMPLES).map(|station| station.point).chain([stroke.start(), stroke.end()]);
+    /// Where only the dashes are drawn, the line may be taken to end this much later than it does.
+    const OVERSHOOT_MM: f64 = 6.1;
+    let at_an_end = if stroke.pen.is_rebuilt { OVERSHOOT_MM } else { TOUCHING_MM };
     stroke.pen.claim.is_none()
         && stroke.size() > sizes.symbol
-        && places.all(|place| outline.distance(place) <= TOUCHING_MM)
+        && stations(&stroke.points, SAMPLES).all(|station| outline.distance(station.point) <= TOUCHING_MM)
+        && [stroke.start(), stroke.end()].into_iter().all(|end| outline.distance(end) <= at_an_end)
 }
 
 /// Takes the lines outside the piece that follow its outline, and with them the short ones in the same dashes that

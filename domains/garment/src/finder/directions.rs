@@ -79,6 +79,12 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
         }
     }
     extract(strokes, &taken);
+    // A plot or a PDF may draw an arrow twice: once to fill it, and once for its edge.
+    found.dedup_by(|again, first| {
+        let is_again = again.role == first.role && again.points == first.points;
+        first.strokes.extend(again.strokes.extract_if(.., |_| is_again));
+        is_again
+    });
     // One along the grain and one across it. More are dimensions or pleats, whose places matter as a grainline's does not.
     let is_guessed = |sign: &Sign| sign.role == Role::GRAIN && sign.strokes[0].pen.said().is_none();
     if found.iter().filter(|sign| is_guessed(sign)).count() > 2 {

@@ -151,7 +151,8 @@ fn is_frame(ring: &Stroke, shape: Rectangle, others: &[&Stroke], loose: &[Stroke
     /// Half a line's width, and rounding.
     const AT_EDGE_MM: f64 = 1.0;
 
-    let fills_page = page.map_or(others.len() > 1, |page| {
+    let held = others.iter().filter(|other| other.size() < ring.size());
+    let fills_page = page.map_or(held.count() > 1, |page| {
         ring.bounds.width() >= FILLS * page.width() && ring.bounds.height() >= FILLS * page.height()
     });
     if !is_paper(shape) && !fills_page {

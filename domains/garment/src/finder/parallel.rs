@@ -43,7 +43,7 @@ pub(crate) fn is_allowance_of(outer: &[Point], inner: &[Point]) -> bool {
 }
 
 /// The share of a line that is inside another, which counts as closed.
-pub(super) fn share_inside(line: &[Point], other: &[Point]) -> f64 {
+pub(crate) fn share_inside(line: &[Point], other: &[Point]) -> f64 {
     let area = Segments::new(other.iter().chain(other.first()).copied());
     stations(line, SAMPLES as usize).filter(|station| area.encloses(station.point)).count() as f64 / SAMPLES
 }

@@ -80,9 +80,22 @@ pub(super) fn is_head(stroke: &Stroke, tip: Point, direction: Vec2) -> bool {
     let foremost =
         || stroke.points.iter().max_by(|a, b| a.to_vec2().dot(direction).total_cmp(&b.to_vec2().dot(direction)));
     is_at_tip
-        && POINTS.contains(&stroke.points.len())
+        && (POINTS.contains(&stroke.points.len()) || has_a_hollow_back(stroke, direction))
         && is_astride(stroke, tip, direction)
         && foremost().is_some_and(|&point| direction.cross(point - tip).abs() <= TOUCHING_MM)
+}
+
+/// Whether a ring keeps within the triangle of its foremost point and its two outermost.
+fn has_a_hollow_back(ring: &Stroke, direction: Vec2) -> bool {
+    let farthest = |way: Vec2| {
+        let points = ring.points.iter().copied();
+        points.max_by(|a, b| a.to_vec2().dot(way).total_cmp(&b.to_vec2().dot(way))).unwrap_or_default()
+    };
+    let corners = [direction, direction.turn_90(), -direction.turn_90(), direction].map(farthest);
+    let is_inside = |point: &Point| {
+        corners.windows(2).all(|side| (side[1] - side[0]).normalize().cross(*point - side[0]) >= -TOUCHING_MM)
+    };
+    ring.is_ring() && ring.points.iter().all(is_inside)
 }
 
 /// A head reaches equally far to both sides of its shaft, and a slim rectangle or a dart does not.

@@ -6,6 +6,7 @@ mod seams;
 
 use imvar_api::{ObjectBuilder, Role, SceneBuilder, piece as keys};
 use imvar_engine::ReadError;
+use imvar_geometry::Segments;
 use kurbo::{Point, Rect, Vec2};
 
 use crate::conventions::Conventions;
@@ -125,6 +126,8 @@ impl Piece {
 
     fn write(self, object: &mut ObjectBuilder, name: &names::Name, conventions: &Conventions) {
         let seams = seams::split(&self, &name.plain, self.up(name.up), conventions);
+        let gist = |label: &Label| words::gist(&label.text).filter(|_| !self.is_caption_of_its_fold(label));
+        let gists: Vec<_> = self.labels.iter().map(gist).collect();
         // Each seam ends where the next starts, so together they are the outline.
         let around = seams.iter().flat_map(|seam| &seam.points[..seam.points.len() - 1]).copied();
         object.ring(Role::OUTLINE, around).drawn_segments(self.outline.segments);
@@ -161,12 +164,20 @@ impl Piece {
             object.attribute(keys::GAP_MM, self.gap);
         }
         cutting::describe(object, self.labels.iter().map(|label| label.text.as_str()));
-        for label in &self.labels {
+        for (label, gist) in self.labels.iter().zip(gists) {
             object.attribute(keys::TEXT, label.text.as_str());
-            if let Some(gist) = words::gist(&label.text) {
+            if let Some(gist) = gist {
                 object.attribute(keys::GIST, gist.as_str());
             }
         }
+    }
+
+    /// Whether a text only says what the fold mark beside it shows. Some programs lose text that follows a line.
+    fn is_caption_of_its_fold(&self, label: &Label) -> bool {
+        const BESIDE_MM: f64 = 10.0;
+        let mut lines = self.signs_of(Role::FOLD).flat_map(|fold| &fold.strokes);
+        let is_beside = |line: &Stroke| Segments::new(line.points.iter().copied()).distance(label.at) <= BESIDE_MM;
+        lines.any(is_beside) && words::only_names_a_fold(&label.text)
     }
 
     /// Which way is up on the piece: the way that its name reads, squared up with its grain.

@@ -19,10 +19,12 @@ pub(super) struct Figure<'s> {
     pub(super) bounds: Rect,
     /// Of what could not be read. Its lines are then only its frame.
     pub(super) digest: Option<Value<'s>>,
+    /// That of the less exact version.
+    uncertainty: f64,
 }
 
 impl<'s> Figure<'s> {
-    pub(super) fn all_in(scene: &'s Scene) -> Vec<Self> {
+    pub(super) fn all_in(scene: &'s Scene, uncertainty: f64) -> Vec<Self> {
         let figure = |leftover: Leftover<'s>| {
             let lines: Vec<Vec<_>> = leftover.paths().map(|path| path.points().collect()).collect();
             Self {
@@ -32,6 +34,7 @@ impl<'s> Figure<'s> {
                 bounds: bounds(lines.iter().flatten().copied()),
                 digest: leftover.attribute(Leftover::DIGEST),
                 lines,
+                uncertainty,
             }
         };
         scene.leftovers().filter(|it| it.attribute(Leftover::TEXT).is_none()).map(figure).collect()
@@ -43,7 +46,7 @@ impl<'s> Figure<'s> {
     }
 
     pub(super) fn is_lettering(&self) -> bool {
-        self.leftover.name() == Kind::Lettering.noun()
+        [Kind::Lettering.noun(), Kind::Clutter.noun()].contains(&self.leftover.name())
     }
 
     /// Whether nothing is known of what it is.
@@ -61,7 +64,7 @@ impl<'s> Figure<'s> {
     }
 
     pub(super) fn tolerance(&self) -> f64 {
-        if self.is_lettering() { SAME_LETTER_MM } else { SAME_MM }
+        self.uncertainty + if self.is_lettering() { SAME_LETTER_MM } else { SAME_MM }
     }
 
     pub(super) fn is_same(&self, other: &Self, motion: Affine) -> bool {

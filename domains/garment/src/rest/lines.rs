@@ -18,7 +18,9 @@ const MOST_TRIES: usize = 16;
 const SAME_LENGTH: f64 = 0.01;
 
 pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestChange> {
-    let all = [comparison.baseline(), comparison.candidate()].map(Figure::all_in);
+    let scenes = [comparison.baseline(), comparison.candidate()];
+    let uncertainty = scenes.map(crate::uncertainty_mm).into_iter().fold(0.0, f64::max);
+    let all = scenes.map(|scene| Figure::all_in(scene, uncertainty));
     let mut left = all.each_ref().map(|figures| figures.iter().collect::<Vec<_>>());
     let mut changes = count_off_anchored(&mut left, motions);
     changes.extend(count_off_moved(&mut left, motions));
@@ -27,6 +29,15 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
     changes.extend(describe(remains, motions));
     if changes.iter().all(|change| change.event == RestEvent::Moved) {
         changes.extend(redrawn(&all, motions.scale));
+    }
+    // The other format has as text, or as a logo, what a raster has only as ink.
+    let is_traced = |side: usize, index: Option<usize>| {
+        index.is_some_and(|it| scenes[side].leftover(it).name() == Kind::Clutter.noun())
+    };
+    for change in changes.iter_mut().filter(|_| !comparison.is_same_format()) {
+        if is_traced(0, change.baseline) || is_traced(1, change.candidate) {
+            change.weight = change.weight.max(RestWeight::Incidental);
+        }
     }
     changes
 }

@@ -37,6 +37,12 @@ pub(crate) enum Kind {
     /// Lettering that has a year in it.
     Date,
     Annotation,
+    /// What helps to put tiles together.
+    Tiling,
+    /// The sample of a size's line, beside its name.
+    Legend,
+    /// Lettering or a picture in a raster.
+    Clutter,
     WhiteShape,
     SpareBlock,
     Line,
@@ -63,6 +69,9 @@ impl Kind {
             Self::Lettering => "lettering",
             Self::Date => "date in outlines",
             Self::Annotation => "annotation",
+            Self::Tiling => "frames and rulers of the tiles",
+            Self::Legend => "legend",
+            Self::Clutter => "traced lettering",
             Self::WhiteShape => "white shape",
             Self::SpareBlock => "block that is not inserted",
             Self::Line => "line",
@@ -74,7 +83,7 @@ impl Kind {
     fn is_furniture(self, strokes: &[Stroke]) -> bool {
         let mut rings = strokes.iter().filter(|stroke| stroke.is_ring()).map(recognise::rectangle).peekable();
         match self {
-            Self::Ignored => true,
+            Self::Ignored | Self::Tiling => true,
             Self::Logo => {
                 /// A few outlines may be a patch that is called "logo", or the place where one is sewn.
                 const FEWEST_OUTLINES: usize = 6;
@@ -119,10 +128,10 @@ impl Rest {
             let strokes: Vec<_> = figure.iter().map(|(.., stroke)| stroke.clone()).collect();
             let is_furniture = kind.is_furniture(&strokes);
             furniture.extend(is_furniture.then_some(number));
-            if kind == Kind::Annotation {
-                self.annotations.extend(strokes);
-            } else {
-                self.add_figure(kind, is_furniture, strokes);
+            match kind {
+                Kind::Annotation => self.annotations.extend(strokes),
+                Kind::Clutter => gather(strokes).into_iter().for_each(|it| self.add_figure(kind, false, it)),
+                _ => self.add_figure(kind, is_furniture, strokes),
             }
         }
         furniture
@@ -168,7 +177,11 @@ impl Rest {
         for (kind, is_furniture, strokes) in self.figures.into_iter().chain(lines).chain(annotations) {
             let mut figure = start(scene, kind.noun(), is_furniture);
             // These two are known for what they are, so they are no sign that a sheet was misread.
-            let role = if matches!(kind, Kind::Lettering | Kind::Annotation) { Role::DETAIL } else { Role::LINE };
+            let role = if matches!(kind, Kind::Lettering | Kind::Clutter | Kind::Annotation) {
+                Role::DETAIL
+            } else {
+                Role::LINE
+            };
             strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points));
         }
         for (Label { text, at, .. }, is_furniture) in self.texts {
@@ -179,6 +192,9 @@ impl Rest {
         for (unread, is_furniture) in self.unread {
             let mut leftover = start(scene, &unread.what, is_furniture);
             leftover.attribute(Leftover::DIGEST, unread.digest.cast_signed());
+            if unread.is_fault {
+                leftover.attribute(keys::FAULT, true);
+            }
             if !unread.frame.is_empty() {
                 leftover.path(Role::DETAIL, unread.frame);
             }

@@ -48,6 +48,13 @@ pub(crate) fn is_a_length(line: &str) -> bool {
     words.iter().any(|word| is_number(word)) && words.iter().all(|word| is_number(word) || vocabulary::is_a_unit(word))
 }
 
+pub(crate) fn only_names_a_fold(line: &str) -> bool {
+    let words = split(line);
+    words.iter().all(|word| {
+        vocabulary::is_filler(word) || [CUT, "place", "fold", "and", "grain", "grainline"].contains(&word.as_str())
+    })
+}
+
 /// All of a cutting instruction; of any other line, its numbers with their units, its sizes, and left or right.
 pub(crate) fn gist(line: &str) -> Option<String> {
     // The number of a grade rule, which AAMA has beside every point.

@@ -98,7 +98,8 @@ impl<'d> Painter<'d> {
     fn curve(&mut self, entity: &Record, &Context { to_sheet, ink, group, .. }: &Context) -> Result<bool, ReadError> {
         let scale = to_sheet.determinant().abs().sqrt();
         let Some(subpaths) = curves::subpaths(entity, SPLINE_TOLERANCE_MM / scale)? else { return Ok(false) };
-        let mut pen = Pen { ink, group, ..Pen::default() };
+        let mut pen =
+            Pen { ink, colour: crate::digest([62, 420].map(|code| entity.text(code))), group, ..Pen::default() };
         if entity.kind == "POINT" {
             let heading = direction(to_sheet, Vec2::from_angle(entity.number_or(50, 0.0)?.to_radians())).normalize();
             let [depth, width] = [entity.number_or(30, 0.0)? * scale, entity.number_or(39, 0.0)? * scale];

@@ -1,7 +1,8 @@
-//! DXF, as text.
+//! DXF, as text or binary.
 //!
 //! The group codes are read here because the `dxf` crate drops CLO's outlines without an error.
 
+mod binary;
 mod curves;
 mod document;
 mod draw;
@@ -17,9 +18,14 @@ use crate::{Drawing, Options, Unread, digest};
 use document::Document;
 
 pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Drawing, ReadError> {
-    if bytes.starts_with(b"AutoCAD Binary DXF") {
-        return Err(ReadError::new("it is a binary DXF, which is not supported. Export it as ASCII."));
+    match bytes.strip_prefix(binary::SENTINEL) {
+        // Its lines would be those of a text that the user never sees.
+        Some(pairs) => read_text(&binary::as_text(pairs)?, options).map_err(|error| ReadError::new(error.cause)),
+        None => read_text(bytes, options),
     }
+}
+
+fn read_text(bytes: &[u8], options: &Options) -> Result<Drawing, ReadError> {
     let (text, _, is_malformed) = declared_encoding(bytes).decode(bytes);
     // Mac OS once ended lines so.
     let text = if text.contains('\n') { text } else { text.replace('\r', "\n").into() };

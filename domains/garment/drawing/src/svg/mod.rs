@@ -1,7 +1,6 @@
 //! SVG, resolved into a drawing: nothing after this module knows of CSS, units or `use`.
 
 mod cascade;
-mod clip;
 mod css;
 mod element;
 mod guard;
@@ -9,7 +8,6 @@ mod markers;
 mod names;
 mod origin;
 mod paint;
-mod paper;
 mod path_data;
 mod shapes;
 mod style;

@@ -11,6 +11,7 @@ use super::style::{MARKERS, Paint, Property, Style};
 use super::viewport::Frame;
 use super::walk::{Context, Walk};
 use super::{markers, shapes};
+use crate::flatten::is_flat;
 use crate::plotter::Subpath;
 use crate::{Ink, Pen, Stroke, Tip, Unread};
 
@@ -39,7 +40,8 @@ impl<'a> Walk<'a> {
         let is_filled = fill == Paint::Colour;
         let tiles = style.some(Property::Fill).and_then(|fill| self.targets.linked(fill));
         let tiles = tiles.filter(|it| is_filled && it.has_tag_name("pattern"));
-        let pen = Pen { ink, is_filled, is_tiled: tiles.is_some(), group, symbol, tip, seam, pointer: None };
+        let colour = crate::digest(style.get(Property::Stroke));
+        let pen = Pen { ink, colour, is_filled, is_tiled: tiles.is_some(), group, symbol, tip, seam, ..Pen::default() };
         let first = self.drawing.strokes.len();
         for subpath in subpaths.iter().filter(|it| paint != Paint::Nothing && (style.has_caps() || !it.ends.is_empty()))
         {
@@ -71,12 +73,12 @@ impl<'a> Walk<'a> {
         if is_fill && is_flat(&points) {
             return Ok(());
         }
+        let stroke = Stroke::new(points, subpath.ends.len(), pen.clone());
         if let Some(clip) = &context.clip {
-            self.expansion.spend(shape, (points.len() * clip.cost()) as u64)?;
-        }
-        match context.clip.as_ref().and_then(|clip| clip.parts(&points, is_fill)) {
-            None => self.drawing.strokes.push(Stroke::new(points, subpath.ends.len(), pen.clone())),
-            Some(parts) => self.drawing.strokes.extend(parts.into_iter().map(|it| Stroke::new(it, 1, pen.clone()))),
+            self.expansion.spend(shape, (stroke.points.len() * clip.cost()) as u64)?;
+            self.drawing.strokes.extend(clip.cut(stroke));
+        } else {
+            self.drawing.strokes.push(stroke);
         }
         Ok(())
     }
@@ -139,12 +141,4 @@ impl<'a> Walk<'a> {
         }
         Ok(subpaths)
     }
-}
-
-/// Whether all the points are in one line, so that there is nothing to fill.
-fn is_flat(points: &[Point]) -> bool {
-    const THINNEST_MM: f64 = 1e-3;
-    let arms = points.iter().map(|&point| point - points[0]);
-    let longest = arms.clone().max_by(|a, b| a.hypot2().total_cmp(&b.hypot2())).unwrap_or_default();
-    arms.into_iter().all(|arm| arm.cross(longest).abs() <= THINNEST_MM * longest.length())
 }

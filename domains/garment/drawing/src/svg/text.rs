@@ -10,7 +10,8 @@ use super::shapes;
 use super::style::Paint;
 use super::viewport::Frame;
 use super::walk::{Context, Walk};
-use crate::{Label, Unread, digest};
+use crate::Label;
+use crate::clip::Clip;
 
 struct Line {
     at: Point,
@@ -29,14 +30,8 @@ impl<'a> Walk<'a> {
         for Line { at, size, words, has_colour } in lines {
             let up = to_sheet * (at - Vec2::new(0.0, size)) - to_sheet * at;
             let Some(label) = Label::new(&words, to_sheet * at, up, context.group) else { continue };
-            // Without the font, all that is known is that no letter is further from the anchor than this.
-            let reach = up.length() * label.text.len() as f64;
-            match context.clip.as_ref().map_or(0.0, |clip| clip.distance(label.at)) {
-                0.0 if has_colour => self.drawing.labels.push(label),
-                0.0 => self.whites.labels.push(label),
-                far if far > reach && reach > 0.0 => {}
-                _ => self.drawing.unread.push(Unread::new("clipped text", digest(label.text), label.group)),
-            }
+            let shown = if has_colour { &mut self.drawing.labels } else { &mut self.whites.labels };
+            Clip::sort(context.clip.as_deref(), label, shown, &mut self.drawing.unread);
         }
         Ok(())
     }

@@ -8,14 +8,14 @@ use kurbo::{Affine, Point, Rect, Size};
 use roxmltree::{Document, Node, NodeId};
 
 use super::cascade::Cascade;
-use super::clip::Clip;
 use super::element::{Targets, fingerprint};
 use super::guard::{self, Expansion};
-use super::paper::Whites;
 use super::style::{Property, Style};
 use super::viewport::Frame;
 use super::{names, origin, shapes};
+use crate::clip::Clip;
 use crate::flatten::Flattener;
+use crate::paper::Whites;
 use crate::plotter::Subpath;
 use crate::{Drawing, Nature, Options, Tip, Unread, digest};
 

@@ -10,13 +10,13 @@ const MOST_BENEATH: usize = 64;
 
 /// What is painted in white, by its place in the drawing.
 #[derive(Default)]
-pub(super) struct Whites {
-    pub(super) strokes: Vec<usize>,
-    pub(super) labels: Vec<Label>,
+pub(crate) struct Whites {
+    pub(crate) strokes: Vec<usize>,
+    pub(crate) labels: Vec<Label>,
 }
 
 impl Whites {
-    pub(super) fn settle(self, drawing: &mut Drawing) {
+    pub(crate) fn settle(self, drawing: &mut Drawing) {
         if self.strokes.is_empty() && self.labels.is_empty() {
             return;
         }

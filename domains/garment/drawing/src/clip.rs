@@ -3,13 +3,12 @@
 use std::rc::Rc;
 
 use imvar_geometry::Segments;
-use kurbo::{Line, Point};
+use kurbo::{Line, Point, Rect};
 
-/// A line this far outside still shows by its width, and one on the very edge does not fall apart by rounding.
-const SLACK_MM: f64 = 0.5;
+use crate::{Ink, Label, Stroke, Unread, digest};
 
 /// The part of the sheet that shows.
-pub(super) struct Clip {
+pub(crate) struct Clip {
     /// What is inside any of these shapes. Each is its rings, and their segments.
     shapes: Vec<(Vec<Vec<Point>>, Segments)>,
     /// It must be inside this one too.
@@ -17,7 +16,10 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    pub(super) fn new(shapes: Vec<Vec<Vec<Point>>>, outer: Option<Rc<Self>>) -> Rc<Self> {
+    /// A line this far outside still shows by its width, and one on the very edge does not fall apart by rounding.
+    pub(crate) const SLACK_MM: f64 = 0.5;
+
+    pub(crate) fn new(shapes: Vec<Vec<Vec<Point>>>, outer: Option<Rc<Self>>) -> Rc<Self> {
         let index = |rings: Vec<Vec<Point>>| {
             let segments = Segments::of_all(rings.iter().map(|ring| ring.iter().copied()));
             (rings, segments)
@@ -25,20 +27,36 @@ impl Clip {
         Rc::new(Self { shapes: shapes.into_iter().map(index).collect(), outer })
     }
 
+    pub(crate) fn rectangle(Rect { x0, y0, x1, y1 }: Rect) -> Rc<Self> {
+        Self::new(vec![vec![[(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)].map(Point::from).into()]], None)
+    }
+
+    /// Whether all of an area shows.
+    pub(crate) fn holds(&self, area: Rect) -> bool {
+        let is_clear = |(rings, _): &(Vec<Vec<Point>>, _)| rings.iter().flatten().all(|&corner| !area.contains(corner));
+        let Rect { x0, y0, x1, y1 } = area;
+        self.edges().all(is_clear)
+            && [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].into_iter().all(|it| self.shows(it.into()))
+    }
+
+    pub(crate) fn shows(&self, point: Point) -> bool {
+        self.distance(point) <= Self::SLACK_MM
+    }
+
     /// How far a point is outside; 0 if it shows.
-    pub(super) fn distance(&self, point: Point) -> f64 {
+    pub(crate) fn distance(&self, point: Point) -> f64 {
         let outside = |(_, edge): &(_, Segments)| if edge.encloses(point) { 0.0 } else { edge.distance(point) };
         let own = |clip: &Self| clip.shapes.iter().map(outside).fold(f64::INFINITY, f64::min);
         self.levels().map(own).fold(0.0, f64::max)
     }
 
     /// The stretches of a line that show, or `None` if all of it does. A fill also shows the edge that cuts it.
-    pub(super) fn parts(&self, points: &[Point], is_fill: bool) -> Option<Vec<Vec<Point>>> {
+    fn parts(&self, points: &[Point], is_fill: bool) -> Option<Vec<Vec<Point>>> {
         let edges: Vec<_> = self.edges().map(|(_, edge)| edge).collect();
-        let mut parts = stretches(points, &edges, |point| self.distance(point) <= SLACK_MM)?;
+        let mut parts = stretches(points, &edges, |point| self.shows(point))?;
         if is_fill {
             let fill = Segments::new(points.iter().copied());
-            let shows = |point| fill.encloses(point) && self.distance(point) <= SLACK_MM;
+            let shows = |point| fill.encloses(point) && self.shows(point);
             for ring in self.edges().flat_map(|(rings, _)| rings) {
                 parts.extend(stretches(ring, &[&fill], shows).unwrap_or_else(|| vec![ring.clone()]));
             }
@@ -46,8 +64,27 @@ impl Clip {
         Some(parts)
     }
 
+    /// What shows of a stroke.
+    pub(crate) fn cut(&self, stroke: Stroke) -> Vec<Stroke> {
+        match self.parts(&stroke.points, stroke.pen.ink == Ink::FillOnly) {
+            Some(parts) => parts.into_iter().map(|part| Stroke::new(part, 1, stroke.pen.clone())).collect(),
+            None => vec![stroke],
+        }
+    }
+
+    /// Puts a line of text where it belongs: nowhere if it is clipped away, and among the unread if part of it may be.
+    pub(crate) fn sort(clip: Option<&Self>, label: Label, shown: &mut Vec<Label>, unread: &mut Vec<Unread>) {
+        // Without the font, all that is known is that no letter is further from the anchor than this.
+        let reach = label.up.length() * label.text.len() as f64;
+        match clip.map_or(0.0, |clip| clip.distance(label.at)) {
+            0.0 => shown.push(label),
+            far if far > reach && reach > 0.0 => {}
+            _ => unread.push(Unread::new("clipped text", digest(label.text), label.group)),
+        }
+    }
+
     /// About the work of cutting one segment.
-    pub(super) fn cost(&self) -> usize {
+    pub(crate) fn cost(&self) -> usize {
         self.edges().count()
     }
 

@@ -1,0 +1,301 @@
+//! HP-GL and HP-GL/2, the language of plotters.
+
+mod encoded;
+mod labels;
+mod scanner;
+
+use std::f64::consts::TAU;
+
+use encoded::Step;
+use imvar_engine::ReadError;
+use kurbo::{Affine, Arc, Point, Rect, Vec2};
+use labels::Labels;
+use scanner::{Instruction, Scanner};
+
+use crate::flatten::{Flattener, is_flat};
+use crate::plotter::{Plotter, Subpath};
+use crate::{Drawing, Format, Ink, Nature, Pen, Stroke, Unread, diagonal, digest};
+
+const UNITS_PER_MM: f64 = 40.0;
+
+/// These set speeds, widths, colours, fonts and media, ask the plotter something, or are comments. No line moves by them.
+const WITHOUT_BEARING: &str = "AD AS BP CA CO CR CS CT CV DT EC FS FT LA MC MG MT NP NR OA OC OE OH OI OP OS OW PC PS PT \
+    PW QL SA SD SL SS ST SV TR UL VA VN VS WU";
+
+pub(crate) fn read(plot: &[u8]) -> Result<Drawing, ReadError> {
+    let (mut scanner, mut machine) = (Scanner::new(plot), Machine::new());
+    while let Some(instruction) = scanner.next()? {
+        machine.obey(&instruction).map_err(|problem| scanner.fault(&instruction, problem))?;
+    }
+    machine.lift().map_err(|problem| ReadError::new(format!("its last line {problem}")))?;
+    let Machine { mut drawing, labels, .. } = machine;
+    drawing.labels = labels.finish();
+    group(&mut drawing);
+    Ok(drawing)
+}
+
+/// A plotter. Places are in its own units.
+struct Machine {
+    drawing: Drawing,
+    flattener: Flattener,
+    labels: Labels,
+    /// What the pen has drawn since its colour or its dashes last changed.
+    path: Plotter,
+    /// What `PM` has collected, to be filled or edged.
+    polygon: Vec<Subpath>,
+    mode: Mode,
+    is_down: bool,
+    /// Pen 0 draws nothing.
+    pen: u64,
+    ink: Ink,
+    /// `P1` and `P2`, if the plot sets them. Else they are each plotter's own.
+    corners: Option<Rect>,
+    from_user: Affine,
+    to_sheet: Affine,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mode {
+    is_relative: bool,
+    is_in_polygon: bool,
+}
+
+type Obeyed = Result<(), String>;
+
+impl Machine {
+    fn new() -> Self {
+        let mut drawing = Drawing { format: Format::Hpgl, ..Drawing::default() };
+        drawing.group(None, None, Nature::Plain, []);
+        Self {
+            drawing,
+            flattener: Flattener::default(),
+            labels: Labels::new(),
+            path: Plotter::default(),
+            polygon: Vec::new(),
+            mode: Mode::default(),
+            is_down: false,
+            pen: 1,
+            ink: Ink::Solid,
+            corners: None,
+            from_user: Affine::IDENTITY,
+            to_sheet: Affine::scale(1.0 / UNITS_PER_MM),
+        }
+    }
+
+    fn obey(&mut self, instruction: &Instruction) -> Obeyed {
+        let Instruction { name, numbers, text, .. } = instruction;
+        let is_obeyed = self.move_pen(*name, numbers, text)?
+            || self.draw_shape(*name, numbers)?
+            || self.set_up(*name, numbers)?
+            || self.write(*name, numbers, text)
+            || WITHOUT_BEARING.as_bytes().split(|&byte| byte == b' ').any(|known| known == name);
+        if !is_obeyed {
+            let what = format!("instruction {}", String::from_utf8_lossy(name));
+            // It may draw from where the pen is.
+            let frame = vec![self.to_sheet * self.path.at()];
+            self.drawing.unread.push(Unread { frame, ..Unread::new(what, digest(text.trim_ascii()), 0) });
+        }
+        Ok(())
+    }
+
+    fn move_pen(&mut self, name: [u8; 2], numbers: &[f64], text: &[u8]) -> Result<bool, String> {
+        match &name {
+            b"PU" | b"PD" => self.is_down = name == *b"PD",
+            b"PA" | b"PR" => self.mode.is_relative = name == *b"PR",
+            b"PE" => return self.follow_encoded(text).map(|()| true),
+            _ => return Ok(false),
+        }
+        let (pairs, []) = numbers.as_chunks() else { return Err("has an x with no y".to_owned()) };
+        // A pen that is put down and lifted leaves a dot, as for a drill hole.
+        if name == *b"PD" && pairs.is_empty() && !self.mode.is_in_polygon {
+            self.path.line_to(self.path.at());
+        }
+        pairs.iter().for_each(|&[x, y]| self.go_to(self.place(x, y, self.mode.is_relative)));
+        Ok(true)
+    }
+
+    fn follow_encoded(&mut self, text: &[u8]) -> Obeyed {
+        for step in encoded::steps(text).ok_or("ends in the middle of a point")? {
+            match step {
+                Step::Pen(pen) => self.lift().map(|()| self.pen = pen as u64)?,
+                Step::Move { by, is_down, is_absolute } => {
+                    self.is_down = is_down;
+                    self.go_to(self.place(by.x, by.y, !is_absolute));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn draw_shape(&mut self, name: [u8; 2], numbers: &[f64]) -> Result<bool, String> {
+        let at = self.path.at();
+        match (&name, numbers) {
+            (b"AA" | b"AR", &[x, y, degrees, ..]) => {
+                let centre = self.place(x, y, name == *b"AR");
+                let (radius, sweep) = (Vec2::splat(at.distance(centre)), degrees.to_radians().clamp(-TAU, TAU));
+                let end = Affine::rotate_about(sweep, centre) * at;
+                if self.is_down {
+                    self.path.arc(&Arc::new(centre, radius, (at - centre).atan2(), sweep, 0.0), end);
+                } else {
+                    self.path.move_to(end);
+                }
+            }
+            (b"CI", &[radius, ..]) => {
+                self.path.ellipse(at, self.place(radius, radius, true) - at, 0.0, 0.0, TAU);
+                self.path.move_to(at);
+            }
+            (b"EA" | b"ER" | b"RA" | b"RR", &[x, y]) => {
+                let (far, mut rectangle) = (self.place(x, y, name[1] == b'R'), Plotter::default());
+                rectangle.move_to(at);
+                [Point::new(far.x, at.y), far, Point::new(at.x, far.y)]
+                    .into_iter()
+                    .for_each(|it| rectangle.line_to(it));
+                rectangle.close();
+                self.lift().and_then(|()| self.paint(&rectangle.finish(), name[0] == b'R'))?;
+            }
+            (b"PM", [] | [0.0]) => self.lift().map(|()| self.mode.is_in_polygon = true)?,
+            (b"PM", &[step]) => {
+                if self.is_down {
+                    self.path.close();
+                }
+                if step >= 2.0 {
+                    (self.polygon, self.mode.is_in_polygon) = (self.take_path(), false);
+                }
+            }
+            (b"FP" | b"EP", _) => self.lift().and_then(|()| self.paint(&self.polygon.clone(), name == *b"FP"))?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn set_up(&mut self, name: [u8; 2], numbers: &[f64]) -> Result<bool, String> {
+        if [b"IN", b"DF", b"SP", b"LT", b"PG", b"AF", b"RO"].contains(&&name) {
+            self.lift()?;
+        }
+        match (&name, numbers) {
+            (b"IN" | b"DF", _) => {
+                (self.mode, self.ink, self.from_user) = (Mode::default(), Ink::Solid, Affine::IDENTITY);
+                self.labels.reset();
+                if name == *b"IN" {
+                    (self.is_down, self.corners) = (false, None);
+                    self.path.move_to(Point::ZERO);
+                }
+            }
+            (b"SP", _) => self.pen = numbers.first().map_or(0, |&pen| pen as u64),
+            (b"LT", []) => self.ink = Ink::Solid,
+            (b"LT", _) => self.ink = Ink::Dashed(digest(numbers.iter().map(|it| it.to_bits()).collect::<Vec<_>>())),
+            (b"PG" | b"AF", _) => self.turn_page(),
+            // The whole plot is turned, which changes nothing on it.
+            (b"RO", _) if self.drawing.strokes.is_empty() => {}
+            (b"IW", []) => {}
+            (b"IP", []) => self.corners = None,
+            (b"IP", &[x0, y0, x1, y1]) => self.corners = Some(Rect { x0, y0, x1, y1 }),
+            (b"SC", _) => self.from_user = self.scaling(numbers)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn scaling(&self, numbers: &[f64]) -> Result<Affine, String> {
+        let (origin, [left, bottom], factors) = match (numbers, self.corners) {
+            ([], _) => return Ok(Affine::IDENTITY),
+            (&[left, x, bottom, y, 2.0], corners) => (corners.unwrap_or_default().origin(), [left, bottom], (x, y)),
+            (&[left, right, bottom, top, ref kind @ ..], Some(corners)) => {
+                let (x, y) = (corners.width() / (right - left), corners.height() / (top - bottom));
+                let least = x.abs().min(y.abs());
+                let factors = if matches!(kind, [1.0, ..]) { (least.copysign(x), least.copysign(y)) } else { (x, y) };
+                (corners.origin(), [left, bottom], factors)
+            }
+            _ => {
+                return Err(
+                    "scales the plot to the plotter's own paper, so it has no size. Export it at 1:1.".to_owned()
+                );
+            }
+        };
+        Ok(Affine::translate((-left, -bottom))
+            .then_scale_non_uniform(factors.0, factors.1)
+            .then_translate(origin.to_vec2()))
+    }
+
+    fn write(&mut self, name: [u8; 2], numbers: &[f64], text: &[u8]) -> bool {
+        match (&name, numbers) {
+            (b"LB", _) => {
+                let (text, ..) = encoding_rs::WINDOWS_1252.decode(text);
+                let end = self.labels.write(&text, self.path.at(), self.to_sheet);
+                self.path.move_to(end);
+            }
+            (b"SI", &[width, height]) => self.labels.size = Vec2::new(width, height) * 10.0 * UNITS_PER_MM,
+            // A share of each plotter's own paper. The size of a text only chooses between names.
+            (b"SI" | b"SR", _) => self.labels.size = Labels::USUAL_SIZE,
+            (b"DI" | b"DR", &[run, rise]) => self.labels.direction = Vec2::from_angle(rise.atan2(run)),
+            (b"DI" | b"DR", []) => self.labels.direction = Vec2::new(1.0, 0.0),
+            (b"LO", _) => self.labels.origin = numbers.first().map_or(1, |&origin| origin as u8),
+            (b"CP", &[letters, lines]) => {
+                let [letter, line] = self.labels.cell();
+                self.path.move_to(self.path.at() + letter * letters + line * lines);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn place(&self, x: f64, y: f64, is_relative: bool) -> Point {
+        let place = self.from_user * Point::new(x, y);
+        if is_relative { self.path.at() + (place - self.from_user * Point::ZERO) } else { place }
+    }
+
+    fn go_to(&mut self, place: Point) {
+        if self.is_down { self.path.line_to(place) } else { self.path.move_to(place) }
+    }
+
+    /// The next page lies to the right of all that is drawn.
+    fn turn_page(&mut self) {
+        const APART_MM: f64 = 500.0;
+        let right = self.drawing.strokes.iter().map(|stroke| stroke.bounds.x1 + APART_MM).fold(0.0, f64::max);
+        self.to_sheet = Affine::scale(1.0 / UNITS_PER_MM).then_translate((right, 0.0).into());
+    }
+
+    /// Puts what the pen has drawn on the sheet.
+    fn lift(&mut self) -> Obeyed {
+        if self.mode.is_in_polygon {
+            return Ok(());
+        }
+        let path = self.take_path();
+        self.paint(&path, false)
+    }
+
+    fn take_path(&mut self) -> Vec<Subpath> {
+        let path = std::mem::take(&mut self.path);
+        self.path.move_to(path.at());
+        path.finish()
+    }
+
+    fn paint(&mut self, path: &[Subpath], is_filled: bool) -> Obeyed {
+        let ink = if is_filled { Ink::FillOnly } else { self.ink };
+        for subpath in path.iter().filter(|_| self.pen > 0) {
+            let points = self.flattener.points(subpath, self.to_sheet, is_filled)?;
+            if !is_filled || !is_flat(&points) {
+                let pen = Pen { ink, colour: self.pen, is_filled, ..Pen::default() };
+                self.drawing.paint(vec![Stroke::new(points, subpath.ends.len(), pen)]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A plot has no elements. Small rings that follow each other in one place are one, as the outlines of a logo are.
+fn group(drawing: &mut Drawing) {
+    const FIGURE_MM: f64 = 100.0;
+    let (mut figure, mut group): (Option<Rect>, _) = (None, 0);
+    for index in 0..drawing.strokes.len() {
+        let stroke = &drawing.strokes[index];
+        let own = stroke.is_ring().then_some(stroke.bounds);
+        let joined =
+            figure.zip(own).filter(|(figure, own)| figure.overlaps(*own)).map(|(figure, own)| figure.union(own));
+        let joined = joined.filter(|&it| diagonal(it) <= FIGURE_MM);
+        if joined.is_none() {
+            group = drawing.group(Some(0), None, Nature::Plain, []);
+        }
+        (figure, drawing.strokes[index].pen.group) = (joined.or(own), group);
+    }
+}

@@ -1,0 +1,164 @@
+//! Which pixels are ink.
+
+use image::GrayImage;
+use imvar_engine::ReadError;
+use kurbo::{Point, Vec2};
+
+/// Ink is darker than this share of the paper around it. The noise of a scan and the ringing of a JPEG are lighter.
+const DARKNESS: f64 = 0.78;
+/// The paper's shade is taken in squares of so many pixels.
+const BLOCK: usize = 32;
+/// A sheet of lines has a twentieth of that.
+const MOST_INK: f64 = 0.35;
+
+/// One pixel of paper goes all round it, so that every pixel of ink has eight neighbours.
+#[derive(Clone)]
+pub(super) struct Bitmap {
+    pub(super) width: usize,
+    pub(super) pixels: Vec<bool>,
+}
+
+impl Bitmap {
+    pub(super) fn of(greys: &GrayImage) -> Self {
+        let (width, height) = (greys.width() as usize, greys.height() as usize);
+        let (paper, across) = (paper_shades(greys), width.div_ceil(BLOCK));
+        let mut ink = Self { width: width + 2, pixels: vec![false; (width + 2) * (height + 2)] };
+        for (y, row) in greys.chunks(width.max(1)).enumerate() {
+            let inked = &mut ink.pixels[(y + 1) * (width + 2) + 1..][..width];
+            for ((greys, inked), &paper) in
+                row.chunks(BLOCK).zip(inked.chunks_mut(BLOCK)).zip(&paper[y / BLOCK * across..])
+            {
+                let darker_than = (DARKNESS * f64::from(paper)) as u8;
+                inked.iter_mut().zip(greys).for_each(|(is_ink, &grey)| *is_ink = grey < darker_than);
+            }
+        }
+        ink
+    }
+
+    pub(super) fn height(&self) -> usize {
+        self.pixels.len() / self.width
+    }
+
+    pub(super) fn place(&self, index: usize) -> Point {
+        Point::new((index % self.width) as f64, (index / self.width) as f64)
+    }
+
+    pub(super) fn index(&self, place: Point) -> Option<usize> {
+        let (x, y) = (place.x.round() as usize, place.y.round() as usize);
+        (x < self.width && y < self.height()).then(|| y * self.width + x)
+    }
+
+    pub(super) fn is_ink(&self, place: Point) -> bool {
+        self.index(place).is_some_and(|it| self.pixels[it])
+    }
+
+    /// Clockwise from the one above.
+    pub(super) fn neighbours(&self, index: usize) -> [usize; 8] {
+        let (above, below) = (index - self.width, index + self.width);
+        [above, above + 1, index + 1, below + 1, below, below - 1, index - 1, above - 1]
+    }
+
+    pub(super) fn inked(&self) -> Vec<usize> {
+        let chunks =
+            self.pixels.chunks(64).enumerate().filter(|(_, chunk)| chunk.iter().fold(false, |any, &it| any | it));
+        chunks.flat_map(|(at, chunk)| (0..chunk.len()).filter(|&it| chunk[it]).map(move |it| 64 * at + it)).collect()
+    }
+
+    /// Closes the gaps of a finely dotted or a worn line, and leaves only the rim of a filled area.
+    pub(super) fn prepare(&mut self, pixel_mm: f64) -> Result<(), ReadError> {
+        const HALF_GAP_MM: f64 = 0.2;
+        /// Deeper in than the middle of an arrowhead or a dot.
+        const RIM_MM: f64 = 2.2;
+        if self.pixels.iter().filter(|&&it| it).count() as f64 > MOST_INK * self.pixels.len() as f64 {
+            return Err(ReadError::new("over a third of it is dark. Is it a drawing of dark lines on light paper?"));
+        }
+        let (width, height) = (self.width, self.height());
+        for _ in 0..(HALF_GAP_MM / pixel_mm).round() as usize {
+            for index in self.inked() {
+                let is_inside =
+                    |it: &usize| (1..width - 1).contains(&(it % width)) && (1..height - 1).contains(&(it / width));
+                self.neighbours(index).into_iter().step_by(2).filter(is_inside).for_each(|it| self.pixels[it] = true);
+            }
+        }
+        let (mut deep, mut core) = (self.inked(), self.clone());
+        for _ in 0..(RIM_MM / pixel_mm).ceil() as usize {
+            let is_bare = |&mut it: &mut usize| core.neighbours(it).iter().any(|&other| !core.pixels[other]);
+            deep.extract_if(.., is_bare).collect::<Vec<_>>().into_iter().for_each(|it| core.pixels[it] = false);
+        }
+        deep.into_iter().for_each(|it| self.pixels[it] = false);
+        Ok(())
+    }
+
+    /// How many pixels wide a line is on average. A dotted one counts as narrower.
+    pub(super) fn width_along(&self, line: &[Point]) -> f64 {
+        /// In pixels: the length over which its direction is taken, and the most to each side.
+        const REACH: usize = 4;
+        const WIDEST: usize = 12;
+        const SAMPLES: usize = 40;
+        let across = |near: &[Point]| {
+            let (middle, side) = (near[REACH], (near[2 * REACH] - near[0]).normalize().turn_90());
+            let to_side = |way: f64| {
+                let steps = (0..2 * WIDEST).map(|step| middle + side * way * (0.25 + step as f64 / 2.0));
+                // The skeleton may run beside a line of one pixel.
+                steps
+                    .enumerate()
+                    .take_while(|&(step, it)| step < 2 || self.is_ink(it))
+                    .filter(|&(_, it)| self.is_ink(it))
+                    .count()
+            };
+            (to_side(1.0) + to_side(-1.0)) as f64 / 2.0
+        };
+        let places = line.windows(2 * REACH + 1).step_by(line.len().div_ceil(SAMPLES).max(1));
+        let count = places.len().max(1) as f64;
+        places.map(across).sum::<f64>() / count
+    }
+
+    /// The last place that is inked on the way from one, which is a unit vector, within so many pixels.
+    pub(super) fn end_of_ink(&self, from: Point, way: Vec2, most: f64) -> Point {
+        let places = (1..=most as usize).map(|step| from + way * step as f64);
+        places.take_while(|&it| self.is_ink(it)).last().unwrap_or(from)
+    }
+
+    /// How far the nearest paper is from a place, in pixels.
+    pub(super) fn depth(&self, place: Point) -> f64 {
+        const WAYS: [(f64, f64); 8] = [
+            (1., 0.),
+            (0.707, 0.707),
+            (0., 1.),
+            (-0.707, 0.707),
+            (-1., 0.),
+            (-0.707, -0.707),
+            (0., -1.),
+            (0.707, -0.707),
+        ];
+        let is_deeper = |steps: &u32| WAYS.iter().all(|&way| self.is_ink(place + Vec2::from(way) * f64::from(*steps)));
+        (1..self.width as u32).take_while(is_deeper).count() as f64 + 0.5
+    }
+}
+
+/// For each block, row by row. A scan's paper is lighter in one corner than in another.
+fn paper_shades(greys: &GrayImage) -> Vec<u8> {
+    /// A shadow leaves the paper this share of its usual shade. What is darker is a fill.
+    const DIMMEST: f64 = 0.7;
+    const SAMPLED: usize = 4;
+    let (width, height) = (greys.width() as usize, greys.height() as usize);
+    let (across, down, greys) = (width.div_ceil(BLOCK), height.div_ceil(BLOCK), greys.as_raw());
+    let upper_quartile = |mut shades: Vec<u8>| {
+        let place = 3 * shades.len() / 4;
+        if shades.is_empty() { 0 } else { *shades.select_nth_unstable(place).1 }
+    };
+    let of_block = |block: usize| {
+        let along = |start: usize, end: usize| (start * BLOCK..end.min((start + 1) * BLOCK)).step_by(SAMPLED);
+        let rows = along(block / across, height);
+        upper_quartile(rows.flat_map(|y| along(block % across, width).map(move |x| greys[y * width + x])).collect())
+    };
+    let own: Vec<_> = (0..across * down).map(of_block).collect();
+    let dimmest = (DIMMEST * f64::from(upper_quartile(own.clone()))) as u8;
+    let lightest_around = |block: usize| {
+        let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
+        let blocks =
+            around(block / across, down).flat_map(|y| around(block % across, across).map(move |x| y * across + x));
+        blocks.map(|it| own[it]).fold(dimmest, u8::max)
+    };
+    (0..own.len()).map(lightest_around).collect()
+}

@@ -1,0 +1,123 @@
+//! Makes smooth lines of a skeleton. Places are in pixels.
+
+use imvar_geometry::{Boxes, Segments, bounds, length};
+use kurbo::Point;
+
+use super::graph::Graph;
+use super::ink::Bitmap;
+use super::{arrows, walker};
+use crate::sharpen::{redrawn, simplified};
+
+#[derive(Default)]
+pub(super) struct Line {
+    /// At least one.
+    pub(super) points: Vec<Point>,
+    pub(super) look: Look,
+    /// Whether it meets no other.
+    pub(super) is_apart: bool,
+    pub(super) is_clutter: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Look {
+    #[default]
+    Solid,
+    Dashed,
+    /// With a head at each end.
+    Arrow,
+}
+
+impl Line {
+    /// One that stands for a row of dashes.
+    pub(super) fn dashed(points: &[Point], gap: f64) -> Self {
+        Self { points: redrawn(points, 1.0, 2.0 * gap), look: Look::Dashed, ..Self::default() }
+    }
+}
+
+/// `drawn` is the ink as the file has it.
+pub(super) fn follow(graph: &Graph, drawn: &Bitmap, pixel_mm: f64) -> Vec<Line> {
+    let mut walks = walker::walk_all(graph, drawn, pixel_mm);
+    close_along_folds(&mut walks, pixel_mm);
+    let line = |(points, is_apart): (Vec<Point>, bool)| {
+        let shaft = arrows::shaft(&points, graph.ink, pixel_mm);
+        Line {
+            look: if shaft.is_some() { Look::Arrow } else { Look::Solid },
+            points: shaft.unwrap_or_else(|| smooth(&points, pixel_mm)),
+            is_apart,
+            ..Line::default()
+        }
+    };
+    let mut lines: Vec<_> = walks.into_iter().map(line).collect();
+    land_on_long_lines(&mut lines, pixel_mm);
+    lines
+}
+
+/// Thinning draws a junction towards the line that ends there, and smoothing takes the other line away from it.
+fn land_on_long_lines(lines: &mut [Line], pixel_mm: f64) {
+    const MOST_PIXELS: f64 = 3.5;
+    /// Longer than any notch or letter.
+    const LONG_MM: f64 = 45.0;
+    let is_long = |line: &Line| length(&line.points) * pixel_mm >= LONG_MM;
+    let edges = Segments::of_all(lines.iter().filter(|it| is_long(it)).map(|it| it.points.iter().copied()));
+    for line in lines.iter_mut().filter(|it| !is_long(it) && !it.is_apart) {
+        for end in [0, line.points.len() - 1] {
+            let landing = edges.nearest(line.points[end]).filter(|it| it.distance <= MOST_PIXELS);
+            landing.into_iter().for_each(|it| line.points[end] = it.point);
+        }
+    }
+}
+
+/// A piece on the fold has one edge for its seam line and its cut line, and that runs straight on into the cut line.
+/// This gives it to the seam line too.
+fn close_along_folds(walks: &mut [(Vec<Point>, bool)], pixel_mm: f64) {
+    const SHORTEST_MM: f64 = 150.0;
+    /// The widest allowance, and how near an end is to the line that it meets.
+    const WIDEST_MM: f64 = 60.0;
+    const MEETS_MM: f64 = 1.5;
+    let long: Vec<_> = (0..walks.len()).filter(|&it| walks[it].0.len() as f64 * pixel_mm >= SHORTEST_MM).collect();
+    let boxes = Boxes::new(long.iter().map(|&it| bounds(walks[it].0.iter().copied())));
+    let fold_of = |line: &[Point], cut: &[Point]| {
+        let (edge, ends) = (Segments::new(cut.iter().copied()), [line[line.len() - 1], line[0]]);
+        let met = ends.map(|end| edge.nearest(end).filter(|it| it.distance * pixel_mm <= MEETS_MM));
+        let (from, to) = (met[0]?.segment, met[1]?.segment);
+        let (first, last) = (from.min(to), from.max(to));
+        let is_round_its_start = cut.first() == cut.last() && 2 * (last - first) > cut.len();
+        let mut fold =
+            if is_round_its_start { [&cut[last..], &cut[..=first]].concat() } else { cut[first..=last].to_vec() };
+        if (from > to) != is_round_its_start {
+            fold.reverse();
+        }
+        let is_alongside =
+            || line.iter().step_by(16).all(|&it| edge.distance(it) * pixel_mm <= WIDEST_MM || edge.encloses(it));
+        (length(line) > length(&fold).max((length(cut) - length(&fold)) / 2.0) && is_alongside()).then_some(fold)
+    };
+    for &inner in &long {
+        let line = &walks[inner].0;
+        let outer = boxes.near(line[0], MEETS_MM / pixel_mm).map(|it| long[it]).filter(|&it| it != inner);
+        if let Some(fold) = outer.filter(|_| line.first() != line.last()).find_map(|it| fold_of(line, &walks[it].0)) {
+            let start = line[0];
+            walks[inner].0.extend(fold.into_iter().chain([start]));
+        }
+    }
+}
+
+/// Without the steps of the pixels, and with the corners that thinning rounds off.
+fn smooth(points: &[Point], pixel_mm: f64) -> Vec<Point> {
+    /// In pixels: how far a line may be from its points, and how far to either side they are averaged.
+    const TOLERANCE: f64 = 0.7;
+    const AROUND: usize = 2;
+    const BLUNT_MM: f64 = 1.0;
+    let average = |at: usize| {
+        let reach = AROUND.min(at).min(points.len() - 1 - at);
+        let near = &points[at - reach..=at + reach];
+        // Not across the gap of a junction.
+        let is_even = near.windows(2).all(|step| step[0].distance(step[1]) <= 2.0);
+        if is_even {
+            near.iter().fold(Point::ZERO, |sum, it| sum + it.to_vec2() / near.len() as f64)
+        } else {
+            points[at]
+        }
+    };
+    let averaged: Vec<_> = (0..points.len()).map(average).collect();
+    simplified(&redrawn(&averaged, TOLERANCE, 5.0 + BLUNT_MM / pixel_mm), TOLERANCE)
+}

@@ -1,0 +1,80 @@
+//! Gives back its corners to a line that is known only roughly, as a traced one is.
+
+use kurbo::{Line, Point};
+
+/// The fewest of its points that stay within a distance of a line, and between them its ends.
+pub(crate) fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
+    let (mut is_kept, mut spans) = (vec![false; points.len()], vec![(0, points.len() - 1)]);
+    while let Some((first, last)) = spans.pop() {
+        (is_kept[first], is_kept[last]) = (true, true);
+        let (from, chord) = (points[first], points[last] - points[first]);
+        let distance = |at: usize| {
+            let share = if chord.hypot2() > 0.0 { (points[at] - from).dot(chord) / chord.hypot2() } else { 0.0 };
+            points[at].distance_squared(from + chord * share.clamp(0.0, 1.0))
+        };
+        let farthest = (first + 1..last).map(|at| (distance(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((_, at)) = farthest.filter(|&(distance, _)| distance > tolerance * tolerance) {
+            spans.extend([(first, at), (at, last)]);
+        }
+    }
+    points.iter().zip(is_kept).filter_map(|(&point, is_kept)| is_kept.then_some(point)).collect()
+}
+
+/// A rough line, [`simplified`] to a tolerance and with its corners [`sharpened`].
+pub(crate) fn redrawn(points: &[Point], tolerance: f64, blunt: f64) -> Vec<Point> {
+    // The point at which a ring happened to start is kept the first time.
+    sharpened(&simplified(&from_a_straight(simplified(points, tolerance)), tolerance), blunt)
+}
+
+/// Replaces each run of short segments, up to `blunt` long in all, by the corner in which the long ones around it meet.
+pub(crate) fn sharpened(points: &[Point], blunt: f64) -> Vec<Point> {
+    /// The cosine of 25°. A lesser turn is a curve.
+    const TURN: f64 = 0.9;
+    /// In lengths of `blunt`. The tip of an acute corner lies far out.
+    const FARTHEST: f64 = 2.0;
+    let (mut sharp, mut at) = (points[..1].to_vec(), 1);
+    while at < points.len() {
+        let before = Line::new(points[at - 1], points[at]);
+        let within = (at..points.len() - 1).take_while(|&it| points[it].distance(points[at]) <= blunt).last();
+        let corner = within.filter(|&last| last > at).and_then(|last| {
+            let after = Line::new(points[last], points[last + 1]);
+            let turns = (before.p1 - before.p0).normalize().dot((after.p1 - after.p0).normalize()) < TURN;
+            let are_long = before.length().min(after.length()) > before.p1.distance(after.p0);
+            let corner = before.crossing_point(after).filter(|_| turns && are_long)?;
+            (corner.distance(before.p1.midpoint(after.p0)) <= FARTHEST * blunt).then_some((corner, last))
+        });
+        let (point, last) = corner.unwrap_or((points[at], at));
+        sharp.push(point);
+        at = last + 1;
+    }
+    sharp
+}
+
+/// The same line from the middle of its longest segment, if it is a ring, so that no corner lies at its ends.
+fn from_a_straight(mut points: Vec<Point>) -> Vec<Point> {
+    if points.len() > 3 && points.first() == points.last() {
+        let length = |at: &usize| points[*at].distance(points[at + 1]);
+        let longest = (0..points.len() - 1).max_by(|a, b| length(a).total_cmp(&length(b))).unwrap_or_default();
+        let middle = points[longest].midpoint(points[longest + 1]);
+        points.pop();
+        let count = points.len();
+        points.rotate_left((longest + 1) % count);
+        points.insert(0, middle);
+        points.push(middle);
+    }
+    points
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_corner_that_was_cut_off_comes_back_and_a_curve_stays() {
+        let line = |points: &[(f64, f64)]| points.iter().map(|&it| Point::from(it)).collect::<Vec<_>>();
+        let blunt = line(&[(0., 0.), (5., 0.01), (9., 0.), (9.7, 0.3), (10., 1.), (10., 10.)]);
+        assert_eq!(sharpened(&simplified(&blunt, 0.05), 2.0), line(&[(0., 0.), (10., 0.), (10., 10.)]));
+        let curve = line(&[(0., 0.), (9., 0.), (10., 0.1), (19., 2.)]);
+        assert_eq!(sharpened(&curve, 2.0), curve);
+    }
+}
