@@ -60,6 +60,18 @@ fn a_slim_dart_keeps_its_tip_and_a_fold_its_edge() {
 }
 
 #[test]
+fn a_worn_line_is_whole() {
+    let parts: [&[_]; 4] = [
+        &[(100.0, 100.0), (100.0, 120.0)],
+        &[(100.0, 121.7), (100.0, 130.0)],
+        &[(100.0, 131.7), (100.0, 160.0), (110.0, 160.0)],
+        &[(111.7, 160.0), (135.0, 160.0)],
+    ];
+    let whole = with(&[&[(100.0, 100.0), (100.0, 160.0), (135.0, 160.0)]]);
+    assert_eq!(between(("a.svg", as_svg(&whole)), ("b.png", scan(&with(&parts))), GARMENT), [WIDER]);
+}
+
+#[test]
 fn the_scale_is_never_guessed() {
     let square: &[_] = &[(100.0, 100.0), (200.0, 100.0), (200.0, 200.0), (100.0, 200.0), (100.0, 100.0)];
     let file = raster(&with(&[square]), (400.0, 560.0), 100.0, false);

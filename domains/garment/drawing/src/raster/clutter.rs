@@ -3,6 +3,7 @@
 use imvar_geometry::{Boxes, Segments, bounds, length};
 use kurbo::{Point, Rect};
 
+use super::gaps;
 use super::lines::Line;
 use crate::diagonal;
 
@@ -11,6 +12,7 @@ const LARGEST_MM: f64 = 40.3;
 
 pub(super) fn sort(lines: &mut Vec<Line>, pixel_mm: f64) {
     join_dashes(lines, pixel_mm);
+    gaps::close(lines, pixel_mm);
     mark_crowds(lines, pixel_mm);
     mark_contours(lines, pixel_mm);
 }

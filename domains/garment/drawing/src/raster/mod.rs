@@ -4,6 +4,7 @@ mod arrows;
 mod bridges;
 mod clutter;
 mod decode;
+mod gaps;
 mod graph;
 mod ink;
 mod lines;
