@@ -32,11 +32,14 @@ pub fn catalog() -> Catalog {
         .domain(imvar_cartography::Cartography)
         .profile("cartography", include_str!("../configs/cartography.toml"))
         .plugin::<imvar_attributes::Attributes>()
+        .plugin::<imvar_cells::Cells>()
+        .plugin::<imvar_coverage::Coverage>()
         .plugin::<imvar_displacement::Displacement>()
         .plugin::<imvar_features::Features>()
         .plugin::<imvar_geodesic::Geodesic>()
         .plugin::<imvar_schema::Schema>()
         .plugin::<imvar_splits::Splits>()
+        .plugin::<imvar_topology::Topology>()
         .plugin::<imvar_validity::Validity>();
     #[cfg(feature = "medical")]
     let catalog = catalog

@@ -40,8 +40,8 @@ pub(crate) struct ResultArgs {
     #[arg(long, value_name = "DIR")]
     html: Option<PathBuf>,
 
-    /// Also write the changed features of maps as a GeoJSON layer, to open in a GIS
-    #[arg(long, value_name = "FILE.geojson", value_parser = geojson)]
+    /// Also write the changed features of maps as FILE.gpkg or FILE.geojson, to open in a GIS
+    #[arg(long, value_name = "FILE", value_parser = changes_file)]
     changes: Option<PathBuf>,
 }
 
@@ -95,20 +95,34 @@ impl ResultArgs {
 }
 
 /// It refuses a file that is there and is no earlier layer of changes, which may be one of the maps.
-fn geojson(typed: &str) -> Result<PathBuf, &'static str> {
+fn changes_file(typed: &str) -> Result<PathBuf, &'static str> {
+    const TAKEN: &str = "that file is there already, and is no layer of changes";
     let path = PathBuf::from(typed);
+    #[cfg(feature = "cartography")]
+    if has_extension(&path, "gpkg") {
+        return if path.exists() && !imvar_report::geopackage::is_report(&path) { Err(TAKEN) } else { Ok(path) };
+    }
     let mut opening = Vec::new();
     let read = File::open(&path).and_then(|file| file.take(layer::OPENING.len() as u64).read_to_end(&mut opening));
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("geojson")) {
-        Err("the layer is GeoJSON, so its name must end in .geojson")
+    if !has_extension(&path, "geojson") {
+        Err("its name must end in .gpkg or .geojson")
     } else if read.is_ok() && !layer::OPENING.as_bytes().starts_with(&opening) {
-        Err("that file is there already, and is no layer of changes")
+        Err(TAKEN)
     } else {
         Ok(path)
     }
 }
 
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 fn write_layer(file: &Path, report: &Report, versions: impl Fn(&Case) -> Result<Versions, String>) -> io::Result<()> {
+    #[cfg(feature = "cartography")]
+    if has_extension(file, "gpkg") {
+        File::create(file)?;
+        return imvar_report::geopackage::report(file, report, versions);
+    }
     let mut out = BufWriter::new(File::create(file)?);
     layer::report(&mut out, report, versions)?;
     out.flush()

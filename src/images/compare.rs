@@ -48,6 +48,9 @@ pub fn compare<'c>(
     candidate: impl AsRef<Path>,
     options: &Options,
 ) -> anyhow::Result<Compared<'c>> {
+    for image in [baseline.as_ref(), candidate.as_ref()] {
+        files::refuse_password(image).map_err(anyhow::Error::msg)?;
+    }
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
     let Matched { mut jobs, unreadable, passed_over } =
         match_paths([baseline.as_ref(), candidate.as_ref()], &profiles, &skip)?;

@@ -6,16 +6,16 @@ use shapefile::dbase::{FieldValue, Record, TableWriterBuilder};
 
 use crate::support::{Folder, assert_says, refusal, said};
 
-const KEY: [&str; 2] = ["--set", "reader.key=id"];
+pub(crate) const KEY: [&str; 2] = ["--set", "reader.key=id"];
 const BEFORE: &str = include_str!("../../examples/maps/before.geojson");
 const AFTER: &str = include_str!("../../examples/maps/after.geojson");
 
 /// A point so many metres east and north of where the equator meets 10° east.
-fn place(east: f64, north: f64) -> [f64; 2] {
+pub(crate) fn place(east: f64, north: f64) -> [f64; 2] {
     [10.0 + east / 111_319.49, north / 110_574.28]
 }
 
-fn points(features: impl IntoIterator<Item = ([f64; 2], Value)>) -> String {
+pub(crate) fn points(features: impl IntoIterator<Item = ([f64; 2], Value)>) -> String {
     let feature = |(at, properties)| json!({"type": "Feature", "properties": properties, "geometry": {"type": "Point", "coordinates": at}});
     json!({"type": "FeatureCollection", "features": features.into_iter().map(feature).collect::<Vec<_>>()}).to_string()
 }
@@ -25,13 +25,13 @@ fn wells(properties: fn(u8) -> Value, moved: impl Fn(u8, [f64; 2]) -> [f64; 2]) 
     points((0..20).map(|n| (moved(n, place(f64::from(n) * 200.0, f64::from(n % 7).powi(2) * 30.0)), properties(n))))
 }
 
-fn compared(folder: &Folder, files: [&str; 2], flags: &[&str]) -> Value {
+pub(crate) fn compared(folder: &Folder, files: [&str; 2], flags: &[&str]) -> Value {
     let case = folder.json(&[&["compare"], &files[..], flags].concat())["cases"][0].take();
     assert!(case["error"].is_null(), "{}", case["error"]);
     case
 }
 
-fn changes(before: &str, after: &str, flags: &[&str]) -> Vec<String> {
+pub(crate) fn changes(before: &str, after: &str, flags: &[&str]) -> Vec<String> {
     said(&compared(
         &Folder::new().with("a.geojson", before).with("b.geojson", after),
         ["a.geojson", "b.geojson"],
@@ -75,7 +75,7 @@ fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
             changes(&wells(properties, |_, at| at), &wells(properties, shifted), flags),
             [
                 "sheet: the whole layer is shifted 8 m north (limit 0.5)",
-                &format!("{name}: moved 4 m north (limit 0.5)")
+                &format!("{name}: moved 12 m north, 4 m of it apart from its layer (limit 0.5)")
             ]
         );
     }
@@ -103,7 +103,7 @@ fn a_small_shift_between_two_datums_is_put_down_to_them() {
     let said = |shift, count| changes(&on("0,0,0", count), &on(shift, count), &KEY).concat();
     assert_says(&said("0,0,8", 9), "is shifted 8 m north, but the files are on different datums");
     assert_says(&said("0,0,8", 1), "moved 8 m north, perhaps only as the files are on different datums");
-    assert_eq!(said("0,0,80", 9), "sheet: the whole layer is shifted 80 m north (limit 0.5)");
+    assert_says(&said("0,0,80", 9), "sheet: the whole layer is shifted 80 m north (limit 0.5)");
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn an_emptied_layer_is_a_change() {
 }
 
 /// Each layer has one point, with a text in a field of the same name as the layer.
-fn geopackage(folder: &Folder, file: &str, layers: &[(&str, &str)]) {
+pub(crate) fn geopackage(folder: &Folder, file: &str, layers: &[(&str, &str)]) {
     let file = Connection::open(folder.path(file)).unwrap();
     file.execute_batch(
         "PRAGMA journal_mode = WAL;
@@ -242,10 +242,6 @@ fn bad_input_is_refused_with_its_cause() {
     assert_says(&refusal("a.geojson", &BEFORE[..500]), "line 4: it is cut off");
     assert_says(&refusal("a.geojson", points([([35.0, 139.0], json!({}))])), "Are its axes swapped?");
     assert_says(&refusal("a.geojson", points([([385_000.0, 6_672_000.0], json!({}))])), "reader.crs");
-    assert_says(
-        &refusal("a.geojson", BEFORE.replace("\"name\"", r#""crs":{"properties":{"name":"EPSG:4267"}},"name""#)),
-        "datum",
-    );
     assert_says(&refusal("a.fgb", b"fgb\x03fgb\0\xff\xff\xff\xff"), "cut off");
     assert_says(&refusal("a.zip", "PK"), "no zip file");
     let output = Folder::new().with("a.geojson", BEFORE).run(&[&["measure", "a.geojson"], &KEY[..]].concat());

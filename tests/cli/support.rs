@@ -28,8 +28,18 @@ impl Folder {
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Output {
+        self.run_with(arguments, &[])
+    }
+
+    /// As on a machine that has no other program, such as GDAL.
+    pub(crate) fn run_alone(&self, arguments: &[&str]) -> Output {
+        self.run_with(arguments, &[("PATH", "")])
+    }
+
+    fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Output {
+        let mut command = assert_cmd::cargo::cargo_bin_cmd!("imvar");
         let output =
-            assert_cmd::cargo::cargo_bin_cmd!("imvar").current_dir(self.0.path()).args(arguments).output().unwrap();
+            command.current_dir(self.0.path()).args(arguments).envs(variables.iter().copied()).output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Output { code: output.status.code().unwrap(), stdout, stderr }
     }

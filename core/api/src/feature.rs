@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::{Object, Scene, SceneBuilder, Value};
+use crate::{Object, Path, Scene, SceneBuilder, Value};
 
 /// The [`Scene::format`] of a shapefile, which cannot tell empty text from none, nor keep spaces at its ends.
 pub const SHAPEFILE: &str = "shapefile";
@@ -13,8 +13,20 @@ pub const ASTRAY_M: f64 = 10_000.0;
 /// A feature whose vertices are all within this of where they were, in metres, has not moved.
 pub const ROUNDING_M: f64 = 0.002;
 
-/// An attribute of the scene. Text, once for each layer on an old datum: the shift that took it to WGS 84.
+/// An attribute of the scene. Text, once for each layer that was taken from an old datum to the other version's.
 pub const DATUM_SHIFT: &str = "datum_shift";
+
+/// An attribute of the candidate's scene, for each layer in another CRS than the baseline's. See [`changes`].
+pub const CRS_CHANGED: &str = "crs_changed";
+
+/// The same, for each layer whose heights are measured from another datum.
+pub const HEIGHT_DATUM_CHANGED: &str = "height_datum_changed";
+
+/// An attribute of the scene. Text: a CRS whose place on the globe is unknown. Its plane was laid on the equator.
+pub const UNPLACED: &str = "unplaced";
+
+/// An attribute of the scene. Text: what its only layer, which has no name in the scene, is called in the file.
+pub const OWN_NAME: &str = "own_name";
 
 const LAYER: &str = "layer";
 const KEY: &str = "key";
@@ -105,6 +117,11 @@ impl Layer {
         self.fields.iter().for_each(|field| _ = scene.attribute(field.kind.name(), field.name.as_str()));
     }
 
+    /// Whether [`describe`](Self::describe) writes attributes with this key.
+    pub fn is_described_by(key: &str) -> bool {
+        key == LAYER || key == KEY || FieldKind::ALL.iter().any(|kind| kind.name() == key)
+    }
+
     /// The field of this name.
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
@@ -152,14 +169,36 @@ pub fn has_key(feature: Object, key: &[String]) -> bool {
     key.iter().any(|field| feature.attribute(field).is_some_and(is_given))
 }
 
+/// Each text that a scene has under a key.
+pub fn texts<'s>(scene: &'s Scene, key: &str) -> Vec<&'s str> {
+    scene.attributes().filter(|(own, _)| *own == key).filter_map(|(_, value)| value.as_text()).collect()
+}
+
+/// The layer, the old name and the new name of each [`CRS_CHANGED`] or [`HEIGHT_DATUM_CHANGED`].
+pub fn changes<'s>(candidate: &'s Scene, key: &str) -> Vec<[&'s str; 3]> {
+    texts(candidate, key).as_chunks().0.to_vec()
+}
+
+/// The measure (M) at each point of a path, if it has measures. They are its label, with spaces between them.
+pub fn measures(path: Path) -> Option<Vec<f64>> {
+    let measures = path.label().split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?;
+    Some(measures).filter(|measures| measures.len() == path.coordinates().len())
+}
+
 /// Whether two values are one, as different formats write it: 3 and 3.0, or true and 1.
 pub fn is_same_value(a: Value, b: Value) -> bool {
     /// dBASE keeps 15 decimals, and text formats as many digits.
     const ROUNDING: f64 = 1e-15;
     let number = |value| if let Value::Flag(flag) = value { Some(f64::from(flag)) } else { value.as_number() };
+    let whole = |value| match value {
+        Value::Integer(integer) => Some(i128::from(integer)),
+        Value::Number(number) if number.fract() == 0.0 && number.abs() < 1e20 => Some(number as i128),
+        _ => None,
+    };
     match (a, b) {
         _ if a == b => true,
-        (Value::Integer(_), Value::Integer(_)) => false,
+        // A long id that has lost its last digits is another id.
+        _ if whole(a).is_some() && whole(b).is_some() => whole(a) == whole(b),
         _ => number(a)
             .zip(number(b))
             .is_some_and(|(a, b)| (a - b).abs() <= ROUNDING * (1.0 + 10.0 * a.abs().min(b.abs()))),

@@ -42,6 +42,7 @@ mod invariant;
 mod metric;
 mod metrics;
 pub mod piece;
+pub mod raster;
 pub mod scan;
 mod scene;
 mod setting;

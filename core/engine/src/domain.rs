@@ -3,7 +3,7 @@ use std::path::Path;
 
 use imvar_api::{Comparison, Grid, Match, Scene, Setting, Settings, Space};
 
-use crate::{RestChange, Underlay};
+use crate::{Converter, RestChange, Underlay};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -24,6 +24,11 @@ pub trait Domain: Send + Sync {
         self.recognises(path)
     }
 
+    /// The program that turns one of its images into a file that its reader takes, unless the reader takes it as it is.
+    fn converter(&self, _path: &Path) -> Option<Converter> {
+        None
+    }
+
     /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.
     fn largest_file(&self) -> u64 {
         u64::MAX
@@ -40,6 +45,11 @@ pub trait Domain: Send + Sync {
 pub trait Reader: Send + Sync {
     /// Reads an image. Whatever in it is no object must be a [leftover](Scene::leftovers) of the scene, or an error.
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError>;
+
+    /// Reads a baseline and a candidate, if how one is best read depends on the other.
+    fn read_together(&self, _paths: [&Path; 2]) -> Option<[Result<Scene<'static>, ReadError>; 2]> {
+        None
+    }
 
     /// Reads only the objects that differ between a baseline and a candidate, if that is much quicker than reading both.
     fn excerpt(&self, _paths: [&Path; 2]) -> Option<Excerpt> {

@@ -44,6 +44,24 @@ pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
     Found { images, others, other_files, hidden }
 }
 
+/// Whether it is no path, but names a PostgreSQL database as GDAL does.
+pub fn is_database(image: &Path) -> bool {
+    ["PG:", "postgresql://"].iter().any(|opening| image.as_os_str().as_encoded_bytes().starts_with(opening.as_bytes()))
+}
+
+/// Refuses a database that is named with its password, since results and messages repeat an image's name.
+pub fn refuse_password(image: &Path) -> Result<(), &'static str> {
+    let name = image.to_string_lossy().to_lowercase();
+    let login = name.split_once("://").and_then(|(_, address)| address.rsplit_once('@')).map(|(login, _)| login);
+    let is_connection = name.starts_with("pg:") || name.starts_with("postgres");
+    let has_password = name.replace(' ', "").contains("password=") || login.is_some_and(|it| it.contains(':'));
+    if is_connection && has_password {
+        Err("a connection must not hold its password, which reports would show. Put it in PGPASSWORD or ~/.pgpass")
+    } else {
+        Ok(())
+    }
+}
+
 fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

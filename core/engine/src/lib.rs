@@ -5,6 +5,7 @@
 
 mod audit;
 mod catalog;
+mod converter;
 mod domain;
 pub mod files;
 mod judge;
@@ -23,6 +24,7 @@ mod worker;
 
 pub use audit::{Check, audit};
 pub use catalog::Catalog;
+pub use converter::Converter;
 pub use domain::{Backdrop, Domain, Excerpt, Handle, ReadError, Reader};
 pub use imvar_api::abi::Description;
 pub use judge::{Listing, Versions};

@@ -39,6 +39,11 @@ impl Boxes {
         self.overlapping(Rect::from_points(point, point).inflate(reach, reach))
     }
 
+    /// Those around a longitude and latitude, on whichever side of the antimeridian they are written.
+    pub fn on_globe(&self, place: Point) -> impl Iterator<Item = usize> {
+        [0.0, -360.0, 360.0].into_iter().flat_map(move |turn| self.near(Point::new(place.x + turn, place.y), 0.0))
+    }
+
     /// Takes out those that overlap or touch an area.
     pub fn drain(&mut self, area: Rect) -> impl Iterator<Item = usize> {
         self.0.drain_in_envelope_intersecting(envelope(area)).map(|entry| entry.data)

@@ -62,3 +62,31 @@ pub fn is_cut(Line { p0, p1 }: Line) -> bool {
     let is_at = |a: f64, b: f64, edge: f64| (a.abs() - edge).abs() < ON_THE_EDGE_DEG && (a - b).abs() < ON_THE_EDGE_DEG;
     is_at(p0.x, p1.x, 180.0) || is_at(p0.y, p1.y, 90.0)
 }
+
+/// The furthest in metres that a vertex has moved, if two paths have as many, from any start and in either direction.
+/// `motion` is applied to the second, and a ring's start is sought to within `accuracy_m`.
+pub fn vertex_by_vertex(old: &[[f64; 2]], new: &[[f64; 2]], motion: Affine, accuracy_m: f64) -> Option<f64> {
+    let is_still = motion == Affine::IDENTITY;
+    if old.len() != new.len() {
+        return None;
+    } else if is_still && old == new {
+        return Some(0.0);
+    }
+    let scale = scale(old.first()?[1]);
+    let squared = |&[x, y]: &[f64; 2], &[other_x, other_y]: &[f64; 2]| {
+        let other = if is_still { Point::new(other_x, other_y) } else { motion * Point::new(other_x, other_y) };
+        ((other.x - x) * scale.x).powi(2) + ((other.y - y) * scale.y).powi(2)
+    };
+    let wider = |widest: f64, (a, b)| if squared(a, b) > widest { squared(a, b) } else { widest };
+    let is_at = |a, b| squared(a, b) <= accuracy_m.powi(2);
+    let is_ring = |path: &[[f64; 2]]| path.len() > 3 && path.first() == path.last();
+    let start = if is_ring(old) && is_ring(new) { new.iter().position(|vertex| is_at(&old[0], vertex))? } else { 0 };
+    let vertices = new[start..].iter().chain(&new[1..=start]);
+    let is_forward = old.iter().zip(vertices.clone()).take(2).all(|(a, b)| is_at(a, b));
+    let widest = if is_forward {
+        old.iter().zip(vertices).fold(0.0, wider)
+    } else {
+        old.iter().zip(vertices.rev()).fold(0.0, wider)
+    };
+    Some(widest.sqrt())
+}

@@ -40,6 +40,11 @@ pub(crate) fn sides<'a>(comparison: &Comparison<'a>) -> Vec<Sides<'a>> {
     sides
 }
 
+/// Without its layer, a feature's name is its key, by which a GIS joins a change to the map.
+pub(crate) fn key<'n>(name: &'n str, layer: &str) -> &'n str {
+    name.strip_prefix(layer).and_then(|rest| rest.strip_prefix('/')).filter(|_| !layer.is_empty()).unwrap_or(name)
+}
+
 /// What kinds of change these are, each once.
 pub(crate) fn kinds<'a>(findings: &[&'a Finding]) -> Vec<&'a str> {
     let mut seen = HashSet::new();

@@ -44,9 +44,7 @@ pub fn report(
 fn feature(case: &Case, change: &Change) -> Value {
     let drawn = change.after.filter(|after| after.paths().len() > 0).or(change.before).or(change.after);
     let details: Vec<_> = change.findings.iter().map(|finding| finding.message.as_str()).collect();
-    // Without its layer, the name is the key, by which a GIS joins this to the map.
-    let name = &change.object.name;
-    let key = drawn.and_then(|feature| name.strip_prefix(feature.layer())?.strip_prefix('/')).unwrap_or(name);
+    let key = changes::key(&change.object.name, drawn.map_or("", |feature| feature.layer()));
     let mut properties = json!({
         "case": case.name,
         "layer": drawn.map(|feature| feature.layer()),

@@ -2,6 +2,8 @@
 
 mod changes;
 pub mod csv;
+#[cfg(feature = "geopackage")]
+pub mod geopackage;
 mod groups;
 pub mod html;
 pub mod json;

@@ -29,7 +29,7 @@ impl<'a> Cell<'a> {
     }
 
     pub(crate) fn text(text: Cow<'a, str>) -> Self {
-        match (iso_moment(&text), text) {
+        match (iso_moment(&text).or_else(|| plain_json(&text)), text) {
             (Some(text), _) | (None, Cow::Owned(text)) => Self::Owned(text),
             (None, Cow::Borrowed(text)) => Self::of(text),
         }
@@ -46,6 +46,17 @@ impl<'a> Cell<'a> {
             Self::Owned(text) => Value::Text(text),
         }
     }
+}
+
+/// One spelling for a JSON object or list, which formats without such values hold as text, spaced as they please.
+pub(crate) fn plain_json(text: &str) -> Option<String> {
+    /// A number of more digits would lose some.
+    const EXACT_DIGITS: usize = 18;
+    let is_exact = || text.split(|letter: char| !letter.is_ascii_digit()).all(|digits| digits.len() <= EXACT_DIGITS);
+    let mut tree: serde_json::Value =
+        serde_json::from_str(Some(text).filter(|it| it.starts_with(['{', '[']) && is_exact())?).ok()?;
+    tree.sort_all_objects();
+    Some(tree.to_string())
 }
 
 /// One spelling for a date with a time, which every format writes in its own way. Midnight is the date alone.

@@ -1,26 +1,31 @@
-//! Reads vector maps from GeoJSON, GeoPackage, Shapefile and FlatGeobuf, and matches their features.
+//! Reads vector maps from GeoJSON, GeoPackage, Shapefile and FlatGeobuf, and rasters from GeoTIFF, and matches their features.
 //!
-//! Each format hands its layers and features to a [`Map`](map::Map), which names them and takes them to longitude and
-//! latitude on WGS 84. Nothing after that knows of a format or a CRS.
+//! Each format hands its layers and features to a [`Map`](map::Map), which names them. They are taken to longitude and
+//! latitude on WGS 84 by a [`Route`](crs::Route) that suits both versions. Nothing after that knows of a format or a CRS.
 
 mod cell;
+mod copy;
 mod crs;
+mod draft;
 mod formats;
+mod gdal;
 mod key;
 mod map;
 mod matching;
 mod naming;
 mod options;
+mod raster;
 mod shape;
+mod versions;
 
 use std::path::Path;
 
 use formats::Format;
-use imvar_api::{Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Domain, Excerpt, ReadError, Reader};
+use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
+use imvar_engine::{Converter, Domain, Excerpt, ReadError, Reader, RestChange};
 use options::Options;
 
-/// The domain of vector maps.
+/// The domain of maps.
 #[derive(Clone, Copy, Debug)]
 pub struct Cartography;
 
@@ -38,7 +43,11 @@ impl Domain for Cartography {
     }
 
     fn recognises(&self, path: &Path) -> bool {
-        Format::of(path).is_some_and(|format| format.is_map(path))
+        Format::of(path).is_some_and(|format| format.is_map(path)) || gdal::converter(path).is_some()
+    }
+
+    fn converter(&self, path: &Path) -> Option<Converter> {
+        gdal::converter(path)
     }
 
     fn settings(&self) -> &'static [Setting] {
@@ -52,7 +61,11 @@ impl Domain for Cartography {
 
 impl Reader for Options {
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
-        formats::read(path, self)
+        versions::one(path, self)
+    }
+
+    fn read_together(&self, paths: [&Path; 2]) -> Option<[Result<Scene<'static>, ReadError>; 2]> {
+        Some(versions::both(paths, self))
     }
 
     fn excerpt(&self, paths: [&Path; 2]) -> Option<Excerpt> {
@@ -65,5 +78,9 @@ impl Reader for Options {
 
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         matching::pair(baseline, candidate)
+    }
+
+    fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
+        matching::rest(comparison)
     }
 }

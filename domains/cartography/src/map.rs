@@ -2,15 +2,16 @@
 
 use std::fmt::Write;
 
-use imvar_api::feature::{DATUM_SHIFT, Field, FieldKind, Layer, SHAPEFILE};
-use imvar_api::{Figure, Role, Scene, SceneBuilder, Space, Value};
+use imvar_api::feature::{Field, FieldKind, Layer, OWN_NAME, SHAPEFILE};
+use imvar_api::{Figure, Leftover, Role, SceneBuilder, Space, Value};
 
 use crate::cell::Cell;
-use crate::crs::{Crs, Stated};
+use crate::crs::{Crs, End, Route, Stated, System};
+use crate::draft::{Draft, Drafted};
 use crate::key::Key;
-use crate::naming::{self, OWN_NAME};
+use crate::naming;
 use crate::options::{Options, is_same_name};
-use crate::shape::{Position, Shape};
+use crate::shape::{self, Position, Shape};
 
 /// A country's buildings fit. At the limits, a scene takes some 10 GB.
 const MOST_FEATURES: usize = 20_000_000;
@@ -30,6 +31,7 @@ pub(crate) struct Map<'o> {
     /// The fields that each layer has, as long as none has the key.
     keyless: Option<Vec<String>>,
     size: Size,
+    drafted: Vec<Drafted>,
 }
 
 #[derive(Default)]
@@ -45,9 +47,17 @@ pub(crate) struct Features<'m, 'o> {
     map: &'m mut Map<'o>,
     layer: Layer,
     key: Vec<usize>,
-    crs: Option<Crs>,
+    placing: Placing,
+    height_unit_m: f64,
     name: String,
     path: Vec<Position>,
+}
+
+enum Placing {
+    NoGeometry,
+    Now(Box<Crs>),
+    /// Its coordinates are kept as they are, until it is known what they are compared with.
+    Later,
 }
 
 impl<'o> Map<'o> {
@@ -65,7 +75,7 @@ impl<'o> Map<'o> {
         }
         let (scene, keyless) = (SceneBuilder::new(Space::GLOBE, format), (!options.key.is_empty()).then(Vec::new));
         let (is_shapefile, has_one_layer) = (format == SHAPEFILE, wanted == 1);
-        Ok(Self { options, scene, is_shapefile, has_one_layer, keyless, size: Size::default() })
+        Ok(Self { options, scene, is_shapefile, has_one_layer, keyless, size: Size::default(), drafted: Vec::new() })
     }
 
     /// Begins a layer. `crs` is `None` for a table that has no geometry.
@@ -75,6 +85,14 @@ impl<'o> Map<'o> {
         crs: Option<Stated>,
         mut fields: Vec<Field>,
     ) -> Result<Features<'_, 'o>, String> {
+        for [old, new] in &self.options.renamed {
+            let old = if self.is_shapefile { naming::cut(old, naming::DBASE_NAME_BYTES) } else { old };
+            let place = |name: &str| fields.iter().position(|field| is_same_name(&field.name, name));
+            if let (Some(field), None) = (place(old), place(new)) {
+                let written = if self.is_shapefile { naming::cut(new, naming::DBASE_NAME_BYTES) } else { new };
+                written.clone_into(&mut fields[field].name);
+            }
+        }
         let key = self.key(name, &fields)?;
         for (index, field) in fields.iter_mut().enumerate() {
             if key.contains(&index) && field.kind == FieldKind::RowId {
@@ -89,21 +107,38 @@ impl<'o> Map<'o> {
         if self.has_one_layer {
             self.scene.attribute(OWN_NAME, name);
         }
-        let crs = crs.map(|stated| Crs::new(&stated, self.options)).transpose()?;
-        if let Some(shift) = crs.as_ref().and_then(|crs| crs.datum_shift.as_deref()) {
-            self.scene.attribute(DATUM_SHIFT, shift);
+        let (mut placing, mut height_unit_m) = (Placing::NoGeometry, 1.0);
+        if let Some(stated) = crs {
+            let system = System::new(&stated, self.options)?;
+            let is_settled =
+                !self.options.keeps_coordinates && (self.options.towgs84.is_none() || system.is_on_wgs84());
+            let usual = system.usual().filter(|_| is_settled);
+            placing = usual.as_deref().map_or(Ok(Placing::Later), |it| Crs::new(it).map(Box::new).map(Placing::Now))?;
+            height_unit_m = system.vertical.as_ref().map_or(1.0, |it| it.unit_m);
+            let taken = usual.map(|definition| Route { through_gdal: Vec::new(), end: End::BuiltIn(definition) });
+            self.drafted.push(Drafted { name: layer.name.clone(), own_name: name.to_owned(), system, taken });
         }
-        Ok(Features { map: self, layer, key, crs, name: String::new(), path: Vec::new() })
+        Ok(Features { map: self, layer, key, placing, height_unit_m, name: String::new(), path: Vec::new() })
     }
 
     pub(crate) fn mark(&mut self, attribute: &str) {
         self.scene.attribute(attribute, true);
     }
 
-    pub(crate) fn finish(self) -> Result<Scene<'static>, String> {
+    /// Accounts for a part of the file that is not read, by a fingerprint of it.
+    pub(crate) fn unread(&mut self, name: &str, digest: i64, is_furniture: bool) {
+        let mut leftover = if is_furniture { self.scene.furniture(name) } else { self.scene.rest(name) };
+        leftover.attribute(Leftover::DIGEST, digest);
+    }
+
+    pub(crate) fn scene(&mut self) -> &mut SceneBuilder {
+        &mut self.scene
+    }
+
+    pub(crate) fn finish(self) -> Result<Draft, String> {
         match self.keyless {
             Some(fields) if self.size.features > 0 => Err(no_such_key(&self.options.key, &fields)),
-            _ => Ok(self.scene.finish()),
+            _ => Ok(Draft { scene: self.scene.finish(), layers: self.drafted }),
         }
     }
 
@@ -130,6 +165,10 @@ impl<'o> Map<'o> {
     }
 }
 
+pub(crate) fn digest(hasher: &blake3::Hasher) -> i64 {
+    i64::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0])
+}
+
 fn no_such_key(key: &[String], fields: &[String]) -> String {
     let fields =
         if fields.is_empty() { "It has no fields".to_owned() } else { format!("It has {}", fields.join(", ")) };
@@ -144,13 +183,18 @@ impl Features<'_, '_> {
 
     /// About how many metres a unit of its coordinates is.
     pub(crate) fn unit_m(&self) -> f64 {
-        self.crs.as_ref().map_or(1.0, |crs| crs.unit_m)
+        if let Placing::Now(crs) = &self.placing { crs.unit_m } else { 1.0 }
+    }
+
+    /// Whether its features go to the globe as they come, by the route that they keep.
+    pub(crate) fn is_placed(&self) -> bool {
+        !matches!(self.placing, Placing::Later)
     }
 
     /// Fails if a feature that is passed over does not even start on the globe.
     pub(crate) fn vet(&mut self, shape: &Shape) -> Result<(), String> {
         let first = shape.paths().next().map_or(&[][..], |(_, positions)| &positions[..1]);
-        self.crs.as_mut().map_or(Ok(()), |crs| crs.locate(first, &mut self.path))
+        if let Placing::Now(crs) = &mut self.placing { crs.locate(first, &mut self.path) } else { Ok(()) }
     }
 
     /// Adds a feature, given the number that a GIS shows for it and its cells, each with its field's index.
@@ -181,18 +225,21 @@ impl Features<'_, '_> {
                 object.attribute(&field.name, cell.value());
             }
         }
-        let Some(crs) = &mut self.crs else { return Ok(()) };
         for (role, positions) in shape.paths() {
             let is_open =
                 matches!(role, Role::OUTLINE | Role::HOLE) && positions[0][..2] != positions[positions.len() - 1][..2];
             let closed = is_open.then(|| [positions, &positions[..1]].concat());
-            crs.locate(closed.as_deref().unwrap_or(positions), path).map_err(|why| format!("feature {name}: {why}"))?;
+            let positions = closed.as_deref().unwrap_or(positions);
+            let placed = match &mut self.placing {
+                Placing::NoGeometry => return Ok(()),
+                Placing::Now(crs) => crs.locate(positions, path),
+                Placing::Later => crate::crs::keep(positions, path),
+            };
+            placed.map_err(|why| format!("feature {name}: {why}"))?;
             size.vertices += path.len();
             size.check()?;
-            let mut added = object.path(role, path.iter().map(|&[x, y, _]| (x, y)));
-            if path.iter().any(|[_, _, z]| z.is_finite()) {
-                added.heights(path.iter().map(|&[_, _, z]| if z.is_finite() { z } else { 0.0 }));
-            }
+            path.iter_mut().for_each(|position| position[2] *= self.height_unit_m);
+            shape::write(&mut object, role, path);
         }
         Ok(())
     }

@@ -2,13 +2,10 @@
 
 use std::collections::HashMap;
 
-use imvar_api::feature::{DATUM_SHIFT, Layer, SHAPEFILE};
-use imvar_api::{Scene, SceneBuilder};
+use imvar_api::Scene;
+use imvar_api::feature::{Layer, OWN_NAME, SHAPEFILE};
 
 use crate::options::is_same_name;
-
-/// The attribute of a scene that keeps what its lone layer is called in the file.
-pub(crate) const OWN_NAME: &str = "own_name";
 
 pub(crate) const DBASE_NAME_BYTES: usize = 10;
 
@@ -96,9 +93,7 @@ fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
     if layers.iter().all(|it| it.was == it.layer.name && it.fields.is_empty()) {
         return scene;
     }
-    let mut copy = SceneBuilder::new(scene.space(), scene.format());
-    layers.iter().for_each(|renamed| renamed.layer.describe(&mut copy));
-    scene.attributes().filter(|&(key, _)| key == DATUM_SHIFT).for_each(|(key, shift)| _ = copy.attribute(key, shift));
+    let mut copy = crate::copy::frame(&scene, layers.iter().map(|renamed| &renamed.layer));
     let by_name: HashMap<_, _> = layers.iter().map(|renamed| (renamed.was.as_str(), renamed)).collect();
     for feature in scene.objects() {
         let Renamed { was, layer, fields } = by_name[feature.layer()];
@@ -110,6 +105,7 @@ fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
         }
         for path in feature.paths() {
             let mut added = object.path(path.role(), path.points());
+            added.label(path.label());
             if let Some(heights) = path.heights() {
                 added.heights(heights.iter().copied());
             }

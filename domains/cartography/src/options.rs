@@ -2,7 +2,7 @@
 
 use imvar_api::{Setting, SettingKind, Settings};
 
-use crate::crs::{Crs, Stated};
+use crate::crs::{Stated, System};
 use crate::formats::Encoding;
 
 const KEY: Setting =
@@ -15,13 +15,20 @@ const ROW_IDS: Setting =
 const CRS: Setting = Setting::new("crs", SettingKind::Text)
     .means("For a file that states no CRS: a code such as EPSG:3067, WKT or a PROJ string");
 const TOWGS84: Setting = Setting::new("towgs84", SettingKind::Text)
-    .means("For a datum with no single shift to WGS 84: 3 or 7 numbers, with commas");
+    .means("The shift of the older datum to WGS 84, in place of any other: 3 or 7 numbers, with commas");
 const ENCODING: Setting =
     Setting::new("encoding", SettingKind::Text).means("For a shapefile that states no encoding, such as CP1252");
 
-pub(crate) const SETTINGS: &[Setting] = &[KEY, KEYS, LAYERS, ROW_IDS, CRS, TOWGS84, ENCODING];
+const RENAMED: Setting = Setting::new("renamed", SettingKind::Lists).means("By its old name, a field's new name");
+const CELLS: Setting = Setting::new("cells", SettingKind::Text)
+    .means("What a raster holds: classes or heights. Without this, bytes and palettes are classes");
+const TOLERANCE: Setting =
+    Setting::new("cell_tolerance", SettingKind::Number).means("How far the height of a raster's cell may differ");
 
-#[derive(Debug, Default)]
+pub(crate) const SETTINGS: &[Setting] =
+    &[KEY, KEYS, LAYERS, ROW_IDS, RENAMED, CRS, TOWGS84, ENCODING, CELLS, TOLERANCE];
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     /// The fields that together tell a feature, in each layer that has them.
     pub(crate) key: Vec<String>,
@@ -33,17 +40,36 @@ pub(crate) struct Options {
     pub(crate) row_ids: Vec<String>,
     /// For a file that states no CRS, or none that can be identified.
     pub(crate) crs: Option<String>,
-    /// For a datum whose way to WGS 84 is unknown.
+    /// The shift of the older datum to WGS 84.
     pub(crate) towgs84: Option<String>,
     /// For a shapefile that states no encoding.
     pub(crate) encoding: Option<Encoding>,
+    /// The old and the new name of fields.
+    pub(crate) renamed: Vec<[String; 2]>,
+    /// Whether the cells of a raster are classes, if the profile says.
+    pub(crate) has_classes: Option<bool>,
+    pub(crate) cell_tolerance: Option<f64>,
+    /// Whether every layer is left in its own coordinates, for now.
+    pub(crate) keeps_coordinates: bool,
 }
 
 impl Options {
     pub(crate) fn new(settings: &Settings) -> Result<Self, String> {
         let owned = |list: Vec<&str>| list.into_iter().map(str::to_owned).collect();
         let encoding = |label| Encoding::named(label).ok_or_else(|| format!("`{label}` is not a known encoding."));
+        let renaming = |(old, new): (&str, Vec<&str>)| match new[..] {
+            [new] => Ok([old.to_owned(), new.to_owned()]),
+            _ => Err(format!("`renamed.{old}` must be one name.")),
+        };
+        let has_classes = |cells| match cells {
+            "classes" | "heights" => Ok(cells == "classes"),
+            _ => Err("`cells` must be \"classes\" or \"heights\"."),
+        };
         let options = Self {
+            renamed: settings.lists(RENAMED).into_iter().map(renaming).collect::<Result<_, _>>()?,
+            has_classes: settings.text(CELLS).map(has_classes).transpose()?,
+            cell_tolerance: settings.number(TOLERANCE),
+            keeps_coordinates: false,
             key: owned(settings.list(KEY)),
             keys: settings.lists(KEYS).into_iter().map(|(layer, key)| (layer.to_owned(), owned(key))).collect(),
             layers: owned(settings.list(LAYERS)),
@@ -57,9 +83,16 @@ impl Options {
             return Err("`towgs84` must be 3 or 7 numbers with commas between them.".to_owned());
         }
         if options.crs.is_some() {
-            Crs::new(&Stated::Nothing, &options)?;
+            System::new(&Stated::Nothing, &options)?;
+        }
+        if options.cell_tolerance.is_some_and(|tolerance| tolerance < 0.0) {
+            return Err("`cell_tolerance` must not be negative.".to_owned());
         }
         Ok(options)
+    }
+
+    pub(crate) fn in_own_coordinates(&self) -> Self {
+        Self { keeps_coordinates: true, ..self.clone() }
     }
 
     /// A misspelt layer would be left out, or matched without its key, and nobody would know. A file may well lack a

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use imvar_api::{Figure, Point, Role, Vec2};
+use imvar_api::{Figure, ObjectBuilder, Point, Role, Vec2};
 
 /// A chord of this angle is 1 cm from an arc with a radius of 1 km.
 const ARC_STEP: f64 = TAU / 720.0;
@@ -11,8 +11,8 @@ const ARC_STEP: f64 = TAU / 720.0;
 /// can stand for thousands. A country's border needs a tenth of this.
 pub(crate) const MOST_ADDED: usize = 2_000_000;
 
-/// x, y and the height, which is NaN if there is none.
-pub(crate) type Position = [f64; 3];
+/// x, y, the height and the measure. Each of the last two is NaN if there is none.
+pub(crate) type Position = [f64; 4];
 
 pub(crate) type Path<'s> = (Role, &'s [Position]);
 
@@ -63,16 +63,17 @@ impl Shape {
 
     /// Adds each position as a point. An empty point is written as NaN.
     pub(crate) fn points(&mut self, positions: impl IntoIterator<Item = Position>) {
-        for position in positions.into_iter().filter(|[x, y, _]| !(x.is_nan() && y.is_nan())) {
+        for position in positions.into_iter().filter(|[x, y, ..]| !(x.is_nan() && y.is_nan())) {
             self.start(Role::POINT).extend([position]);
         }
     }
 
-    /// Whether two have the same vertices to within `rounding`, and the same heights. A ring may start anywhere, and run
+    /// Whether two have the same vertices to within `rounding`, and the same heights and measures. A ring may start anywhere, and run
     /// either way.
     pub(crate) fn is_rounding_of(&self, other: &Self, rounding: f64) -> bool {
         let is_at = |(a, b): (&Position, &Position)| {
-            (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) <= rounding * rounding && a[2].to_bits() == b[2].to_bits()
+            (a[0] - b[0]).powi(2) + (a[1] - b[1]).powi(2) <= rounding * rounding
+                && (2..4).all(|axis| a[axis].to_bits() == b[axis].to_bits())
         };
         let is_same = |((role, own), (_, others)): (Path, Path)| {
             let is_closed = |ring: &[Position]| ring[0][..2] == ring[ring.len() - 1][..2];
@@ -95,6 +96,30 @@ impl Shape {
     }
 }
 
+/// Adds a path to a feature of a scene.
+pub(crate) fn write(feature: &mut ObjectBuilder, role: Role, positions: &[Position]) {
+    let mut path = feature.path(role, positions.iter().map(|&[x, y, ..]| (x, y)));
+    let values = |axis: usize| {
+        let all = positions.iter().map(move |it| if it[axis].is_finite() { it[axis] } else { 0.0 });
+        positions.iter().any(|it| it[axis].is_finite()).then_some(all)
+    };
+    if let Some(heights) = values(2) {
+        path.heights(heights);
+    }
+    if let Some(measures) = values(3) {
+        path.label(&measures.map(|measure| measure.to_string()).collect::<Vec<_>>().join(" "));
+    }
+}
+
+/// Those that [`write`] was given.
+pub(crate) fn positions(path: imvar_api::Path) -> Vec<Position> {
+    let measures = imvar_api::feature::measures(path);
+    let value = |values: Option<&[f64]>, at: usize| values.map_or(f64::NAN, |values| values[at]);
+    let position =
+        |(at, &[x, y]): (usize, &[f64; 2])| [x, y, value(path.heights(), at), value(measures.as_deref(), at)];
+    path.coordinates().iter().enumerate().map(position).collect()
+}
+
 /// The role of a polygon's ring, by its place in the polygon.
 pub(crate) fn ring_role(index: usize) -> Role {
     if index == 0 { Role::OUTLINE } else { Role::HOLE }
@@ -103,7 +128,7 @@ pub(crate) fn ring_role(index: usize) -> Role {
 /// Positions on the arc through three, without its ends.
 fn between(start: Position, through: Position, end: Position) -> impl ExactSizeIterator<Item = Position> {
     let origin = Point::new(start[0], start[1]);
-    let [b, c] = [through, end].map(|[x, y, _]| Point::new(x, y) - origin);
+    let [b, c] = [through, end].map(|[x, y, ..]| Point::new(x, y) - origin);
     let is_circle = c == Vec2::ZERO;
     let is_straight = b.cross(c).abs() <= 1e-9 * b.length() * c.length();
     let (centre, sweep) = if is_circle {
@@ -117,7 +142,7 @@ fn between(start: Position, through: Position, end: Position) -> impl ExactSizeI
     (1..steps).map(move |step| {
         let share = f64::from(step) / f64::from(steps);
         let point = origin + centre + Vec2::from_angle((-centre).atan2() + sweep * share) * centre.length();
-        [point.x, point.y, start[2] + (end[2] - start[2]) * share]
+        [point.x, point.y, start[2] + (end[2] - start[2]) * share, start[3] + (end[3] - start[3]) * share]
     })
 }
 
@@ -127,7 +152,7 @@ mod tests {
 
     #[test]
     fn a_few_arcs_cannot_stand_for_millions_of_vertices() {
-        let circles = [[0.0; 3], [1.0; 3]].repeat(3000);
+        let circles = [[0.0; 4], [1.0; 4]].repeat(3000);
         assert!(Shape::default().start(Role::LINE).extend_arcs(&circles).unwrap_err().contains("limit of 2,000,000"));
     }
 
@@ -137,11 +162,11 @@ mod tests {
             let mut shape = Shape::default();
             shape
                 .start(Role::LINE)
-                .extend_arcs(&[[15.0, 5.0, 0.0], [11.0, 5.0 + 8.0 * side, 0.0], [-5.0, 5.0, 0.0]])
+                .extend_arcs(&[[15.0, 5.0, 0.0, 0.0], [11.0, 5.0 + 8.0 * side, 0.0, 0.0], [-5.0, 5.0, 0.0, 0.0]])
                 .unwrap();
             let (_, positions) = shape.paths().next().unwrap();
             assert!(positions.len() > 300);
-            for [x, y, _] in positions {
+            for [x, y, ..] in positions {
                 assert!(((x - 5.0).hypot(y - 5.0) - 10.0).abs() < 1e-9 && (y - 5.0) * side > -1e-9, "{x} {y}");
             }
         }

@@ -33,29 +33,7 @@ pub(crate) fn vertex_by_vertex(pair: Pair, motion: Affine) -> Option<f64> {
 
 fn of_paths(before: Path, after: Path, motion: Affine) -> Option<f64> {
     let (old, new) = (before.coordinates(), after.coordinates());
-    let is_still = motion == Affine::IDENTITY;
-    if old.len() != new.len() {
-        return None;
-    } else if is_still && old == new {
-        return Some(0.0);
-    }
-    let scale = globe::scale(old[0][1]);
-    let squared = |&[x, y]: &[f64; 2], &[other_x, other_y]: &[f64; 2]| {
-        let other = if is_still { Point::new(other_x, other_y) } else { motion * Point::new(other_x, other_y) };
-        ((other.x - x) * scale.x).powi(2) + ((other.y - y) * scale.y).powi(2)
-    };
-    let wider = |widest: f64, (a, b)| if squared(a, b) > widest { squared(a, b) } else { widest };
-    let is_at = |a, b| squared(a, b) <= crate::ACCURACY_M.powi(2);
-    let start =
-        if before.is_ring() && after.is_ring() { new.iter().position(|vertex| is_at(&old[0], vertex))? } else { 0 };
-    let vertices = new[start..].iter().chain(&new[1..=start]);
-    let is_forward = old.iter().zip(vertices.clone()).take(2).all(|(a, b)| is_at(a, b));
-    let widest = if is_forward {
-        old.iter().zip(vertices).fold(0.0, wider)
-    } else {
-        old.iter().zip(vertices.rev()).fold(0.0, wider)
-    };
-    Some(widest.sqrt())
+    globe::vertex_by_vertex(old, new, motion, crate::ACCURACY_M).filter(|_| before.role() == after.role())
 }
 
 /// From the baseline to the candidate, in degrees, with its length in metres.

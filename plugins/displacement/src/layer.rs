@@ -1,9 +1,9 @@
 //! A shift of a whole layer, said once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use imvar_api::feature::{ASTRAY_M, DATUM_SHIFT};
-use imvar_api::{Comparison, Figure, Metrics, Point, Scene};
+use imvar_api::feature::{ASTRAY_M, DATUM_SHIFT, texts};
+use imvar_api::{Comparison, Figure, Metrics, Point};
 use imvar_geometry::globe;
 
 use crate::{LAYER_SHIFT, compass, gap};
@@ -13,11 +13,8 @@ const DATUM_DOUBT_M: f64 = 20.0;
 
 /// How far features may seem to have moved, only because another program took them from one datum to the other.
 pub(crate) fn datum_doubt_m(comparison: &Comparison) -> f64 {
-    let shifts = |scene: &Scene| {
-        let shifts = scene.attributes().filter(|&(key, _)| key == DATUM_SHIFT);
-        shifts.filter_map(|(_, shift)| shift.as_text().map(str::to_owned)).collect::<BTreeSet<_>>()
-    };
-    if shifts(comparison.baseline()) == shifts(comparison.candidate()) { 0.0 } else { DATUM_DOUBT_M }
+    let [before, after] = [comparison.baseline(), comparison.candidate()].map(|scene| texts(scene, DATUM_SHIFT));
+    if before == after { 0.0 } else { DATUM_DOUBT_M }
 }
 
 /// Returns the layers that are so far astray that nothing else can be said of their geometry.
@@ -32,7 +29,9 @@ pub(crate) fn record_shifts<'s>(comparison: &Comparison<'s>, out: &mut Metrics) 
         let Some(&(fit, to)) = shifts.get(shifts.len() / 2) else { continue };
         let from: Point = fit * to;
         let (metres, way) = (gap::distance(from, to), compass(globe::offset(from, to)));
-        let subject = if layer.is_empty() { "the whole layer".to_owned() } else { format!("the whole layer {layer}") };
+        let drawn = comparison.pairs().filter(|it| it.baseline.layer() == layer && it.candidate.paths().len() > 0);
+        let share = if shifts.len() == drawn.count() { "the whole" } else { "most of the" };
+        let subject = format!("{share} layer {layer}").trim_end().to_owned();
         let mut annotation = out.total(LAYER_SHIFT, metres);
         annotation.part(layer).layer(layer);
         if fit.determinant() < 0.0 {

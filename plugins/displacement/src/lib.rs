@@ -1,8 +1,10 @@
 //! How far a feature's geometry moved on the ground, and in height.
 
+mod extent;
 mod gap;
 mod heights;
 mod layer;
+mod measures;
 mod outline;
 
 use imvar_api::feature::ROUNDING_M;
@@ -20,6 +22,12 @@ const HEIGHT: Metric =
 const KIND: Metric = Metric::new("geometry_kind_changed", "change in the kind of geometry", "")
     .means("1 if the geometry is lost, gained or of another kind");
 const REVERSED: Metric = Metric::new("line_reversed", "reversal", "").means("1 if a line runs the other way");
+const MEASURE: Metric = Metric::new("measure_change", "change in the measures", "")
+    .means("The largest change in the feature's measures (M)");
+const INSIDE: Metric = Metric::new("inside_change_m2", "change of the inside", "m²")
+    .means("A change of area that the edges do not account for, as when a hole becomes a part");
+const RETRACED: Metric = Metric::new("retraced_m", "retraced length", "m")
+    .means("A change of length that the edges do not account for, as when a line is traced again");
 const LAYER_SHIFT: Metric =
     Metric::new("layer_shift_m", "shift of the layer", "m").of_scene().means("How far a layer has moved as a whole");
 
@@ -27,6 +35,8 @@ const LAYER_SHIFT: Metric =
 const ACCURACY_M: f64 = 0.005;
 /// A smaller displacement is not worth the second measurement that tells a move from a change of shape.
 const WORTH_WORDS_M: f64 = 0.1;
+/// A feature that is further than this from where the shift of its layer would put it has a finding of its own.
+const OWN_MOVE_M: f64 = 0.5;
 
 /// The largest distance between the two versions of a feature, wherever on an edge it falls.
 #[derive(Debug, Default)]
@@ -36,7 +46,7 @@ impl Invariant for Displacement {
     const NAME: &str = "displacement";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[DISPLACEMENT, HEIGHT, KIND, REVERSED, LAYER_SHIFT];
+    const METRICS: &[Metric] = &[DISPLACEMENT, HEIGHT, KIND, REVERSED, LAYER_SHIFT, MEASURE, INSIDE, RETRACED];
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Order, Harmless::StartVertex];
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
@@ -53,14 +63,21 @@ impl Invariant for Displacement {
                 annotation.phrase("{} → {}", &[&old, &new]);
             }
             let is_shifted = pair.fit() != pair.motion();
-            if is_shifted && let Some(mut as_it_lies) = displacement(pair, pair.motion(), 0.0, out) {
-                as_it_lies.explained_by(LAYER_SHIFT.name);
+            let is_astray = is_shifted && astray.contains(&pair.baseline.layer());
+            let own_m = (is_shifted && !is_astray).then(|| distance(pair, pair.fit())).flatten();
+            let Some((moved_m, mut annotation)) = displacement(pair, doubt_m, out) else { continue };
+            match own_m.filter(|&own_m| own_m > OWN_MOVE_M) {
+                Some(own_m) => _ = annotation.aside(&format!(", {} m of it apart from its layer", Figure(own_m))),
+                None if is_shifted => _ = annotation.explained_by(LAYER_SHIFT.name),
+                None => {}
             }
-            if !(is_shifted && astray.contains(&pair.baseline.layer())) {
-                // What is left after a shift of the layer is the feature's own.
-                displacement(pair, pair.fit(), if is_shifted { 0.0 } else { doubt_m }, out);
+            if !is_astray {
                 heights::record(pair, out);
-                record_reversal(pair, out);
+                measures::record(pair, out);
+                extent::record_reversal(pair, out);
+                if gap::vertex_by_vertex(pair, pair.fit()).is_none_or(|bound| bound > ACCURACY_M) {
+                    extent::record(pair, own_m.unwrap_or(moved_m), out);
+                }
             }
         }
         Ok(())
@@ -77,16 +94,25 @@ fn words(kind: [bool; 3]) -> String {
     if names.is_empty() { "no geometry".to_owned() } else { names.join(" and ") }
 }
 
-fn displacement<'m>(pair: Pair, motion: Affine, doubt_m: f64, out: &'m mut Metrics) -> Option<Annotation<'m>> {
+fn distance(pair: Pair, motion: Affine) -> Option<f64> {
+    gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M).or_else(|| {
+        let before = Outline::new(pair.baseline, Affine::IDENTITY, None)?;
+        Some(gap::widest(&before, &Outline::new(pair.candidate, motion, Some(&before))?, ACCURACY_M)?.distance)
+    })
+}
+
+/// Records how far a feature is from where it was, whatever its layer did.
+fn displacement<'m>(pair: Pair, doubt_m: f64, out: &'m mut Metrics) -> Option<(f64, Annotation<'m>)> {
+    let motion = pair.motion();
     if let Some(bound) = gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M) {
-        return Some(out.record(pair, DISPLACEMENT, if bound <= ROUNDING_M { 0.0 } else { bound }));
+        return Some((bound, out.record(pair, DISPLACEMENT, if bound <= ROUNDING_M { 0.0 } else { bound })));
     }
     let before = Outline::new(pair.baseline, Affine::IDENTITY, None)?;
     let after = Outline::new(pair.candidate, motion, Some(&before))?;
     let gap = gap::widest(&before, &after, ACCURACY_M)?;
     let mut annotation = out.record(pair, DISPLACEMENT, gap.distance);
     if gap.distance < WORTH_WORDS_M {
-        return Some(annotation);
+        return Some((gap.distance, annotation));
     }
     let (from, to) = (before.bounds().center(), after.bounds().center());
     let back = Outline::new(pair.candidate, Affine::translate(from - to) * motion, Some(&before))?;
@@ -101,7 +127,7 @@ fn displacement<'m>(pair: Pair, motion: Affine, doubt_m: f64, out: &'m mut Metri
         annotation.kind("reshaped").phrase("reshaped by up to {} m", &[&Figure(gap.distance)]).aside(&parts(pair));
     }
     annotation.at((gap.from, gap.to)).explained_by("split_into").explained_by("merged_from");
-    Some(annotation)
+    Some((gap.distance, annotation))
 }
 
 /// How the numbers of parts and holes changed, if they did.
@@ -116,22 +142,6 @@ fn parts(pair: Pair) -> String {
 fn compass(offset: Vec2) -> &'static str {
     const WAYS: [&str; 8] = ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"];
     WAYS[(offset.atan2().to_degrees() / 45.0).round().rem_euclid(8.0) as usize]
-}
-
-/// It lies where it lay, but a road or a river now runs the other way.
-fn record_reversal(pair: Pair, out: &mut Metrics) {
-    let ends = |feature: Object, motion| {
-        let line = feature.paths_of(Role::LINE).next().filter(|_| feature.paths().len() == 1)?;
-        line.moved(motion).next().zip(line.moved(motion).next_back())
-    };
-    let is_at = |a, b| globe::offset(a, b).length() < WORTH_WORDS_M;
-    if let Some(((start, end), after)) = ends(pair.baseline, Affine::IDENTITY).zip(ends(pair.candidate, pair.fit()))
-        && is_at(start, after.1)
-        && is_at(end, after.0)
-        && !is_at(start, end)
-    {
-        out.record(pair, REVERSED, 1.0).kind("reversed").words("the line runs the other way").at(start);
-    }
 }
 
 #[cfg(test)]

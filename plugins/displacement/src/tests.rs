@@ -71,5 +71,36 @@ fn a_shift_of_the_layer_accounts_for_the_displacement_that_it_causes() {
     let recorded = compare_matched(&Displacement, &Comparison::new(&before, &after, &matches)).unwrap();
     assert_eq!(recorded.words(LAYER_SHIFT), ["the whole layer is shifted 8 m south"]);
     let of_its_own = recorded.readings(DISPLACEMENT).filter(|it| it.causes().all(|cause| cause != LAYER_SHIFT.name));
-    assert_eq!(of_its_own.map(|it| it.value().round()).collect::<Vec<_>>(), [0.0]);
+    assert_eq!((of_its_own.count(), recorded.words(DISPLACEMENT)), (0, vec!["moved 8 m south"]));
+}
+
+#[test]
+fn the_same_edges_around_another_inside_or_traced_again_are_a_change() {
+    let with = |role| {
+        testing::feature(|feature| {
+            feature.ring(Role::OUTLINE, PLOT.map(place));
+            feature.ring(role, [(10.0, 10.0), (30.0, 10.0), (30.0, 20.0), (10.0, 20.0)].map(place));
+        })
+    };
+    assert_eq!(compared(&with(Role::HOLE), &with(Role::OUTLINE)).values(INSIDE)[0].round(), 400.0);
+    let [start, end] = [(0.0, 0.0, 0.0), (50.0, 0.0, 0.0)];
+    assert_eq!(compared(&line(&[start, end]), &line(&[start, end, start, end])).values(RETRACED)[0].round(), 100.0);
+}
+
+#[test]
+fn a_closed_line_is_reversed_by_its_direction_and_not_by_its_start() {
+    let [a, b, c, d] = PLOT.map(|(east, north)| (east, north, 0.0));
+    let reversals = |after: &[_]| compared(&line(&[a, b, c, d, a]), &line(after)).values(REVERSED).len();
+    assert_eq!([reversals(&[a, d, c, b, a]), reversals(&[c, d, a, b, c])], [1, 0]);
+}
+
+#[test]
+fn measures_are_compared_along_the_line() {
+    let route = |east: &[f64], measures| {
+        testing::feature(|it| _ = it.path(Role::LINE, east.iter().map(|&east| place((east, 0.0)))).label(measures))
+    };
+    let before = route(&[0.0, 100.0], "0 1");
+    assert_eq!(compared(&before, &route(&[0.0, 25.0, 100.0], "0 0.25 1")).values(MEASURE), [0.0]);
+    assert!((compared(&before, &route(&[0.0, 100.0], "0 3")).values(MEASURE)[0] - 2.0).abs() < 1e-3);
+    assert_eq!(compared(&before, &route(&[0.0, 100.0], "")).words(KIND), ["its measures are gone"]);
 }

@@ -1,8 +1,10 @@
 //! The number of features, and whether their keys tell them apart.
 
+mod rekeyed;
+
 use foldhash::{HashMap, HashSet, HashSetExt};
 use imvar_api::feature::{Layer, has_key};
-use imvar_api::{Harmless, Invariant, Metric, Metrics, Result, Scene, Space};
+use imvar_api::{Comparison, Harmless, Invariant, Metric, Metrics, Result, Scene, Space};
 
 const COUNT: Metric =
     Metric::new("feature_count", "number of features", "").of_scene().means("How many features there are");
@@ -10,6 +12,8 @@ const DUPLICATE: Metric =
     Metric::new("duplicate_key", "repetition of a key", "").means("Whether another feature has the same key");
 const MISSING: Metric =
     Metric::new("missing_key", "lack of a key", "").means("Whether the feature has no value in its key");
+const REKEYED: Metric =
+    Metric::new("key_changed", "change of the key", "").means("1 if a feature is the same under a new key");
 
 /// Counts features, those without geometry too, and finds the ones that a key cannot match.
 #[derive(Debug, Default)]
@@ -19,7 +23,7 @@ impl Invariant for Features {
     const NAME: &str = "features";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[COUNT, DUPLICATE, MISSING];
+    const METRICS: &[Metric] = &[COUNT, DUPLICATE, MISSING, REKEYED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
@@ -37,6 +41,11 @@ impl Invariant for Features {
                     .words(format!("an earlier feature has the same {}", key.join(" and ")));
             }
         }
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        rekeyed::record(comparison, out);
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Layers and fields that were added, dropped or retyped.
 
-use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::feature::{self, Field, FieldKind, Layer};
 use imvar_api::{
     Comparison, Harmless, Invariant, Metric, Metrics, Result, Scene, Setting, SettingKind, Settings, Space,
 };
@@ -19,6 +19,14 @@ const RETYPED: Metric = Metric::new("field_retyped", "change between text and nu
 const RESTYLED: Metric = Metric::new("field_storage_changed", "change of how a field is stored", "")
     .of_scene()
     .means("1 for each field that holds the same values in another type");
+const CRS: Metric =
+    Metric::new("crs_changed", "change of the CRS", "").of_scene().means("1 for each layer that is in another CRS");
+const HEIGHT_DATUM: Metric = Metric::new("height_datum_changed", "change of the datum of heights", "")
+    .of_scene()
+    .means("1 for each layer whose heights are measured from another datum, and are not transformed");
+const UNREAD: Metric = Metric::new("not_read", "part that is not read", "")
+    .of_scene()
+    .means("1 for each table of which only the bytes are compared, and each CRS whose place is unknown");
 
 const IGNORE: Setting = Setting::new("ignore", SettingKind::List).means("Fields that are not compared; * and ? match");
 
@@ -32,7 +40,7 @@ impl Invariant for Schema {
     const NAME: &str = "schema";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[LAYERS, ADDED, DROPPED, RETYPED, RESTYLED];
+    const METRICS: &[Metric] = &[LAYERS, ADDED, DROPPED, RETYPED, RESTYLED, CRS, HEIGHT_DATUM, UNREAD];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[IGNORE];
     const SPACES: &[Space] = &[Space::GLOBE];
@@ -56,7 +64,32 @@ impl Invariant for Schema {
                 self.compare_fields(old, new, comparison.is_same_format(), out);
             }
         }
+        record_systems(comparison.candidate(), out);
+        record_unread(comparison.candidate(), out);
         Ok(())
+    }
+}
+
+fn record_systems(candidate: &Scene, out: &mut Metrics) {
+    let kinds =
+        [(CRS, feature::CRS_CHANGED, "CRS"), (HEIGHT_DATUM, feature::HEIGHT_DATUM_CHANGED, "datum of the heights")];
+    for (metric, key, noun) in kinds {
+        for [layer, old, new] in feature::changes(candidate, key) {
+            let subject = if layer.is_empty() { noun.to_owned() } else { format!("{noun} of {layer}") };
+            let mut annotation = out.total(metric, 1.0);
+            annotation.part(layer).layer(layer).field("crs").old_and_new(old, new);
+            annotation.phrase("the {} was {} and is {}", &[&subject, &old, &new]);
+        }
+    }
+}
+
+fn record_unread(candidate: &Scene, out: &mut Metrics) {
+    for name in candidate.leftovers().filter(|it| !it.is_furniture()).map(|it| it.name()) {
+        out.total(UNREAD, 1.0).part(name).phrase("the {} is not read; only its bytes are compared", &[&name]);
+    }
+    for name in feature::texts(candidate, feature::UNPLACED) {
+        let form = "{} is unknown, so distances are those of its plane, and places are not those on the globe";
+        out.total(UNREAD, 1.0).part(name).phrase(form, &[&name]);
     }
 }
 

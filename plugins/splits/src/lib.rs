@@ -32,6 +32,9 @@ impl Invariant for Splits {
     const IGNORES_UNCHANGED: bool = true;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        if comparison.candidate().format() == imvar_api::raster::GEOTIFF {
+            return Ok(());
+        }
         let (removed, added): (Vec<_>, Vec<_>) = (comparison.removed().collect(), comparison.added().collect());
         let split = Story { metric: SPLIT_INTO, kind: "split", of_whole: "split into", of_part: "split off" };
         let merged = Story { metric: MERGED_FROM, kind: "merged", of_whole: "merged from", of_part: "merged into" };

@@ -2,6 +2,8 @@
 //!
 //! A bare yes or no would fail a hole that touches its outline as soon as reprojection moved either by a hair.
 
+mod touches;
+
 use geo::{Area, BooleanOps, InteriorPoint, MapCoords, MultiPolygon, Polygon, coord, unary_union};
 use imvar_api::{Affine, Figure, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Space};
 use imvar_geometry::{Segments, globe, signed_area, tangle};
@@ -10,6 +12,8 @@ const LOOP: Metric =
     Metric::new("loop_m2", "area of the loops", "m²").means("The area that a ring turns inside out by crossing itself");
 const OVERLAP: Metric = Metric::new("overlap_m2", "area of misplaced rings", "m²")
     .means("The area of holes and parts that overlap or lie outside");
+const TOUCH: Metric = Metric::new("invalid_touch", "touch of rings", "")
+    .means("1 for a spike, a ring that touches itself, rings that share an edge, or an inside that is cut apart");
 const COLLAPSED: Metric = Metric::new("collapsed", "collapse", "").means("Whether a ring or a line has no size");
 const EMPTY: Metric = Metric::new("no_geometry", "lack of geometry", "").means("1 if the feature has no geometry");
 
@@ -26,20 +30,32 @@ impl Invariant for Validity {
     const NAME: &str = "validity";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[LOOP, OVERLAP, COLLAPSED, EMPTY];
+    const METRICS: &[Metric] = &[LOOP, OVERLAP, COLLAPSED, EMPTY, TOUCH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::GLOBE];
     const IGNORES_UNCHANGED: bool = true;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
-        for feature in scene.objects() {
+        // The cells of a patch may well meet at a corner.
+        for feature in scene.objects().filter(|_| scene.format() != imvar_api::raster::GEOTIFF) {
             let Some(origin) = feature.paths().next().and_then(|path| path.points().next()) else {
                 out.record(feature, EMPTY, 1.0).words("it has no geometry");
                 continue;
             };
             let to_metres = globe::to_metres(origin, origin.y);
-            if record_paths(feature, to_metres, out) && feature.paths().len() > 1 {
+            let rings = feature.paths().filter(|path| matches!(path.role(), Role::OUTLINE | Role::HOLE));
+            let rings: Vec<_> = rings.map(|path| (path.role(), path.moved(to_metres).collect::<Vec<_>>())).collect();
+            if feature.paths().len() == 1 && rings.first().is_some_and(|(_, ring)| touches::is_star(ring)) {
+                continue;
+            }
+            let is_sound = record_paths(feature, to_metres, out);
+            if is_sound && rings.len() > 1 {
                 record_overlap(feature, to_metres, out);
+            }
+            if let Some((words, at)) = touches::fault(&rings) {
+                let mut annotation = out.record(feature, TOUCH, 1.0);
+                annotation.words(words).at(to_metres.inverse() * at);
+                [LOOP, OVERLAP, COLLAPSED].iter().for_each(|cause| _ = annotation.explained_by(cause.name));
             }
         }
         Ok(())
@@ -136,6 +152,17 @@ mod tests {
         let lake = (Role::HOLE, [(0.0, 5.0), (9.0, 1.0), (18.0, 5.0), (9.0, 9.0)].map(Point::from));
         let rings =
             [(Role::OUTLINE, rectangle(0.0, 0.0, 20.0, 10.0)), lake, (Role::OUTLINE, rectangle(8.0, 4.0, 2.0, 2.0))];
-        assert_eq!(said(OVERLAP, &rings), [""; 0]);
+        assert_eq!([said(OVERLAP, &rings), said(TOUCH, &rings)].concat(), [""; 0]);
+    }
+
+    #[test]
+    fn rings_may_touch_only_as_simple_features_allow() {
+        let plot = (Role::OUTLINE, rectangle(0.0, 0.0, 20.0, 10.0));
+        let spike = [(0.0, 0.0), (20.0, 0.0), (20.0, 30.0), (20.0, 10.0)].map(Point::from);
+        assert_eq!(said(TOUCH, &[(Role::OUTLINE, spike)]), ["a ring touches itself, or doubles back in a spike"]);
+        assert_eq!(said(TOUCH, &[plot, (Role::OUTLINE, rectangle(20.0, 2.0, 5.0, 4.0))]), ["parts share an edge"]);
+        assert_eq!(said(TOUCH, &[plot, (Role::OUTLINE, rectangle(20.0, 10.0, 5.0, 4.0))]), [""; 0]);
+        let across = [(0.0, 5.0), (9.0, 1.0), (20.0, 5.0), (9.0, 9.0)].map(Point::from);
+        assert_eq!(said(TOUCH, &[plot, (Role::HOLE, across)]), ["holes cut the inside apart"]);
     }
 }

@@ -134,6 +134,13 @@ impl SceneBuilder {
     }
 }
 
+impl From<Scene<'static>> for SceneBuilder {
+    /// Goes on with a scene that was finished.
+    fn from(scene: Scene<'static>) -> Self {
+        Self { scene, shared: HashMap::default() }
+    }
+}
+
 /// Adds to the latest object or leftover of a [`SceneBuilder`].
 #[derive(Debug)]
 pub struct ObjectBuilder<'b>(&'b mut SceneBuilder, Kind);

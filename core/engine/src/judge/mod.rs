@@ -13,6 +13,7 @@ use imvar_api::abi::panic_message;
 use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 use wildmatch::WildMatch;
 
+use crate::converter::Readable;
 use crate::profile::step::Step;
 use crate::{
     Backdrop, Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity,
@@ -83,7 +84,8 @@ impl Profile<'_> {
     /// Measures an image and holds it against the limits that need no baseline.
     pub fn check(&self, image: &Path) -> Measured {
         let path = image.display().to_string();
-        let measured = self.read(image).and_then(|scene| about(image, || single::judge(self, &scene)));
+        let scene = self.convert(image).and_then(|file| self.read(image, &file));
+        let measured = scene.and_then(|scene| about(image, || single::judge(self, &scene)));
         match measured {
             Ok(measured) => Measured { path, ..measured },
             Err(error) => Measured::failed(path, error),
@@ -120,8 +122,10 @@ impl Profile<'_> {
 
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
     pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
-        let underlay = candidate.or(baseline).and_then(|image| about(image, || Ok(self.reader.underlay(image))).ok());
-        let versions = self.read_both(baseline, candidate)?;
+        let files = self.convert_both([baseline, candidate])?;
+        let shown = files.iter().flatten().last();
+        let underlay = shown.and_then(|(image, file)| about(image, || Ok(self.reader.underlay(&file.path))).ok());
+        let versions = self.read_both(&files)?;
         let rest = baseline.and(candidate).map(|image| about(image, || Ok(rest::listed(self, &versions.comparison()))));
         let rest = rest.transpose()?.into_iter().flatten().map(|(change, _)| change).collect();
         Ok(Versions { underlay: underlay.unwrap_or_default(), rest, ..versions })
@@ -129,11 +133,12 @@ impl Profile<'_> {
 
     /// Reads an image to show how it is read, with the names in it that this profile's `[reader]` could use.
     pub fn survey(&self, image: &Path) -> Result<(Scene<'static>, Vec<Handle>), String> {
-        about(image, || Ok(self.reader.survey(image)))?.map_err(|error| error.in_file(image))
+        let file = self.convert(image)?;
+        about(image, || Ok(self.reader.survey(&file.path)))?.map_err(|error| error.in_file(image))
     }
 
     fn compare_whole(&self, baseline: &Path, candidate: &Path, listing: Listing) -> Result<(Case, Usage), String> {
-        let versions = self.read_both(Some(baseline), Some(candidate))?;
+        let versions = self.read_both(&self.convert_both([Some(baseline), Some(candidate)])?)?;
         let case = about(candidate, || comparison::judge(self, &versions.comparison(), listing))?;
         Ok((case, self.usage_by([&versions.baseline, &versions.candidate])))
     }
@@ -152,7 +157,8 @@ impl Profile<'_> {
 
     /// The case as a full reading would have it, but for the totals. `None` if it takes a full reading.
     fn compare_excerpt(&self, baseline: &Path, candidate: &Path) -> Option<Case> {
-        if !self.pairing.is_enabled || !self.steps.iter().all(Step::ignores_unchanged) {
+        let is_converted = [baseline, candidate].iter().any(|image| self.converters.of(image).is_some());
+        if is_converted || !self.pairing.is_enabled || !self.steps.iter().all(Step::ignores_unchanged) {
             return None;
         }
         let Excerpt { scenes: [before, after], places, left_out } =
@@ -176,21 +182,32 @@ impl Profile<'_> {
         Some(Case { metrics: MetricValues::default(), total_changes: MetricValues::default(), ..case })
     }
 
-    fn read_both(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
+    fn convert(&self, image: &Path) -> Result<Readable, String> {
+        let converter = self.converters.of(image).cloned().or_else(|| self.domain.converter(image));
+        converter
+            .map_or_else(|| Ok(Readable::as_it_is(image)), |it| it.convert(image).map_err(|why| why.in_file(image)))
+    }
+
+    fn convert_both<'i>(&self, images: [Option<&'i Path>; 2]) -> Result<[Option<Version<'i>>; 2], String> {
+        both(images.map(|image| image.map(|image| Ok((image, self.convert(image)?))).transpose()))
+    }
+
+    fn read_scenes(&self, files: &[Option<Version>; 2]) -> Result<[Scene<'static>; 2], String> {
+        if let [Some((baseline, before)), Some((candidate, after))] = files
+            && let Some([old, new]) = about(candidate, || Ok(self.reader.read_together([&before.path, &after.path])))?
+        {
+            return both([old.map_err(|error| error.in_file(baseline)), new.map_err(|error| error.in_file(candidate))]);
+        }
         let empty = || Ok(SceneBuilder::new(self.domain.space(), "").finish());
-        let read = |image: Option<&Path>| image.map_or_else(empty, |image| self.read(image));
-        let is_large = baseline.and_then(|it| it.metadata().ok()).is_some_and(|it| it.len() > WORTH_A_THREAD_BYTES);
-        let both = if is_large {
-            rayon::join(|| read(baseline), || read(candidate))
-        } else {
-            (read(baseline), read(candidate))
-        };
-        let scenes = match both {
-            (Ok(before), Ok(after)) => [before, after],
-            (Err(first), Err(second)) if first != second => return Err(format!("{first}\n{second}")),
-            (Err(error), _) | (_, Err(error)) => return Err(error),
-        };
-        let Some(image) = candidate.filter(|_| baseline.is_some()) else {
+        let read = |side: usize| files[side].as_ref().map_or_else(empty, |(image, file)| self.read(image, file));
+        let size = files[0].as_ref().and_then(|(_, file)| file.path.metadata().ok());
+        let is_large = size.is_some_and(|it| it.len() > WORTH_A_THREAD_BYTES);
+        both(if is_large { rayon::join(|| read(0), || read(1)).into() } else { [read(0), read(1)] })
+    }
+
+    fn read_both(&self, files: &[Option<Version>; 2]) -> Result<Versions, String> {
+        let scenes = self.read_scenes(files)?;
+        let [Some(_), Some((image, _))] = files else {
             let [baseline, candidate] = scenes;
             return Ok(Versions {
                 baseline,
@@ -207,8 +224,19 @@ impl Profile<'_> {
         })
     }
 
-    fn read(&self, image: &Path) -> Result<Scene<'static>, String> {
-        about(image, || Ok(self.reader.read(image)))?.map_err(|error| error.in_file(image))
+    fn read(&self, image: &Path, file: &Readable) -> Result<Scene<'static>, String> {
+        about(image, || Ok(self.reader.read(&file.path)))?.map_err(|error| error.in_file(image))
+    }
+}
+
+/// An image, and the file that is read for it.
+type Version<'i> = (&'i Path, Readable);
+
+fn both<T>(results: [Result<T, String>; 2]) -> Result<[T; 2], String> {
+    match results {
+        [Ok(before), Ok(after)] => Ok([before, after]),
+        [Err(first), Err(second)] if first != second => Err(format!("{first}\n{second}")),
+        [Err(error), _] | [_, Err(error)] => Err(error),
     }
 }
 

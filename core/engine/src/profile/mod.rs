@@ -1,6 +1,7 @@
 //! Profiles: which domain reads, which plugins measure, and which limits judge.
 
 mod bands;
+mod converters;
 pub(crate) mod harm;
 mod layers;
 pub(crate) mod limit;
@@ -16,6 +17,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 pub use bands::Bands;
+use converters::Converters;
 pub use harm::Harm;
 use harm::HarmOrder;
 use imvar_api::Setting;
@@ -40,6 +42,7 @@ pub struct ProfileError {
 pub struct Profile<'c> {
     pub(crate) domain: &'c dyn Domain,
     pub(crate) reader: Box<dyn Reader>,
+    pub(crate) converters: Converters,
     pub(crate) steps: Vec<Step>,
     pub(crate) pairing: Pairing,
     pub(crate) rest: Rest,
@@ -56,7 +59,7 @@ impl<'c> Profile<'c> {
         let (root, mut files) = layers::stack(catalog, name_or_file, sets)?;
         root.only_keys(
             "key",
-            &["extends", "domain", "pairing", "rest", "reader", "plugins", "objects", "harm", "bands"],
+            &["extends", "domain", "pairing", "rest", "reader", "converters", "plugins", "objects", "harm", "bands"],
         )?;
 
         let domain = find_domain(catalog, &root)?;
@@ -72,10 +75,11 @@ impl<'c> Profile<'c> {
         let bands = root.get("bands").map(|bands| Bands::parse(bands, &steps)).transpose()?;
         let pairing = Pairing::parse(root.get("pairing"))?;
         let rest = Rest::parse(root.get("rest"))?;
+        let converters = Converters::parse(root.get("converters"))?;
         let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
         let (sections, variants) = (listing::sections(&root), Vec::new());
-        Ok(Self { domain, reader, steps, pairing, rest, harm, bands, files, sections, variants })
+        Ok(Self { domain, reader, converters, steps, pairing, rest, harm, bands, files, sections, variants })
     }
 
     /// Gives it a [`variant`](Self::variant) for the names that match a pattern with `*` and `?`, in any letter case.
@@ -128,7 +132,7 @@ impl<'c> Profile<'c> {
 
     /// Whether a path is an image of this profile's domain.
     pub fn recognises(&self, path: &Path) -> bool {
-        self.domain.recognises(path)
+        self.converters.of(path).is_some() || self.domain.recognises(path)
     }
 
     /// The bands that cases are to be counted in.

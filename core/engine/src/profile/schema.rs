@@ -22,6 +22,7 @@ impl Profile<'_> {
                 "extends": described("string", "A built-in profile's name, or a path from this file."),
                 "domain": { "enum": domains, "description": "What reads the files, in a profile that extends none." },
                 "reader": table(reader),
+                "converters": converters(),
                 "pairing": pairing(),
                 "rest": rest(),
                 "plugins": { "type": "object", "properties": plugins, "additionalProperties": { "type": "object" } },
@@ -86,6 +87,16 @@ fn pairing() -> Value {
         ("added", refer("Severity", "Of an object that only the candidate has.")),
         ("removed", refer("Severity", "Of an object that only the baseline has.")),
     ])
+}
+
+fn converters() -> Value {
+    let command = "The program and its arguments, with {input} and {output}. It starts in this file's folder.";
+    let converter = table_of([
+        ("command", json!({ "type": "array", "items": { "type": "string" }, "description": command })),
+        ("to", json!({ "type": "string", "description": "The extension of the file that it writes." })),
+    ]);
+    let description = "By extension: a program that turns such files into ones that the domain reads.";
+    json!({ "type": "object", "description": description, "additionalProperties": converter })
 }
 
 fn rest() -> Value {

@@ -1,21 +1,25 @@
 //! From a file's coordinates to longitude and latitude on WGS 84.
 
 mod identify;
+mod route;
+mod system;
 mod tiles;
+mod vertical;
 mod wkt;
 
 use imvar_api::{Figure, Point};
 use imvar_geometry::globe;
 use proj4rs::Proj;
+pub(crate) use route::{End, Route};
+pub(crate) use system::System;
 use tiles::Tiles;
 
-use crate::options::Options;
 use crate::shape::{MOST_ADDED, Position};
 
 /// An edge is straight in its own CRS, and gets vertices until it is this near to straight on the globe.
 const STRAIGHT_M: f64 = 0.005;
 /// Up to 80° of latitude, no shorter edge bends that much.
-const SHORT_M: f64 = 200.0;
+pub(crate) const SHORT_M: f64 = 200.0;
 /// A longer edge might go either way round the world.
 const LONG_M: f64 = 1e6;
 /// Enough for an edge across a continent, and a bound on the work near a pole.
@@ -29,8 +33,6 @@ pub(crate) enum Stated {
     Nothing,
     /// Nothing, since the file that would say it is missing.
     NoPrj,
-    /// Nothing, in a format that should hold longitude and latitude, and often does not.
-    LonLatIfInRange,
     /// A code, a URN, WKT or a PROJ string.
     Text(String),
 }
@@ -38,9 +40,9 @@ pub(crate) enum Stated {
 impl Stated {
     /// By its code if that is known, and else by its definition.
     pub(crate) fn of(authority: &str, code: i64, wkt: &str) -> Self {
-        if authority.eq_ignore_ascii_case("EPSG") && (identify::by_code(code).is_some() || (code > 0 && wkt.is_empty()))
-        {
-            Self::Text(format!("EPSG:{code}"))
+        let is_registered = authority.eq_ignore_ascii_case("EPSG") && identify::by_code(code).is_some();
+        if is_registered || (code > 0 && !wkt.contains('[') && !authority.eq_ignore_ascii_case("NONE")) {
+            Self::Text(format!("{authority}:{code}"))
         } else if wkt.contains('[') {
             Self::Text(wkt.to_owned())
         } else {
@@ -52,50 +54,33 @@ impl Stated {
 pub(crate) struct Crs {
     /// `None` if the coordinates are on the globe already.
     tiles: Option<Tiles>,
-    /// Whether the first position is still to show if they are.
-    is_undecided: bool,
     /// About how many metres a unit is.
     pub(crate) unit_m: f64,
-    /// What takes its datum to WGS 84, unless that is centred on the earth.
-    pub(crate) datum_shift: Option<String>,
 }
 
 impl Crs {
-    pub(crate) fn new(stated: &Stated, options: &Options) -> Result<Self, String> {
-        let own = match stated {
-            Stated::Text(text) => identify::definition(text),
-            Stated::NoPrj => Err("its .prj is missing, so its CRS is unknown".to_owned()),
-            Stated::Nothing | Stated::LonLatIfInRange => Err("it states no CRS".to_owned()),
-        };
-        let definition = own.or_else(|why| match &options.crs {
-            Some(given) => identify::definition(given).map_err(|why| format!("`crs` cannot be used: {why}.")),
-            None => Err(format!("{why}. Say what it is, as in --set reader.crs=EPSG:3067")),
-        })?;
-        let definition = identify::with_datum(&definition, options.towgs84.as_deref())?;
-        let source = Proj::from_proj_string(&definition).ok().filter(|it| it.has_inverse() && !it.is_geocent());
+    pub(crate) const ON_GLOBE: Self = Self { tiles: None, unit_m: 110_574.0 };
+
+    /// From a PROJ string.
+    pub(crate) fn new(definition: &str) -> Result<Self, String> {
         let source =
-            source.ok_or_else(|| format!("its CRS cannot be transformed: {definition}. Export it in another."))?;
-        let unit_m = if source.is_latlong() { globe::scale(0.0).y } else { source.to_meter() };
-        let is_on_globe = source.is_latlong() && identify::is_wgs84(&definition);
-        let is_undecided = matches!(stated, Stated::LonLatIfInRange) && !source.is_latlong();
-        let datum_shift = identify::datum_shift(&definition);
-        Ok(Self { tiles: (!is_on_globe).then(|| Tiles::new(source, unit_m)), is_undecided, unit_m, datum_shift })
+            Proj::from_proj_string(definition).map_err(|_| format!("its CRS is not built in: {definition}."))?;
+        let unit_m = if source.is_latlong() { Self::ON_GLOBE.unit_m } else { source.to_meter() };
+        let is_on_globe = source.is_latlong() && identify::is_wgs84(definition);
+        Ok(Self { tiles: (!is_on_globe).then(|| Tiles::new(source, unit_m)), unit_m })
     }
 
     /// Puts a path into `out`. Its longitudes never jump, so they may run past 180°.
     pub(crate) fn locate(&mut self, path: &[Position], out: &mut Vec<Position>) -> Result<(), String> {
         out.clear();
-        if !self.is_undecided && self.tiles.as_mut().is_some_and(|tiles| tiles.locate_small(path, SHORT_M, out)) {
+        if self.tiles.as_mut().is_some_and(|tiles| tiles.locate_small(path, SHORT_M, out)) {
             return Ok(());
         }
         out.clear();
         let mut last: Option<Position> = None;
         for &position in path {
-            let [x, y, _] = position;
+            let [x, y, ..] = position;
             let is_in_range = x.abs() <= 360.0 + SLACK_DEG && y.abs() <= 90.0 + SLACK_DEG;
-            if std::mem::take(&mut self.is_undecided) && is_in_range {
-                self.tiles = None;
-            }
             let Some(tiles) = &mut self.tiles else {
                 out.push(if is_in_range { position } else { return Err(out_of_range(x, y)) });
                 continue;
@@ -103,15 +88,25 @@ impl Crs {
             let reached = reach(tiles, last, position, self.unit_m, MOST_HALVINGS, out);
             reached.ok_or_else(|| format!("({x}, {y}) is outside what its CRS covers. Is that the right CRS?"))?;
             if out.len() > path.len() + MOST_ADDED {
-                let most = Figure(MOST_ADDED as f64);
-                return Err(format!(
-                    "its long edges take more than the limit of {most} vertices. Is that the right CRS?"
-                ));
+                return Err(too_many_vertices());
             }
             last = Some(position);
         }
         Ok(())
     }
+}
+
+/// Puts a path into `out` as it is.
+pub(crate) fn keep(path: &[Position], out: &mut Vec<Position>) -> Result<(), String> {
+    path.clone_into(out);
+    path.iter()
+        .find(|[x, y, ..]| !(x.is_finite() && y.is_finite()))
+        .map_or(Ok(()), |it| Err(out_of_range(it[0], it[1])))
+}
+
+pub(crate) fn too_many_vertices() -> String {
+    let most = Figure(MOST_ADDED as f64);
+    format!("its long edges take more than the limit of {most} vertices. Is that the right CRS?")
 }
 
 /// Adds the edge that ends at `to`.
@@ -124,7 +119,7 @@ fn reach(
     out: &mut Vec<Position>,
 ) -> Option<()> {
     let mut end = tiles.locate(to[0], to[1])?;
-    if let (Some(from), Some(&[lon, lat, _])) = (from, out.last()) {
+    if let (Some(from), Some(&[lon, lat, ..])) = (from, out.last()) {
         end.x = globe::near(end.x, lon);
         let squared_m2 = ((to[0] - from[0]).powi(2) + (to[1] - from[1]).powi(2)) * unit_m * unit_m;
         if squared_m2 > SHORT_M * SHORT_M && halvings > 0 {
@@ -136,7 +131,7 @@ fn reach(
             }
         }
     }
-    out.push([end.x, end.y, to[2]]);
+    out.push([end.x, end.y, to[2], to[3]]);
     Some(())
 }
 
@@ -159,9 +154,9 @@ mod tests {
 
     fn on_globe(crs: &str, path: &[(f64, f64)]) -> Result<Vec<Point>, String> {
         let mut out = Vec::new();
-        let path: Vec<_> = path.iter().map(|&(x, y)| [x, y, f64::NAN]).collect();
-        Crs::new(&Stated::Text(crs.to_owned()), &Options::default())?.locate(&path, &mut out)?;
-        Ok(out.into_iter().map(|[x, y, _]| Point::new(x, y)).collect())
+        let path: Vec<_> = path.iter().map(|&(x, y)| [x, y, f64::NAN, f64::NAN]).collect();
+        Crs::new(&System::of(crs)?.definition(None)?)?.locate(&path, &mut out)?;
+        Ok(out.into_iter().map(|[x, y, ..]| Point::new(x, y)).collect())
     }
 
     #[test]
@@ -181,10 +176,5 @@ mod tests {
     fn a_few_long_edges_cannot_stand_for_millions_of_vertices() {
         let across_the_pole = [(-3e6, 1.0), (3e6, 1.0), (-3e6, 2e6), (3e6, 2e6)].repeat(100);
         assert!(on_globe("EPSG:3413", &across_the_pole).unwrap_err().contains("limit of 2,000,000"));
-    }
-
-    #[test]
-    fn a_datum_that_needs_grids_is_refused() {
-        assert!(on_globe("EPSG:26718", &[]).unwrap_err().contains("reader.towgs84"));
     }
 }

@@ -59,20 +59,20 @@ impl Tiles {
     /// Adds a whole path to `out` if it lies in one square and has no edge longer than `short_m`, as most do. That is
     /// twice as quick as point by point, and gives the same.
     pub(super) fn locate_small(&mut self, path: &[Position], short_m: f64, out: &mut Vec<Position>) -> bool {
-        let Some(&[x, y, _]) = path.first() else { return false };
+        let Some(&[x, y, ..]) = path.first() else { return false };
         self.locate(x, y);
         let (Tile { corner, coefficients: Some(coefficients) }, per_unit) = (&self.latest, self.per_unit) else {
             return false;
         };
         let (mut is_small, mut last, short) = (true, (x, y), short_m / self.unit_m);
-        out.extend(path.iter().map(|&[x, y, z]| {
+        out.extend(path.iter().map(|&[x, y, z, m]| {
             let (across, up) = (x * per_unit - corner[0], y * per_unit - corner[1]);
             is_small &= (0.0..1.0).contains(&across)
                 & (0.0..1.0).contains(&up)
                 & ((x - last.0).abs() + (y - last.1).abs() < short);
             last = (x, y);
             let place = evaluate(coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0);
-            [place.x, place.y, z]
+            [place.x, place.y, z, m]
         }));
         is_small
     }

@@ -13,6 +13,7 @@ pub(super) struct Wkt<'t> {
 }
 
 impl<'t> Wkt<'t> {
+    /// The first tree in a text.
     pub(super) fn parse(text: &'t str) -> Option<Self> {
         let mut open = vec![Self::default()];
         let mut rest = text;
@@ -31,12 +32,15 @@ impl<'t> Wkt<'t> {
                     open.last_mut()?.values.extend(Some(word).filter(|word| !word.is_empty()));
                     if mark != b',' {
                         let closed = open.pop()?;
+                        if open.len() == 1 {
+                            return Some(closed);
+                        }
                         open.last_mut()?.children.push(closed);
                     }
                 }
             }
         }
-        open.pop().filter(|_| open.is_empty())?.children.into_iter().next()
+        None
     }
 
     pub(super) fn is(&self, keyword: &str) -> bool {
@@ -54,6 +58,18 @@ impl<'t> Wkt<'t> {
 
     pub(super) fn name(&self) -> &'t str {
         self.values.first().unwrap_or(&"")
+    }
+
+    /// Its own code, such as `EPSG:3067`.
+    pub(super) fn code(&self) -> Option<String> {
+        let id = self.child("AUTHORITY").or(self.child("ID"))?;
+        Some(format!("{}:{}", id.name().to_ascii_uppercase(), id.values.get(1)?))
+    }
+
+    /// The metres to a unit of its axes.
+    pub(super) fn length_unit(&self) -> Option<f64> {
+        let own = |wkt: &Self| wkt.child("UNIT").or(wkt.child("LENGTHUNIT"))?.number(1);
+        own(self).or_else(|| own(self.child("AXIS")?))
     }
 
     pub(super) fn number(&self, index: usize) -> Option<f64> {

@@ -6,20 +6,21 @@
 use flatgeobuf::{
     ColumnType, Geometry, GeometryType, Header, size_prefixed_root_as_feature, size_prefixed_root_as_header,
 };
+use imvar_api::Role;
 use imvar_api::feature::{Field, FieldKind};
-use imvar_api::{Role, Scene};
 
 use super::cursor::Cursor;
 use super::wkb::{Build, Within};
 use crate::cell::Cell;
 use crate::crs::Stated;
+use crate::draft::Draft;
 use crate::map::Map;
 use crate::options::Options;
 use crate::shape::{Shape, ring_role};
 
 const DAMAGED: &str = "it is damaged";
 
-pub(super) fn read(file: &[u8], stem: &str, options: &Options) -> Result<Scene<'static>, String> {
+pub(super) fn read(file: &[u8], stem: &str, options: &Options) -> Result<Draft, String> {
     let mut bytes = Cursor(file);
     let Ok([b'f', b'g', b'b', 3, b'f', b'g', b'b', _patch]) = bytes.array() else {
         return Err("it is no FlatGeobuf of version 3.".to_owned());
@@ -87,7 +88,11 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
         return parts.try_for_each(|(index, part)| draw(part, given, build.part(index, within, shape), shape));
     }
     let (xy, z) = (geometry.xy().unwrap_or_default(), geometry.z().unwrap_or_default());
-    let position = |at: usize| [xy.get(2 * at), xy.get(2 * at + 1), if at < z.len() { z.get(at) } else { f64::NAN }];
+    let m = geometry.m().unwrap_or_default();
+    let position = |at: usize| {
+        let [z, m] = [z, m].map(|values| if at < values.len() { values.get(at) } else { f64::NAN });
+        [xy.get(2 * at), xy.get(2 * at + 1), z, m]
+    };
     let positions: Vec<_> = (0..xy.len() / 2).map(position).collect();
     let ends = geometry.ends().filter(|ends| !ends.is_empty());
     let ends = ends.map_or_else(|| vec![positions.len()], |ends| ends.iter().map(|end| end as usize).collect());

@@ -7,7 +7,7 @@ use std::fmt;
 
 use foldhash::HashMap;
 use imvar_api::feature::{Field, FieldKind};
-use imvar_api::{Role, Scene, Value};
+use imvar_api::{Role, Value};
 use imvar_engine::ReadError;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, de};
@@ -15,6 +15,7 @@ use serde_json::value::RawValue;
 
 use crate::cell::Cell;
 use crate::crs::Stated;
+use crate::draft::Draft;
 use crate::map::Map;
 use crate::options::Options;
 use crate::shape::{Position, Shape, ring_role};
@@ -38,10 +39,13 @@ struct Node<'t> {
     crs: Option<&'t RawValue>,
 }
 
-pub(super) fn read(bytes: &[u8], stem: &str, options: &Options) -> Result<Scene<'static>, ReadError> {
+pub(super) fn read(bytes: &[u8], stem: &str, options: &Options) -> Result<Draft, ReadError> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     // Record separators are space as far as a sequence goes.
     let text = if text.starts_with('\u{1e}') { text.replace('\u{1e}', " ").into() } else { text };
+    let mended =
+        ["NaN", "Infinity"].iter().any(|it| text.contains(it)).then(|| super::json::with_standard_numbers(&text));
+    let text = mended.flatten().map_or(text, Cow::Owned);
     let line_at = |offset: usize| text[..offset].bytes().filter(|&byte| byte == b'\n').count() + 1;
     if is_malformed {
         let line = line_at(text.find(char::REPLACEMENT_CHARACTER).unwrap_or_default());
@@ -66,7 +70,7 @@ pub(super) fn read(bytes: &[u8], stem: &str, options: &Options) -> Result<Scene<
     let (fields, places) = fields(nodes());
     let own_id = fields.iter().position(|field| field.kind == FieldKind::RowId);
     let mut map = Map::new("geojson", &[name], options).map_err(ReadError::new)?;
-    let mut features = map.layer(name, Some(crs(first, options)), fields).map_err(ReadError::new)?;
+    let mut features = map.layer(name, Some(crs(first, nodes(), options)), fields).map_err(ReadError::new)?;
     let mut shape = Shape::default();
     for (node, row) in nodes().zip(0..) {
         shape.clear();
@@ -80,12 +84,18 @@ pub(super) fn read(bytes: &[u8], stem: &str, options: &Options) -> Result<Scene<
 }
 
 /// The standard has longitude and latitude only, but its first version had a `crs`, which GDAL still writes.
-fn crs(root: &Node, options: &Options) -> Stated {
+fn crs<'n>(root: &Node, mut nodes: impl Iterator<Item = &'n Node<'n>>, options: &Options) -> Stated {
+    let is_in_degrees = |node| {
+        let mut shape = Shape::default();
+        draw(node, &mut shape).ok()?;
+        shape.paths().next().map(|(_, path)| path[0][0].abs() <= 360.0 && path[0][1].abs() <= 90.0)
+    };
     let crs: serde_json::Value = root.crs.and_then(|crs| serde_json::from_str(crs.get()).ok()).unwrap_or_default();
     match (&crs["properties"]["name"], &crs["properties"]["code"]) {
         (serde_json::Value::String(name), _) => Stated::Text(name.clone()),
         (_, serde_json::Value::Number(code)) => Stated::Text(format!("EPSG:{code}")),
-        _ if crs.is_null() && options.crs.is_some() => Stated::LonLatIfInRange,
+        // Such a file should hold longitude and latitude, and often does not.
+        _ if crs.is_null() && options.crs.is_some() && nodes.find_map(is_in_degrees) == Some(false) => Stated::Nothing,
         _ if crs.is_null() => Stated::Text("CRS84".to_owned()),
         _ => Stated::Nothing,
     }
@@ -126,10 +136,9 @@ fn cell(json: &RawValue) -> Cell<'_> {
         Some(b'n') => Cell::NULL,
         Some(b't' | b'f') => Cell::of(text == "true"),
         Some(b'"') => serde_json::from_str(text).map_or_else(|_| Cell::of(text), |Text(text)| Cell::text(text)),
-        Some(b'[' | b'{') => serde_json::from_str(text).map_or(Cell::of(text), |mut tree: serde_json::Value| {
-            tree.sort_all_objects();
-            Cell::Owned(tree.to_string())
-        }),
+        Some(b'[' | b'{') => Cell::text(text.into()),
+        // As a float, an id too long for an integer would lose digits.
+        _ if text.bytes().all(|byte| byte.is_ascii_digit()) => text.parse::<i64>().map_or(Cell::of(text), Cell::of),
         _ => text.parse::<i64>().map(Cell::of).or_else(|_| text.parse().map(Cell::number)).unwrap_or(Cell::of(text)),
     }
 }
@@ -217,8 +226,9 @@ impl<'de> Deserialize<'de> for Place {
                 let Some(x) = numbers.next_element()? else { return Ok(Place(None)) };
                 let y = numbers.next_element()?.ok_or_else(|| de::Error::invalid_length(1, &self))?;
                 let z = numbers.next_element::<Option<f64>>()?.flatten().unwrap_or(f64::NAN);
+                let m = numbers.next_element::<serde_json::Value>()?.and_then(|it| it.as_f64()).unwrap_or(f64::NAN);
                 while numbers.next_element::<IgnoredAny>()?.is_some() {}
-                Ok(Place(Some([x, y, z])))
+                Ok(Place(Some([x, y, z, m])))
             }
         }
         deserializer.deserialize_seq(Numbers)

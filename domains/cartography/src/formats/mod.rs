@@ -4,6 +4,7 @@ mod cursor;
 mod flatgeobuf;
 mod geojson;
 mod geopackage;
+mod json;
 mod shapefile;
 mod wkb;
 
@@ -12,11 +13,13 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use geopackage::excerpt;
-use imvar_api::Scene;
 use imvar_engine::ReadError;
+pub(crate) use json::json_type;
 pub(crate) use shapefile::Encoding;
 
+use crate::draft::Draft;
 use crate::options::Options;
+use crate::raster;
 
 /// Of a file that is read whole, which a GeoPackage is not. It is as much as a shapefile can hold.
 const MOST_BYTES: u64 = 4 << 30;
@@ -29,6 +32,7 @@ pub(crate) enum Format {
     Shapefile,
     Zip,
     FlatGeobuf,
+    GeoTiff,
 }
 
 impl Format {
@@ -40,19 +44,20 @@ impl Format {
             "shp" => Some(Self::Shapefile),
             "zip" | "shz" => Some(Self::Zip),
             "fgb" => Some(Self::FlatGeobuf),
+            "tif" | "tiff" => Some(Self::GeoTiff),
             _ => None,
         }
     }
 
-    /// JSON and zip files hold all sorts of things. One that cannot be looked into counts, so that it becomes an error.
+    /// JSON, TIFF and zip files hold all sorts of things. JSON or a zip file that cannot be looked into counts, so that it becomes an error.
     pub(crate) fn is_map(self, path: &Path) -> bool {
-        const OPENING_BYTES: u64 = 4096;
-        let mut opening = Vec::new();
+        const TYPES: [&str; 6] =
+            ["feature", "featurecollection", "geometrycollection", "point", "linestring", "polygon"];
         match (self, File::open(path)) {
             _ if path.is_dir() => false,
+            (Self::GeoTiff, _) => raster::is_placed(path),
             (Self::Json, Ok(file)) if file.metadata().is_ok_and(|it| it.len() > 0) => {
-                file.take(OPENING_BYTES).read_to_end(&mut opening).is_err()
-                    || String::from_utf8_lossy(&opening).contains("\"Feature")
+                json_type(path).is_some_and(|kind| TYPES.contains(&kind.trim_start_matches("multi")))
             }
             (Self::Zip, Ok(file)) => shapefile::may_be_in_zip(file),
             _ => true,
@@ -60,18 +65,19 @@ impl Format {
     }
 }
 
-pub(crate) fn read(path: &Path, options: &Options) -> Result<Scene<'static>, ReadError> {
+pub(crate) fn read(path: &Path, options: &Options) -> Result<Draft, ReadError> {
     if path.metadata()?.len() == 0 {
         return Err(ReadError::new("the file is empty. Did the export fail?"));
     }
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let scene = match Format::of(path) {
         Some(Format::GeoJson | Format::Json) => return geojson::read(&read_file(path)?, &stem, options),
+        Some(Format::GeoTiff) => raster::read(path, options),
         Some(Format::GeoPackage) => geopackage::read(path, options),
         Some(Format::Shapefile) => shapefile::read(path, options),
         Some(Format::Zip) => shapefile::read_zip(File::open(path)?, options),
         Some(Format::FlatGeobuf) => flatgeobuf::read(&read_file(path)?, &stem, options),
-        None => Err("a map must be named .geojson, .json, .gpkg, .shp, .zip or .fgb.".to_owned()),
+        None => Err("a map must be named .geojson, .json, .gpkg, .shp, .zip, .fgb or .tif, or be in a format that GDAL converts.".to_owned()),
     };
     scene.map_err(ReadError::new)
 }

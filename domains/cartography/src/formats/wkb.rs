@@ -85,7 +85,7 @@ fn read(bytes: &mut Cursor, within: Within, shape: &mut Shape) -> Result<(), Str
     let code = count(bytes)?;
     let (thousands, kind) = ((code & 0xffff) / 1000, (code & 0xffff) % 1000);
     let (has_z, has_m) = (thousands & 1 != 0 || code >> 31 != 0, thousands & 2 != 0 || code >> 30 & 1 != 0);
-    let layout = Layout { is_little, has_z, numbers: 2 + usize::from(has_z) + usize::from(has_m) };
+    let layout = Layout { is_little, has_z, has_m, numbers: 2 + usize::from(has_z) + usize::from(has_m) };
 
     let build = Build::of(kind)?;
     build.begin(within, shape)?;
@@ -109,6 +109,7 @@ fn read(bytes: &mut Cursor, within: Within, shape: &mut Shape) -> Result<(), Str
 struct Layout {
     is_little: bool,
     has_z: bool,
+    has_m: bool,
     numbers: usize,
 }
 
@@ -120,8 +121,10 @@ impl Layout {
     ) -> Result<impl Iterator<Item = Position> + use<'b>, String> {
         let (numbers, _) = bytes.take((count as usize).saturating_mul(self.numbers * 8))?.as_chunks();
         let number = move |bytes| if self.is_little { f64::from_le_bytes(bytes) } else { f64::from_be_bytes(bytes) };
-        let position =
-            move |it: &[[u8; 8]]| [number(it[0]), number(it[1]), if self.has_z { number(it[2]) } else { f64::NAN }];
+        let position = move |it: &[[u8; 8]]| {
+            let optional = |is_there, at: usize| if is_there { number(it[at]) } else { f64::NAN };
+            [number(it[0]), number(it[1]), optional(self.has_z, 2), optional(self.has_m, self.numbers - 1)]
+        };
         Ok(numbers.chunks_exact(self.numbers).map(position))
     }
 }

@@ -11,7 +11,9 @@ use drift::Drift;
 use foldhash::HashMap;
 use footprint::Footprint;
 use imvar_api::feature::{Layer, Shared};
-use imvar_api::{Affine, Match, Object, Scene, Value};
+use imvar_api::{Affine, Comparison, Leftover, Match, Object, Scene, Value};
+use imvar_engine::RestChange;
+use imvar_geometry::globe;
 
 use crate::key::Key;
 use crate::map::EXCERPT;
@@ -36,12 +38,30 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
 
         let drift = Drift::of(&couples).filter(|_| is_whole);
         matches.extend(couples.iter().map(|&[before, after]| {
-            let fit = drift
-                .and_then(|drift| Some(drift.undoing(Footprint::of(before)?.centre, Footprint::of(after)?.centre)));
+            let fit = drift.and_then(|drift| {
+                let (from, to) = (Footprint::of(before)?.centre, Footprint::of(after)?.centre);
+                let fit = drift.undoing(from, to);
+                // One that is nearer to where it was than to where the others went has no part in their move.
+                (globe::offset(from, fit * to).length() < globe::offset(from, to).length()).then_some(fit)
+            });
             Match::new(before.index(), after.index()).aligned(Affine::IDENTITY, fit.unwrap_or(Affine::IDENTITY))
         }));
     }
     matches
+}
+
+/// What was not read is known by its name, and has only a fingerprint.
+pub(crate) fn rest(comparison: &Comparison) -> Vec<RestChange> {
+    let mut new: Vec<_> = comparison.candidate().leftovers().collect();
+    let mut changes = Vec::new();
+    for old in comparison.baseline().leftovers() {
+        let partner = new.iter().position(|it| it.name() == old.name()).map(|at| new.remove(at));
+        if partner.is_none_or(|it| it.attribute(Leftover::DIGEST) != old.attribute(Leftover::DIGEST)) {
+            changes.push(RestChange::new(Some(old), partner));
+        }
+    }
+    changes.extend(new.into_iter().map(|it| RestChange::new(None, Some(it))));
+    changes
 }
 
 /// A layer's features come one after another, so its end can be sought by halving.

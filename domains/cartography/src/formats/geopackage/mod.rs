@@ -1,13 +1,14 @@
 //! GeoPackage: tables of features in an SQLite file.
 
 mod excerpt;
+mod unread;
 
 use std::error::Error;
 use std::path::Path;
 
 pub(crate) use excerpt::excerpt;
+use imvar_api::Value;
 use imvar_api::feature::{Field, FieldKind};
-use imvar_api::{Scene, Value};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Row, Statement};
@@ -15,6 +16,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Row, Statement};
 use super::wkb;
 use crate::cell::Cell;
 use crate::crs::Stated;
+use crate::draft::Draft;
 use crate::map::{Features, Map};
 use crate::options::Options;
 use crate::shape::Shape;
@@ -28,9 +30,11 @@ const TABLES: &str = "SELECT table_name FROM gpkg_contents
     WHERE data_type IN ('features', 'attributes') AND table_name != 'layer_styles' ORDER BY table_name";
 const GEOMETRY: &str = "SELECT column_name, organization, organization_coordsys_id, definition
     FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
+const WKT_2: &str = "SELECT ifnull(definition_12_063, '')
+    FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
 const COLUMNS: &str = "SELECT name, upper(type), pk FROM pragma_table_info(?1)";
 
-pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Scene<'static>, String> {
+pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Draft, String> {
     let unreadable =
         |error: Box<dyn Error>| format!("it is cut off, damaged or no GeoPackage ({}).", explained(&*error));
     let file = open(path).map_err(unreadable)?;
@@ -39,6 +43,7 @@ pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Scene<
     for table in tables.iter().filter(|table| tables.len() == 1 || options.wants(table)) {
         read_layer(&file, table, &mut map).map_err(|error| format!("layer {table}: {}", explained(&*error)))?;
     }
+    unread::add(&file, &tables, &mut map).map_err(unreadable)?;
     map.finish()
 }
 
@@ -138,7 +143,12 @@ impl<'n> Table<'n> {
 
     fn begin<'m, 'o>(&self, map: &'m mut Map<'o>) -> Result<Features<'m, 'o>> {
         let fields = self.columns.iter().map(|column| column.field.clone()).collect();
-        Ok(map.layer(self.name, self.geometry.as_ref().map(|(_, crs)| crs.clone()), fields)?)
+        // TopoJSON and CSV come through GDAL with no CRS. Any position that is no longitude and latitude is an error.
+        let stated = |(_, crs): &(_, Stated)| match crs {
+            Stated::Nothing if map.options.crs.is_none() => Stated::Text("CRS84".to_owned()),
+            _ => crs.clone(),
+        };
+        Ok(map.layer(self.name, self.geometry.as_ref().map(stated), fields)?)
     }
 
     /// `count` stands in for the id of a row that has none.
@@ -179,7 +189,13 @@ fn geometry_column(file: &Connection, table: &str) -> Result<Option<(String, Sta
     let text = |index| row.get::<_, Option<String>>(index).map(Option::unwrap_or_default);
     // The two systems of the organisation `NONE` that every GeoPackage has stand for "undefined".
     let code = row.get::<_, Option<i64>>(2)?.unwrap_or_default();
-    let crs = if code <= 0 { Stated::Nothing } else { Stated::of(&text(1)?, code, &text(3)?) };
+    // GDAL has a third. A system that WKT 1 cannot express is in an extension's column.
+    let mut wkt = text(3)?;
+    if !wkt.contains('[') && file.column_exists(None, "gpkg_spatial_ref_sys", "definition_12_063")? {
+        wkt = file.query_row(WKT_2, [table], |row| row.get(0))?;
+    }
+    let is_undefined = code <= 0 || wkt.starts_with(r#"LOCAL_CS["Undefined"#);
+    let crs = if is_undefined { Stated::Nothing } else { Stated::of(&text(1)?, code, &wkt) };
     Ok(Some((text(0)?, crs)))
 }
 

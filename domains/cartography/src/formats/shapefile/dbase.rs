@@ -82,6 +82,10 @@ fn typed(text: Cow<str>, kind: FieldKind) -> Cell {
     match kind {
         _ if text.is_empty() => Cell::NULL,
         FieldKind::Integer | FieldKind::Real if text.starts_with('*') => Cell::NULL,
+        // As a float, an id too long for an integer would lose digits.
+        FieldKind::Integer if text.bytes().all(|byte| byte.is_ascii_digit()) => {
+            text.parse::<i64>().map_or_else(|_| Cell::text(text), Cell::of)
+        }
         FieldKind::Integer | FieldKind::Real => {
             let number =
                 text.parse::<i64>().map(Cell::of).or_else(|_| text.replace(',', ".").parse().map(Cell::number));

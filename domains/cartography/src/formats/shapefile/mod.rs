@@ -10,13 +10,13 @@ use std::path::Path;
 
 use dbase::Table;
 pub(crate) use encoding::Encoding;
-use imvar_api::Scene;
 use imvar_api::feature::SHAPEFILE;
 use shapes::Shapes;
 use zip::ZipArchive;
 
 use super::{read_file, read_whole};
 use crate::crs::Stated;
+use crate::draft::Draft;
 use crate::map::Map;
 use crate::options::Options;
 use crate::shape::Shape;
@@ -24,7 +24,7 @@ use crate::shape::Shape;
 /// Gives the file of a layer that has this extension, if there is one.
 type Sidecars<'a> = dyn FnMut(&str) -> io::Result<Option<Vec<u8>>> + 'a;
 
-pub(super) fn read(path: &Path, options: &Options) -> Result<Scene<'static>, String> {
+pub(super) fn read(path: &Path, options: &Options) -> Result<Draft, String> {
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut map = Map::new(SHAPEFILE, &[&name], options)?;
     read_layer(&name, &mut map, &mut |extension| {
@@ -40,7 +40,7 @@ pub(super) fn may_be_in_zip(file: File) -> bool {
     ZipArchive::new(file).map_or(true, |zip| !stems(&zip).is_empty())
 }
 
-pub(super) fn read_zip(file: File, options: &Options) -> Result<Scene<'static>, String> {
+pub(super) fn read_zip(file: File, options: &Options) -> Result<Draft, String> {
     let mut zip = ZipArchive::new(file).map_err(|error| format!("it is cut off, or no zip file ({error})."))?;
     let (entries, stems) = (entries(&zip), stems(&zip));
     let mut names: Vec<_> = stems.iter().map(|stem| stem.rsplit(['/', '\\']).next().unwrap_or(stem)).collect();

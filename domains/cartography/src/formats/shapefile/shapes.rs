@@ -11,6 +11,8 @@ use crate::formats::cursor::Cursor;
 use crate::shape::{Position, Shape};
 
 const HEADER_BYTES: usize = 100;
+/// Any smaller number stands for none.
+const NO_MEASURE: f64 = -1e38;
 const MARK: [u8; 4] = 9994_u32.to_be_bytes();
 
 pub(super) struct Shapes<'b> {
@@ -51,7 +53,7 @@ fn draw(mut record: Cursor, shape: &mut Shape) -> Result<(), String> {
     const BOX_BYTES: usize = 32;
     const RANGE_BYTES: usize = 16;
     let count = |record: &mut Cursor| record.array().map(|count| u32::from_le_bytes(count) as usize);
-    // 10 more is the same type with heights, and 20 more with measures, which are not compared.
+    // 10 more is the same type with heights and measures, and 20 more with measures alone.
     let code = count(&mut record)?;
     let (role, has_heights) = match code {
         0 => return Ok(()),
@@ -69,10 +71,20 @@ fn draw(mut record: Cursor, shape: &mut Shape) -> Result<(), String> {
     let (places, _) = record.take(points.saturating_mul(16))?.as_chunks();
     record.take(if has_heights && !is_one_point { RANGE_BYTES } else { 0 })?;
     let (heights, _) = record.take(if has_heights { points * 8 } else { 0 })?.as_chunks();
+    // A record may end before its measures.
+    let range = if is_one_point { 0 } else { RANGE_BYTES };
+    let measures =
+        record.take(range + points * 8).ok().filter(|_| code > 10).map_or(&[][..], |it| it[range..].as_chunks().0);
 
     let position = |at: usize| {
         let height = heights.get(at).map_or(f64::NAN, |&it| f64::from_le_bytes(it));
-        [f64::from_le_bytes(places[2 * at]), f64::from_le_bytes(places[2 * at + 1]), height]
+        let measure = measures.get(at).map(|&it| f64::from_le_bytes(it)).filter(|&it| it > NO_MEASURE);
+        [
+            f64::from_le_bytes(places[2 * at]),
+            f64::from_le_bytes(places[2 * at + 1]),
+            height,
+            measure.unwrap_or(f64::NAN),
+        ]
     };
     let positions: Vec<_> = (0..points).map(position).collect();
     let starts = starts.iter().map(|&start| u32::from_le_bytes(start) as usize);
@@ -94,7 +106,7 @@ fn rings(rings: &[&[Position]], shape: &mut Shape) {
     if rings.len() == 1 {
         return add(Role::OUTLINE, 0);
     }
-    let points = |ring: usize| rings[ring].iter().map(|&[x, y, _]| Point::new(x, y));
+    let points = |ring: usize| rings[ring].iter().map(|&[x, y, ..]| Point::new(x, y));
     let areas: Vec<_> = (0..rings.len()).map(|ring| signed_area(&points(ring).collect::<Vec<_>>())).collect();
     let (holes, outlines): (Vec<_>, Vec<_>) = (0..rings.len()).partition(|&ring| areas[ring] > 0.0);
     if holes.is_empty() {

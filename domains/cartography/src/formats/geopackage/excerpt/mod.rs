@@ -1,5 +1,5 @@
 //! Two files of which one is the other with a few edits. Telling that a row is the same is several times quicker than
-//! reading it, so only the others are read.
+//! reading it, so only the others are read, with their neighbours.
 
 mod by_key;
 mod in_place;
@@ -8,23 +8,39 @@ use std::hash::BuildHasher;
 use std::path::Path;
 
 use foldhash::quality::FixedState;
+use imvar_api::{Point, Role};
 use imvar_engine::Excerpt;
+use imvar_geometry::{Boxes, Rect, bounds};
 use rusqlite::{Connection, Row};
 
-use super::{Result, Table, open, tables};
+use super::{Result, Table, open, tables, unread};
 use crate::cell::Cell;
 use crate::key::Key;
 use crate::map::{EXCERPT, Features, Map};
 use crate::options::Options;
+use crate::shape::Shape;
 
-/// Reads the rows that differ in two versions of a table, or fails if the layer must be seen whole.
-type Sieve = fn(&Table, &[Connection; 2], [Features; 2], &mut Tally) -> Result<()>;
+/// Features that are further apart than this are no neighbours.
+const NEIGHBOURLY_M: f64 = 1.0;
+
+/// Sorts the rows of two versions of a table, or fails if the layer must be seen whole.
+type Sieve = fn(&Table, &[Connection; 2], &mut Features) -> Result<Sifted>;
 
 #[derive(Default)]
-struct Tally {
-    /// Of each row that was read from the baseline, among all of its rows.
-    places: Vec<usize>,
-    same: usize,
+struct Sifted {
+    same: Vec<Same>,
+    /// The place among the baseline's rows, and the id, of each that the candidate does not have as it is.
+    old: Vec<(usize, i64)>,
+    /// The ids of the candidate's other rows.
+    new: Vec<i64>,
+    /// Around each of the rows that differ.
+    edited: Vec<Rect>,
+}
+
+struct Same {
+    place: usize,
+    ids: [i64; 2],
+    bounds: Option<Rect>,
 }
 
 /// `None` wherever a full reading might come to anything else, an error included.
@@ -32,37 +48,78 @@ pub(crate) fn excerpt(paths: [&Path; 2], options: &Options) -> Option<Excerpt> {
     let files = [open(paths[0]).ok()?, open(paths[1]).ok()?];
     let names = tables(&files[0]).ok().filter(|names| tables(&files[1]).is_ok_and(|others| others == *names))?;
     let sieves: [Sieve; 2] = [in_place::sieve, by_key::sieve];
-    sieves.into_iter().find_map(|sieve| sift(&files, &names, options, sieve))
+    sieves.into_iter().find_map(|sieve| sift(&files, &names, options, sieve).ok())
 }
 
-fn sift(files: &[Connection; 2], names: &[String], options: &Options, sieve: Sieve) -> Option<Excerpt> {
-    let map = || Map::new(super::FORMAT, &names.iter().map(String::as_str).collect::<Vec<_>>(), options).ok();
-    let (mut before, mut after, mut tally) = (map()?, map()?, Tally::default());
+fn sift(files: &[Connection; 2], names: &[String], options: &Options, sieve: Sieve) -> Result<Excerpt> {
+    let map = || Map::new(super::FORMAT, &names.iter().map(String::as_str).collect::<Vec<_>>(), options);
+    let (mut maps, mut places, mut left_out) = ([map()?, map()?], Vec::new(), 0);
     for name in names.iter().filter(|name| names.len() == 1 || options.wants(name)) {
-        let table = Table::new(&files[0], name)
-            .ok()
-            .filter(|it| Table::new(&files[1], name).is_ok_and(|other| other == *it))?;
-        let features = [table.begin(&mut before).ok()?, table.begin(&mut after).ok()?];
-        if features[0].key().is_empty() {
-            return None;
+        let table = Table::new(&files[0], name)?;
+        let [before, after] = &mut maps;
+        let mut features = [table.begin(before)?, table.begin(after)?];
+        if Table::new(&files[1], name)? != table || features[0].key().is_empty() || !features[0].is_placed() {
+            return Err("it takes a full reading".into());
         }
-        sieve(&table, files, features, &mut tally).ok()?;
+        let mut sifted = sieve(&table, files, &mut features[0])?;
+        sifted.take_in_neighbours(NEIGHBOURLY_M / features[0].unit_m());
+
+        let first = places.len() + left_out;
+        places.extend(sifted.old.iter().map(|(place, _)| first + place));
+        left_out += sifted.same.len();
+        let ids = [sifted.old.iter().map(|&(_, id)| id).collect(), sifted.new];
+        for ((file, ids), features) in files.iter().zip(ids).zip(&mut features) {
+            let mut query = table.query_by_id(file, table.id().ok_or("its rows have no ids")?)?;
+            let mut shape = Shape::default();
+            for id in ids {
+                table.add(query.query([id])?.next()?.ok_or("a row is gone")?, 0, features, &mut shape)?;
+            }
+        }
     }
-    let finish = |mut map: Map| {
+    let finish = |mut map: Map, file| -> Result<_> {
+        unread::add(file, names, &mut map)?;
         map.mark(EXCERPT);
-        map.finish().ok()
+        Ok(map.finish()?.scene)
     };
-    Some(Excerpt { scenes: [finish(before)?, finish(after)?], places: tally.places, left_out: tally.same })
+    let [before, after] = maps;
+    Ok(Excerpt { scenes: [finish(before, &files[0])?, finish(after, &files[1])?], places, left_out })
+}
+
+impl Sifted {
+    /// Notes where a row that differs lies. Whether a network has come apart can only be told from all of it.
+    fn edit(&mut self, shape: &Shape) -> Result<()> {
+        self.edited.extend(around(shape));
+        if shape.paths().any(|(role, _)| role == Role::LINE) { Err("a line is edited".into()) } else { Ok(()) }
+    }
+
+    /// A gap opens between a feature that is edited and one that is not.
+    fn take_in_neighbours(&mut self, reach: f64) {
+        let edited = Boxes::new(self.edited.iter().map(|area| area.inflate(reach, reach)));
+        let is_neighbour = |row: &mut Same| row.bounds.is_some_and(|area| edited.overlapping(area).next().is_some());
+        for Same { place, ids, .. } in self.same.extract_if(.., is_neighbour) {
+            self.old.push((place, ids[0]));
+            self.new.push(ids[1]);
+        }
+        self.old.sort_unstable();
+        self.new.sort_unstable();
+    }
+
+    /// With much of a layer in doubt, it may have shifted as a whole, and there is little time to save. While rows are
+    /// still being gone through, a few more may differ.
+    fn ensure_few_differ(&self, is_done: bool) -> Result<()> {
+        const ROWS_TO_TELL: usize = 200;
+        let most = self.same.len() + if is_done { 0 } else { ROWS_TO_TELL };
+        if self.old.len() + self.new.len() > most { Err("too many rows differ".into()) } else { Ok(()) }
+    }
+}
+
+fn around(shape: &Shape) -> Option<Rect> {
+    let places = shape.paths().flat_map(|(_, positions)| positions).map(|it| Point::new(it[0], it[1]));
+    // The index cannot order boxes whose size is past all numbers.
+    Some(bounds(places)).filter(|area| shape.len() > 0 && area.area() < 1e30)
 }
 
 fn key_hash(table: &Table, row: &Row, fields: &[usize]) -> Result<u64> {
     let cells: Vec<_> = fields.iter().map(|&field| table.cell(row, field)).collect();
     Ok(FixedState::default().hash_one(Key::of(cells.iter().map(Cell::value)).ok_or("a key is missing")?))
-}
-
-/// With much of a layer in doubt, it may have shifted as a whole, and there is little time to save. While rows are
-/// still being gone through, a few more may differ.
-fn ensure_few_differ(differing: usize, same: usize, is_done: bool) -> Result<()> {
-    const ROWS_TO_TELL: usize = 200;
-    if differing > same + if is_done { 0 } else { ROWS_TO_TELL } { Err("too many rows differ".into()) } else { Ok(()) }
 }

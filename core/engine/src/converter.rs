@@ -1,0 +1,113 @@
+//! Has another program turn a file into one that a domain reads.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+use crate::ReadError;
+
+pub(crate) const INPUT: &str = "{input}";
+pub(crate) const OUTPUT: &str = "{output}";
+
+/// A country's buildings are converted well within this.
+const TIMEOUT: Duration = Duration::from_secs(3600);
+const POLL: Duration = Duration::from_millis(5);
+/// Of what a program says, no more is looked at.
+const MOST_LOG_BYTES: u64 = 16 << 20;
+
+/// A command that reads `{input}` and writes `{output}`. It is started without a shell.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Converter {
+    command: Vec<String>,
+    extension: String,
+    folder: Option<PathBuf>,
+    fault: Option<&'static str>,
+}
+
+/// The file to read for an image. A converted one is deleted with this.
+pub(crate) struct Readable {
+    pub(crate) path: PathBuf,
+    _folder: Option<TempDir>,
+}
+
+impl Readable {
+    pub(crate) fn as_it_is(image: &Path) -> Self {
+        Self { path: image.to_owned(), _folder: None }
+    }
+}
+
+impl Converter {
+    /// A command whose output has this extension.
+    pub fn new(command: impl IntoIterator<Item = impl Into<String>>, extension: &str) -> Self {
+        let command = command.into_iter().map(Into::into).collect();
+        Self { command, extension: extension.to_owned(), folder: None, fault: None }
+    }
+
+    /// For a program that goes on after a fault, and leaves out what it could not read: how such a message starts.
+    pub fn failing_on(self, opening: &'static str) -> Self {
+        Self { fault: Some(opening), ..self }
+    }
+
+    pub(crate) fn in_folder(self, folder: Option<PathBuf>) -> Self {
+        Self { folder, ..self }
+    }
+
+    pub(crate) fn convert(&self, image: &Path) -> Result<Readable, ReadError> {
+        let folder = tempfile::tempdir()?;
+        let output = folder.path().join(format!("converted.{}", self.extension));
+        // No whole path looks like an option. What is no file may be a database, which the command line names.
+        let input = if crate::files::is_database(image) { image.to_owned() } else { whole(image)? };
+        let (program, words) = self.command.split_first().ok_or_else(|| ReadError::new("its converter is empty."))?;
+        let log = folder.path().join("log");
+        // A program with a path is found from the profile's folder, on every system.
+        let beside = self.folder.as_ref().filter(|_| program.contains(['/', '\\'])).map(|it| it.join(program));
+        let mut command = Command::new(beside.unwrap_or_else(|| program.into()));
+        command.args(words.iter().map(|word| filled(word, input.as_os_str(), output.as_os_str())));
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        let status = finish(command).map_err(|error| match error.kind() {
+            ErrorKind::NotFound => ReadError::new(format!("it is read through `{program}`, which is not installed.")),
+            _ => ReadError::new(format!("`{program}` could not convert it: {error}.")),
+        })?;
+
+        let mut said = Vec::new();
+        File::open(log)?.take(MOST_LOG_BYTES).read_to_end(&mut said)?;
+        let said = String::from_utf8_lossy(&said);
+        let fault = self.fault.and_then(|opening| said.lines().find(|line| line.starts_with(opening)));
+        if status.success() && fault.is_none() && output.exists() {
+            return Ok(Readable { path: output, _folder: Some(folder) });
+        }
+        let ending = if status.success() { "it wrote nothing".to_owned() } else { status.to_string() };
+        let why = fault.or_else(|| said.lines().find(|line| !line.trim().is_empty())).unwrap_or(&ending);
+        Err(ReadError::new(format!("`{program}` could not convert it: {why}")))
+    }
+}
+
+fn whole(image: &Path) -> std::io::Result<PathBuf> {
+    image.metadata().and_then(|_| std::path::absolute(image))
+}
+
+/// In one pass, so that a file may have a placeholder in its name.
+fn filled(word: &str, input: &OsStr, output: &OsStr) -> OsString {
+    let with_output = |part: &str| part.split(OUTPUT).map(OsStr::new).collect::<Vec<_>>().join(output);
+    word.split(INPUT).map(with_output).collect::<Vec<_>>().join(input)
+}
+
+fn finish(mut command: Command) -> std::io::Result<ExitStatus> {
+    let (mut child, start) = (command.spawn()?, Instant::now());
+    while start.elapsed() < TIMEOUT {
+        match child.try_wait()? {
+            Some(status) => return Ok(status),
+            None => std::thread::sleep(POLL),
+        }
+    }
+    child.kill().and_then(|()| child.wait())?;
+    Err(std::io::Error::other(format!("it took longer than the limit of {} s", TIMEOUT.as_secs())))
+}

@@ -1,0 +1,101 @@
+//! GDAL's programs, for the formats and the systems that they know better.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::path::Path;
+use std::process::{Command, Output, Stdio};
+
+use imvar_engine::{Converter, files};
+
+use crate::formats::json_type;
+
+/// The names of the columns of a CSV file that make it a map.
+const SHAPES: &str = "wkt,geometry,geom,the_geom,wkb_geometry";
+const EASTINGS: &str = "x,lon,long,lng,longitude,easting";
+const NORTHINGS: &str = "y,lat,latitude,northing";
+
+/// `ogr2ogr`, for a map that it reads and imvar does not.
+pub(crate) fn converter(path: &Path) -> Option<Converter> {
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let opening = match extension.as_str() {
+        _ if files::is_database(path) => Vec::new(),
+        "gdb" => Vec::new(),
+        _ if path.is_dir() => return None,
+        "zip" if path.to_string_lossy().to_lowercase().ends_with(".gdb.zip") => Vec::new(),
+        "kml" | "kmz" | "tab" | "mif" | "topojson" | "parquet" | "geoparquet" | "gpx" => Vec::new(),
+        "json" if json_type(path).is_some_and(|kind| kind == "topology") => Vec::new(),
+        // Otherwise it leaves a schema beside the file, and reads the next version by that.
+        "gml" => vec!["WRITE_GFS=NO".to_owned(), "DOWNLOAD_SCHEMA=NO".to_owned()],
+        "csv" if has_places(path) => vec![
+            format!("GEOM_POSSIBLE_NAMES={SHAPES}"),
+            format!("X_POSSIBLE_NAMES={EASTINGS}"),
+            format!("Y_POSSIBLE_NAMES={NORTHINGS}"),
+            "KEEP_GEOM_COLUMNS=NO".to_owned(),
+        ],
+        _ => return None,
+    };
+    let command = "ogr2ogr -f GPKG -lco SPATIAL_INDEX=NO -lco FID=imvar_row {output} {input}".split(' ');
+    let options = opening.iter().flat_map(|option| ["-oo", option]);
+    Some(Converter::new(command.chain(options), "gpkg").failing_on("ERROR"))
+}
+
+fn has_places(csv: &Path) -> bool {
+    const MOST_HEADER_BYTES: u64 = 1 << 16;
+    let mut header = Vec::new();
+    let file = csv.is_file().then(|| File::open(csv).ok()).flatten();
+    let read = file.map(|file| BufReader::new(file.take(MOST_HEADER_BYTES)).read_until(b'\n', &mut header));
+    let header = String::from_utf8_lossy(&header).to_lowercase();
+    let columns = || header.split([',', ';', '\t']).map(|it| it.trim_matches(['"', ' ', '\r', '\n', '\u{feff}']));
+    let has = |names: &str| columns().any(|column| names.split(',').any(|name| name == column));
+    read.is_some_and(|it| it.is_ok()) && (has(SHAPES) || (has(EASTINGS) && has(NORTHINGS)))
+}
+
+/// PROJ is kept from fetching grids, so that a result does not depend on the network.
+fn run(program: &str, words: &[&str], input: Stdio) -> std::io::Result<Output> {
+    Command::new(program).args(words).env("PROJ_NETWORK", "OFF").stdin(input).output()
+}
+
+pub(crate) fn is_installed() -> bool {
+    static IS_INSTALLED: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *IS_INSTALLED.get_or_init(|| which::which("gdaltransform").is_ok())
+}
+
+/// The WKT 1 of a code, or of the CRS of a raster at a whole path.
+pub(crate) fn wkt(of: &str) -> Option<String> {
+    let output = run("gdalsrsinfo", &["-o", "wkt1", "--single-line", of], Stdio::null()).ok()?;
+    let wkt = String::from_utf8(output.stdout).ok().filter(|wkt| output.status.success() && wkt.contains('['))?;
+    Some(wkt.trim().to_owned())
+}
+
+/// Whether PROJ knows no way between two systems but to take their datums for one.
+pub(crate) fn would_guess(from: &str, to: &str) -> bool {
+    let words = ["-s", from, "-t", to, "--summary", "--hide-ballpark", "--spatial-test", "intersects"];
+    run("projinfo", &words, Stdio::null()).is_ok_and(|it| it.stdout.starts_with(b"Candidate operations found: 0"))
+}
+
+/// Transforms places, with east before north in both systems.
+pub(crate) fn transform(from: &str, to: &str, places: &mut [[f64; 2]]) -> Result<(), String> {
+    let output = || {
+        let mut file = BufWriter::new(tempfile::tempfile()?);
+        places.iter().try_for_each(|[x, y]| writeln!(file, "{x} {y}"))?;
+        let mut file = file.into_inner()?;
+        file.rewind()?;
+        run("gdaltransform", &["-s_srs", from, "-t_srs", to, "-output_xy"], file.into())
+    };
+    let output = output().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => "GDAL's `gdaltransform` is not installed".to_owned(),
+        _ => format!("`gdaltransform` failed: {error}"),
+    })?;
+    let [said, complaint] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    if !output.status.success() {
+        return Err(format!("GDAL cannot transform it: {}", complaint.lines().next().unwrap_or_default()));
+    }
+    let mut lines = said.lines();
+    for place in places {
+        let number = |text: &str| text.parse().ok().filter(|it: &f64| it.is_finite());
+        let moved = lines.next().and_then(|line| line.split_once(' ')).and_then(|(x, y)| number(x).zip(number(y)));
+        let outside = || format!("({}, {}) is outside what its CRS covers. Is that the right CRS?", place[0], place[1]);
+        *place = moved.ok_or_else(outside)?.into();
+    }
+    Ok(())
+}

@@ -1,0 +1,142 @@
+//! Goes through the cells of one raster, or of two on one grid.
+
+use foldhash::HashMap;
+
+use super::Result;
+use super::cells::Cells;
+use super::patches::{Change, Patch, Patches, Run};
+
+const MOST_CLASSES: usize = 65_536;
+/// Heights are compared to this, in metres, unless the profile says otherwise.
+const TOLERANCE: f64 = 0.05;
+/// Values that span little are no heights in metres. Their tolerance is at most this share of their span.
+const SHARE_OF_SPAN: f64 = 0.01;
+
+/// Areas in m², by the bits of a class or of two.
+pub(super) type Areas<K> = HashMap<K, f64>;
+
+#[derive(Default)]
+pub(super) struct Difference {
+    pub(super) class_areas: [Areas<u64>; 2],
+    pub(super) turned: Areas<[u64; 2]>,
+    /// Each with its band.
+    pub(super) patches: Vec<(usize, Patch)>,
+    pub(super) unlisted_m2: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Reading<'r> {
+    pub(super) has_classes: bool,
+    pub(super) tolerance: Option<f64>,
+    /// Of a cell in a row.
+    pub(super) area_m2: &'r (dyn Fn(u32) -> f64 + Sync),
+}
+
+/// A fault, with the version that has it.
+pub(super) type Fault = (usize, String);
+
+impl Reading<'_> {
+    /// Reads every cell, so that a damaged file shows even if it has no classes.
+    pub(super) fn class_areas(self, cells: &mut Cells) -> Result<Areas<u64>> {
+        let (mut areas, mut values) = (Areas::default(), Vec::new());
+        for band in 0..cells.header.bands {
+            for row in 0..cells.header.rows {
+                cells.row(band, row, &mut values)?;
+                self.count(&values, row, &mut areas)?;
+            }
+        }
+        Ok(areas)
+    }
+
+    pub(super) fn difference(self, cells: &mut [Cells; 2]) -> std::result::Result<Difference, Fault> {
+        let mut difference = Difference::default();
+        for band in 0..cells[0].header.bands {
+            let tolerance = if self.has_classes { 0.0 } else { self.tolerance.unwrap_or(TOLERANCE) };
+            let (mut patches, span) = self.band(cells, band, tolerance, &mut difference)?;
+            if self.tolerance.is_none() && span * SHARE_OF_SPAN < tolerance && span > 0.0 {
+                (patches, _) = self.band(cells, band, span * SHARE_OF_SPAN, &mut difference)?;
+            }
+            let (patches, unlisted_m2) = patches.finish();
+            difference.patches.extend(patches.into_iter().map(|patch| (band, patch)));
+            difference.unlisted_m2 += unlisted_m2;
+        }
+        Ok(difference)
+    }
+
+    /// Its patches, and how far the baseline's values span, as long as that is little.
+    fn band(
+        self,
+        cells: &mut [Cells; 2],
+        band: usize,
+        tolerance: f64,
+        difference: &mut Difference,
+    ) -> std::result::Result<(Patches, f64), Fault> {
+        let (mut patches, mut values) = (Patches::default(), [Vec::new(), Vec::new()]);
+        let (mut least, mut most) = (f64::INFINITY, f64::NEG_INFINITY);
+        for row in 0..cells[0].header.rows {
+            for side in 0..2 {
+                let read = cells[side].row(band, row, &mut values[side]);
+                read.and_then(|()| self.count(&values[side], row, &mut difference.class_areas[side]))
+                    .map_err(|why| (side, why))?;
+            }
+            if (most - least) * SHARE_OF_SPAN < tolerance {
+                (least, most) =
+                    values[0].iter().fold((least, most), |(least, most), &it| (least.min(it), most.max(it)));
+            }
+            for run in self.runs(&values, row, tolerance) {
+                if self.has_classes {
+                    *difference.turned.entry(run.kind).or_default() += run.change.area_m2;
+                    ensure_few(difference.turned.len()).map_err(|why| (1, why))?;
+                }
+                patches.add(run);
+            }
+        }
+        Ok((patches, most - least))
+    }
+
+    fn runs(self, [old, new]: &[Vec<f64>; 2], row: u32, tolerance: f64) -> Vec<Run> {
+        /// Most cells are the same, and a block of them is told so at once.
+        const BLOCK: usize = 64;
+        let differs = |old: f64, new: f64| ((new - old).abs() > tolerance) | (old.is_nan() != new.is_nan());
+        let (area_m2, mut runs) = ((self.area_m2)(row), Vec::<Run>::new());
+        for ((old, new), start) in old.chunks(BLOCK).zip(new.chunks(BLOCK)).zip((0..).step_by(BLOCK)) {
+            if !old.iter().zip(new).fold(false, |any, (&old, &new)| any | differs(old, new)) {
+                continue;
+            }
+            for ((&old, &new), column) in
+                old.iter().zip(new).zip(start..).filter(|&((&old, &new), _)| differs(old, new))
+            {
+                let way = u64::from(new > old) + 2 * u64::from(old.is_nan()) + 4 * u64::from(new.is_nan());
+                let kind = if self.has_classes { [old, new].map(bits) } else { [way; 2] };
+                let change = Change { values: [old, new], area_m2, volume_m3: (new - old) * area_m2 };
+                match runs.last_mut() {
+                    Some(run) if run.columns.end == column && run.kind == kind => {
+                        (run.columns.end, run.change) = (column + 1, run.change.and(change));
+                    }
+                    _ => runs.push(Run { row, columns: column..column + 1, kind, change }),
+                }
+            }
+        }
+        runs
+    }
+
+    fn count(self, values: &[f64], row: u32, areas: &mut Areas<u64>) -> Result<()> {
+        if self.has_classes {
+            let area_m2 = (self.area_m2)(row);
+            for alike in values.chunk_by(|a, b| a.to_bits() == b.to_bits()).filter(|alike| !alike[0].is_nan()) {
+                *areas.entry(bits(alike[0])).or_default() += area_m2 * alike.len() as f64;
+            }
+        }
+        ensure_few(areas.len())
+    }
+}
+
+/// The same for every NaN, and for both zeros.
+fn bits(class: f64) -> u64 {
+    if class.is_nan() { f64::NAN } else { class + 0.0 }.to_bits()
+}
+
+fn ensure_few(classes: usize) -> Result<()> {
+    let advice = "it has over 65,536 classes, or changes of class. If it holds heights, set reader.cells=heights.";
+    if classes > MOST_CLASSES { Err(advice.to_owned()) } else { Ok(()) }
+}

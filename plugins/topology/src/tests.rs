@@ -1,0 +1,70 @@
+use imvar_api::testing::{Recorded, compare};
+use imvar_api::{Role, Scene, SceneBuilder};
+
+use super::*;
+
+type Path<'p> = &'p [(f64, f64)];
+
+/// Features a, b and so on, in metres from a place at 50° north.
+fn map(role: Role, paths: &[Path]) -> Scene<'static> {
+    let (mut map, to_degrees) =
+        (SceneBuilder::new(Space::GLOBE, "test"), globe::to_metres((9.0, 50.0).into(), 50.0).inverse());
+    for (path, name) in paths.iter().zip(["a", "b", "c", "d"]) {
+        let (points, mut feature) = (path.iter().map(|&it| to_degrees * imvar_api::Point::from(it)), map.object(name));
+        if role == Role::LINE {
+            feature.path(role, points)
+        } else {
+            feature.ring(role, points)
+        };
+    }
+    map.finish()
+}
+
+fn plot(west: f64, east: f64) -> [(f64, f64); 4] {
+    [(west, 0.0), (east, 0.0), (east, 100.0), (west, 100.0)]
+}
+
+fn plots(before: &[Path], after: &[Path]) -> Vec<String> {
+    let recorded = compare(&Topology, &map(Role::OUTLINE, before), &map(Role::OUTLINE, after)).unwrap();
+    [GAP, OVERLAP].into_iter().flat_map(|metric| recorded.words(metric)).map(str::to_owned).collect()
+}
+
+fn roads(before: &[Path], after: &[Path]) -> Recorded {
+    compare(&Topology, &map(Role::LINE, before), &map(Role::LINE, after)).unwrap()
+}
+
+#[test]
+fn neighbours_that_part_or_overlap_are_found_and_an_edge_that_moves_in_both_is_not() {
+    let before: [Path; 2] = [&plot(0.0, 100.0), &plot(100.0, 200.0)];
+    assert_eq!(plots(&before, &[&plot(0.0, 99.55), &plot(100.45, 200.0)]), ["a gap of 0.9 m opened towards b"]);
+    assert_eq!(plots(&before, &[before[0], &plot(99.7, 200.0)]), ["reaches 0.3 m into a"]);
+    assert_eq!(plots(&before, &[&plot(0.0, 107.0), &plot(107.0, 200.0)]), [""; 0]);
+    assert_eq!(plots(&before, &[&plot(0.0, 90.0), before[1], &plot(90.0, 100.0)]), [""; 0]);
+}
+
+#[test]
+fn a_dent_between_the_old_vertices_is_a_gap_along_an_edge_that_has_none_in_common() {
+    let small = [(100.0, 20.0), (150.0, 20.0), (150.0, 60.0), (100.0, 60.0)];
+    let dented = [&small[..], &[(100.0, 31.0), (100.4, 30.0), (100.0, 29.0)]].concat();
+    let said = plots(&[&plot(0.0, 100.0), &small], &[&plot(0.0, 100.0), &dented]);
+    assert_eq!(said, ["a gap of 0.4 m opened towards a"]);
+}
+
+#[test]
+fn a_road_that_stops_short_or_overshoots_is_found_and_one_that_slides_along_is_not() {
+    let main: Path = &[(0.0, 0.0), (200.0, 0.0)];
+    let ending_at = |end| roads(&[main, &[(100.0, 80.0), (100.0, 0.0)]], &[main, &[(100.0, 80.0), end]]);
+    let short = ending_at((100.0, 0.4));
+    assert_eq!(short.words(JUNCTION), ["no longer meets a: 0.4 m apart"]);
+    assert_eq!(short.words(PARTS), ["a network is in 2 parts, and was in 1"]);
+    assert_eq!(ending_at((100.0, -0.4)).words(JUNCTION), ["no longer meets a: 0.4 m apart"]);
+    let slid = ending_at((100.4, 0.0));
+    assert_eq!((slid.values(JUNCTION), slid.values(PARTS)), (vec![], vec![]));
+}
+
+#[test]
+fn a_link_that_is_gone_parts_a_network() {
+    let [west, east, link]: [Path; 3] =
+        [&[(0.0, 0.0), (50.0, 0.0)], &[(60.0, 0.0), (99.0, 0.0)], &[(50.0, 0.0), (60.0, 0.0)]];
+    assert_eq!(roads(&[west, east, link], &[west, east]).values(PARTS), [1.0]);
+}

@@ -1,0 +1,109 @@
+//! Rasters of classes and of heights. `.ci/maps` has GDAL write them in its other layouts.
+
+use std::io::Cursor;
+
+use tiff::encoder::{TiffEncoder, TiffValue, colortype};
+use tiff::tags::Tag;
+
+use crate::maps::compared;
+use crate::support::{Folder, assert_says, refusal, said};
+
+const SIDE: u32 = 100;
+
+#[derive(Clone, Copy)]
+struct Grid {
+    west: f64,
+    cell: f64,
+    nodata: &'static str,
+}
+
+const GRID: Grid = Grid { west: 500_000.0, cell: 10.0, nodata: "0" };
+
+fn raster<C: colortype::ColorType>(grid: Grid, value: impl Fn(u32, u32) -> C::Inner) -> Vec<u8>
+where
+    [C::Inner]: TiffValue,
+{
+    let mut bytes = Cursor::new(Vec::new());
+    let mut file = TiffEncoder::new(&mut bytes).unwrap();
+    let mut image = file.new_image::<C>(SIDE, SIDE).unwrap();
+    image.rows_per_strip(7).unwrap();
+    place(image.encoder(), grid);
+    image.write_data(&(0..SIDE * SIDE).map(|at| value(at % SIDE, at / SIDE)).collect::<Vec<_>>()).unwrap();
+    bytes.into_inner()
+}
+
+fn place<K: tiff::encoder::TiffKind>(tags: &mut tiff::encoder::DirectoryEncoder<&mut Cursor<Vec<u8>>, K>, grid: Grid) {
+    tags.write_tag(Tag::ModelPixelScaleTag, &[grid.cell, grid.cell, 0.0][..]).unwrap();
+    tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, grid.west, 5_540_000.0, 0.0][..]).unwrap();
+    tags.write_tag(Tag::GeoKeyDirectoryTag, &[1_u16, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 25832][..]).unwrap();
+    tags.write_tag(Tag::GdalNodata, grid.nodata).unwrap();
+}
+
+fn classes(grid: Grid, class: impl Fn(u32, u32) -> u8) -> Vec<u8> {
+    raster::<colortype::Gray8>(grid, class)
+}
+
+fn heights(height: impl Fn(u32, u32) -> f32) -> Vec<u8> {
+    raster::<colortype::Gray32Float>(Grid { nodata: "-9999.9", ..GRID }, height)
+}
+
+fn changes(before: Vec<u8>, after: Vec<u8>, flags: &[&str]) -> Vec<String> {
+    let mut said =
+        said(&compared(&Folder::new().with("a.tif", before).with("b.tif", after), ["a.tif", "b.tif"], flags));
+    said.sort();
+    said
+}
+
+#[test]
+fn classes_have_their_patches_their_turns_and_their_areas() {
+    let is_ring = |x, y| (10..15).contains(&x) && (5..10).contains(&y) && (x, y) != (12, 7);
+    let after = classes(GRID, |x, y| if is_ring(x, y) || (x, y) == (70, 70) { 2 } else { 1 });
+    let folder = Folder::new().with("a.tif", classes(GRID, |_, _| 1)).with("b.tif", &after);
+    assert_eq!(
+        changes(classes(GRID, |_, _| 1), after, &[]),
+        [
+            "patch 1: 2,400 m² of class 1 turned into class 2",
+            "patch 2: 100 m² of class 1 turned into class 2",
+            "sheet: class 1 covers 1,000,000 → 997,500 m²",
+            "sheet: class 2 covers 0 → 2,500 m²",
+            "sheet: in all, 2,500 m² of class 1 turned into class 2",
+        ]
+    );
+    folder.run(&["compare", "a.tif", "b.tif", "--changes", "out.geojson"]);
+    let drawn = folder.json(&["measure", "out.geojson"])["files"][0]["objects"][0]["metrics"]["area_m2"].take();
+    assert_eq!((drawn.as_f64().unwrap() * 0.9996 * 0.9996).round() as u32, 2400);
+}
+
+#[test]
+fn heights_have_a_tolerance_a_volume_and_cells_without_data() {
+    let slope = |x: u32, _| x as f32;
+    let edited = |x, y| match (x, y) {
+        (20..30, 40..50) => slope(x, y) + 8.0,
+        (0, 0) => -9999.9,
+        _ => slope(x, y) + 0.01,
+    };
+    let said = changes(heights(slope), heights(edited), &[]);
+    assert_eq!(said, ["patch 1: 10,000 m² raised by up to 8 m: 80,000 m³", "patch 2: 100 m² lost their data"]);
+    assert_eq!(changes(heights(slope), heights(edited), &["--set=reader.cell_tolerance=9"]).len(), 1);
+    // An index between 0 and 1 is no height in metres.
+    assert_eq!(changes(heights(|x, _| x as f32 / 100.0), heights(|x, _| x as f32 / 100.0 + 0.04), &[]).len(), 1);
+}
+
+#[test]
+fn a_grid_that_differs_is_a_finding_however_little() {
+    let said = |grid| changes(classes(GRID, |_, _| 1), classes(grid, |_, _| 1), &[]).join("\n");
+    assert_eq!(said(GRID), "");
+    assert_says(&said(Grid { west: 505_000.0, ..GRID }), "extent: moved 5,002 m east");
+    assert_says(&said(Grid { west: 500_000.2, ..GRID }), "origin was (500000, 5540000) and is (500000.2, 5540000)");
+    assert_says(&said(Grid { cell: 30.0, ..GRID }), "cell size was 10 × 10 and is 30 × 30");
+    assert_says(&said(Grid { nodata: "255", ..GRID }), "nodata 0 → 255");
+}
+
+#[test]
+fn a_raster_that_is_cut_off_is_an_error() {
+    let mut bytes = classes(GRID, |_, _| 1);
+    let strips = bytes.windows(8).position(|it| it == [0x11, 1, 4, 0, 15, 0, 0, 0]).unwrap();
+    let offsets = u32::from_le_bytes(bytes[strips + 8..strips + 12].try_into().unwrap()) as usize;
+    bytes[offsets + 3] = 1;
+    assert_says(&refusal("a.tif", bytes), "cut off");
+}
