@@ -13,7 +13,7 @@ const OTHER_PROFILE: &str = "Use a profile that reads it";
 const AS_DRAWING: &str = "Export it as SVG or DXF";
 const AS_MASK: &str = "If it is a mask, save it as PNG or TIFF and use --profile medical";
 const AS_MAP: &str = "Convert it to GeoPackage, as with `ogr2ogr map.gpkg FILE`";
-const AS_TIFF: &str = "Convert it to TIFF, as with `gdal_translate FILE image.tif`, and use --profile medical";
+const AS_TIFF: &str = "Convert it to TIFF, as with `gdal_translate FILE image.tif`";
 const AS_VOLUME: &str = "Convert it to NIfTI";
 const AS_SOURCE: &str = "Export the pattern, map or mask that it was made from";
 
@@ -31,6 +31,13 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("dcm dicom ima", "DICOM", OTHER_PROFILE),
     ("tif tiff", "TIFF", OTHER_PROFILE),
     ("png", "PNG", "If it is a mask, use --profile medical"),
+    ("kml kmz", "KML", OTHER_PROFILE),
+    ("gml", "GML", OTHER_PROFILE),
+    ("gpx", "GPX", OTHER_PROFILE),
+    ("topojson", "TopoJSON", OTHER_PROFILE),
+    ("tab mif", "MapInfo", OTHER_PROFILE),
+    ("gdbtable", "File Geodatabase", OTHER_PROFILE),
+    ("geoparquet parquet", "Parquet", OTHER_PROFILE),
     // Drawings and patterns.
     ("pdf", "PDF", AS_DRAWING),
     ("ai", "Illustrator", AS_DRAWING),
@@ -69,13 +76,6 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("psd", "Photoshop", AS_MASK),
     ("xcf", "GIMP", AS_MASK),
     // Maps.
-    ("kml kmz", "KML", AS_MAP),
-    ("gml", "GML", AS_MAP),
-    ("gpx", "GPX", AS_MAP),
-    ("topojson", "TopoJSON", AS_MAP),
-    ("tab mif", "MapInfo", AS_MAP),
-    ("gdbtable", "File Geodatabase", AS_MAP),
-    ("geoparquet parquet", "Parquet", AS_MAP),
     ("osm pbf", "OpenStreetMap or tile", AS_MAP),
     ("mbtiles pmtiles mvt", "map tile", AS_MAP),
     ("e00", "ArcInfo", AS_MAP),

@@ -91,7 +91,7 @@ fn a_profile_asks_for_no_gaps_no_overlaps_and_no_dangles() {
             .collect::<Vec<_>>()
     };
     assert_eq!(found("plots.geojson", "no_gaps=plots"), [18.0]);
-    assert_eq!(found("plots.geojson", "no_overlaps=*"), [18.0, 10.0]);
+    assert_eq!(found("plots.geojson", "no_overlaps=*"), [10.0, 18.0]);
     assert_eq!(found("roads.geojson", "no_dangles=*"), [1.0]);
     assert_eq!(folder.run(&["check", "plots.geojson", "roads.geojson"]).code, 0);
     assert_says(

@@ -21,12 +21,17 @@ fn compare(before: &str, after: &str, flags: &[&str]) -> Output {
 fn one_system_is_compared_in_itself_whether_or_not_it_is_known() {
     let site = r#"LOCAL_CS["Mine",UNIT["foot",0.3048]]"#;
     for (crs, step, said) in
-        [("EPSG:26718", 2.0, "moved 2 m"), ("EPSG:27200", 2.0, "moved 2 m"), (site, 10.0, "moved 3.05 m")]
+        [("EPSG:26718", 2.0, "moved 2 m"), ("EPSG:27200", 2.0, "moved 2 m"), (site, 100.0, "moved 30.5 m")]
     {
         let [x, y] = if crs == "EPSG:27200" { [2.6e6, 6.1e6] } else { [6e5, 4.5e6] };
         assert_says(&compare(&well(crs, &[x, y]), &well(crs, &[x + step, y]), &[]).stdout, said);
         assert_eq!(compare(&well(crs, &[x, y]), &well(crs, &[x, y]), &[]).code, 0);
     }
+}
+
+#[test]
+fn degrees_of_an_unknown_code_are_not_taken_for_metres() {
+    assert_eq!(compare(&well("EPSG:99999", &[24.0, 60.0]), &well("EPSG:99999", &[24.001, 60.0]), &[]).code, 1);
 }
 
 #[test]

@@ -74,8 +74,8 @@ fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
         assert_eq!(
             changes(&wells(properties, |_, at| at), &wells(properties, shifted), flags),
             [
+                &format!("{name}: moved 12 m north, 4 m of it apart from its layer (limit 0.5)"),
                 "sheet: the whole layer is shifted 8 m north (limit 0.5)",
-                &format!("{name}: moved 12 m north, 4 m of it apart from its layer (limit 0.5)")
             ]
         );
     }

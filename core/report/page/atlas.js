@@ -13,6 +13,10 @@ const KIND_COLOURS = {
   reversed: '#8a9400',
   swapped: '#6672e0',
   astray: '#c2572b',
+  gap: '#b3005e',
+  overlap: '#5b3fd1',
+  disconnected: '#007a8a',
+  reclassed: '#c79100',
 };
 /** How strongly a change is drawn that the filter leaves out, and the inside of an area. */
 const FADED = 0.3;

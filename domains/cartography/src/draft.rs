@@ -145,6 +145,12 @@ impl Draft {
         let (origin, factors) = match route.end {
             End::BuiltIn(_) => ([0.0; 2], [1.0; 2]),
             End::Angles(degrees) => ([0.0; 2], [degrees; 2]),
+            // Were degrees taken for metres, a move of many kilometres would pass.
+            End::Plane(_)
+                if layer.system.stated_unit().is_none() && anchor[0].abs() <= 360.0 && anchor[1].abs() <= 90.0 =>
+            {
+                ([0.0; 2], [1.0; 2])
+            }
             End::Plane(metres) => (anchor, [metres / globe::scale(0.0).x, metres / globe::scale(0.0).y]),
         };
         let mut crs = if let End::BuiltIn(definition) = &route.end { Crs::new(definition)? } else { Crs::ON_GLOBE };

@@ -1,13 +1,17 @@
 //! GDAL's programs, for the formats and the systems that they know better.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use imvar_engine::{Converter, files};
 
 use crate::formats::json_type;
+
+pub(crate) const LON_LAT: &str = "OGC:CRS84";
 
 /// The names of the columns of a CSV file that make it a map.
 const SHAPES: &str = "wkt,geometry,geom,the_geom,wkb_geometry";
@@ -56,8 +60,15 @@ fn run(program: &str, words: &[&str], input: Stdio) -> std::io::Result<Output> {
 }
 
 pub(crate) fn is_installed() -> bool {
-    static IS_INSTALLED: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    static IS_INSTALLED: OnceLock<bool> = OnceLock::new();
     *IS_INSTALLED.get_or_init(|| which::which("gdaltransform").is_ok())
+}
+
+/// Whether GDAL is installed, and can take a CRS to the globe.
+pub(crate) fn can_place(crs: &str) -> bool {
+    static ANSWERS: Mutex<BTreeMap<String, bool>> = Mutex::new(BTreeMap::new());
+    let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    *answers.entry(crs.to_owned()).or_insert_with(|| is_installed() && transform(crs, LON_LAT, &mut []).is_ok())
 }
 
 /// The WKT 1 of a code, or of the CRS of a raster at a whole path.

@@ -82,9 +82,12 @@ fn the_same_edges_around_another_inside_or_traced_again_are_a_change() {
             feature.ring(role, [(10.0, 10.0), (30.0, 10.0), (30.0, 20.0), (10.0, 20.0)].map(place));
         })
     };
-    assert_eq!(compared(&with(Role::HOLE), &with(Role::OUTLINE)).values(INSIDE)[0].round(), 400.0);
+    assert_eq!(compared(&with(Role::HOLE), &with(Role::OUTLINE)).values(INSIDE)[0].round() as u32, 400);
     let [start, end] = [(0.0, 0.0, 0.0), (50.0, 0.0, 0.0)];
-    assert_eq!(compared(&line(&[start, end]), &line(&[start, end, start, end])).values(RETRACED)[0].round(), 100.0);
+    assert_eq!(
+        compared(&line(&[start, end]), &line(&[start, end, start, end])).values(RETRACED)[0].round() as u32,
+        100
+    );
 }
 
 #[test]

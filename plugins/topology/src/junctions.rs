@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use imvar_api::{Figure, Metrics, Object, Pair, Point};
 use imvar_geometry::{Ground, Line, globe};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
 
 use crate::version::{Kind, Version};
 use crate::{JUNCTION, TOUCHING_M, blame};
@@ -22,16 +24,33 @@ pub(crate) fn record(neighbours: &[[Pair; 2]], [baseline, candidate]: &[Version;
     let mut breaks = BTreeMap::<_, Break>::new();
     for both in neighbours.iter().flat_map(|&[a, b]| [[a, b], [b, a]]) {
         let other = baseline.ground(both[1].baseline, Kind::Line);
-        for junction in junctions(both[0].baseline, &other) {
-            let [own, other] = both.map(|pair| candidate.ground(pair.candidate, Kind::Line));
-            let (place, moved_m) = own.nearest(junction);
-            let vertex = nearest_vertex(&own, junction, moved_m).unwrap_or(place);
-            let (opposite, gap_m) = other.nearest(vertex);
+        let junctions = junctions(both[0].baseline, &other);
+        if junctions.is_empty() {
+            continue;
+        }
+        let [own, other] = both.map(|pair| candidate.ground(pair.candidate, Kind::Line));
+        // A junction may have moved with all its lines, so it is sought wherever it is the nearest of them.
+        let mut successors = vec![Vec::new(); junctions.len()];
+        let places = RTree::bulk_load(
+            junctions.iter().enumerate().map(|(at, it)| GeomWithData::new(globe::in_space(it.0), at)).collect(),
+        );
+        for vertex in Kind::Line.paths(both[0].candidate).flat_map(|path| path.points()) {
+            if let Some(nearest) = places.nearest_neighbor_iter(globe::in_space(vertex)).next() {
+                successors[nearest.data].push(vertex);
+            }
+        }
+        for (&(junction, was_end), mut places) in junctions.iter().zip(successors) {
+            // A line that overshoots still passes through the junction, and so does one that was only thinned.
+            if !was_end || places.is_empty() {
+                places.push(own.nearest(junction).0);
+            }
+            let gaps = places.into_iter().map(|place| (place, other.nearest(place)));
+            let Some((place, (opposite, gap_m))) = gaps.min_by(|a, b| a.1.1.total_cmp(&b.1.1)) else { continue };
             let spot = [junction.x, junction.y].map(|degrees| (degrees * STEPS_PER_DEGREE).round() as i64);
             let key = (both[0].baseline.layer(), spot);
             if gap_m > breaks.get(&key).map_or(TOUCHING_M, |it| it.gap_m) {
-                let moves = [globe::offset(junction, vertex).length(), other.distance(junction)];
-                breaks.insert(key, Break { both, gap_m, moves, across: (vertex, opposite) });
+                let moves = [globe::offset(junction, place).length(), other.distance(junction)];
+                breaks.insert(key, Break { both, gap_m, moves, across: (place, opposite) });
             }
         }
     }
@@ -41,27 +60,19 @@ pub(crate) fn record(neighbours: &[[Pair; 2]], [baseline, candidate]: &[Version;
     }
 }
 
-/// Lines that merely cross, as at a bridge, have no junction.
-fn junctions(feature: Object, other: &Ground) -> Vec<Point> {
-    let of_path = |path: imvar_api::Path| {
-        let last = path.coordinates().len() - 1;
-        let meets = |&(at, vertex): &(usize, Point)| is_joined(vertex, at == 0 || at == last, other, TOUCHING_M);
-        path.points().enumerate().filter(meets).map(|(_, vertex)| vertex).collect::<Vec<_>>()
-    };
-    Kind::Line.paths(feature).flat_map(of_path).collect()
+/// Each once, and with whether the feature ends there. Lines that merely cross, as at a bridge, have no junction.
+fn junctions(feature: Object, other: &Ground) -> Vec<(Point, bool)> {
+    let mut junctions = Vec::new();
+    for path in Kind::Line.paths(feature) {
+        let vertices = path.points().enumerate().map(|(at, it)| (it, at == 0 || at + 1 == path.coordinates().len()));
+        junctions.extend(vertices.filter(|&(vertex, is_end)| is_joined(vertex, is_end, other, TOUCHING_M)));
+    }
+    junctions.sort_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.0.y.total_cmp(&b.0.y)));
+    junctions.dedup_by_key(|(place, _)| *place);
+    junctions
 }
 
 pub(crate) fn is_joined(vertex: Point, is_end: bool, other: &Ground, reach_m: f64) -> bool {
     let near = other.vertices_near(Line::new(vertex, vertex), reach_m);
     near.iter().any(|&it| is_end || globe::offset(vertex, it).length() <= reach_m)
-}
-
-/// A line that overshoots a junction still passes through it, but has no vertex there. One that was only thinned has
-/// none anywhere near.
-fn nearest_vertex(line: &Ground, junction: Point, distance_m: f64) -> Option<Point> {
-    const OVERSHOOT_M: f64 = 1.0;
-    let reach_m = distance_m + OVERSHOOT_M;
-    let away = |vertex: &Point| globe::offset(junction, *vertex).length();
-    let near = line.vertices_near(Line::new(junction, junction), reach_m).into_iter().filter(|it| away(it) <= reach_m);
-    near.min_by(|a, b| away(a).total_cmp(&away(b)))
 }

@@ -103,6 +103,9 @@ fn blame<'m>(
     let mut annotation = out.record(both[usize::from(is_second)], metric, width);
     annotation.part(other).members([other]);
     ["split_into", "merged_from"].iter().for_each(|cause| _ = annotation.explained_by(cause));
+    if both.iter().all(|pair| pair.fit() != pair.motion()) {
+        annotation.explained_by("layer_shift_m");
+    }
     (annotation, other.to_owned())
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn record(comparison: &Comparison, layer: &str, out: &mut Metrics) {
             .layer(layer)
             .kind("disconnected")
             .field("parts")
-            .old_and_new(before.len() as i64, after.len() as i64);
+            .old_and_new(i64::from(before.len() as u32), i64::from(after.len() as u32));
         annotation.phrase("{} is in {} parts, and was in {}", &[&subject, &after.len(), &before.len()]);
         annotation.at(new.break_between(after.into_values().collect()));
     }

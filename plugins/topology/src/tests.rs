@@ -68,3 +68,11 @@ fn a_link_that_is_gone_parts_a_network() {
         [&[(0.0, 0.0), (50.0, 0.0)], &[(60.0, 0.0), (99.0, 0.0)], &[(50.0, 0.0), (60.0, 0.0)]];
     assert_eq!(roads(&[west, east, link], &[west, east]).values(PARTS), [1.0]);
 }
+
+#[test]
+fn a_junction_that_moves_with_all_its_lines_is_whole() {
+    let meeting_at = |at| [[(0.0, 0.0), at], [at, (200.0, 0.0)], [at, (100.0, 80.0)]];
+    let [before, after] = [(100.0, 0.0), (107.0, 2.0)].map(meeting_at);
+    let recorded = roads(&before.each_ref().map(|it| &it[..]), &after.each_ref().map(|it| &it[..]));
+    assert_eq!((recorded.values(JUNCTION), recorded.values(PARTS)), (vec![], vec![]));
+}

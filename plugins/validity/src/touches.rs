@@ -51,7 +51,7 @@ pub(crate) fn fault(rings: &[(Role, Vec<Point>)]) -> Option<(&'static str, Point
         rings.iter().flat_map(|(_, points)| points.windows(2).map(|it| imvar_geometry::Line::new(it[0], it[1])));
     let segments = Segments::of_lines(lines.collect());
     // Rings, and then the places where rings of one polygon touch. A round trip through them cuts a piece off.
-    let (mut sets, mut contacts, mut links) =
+    let (mut sets, mut contacts, mut joined) =
         (Sets::new(rings.len()), HashMap::new(), std::collections::HashSet::new());
     for (own, line) in edges.iter().zip(segments.lines()) {
         let mut near = Vec::new();
@@ -71,7 +71,7 @@ pub(crate) fn fault(rings: &[(Role, Vec<Point>)]) -> Option<(&'static str, Point
                 let contact = *contacts.entry(place).or_insert_with(|| sets.add());
                 if [own.ring, other.ring]
                     .into_iter()
-                    .any(|ring| links.insert((ring, contact)) && !sets.join(ring, contact))
+                    .any(|ring| joined.insert((ring, contact)) && !sets.join(ring, contact))
                 {
                     return Some(("holes cut the inside apart", line.p0));
                 }

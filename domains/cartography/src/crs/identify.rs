@@ -80,7 +80,9 @@ pub(super) fn with_shift(definition: &str, shift: &str) -> String {
 /// Whether longitudes and latitudes by this definition need no transforming.
 pub(super) fn is_wgs84(definition: &str) -> bool {
     let is_turned = definition.split_whitespace().any(|word| word.starts_with("+pm=") || word.starts_with("+axis="));
-    !is_turned && datum_shift(definition).is_none()
+    // Even a shift of nothing changes latitudes, if it starts on another ellipsoid.
+    let is_reshaped = definition.contains("+towgs84=") && !["GRS80", "WGS84"].iter().any(|it| definition.contains(it));
+    !is_turned && !is_reshaped && datum_shift(definition).is_none()
 }
 
 /// The shift of a datum that is not centred on the earth, as its numbers or its name.
@@ -209,6 +211,12 @@ impl Description {
         Self { code: self.code.or_else(|| self.geographic()?.code), ..self }
     }
 
+    /// The code of the registered system that it is, if it is a geographic one.
+    pub(super) fn as_geographic(&self) -> Option<i64> {
+        let known = Some(self).filter(|it| it.is_angular() && it.shift.is_none())?.geographic()?;
+        known.code.filter(|_| is_close(known.angles[0], self.angles[0]))
+    }
+
     pub(super) fn is_angular(&self) -> bool {
         self.method.is_empty()
     }
@@ -296,7 +304,7 @@ pub(super) fn plain(name: &str) -> String {
     let name: String =
         words.map(|word| word.strip_prefix("19").filter(|year| year.len() == 2).unwrap_or(word)).collect();
     // Later registries name each country's realisation of ETRS89, such as EUREF-FIN, under the same projected codes.
-    if name.starts_with("etrs89") || name.starts_with("euref") { "etrs89".to_owned() } else { name }
+    if ["etrs89", "euref", "etrf"].iter().any(|it| name.starts_with(it)) { "etrs89".to_owned() } else { name }
 }
 
 /// To the digits that every writer keeps.
@@ -306,8 +314,6 @@ fn is_close(a: f64, b: f64) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-
     fn definition(text: &str) -> Result<String, String> {
         crate::crs::System::of(text)?.definition(None)
     }

@@ -1,7 +1,7 @@
 //! Chooses how each version of a layer gets to the globe, so that no difference comes of the way itself.
 
-use super::system::{LON_LAT, System};
-use crate::gdal;
+use super::system::System;
+use crate::gdal::{self, LON_LAT};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Route {
@@ -35,9 +35,8 @@ impl Route {
     /// For a layer that is compared with none, or with one in the same system. An error of its datum is then harmless.
     pub(crate) fn alone(system: &System, towgs84: Option<&str>) -> Self {
         let given = towgs84.filter(|_| !system.is_on_wgs84()).and_then(|shift| Self::shifted(system, shift).ok());
-        let is_on_earth = !["LOCAL_CS", "ENGCRS"].iter().any(|keyword| system.text.starts_with(keyword));
         given.or_else(|| system.usual().map(Self::built_in)).unwrap_or_else(|| match system.definition(None) {
-            _ if gdal::is_installed() && is_on_earth => Self::by_gdal(&system.text),
+            _ if gdal::can_place(&system.text) => Self::by_gdal(&system.text),
             Ok(definition) => Self::built_in(definition),
             Err(_) if system.is_angular() => Self { through_gdal: Vec::new(), end: End::Angles(system.unit()) },
             Err(_) => Self { through_gdal: Vec::new(), end: End::Plane(system.unit()) },
@@ -65,7 +64,7 @@ impl Route {
         if before.has_datum_of(after) && are_vetted {
             let given = towgs84.filter(|_| !before.is_on_wgs84()).map(|shift| format!("+towgs84={shift}"));
             // Of two spellings of WGS 84, neither needs the other's.
-            let shift = given.or_else(|| before.shift()).unwrap_or_else(|| "+towgs84=0,0,0".to_owned());
+            let shift = given.or_else(|| before.shift()).unwrap_or_default();
             let shift = Some(&*shift).filter(|_| !before.is_on_wgs84());
             return Ok([Self::built_in(before.definition(shift)?), Self::built_in(after.definition(shift)?)]);
         }

@@ -8,8 +8,6 @@ use super::vertical::Vertical;
 use super::wkt::Wkt;
 use crate::options::Options;
 
-pub(crate) const LON_LAT: &str = "OGC:CRS84";
-
 /// The projections on which proj4rs agrees with PROJ. `.ci/systems` holds it to that.
 const VETTED: [&str; 10] = ["longlat", "utm", "tmerc", "lcc", "aea", "laea", "merc", "stere", "sterea", "somerc"];
 
@@ -80,7 +78,7 @@ impl System {
         let whole = Wkt::parse(text).filter(is_wkt).ok_or("its CRS is damaged")?;
         let is_compound = whole.is("COMPD_CS") || whole.is("COMPOUNDCRS");
         let flat = if is_compound { whole.children.first().ok_or("its CRS is damaged")? } else { &whole };
-        let code = flat.code();
+        let code = flat.code().or_else(|| Some(format!("EPSG:{}", Description::of(flat)?.as_geographic()?)));
         let identified = identify::from_wkt(flat);
         let registered = identified.as_ref().and_then(|it| Wkt::parse(it.1?.wkt));
         let is_coded = code.as_deref().and_then(identify::registered).is_some();
@@ -143,7 +141,7 @@ impl System {
         let own = self.definition.as_deref().map_err(String::clone)?;
         let definition = match shift {
             Some(shift) if Some(shift) != self.shift().as_deref() => identify::with_shift(own, shift),
-            _ => identify::with_datum(own).unwrap_or_else(|| identify::with_shift(own, "+towgs84=0,0,0")),
+            _ => identify::with_datum(own).unwrap_or_else(|| identify::with_shift(own, "")),
         };
         let is_undone = Proj::from_proj_string(&definition).is_ok_and(|it| it.has_inverse() && !it.is_geocent());
         // proj4rs takes every angle for degrees.
@@ -176,10 +174,14 @@ impl System {
 
     /// Metres, or degrees if it is angular, to a unit of its coordinates.
     pub(crate) fn unit(&self) -> f64 {
+        self.stated_unit().unwrap_or(1.0)
+    }
+
+    pub(crate) fn stated_unit(&self) -> Option<f64> {
         let by_definition = || Proj::from_proj_string(self.definition.as_deref().ok()?).ok().map(|it| it.to_meter());
         let by_wkt = || Wkt::parse(&self.text).filter(|_| !self.is_angular())?.length_unit();
         let unit = self.description.as_ref().map(Description::unit).or_else(by_definition).or_else(by_wkt);
-        unit.filter(|unit| unit.is_finite() && *unit > 0.0).unwrap_or(1.0)
+        unit.filter(|unit| unit.is_finite() && *unit > 0.0)
     }
 
     fn word(&self, key: &str) -> Option<&str> {

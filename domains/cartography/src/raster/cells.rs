@@ -1,97 +1,81 @@
 //! The cells of a GeoTIFF, row by row. Only one row of its tiles is held at a time.
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use tiff::decoder::DecodingResult;
 use tiff::tags::Tag;
 
-use super::file::{self, Tiff};
 use super::header::{self, Header};
-use super::{Result, unreadable};
+use super::tile::Coding;
+use super::{REWRITE, Result, unreadable};
 
-const MOST_HELD_BYTES: u64 = 1 << 30;
+const MOST_HELD_BYTES: usize = 1 << 30;
 
 pub(super) struct Cells {
     pub(super) header: Header,
     /// What a stored value is multiplied by, to be in metres.
     pub(super) unit: f64,
-    tiff: Tiff,
-    /// Of each tile. One of no size was left out, and has no data.
-    sizes: Vec<u64>,
+    file: File,
+    coding: Coding,
+    /// The columns and rows of a tile. A strip is a tile as wide as the raster.
+    tile: [u32; 2],
+    /// The offset and the size of each. One of no size was left out, and has no data.
+    places: Vec<(u64, u64)>,
     is_planar: bool,
-    /// The band and the row of tiles that are held.
-    held: Option<(usize, u32)>,
-    tiles: Vec<Option<DecodingResult>>,
+    /// The first of the tiles that are held.
+    held: Option<usize>,
+    tiles: Vec<Vec<u8>>,
 }
 
 impl Cells {
     pub(super) fn open(path: &Path) -> Result<Self> {
-        let mut tiff = file::open(path).map_err(unreadable)?;
-        let header = Header::new(&mut tiff, path)?;
-        let bits = tiff.get_tag_u16_vec(Tag::BitsPerSample).unwrap_or_default().first().copied().unwrap_or(1);
-        if bits % 8 != 0 {
-            return Err(format!("cells of {bits} bits are not supported. {}", super::REWRITE));
+        let mut tiff = header::open(path).map_err(unreadable)?;
+        let (header, coding) = (Header::new(&mut tiff, path)?, Coding::new(&mut tiff)?);
+        let (width, height) = tiff.chunk_dimensions();
+        let tile = [width.max(1), height.clamp(1, header.rows)];
+        let factors = [header.columns.div_ceil(tile[0]), tile[0], tile[1]].map(|it| it as usize);
+        if factors.into_iter().fold(header.bands * coding.number_bytes, usize::saturating_mul) > MOST_HELD_BYTES {
+            return Err(format!("a row of its tiles is past the limit of 1 GiB. {REWRITE}"));
         }
-        let held_cells = u64::from(header.columns) * u64::from(tiff.chunk_dimensions().1.min(header.rows));
-        if held_cells.saturating_mul(header.bands as u64 * u64::from(bits / 8)) > MOST_HELD_BYTES {
-            return Err(format!("a row of its tiles is past the limit of 1 GiB. {}", super::REWRITE));
-        }
-        let sizes = header::chunks(&mut tiff).map_err(unreadable)?.into_iter().map(|(_, size)| size).collect();
+        let places = header::chunks(&mut tiff).map_err(unreadable)?;
         let is_planar = tiff.find_tag_unsigned::<u16>(Tag::PlanarConfiguration).map_err(unreadable)? == Some(2);
-        Ok(Self { header, unit: 1.0, tiff, sizes, is_planar, held: None, tiles: Vec::new() })
+        let (file, tiles) = (File::open(path).map_err(|error| unreadable(error.into()))?, vec![Vec::new(); factors[0]]);
+        Ok(Self { header, unit: 1.0, file, coding, tile, places, is_planar, held: None, tiles })
     }
 
     /// Puts the values of a row into `out`, with NaN for no data.
     pub(super) fn row(&mut self, band: usize, row: u32, out: &mut Vec<f64>) -> Result<()> {
-        let (width, height) = self.tiff.chunk_dimensions();
+        let ([width, height], size) = (self.tile, self.coding.number_bytes);
         let (plane, first, step) = if self.is_planar { (band, 0, 1) } else { (0, band, self.header.bands) };
-        if self.held != Some((plane, row / height)) {
-            let [across, down] = [self.header.columns.div_ceil(width), self.header.rows.div_ceil(height)];
-            let start = (plane as u32 * down + row / height) * across;
-            self.tiles.clear();
-            for tile in start..start + across {
-                let is_there = self.sizes.get(tile as usize) != Some(&0);
-                self.tiles.push(is_there.then(|| self.tiff.read_chunk(tile)).transpose().map_err(unreadable)?);
-            }
-            self.held = Some((plane, row / height));
-        }
-        out.clear();
-        let mut nodata = self.header.nodata.unwrap_or(f64::NAN);
-        for tile in &self.tiles {
-            let count = (self.header.columns as usize - out.len()).min(width as usize);
-            let start = (row % height) as usize * count * step;
-            let span = start + first..start + count * step;
-            match tile {
-                None => out.resize(out.len() + count, self.header.nodata.unwrap_or(0.0)),
-                Some(DecodingResult::U8(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::I8(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::U16(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::I16(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::U32(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::I32(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::F16(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::F64(cells)) => widen(cells.get(span), step, out)?,
-                Some(DecodingResult::F32(cells)) => {
-                    // The tag has the decimal, and the cells what single precision makes of it.
-                    nodata = f64::from(nodata as f32);
-                    widen(cells.get(span), step, out)?;
+        let row_bytes = width as usize * step * size;
+        let start = (plane * self.header.rows.div_ceil(height) as usize + (row / height) as usize) * self.tiles.len();
+        if self.held != Some(start) {
+            let rows = height.min(self.header.rows - row / height * height) as usize;
+            for (tile, number) in self.tiles.iter_mut().zip(start..) {
+                let &(offset, packed) = self.places.get(number).ok_or("a tile is missing.")?;
+                tile.resize(if packed == 0 { 0 } else { rows * row_bytes }, 0);
+                if packed > 0 {
+                    self.file.seek(SeekFrom::Start(offset)).map_err(|error| unreadable(error.into()))?;
+                    self.coding.decode((&self.file).take(packed), row_bytes, step, tile)?;
                 }
-                Some(_) => return Err(format!("integers of 64 bits are not supported. {}", super::REWRITE)),
+            }
+            self.held = Some(start);
+        }
+        // The tag has a decimal, and the cells what single precision makes of it.
+        let nodata =
+            self.header.nodata.map(|it| if self.coding.is_single_precision { f64::from(it as f32) } else { it });
+        out.clear();
+        for tile in &self.tiles {
+            match tile.chunks(row_bytes).nth((row % height) as usize) {
+                Some(bytes) => (self.coding.widen)(&bytes[first * size..], step, out),
+                None => out.resize(out.len() + width as usize, nodata.unwrap_or(0.0)),
             }
         }
-        let [scale, offset] = self.header.scales[band].map(|it| it * self.unit);
+        out.truncate(self.header.columns as usize);
+        let (nodata, [scale, offset]) = (nodata.unwrap_or(f64::NAN), self.header.scales[band].map(|it| it * self.unit));
         #[expect(clippy::float_cmp, reason = "nodata is one exact value")]
         out.iter_mut().for_each(|cell| *cell = if *cell == nodata { f64::NAN } else { *cell * scale + offset });
         Ok(())
     }
-}
-
-fn widen<T: Copy + Into<f64>>(cells: Option<&[T]>, step: usize, out: &mut Vec<f64>) -> Result<()> {
-    let cells = cells.ok_or("a tile is too short.")?;
-    if step == 1 {
-        out.extend(cells.iter().map(|&cell| cell.into()));
-    } else {
-        out.extend(cells.iter().step_by(step).map(|&cell| cell.into()));
-    }
-    Ok(())
 }

@@ -1,14 +1,15 @@
 //! The tags of a GeoTIFF: where it lies, and what its numbers mean.
 
 use std::collections::BTreeMap;
-use std::io::{Read, Seek, SeekFrom};
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use imvar_api::{Affine, Figure};
 use tiff::TiffResult;
+use tiff::decoder::Decoder;
 use tiff::tags::Tag;
 
-use super::file::{self, Tiff};
 use super::{Result, unreadable};
 use crate::crs::Stated;
 use crate::{gdal, map};
@@ -42,11 +43,17 @@ pub(super) struct Header {
     pub(super) palette: Option<i64>,
 }
 
+pub(super) type Tiff = Decoder<BufReader<File>>;
+
+pub(super) fn open(path: &Path) -> TiffResult<Tiff> {
+    Decoder::new(BufReader::new(File::open(path)?))
+}
+
 /// Whether a TIFF file says where on the earth it lies.
 pub(crate) fn is_placed(path: &Path) -> bool {
     let has_tag = |tiff: &mut Tiff, tag| tiff.image_ifd().find_entry(tag).is_some();
     let tags = [Tag::ModelTiepointTag, Tag::ModelTransformationTag];
-    path.is_file() && file::open(path).is_ok_and(|mut tiff| tags.into_iter().any(|tag| has_tag(&mut tiff, tag)))
+    path.is_file() && open(path).is_ok_and(|mut tiff| tags.into_iter().any(|tag| has_tag(&mut tiff, tag)))
 }
 
 impl Header {
@@ -148,7 +155,7 @@ pub(super) fn chunks(tiff: &mut Tiff) -> TiffResult<Vec<(u64, u64)>> {
 /// A fingerprint of the images that follow the first, such as a mask, if there are any but overviews.
 pub(super) fn further_images(path: &Path) -> TiffResult<Option<i64>> {
     const IS_OVERVIEW: u32 = 1;
-    let (mut tiff, mut hasher) = (file::open(path)?, blake3::Hasher::new());
+    let (mut tiff, mut hasher) = (open(path)?, blake3::Hasher::new());
     // No two chunks overlap, so a small file cannot stand for an enormous one.
     let mut unread = path.metadata()?.len();
     while tiff.more_images() {

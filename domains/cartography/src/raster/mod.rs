@@ -2,9 +2,9 @@
 
 mod cells;
 mod difference;
-mod file;
 mod header;
 mod patches;
+mod tile;
 
 use std::path::Path;
 
