@@ -11,8 +11,9 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
-const [MOVED, ATTRIBUTES] = [
+const [MOVED, GAP, ATTRIBUTES] = [
   [224, 123, 0],
+  [179, 0, 94],
   [35, 131, 226],
 ];
 const map = (page) => page.getByRole('img', { name: 'Map', exact: true });
@@ -61,7 +62,7 @@ test('each kind has its colour, a filter fades the other changes, and a link or 
   const page = await visit(context, browser, `${folder.url('report/index.html')}#case=after.geojson`);
   await page.locator('.map .tag').waitFor();
   const all = await painted(page, ATTRIBUTES);
-  assert.ok(all.full > 100 && (await painted(page, MOVED)).full > 100);
+  assert.ok(all.full > 100 && (await painted(page, GAP)).full > 100);
 
   await page.getByRole('button', { name: '1 moved' }).click();
   assert.deepEqual(await names(page), ['106']);

@@ -55,7 +55,7 @@ fn the_manual_shows_what_the_example_gives_and_the_layer_has_each_change() {
     let mut kinds: Vec<_> =
         layer["features"].as_array().unwrap().iter().map(|it| it["properties"]["change"].to_string()).collect();
     kinds.sort();
-    assert_eq!(kinds.join(" ").replace('"', ""), "attributes changed moved removed reshaped split split");
+    assert_eq!(kinds.join(" ").replace('"', ""), "attributes changed gap, moved removed reshaped split split");
     assert_eq!(folder.run(&["compare", "before.geojson", "after.geojson", "--changes", "after.geojson"]).code, 2);
 }
 
