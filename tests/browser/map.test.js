@@ -71,7 +71,7 @@ test('each kind has its colour, a filter fades the other changes, and a link or 
   await page.getByText('changed, but filtered out').waitFor();
 
   await page.getByRole('button', { name: '106' }).press('Enter');
-  await page.getByRole('img', { name: 'Both' }).locator('.on-tag', { hasText: '5 m' }).waitFor();
+  await page.getByRole('img', { name: 'Both' }).locator('.on-tag', { hasText: '5 m' }).last().waitFor();
   await map(page).press('+');
   const other = await visit(context, browser, page.url());
   await drawn(other);

@@ -56,6 +56,11 @@ pub(crate) fn fault(rings: &[(Role, Vec<Point>)]) -> Option<(&'static str, Point
     for (own, line) in edges.iter().zip(segments.lines()) {
         let mut near = Vec::new();
         segments.within(line.p0, ON_M, |segment, share| near.push((segment, share)));
+        // Two edges that run opposite ways may overlap by their ends alone.
+        segments.within(line.p1, ON_M, |segment, share| {
+            let is_shared = edges[segment].ring != own.ring && runs_along(*line, segments.lines()[segment]);
+            near.extend(is_shared.then_some((segment, share)));
+        });
         for (segment, share) in near {
             let (other, others) = (edges[segment], segments.lines()[segment]);
             if other.ring == own.ring {
