@@ -36,6 +36,11 @@ impl Shape {
         self.positions.len()
     }
 
+    /// Of all its paths.
+    pub(crate) fn positions(&self) -> &[Position] {
+        &self.positions
+    }
+
     /// Begins a path.
     pub(crate) fn start(&mut self, role: Role) -> &mut Self {
         self.starts.push((role, self.positions.len()));

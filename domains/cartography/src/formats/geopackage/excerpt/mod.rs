@@ -1,16 +1,18 @@
 //! Two files of which one is the other with a few edits. Telling that a row is the same is several times quicker than
 //! reading it, so only the others are read, with their neighbours.
 
+mod areas;
 mod by_key;
 mod in_place;
 
 use std::hash::BuildHasher;
 use std::path::Path;
 
+use areas::Areas;
 use foldhash::quality::FixedState;
-use imvar_api::{Point, Role};
+use imvar_api::Role;
 use imvar_engine::Excerpt;
-use imvar_geometry::{Boxes, Rect, bounds};
+use imvar_geometry::Rect;
 use rusqlite::{Connection, Row};
 
 use super::{Result, Table, open, tables, unread};
@@ -94,8 +96,8 @@ impl Sifted {
 
     /// A gap opens between a feature that is edited and one that is not.
     fn take_in_neighbours(&mut self, reach: f64) {
-        let edited = Boxes::new(self.edited.iter().map(|area| area.inflate(reach, reach)));
-        let is_neighbour = |row: &mut Same| row.bounds.is_some_and(|area| edited.overlapping(area).next().is_some());
+        let edited = Areas::new(self.edited.iter().map(|area| area.inflate(reach, reach)).collect());
+        let is_neighbour = |row: &mut Same| row.bounds.is_some_and(|area| edited.touch(area));
         for Same { place, ids, .. } in self.same.extract_if(.., is_neighbour) {
             self.old.push((place, ids[0]));
             self.new.push(ids[1]);
@@ -114,9 +116,16 @@ impl Sifted {
 }
 
 fn around(shape: &Shape) -> Option<Rect> {
-    let places = shape.paths().flat_map(|(_, positions)| positions).map(|it| Point::new(it[0], it[1]));
+    // This is done for every row, and plain comparisons are several times quicker than `f64::min`.
+    let (mut least, mut most) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
+    for position in shape.positions() {
+        for axis in 0..2 {
+            least[axis] = if position[axis] < least[axis] { position[axis] } else { least[axis] };
+            most[axis] = if position[axis] > most[axis] { position[axis] } else { most[axis] };
+        }
+    }
     // The index cannot order boxes whose size is past all numbers.
-    Some(bounds(places)).filter(|area| shape.len() > 0 && area.area() < 1e30)
+    Some(Rect::new(least[0], least[1], most[0], most[1])).filter(|area| area.area() < 1e30)
 }
 
 fn key_hash(table: &Table, row: &Row, fields: &[usize]) -> Result<u64> {
