@@ -15,7 +15,7 @@ pub(crate) const INPUT: &str = "{input}";
 pub(crate) const OUTPUT: &str = "{output}";
 
 /// A country's buildings are converted well within this.
-const TIMEOUT: Duration = Duration::from_secs(3600);
+const TIMEOUT: Duration = Duration::from_hours(1);
 const POLL: Duration = Duration::from_millis(5);
 /// Of what a program says, no more is looked at.
 const MOST_LOG_BYTES: u64 = 16 << 20;
