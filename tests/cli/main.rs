@@ -4,6 +4,7 @@
 mod authoring;
 mod bad_input;
 mod changes;
+mod converters;
 mod dicom;
 mod dxf;
 mod earned;
@@ -15,6 +16,9 @@ mod formats;
 mod harm;
 mod isolation;
 mod libraries;
+mod map_rasters;
+mod map_releases;
+mod map_systems;
 mod maps;
 mod nests;
 mod pairing;

@@ -1,0 +1,37 @@
+//! The few places that were edited, to be asked about every row of a large table.
+
+use std::ops::RangeInclusive;
+
+use imvar_geometry::{Boxes, Rect};
+
+/// The squares along each side of the grid, which then fits in a processor's cache.
+const SQUARES: usize = 512;
+
+pub(super) struct Areas {
+    boxes: Boxes,
+    extent: Rect,
+    /// Whether each square has any. Most rows are in squares that have none, and need no search.
+    grid: Vec<bool>,
+}
+
+impl Areas {
+    pub(super) fn new(areas: Vec<Rect>) -> Self {
+        let extent = areas.iter().copied().reduce(|a, b| a.union(b)).unwrap_or_default();
+        let mut grid = vec![false; SQUARES * SQUARES];
+        areas.iter().flat_map(|&area| squares(extent, area)).for_each(|row| grid[row].fill(true));
+        Self { boxes: Boxes::new(areas), extent, grid }
+    }
+
+    pub(super) fn touch(&self, area: Rect) -> bool {
+        squares(self.extent, area).any(|row| self.grid[row].contains(&true))
+            && self.boxes.overlapping(area).next().is_some()
+    }
+}
+
+/// Those under an area, row by row. What lies outside the grid counts as at its edge.
+fn squares(extent: Rect, area: Rect) -> impl Iterator<Item = RangeInclusive<usize>> {
+    let square = |offset: f64, side: f64| ((offset / side * SQUARES as f64) as usize).min(SQUARES - 1);
+    let [west, east] = [area.x0, area.x1].map(|x| square(x - extent.x0, extent.width()));
+    let [south, north] = [area.y0, area.y1].map(|y| square(y - extent.y0, extent.height()));
+    (south..=north).map(move |row| row * SQUARES + west..=row * SQUARES + east)
+}
