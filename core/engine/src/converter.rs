@@ -21,13 +21,16 @@ const POLL: Duration = Duration::from_millis(5);
 const MOST_LOG_BYTES: u64 = 16 << 20;
 
 /// A command that reads `{input}` and writes `{output}`. It is started without a shell.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Converter {
     command: Vec<String>,
     extension: String,
     folder: Option<PathBuf>,
     fault: Option<&'static str>,
+    check: Option<Check>,
 }
+
+type Check = fn(&Path) -> Result<(), ReadError>;
 
 /// The file to read for an image. A converted one is deleted with this.
 pub(crate) struct Readable {
@@ -45,12 +48,17 @@ impl Converter {
     /// A command whose output has this extension.
     pub fn new(command: impl IntoIterator<Item = impl Into<String>>, extension: &str) -> Self {
         let command = command.into_iter().map(Into::into).collect();
-        Self { command, extension: extension.to_owned(), folder: None, fault: None }
+        Self { command, extension: extension.to_owned(), folder: None, fault: None, check: None }
     }
 
     /// For a program that goes on after a fault, and leaves out what it could not read: how such a message starts.
     pub fn failing_on(self, opening: &'static str) -> Self {
         Self { fault: Some(opening), ..self }
+    }
+
+    /// For a program that leaves some things out in silence: what refuses an input that has them.
+    pub fn checked_by(self, check: fn(&Path) -> Result<(), ReadError>) -> Self {
+        Self { check: Some(check), ..self }
     }
 
     pub(crate) fn in_folder(self, folder: Option<PathBuf>) -> Self {
@@ -82,6 +90,7 @@ impl Converter {
         let said = String::from_utf8_lossy(&said);
         let fault = self.fault.and_then(|opening| said.lines().find(|line| line.starts_with(opening)));
         if status.success() && fault.is_none() && output.exists() {
+            self.check.map_or(Ok(()), |check| check(&input))?;
             return Ok(Readable { path: output, _folder: Some(folder) });
         }
         let ending = if status.success() { "it wrote nothing".to_owned() } else { status.to_string() };

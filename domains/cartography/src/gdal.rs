@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use imvar_engine::{Converter, files};
+use imvar_engine::{Converter, ReadError, files};
 
 use crate::formats::json_type;
 
@@ -20,6 +20,13 @@ const NORTHINGS: &str = "y,lat,latitude,northing";
 
 /// `ogr2ogr`, for a map that it reads and imvar does not.
 pub(crate) fn converter(path: &Path) -> Option<Converter> {
+    let command = "ogr2ogr -f GPKG -lco SPATIAL_INDEX=NO -lco FID=imvar_row {output} {input}".split(' ');
+    let converter = Converter::new(command.map(str::to_owned).chain(open_options(path)?), "gpkg");
+    Some(converter.failing_on("ERROR").checked_by(refuse_further_geometries))
+}
+
+/// The arguments with which GDAL is to open such a map.
+fn open_options(path: &Path) -> Option<Vec<String>> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let opening = match extension.as_str() {
         _ if files::is_database(path) => Vec::new(),
@@ -38,9 +45,22 @@ pub(crate) fn converter(path: &Path) -> Option<Converter> {
         ],
         _ => return None,
     };
-    let command = "ogr2ogr -f GPKG -lco SPATIAL_INDEX=NO -lco FID=imvar_row {output} {input}".split(' ');
-    let options = opening.iter().flat_map(|option| ["-oo", option]);
-    Some(Converter::new(command.chain(options), "gpkg").failing_on("ERROR"))
+    Some(opening.into_iter().flat_map(|option| ["-oo".to_owned(), option]).collect())
+}
+
+/// `ogr2ogr` keeps only the first geometry column of a table, so a change in another would pass.
+fn refuse_further_geometries(path: &Path) -> Result<(), ReadError> {
+    let mut ogrinfo = Command::new("ogrinfo");
+    ogrinfo.args(["-ro", "-so", "-al", "-nocount", "-noextent"]).arg(path).args(open_options(path).unwrap_or_default());
+    let output = ogrinfo.stdin(Stdio::null()).output().ok().filter(|output| output.status.success());
+    let output = output.ok_or_else(|| ReadError::new("GDAL's `ogrinfo` could not list its layers."))?;
+    let summary = String::from_utf8_lossy(&output.stdout);
+    match summary.lines().find_map(|line| line.strip_prefix("Geometry Column 2 = ")) {
+        Some(column) => Err(ReadError::new(format!(
+            "a layer has a second geometry column, `{column}`. Give each its own layer, as with a view or `ogr2ogr -select`."
+        ))),
+        None => Ok(()),
+    }
 }
 
 fn has_places(csv: &Path) -> bool {

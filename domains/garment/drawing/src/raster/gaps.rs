@@ -29,7 +29,7 @@ pub(super) fn close(lines: &mut Vec<Line>, pixel_mm: f64) {
         let chain: Vec<_> = ends.take_while(|end| !std::mem::replace(&mut is_passed[end / 2], true)).collect();
         let along = |&end: &usize| {
             let points = &lines[end / 2].points;
-            (0..points.len()).map(move |at| points[if end % 2 == 0 { at } else { points.len() - 1 - at }])
+            (0..points.len()).map(move |at| points[if end.is_multiple_of(2) { at } else { points.len() - 1 - at }])
         };
         let mut points: Vec<_> = chain.iter().flat_map(along).collect();
         if chain.len() > 1 && length(&points) * pixel_mm >= SHORTEST_MM {
@@ -53,7 +53,7 @@ fn partners(lines: &[Line], pixel_mm: f64) -> Vec<Option<usize>> {
     const DOT_MM: f64 = 1.5;
     let outward = |end: usize| {
         let points = &lines[end / 2].points;
-        let from = if end % 2 == 0 { points.get(1) } else { points.iter().nth_back(1) };
+        let from = if end.is_multiple_of(2) { points.get(1) } else { points.iter().nth_back(1) };
         let way = place(lines, end) - *from.unwrap_or(&points[0]);
         (length(points) * pixel_mm > DOT_MM).then(|| way.normalize())
     };
