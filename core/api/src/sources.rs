@@ -24,6 +24,7 @@ pub const FILES: &[(&str, &str)] = files![
     "metric.rs",
     "metrics.rs",
     "piece.rs",
+    "raster.rs",
     "scan.rs",
     "scene/builder.rs",
     "scene/leftover.rs",
