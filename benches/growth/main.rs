@@ -1,47 +1,80 @@
 //! Times `imvar compare` on inputs that a careless algorithm would be quadratic in, each at two sizes:
-//! `cargo bench --bench growth`.
+//! `cargo bench --bench growth`. A word after `--` picks the inputs that have it in their names.
 
 mod maps;
+mod patterns;
 mod scans;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Instant;
+use std::time::Duration;
 
 use anyhow::ensure;
 use tempfile::TempDir;
+use wait4::Wait4;
+
+/// At ten times the size.
+const MOST_GROWTH: f64 = 15.0;
+/// The quickest counts, since other work on the machine only ever adds to a time.
+const ROUNDS: usize = 3;
 
 /// Writes an input of some size: the baseline, or the candidate.
 type Writer = fn(&Path, usize, bool) -> std::io::Result<()>;
 
-const INPUTS: &[(&str, &str, Writer, [usize; 2])] = &[
-    ("parcels without a key", "geojson", maps::parcels, [20_000, 200_000]),
-    ("like points at one place", "geojson", maps::stack, [20_000, 200_000]),
-    ("vertices of one polygon", "geojson", maps::coast, [100_000, 1_000_000]),
-    ("labels of a scan", "nii.gz", scans::balls, [10, 100]),
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Pattern,
+    Map,
+    KeyedMap,
+    Scan,
+}
+
+/// Each with its larger size.
+const INPUTS: &[(&str, Kind, Writer, usize)] = &[
+    ("like pieces that all changed", Kind::Pattern, patterns::like_pieces, 2_000),
+    ("slanted inner lines", Kind::Pattern, patterns::slanted_lines, 20_000),
+    ("grainlines on a piece", Kind::Pattern, patterns::grainlines, 10_000),
+    ("concentric rings on a piece", Kind::Pattern, patterns::rings, 10_000),
+    ("parcels without a key", Kind::Map, maps::parcels, 200_000),
+    ("like points at one place", Kind::Map, maps::stack, 200_000),
+    ("vertices of one polygon", Kind::Map, maps::coast, 1_000_000),
+    ("long lines under new keys", Kind::KeyedMap, maps::long_lines, 20_000),
+    ("overlapping polygons under new keys", Kind::KeyedMap, maps::overlapping, 20_000),
+    ("fields of a layer", Kind::KeyedMap, maps::fields, 5_000),
+    ("labels of a scan", Kind::Scan, scans::balls, 100),
 ];
 
 fn main() -> anyhow::Result<()> {
-    let folder = TempDir::new()?;
-    for &(what, extension, write, sizes) in INPUTS {
-        let files = ["baseline", "candidate"].map(|side| folder.path().join(side).with_extension(extension));
-        let mut seconds = Vec::new();
-        for size in sizes {
-            write(&files[0], size, false)?;
-            write(&files[1], size, true)?;
-            let started = Instant::now();
-            let ended =
-                Command::new(env!("CARGO_BIN_EXE_imvar")).arg("compare").args(&files).stdout(Stdio::null()).status()?;
-            ensure!(ended.code() == Some(1), "{what}: the change was not found");
-            seconds.push(started.elapsed().as_secs_f64());
-        }
-        let [small, large] = sizes;
-        println!(
-            "{what}: {small} in {:.2} s, {large} in {:.2} s: {:.1} times",
-            seconds[0],
-            seconds[1],
-            seconds[1] / seconds[0]
-        );
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    let mut too_steep = Vec::new();
+    for &(what, kind, write, size) in INPUTS.iter().filter(|(what, ..)| what.contains(&wanted)) {
+        let (small, large) = (seconds(kind, write, size / 10)?, seconds(kind, write, size)?);
+        println!("{what}: {} in {small:.3} s, {size} in {large:.3} s: {:.1} times", size / 10, large / small);
+        too_steep.extend((large / small > MOST_GROWTH).then_some(what));
     }
+    ensure!(too_steep.is_empty(), "these grow more than {MOST_GROWTH} times: {}", too_steep.join(", "));
     Ok(())
+}
+
+/// Of the processor.
+fn seconds(kind: Kind, write: Writer, size: usize) -> anyhow::Result<f64> {
+    let extension = match kind {
+        Kind::Pattern => "svg",
+        Kind::Map | Kind::KeyedMap => "geojson",
+        Kind::Scan => "nii.gz",
+    };
+    let folder = TempDir::new()?;
+    let files = ["baseline", "candidate"].map(|side| folder.path().join(side).with_extension(extension));
+    write(&files[0], size, false)?;
+    write(&files[1], size, true)?;
+    let mut command = Command::new(env!("CARGO_BIN_EXE_imvar"));
+    command.arg("compare").args(&files).stdout(Stdio::null());
+    command.args((kind == Kind::KeyedMap).then(|| format!("--set=reader.key={}", maps::KEY)));
+    let mut least = Duration::MAX;
+    for _ in 0..ROUNDS {
+        let ended = command.spawn()?.wait4()?;
+        ensure!(ended.status.code() == Some(1), "the change was not found");
+        least = least.min(ended.rusage.utime + ended.rusage.stime);
+    }
+    Ok(least.as_secs_f64())
 }

@@ -10,10 +10,16 @@ use serde_json::{Value, json};
 /// About a metre.
 const METRE: f64 = 1e-5;
 
+pub(crate) const KEY: &str = "number";
+
 fn write(file: &Path, geometries: impl Iterator<Item = Value>) -> io::Result<()> {
+    write_features(file, geometries.map(|geometry| (json!({"use": "farm"}), geometry)))
+}
+
+fn write_features(file: &Path, features: impl Iterator<Item = (Value, Value)>) -> io::Result<()> {
     let mut out = BufWriter::new(File::create(file)?);
-    for geometry in geometries {
-        writeln!(out, "{}", json!({"type": "Feature", "properties": {"use": "farm"}, "geometry": geometry}))?;
+    for (properties, geometry) in features {
+        writeln!(out, "{}", json!({"type": "Feature", "properties": properties, "geometry": geometry}))?;
     }
     out.flush()
 }
@@ -51,4 +57,36 @@ pub(crate) fn coast(file: &Path, vertices: usize, is_candidate: bool) -> io::Res
     let bay = |angle: f64| if is_candidate && (1.0..1.01).contains(&angle) { 9.0 } else { 0.0 };
     let radius = |angle: f64| (30_000.0 + 900.0 * (40.0 * angle).sin() - bay(angle)) * METRE;
     write(file, [ring([10.0, 50.0], vertices + usize::from(is_candidate), radius)].into_iter())
+}
+
+/// With a key that is new for every feature of the candidate.
+fn write_rekeyed(file: &Path, is_candidate: bool, geometries: impl Iterator<Item = Value>) -> io::Result<()> {
+    let first = if is_candidate { 1_000_000 } else { 0 };
+    write_features(file, geometries.zip(first..).map(|(geometry, key)| (json!({KEY: key}), geometry)))
+}
+
+pub(crate) fn long_lines(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let line = |index: usize| {
+        let west = 10.0 + 1000.0 * METRE * index as f64 / count as f64;
+        let bend = if is_candidate { 9.0 * METRE } else { 0.0 };
+        json!({"type": "LineString", "coordinates": [[west, 50.0], [west + 0.1 + bend, 50.1], [west + 0.2, 50.2]]})
+    };
+    write_rekeyed(file, is_candidate, (0..count).map(line))
+}
+
+pub(crate) fn overlapping(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let radius = if is_candidate { 4000.0 } else { 5000.0 } * METRE;
+    let polygon = |index: usize| ring([10.0 + 500.0 * METRE * index as f64 / count as f64, 50.0], 12, |_| radius);
+    write_rekeyed(file, is_candidate, (0..count).map(polygon))
+}
+
+pub(crate) fn fields(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    const FEATURES: usize = 200;
+    let feature = |number: usize| {
+        let value = |field: usize| json!(number + field + usize::from(is_candidate && field == number));
+        let values = (0..count).map(|field| (format!("field {field}"), value(field)));
+        let place = json!({"type": "Point", "coordinates": [10.0 + number as f64 * 50.0 * METRE, 50]});
+        (values.chain([(KEY.to_owned(), json!(number))]).collect(), place)
+    };
+    write_features(file, (0..FEATURES).map(feature))
 }

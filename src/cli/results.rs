@@ -68,13 +68,13 @@ impl ResultArgs {
         versions: impl Fn(&Case) -> Result<Versions, String> + Sync,
         next: Option<&str>,
     ) -> anyhow::Result<Exit> {
-        output::print(|out| match self.format {
-            ReportFormat::Text => text::report(out, report, self.listing()),
-            ReportFormat::Json => json::report(out, report),
-            ReportFormat::Csv => csv::report(out, report),
-            ReportFormat::Junit => junit::report(out, report),
-            ReportFormat::Markdown => markdown::report(out, report),
-        })?;
+        match self.format {
+            ReportFormat::Text => output::print(|out| text::report(out, report, self.listing())),
+            ReportFormat::Json => output::print_plain(|out| json::report(out, report)),
+            ReportFormat::Csv => output::print(|out| csv::report(out, report)),
+            ReportFormat::Junit => output::print(|out| junit::report(out, report)),
+            ReportFormat::Markdown => output::print(|out| markdown::report(out, report)),
+        }?;
         let mut closing: Vec<_> = text::left_out(report).into_iter().chain(text::breaking_baselines(report)).collect();
         if let Some(folder) = &self.html {
             let page = html::write(folder, report, &versions).with_context(|| unwritable(folder))?;

@@ -156,11 +156,23 @@ impl Shared<'_> {
         before: Object<'s>,
         after: Object<'s>,
     ) -> impl Iterator<Item = (&'s str, Value<'s>, Value<'s>)> {
-        let kept =
-            before.attributes().map(move |(field, old)| (field, old, after.attribute(field).unwrap_or(Value::Null)));
-        let gained = after.attributes().filter(move |(field, _)| before.attribute(field).is_none());
+        let [old_value, new_value] = [before, after].map(by_field);
+        let kept = before.attributes().map(move |(field, old)| (field, old, new_value(field).unwrap_or(Value::Null)));
+        let gained = after.attributes().filter(move |(field, _)| old_value(field).is_none());
         kept.chain(gained.map(|(field, new)| (field, Value::Null, new))).filter(|(field, ..)| self.has(field))
     }
+}
+
+/// Finds a feature's values by their fields, however many it has.
+fn by_field<'s>(feature: Object<'s>) -> impl Fn(&str) -> Option<Value<'s>> {
+    /// Up to here, a search is quicker than a table.
+    const FEW: usize = 32;
+    let table = feature.attributes().nth(FEW).map(|_| {
+        let mut table = foldhash::HashMap::default();
+        feature.attributes().for_each(|(field, value)| _ = table.entry(field).or_insert(value));
+        table
+    });
+    move |field| table.as_ref().map_or_else(|| feature.attribute(field), |table| table.get(field).copied())
 }
 
 /// Whether a feature has a value in any of its layer's key fields. If not, it is named for its row.
@@ -181,7 +193,8 @@ pub fn changes<'s>(candidate: &'s Scene, key: &str) -> Vec<[&'s str; 3]> {
 
 /// The measure (M) at each point of a path, if it has measures. They are its label, with spaces between them.
 pub fn measures(path: Path) -> Option<Vec<f64>> {
-    let measures = path.label().split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?;
+    let label = Some(path.label()).filter(|label| !label.is_empty())?;
+    let measures = label.split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?;
     Some(measures).filter(|measures| measures.len() == path.coordinates().len())
 }
 

@@ -77,16 +77,22 @@ pub fn vertex_by_vertex(old: &[[f64; 2]], new: &[[f64; 2]], motion: Affine, accu
         let other = if is_still { Point::new(other_x, other_y) } else { motion * Point::new(other_x, other_y) };
         ((other.x - x) * scale.x).powi(2) + ((other.y - y) * scale.y).powi(2)
     };
-    let wider = |widest: f64, (a, b)| if squared(a, b) > widest { squared(a, b) } else { widest };
+    let wider = |widest: f64, (a, b)| {
+        let squared = squared(a, b);
+        if squared > widest { squared } else { widest }
+    };
     let is_at = |a, b| squared(a, b) <= accuracy_m.powi(2);
     let is_ring = |path: &[[f64; 2]]| path.len() > 3 && path.first() == path.last();
     let start = if is_ring(old) && is_ring(new) { new.iter().position(|vertex| is_at(&old[0], vertex))? } else { 0 };
-    let vertices = new[start..].iter().chain(&new[1..=start]);
-    let is_forward = old.iter().zip(vertices.clone()).take(2).all(|(a, b)| is_at(a, b));
+    let is_forward = old.iter().zip(new[start..].iter().chain(&new[1..=start])).take(2).all(|(a, b)| is_at(a, b));
+    let (early, late) = (&new[1..=start], &new[start..]);
     let widest = if is_forward {
-        old.iter().zip(vertices).fold(0.0, wider)
+        old[late.len()..].iter().zip(early).fold(old.iter().zip(late).fold(0.0, wider), wider)
     } else {
-        old.iter().zip(vertices.rev()).fold(0.0, wider)
+        old[early.len()..]
+            .iter()
+            .zip(late.iter().rev())
+            .fold(old.iter().zip(early.iter().rev()).fold(0.0, wider), wider)
     };
     Some(widest.sqrt())
 }

@@ -35,9 +35,23 @@ impl Gap {
 /// assert_eq!((gap.distance, gap.from, gap.to), (3.0, Point::new(4.0, 0.0), Point::new(4.0, 3.0)));
 /// ```
 pub fn hausdorff(first: &Segments, second: &Segments, accuracy: f64) -> Option<Gap> {
+    // Most lines are drawn just as they were, which is far quicker to see than their distance.
+    if let Some(vertex) = most_moved(first.lines(), second.lines(), accuracy) {
+        return second.nearest(vertex).map(|it| Gap { distance: it.distance, from: vertex, to: it.point });
+    }
     let there = farthest(first.lines(), second, accuracy)?;
     let back = farthest(second.lines(), first, accuracy)?.reversed();
     Some(if back.distance > there.distance { back } else { there })
+}
+
+/// The vertex of the first that is farthest from its like, if they have the same vertices to within `reach`.
+fn most_moved(first: &[Line], second: &[Line], reach: f64) -> Option<Point> {
+    let mut most = (0.0, first.first().filter(|_| first.len() == second.len())?.p0);
+    for (own, other) in first.iter().zip(second).flat_map(|(a, b)| [(a.p0, b.p0), (a.p1, b.p1)]) {
+        let squared = Some(own.distance_squared(other)).filter(|&it| it <= reach * reach)?;
+        most = if squared > most.0 { (squared, own) } else { most };
+    }
+    Some(most.1)
 }
 
 /// The place on `lines` that is farthest from `target`, to within `accuracy`. `None` if either is empty.
@@ -53,12 +67,14 @@ pub fn farthest(lines: &[Line], target: &Segments, accuracy: f64) -> Option<Gap>
     };
 
     // The vertices come first: the wider the gap that they show, the more stretches are ruled out unsplit.
-    let mut stretches = Vec::with_capacity(lines.len());
+    let mut stretches = Vec::new();
     for line in lines {
         let start = if line.p0 == last.point { last } else { probe(line.p0, last, worst)? };
         last = probe(line.p1, start, worst)?;
         worst = worst.or_worse(start).or_worse(last);
-        stretches.push((start, last));
+        if upper_bound(start, last, target) > worst.nearest.distance + accuracy {
+            stretches.push((start, last));
+        }
     }
     while let Some((start, end)) = stretches.pop() {
         if upper_bound(start, end, target) > worst.nearest.distance + accuracy {

@@ -5,6 +5,7 @@
 
 mod align;
 mod boxes;
+mod bundle;
 mod closest;
 mod contour;
 mod corners;

@@ -2,6 +2,7 @@
 
 use kurbo::{Line, Point, Rect};
 
+use crate::bundle::{self, Bundle};
 use crate::polyline::bounds;
 
 /// Segments under one box of the lowest level. Testing a few is cheaper than descending to each.
@@ -16,6 +17,8 @@ pub struct Segments {
     lines: Vec<Line>,
     /// A binary heap: box `n` covers boxes `2n` and `2n + 1`, and the second half are the leaves.
     boxes: Vec<Rect>,
+    /// One for each box if there are many lines, and else none.
+    bundles: Vec<Bundle>,
 }
 
 /// The place on some [`Segments`] that is nearest to a point.
@@ -48,23 +51,27 @@ impl Segments {
 
     /// The segments of any number of lines, in no particular order.
     pub fn of_all(lines: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
+        /// Up to here, to try all the lines takes less time than to sort them.
+        const FEW: usize = 64;
         let mut lines: Vec<_> = lines.into_iter().map(joined).filter(|line| !line.is_empty()).collect();
+        if lines.len() > FEW {
+            return Self::bundled(lines.concat());
+        }
         // Unrelated lines come in any order. From left to right, their boxes overlap less.
         lines.sort_by(|a, b| a[0].p0.x.total_cmp(&b[0].p0.x));
-        Self::of_lines(lines.concat())
+        Self::of_lines(if lines.len() == 1 { lines.remove(0) } else { lines.concat() })
+    }
+
+    fn bundled(mut lines: Vec<Line>) -> Self {
+        let room = lines.len().next_power_of_two();
+        bundle::sort(&mut lines, room);
+        Self { bundles: heap(&lines, Bundle::of, Bundle::union), ..Self::of_lines(lines) }
     }
 
     /// These segments, in their order. Questions are quick if those that are near each other come together.
     pub fn of_lines(lines: Vec<Line>) -> Self {
-        let leaves = lines.len().div_ceil(LEAF).next_power_of_two();
-        let mut boxes = vec![bounds([]); 2 * leaves];
-        for (leaf, lines) in boxes[leaves..].iter_mut().zip(lines.chunks(LEAF)) {
-            *leaf = bounds(lines.iter().flat_map(|line| [line.p0, line.p1]));
-        }
-        for node in (1..leaves).rev() {
-            boxes[node] = boxes[2 * node].union(boxes[2 * node + 1]);
-        }
-        Self { lines, boxes }
+        let around = |lines: &[Line]| bounds(lines.iter().flat_map(|line| [line.p0, line.p1]));
+        Self { boxes: heap(&lines, around, |a, b| a.union(b)), bundles: Vec::new(), lines }
     }
 
     /// The segments.
@@ -82,9 +89,31 @@ impl Segments {
         self.nearest(point).map_or(f64::INFINITY, |nearest| nearest.distance)
     }
 
+    /// Whether any segment is within `reach` of a point, which is quicker to tell than how far the nearest is.
+    pub fn is_within(&self, point: Point, reach: f64) -> bool {
+        self.reaches(1, point, reach * reach)
+    }
+
+    fn reaches(&self, node: usize, point: Point, squared: f64) -> bool {
+        self.least_squared(node, point) <= squared
+            && match self.leaf(node) {
+                Some(mut leaf) => leaf.any(|(_, line)| (foot(line, point) - point).length_squared() <= squared),
+                None => self.reaches(2 * node, point, squared) || self.reaches(2 * node + 1, point, squared),
+            }
+    }
+
+    /// No segment under a node is nearer to a point than the root of this.
+    #[inline]
+    fn least_squared(&self, node: usize, point: Point) -> f64 {
+        let by_box = squared_distance(self.boxes[node], point);
+        self.bundles.get(node).map_or(by_box, |bundle| by_box.max(bundle.least_distance(point).powi(2)))
+    }
+
     /// The nearest place, if there is any segment.
     pub fn nearest(&self, point: Point) -> Option<Nearest> {
-        self.nearest_from(point, 0)
+        let mut best = (f64::INFINITY, 0);
+        self.search(1, point, &mut best);
+        self.place(point, best.1)
     }
 
     /// Like [`nearest`](Self::nearest), and faster the nearer the segment `guess` is.
@@ -94,34 +123,37 @@ impl Segments {
         let mut node = self.boxes.len() / 2 + guess / LEAF;
         self.search(node, point, &mut best);
         while node > 1 {
-            if squared_distance(self.boxes[node ^ 1], point) < best.0 {
+            if self.least_squared(node ^ 1, point) < best.0 {
                 self.search(node ^ 1, point, &mut best);
             }
             node /= 2;
         }
-        let (squared, segment) = best;
-        Some(Nearest { point: foot(self.lines[segment], point), distance: squared.sqrt(), segment })
+        self.place(point, best.1)
+    }
+
+    fn place(&self, from: Point, segment: usize) -> Option<Nearest> {
+        let point = foot(*self.lines.get(segment)?, from);
+        Some(Nearest { point, distance: (point - from).length_squared().sqrt(), segment })
     }
 
     /// The nearest place on a ring that is reached from the segment `start` by only coming nearer.
     pub(crate) fn nearest_along(&self, point: Point, start: usize) -> Option<Nearest> {
-        let (mut segment, mut place) = (start, foot(*self.lines.get(start)?, point));
-        let last = self.lines.len() - 1;
-        for is_forward in [true, false] {
+        let squared = |segment: usize| (foot(self.lines[segment], point) - point).length_squared();
+        let last = self.lines.len().checked_sub(1).filter(|&last| start <= last)?;
+        let (mut segment, mut best) = (start, squared(start));
+        for step in [1, last] {
             loop {
-                let next = if is_forward {
-                    if segment == last { 0 } else { segment + 1 }
-                } else {
-                    segment.checked_sub(1).unwrap_or(last)
-                };
-                let there = foot(self.lines[next], point);
-                if there.distance_squared(point).total_cmp(&place.distance_squared(point)).is_ge() {
-                    break;
+                let next = if segment + step > last { segment + step - last - 1 } else { segment + step };
+                match squared(next) {
+                    nearer if nearer < best => (segment, best) = (next, nearer),
+                    _ => break,
                 }
-                (segment, place) = (next, there);
+            }
+            if segment != start {
+                break;
             }
         }
-        Some(Nearest { point: place, distance: place.distance_squared(point).sqrt(), segment })
+        self.place(point, segment)
     }
 
     fn search(&self, node: usize, point: Point, best: &mut (f64, usize)) {
@@ -134,7 +166,7 @@ impl Segments {
             }
             return;
         }
-        let child = |child: usize| (squared_distance(self.boxes[child], point), child);
+        let child = |child: usize| (self.least_squared(child, point), child);
         let (left, right) = (child(2 * node), child(2 * node + 1));
         let (nearer, farther) = if left.0 <= right.0 { (left, right) } else { (right, left) };
         if nearer.0 < best.0 {
@@ -150,7 +182,7 @@ impl Segments {
         let mut nodes = vec![1];
         while let Some(node) = nodes.pop() {
             match self.leaf(node) {
-                _ if squared_distance(self.boxes[node], point) > reach * reach => {}
+                _ if self.least_squared(node, point) > reach * reach => {}
                 Some(leaf) => leaf
                     .filter(|&(_, line)| foot(line, point).distance(point) <= reach)
                     .for_each(|(segment, line)| found(segment, share(line, point))),
@@ -161,20 +193,27 @@ impl Segments {
 
     /// Calls `found` wherever a segment crosses the probe. Passing through a vertex counts once.
     pub fn crossings(&self, probe: Line, mut found: impl FnMut(Hit)) {
-        self.cross(1, probe, Rect::from_points(probe.p0, probe.p1), &mut found);
+        self.cross(1, &probe, &Rect::from_points(probe.p0, probe.p1), &mut found);
     }
 
-    fn cross(&self, node: usize, probe: Line, reach: Rect, found: &mut impl FnMut(Hit)) {
+    #[inline]
+    fn may_cross(&self, node: usize, probe: &Line, reach: &Rect) -> bool {
         let (area, direction) = (self.boxes[node], probe.p1 - probe.p0);
-        let half_breadth = f64::midpoint(direction.x.abs() * area.height(), direction.y.abs() * area.width());
+        let half_breadth = || (direction.x.abs() * area.height() + direction.y.abs() * area.width()) * 0.5;
         // The factor keeps a box whose corner the probe only just touches.
-        if !area.overlaps(reach) || direction.cross(area.center() - probe.p0).abs() > half_breadth * (1.0 + 1e-9) {
-            return;
-        }
+        area.overlaps(*reach) && direction.cross(area.center() - probe.p0).abs() <= half_breadth() * (1.0 + 1e-9)
+    }
+
+    fn cross(&self, node: usize, probe: &Line, reach: &Rect, found: &mut impl FnMut(Hit)) {
         let Some(leaf) = self.leaf(node) else {
-            self.cross(2 * node, probe, reach, found);
-            return self.cross(2 * node + 1, probe, reach, found);
+            for child in [2 * node, 2 * node + 1] {
+                if self.may_cross(child, probe, reach) {
+                    self.cross(child, probe, reach, found);
+                }
+            }
+            return;
         };
+        let direction = probe.p1 - probe.p0;
         for (segment, line) in leaf {
             let (before, after) = (direction.cross(line.p0 - probe.p0), direction.cross(line.p1 - probe.p0));
             if (before > 0.0) != (after > 0.0) {
@@ -198,8 +237,22 @@ impl Segments {
 
     fn leaf(&self, node: usize) -> Option<impl Iterator<Item = (usize, Line)>> {
         let first = node.checked_sub(self.boxes.len() / 2)? * LEAF;
-        Some((first..self.lines.len().min(first + LEAF)).map(|segment| (segment, self.lines[segment])))
+        let lines = self.lines.get(first..self.lines.len().min(first + LEAF)).unwrap_or_default();
+        Some((first..).zip(lines.iter().copied()))
     }
+}
+
+/// What is known of the segments under each node.
+fn heap<T: Copy>(lines: &[Line], of_leaf: impl Fn(&[Line]) -> T, union: impl Fn(T, T) -> T) -> Vec<T> {
+    let leaves = lines.len().div_ceil(LEAF).next_power_of_two();
+    let mut nodes = vec![of_leaf(&[]); 2 * leaves];
+    for (leaf, lines) in nodes[leaves..].iter_mut().zip(lines.chunks(LEAF)) {
+        *leaf = of_leaf(lines);
+    }
+    for node in (1..leaves).rev() {
+        nodes[node] = union(nodes[2 * node], nodes[2 * node + 1]);
+    }
+    nodes
 }
 
 fn joined(points: impl IntoIterator<Item = Point>) -> Vec<Line> {
@@ -260,6 +313,16 @@ mod tests {
             let least = segments.lines().iter().map(|&line| foot(line, query).distance(query)).fold(f64::MAX, f64::min);
             let found = segments.nearest_from(query, guess.index(segments.lines().len())).unwrap();
             prop_assert!((found.distance - least).abs() < 1e-9);
+        }
+
+        #[test]
+        fn so_does_a_search_among_many_lines(
+            lines in prop::collection::vec([point(), point()], 1..200), query in point(), reach in 0.0..9.0
+        ) {
+            let least = lines.iter().map(|&[a, b]| foot(Line::new(a, b), query).distance(query)).fold(f64::MAX, f64::min);
+            let segments = Segments::of_all(lines);
+            prop_assert!((segments.distance(query) - least).abs() < 1e-9);
+            prop_assert_eq!(segments.is_within(query, reach), least <= reach);
         }
 
         #[test]

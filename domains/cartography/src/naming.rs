@@ -1,6 +1,6 @@
 //! Gives the layers and fields of two versions the same names, where a format has changed them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use imvar_api::Scene;
 use imvar_api::feature::{Layer, OWN_NAME, SHAPEFILE};
@@ -76,13 +76,13 @@ impl Renamed {
 
 /// The names that GDAL, and so QGIS, gives fields in a shapefile: ten bytes, or eight and a number if those are taken.
 fn in_dbase(names: &[&str]) -> Vec<String> {
-    let mut written: Vec<String> = Vec::new();
-    for name in names {
+    let mut taken = HashSet::new();
+    let written = names.iter().map(|name| {
         let numbered = (1..100).map(|number| format!("{}{number:_>2}", cut(name, DBASE_NAME_BYTES - 2)));
         let mut tries = [cut(name, DBASE_NAME_BYTES).to_owned()].into_iter().chain(numbered);
-        written.push(tries.find(|it| !written.iter().any(|taken| taken.eq_ignore_ascii_case(it))).unwrap_or_default());
-    }
-    written
+        tries.find(|it| taken.insert(it.to_ascii_lowercase())).unwrap_or_default()
+    });
+    written.collect()
 }
 
 pub(crate) fn cut(name: &str, bytes: usize) -> &str {

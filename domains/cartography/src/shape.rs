@@ -86,8 +86,11 @@ impl Shape {
                 return own.iter().zip(others).all(is_at);
             }
             others.iter().position(|vertex| is_at((&own[0], vertex))).is_some_and(|start| {
-                let turned = others[start..].iter().chain(&others[1..=start]);
-                own.iter().zip(turned.clone()).all(is_at) || own.iter().zip(turned.rev()).all(is_at)
+                let (early, late) = (&others[..=start], &others[start..]);
+                let forward = |own: &[Position], others: &[Position]| own.iter().zip(others).all(is_at);
+                let backward = |own: &[Position], others: &[Position]| own.iter().zip(others.iter().rev()).all(is_at);
+                (forward(own, late) && forward(&own[late.len() - 1..], early))
+                    || (backward(own, early) && backward(&own[start..], late))
             })
         };
         self.starts == other.starts && self.len() == other.len() && self.paths().zip(other.paths()).all(is_same)

@@ -56,7 +56,7 @@ fn cut_deviation(before: &Edges, after: &Edges) -> Option<Gap> {
     let as_cut = || hausdorff(&before.with_bare_seams(), &after.with_bare_seams(), ACCURACY_MM);
     let is_on_a_seam = [before, after]
         .iter()
-        .any(|it| [as_drawn.from, as_drawn.to].iter().any(|&end| it.seam_line.distance(end) <= SLACK_MM));
+        .any(|it| [as_drawn.from, as_drawn.to].iter().any(|&end| it.seam_line.is_within(end, SLACK_MM)));
     let as_cut = (as_drawn.distance > SLACK_MM && is_on_a_seam).then(as_cut).flatten();
     as_cut.filter(|it| it.distance < as_drawn.distance).or(Some(as_drawn))
 }
@@ -129,7 +129,10 @@ impl Edges {
         };
         let (width, across) = (first_hit(&self.cut_line, -SLACK_MM), first_hit(&self.seam_line, SLACK_MM));
         // From a dart's leg, the way may also lead out of its mouth, to a cut line that belongs to another seam.
-        let is_own = || self.seam_line.distance(station.point + station.left() * outward * width) >= width / 2.0;
+        let is_own = || {
+            width <= SLACK_MM
+                || !self.seam_line.is_within(station.point + station.left() * outward * width, width / 2.0)
+        };
         if width < across { is_own().then_some(width.max(0.0)) } else { across.is_infinite().then_some(0.0) }
     }
 }

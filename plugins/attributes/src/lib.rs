@@ -1,6 +1,8 @@
 //! The values of each feature's fields.
 
-use imvar_api::feature::{self, FieldKind, Layer, Shared, is_same_value};
+use std::collections::{HashMap, HashSet};
+
+use imvar_api::feature::{self, FieldKind, Layer, is_same_value};
 use imvar_api::{
     Comparison, Harmless, Invariant, Metric, Metrics, Result, Setting, SettingKind, Settings, Space, Value,
 };
@@ -50,20 +52,16 @@ impl Invariant for Attributes {
         let scenes = [comparison.baseline(), comparison.candidate()];
         let is_trimmed = scenes.iter().any(|scene| scene.format() == feature::SHAPEFILE);
         let [before, after] = scenes.map(Layer::all);
-        let layers: Vec<(_, _, Shared)> = (before.iter())
-            .filter_map(|old| after.iter().find(|new| new.name == old.name).map(|new| (old, new, old.shared_with(new))))
-            .collect();
+        let both = before.iter().filter_map(|old| Some((old, after.iter().find(|new| new.name == old.name)?)));
+        let layers: HashMap<_, _> =
+            both.map(|(old, new)| (old.name.as_str(), (old.shared_with(new), retyped(old, new)))).collect();
 
         for pair in comparison.pairs().filter(|pair| !pair.baseline.attributes().eq(pair.candidate.attributes())) {
-            let (old_layer, new_layer, shared) = layers
-                .iter()
-                .find(|(layer, ..)| layer.name == pair.baseline.layer())
-                .ok_or("a layer is not described")?;
+            let (shared, retyped) = layers.get(pair.baseline.layer()).ok_or("a layer is not described")?;
             for (field, whole_old, whole_new) in shared.values(pair.baseline, pair.candidate) {
                 let [old, new] = [whole_old, whole_new].map(|value| if is_trimmed { trimmed(value) } else { value });
-                let is_text = |layer: &Layer| layer.field(field).is_some_and(|field| field.kind == FieldKind::Text);
                 // The schema has that once, so it is not said of every feature.
-                let is_only_retyped = || is_text(old_layer) != is_text(new_layer) && spells(old, new);
+                let is_only_retyped = || retyped.contains(field) && spells(old, new);
                 if !self.agree(Name { field, may_be_cut: is_trimmed }, old, new) && !is_only_retyped() {
                     let mut annotation = out.record(pair, CHANGED, 1.0);
                     annotation.part(field).kind("attributes changed").field(field).old_and_new(whole_old, whole_new);
@@ -73,6 +71,15 @@ impl Invariant for Attributes {
         }
         Ok(())
     }
+}
+
+/// The fields that hold text in one version only.
+fn retyped<'l>(old: &'l Layer, new: &'l Layer) -> HashSet<&'l str> {
+    let [old, new] = [old, new].map(|layer| {
+        let texts = layer.fields.iter().filter(|field| field.kind == FieldKind::Text);
+        texts.map(|field| field.name.as_str()).collect::<HashSet<_>>()
+    });
+    &old ^ &new
 }
 
 #[derive(Clone, Copy)]

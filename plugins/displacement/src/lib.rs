@@ -65,7 +65,9 @@ impl Invariant for Displacement {
             let is_shifted = pair.fit() != pair.motion();
             let is_astray = is_shifted && astray.contains(&pair.baseline.layer());
             let own_m = (is_shifted && !is_astray).then(|| distance(pair, pair.fit())).flatten();
-            let Some((moved_m, mut annotation)) = displacement(pair, doubt_m, out) else { continue };
+            let bound = |motion| gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M);
+            let as_it_lies = bound(pair.motion());
+            let Some((moved_m, mut annotation)) = displacement(pair, as_it_lies, doubt_m, out) else { continue };
             match own_m.filter(|&own_m| own_m > OWN_MOVE_M) {
                 Some(own_m) => _ = annotation.aside(&format!(", {} m of it apart from its layer", Figure(own_m))),
                 None if is_shifted => _ = annotation.explained_by(LAYER_SHIFT.name),
@@ -75,7 +77,8 @@ impl Invariant for Displacement {
                 heights::record(pair, out);
                 measures::record(pair, out);
                 extent::record_reversal(pair, out);
-                if gap::vertex_by_vertex(pair, pair.fit()).is_none_or(|bound| bound > ACCURACY_M) {
+                let as_it_fits = if is_shifted { bound(pair.fit()) } else { as_it_lies };
+                if as_it_fits.is_none() {
                     extent::record(pair, own_m.unwrap_or(moved_m), out);
                 }
             }
@@ -101,10 +104,15 @@ fn distance(pair: Pair, motion: Affine) -> Option<f64> {
     })
 }
 
-/// Records how far a feature is from where it was, whatever its layer did.
-fn displacement<'m>(pair: Pair, doubt_m: f64, out: &'m mut Metrics) -> Option<(f64, Annotation<'m>)> {
+/// Records how far a feature is from where it was, whatever its layer did. `bound` is that, if all its vertices stayed.
+fn displacement<'m>(
+    pair: Pair,
+    bound: Option<f64>,
+    doubt_m: f64,
+    out: &'m mut Metrics,
+) -> Option<(f64, Annotation<'m>)> {
     let motion = pair.motion();
-    if let Some(bound) = gap::vertex_by_vertex(pair, motion).filter(|&bound| bound <= ACCURACY_M) {
+    if let Some(bound) = bound {
         return Some((bound, out.record(pair, DISPLACEMENT, if bound <= ROUNDING_M { 0.0 } else { bound })));
     }
     let before = Outline::new(pair.baseline, Affine::IDENTITY, None)?;

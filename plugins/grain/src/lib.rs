@@ -1,6 +1,9 @@
 //! How a piece is laid on the cloth: its grainline and its fold.
 
+mod lines;
+
 use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role};
+use lines::{Ends, Lines};
 
 const TURN: Metric =
     Metric::new("grain_turn_deg", "turn of the grainline", "°").means("The angle between the grainlines, from 0 to 90");
@@ -64,8 +67,6 @@ impl Invariant for Grain {
     }
 }
 
-type Ends = [Point; 2];
-
 enum Worst {
     Neither,
     /// "gone" or "new".
@@ -83,8 +84,9 @@ fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
     let (before, after) = (lines(pair.baseline, Affine::IDENTITY), lines(pair.candidate, pair.fit()));
     let apart = |was: Ends, is: Ends| (difference(was, is), was, is);
     let by_difference = |a: &(f64, Ends, Ends), b: &(f64, Ends, Ends)| a.0.total_cmp(&b.0);
-    let lost = before.iter().filter_map(|&was| after.iter().map(|&is| apart(was, is)).min_by(by_difference));
-    let added = after.iter().filter_map(|&is| before.iter().map(|&was| apart(was, is)).min_by(by_difference));
+    let [old, new] = [&before, &after].map(|lines| Lines::new(lines));
+    let lost = before.iter().filter_map(|&was| new.like(was).map(|is| apart(was, is)).min_by(by_difference));
+    let added = after.iter().filter_map(|&is| old.like(is).map(|was| apart(was, is)).min_by(by_difference));
     match (lost.chain(added).max_by(by_difference), before.first(), after.first()) {
         (Some((difference, was, is)), ..) => Worst::Apart(difference, was, is),
         (None, Some(&was), _) => Worst::Alone("gone", was),

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use imvar_api::{Affine, Figure, Metric, Metrics, Object, Pair, Point, Role, piece};
+use imvar_api::{Affine, Comparison, Figure, Metric, Metrics, Object, Pair, Point, Role, piece};
 use imvar_geometry::{Gap, Line, Segments, farthest, length, stations};
 
 use crate::ACCURACY_MM;
@@ -16,8 +16,9 @@ pub(crate) const CUT_OUT: Metric = Metric::new("cut_out_changed", "change betwee
 /// A line that ends this near to the seam line ends on it.
 const ON_EDGE_MM: f64 = 1.0;
 
-pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
-    let (before, after) = (Version::new(pair.baseline, Affine::IDENTITY), Version::new(pair.candidate, pair.fit()));
+pub(crate) fn compare(pair: Pair, [old_furniture, new_furniture]: &[Segments; 2], out: &mut Metrics) {
+    let before = Version::new(pair.baseline, Affine::IDENTITY, old_furniture);
+    let after = Version::new(pair.candidate, pair.fit(), new_furniture);
     let (lost, added) = (before.strays(&after), after.strays(&before));
     // A line that moved strays in both versions, so only a surplus on one side came or went.
     let state = if lost.len() > added.len() { "gone" } else { "new" };
@@ -45,6 +46,15 @@ pub(crate) fn compare(pair: Pair, out: &mut Metrics) {
             annotation.explained_by("deviation_mm");
         }
     }
+}
+
+/// The lines of each version's furniture. A raster has no words to tell a test square from a pocket, so a line that lies
+/// on the test square of another format is that square. Within one format, the two were told apart by the same signs.
+pub(crate) fn furniture(comparison: &Comparison) -> [Segments; 2] {
+    [comparison.baseline(), comparison.candidate()].map(|scene| {
+        let figures = scene.leftovers().filter(|it| it.is_furniture() && !comparison.is_same_format());
+        Segments::of_all(figures.flat_map(|figure| figure.paths()).map(|line| line.points()))
+    })
 }
 
 pub(crate) fn compare_cut_outs(pair: Pair, is_same_format: bool, out: &mut Metrics) {
@@ -79,6 +89,8 @@ struct Version<'s> {
     piece: Object<'s>,
     motion: Affine,
     lines: Vec<Vec<Point>>,
+    /// On its own sheet.
+    furniture: &'s Segments,
 }
 
 /// A line that is not where the other version has one.
@@ -91,10 +103,11 @@ struct Stray<'v> {
 }
 
 impl<'s> Version<'s> {
-    fn new(piece: Object<'s>, motion: Affine) -> Self {
+    fn new(piece: Object<'s>, motion: Affine, furniture: &'s Segments) -> Self {
         Self {
             piece,
             motion,
+            furniture,
             lines: piece.paths_of(Role::INNER_LINE).map(|line| line.moved(motion).collect()).collect(),
         }
     }
@@ -116,11 +129,17 @@ impl<'s> Version<'s> {
             else {
                 continue;
             };
-            if farthest(&segments, &directions, ACCURACY_MM).is_some_and(|gap| gap.distance <= ON_EDGE_MM / 2.0) {
+            let on_other_sheet: Vec<_> = segments.iter().map(|&segment| other.motion.inverse() * segment).collect();
+            let lies_on = |own: &[Line], others: &Segments, reach: f64| {
+                farthest(own, others, ACCURACY_MM).is_some_and(|gap| gap.distance <= reach)
+            };
+            if lies_on(&segments, &directions, ON_EDGE_MM / 2.0)
+                || lies_on(&on_other_sheet, other.furniture, ON_EDGE_MM)
+            {
                 continue;
             }
             let [own, others] = outlines.get_or_insert_with(|| [self.outline(), other.outline()]);
-            let is_wholly_apart = stations(points, 5).all(|station| target.distance(station.point) > ON_EDGE_MM);
+            let is_wholly_apart = stations(points, 5).all(|station| !target.is_within(station.point, ON_EDGE_MM));
             let follows_edge = !is_wholly_apart && own.distance(gap.from).max(others.distance(gap.to)) <= ON_EDGE_MM;
             strays.push(Stray { points, gap, is_wholly_apart, follows_edge });
         }

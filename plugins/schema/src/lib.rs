@@ -1,5 +1,7 @@
 //! Layers and fields that were added, dropped or retyped.
 
+use std::collections::HashMap;
+
 use imvar_api::feature::{self, Field, FieldKind, Layer};
 use imvar_api::{
     Comparison, Harmless, Invariant, Metric, Metrics, Result, Scene, Setting, SettingKind, Settings, Space,
@@ -110,8 +112,10 @@ impl Schema {
             !matches!(field.kind, FieldKind::RowId | FieldKind::Unknown)
                 && !self.ignored.iter().any(|it| it.matches(&field.name))
         };
+        let [had, has] =
+            [old, new].map(|it| it.fields.iter().rev().map(|it| (&it.name, it)).collect::<HashMap<_, _>>());
         for field in old.fields.iter().filter(counts) {
-            let Some(now) = new.field(&field.name) else {
+            let Some(&now) = has.get(&field.name) else {
                 record(DROPPED, &field.name, [Some(field.kind), None]);
                 continue;
             };
@@ -125,7 +129,7 @@ impl Schema {
         new.fields
             .iter()
             .filter(counts)
-            .filter(|it| old.field(&it.name).is_none())
+            .filter(|it| !had.contains_key(&it.name))
             .for_each(|it| record(ADDED, &it.name, [None, Some(it.kind)]));
     }
 }

@@ -79,7 +79,7 @@ fn goes_both_ways(before: &Segments, after: &Segments, gap: Gap, way: Direction)
     const GOOD_PART: f64 = 0.5;
     let (larger, smaller) = if way == Direction::Out { (after, before) } else { (before, after) };
     let mut places = smaller.lines().iter().flat_map(|line| [line.p0, line.midpoint()]);
-    places.any(|place| larger.distance(place) >= GOOD_PART * gap.distance && !larger.encloses(place))
+    places.any(|place| !larger.is_within(place, GOOD_PART * gap.distance) && !larger.encloses(place))
 }
 
 /// The seam that a gap starts from. At a corner, that is the one which has left its place or, if both have, the one
@@ -93,7 +93,7 @@ fn seam_across<'s>(piece: Object<'s>, after: &Segments, gap: Gap) -> Option<&'s 
         let ends = [seam.points().take(2).collect::<Vec<_>>(), seam.points().rev().take(2).collect()];
         let end = ends.into_iter().find(|end| end.len() == 2 && end[0].distance(gap.from) <= AT_A_CORNER_MM)?;
         let points: Vec<_> = seam.points().collect();
-        let has_left = stations(&points, SAMPLES).all(|station| after.distance(station.point) > AT_A_CORNER_MM);
+        let has_left = stations(&points, SAMPLES).all(|station| !after.is_within(station.point, AT_A_CORNER_MM));
         let across = (end[1] - end[0]).normalize().cross(gap.to - gap.from).abs();
         Some((f64::from(has_left) * gap.distance + across, seam.label()))
     };

@@ -1,9 +1,11 @@
 //! Features that were split into several, or merged into one.
 
 use geo::{Area, Contains, InteriorPoint};
-use imvar_api::{Affine, Comparison, Harmless, Invariant, Metric, Metrics, Object, Result, Role, Space, Subject};
+use imvar_api::{
+    Affine, Comparison, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Space, Subject,
+};
 use imvar_geometry::{Rect, Segments, bounds, farthest, globe};
-use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 
 const SPLIT_INTO: Metric = Metric::new("split_into", "number of parts that it was split into", "")
@@ -94,42 +96,69 @@ impl Story {
     }
 }
 
-/// The features that have no partner, by where they lie.
-struct Index<'s>(RTree<Boxed<'s>>);
+/// The features that have no partner, each as the four edges of its box. That finds those inside another box without a
+/// look at all that only overlap it.
+struct Index<'s>(RTree<GeomWithData<[f64; 4], Part<'s>>>);
 
-type Boxed<'s> = GeomWithData<Rectangle<[f64; 2]>, (usize, Object<'s>)>;
+#[derive(Clone, Copy)]
+struct Part<'s> {
+    index: usize,
+    feature: Object<'s>,
+    size: f64,
+    /// A place on it.
+    place: Point,
+}
+
+impl<'s> Part<'s> {
+    fn new(index: usize, feature: Object<'s>) -> Option<Self> {
+        let inner = || feature.polygons().interior_point().map(|it| Point::new(it.x(), it.y()));
+        let place = if is_area(feature) { inner() } else { feature.paths().next()?.points().next() };
+        Some(Self { index, feature, size: size(feature), place: place? })
+    }
+}
 
 impl<'s> Index<'s> {
     fn of(parts: impl Iterator<Item = Object<'s>>) -> Self {
-        let boxed = parts.enumerate().filter(|(_, part)| size(*part) > 0.0).map(|(index, part)| {
-            let Rect { x0, y0, x1, y1 } = extent(part);
-            GeomWithData::new(Rectangle::from_corners([x0, y0], [x1, y1]), (index, part))
+        let parts = parts.enumerate().filter_map(|(index, feature)| Part::new(index, feature));
+        let boxed = parts.filter(|part| part.size > 0.0).map(|part| {
+            let Rect { x0, y0, x1, y1 } = extent(part.feature);
+            GeomWithData::new([x0, y0, x1, y1], part)
         });
         Self(RTree::bulk_load(boxed.collect()))
     }
 
-    fn within(&self, whole: Object) -> impl Iterator<Item = (usize, Object<'s>)> {
+    fn within(&self, whole: Object) -> impl Iterator<Item = Part<'s>> {
         let Rect { x0, y0, x1, y1 } = extent(whole).inflate(SLACK_DEG, SLACK_DEG);
-        self.0.locate_in_envelope(AABB::from_corners([x0, y0], [x1, y1])).map(|it| it.data)
+        self.0.locate_in_envelope(AABB::from_corners([x0, y0, x0, y0], [x1, y1, x1, y1])).map(|it| it.data)
     }
 
     /// The indices of those that make up `whole`, together with what is left of it under its own name.
     fn parts_of(&self, whole: Object, rest: Option<Object>) -> Option<Vec<usize>> {
-        let is_alike = |&(_, part): &(usize, Object)| part.layer() == whole.layer() && is_area(part) == is_area(whole);
-        let mut near = self.within(whole).filter(is_alike).peekable();
+        /// Its box may hold so many features that are no part of it, and so many more for each that is. Past that it is
+        /// reported as gone or reshaped, with no word of a split.
+        const MOST_OTHERS: (usize, usize) = (200, 8);
+        let is_alike = |part: &Part| part.feature.layer() == whole.layer() && is_area(part.feature) == is_area(whole);
+        let mut near = self.within(whole).peekable();
         near.peek()?;
         let (all, left) = (size(whole), rest.map_or(0.0, size));
         if left >= all * (1.0 - f64::from(f32::EPSILON).sqrt()) {
             return None;
         }
-        let (whole, left_over) = (Cover::of(whole), rest.map(Cover::of));
-        let is_part = |part| whole.holds(part) && !left_over.as_ref().is_some_and(|rest| rest.holds(part));
-        let mut parts: Vec<_> = near.filter(|&(_, part)| is_part(part)).collect();
-        parts.sort_by_key(|&(index, _)| index);
-        let lost = parts.iter().map(|&(_, part)| size(part)).sum::<f64>();
+        let (cover, left_over) = (Cover::of(whole), rest.map(Cover::of));
+        let (mut parts, mut lost) = (Vec::new(), 0.0);
+        for (tried, part) in near.filter(is_alike).enumerate() {
+            if cover.holds(part) && !left_over.as_ref().is_some_and(|rest| rest.holds(part)) {
+                parts.push(part.index);
+                lost += part.size;
+            }
+            if left + lost > all * (1.0 + SIZE_SLACK) || tried > MOST_OTHERS.0 + (1 + MOST_OTHERS.1) * parts.len() {
+                return None;
+            }
+        }
+        parts.sort_unstable();
         let adds_up = (left + lost - all).abs() <= (SIZE_SLACK * all).min(lost / 2.0);
-        (adds_up && parts.len() + usize::from(rest.is_some()) > 1 && rest.is_none_or(|rest| whole.holds(rest)))
-            .then(|| parts.into_iter().map(|(index, _)| index).collect())
+        let holds_rest = || rest.is_none_or(|rest| Part::new(0, rest).is_some_and(|rest| cover.holds(rest)));
+        (adds_up && parts.len() + usize::from(rest.is_some()) > 1 && holds_rest()).then_some(parts)
     }
 }
 
@@ -146,13 +175,14 @@ impl Cover {
         Self::Lines(Segments::of_all(feature.paths().map(|path| path.points())))
     }
 
-    fn holds(&self, part: Object) -> bool {
+    fn holds(&self, Part { feature, place, .. }: Part) -> bool {
         match self {
-            Self::Area(area) => part.polygons().interior_point().is_some_and(|point| area.contains(&point)),
-            Self::Lines(lines) => {
-                let edges: Vec<_> = part.paths().flat_map(|path| globe::edges(path.coordinates())).collect();
+            Self::Area(area) => area.contains(&geo::Point::new(place.x, place.y)),
+            Self::Lines(lines) if lines.is_within(place, SLACK_DEG) => {
+                let edges: Vec<_> = feature.paths().flat_map(|path| globe::edges(path.coordinates())).collect();
                 farthest(&edges, lines, SLACK_DEG / 10.0).is_some_and(|gap| gap.distance < SLACK_DEG)
             }
+            Self::Lines(_) => false,
         }
     }
 }

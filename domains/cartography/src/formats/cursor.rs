@@ -2,7 +2,7 @@
 
 pub(super) struct Cursor<'b>(pub(super) &'b [u8]);
 
-const CUT_OFF: &str = "it is cut off";
+pub(super) const CUT_OFF: &str = "it is cut off";
 
 impl<'b> Cursor<'b> {
     pub(super) fn take(&mut self, count: usize) -> Result<&'b [u8], String> {

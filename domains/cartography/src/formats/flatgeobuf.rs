@@ -3,13 +3,15 @@
 //! The crate's own reader takes a file that is cut off for a shorter one, and trusts the lengths in it. So only its
 //! verified buffers are used.
 
+use std::io::BufRead;
+
 use flatgeobuf::{
     ColumnType, Geometry, GeometryType, Header, size_prefixed_root_as_feature, size_prefixed_root_as_header,
 };
 use imvar_api::Role;
 use imvar_api::feature::{Field, FieldKind};
 
-use super::cursor::Cursor;
+use super::cursor::{CUT_OFF, Cursor};
 use super::wkb::{Build, Within};
 use crate::cell::Cell;
 use crate::crs::Stated;
@@ -20,13 +22,15 @@ use crate::shape::{Shape, ring_role};
 
 const DAMAGED: &str = "it is damaged";
 
-pub(super) fn read(file: &[u8], stem: &str, options: &Options) -> Result<Draft, String> {
-    let mut bytes = Cursor(file);
-    let Ok([b'f', b'g', b'b', 3, b'f', b'g', b'b', _patch]) = bytes.array() else {
+pub(super) fn read(mut file: impl BufRead, stem: &str, options: &Options) -> Result<Draft, String> {
+    let mut magic = [0; 8];
+    let (Ok(()), [b'f', b'g', b'b', 3, b'f', b'g', b'b', _patch]) = (file.read_exact(&mut magic), magic) else {
         return Err("it is no FlatGeobuf of version 3.".to_owned());
     };
-    let header = size_prefixed_root_as_header(buffer(&mut bytes)?).map_err(|_| "its header is damaged.")?;
-    bytes.take(index_bytes(&header))?;
+    let (mut of_header, mut of_feature) = (Vec::new(), Vec::new());
+    let header =
+        size_prefixed_root_as_header(buffer(&mut file, &mut of_header)?).map_err(|_| "its header is damaged.")?;
+    pass(&mut file, index_bytes(&header), |_| {})?;
 
     let columns: Vec<_> = header.columns().into_iter().flatten().collect();
     let fields = columns.iter().map(|column| Field::new(column.name(), kind(column.type_()))).collect();
@@ -40,9 +44,10 @@ pub(super) fn read(file: &[u8], stem: &str, options: &Options) -> Result<Draft, 
 
     let (mut shape, mut id) = (Shape::default(), 0_i64);
     // A count of 0 means that the writer did not know it.
-    while !bytes.0.is_empty() || id.unsigned_abs() < header.features_count() {
+    while !file.fill_buf().map_err(|error| error.to_string())?.is_empty() || id.unsigned_abs() < header.features_count()
+    {
         let in_feature = |why| format!("fid {id}: {why}.");
-        let feature = size_prefixed_root_as_feature(buffer(&mut bytes).map_err(in_feature)?);
+        let feature = size_prefixed_root_as_feature(buffer(&mut file, &mut of_feature).map_err(in_feature)?);
         let feature = feature.map_err(|_| in_feature(DAMAGED.to_owned()))?;
         shape.clear();
         if let Some(geometry) = feature.geometry() {
@@ -56,9 +61,25 @@ pub(super) fn read(file: &[u8], stem: &str, options: &Options) -> Result<Draft, 
 }
 
 /// The next buffer, with the size that it starts with.
-fn buffer<'b>(bytes: &mut Cursor<'b>) -> Result<&'b [u8], String> {
-    let size = Cursor(bytes.0).counted()?.len();
-    bytes.take(size_of::<u32>() + size)
+fn buffer<'b>(file: &mut impl BufRead, bytes: &'b mut Vec<u8>) -> Result<&'b [u8], String> {
+    bytes.clear();
+    pass(file, size_of::<u32>(), |part| bytes.extend(part))?;
+    let size = u32::from_le_bytes(Cursor(bytes).array()?);
+    pass(file, size as usize, |part| bytes.extend(part))?;
+    Ok(bytes)
+}
+
+/// Hands on the next bytes as they come, so that a false count takes no more memory than the file has bytes.
+fn pass(file: &mut impl BufRead, mut count: usize, mut take: impl FnMut(&[u8])) -> Result<(), String> {
+    while count > 0 {
+        let ready = file.fill_buf().map_err(|error| error.to_string())?;
+        let part = ready.get(..count.min(ready.len())).filter(|part| !part.is_empty()).ok_or(CUT_OFF)?;
+        let length = part.len();
+        take(part);
+        file.consume(length);
+        count -= length;
+    }
+    Ok(())
 }
 
 /// A packed tree with a leaf for each feature, and at least one node above them.
@@ -93,11 +114,10 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
         let [z, m] = [z, m].map(|values| if at < values.len() { values.get(at) } else { f64::NAN });
         [xy.get(2 * at), xy.get(2 * at + 1), z, m]
     };
-    let positions: Vec<_> = (0..xy.len() / 2).map(position).collect();
-    let ends = geometry.ends().filter(|ends| !ends.is_empty());
-    let ends = ends.map_or_else(|| vec![positions.len()], |ends| ends.iter().map(|end| end as usize).collect());
-    for (index, (&start, &end)) in [0].iter().chain(&ends).zip(&ends).enumerate() {
-        let positions = positions.get(start..end).ok_or(DAMAGED)?;
+    let (count, ends) = (xy.len() / 2, geometry.ends().unwrap_or_default());
+    let ends = ends.iter().map(|end| end as usize).chain(ends.is_empty().then_some(count));
+    for (index, (start, end)) in [0].into_iter().chain(ends.clone()).zip(ends).enumerate() {
+        let positions = Some(start..end).filter(|_| start <= end && end <= count).ok_or(DAMAGED)?.map(position);
         let role = match kind {
             GeometryType::Point | GeometryType::MultiPoint => Role::POINT,
             GeometryType::MultiLineString => Role::LINE,
@@ -105,10 +125,10 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
             _ => Role::OUTLINE,
         };
         match build {
-            Build::Straight => shape.extend(positions.iter().copied()),
-            Build::Arcs => shape.extend_arcs(positions)?,
-            _ if role == Role::POINT => shape.points(positions.iter().copied()),
-            _ => shape.start(role).extend(positions.iter().copied()),
+            Build::Straight => shape.extend(positions),
+            Build::Arcs => shape.extend_arcs(&positions.collect::<Vec<_>>())?,
+            _ if role == Role::POINT => shape.points(positions),
+            _ => shape.start(role).extend(positions),
         }
     }
     Ok(())

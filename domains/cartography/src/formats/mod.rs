@@ -9,7 +9,7 @@ mod shapefile;
 mod wkb;
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 pub(crate) use geopackage::excerpt;
@@ -21,8 +21,9 @@ use crate::draft::Draft;
 use crate::options::Options;
 use crate::raster;
 
-/// Of a file that is read whole, which a GeoPackage is not. It is as much as a shapefile can hold.
+/// Of a file that is read whole, as GeoJSON and a shapefile are. It is as much as the latter can hold.
 const MOST_BYTES: u64 = 4 << 30;
+const BUFFER_BYTES: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -76,7 +77,7 @@ pub(crate) fn read(path: &Path, options: &Options) -> Result<Draft, ReadError> {
         Some(Format::GeoPackage) => geopackage::read(path, options),
         Some(Format::Shapefile) => shapefile::read(path, options),
         Some(Format::Zip) => shapefile::read_zip(File::open(path)?, options),
-        Some(Format::FlatGeobuf) => flatgeobuf::read(&read_file(path)?, &stem, options),
+        Some(Format::FlatGeobuf) => flatgeobuf::read(BufReader::with_capacity(BUFFER_BYTES, File::open(path)?), &stem, options),
         None => Err("a map must be named .geojson, .json, .gpkg, .shp, .zip, .fgb or .tif, or be in a format that GDAL converts.".to_owned()),
     };
     scene.map_err(ReadError::new)

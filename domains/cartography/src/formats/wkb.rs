@@ -92,12 +92,12 @@ fn read(bytes: &mut Cursor, within: Within, shape: &mut Shape) -> Result<(), Str
     let parts = if build == Build::Point { 1 } else { count(bytes)? };
     match build {
         Build::Point => shape.points(layout.positions(bytes, parts)?),
-        Build::Straight => shape.extend(layout.positions(bytes, parts)?),
+        Build::Straight => layout.extend(shape, bytes, parts)?,
         Build::Arcs => shape.extend_arcs(&layout.positions(bytes, parts)?.collect::<Vec<_>>())?,
         Build::Polygon => {
             for ring in 0..parts as usize {
                 let length = count(bytes)?;
-                shape.start(ring_role(ring)).extend(layout.positions(bytes, length)?);
+                layout.extend(shape.start(ring_role(ring)), bytes, length)?;
             }
         }
         _ => (0..parts as usize).try_for_each(|part| read(bytes, build.part(part, within, shape), shape))?,
@@ -114,6 +114,19 @@ struct Layout {
 }
 
 impl Layout {
+    fn extend(self, shape: &mut Shape, bytes: &mut Cursor, count: u32) -> Result<(), String> {
+        // Nearly every file is like this, and a loop that knows it is five times as quick.
+        if self.is_little && self.numbers == 2 {
+            let (places, _) = bytes.take((count as usize).saturating_mul(16))?.as_chunks().0.as_chunks();
+            shape.extend(
+                places.iter().map(|&[x, y]| [f64::from_le_bytes(x), f64::from_le_bytes(y), f64::NAN, f64::NAN]),
+            );
+        } else {
+            shape.extend(self.positions(bytes, count)?);
+        }
+        Ok(())
+    }
+
     fn positions<'b>(
         self,
         bytes: &mut Cursor<'b>,

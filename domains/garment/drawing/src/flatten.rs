@@ -72,8 +72,15 @@ fn flatness(subpath: &[PathEl], size: f64) -> f64 {
     const FINEST_MM: f64 = 1e-4;
     /// Nothing smaller is a piece; of a symbol, only the place and the rough shape matter.
     const SYMBOL_MM: f64 = 12.0;
+    /// A line of more curves than this, which are on average shorter than this, is a letter or part of a picture.
+    const INTRICATE: (usize, f64) = (8, 6.0);
     if size < SYMBOL_MM {
         return size / 200.0 + FINEST_MM;
+    }
+    let corners = subpath.iter().filter_map(PathEl::end_point);
+    let chords: f64 = corners.clone().zip(corners.skip(1)).map(|(from, to)| from.distance(to)).sum();
+    if subpath.len() > INTRICATE.0 && chords < INTRICATE.1 * subpath.len() as f64 {
+        return COARSEST_MM;
     }
     let perimeter = subpath.perimeter(size / 100.0);
     let is_closed = subpath.last() == Some(&PathEl::ClosePath)

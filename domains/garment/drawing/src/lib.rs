@@ -34,6 +34,7 @@ pub const MM_PER_INCH: f64 = 25.4;
 /// The largest file that is read. A graded nest of 150 pieces is under 2 MiB, so this leaves room for an embedded
 /// photograph.
 pub const MOST_BYTES: u64 = 64 << 20;
+const CUT_OFF: &str = "the file is cut off. Was it written to the end?";
 
 /// What a user knows of a file better than the file does.
 #[derive(Clone, Copy, Default)]

@@ -22,7 +22,7 @@ pub(super) struct Setting<'s> {
 
 impl Setting<'_> {
     pub(super) fn is_on_edge(&self, point: Point) -> bool {
-        self.outline.distance(point) <= ON_EDGE_MM
+        self.outline.is_within(point, ON_EDGE_MM)
     }
 }
 
@@ -60,8 +60,8 @@ fn retraces(stroke: &Stroke, Setting { outline, sizes, .. }: &Setting) -> bool {
     let at_an_end = if stroke.pen.is_rebuilt { OVERSHOOT_MM } else { TOUCHING_MM };
     stroke.pen.claim.is_none()
         && stroke.size() > sizes.symbol
-        && stations(&stroke.points, SAMPLES).all(|station| outline.distance(station.point) <= TOUCHING_MM)
-        && [stroke.start(), stroke.end()].into_iter().all(|end| outline.distance(end) <= at_an_end)
+        && stations(&stroke.points, SAMPLES).all(|station| outline.is_within(station.point, TOUCHING_MM))
+        && [stroke.start(), stroke.end()].into_iter().all(|end| outline.is_within(end, at_an_end))
 }
 
 /// Takes the lines outside the piece that follow its outline, and with them the short ones in the same dashes that
@@ -71,7 +71,7 @@ fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, sizes, 
     /// The others may be on a fold, where there is no allowance.
     const FEWEST_OUTSIDE: usize = 3;
     let is_outside = |stroke: &Stroke| {
-        let is_clear = |point| !outline.encloses(point) && outline.distance(point) > TOUCHING_MM;
+        let is_clear = |point| !outline.encloses(point) && !outline.is_within(point, TOUCHING_MM);
         stations(&stroke.points, SAMPLES).filter(|station| is_clear(station.point)).count() >= FEWEST_OUTSIDE
     };
     let mut others = Vec::new();

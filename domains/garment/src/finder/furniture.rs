@@ -61,9 +61,12 @@ pub(super) fn set_aside(
 
 /// Takes out the rectangles for which a test holds, given the other rings that overlap them.
 fn take(rings: &mut Vec<Stroke>, test: impl Fn(&Stroke, Rectangle, &[&Stroke]) -> bool) -> Vec<Stroke> {
+    /// A test square may lie on both lines of each size of a nest. What is inside still more rings is left as a line.
+    const MOST_AROUND: usize = 64;
     let boxes = Boxes::new(rings.iter().map(|ring| ring.bounds));
     let holds = |(index, ring): (usize, &Stroke)| {
-        rectangle(ring).filter(|_| ring.pen.said() != Some(Purpose::SeamLine)).is_some_and(|shape| {
+        let is_buried = || boxes.near(ring.bounds.origin(), 0.0).nth(MOST_AROUND).is_some();
+        rectangle(ring).filter(|_| ring.pen.said() != Some(Purpose::SeamLine) && !is_buried()).is_some_and(|shape| {
             let others = boxes.overlapping(ring.bounds).filter(|&other| other != index).map(|other| &rings[other]);
             test(ring, shape, &others.collect::<Vec<_>>())
         })

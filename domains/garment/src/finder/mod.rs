@@ -142,7 +142,7 @@ impl Sizes {
 }
 
 /// Takes out the items whose flag is set.
-fn extract<T>(items: &mut Vec<T>, flags: &[bool]) -> Vec<T> {
+pub(crate) fn extract<T>(items: &mut Vec<T>, flags: &[bool]) -> Vec<T> {
     let mut flags = flags.iter();
     items.extract_if(.., |_| flags.next() == Some(&true)).collect()
 }

@@ -33,7 +33,7 @@ pub(crate) fn is_allowance_of(outer: &[Point], inner: &[Point]) -> bool {
     const LEAST_AREA: f64 = 0.25;
 
     let seam_line = Segments::new(inner.iter().copied());
-    let is_slim = || stations(outer, SAMPLES as usize).all(|station| seam_line.distance(station.point) <= DEEPEST_MM);
+    let is_slim = || stations(outer, SAMPLES as usize).all(|station| seam_line.is_within(station.point, DEEPEST_MM));
     if signed_area(inner).abs() < LEAST_AREA * signed_area(outer).abs() && !is_slim() {
         return false;
     }

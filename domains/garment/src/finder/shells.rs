@@ -68,7 +68,7 @@ fn without_open_companions(rings: Vec<Stroke>, loose: &mut Vec<Stroke>) -> Vec<S
 impl Shell {
     fn holds(&self, ring: &Stroke, groups: &[Group], sizes: Sizes) -> bool {
         const SAMPLES: usize = 20;
-        let is_within = |point| self.segments.encloses(point) || self.segments.distance(point) <= TOUCHING_MM;
+        let is_within = |point| self.segments.encloses(point) || self.segments.is_within(point, TOUCHING_MM);
         let within = stations(&ring.points, SAMPLES).filter(|station| is_within(station.point)).count();
         match within * 100 / SAMPLES {
             50.. if self.is_overlaid_by(ring, groups) => false,
@@ -86,7 +86,7 @@ impl Shell {
         /// Further than a careless facing does.
         const STICKS_OUT_MM: f64 = 2.0;
         let is_comparable = signed_area(&ring.points).abs() >= COMPARABLE * signed_area(&self.ring.points).abs();
-        let sticks_out = |&point: &_| !self.segments.encloses(point) && self.segments.distance(point) > STICKS_OUT_MM;
+        let sticks_out = |&point: &_| !self.segments.encloses(point) && !self.segments.is_within(point, STICKS_OUT_MM);
         if !is_comparable || self.ring.pen.said() != ring.pen.said() || !ring.points.iter().any(sticks_out) {
             return false;
         }

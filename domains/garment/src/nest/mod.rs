@@ -132,8 +132,7 @@ fn sizes(sheet: &Sheet, key_of: KeyOf) -> Option<Vec<Size>> {
     let mut sizes: Vec<_> = named.into_iter().filter_map(size).collect();
     let is_nested: Vec<_> =
         sizes.iter().map(|own| sizes.iter().any(|other| own.key != other.key && are_nested(own, other))).collect();
-    let mut is_nested = is_nested.into_iter();
-    sizes.retain(|_| is_nested.next() == Some(true));
+    let mut sizes = crate::finder::extract(&mut sizes, &is_nested);
     let are_named = sizes.iter().all(|size| size.name.is_some());
     let are_alike = sizes.iter().all(|size| size.outlines.len() == sizes[0].outlines.len());
     let area = |size: &Size| size.outlines.iter().map(|it| signed_area(&it.points).abs()).sum::<f64>();

@@ -26,7 +26,7 @@ pub(super) fn sizes_of(
     for (index, stroke) in strokes.iter().enumerate().filter(|&(index, it)| is_wanted(index) && it.size() <= LARGEST_MM)
     {
         // A slit may run across other sizes' edges, but it starts on its own.
-        let on = |place| boxes.near(place, 0.0).filter(|&it| edges[it].distance(place) <= TOUCHING_MM / 2.0).collect();
+        let on = |place| boxes.near(place, 0.0).filter(|&it| edges[it].is_within(place, TOUCHING_MM / 2.0)).collect();
         let places = if stroke.is_ring() { [stroke.centre; 2] } else { [stroke.start(), stroke.end()] };
         if let Some(mut met) = places.into_iter().map(on).find(|met: &Vec<usize>| !met.is_empty()) {
             met.sort_unstable();

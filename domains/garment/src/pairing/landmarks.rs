@@ -21,22 +21,40 @@ pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guess
     const GOOD_PART: f64 = 0.15;
     /// Of two ways that keep as much to within this, the one that moves less is taken, so that rounding does not choose.
     const AS_GOOD_MM: f64 = 1.0;
-    let rests = guesses.iter().copied().chain(on_like_seams(before, after, first));
+    let rests = distinct(after, guesses.iter().copied().chain(on_like_seams(before, after, first))).into_iter();
     let rests =
         rests.map(|motion| (motion, coinciding(before, after, motion))).filter(|&(_, share)| share >= GOOD_PART);
     // Where nothing stayed, the nearest fit is a little askew, which would show as a turn of the grain.
     let floating =
-        guesses.iter().copied().chain(by_names(before, after, first)).map(|it| (squared_up(before, after, it), 0.0));
-    let score = |&(motion, share): &(Affine, f64)| {
-        share * before.contour.length() + LANDMARK_MM * landmarks(before, after, motion) - misfit(before, after, motion)
-    };
+        guesses.iter().copied().chain(by_names(before, after, first)).map(|it| squared_up(before, after, it));
+    let floating = distinct(after, floating).into_iter().map(|motion| (motion, 0.0));
     // A wider rectangle rests as well on either side. The side that stayed on the sheet is the same for every body.
     let mut fits: Vec<_> = rests.chain(floating).collect();
     let travel =
         |motion: Affine| after.probes().iter().map(|it| it.point.distance(motion * it.point)).fold(0.0, f64::max);
     fits.sort_by_cached_key(|&(motion, _)| travel(motion).round() as u64);
-    let scored = fits.into_iter().map(|fit| (score(&fit), fit.0));
-    scored.reduce(|best, other| if other.0 > best.0 + AS_GOOD_MM { other } else { best }).map(|(_, motion)| motion)
+    let mut best: Option<(f64, Affine)> = None;
+    for (motion, share) in fits {
+        let to_beat = best.map_or(f64::NEG_INFINITY, |(score, _)| score + AS_GOOD_MM);
+        let kept = share * before.contour.length() + LANDMARK_MM * landmarks(before, after, motion);
+        let score = (kept > to_beat).then(|| kept - misfit(before, after, motion));
+        best = score.filter(|&score| score > to_beat).map(|score| (score, motion)).or(best);
+    }
+    best.map(|(_, motion)| motion)
+}
+
+/// Without those that lay a piece as an earlier one does. Each seam that stayed gives the same motion.
+fn distinct(piece: &Silhouette, motions: impl Iterator<Item = Affine>) -> Vec<Affine> {
+    const SAME_MM: f64 = IN_PLACE_MM / 20.0;
+    let area = piece.contour.segments().bounds();
+    let corners = [Point::new(area.x0, area.y0), Point::new(area.x1, area.y1)];
+    let mut distinct: Vec<Affine> = Vec::new();
+    for motion in motions {
+        if !distinct.iter().any(|&other| corners.iter().all(|&it| (motion * it).distance(other * it) <= SAME_MM)) {
+            distinct.push(motion);
+        }
+    }
+    distinct
 }
 
 fn on_like_seams(before: &Silhouette, after: &Silhouette, first: Affine) -> Vec<Affine> {
@@ -102,10 +120,6 @@ fn grain_turn(before: &Silhouette, after: &Silhouette, motion: Affine) -> Option
     turns.map(|(was, is)| turn(was, is)).min_by(|a, b| a.abs().total_cmp(&b.abs()))
 }
 
-fn distances(before: &Silhouette, after: &Silhouette, motion: Affine) -> Vec<f64> {
-    after.probes().iter().map(|probe| before.contour.segments().distance(motion * probe.point)).collect()
-}
-
 /// The share of the shorter outline that lies on the other. A curve counts twice, since a straight line can slide along
 /// another and a curve cannot.
 fn coinciding(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
@@ -116,8 +130,8 @@ fn coinciding(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
         probes[index % probes.len()].heading.cross(probes[(index + 1) % probes.len()].heading).abs() > STRAIGHT
     };
     let in_place =
-        distances(before, after, motion).into_iter().enumerate().filter(|&(_, distance)| distance <= IN_PLACE_MM);
-    let weights = in_place.map(|(index, _)| if bends(index) && bends(index + probes.len() - 1) { 2.0 } else { 1.0 });
+        (0..probes.len()).filter(|&it| before.contour.segments().is_within(motion * probes[it].point, IN_PLACE_MM));
+    let weights = in_place.map(|index| if bends(index) && bends(index + probes.len() - 1) { 2.0 } else { 1.0 });
     let share = weights.sum::<f64>() / probes.len() as f64;
     let length = after.contour.length() * motion.determinant().abs().sqrt();
     share * length / length.min(before.contour.length())
@@ -125,8 +139,12 @@ fn coinciding(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
 
 /// The mean distance between the outlines, which decides where nothing else does.
 fn misfit(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
-    let distances = distances(before, after, motion);
-    distances.iter().sum::<f64>() / distances.len() as f64
+    let distances = after.probes().iter().scan(0, |guess, probe| {
+        let nearest = before.contour.segments().nearest_from(motion * probe.point, *guess)?;
+        *guess = nearest.segment;
+        Some(nearest.distance)
+    });
+    distances.sum::<f64>() / after.probes().len() as f64
 }
 
 /// How many seams, names and marks stay in place, less what is against it.
@@ -148,7 +166,7 @@ fn landmarks(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
     });
     let marks = after.marks.iter().filter(|marks| marks.role != Role::CUT_LINE).map(|marks| {
         let alike = || before.marks.iter().filter(|it| it.role == marks.role);
-        let stays = |probe: &&Point| alike().any(|it| it.segments.distance(motion * **probe) <= 2.0 * IN_PLACE_MM);
+        let stays = |probe: &&Point| alike().any(|it| it.segments.is_within(motion * **probe, 2.0 * IN_PLACE_MM));
         let count = marks.probes.iter().filter(stays).take(MOST_OF_A_KIND).count() as f64;
         if marks.role == Role::FOLD { FOLD * count.min(1.0) } else { count }
     });

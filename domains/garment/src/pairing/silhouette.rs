@@ -11,7 +11,7 @@ pub(super) struct Silhouette<'s> {
     pub(super) object: Object<'s>,
     pub(super) contour: Contour,
     /// In lower case and without punctuation, since DXF writes `FRONT_LEFT` for "Front left".
-    name: Option<String>,
+    pub(super) name: Option<String>,
     is_labelled: bool,
     pub(super) cutting: [Option<Value<'s>>; 3],
     /// One for each telling role, and for notches one for each kind.
@@ -53,8 +53,6 @@ impl<'s> Silhouette<'s> {
         let mut kinds: Vec<_> = telling.map(|path| (path.role(), path.label())).collect();
         kinds.sort_unstable();
         kinds.dedup();
-        let grains =
-            object.paths_of(Role::GRAIN).filter_map(|line| Some(line.points().next_back()? - line.points().next()?));
         Some(Self {
             object,
             contour,
@@ -62,7 +60,7 @@ impl<'s> Silhouette<'s> {
             is_labelled: label.is_some(),
             cutting: [piece::QUANTITY, piece::MATERIAL, piece::CUT_AS].map(|key| object.attribute(key)),
             marks: kinds.into_iter().map(|(role, kind)| Marks::new(object, role, kind)).collect(),
-            grains: grains.collect(),
+            grains: grains(object),
             seams: OnceCell::new(),
             probes: OnceCell::new(),
         })
@@ -102,6 +100,11 @@ impl<'s> Silhouette<'s> {
         (is_same || (self.is_labelled && other.is_labelled)).then_some(is_same)
     }
 
+    /// A length that is the same for the same shape, and seldom for another.
+    pub(super) fn girth(&self) -> f64 {
+        self.contour.length() + self.contour.area() / self.contour.length()
+    }
+
     /// How far the other's length and area are from this one's, as a distance, once the other is scaled.
     pub(super) fn size_difference(&self, other: &Self, scale: f64) -> f64 {
         let (own, other) = (&self.contour, &other.contour);
@@ -114,6 +117,22 @@ impl<'s> Silhouette<'s> {
         const SHARE: f64 = 1e-3;
         self.size_difference(other, scale) <= SHARE * self.contour.length()
     }
+}
+
+/// The directions that its grainlines have.
+fn grains(piece: Object) -> Vec<Vec2> {
+    /// More tell no better how it lies.
+    const MOST: usize = 16;
+    /// The sine of a hundredth of a degree.
+    const PARALLEL: f64 = 1.7e-4;
+    let mut grains: Vec<Vec2> = Vec::new();
+    for grain in piece.paths_of(Role::GRAIN).filter_map(|line| Some(line.points().next_back()? - line.points().next()?))
+    {
+        if grains.len() < MOST && !grains.iter().any(|it| it.normalize().cross(grain.normalize()).abs() <= PARALLEL) {
+            grains.push(grain);
+        }
+    }
+    grains
 }
 
 impl<'s> Marks<'s> {

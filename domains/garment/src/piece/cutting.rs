@@ -58,7 +58,7 @@ impl Cutting {
 
     fn read_sentence(&mut self, line: &str) {
         let words = words::split(line);
-        let words: Vec<_> = words.iter().map(String::as_str).filter(|&word| word != "x").collect();
+        let words: Vec<&str> = words.iter().map(AsRef::as_ref).filter(|&word| word != "x").collect();
         let mut clauses = words.split(|&word| word == CUT);
         let mut before = clauses.next().unwrap_or_default();
         for clause in clauses {

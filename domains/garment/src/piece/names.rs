@@ -20,7 +20,7 @@ pub(super) struct Name {
 pub(super) fn unique(pieces: &[Piece]) -> Vec<Name> {
     let is_graded = pieces.iter().any(|piece| piece.size != pieces[0].size);
     let is_common = common_lines(pieces);
-    let mut taken = HashSet::new();
+    let (mut taken, mut copies) = (HashSet::new(), HashMap::new());
     let name = |(index, piece): (usize, &Piece)| {
         let label =
             name_label(piece.labels.iter().filter(|it| !is_common(it))).or_else(|| name_label(piece.labels.iter()));
@@ -32,9 +32,9 @@ pub(super) fn unique(pieces: &[Piece]) -> Vec<Name> {
             .filter(|_| is_graded)
             .map_or_else(|| plain.clone(), |size| format!("{plain}, size {size}"));
         let mut unique = sized.clone();
-        let mut copy = 1;
+        let copy = copies.entry(sized.clone()).or_insert(1);
         while !taken.insert(unique.clone()) {
-            copy += 1;
+            *copy += 1;
             unique = format!("{sized} ({copy})");
         }
         Name { plain, unique, is_written: written.is_some(), up: label.map_or(Vec2::new(0.0, 1.0), |label| label.up) }

@@ -83,7 +83,7 @@ fn cut(ring: &[Point], breaks: &[usize]) -> impl Iterator<Item = Vec<Point>> {
 
 /// The name that the file gives to a stretch, or nothing.
 fn given_name(points: &[Point], named: &[(&String, Segments)]) -> String {
-    let traces = |line: &Segments| stations(points, 2).all(|station| line.distance(station.point) <= REACH_MM);
+    let traces = |line: &Segments| stations(points, 2).all(|station| line.is_within(station.point, REACH_MM));
     named.iter().find(|(_, line)| traces(line)).map(|(name, _)| (*name).clone()).unwrap_or_default()
 }
 

@@ -123,9 +123,10 @@ impl Rest {
     pub(crate) fn add_named(&mut self, mut strokes: Vec<(Kind, usize, Stroke)>) -> HashSet<usize> {
         strokes.sort_by_key(|&(kind, figure, _)| (kind, figure));
         let mut furniture = HashSet::new();
-        for figure in strokes.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-            let (kind, number, _) = figure[0];
-            let strokes: Vec<_> = figure.iter().map(|(.., stroke)| stroke.clone()).collect();
+        let mut strokes = strokes.into_iter().peekable();
+        while let Some(&(kind, number, _)) = strokes.peek() {
+            let figure = std::iter::from_fn(|| strokes.next_if(|it| (it.0, it.1) == (kind, number)));
+            let strokes: Vec<_> = figure.map(|(.., stroke)| stroke).collect();
             let is_furniture = kind.is_furniture(&strokes);
             furniture.extend(is_furniture.then_some(number));
             match kind {

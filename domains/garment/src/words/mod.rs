@@ -3,34 +3,42 @@
 mod stamps;
 mod vocabulary;
 
+use std::borrow::Cow;
+
 pub(crate) use vocabulary::{CUT, MATERIALS};
 
-/// The words and numbers of a line, in lower case and in one spelling.
-pub(crate) fn split(line: &str) -> Vec<String> {
-    let characters: Vec<char> =
-        line.chars().flat_map(char::to_lowercase).map(|it| if it == '×' { 'x' } else { it }).collect();
-    let at = |index: usize| characters.get(index).copied().unwrap_or(' ');
+/// The words and numbers of a line that is in lower case, in one spelling.
+pub(crate) fn split(line: &str) -> Vec<Cow<'_, str>> {
+    let starts = |text: &str, test: fn(char) -> bool| text.chars().next().is_some_and(test);
     let (mut words, mut start) = (Vec::new(), 0);
-    while start < characters.len() {
-        let is_sign = "+-−.".contains(at(start)) && at(start + 1).is_numeric() && (start == 0 || at(start - 1) == ' ');
-        let is_number = at(start).is_numeric() || is_sign;
-        let goes_on = |index: usize| match at(index) {
-            next if is_number => next.is_numeric() || (".,/:".contains(next) && at(index + 1).is_numeric()),
-            next => next.is_alphabetic() || (next == '-' && at(index + 1).is_alphabetic()),
-        };
-        if !is_number && !at(start).is_alphabetic() {
-            words.extend(vocabulary::sign(at(start)).map(str::to_owned));
-            start += 1;
+    while let Some(first) = line[start..].chars().next() {
+        let (before, after) = (&line[..start], start + first.len_utf8());
+        let is_sign = matches!(first, '+' | '-' | '−' | '.')
+            && starts(&line[after..], char::is_numeric)
+            && (before.is_empty() || before.ends_with(' '));
+        let is_number = is_sign || first.is_numeric();
+        if !is_number && !first.is_alphabetic() {
+            words.extend(vocabulary::sign(first).map(Cow::from));
+            start = after;
             continue;
         }
-        let end = (start + 1..=characters.len()).find(|&index| !goes_on(index)).unwrap_or(characters.len());
-        let word: String = characters[start..end].iter().collect();
+        let goes_on = |&(at, next): &(usize, char)| match next {
+            '.' | ',' | '/' | ':' => is_number && starts(&line[after + at + 1..], char::is_numeric),
+            '-' => !is_number && starts(&line[after + at + 1..], char::is_alphabetic),
+            _ if is_number => next.is_numeric(),
+            _ => next.is_alphabetic(),
+        };
+        let end = line[after..].char_indices().find(|it| !goes_on(it)).map_or(line.len(), |(at, _)| after + at);
+        let word = &line[start..end];
         // FreeSewing writes `design:key` where it has no translation.
-        let is_namespace = !is_number && at(end) == ':' && at(end + 1).is_alphabetic() && !vocabulary::is_a_key(&word);
+        let is_namespace = || {
+            line[end..].strip_prefix(':').is_some_and(|key| starts(key, char::is_alphabetic))
+                && !vocabulary::is_a_key(word)
+        };
         if is_number {
-            words.push(word.parse::<f64>().map_or(word, |number| number.to_string()));
-        } else if !is_namespace {
-            words.extend(word.split('-').map(|part| vocabulary::canonical(part).to_owned()));
+            words.push(word.parse::<f64>().map_or(word.into(), |number| number.to_string().into()));
+        } else if !is_namespace() {
+            words.extend(word.split('-').map(|part| Cow::from(vocabulary::canonical(part))));
         }
         start = end;
     }
@@ -44,14 +52,19 @@ pub(crate) fn undated(line: &str) -> String {
 
 /// Whether a line is a length and no more, as on a dimension.
 pub(crate) fn is_a_length(line: &str) -> bool {
-    let words = split(line);
+    if !line.contains(char::is_numeric) {
+        return false;
+    }
+    let line = line.to_lowercase();
+    let words = split(&line);
     words.iter().any(|word| is_number(word)) && words.iter().all(|word| is_number(word) || vocabulary::is_a_unit(word))
 }
 
 pub(crate) fn only_names_a_fold(line: &str) -> bool {
-    let words = split(line);
+    let line = line.to_lowercase();
+    let words = split(&line);
     words.iter().all(|word| {
-        vocabulary::is_filler(word) || [CUT, "place", "fold", "and", "grain", "grainline"].contains(&word.as_str())
+        vocabulary::is_filler(word) || [CUT, "place", "fold", "and", "grain", "grainline"].contains(&word.as_ref())
     })
 }
 
@@ -61,8 +74,9 @@ pub(crate) fn gist(line: &str) -> Option<String> {
     if line.strip_prefix("# ").is_some_and(|number| number.parse::<u32>().is_ok()) {
         return None;
     }
-    let mut words = split(&stamps::remove(line));
-    let is_times = |pair: &[String]| pair.iter().any(|word| word == "x") && pair.iter().any(|word| is_number(word));
+    let undated = stamps::remove(line);
+    let mut words = split(&undated);
+    let is_times = |pair: &[Cow<str>]| pair.iter().any(|word| word == "x") && pair.iter().any(|word| is_number(word));
     if words.iter().any(|word| vocabulary::instructs(word)) || words.windows(2).any(is_times) {
         words.retain(|word| !vocabulary::is_filler(word));
         // With several numbers, the order says which is of what.

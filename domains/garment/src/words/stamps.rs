@@ -1,7 +1,8 @@
 //! Dates, times and versions. What could as well be a size or a scale is none of them.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 static MONTHS: Names = LazyLock::new(|| with_abbreviations(MONTH_NAMES));
 static DAYS: Names = LazyLock::new(|| with_abbreviations(DAY_NAMES));
@@ -71,6 +72,9 @@ fn is_day(word: &str) -> bool {
 }
 
 fn is_date(word: &str, is_announced: bool) -> bool {
+    if !word.contains(['-', '.', '/']) {
+        return false;
+    }
     let date = word.split_once('t').filter(|(_, time)| is_time(time, true)).map_or(word, |(date, _)| date);
     let is_part = |part: &str| is_day(part) || MONTHS.contains(part);
     match date.split(['-', '.', '/']).collect::<Vec<_>>()[..] {
@@ -82,6 +86,9 @@ fn is_date(word: &str, is_announced: bool) -> bool {
 
 /// `1:10` alone is a scale.
 fn is_time(word: &str, is_expected: bool) -> bool {
+    if !word.contains(':') {
+        return false;
+    }
     let clock = word.split(['z', '+', '-', '.', 'a', 'p']).next().unwrap_or_default();
     let is_below = |part: &str, limit| part.parse().is_ok_and(|number: u32| number < limit);
     let is_sixtieth = |part: &str| part.len() == 2 && is_below(part, 60);
@@ -94,6 +101,6 @@ fn is_time(word: &str, is_expected: bool) -> bool {
 
 fn is_version(word: &str, is_announced: bool) -> bool {
     let number = word.strip_prefix('v').unwrap_or(word);
-    let parts: Vec<_> = number.split(['-', '+']).next().unwrap_or_default().split('.').collect();
-    parts.iter().all(|part| part.parse::<u32>().is_ok()) && (is_announced || number != word || parts.len() > 2)
+    let parts = number.split(['-', '+']).next().unwrap_or_default().split('.');
+    parts.clone().all(|part| part.parse::<u32>().is_ok()) && (is_announced || number != word || parts.count() > 2)
 }

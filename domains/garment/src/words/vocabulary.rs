@@ -1,7 +1,8 @@
 //! The words of the cutting table, in the languages that patterns are most often sold in.
 
-use std::collections::HashSet;
 use std::sync::LazyLock;
+
+use foldhash::HashSet;
 
 /// What every word for "cut" becomes.
 pub(crate) const CUT: &str = "cut";
@@ -59,6 +60,7 @@ pub(super) fn canonical(word: &str) -> &str {
         known.len() >= SHORTEST_RESPELT
             && known.len().abs_diff(word.len()) <= 1
             && word.starts_with(&known[..1])
+            && known.bytes().filter(|letter| !word.as_bytes().contains(letter)).count() <= 1
             && strsim::osa_distance(known, word) <= 1
     };
     match word {
@@ -73,10 +75,11 @@ pub(super) fn canonical(word: &str) -> &str {
     }
 }
 
-/// The word for a sign that is a unit.
+/// The word for a sign that is a unit, or stands for "times".
 pub(super) fn sign(character: char) -> Option<&'static str> {
     match character {
         '"' | '″' | '“' | '”' => Some("in"),
+        '×' => Some("x"),
         '%' => Some("%"),
         '°' => Some("°"),
         _ => None,

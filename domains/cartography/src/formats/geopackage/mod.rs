@@ -24,6 +24,7 @@ use crate::shape::Shape;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FORMAT: &str = "geopackage";
+const CACHED_PAGES: i32 = 32;
 
 /// QGIS keeps its styles in a table beside the data.
 const TABLES: &str = "SELECT table_name FROM gpkg_contents
@@ -58,6 +59,8 @@ fn open(path: &Path) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let mut file = Connection::open_with_flags(format!("file:{place}?immutable={}", u8::from(is_immutable)), flags)?;
     file.pragma_update(None, "trusted_schema", false)?;
+    // A table is read once from end to end, so few pages serve as well as many, and stay in the processor's cache.
+    file.pragma_update(None, "cache_size", CACHED_PAGES)?;
     limit_work(&mut file, own_bytes + log_bytes)?;
     Ok(file)
 }

@@ -44,7 +44,7 @@ impl<'b> Scanner<'b> {
             b"DT" | b"SM" => (self.until(|byte, _| byte == b';').or(Some(&[])), false),
             _ => (self.parameters(), true),
         };
-        let text = text.ok_or_else(|| self.fault_at(offset, "the file is cut off. Was it written to the end?"))?;
+        let text = text.ok_or_else(|| self.fault_at(offset, crate::CUT_OFF))?;
         match &name {
             b"DT" => self.label_end = text.first().copied().unwrap_or(END_OF_TEXT),
             b"IN" | b"DF" => self.label_end = END_OF_TEXT,

@@ -24,7 +24,7 @@ pub(crate) fn read(bytes: Vec<u8>, options: &Options) -> Result<Drawing, ReadErr
     }
     // What is left of such a file would be read as if it were all.
     if !has(&bytes[bytes.len().saturating_sub(SLACK)..], b"%%EOF") {
-        return Err(ReadError::new("the file is cut off. Was it written to the end?"));
+        return Err(ReadError::new(crate::CUT_OFF));
     }
     let pdf = Pdf::new(bytes).map_err(|error| match error {
         LoadPdfError::Decryption(_) => ReadError::new("it is encrypted. Save a copy without the password."),

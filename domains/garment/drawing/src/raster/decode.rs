@@ -24,7 +24,7 @@ pub(super) fn raster(bytes: &[u8]) -> Result<Raster, ReadError> {
     let format = reader.format();
     // A decoder paints what is missing of a JPEG grey.
     if format == Some(ImageFormat::Jpeg) && !has_last_scan_ended(bytes) {
-        return Err(ReadError::new("the file is cut off. Was it written to the end?"));
+        return Err(ReadError::new(crate::CUT_OFF));
     }
     reader.limits(Limits::no_limits());
     let mut decoder = reader.into_decoder().map_err(damaged)?;

@@ -3,7 +3,7 @@
 use imvar_geometry::{Boxes, length};
 use kurbo::{Point, Rect, Vec2};
 
-use super::lines::{Line, Look};
+use super::lines::{Line, Look, replace};
 use crate::sharpen::redrawn;
 
 /// Between the ends of two skeletons, which each stop short of their ink.
@@ -40,9 +40,7 @@ pub(super) fn close(lines: &mut Vec<Line>, pixel_mm: f64) {
             joined.push(Line { points: redrawn(&points, 1.0, WIDEST_MM / pixel_mm), look, ..Line::default() });
         }
     }
-    let mut is_joined = is_joined.into_iter();
-    lines.retain(|_| is_joined.next() == Some(false));
-    lines.extend(joined);
+    replace(lines, is_joined, joined);
 }
 
 /// For each end, the one that it faces across a gap. The narrowest gaps are closed first.

@@ -14,12 +14,15 @@ pub(super) struct Graph<'i> {
 }
 
 /// Where lines meet. Thinning bends them there, so it takes in all that is within their width.
+#[derive(Default)]
 pub(super) struct Junction {
     pub(super) at: Point,
     /// The stretches that leave it: twice the index of one that starts here, and one more if it ends here.
     pub(super) ways: Vec<usize>,
     /// Whether it is the centre of a symbol, and so known better than the lines that come to it.
     pub(super) is_exact: bool,
+    /// The end of a twig that was dropped here. It may be the tip of a sharp corner.
+    pub(super) twig: Option<Point>,
 }
 
 pub(super) struct Stretch {
@@ -73,7 +76,11 @@ impl<'i> Graph<'i> {
     fn gather_junctions(&mut self, skeleton: &Bitmap, pixels: &[usize], discs: &[Circle]) -> HashMap<usize, usize> {
         let boxes = imvar_geometry::Boxes::new(discs.iter().map(kurbo::Shape::bounding_box));
         let mut junction_of = HashMap::new();
-        self.junctions.extend(discs.iter().map(|disc| Junction { at: disc.center, ways: Vec::new(), is_exact: true }));
+        self.junctions.extend(discs.iter().map(|disc| Junction {
+            at: disc.center,
+            is_exact: true,
+            ..Junction::default()
+        }));
         for &pixel in pixels.iter().filter(|_| !discs.is_empty()) {
             let place = skeleton.place(pixel);
             let disc = boxes.near(place, 0.0).find(|&it| discs[it].center.distance(place) <= discs[it].radius);
@@ -98,7 +105,7 @@ impl<'i> Graph<'i> {
                 next.extend(onward.map(|it| (it, steps.saturating_sub(1))));
             }
             let at = forks.iter().fold(Point::ZERO, |sum, fork| sum + fork.to_vec2() / forks.len() as f64);
-            self.junctions.push(Junction { at, ways: Vec::new(), is_exact: false });
+            self.junctions.push(Junction { at, ..Junction::default() });
         }
         junction_of
     }
@@ -106,10 +113,15 @@ impl<'i> Graph<'i> {
     /// Drops specks, and the twigs that thinning grows towards a corner of thick ink or a burr of a line.
     fn prune(&mut self, pixel_mm: f64) {
         const SPECK_MM: f64 = 0.45;
-        let (ink, junctions) = (self.ink, &self.junctions);
+        let (ink, junctions) = (self.ink, &mut self.junctions);
         self.stretches.retain(|stretch| match stretch.ends {
             [None, None] => (stretch.length + 2.0 * ink.depth(stretch.points[0]) - 2.0) * pixel_mm >= SPECK_MM,
-            [Some(at), None] | [None, Some(at)] => stretch.length > ink.depth(junctions[at].at),
+            [Some(at), None] | [None, Some(at)] if stretch.length <= ink.depth(junctions[at].at) => {
+                junctions[at].twig =
+                    if stretch.ends[0].is_some() { stretch.points.last() } else { stretch.points.first() }.copied();
+                false
+            }
+            [Some(_), None] | [None, Some(_)] => true,
             [Some(from), Some(to)] => from != to || stretch.length > 2.0 * ink.depth(junctions[from].at),
         });
         for (index, stretch) in self.stretches.iter().enumerate() {

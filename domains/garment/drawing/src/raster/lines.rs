@@ -1,7 +1,7 @@
 //! Makes smooth lines of a skeleton. Places are in pixels.
 
 use imvar_geometry::{Boxes, Segments, bounds, length};
-use kurbo::Point;
+use kurbo::{Point, Rect};
 
 use super::graph::Graph;
 use super::ink::Bitmap;
@@ -27,7 +27,18 @@ pub(super) enum Look {
     Arrow,
 }
 
+/// Puts some lines in the place of those that they were joined from.
+pub(super) fn replace(lines: &mut Vec<Line>, is_joined: Vec<bool>, joined: Vec<Line>) {
+    let mut is_joined = is_joined.into_iter();
+    lines.retain(|_| is_joined.next() == Some(false));
+    lines.extend(joined);
+}
+
 impl Line {
+    pub(super) fn bounds(&self) -> Rect {
+        bounds(self.points.iter().copied())
+    }
+
     /// One that stands for a row of dashes.
     pub(super) fn dashed(points: &[Point], gap: f64) -> Self {
         Self { points: redrawn(points, 1.0, 2.0 * gap), look: Look::Dashed, ..Self::default() }

@@ -3,6 +3,7 @@
 mod arrows;
 mod bridges;
 mod clutter;
+mod dashes;
 mod decode;
 mod gaps;
 mod graph;
@@ -59,7 +60,9 @@ fn trace(mut ink: Bitmap, pixel: Vec2) -> Result<Drawing, ReadError> {
     let symbols = symbols::find(&Graph::new(&skeleton, &ink, &[], pixel_mm), &drawn, pixel_mm);
     let discs: Vec<_> = symbols.iter().map(|symbol| symbol.disc(pixel_mm)).collect();
     let mut lines = lines::follow(&Graph::new(&skeleton, &ink, &discs, pixel_mm), &drawn, pixel_mm);
-    clutter::sort(&mut lines, pixel_mm);
+    dashes::join(&mut lines, &ink, pixel_mm);
+    gaps::close(&mut lines, pixel_mm);
+    clutter::mark(&mut lines, pixel_mm);
 
     let mut add = |points: Vec<Point>, ink: Ink, group: Option<usize>| {
         let group = group.unwrap_or_else(|| drawing.group(Some(0), None, Nature::Plain, []));

@@ -124,17 +124,21 @@ impl Walker<'_> {
         /// The cosine of 40°.
         const ACUTE: f64 = 0.77;
         let graph = self.graph;
-        let (&[a, b], 3) = (&self.free_ways(junction, course)[..], graph.junctions[junction].ways.len()) else {
-            return None;
+        let meeting = &graph.junctions[junction];
+        let (stem, end, back) = match (&self.free_ways(junction, course)[..], meeting.ways.len()) {
+            (&[back], 2) => (None, meeting.twig?, back),
+            (&[a, b], 3) => {
+                let (stem, back) = [(a, b), (b, a)].into_iter().find(|&(stem, _)| graph.goal(stem).is_none())?;
+                (Some(stem), graph.points(stem).last()?, back)
+            }
+            _ => return None,
         };
-        let (stem, back) = [(a, b), (b, a)].into_iter().find(|&(stem, _)| graph.goal(stem).is_none())?;
-        let end = graph.points(stem).last()?;
-        let outward = (end - graph.junctions[junction].at).normalize();
+        let outward = (end - meeting.at).normalize();
         let is_a_tip = points.len() as f64 * self.pixel_mm >= LONG_MM
             && outward.dot(course.heading) > ACUTE
             && self.heading(graph.points(back)).dot(course.heading) < -ACUTE;
         is_a_tip.then(|| {
-            self.is_used[stem / 2] = true;
+            stem.into_iter().for_each(|stem| self.is_used[stem / 2] = true);
             points.push(end);
             back
         })

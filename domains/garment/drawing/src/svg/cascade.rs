@@ -1,8 +1,8 @@
 //! Which of a document's attributes and style sheets have the last word on an element.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use imvar_engine::ReadError;
 use roxmltree::{Document, Node};
 use selectors::context::{MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches};
@@ -46,7 +46,7 @@ impl<'a> Cascade<'a> {
             rules.flat_map(|(rule, (list, _))| list.slice().iter().map(move |it| (it.clone(), rule))).collect();
         selectors.sort_by_key(|(selector, _)| selector.specificity());
 
-        let mut by_class: HashMap<_, Vec<_>> = HashMap::new();
+        let mut by_class: HashMap<_, Vec<_>> = HashMap::default();
         for (place, (selector, _)) in selectors.iter().enumerate() {
             let class = selector.iter().find_map(|part| if let Component::Class(it) = part { Some(it) } else { None });
             by_class.entry(class.cloned().unwrap_or_default().0).or_default().push(place);

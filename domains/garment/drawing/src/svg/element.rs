@@ -1,10 +1,10 @@
 //! Reads an element's attributes, with errors that say which element and where.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
+use foldhash::HashMap;
 use imvar_engine::ReadError;
 use roxmltree::{Document, Node, NodeId};
 

@@ -1,7 +1,6 @@
 //! Limits that keep a small file from taking all of the stack, the memory or the time.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use imvar_engine::ReadError;
 use memchr::{memchr, memchr_iter, memchr3, memmem};
 use roxmltree::{Node, NodeId};

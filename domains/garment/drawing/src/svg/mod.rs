@@ -50,7 +50,7 @@ fn explain(error: &roxmltree::Error, xml: &str) -> ReadError {
         NodesLimitReached => ReadError::new(format!("it has more than the limit of {} XML nodes", guard::MOST_NODES)),
         EntityReferenceLoop(_) => ReadError::at(line, "its entities expand without end, or past the limit"),
         _ if matches!(error, UnclosedRootNode | UnexpectedEndOfStream) || !xml.trim_end().ends_with('>') => {
-            ReadError::at(last_line, "the file is cut off. Was it written to the end?")
+            ReadError::at(last_line, crate::CUT_OFF)
         }
         _ => ReadError::at(line, format!("it is not well-formed XML: {error}")),
     }

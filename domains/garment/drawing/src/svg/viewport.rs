@@ -86,13 +86,13 @@ impl Frame {
         transform: &str,
         origin: Option<&str>,
     ) -> Result<Option<Self>, ReadError> {
-        let motion = match (transform.parse(), self.css_transform(transform)) {
-            (Ok(Transform { a, b, c, d, e, f }), _) => Affine::new([a, b, c, d, e, f]),
-            (_, Some(motion)) => motion,
+        let as_attribute = transform.parse().map(|Transform { a, b, c, d, e, f }| Affine::new([a, b, c, d, e, f]));
+        let motion = match as_attribute.or_else(|why| self.css_transform(transform).ok_or(why)) {
+            Ok(motion) => motion,
             _ if ["calc(", "3d(", "perspective("].iter().any(|function| transform.contains(function)) => {
                 return Ok(None);
             }
-            (Err(why), None) => return Err(unreadable(element, "transform", transform, why)),
+            Err(why) => return Err(unreadable(element, "transform", transform, why)),
         };
         let origin = origin.map(|origin| {
             origin.parse::<TransformOrigin>().map_err(|why| unreadable(element, "transform-origin", origin, why))

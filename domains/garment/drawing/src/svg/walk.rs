@@ -1,8 +1,8 @@
 //! Walks the elements that show.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use imvar_engine::ReadError;
 use kurbo::{Affine, Point, Rect, Size};
 use roxmltree::{Document, Node, NodeId};
@@ -31,7 +31,7 @@ pub(super) fn draw<'a>(document: &'a Document<'a>, options: &'a Options<'a>) -> 
         cascade: Cascade::new(document),
         targets: Targets::new(document),
         expansion: Expansion::default(),
-        reused_shapes: HashMap::new(),
+        reused_shapes: HashMap::default(),
         open_markers: Vec::new(),
         flattener: Flattener::default(),
         whites: Whites::default(),

@@ -129,6 +129,10 @@ fn around(shape: &Shape) -> Option<Rect> {
 }
 
 fn key_hash(table: &Table, row: &Row, fields: &[usize]) -> Result<u64> {
-    let cells: Vec<_> = fields.iter().map(|&field| table.cell(row, field)).collect();
-    Ok(FixedState::default().hash_one(Key::of(cells.iter().map(Cell::value)).ok_or("a key is missing")?))
+    let hash = |cells: &[Cell]| Key::of(cells.iter().map(Cell::value)).map(|key| FixedState::default().hash_one(key));
+    let hash = match *fields {
+        [field] => hash(&[table.cell(row, field)]),
+        _ => hash(&fields.iter().map(|&field| table.cell(row, field)).collect::<Vec<_>>()),
+    };
+    Ok(hash.ok_or("a key is missing")?)
 }

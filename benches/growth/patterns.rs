@@ -1,0 +1,61 @@
+//! Crowded sheets. In each candidate, all of what is crowded has changed a little.
+
+use std::io;
+use std::path::Path;
+
+/// The side of the one piece that some sheets have, which is a square with a corner cut off.
+const SIDE_MM: f64 = 2000.0;
+
+fn write(file: &Path, side_mm: f64, elements: impl Iterator<Item = String>) -> io::Result<()> {
+    let size = format!(r#"width="{side_mm}mm" height="{side_mm}mm" viewBox="0 0 {side_mm} {side_mm}""#);
+    let content = elements.collect::<Vec<_>>().join("\n");
+    std::fs::write(
+        file,
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" {size} fill="none" stroke="black">{content}</svg>"#),
+    )
+}
+
+fn on_a_piece(file: &Path, elements: impl Iterator<Item = String>) -> io::Result<()> {
+    let outline = format!(r#"<path d="M 10 10 H {SIDE_MM} V {SIDE_MM} H 60 L 10 1900 Z"/>"#);
+    write(file, 2.0 * SIDE_MM, [outline].into_iter().chain(elements))
+}
+
+fn shares(count: usize) -> impl Iterator<Item = f64> {
+    (0..count).map(move |index| index as f64 / count as f64)
+}
+
+pub(crate) fn like_pieces(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let (across, hem) = (count.isqrt(), if is_candidate { 83 } else { 80 });
+    let piece = |index: usize| {
+        let [x, y] = [index % across, index / across].map(|place| 10 + 120 * place);
+        format!(r#"<path d="M {x} {y} h 40 l 20 15 v {hem} h -60 z"/>"#)
+    };
+    write(file, 120.0 * (across + 4) as f64, (0..count).map(piece))
+}
+
+pub(crate) fn slanted_lines(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let run = if is_candidate { 803 } else { 800 };
+    let line = |share: f64| format!(r#"<path d="M {:.3} 100 l {run} 1500"/>"#, 100.0 + 1000.0 * share);
+    on_a_piece(file, shares(count).map(line))
+}
+
+pub(crate) fn grainlines(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let (across, slant) = (count.isqrt(), if is_candidate { 2 } else { 0 });
+    let line = |index: usize| {
+        let [x, y] = [index % across, index / across].map(|place| 100.0 + 1700.0 * place as f64 / across as f64);
+        format!(r#"<path class="grainline" d="M {x:.3} {y:.3} l {slant} 15"/>"#)
+    };
+    on_a_piece(file, (0..count).map(line))
+}
+
+pub(crate) fn rings(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let shift = if is_candidate { 3.0 } else { 0.0 };
+    let ring = |share: f64| {
+        let reach = 50.0 + 600.0 * share;
+        let (left, top) = (1000.0 + shift - reach, 1000.0);
+        format!(
+            r#"<path d="M {left:.3} {top} l {reach:.3} -{reach:.3} {reach:.3} {reach:.3} -{reach:.3} {reach:.3} z"/>"#
+        )
+    };
+    on_a_piece(file, shares(count).map(ring))
+}

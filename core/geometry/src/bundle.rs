@@ -1,0 +1,53 @@
+//! Long segments that lie side by side. If they are slanted, each one's box covers all the others, and rules none out.
+
+use kurbo::{Line, Point, Rect};
+
+use crate::polyline::bounds;
+use crate::segments::foot;
+
+/// Some segments, known by where they start and where they end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bundle([Rect; 2]);
+
+impl Bundle {
+    pub(crate) fn of(lines: &[Line]) -> Self {
+        Self([0, 1].map(|end| bounds(lines.iter().map(|&line| ends(line)[end]))))
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self([0, 1].map(|end| self.0[end].union(other.0[end])))
+    }
+
+    /// No segment of it is nearer to a point than this.
+    pub(crate) fn least_distance(self, point: Point) -> f64 {
+        let axis = Line::new(self.0[0].center(), self.0[1].center());
+        let [at_start, at_end] = self.0.map(|area| area.size().to_vec2().length_squared());
+        ((foot(axis, point) - point).length() - at_start.max(at_end).sqrt() / 2.0).max(0.0)
+    }
+}
+
+/// Orders segments so that the first and the second half of `room` are each a bundle, and likewise their halves.
+pub(crate) fn sort(lines: &mut [Line], room: usize) {
+    let half = room / 2;
+    if lines.len() <= 1 {
+        return;
+    } else if lines.len() <= half {
+        return sort(lines, half);
+    }
+    let Bundle([starts, stops]) = Bundle::of(lines);
+    let spreads = [starts.width(), starts.height(), stops.width(), stops.height()];
+    let widest = (0..4).max_by(|&a, &b| spreads[a].total_cmp(&spreads[b])).unwrap_or_default();
+    let key = |line: &Line| {
+        let end = ends(*line)[widest / 2];
+        [end.x, end.y][widest % 2]
+    };
+    lines.select_nth_unstable_by(half, |a, b| key(a).total_cmp(&key(b)));
+    let (first, second) = lines.split_at_mut(half);
+    sort(first, half);
+    sort(second, half);
+}
+
+/// In one order, whichever way it was drawn.
+fn ends(Line { p0, p1 }: Line) -> [Point; 2] {
+    if (p0.x, p0.y) <= (p1.x, p1.y) { [p0, p1] } else { [p1, p0] }
+}
