@@ -95,3 +95,25 @@ fn a_wider_piece_is_said_to_have_moved_at_its_side_and_not_at_the_edges_that_gre
         assert!(first.contains("5 mm at the right edge") || first.contains("5 mm at the left edge"), "{first}");
     }
 }
+
+#[test]
+fn hundreds_of_like_pieces_that_all_changed_each_find_a_partner() {
+    let sheet = |hem: u32, shift: u32| {
+        let at = |index: u32| format!("translate({} {})", shift + 70 * (index % 15), 70 * (index / 15));
+        (0..150)
+            .fold(String::new(), |all, it| format!("{all}<path transform='{}' d='M0 0h30l10 9v{hem}h-40z'/>", at(it)))
+    };
+    for shift in [0, 35] {
+        let counts = compare(&sheet(40, 0), &sheet(43, shift), &[])["counts"].take();
+        assert_eq!(counts, serde_json::json!({"added": 0, "removed": 0, "modified": 150, "unchanged": 0}));
+    }
+}
+
+#[test]
+fn a_short_grainline_on_a_small_piece_may_not_turn() {
+    let sheet = |run: u32| {
+        let small = format!("<path d='M0 0h60v45h-55z'/><path class='grainline' d='M25 10l{run} 25'/>");
+        format!("<path d='M0 0H600L700 1400H0Z'/><g transform='translate(900)'>{small}</g>")
+    };
+    assert_eq!(said(&compare(&sheet(0), &sheet(25), &[])), ["piece 2: grainline turned by 45°"]);
+}

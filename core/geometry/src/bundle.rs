@@ -10,34 +10,35 @@ use crate::segments::foot;
 pub(crate) struct Bundle([Rect; 2]);
 
 impl Bundle {
-    pub(crate) fn of(lines: &[Line]) -> Self {
-        Self([0, 1].map(|end| bounds(lines.iter().map(|&line| ends(line)[end]))))
+    pub(crate) fn of(lines: &(impl Iterator<Item = Line> + Clone)) -> Self {
+        Self([0, 1].map(|end| bounds(lines.clone().map(|line| ends(line)[end]))))
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
         Self([0, 1].map(|end| self.0[end].union(other.0[end])))
     }
 
-    /// No segment of it is nearer to a point than this.
-    pub(crate) fn least_distance(self, point: Point) -> f64 {
+    /// No segment of it is nearer to a point than the root of this, which is at least what is `known` already.
+    #[inline(never)]
+    pub(crate) fn least_squared(&self, point: Point, known: f64) -> f64 {
         let axis = Line::new(self.0[0].center(), self.0[1].center());
         let [at_start, at_end] = self.0.map(|area| area.size().to_vec2().length_squared());
-        ((foot(axis, point) - point).length() - at_start.max(at_end).sqrt() / 2.0).max(0.0)
+        ((foot(axis, point) - point).length() - at_start.max(at_end).sqrt() / 2.0).max(0.0).powi(2).max(known)
     }
 }
 
 /// Orders segments so that the first and the second half of `room` are each a bundle, and likewise their halves.
-pub(crate) fn sort(lines: &mut [Line], room: usize) {
+pub(crate) fn sort(lines: &mut [(Line, usize)], room: usize) {
     let half = room / 2;
     if lines.len() <= 1 {
         return;
     } else if lines.len() <= half {
         return sort(lines, half);
     }
-    let Bundle([starts, stops]) = Bundle::of(lines);
+    let Bundle([starts, stops]) = Bundle::of(&lines.iter().map(|it| it.0));
     let spreads = [starts.width(), starts.height(), stops.width(), stops.height()];
     let widest = (0..4).max_by(|&a, &b| spreads[a].total_cmp(&spreads[b])).unwrap_or_default();
-    let key = |line: &Line| {
+    let key = |(line, _): &(Line, usize)| {
         let end = ends(*line)[widest / 2];
         [end.x, end.y][widest % 2]
     };

@@ -1,6 +1,6 @@
 //! Iterative closest point, from point to line.
 
-use kurbo::{Affine, Vec2};
+use kurbo::{Affine, Line, Vec2};
 
 use crate::align::turn;
 use crate::contour::{Contour, SAMPLES};
@@ -57,7 +57,7 @@ impl<'c> Fit<'c> {
         let is_slight = self.moved < SLIGHT * self.radius;
         let (segments, centre) = (self.fixed.segments(), self.fixed.centre());
         let (mut normal_matrix, mut pull, mut total) = ([[0.0; 3]; 3], [0.0; 3], 0.0);
-        let mut guess = 0;
+        let (mut guess, per_radius, per_reach) = (0, self.radius.recip(), reach.recip());
         for (index, &sample) in self.moving.samples.iter().enumerate() {
             let point = self.motion * sample;
             let nearest = if is_slight {
@@ -68,12 +68,15 @@ impl<'c> Fit<'c> {
             let Some(nearest) = nearest else { continue };
             (guess, self.nearest[index], self.gaps[index]) = (nearest.segment, nearest.segment, nearest.distance);
 
-            let line = segments.lines()[guess];
-            let toward = if nearest.distance > 1e-6 { nearest.point - point } else { (line.p1 - line.p0).turn_90() };
-            let toward = toward / toward.length().max(f64::MIN_POSITIVE);
-            let gradient = [toward.x, toward.y, (point - centre).cross(toward) / self.radius];
+            let across = |line: Line| (line.p1 - line.p0).turn_90() / line.length().max(f64::MIN_POSITIVE);
+            let toward = if nearest.distance > 1e-6 {
+                (nearest.point - point) / nearest.distance
+            } else {
+                across(segments.lines()[guess])
+            };
+            let gradient = [toward.x, toward.y, (point - centre).cross(toward) * per_radius];
             // Geman and McClure's weight.
-            let weight = (1.0 + TIE_BREAK * index as f64) / (1.0 + (nearest.distance / reach).powi(2)).powi(2);
+            let weight = (1.0 + TIE_BREAK * index as f64) / (1.0 + (nearest.distance * per_reach).powi(2)).powi(2);
             total += weight;
             for (row, &slope) in gradient.iter().enumerate() {
                 pull[row] += weight * slope * toward.dot(nearest.point - point);

@@ -52,20 +52,23 @@ impl Segments {
     /// The segments of any number of lines, in no particular order.
     pub fn of_all(lines: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
         /// Up to here, to try all the lines takes less time than to sort them.
-        const FEW: usize = 64;
+        const FEW: usize = 200;
         let mut lines: Vec<_> = lines.into_iter().map(joined).filter(|line| !line.is_empty()).collect();
         if lines.len() > FEW {
-            return Self::bundled(lines.concat());
+            return Self::numbered(lines.into_iter().flatten().zip(0..).collect()).0;
         }
         // Unrelated lines come in any order. From left to right, their boxes overlap less.
         lines.sort_by(|a, b| a[0].p0.x.total_cmp(&b[0].p0.x));
         Self::of_lines(if lines.len() == 1 { lines.remove(0) } else { lines.concat() })
     }
 
-    fn bundled(mut lines: Vec<Line>) -> Self {
+    /// Any segments, put in an order that suits them, with the number that each came with in that order.
+    pub fn numbered(mut lines: Vec<(Line, usize)>) -> (Self, Vec<usize>) {
         let room = lines.len().next_power_of_two();
         bundle::sort(&mut lines, room);
-        Self { bundles: heap(&lines, Bundle::of, Bundle::union), ..Self::of_lines(lines) }
+        let (lines, numbers): (Vec<_>, _) = lines.into_iter().unzip();
+        let bundles = heap(&lines, |leaf| Bundle::of(&leaf.iter().copied()), Bundle::union);
+        (Self { bundles, ..Self::of_lines(lines) }, numbers)
     }
 
     /// These segments, in their order. Questions are quick if those that are near each other come together.
@@ -106,7 +109,7 @@ impl Segments {
     #[inline]
     fn least_squared(&self, node: usize, point: Point) -> f64 {
         let by_box = squared_distance(self.boxes[node], point);
-        self.bundles.get(node).map_or(by_box, |bundle| by_box.max(bundle.least_distance(point).powi(2)))
+        self.bundles.get(node).map_or(by_box, |bundle| bundle.least_squared(point, by_box))
     }
 
     /// The nearest place, if there is any segment.
@@ -136,24 +139,28 @@ impl Segments {
         Some(Nearest { point, distance: (point - from).length_squared().sqrt(), segment })
     }
 
-    /// The nearest place on a ring that is reached from the segment `start` by only coming nearer.
+    /// The nearest place on a ring that is reached by sliding along it from the segment `start`, only ever coming nearer.
     pub(crate) fn nearest_along(&self, point: Point, start: usize) -> Option<Nearest> {
-        let squared = |segment: usize| (foot(self.lines[segment], point) - point).length_squared();
-        let last = self.lines.len().checked_sub(1).filter(|&last| start <= last)?;
-        let (mut segment, mut best) = (start, squared(start));
-        for step in [1, last] {
-            loop {
-                let next = if segment + step > last { segment + step - last - 1 } else { segment + step };
-                match squared(next) {
-                    nearer if nearer < best => (segment, best) = (next, nearer),
-                    _ => break,
-                }
-            }
-            if segment != start {
-                break;
+        let at = |segment: usize| {
+            let line = *self.lines.get(segment)?;
+            let share = share(line, point);
+            let place = line.p0 + (line.p1 - line.p0) * share;
+            Some((segment, share, place, (place - point).length_squared()))
+        };
+        let (mut best, count) = (at(start)?, self.lines.len());
+        loop {
+            let (segment, share, place, squared) = best;
+            let next = match share {
+                1.0.. if segment + 1 == count => at(0),
+                1.0.. => at(segment + 1),
+                ..=0.0 => at(segment.checked_sub(1).unwrap_or(count - 1)),
+                _ => None,
+            };
+            match next.filter(|next| next.3 < squared) {
+                Some(nearer) => best = nearer,
+                None => return Some(Nearest { point: place, distance: squared.sqrt(), segment }),
             }
         }
-        self.place(point, segment)
     }
 
     fn search(&self, node: usize, point: Point, best: &mut (f64, usize)) {

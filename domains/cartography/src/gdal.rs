@@ -1,8 +1,7 @@
 //! GDAL's programs, for the formats and the systems that they know better.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
+use std::io::{BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -10,19 +9,15 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use imvar_engine::{Converter, ReadError, files};
 
 use crate::formats::json_type;
+use crate::table::Table;
 
 pub(crate) const LON_LAT: &str = "OGC:CRS84";
-
-/// The names of the columns of a CSV file that make it a map.
-const SHAPES: &str = "wkt,geometry,geom,the_geom,wkb_geometry";
-const EASTINGS: &str = "x,lon,long,lng,longitude,easting";
-const NORTHINGS: &str = "y,lat,latitude,northing";
 
 /// `ogr2ogr`, for a map that it reads and imvar does not.
 pub(crate) fn converter(path: &Path) -> Option<Converter> {
     let command = "ogr2ogr -f GPKG -lco SPATIAL_INDEX=NO -lco FID=imvar_row {output} {input}".split(' ');
     let converter = Converter::new(command.map(str::to_owned).chain(open_options(path)?), "gpkg");
-    Some(converter.failing_on("ERROR").checked_by(refuse_further_geometries))
+    Some(converter.failing_on("ERROR").checked_by(refuse_losses))
 }
 
 /// The arguments with which GDAL is to open such a map.
@@ -37,41 +32,48 @@ fn open_options(path: &Path) -> Option<Vec<String>> {
         "json" if json_type(path).is_some_and(|kind| kind == "topology") => Vec::new(),
         // Otherwise it leaves a schema beside the file, and reads the next version by that.
         "gml" => vec!["WRITE_GFS=NO".to_owned(), "DOWNLOAD_SCHEMA=NO".to_owned()],
-        "csv" if has_places(path) => vec![
-            format!("GEOM_POSSIBLE_NAMES={SHAPES}"),
-            format!("X_POSSIBLE_NAMES={EASTINGS}"),
-            format!("Y_POSSIBLE_NAMES={NORTHINGS}"),
-            "KEEP_GEOM_COLUMNS=NO".to_owned(),
-        ],
+        "csv" if Table::open(path).is_some() => Table::open_options(false),
         _ => return None,
     };
-    Some(opening.into_iter().flat_map(|option| ["-oo".to_owned(), option]).collect())
+    Some(as_arguments(opening))
 }
 
-/// `ogr2ogr` keeps only the first geometry column of a table, so a change in another would pass.
-fn refuse_further_geometries(path: &Path) -> Result<(), ReadError> {
-    let mut ogrinfo = Command::new("ogrinfo");
-    ogrinfo.args(["-ro", "-so", "-al", "-nocount", "-noextent"]).arg(path).args(open_options(path).unwrap_or_default());
-    let output = ogrinfo.stdin(Stdio::null()).output().ok().filter(|output| output.status.success());
+fn as_arguments(open_options: Vec<String>) -> Vec<String> {
+    open_options.into_iter().flat_map(|option| ["-oo".to_owned(), option]).collect()
+}
+
+/// Refuses what `ogr2ogr` would leave out in silence, since a change in that would pass.
+fn refuse_losses(path: &Path) -> Result<(), ReadError> {
+    refuse_further_geometries(path)?;
+    let Some(table) = Table::open(path) else { return Ok(()) };
+    table.check_coordinates(path)?;
+    table.shape_column().map_or(Ok(()), |column| refuse_unread_shapes(path, column))
+}
+
+fn refuse_unread_shapes(csv: &Path, column: &str) -> Result<(), ReadError> {
+    let unread = ["-q".to_owned(), "-where".to_owned(), format!("OGR_GEOMETRY IS NULL AND \"{column}\" <> ''")];
+    let rows = ogrinfo(csv, unread.into_iter().chain(as_arguments(Table::open_options(true))))?;
+    let first = rows.lines().find_map(|line| Some(line.strip_prefix("OGRFeature(")?.rsplit_once(':')?.1));
+    first.map_or(Ok(()), |row| Err(ReadError::new(format!("`{column}` of row {row} is no geometry in WKT."))))
+}
+
+fn ogrinfo(path: &Path, arguments: impl Iterator<Item = String>) -> Result<String, ReadError> {
+    let output = Command::new("ogrinfo").args(["-ro", "-al"]).arg(path).args(arguments).stdin(Stdio::null()).output();
+    let output = output.ok().filter(|output| output.status.success());
     let output = output.ok_or_else(|| ReadError::new("GDAL's `ogrinfo` could not list its layers."))?;
-    let summary = String::from_utf8_lossy(&output.stdout);
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// `ogr2ogr` keeps only the first geometry column of a table.
+fn refuse_further_geometries(path: &Path) -> Result<(), ReadError> {
+    let brief = ["-so", "-nocount", "-noextent"].map(str::to_owned);
+    let summary = ogrinfo(path, brief.into_iter().chain(open_options(path).unwrap_or_default()))?;
     match summary.lines().find_map(|line| line.strip_prefix("Geometry Column 2 = ")) {
         Some(column) => Err(ReadError::new(format!(
             "a layer has a second geometry column, `{column}`. Give each its own layer, as with a view or `ogr2ogr -select`."
         ))),
         None => Ok(()),
     }
-}
-
-fn has_places(csv: &Path) -> bool {
-    const MOST_HEADER_BYTES: u64 = 1 << 16;
-    let mut header = Vec::new();
-    let file = csv.is_file().then(|| File::open(csv).ok()).flatten();
-    let read = file.map(|file| BufReader::new(file.take(MOST_HEADER_BYTES)).read_until(b'\n', &mut header));
-    let header = String::from_utf8_lossy(&header).to_lowercase();
-    let columns = || header.split([',', ';', '\t']).map(|it| it.trim_matches(['"', ' ', '\r', '\n', '\u{feff}']));
-    let has = |names: &str| columns().any(|column| names.split(',').any(|name| name == column));
-    read.is_some_and(|it| it.is_ok()) && (has(SHAPES) || (has(EASTINGS) && has(NORTHINGS)))
 }
 
 /// PROJ is kept from fetching grids, so that a result does not depend on the network.

@@ -16,6 +16,7 @@ mod naming;
 mod options;
 mod raster;
 mod shape;
+mod table;
 mod versions;
 
 use std::path::Path;

@@ -151,6 +151,18 @@ mod tests {
     }
 
     #[test]
+    fn among_many_grainlines_the_one_that_turned_is_found() {
+        let fan = |last: f64| {
+            let ends = (0..100)
+                .map(f64::from)
+                .chain([last])
+                .map(|it| (imvar_api::Vec2::from_angle(it.to_radians()) * 99.0).into());
+            scene(|piece| ends.clone().for_each(|end| _ = piece.path(Role::GRAIN, [(0., 0.), end])))
+        };
+        assert!((compare(&Grain, &fan(50.5), &fan(170.0)).unwrap().values(TURN)[0] - 10.0).abs() < 1e-9);
+    }
+
+    #[test]
     fn a_fold_may_be_drawn_shorter_but_not_elsewhere() {
         let fold = with(Role::FOLD, [(0., 0.), (0., 100.)]);
         assert_eq!(

@@ -119,16 +119,21 @@ impl<'s> Version<'s> {
         // A grainline or a fold mark that has lost its name is still the same line.
         let directions = [Role::GRAIN, Role::FOLD].into_iter().flat_map(|role| other.piece.paths_of(role));
         let directions = LazyCell::new(|| Segments::of_all(directions.map(|line| line.moved(other.motion))));
-        for points in &self.lines {
+        let of_vertices = |points: &[Point]| points.iter().map(|&it| target.distance(it)).fold(0.0, f64::max);
+        // The worst come first. Between its vertices, a line then need only be followed where it could be worse still.
+        let mut lines: Vec<_> = self.lines.iter().map(|points| (of_vertices(points), points)).collect();
+        lines.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut worst: f64 = 0.0;
+        for (least, points) in lines {
             let segments: Vec<_> = points.windows(2).map(|ends| Line::new(ends[0], ends[1])).collect();
+            let rough = farthest(&segments, &target, ACCURACY_MM.max(worst - least));
+            let gap = rough
+                .filter(|it| it.distance <= least + ACCURACY_MM)
+                .or_else(|| farthest(&segments, &target, ACCURACY_MM));
             // With nothing to be near to, a line counts by its length.
             let alone =
                 || stations(points, 1).next().map(|it| Gap { distance: length(points), from: it.point, to: it.point });
-            let Some(gap) =
-                farthest(&segments, &target, ACCURACY_MM).or_else(alone).filter(|it| it.distance > ACCURACY_MM)
-            else {
-                continue;
-            };
+            let Some(gap) = gap.or_else(alone).filter(|it| it.distance > ACCURACY_MM) else { continue };
             let on_other_sheet: Vec<_> = segments.iter().map(|&segment| other.motion.inverse() * segment).collect();
             let lies_on = |own: &[Line], others: &Segments, reach: f64| {
                 farthest(own, others, ACCURACY_MM).is_some_and(|gap| gap.distance <= reach)
@@ -141,6 +146,7 @@ impl<'s> Version<'s> {
             let [own, others] = outlines.get_or_insert_with(|| [self.outline(), other.outline()]);
             let is_wholly_apart = stations(points, 5).all(|station| !target.is_within(station.point, ON_EDGE_MM));
             let follows_edge = !is_wholly_apart && own.distance(gap.from).max(others.distance(gap.to)) <= ON_EDGE_MM;
+            worst = if follows_edge { worst } else { worst.max(gap.distance) };
             strays.push(Stray { points, gap, is_wholly_apart, follows_edge });
         }
         strays

@@ -178,7 +178,9 @@ impl Cover {
     fn holds(&self, Part { feature, place, .. }: Part) -> bool {
         match self {
             Self::Area(area) => area.contains(&geo::Point::new(place.x, place.y)),
-            Self::Lines(lines) if lines.is_within(place, SLACK_DEG) => {
+            Self::Lines(lines)
+                if feature.paths().flat_map(|it| it.points()).all(|it| lines.is_within(it, SLACK_DEG)) =>
+            {
                 let edges: Vec<_> = feature.paths().flat_map(|path| globe::edges(path.coordinates())).collect();
                 farthest(&edges, lines, SLACK_DEG / 10.0).is_some_and(|gap| gap.distance < SLACK_DEG)
             }

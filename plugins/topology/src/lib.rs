@@ -3,10 +3,13 @@
 //! Each of two neighbours may move less than any limit, and still leave a gap. So this follows the places where the
 //! baseline's features touch into the candidate.
 
+mod contacts;
 mod edges;
 mod junctions;
 mod network;
 mod version;
+
+use std::collections::BTreeSet;
 
 use imvar_api::feature::ROUNDING_M;
 use imvar_api::{Affine, Annotation, Comparison, Harmless, Invariant, Metric, Metrics, Pair, Result, Space};
@@ -69,7 +72,7 @@ fn has_moved(pair: Pair) -> bool {
     before.len() != after.len() || !before.zip(after).all(has_stayed)
 }
 
-/// Each two features of a layer whose boxes touch in the baseline, and of which one or both have moved.
+/// Each two features of a layer that touch in the baseline, and of which one or both have moved.
 fn neighbours<'s>(comparison: &Comparison<'s>, is_moved: &[bool], kind: Kind) -> Vec<[Pair<'s>; 2]> {
     let all = || comparison.pairs().enumerate().filter(|(_, it)| kind.is_of(it.baseline) && kind.is_of(it.candidate));
     let moved: Vec<_> = all().filter(|(index, _)| is_moved[*index]).collect();
@@ -77,16 +80,20 @@ fn neighbours<'s>(comparison: &Comparison<'s>, is_moved: &[bool], kind: Kind) ->
         return Vec::new();
     }
     let boxes = Boxes::new(moved.iter().map(|(_, pair)| kind.around(pair.baseline, TOUCHING_M)));
-    let mut found = Vec::new();
-    for (index, pair) in all() {
-        let mut near: Vec<_> = boxes.overlapping(kind.around(pair.baseline, 0.0)).collect();
-        near.sort_unstable();
-        let is_new = |&(other, it): &(usize, Pair)| {
-            (other < index || !is_moved[index]) && it.baseline.layer() == pair.baseline.layer()
-        };
-        found.extend(near.into_iter().map(|at| moved[at]).filter(is_new).map(|(_, other)| [other, pair]));
-    }
-    found
+    let near: Vec<_> =
+        all().filter(|(_, it)| boxes.overlapping(kind.around(it.baseline, 0.0)).next().is_some()).collect();
+    let (paths, owners): (Vec<_>, Vec<_>) =
+        near.iter().enumerate().flat_map(|(at, (_, it))| kind.paths(it.baseline).map(move |path| (path, at))).unzip();
+    let mut found = BTreeSet::new();
+    contacts::find(&paths, TOUCHING_M, |contact| {
+        let mut both = [contact.path, contact.other].map(|path| owners[path]);
+        both.sort_by_key(|&at| (!is_moved[near[at].0], at));
+        let [(first, moved), (_, other)] = both.map(|at| near[at]);
+        if both[0] != both[1] && is_moved[first] && moved.baseline.layer() == other.baseline.layer() {
+            found.insert((both[1], both[0]));
+        }
+    });
+    found.into_iter().map(|(other, moved)| [near[moved].1, near[other].1]).collect()
 }
 
 /// Records a fault on the one of two neighbours that moved further there. `moves` are in metres.

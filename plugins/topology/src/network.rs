@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use imvar_api::{Comparison, Metrics, Path, Point, Scene};
-use imvar_geometry::{Boxes, Ground, Sets};
+use imvar_geometry::{Ground, Sets};
 
+use crate::contacts::{self, Contact};
 use crate::junctions::is_joined;
 use crate::version::Kind;
 use crate::{PARTS, TOUCHING_M};
@@ -20,6 +21,9 @@ struct Network<'s> {
 }
 
 pub(crate) fn record(comparison: &Comparison, layer: &str, out: &mut Metrics) {
+    if comparison.pairs().all(|pair| pair.baseline.layer() != layer) {
+        return;
+    }
     let old = Network::new(comparison.baseline(), layer, TOUCHING_M);
     let new = Network::new(comparison.candidate(), layer, STILL_JOINED_M);
     let lines = |pair: imvar_api::Pair| {
@@ -61,19 +65,16 @@ impl<'s> Network<'s> {
             }
         }
         let grounds: Vec<_> = paths.iter().map(|path| Ground::new([path.coordinates()].into_iter())).collect();
-        let boxes = Boxes::new(paths.iter().map(|path| Ground::around([path.coordinates()].into_iter(), reach_m)));
         let mut sets = Sets::new(paths.len());
-        for (line, path) in paths.iter().enumerate() {
-            for (at, vertex) in path.points().enumerate() {
-                // With the candidate's wider reach, a vertex counts wherever it lies on the other line.
-                let is_end = at == 0 || at + 1 == path.coordinates().len() || reach_m > TOUCHING_M;
-                for other in boxes.on_globe(vertex) {
-                    if sets.root(line) != sets.root(other) && is_joined(vertex, is_end, &grounds[other], reach_m) {
-                        sets.join(line, other);
-                    }
-                }
+        contacts::find(&paths, reach_m, |Contact { path, vertex, other }| {
+            let vertices = paths[path].coordinates();
+            // With the candidate's wider reach, a vertex counts wherever it lies on the other line.
+            let is_end = vertex == 0 || vertex + 1 == vertices.len() || reach_m > TOUCHING_M;
+            let [x, y] = vertices[vertex];
+            if sets.root(path) != sets.root(other) && is_joined(Point::new(x, y), is_end, &grounds[other], reach_m) {
+                sets.join(path, other);
             }
-        }
+        });
         Self { lines: paths.into_iter().enumerate().map(|(line, path)| (path, sets.root(line))).collect(), of_feature }
     }
 

@@ -108,11 +108,11 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
         let mut parts = parts.iter().enumerate();
         return parts.try_for_each(|(index, part)| draw(part, given, build.part(index, within, shape), shape));
     }
-    let (xy, z) = (geometry.xy().unwrap_or_default(), geometry.z().unwrap_or_default());
-    let m = geometry.m().unwrap_or_default();
+    let [xy, z, m] =
+        [geometry.xy(), geometry.z(), geometry.m()].map(|it| it.map_or(&[][..], |it| it.bytes().as_chunks().0));
     let position = |at: usize| {
-        let [z, m] = [z, m].map(|values| if at < values.len() { values.get(at) } else { f64::NAN });
-        [xy.get(2 * at), xy.get(2 * at + 1), z, m]
+        let optional = |values: &[[u8; 8]]| values.get(at).map_or(f64::NAN, |&bytes| f64::from_le_bytes(bytes));
+        [f64::from_le_bytes(xy[2 * at]), f64::from_le_bytes(xy[2 * at + 1]), optional(z), optional(m)]
     };
     let (count, ends) = (xy.len() / 2, geometry.ends().unwrap_or_default());
     let ends = ends.iter().map(|end| end as usize).chain(ends.is_empty().then_some(count));

@@ -78,6 +78,7 @@ pub(crate) fn read(path: &Path, options: &Options) -> Result<Draft, ReadError> {
         Some(Format::Shapefile) => shapefile::read(path, options),
         Some(Format::Zip) => shapefile::read_zip(File::open(path)?, options),
         Some(Format::FlatGeobuf) => flatgeobuf::read(BufReader::with_capacity(BUFFER_BYTES, File::open(path)?), &stem, options),
+        None if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv")) => Err(crate::table::NO_PLACES.to_owned()),
         None => Err("a map must be named .geojson, .json, .gpkg, .shp, .zip, .fgb or .tif, or be in a format that GDAL converts.".to_owned()),
     };
     scene.map_err(ReadError::new)

@@ -1,7 +1,6 @@
 //! Joins strokes end to end, for outlines that are drawn a seam at a time.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use imvar_drawing::TOUCHING_MM;
 use imvar_geometry::signed_area;
 use kurbo::Point;
@@ -62,7 +61,7 @@ struct Graph<'s> {
 impl<'s> Graph<'s> {
     fn new(strokes: &'s [Stroke]) -> Self {
         let mut graph = Self { strokes, origins: Vec::new(), exits: Vec::new() };
-        let mut cells: HashMap<(i64, i64), (Point, usize)> = HashMap::new();
+        let mut cells: HashMap<(i64, i64), (Point, usize)> = HashMap::default();
         for way in 0..2 * strokes.len() {
             let start = graph.point(way, 0);
             let (x, y) = ((start.x / TOUCHING_MM).floor() as i64, (start.y / TOUCHING_MM).floor() as i64);

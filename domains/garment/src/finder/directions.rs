@@ -43,6 +43,8 @@ pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], 
 
 /// Gives a piece the strokes that are its grainlines and fold marks, with their arrowheads.
 pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setting) {
+    /// A shaft is at least this many times as long as a barb.
+    const BARB_TO_SHAFT: f64 = 1.5;
     let is_small = |stroke: &Stroke| stroke.size() <= setting.sizes.figure();
     let could_be_head =
         |it: &Stroke| it.pen.tip.is_some() || (it.points.len() > 2 && is_small(it) && it.pen.claim.is_none());
@@ -52,6 +54,16 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
         .enumerate()
         .filter(|(_, it)| could_be_head(it))
         .for_each(|(index, it)| heads.insert(index, it.bounds));
+
+    let named =
+        strokes.iter().filter(|it| is_named(it)).flat_map(|it| [(it.start(), it.size()), (it.end(), it.size())]);
+    let named: Vec<_> = named.collect();
+    let ends = Boxes::new(named.iter().map(|&(end, _)| Rect::from_points(end, end)));
+    // The barbs of an arrow may be lines of their own. A short line that is at the end of no longer one is the shaft.
+    let is_a_shaft = |it: &Stroke| {
+        let is_a_barb = || ends.near(it.centre, it.size()).any(|end| named[end].1 > BARB_TO_SHAFT * it.size());
+        is_named(it) && it.points.len() == 2 && !is_a_barb()
+    };
 
     let (mut found, mut taken) = (Vec::new(), vec![false; strokes.len()]);
     for (index, stroke) in strokes
@@ -72,7 +84,12 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
         });
         let is_drawn = |heads: &[usize]| heads.iter().any(|&head| strokes[head].pen.tip.is_none());
         let has_arrows = stroke.pen.has_arrows || (is_drawn(&at_start) && is_drawn(&at_end));
-        if let Some((role, line)) = meaning(stroke, has_arrows, setting).filter(|_| !taken[index]) {
+        let is_claimed = stroke.pen.claim.is_some() && stroke.points.len() == 2;
+        let is_meant = stroke.size() > setting.sizes.symbol || has_arrows || is_claimed || is_a_shaft(stroke);
+        if is_meant
+            && !taken[index]
+            && let Some((role, line)) = meaning(stroke, has_arrows, setting)
+        {
             let parts = [index].into_iter().chain(at_start).chain(at_end);
             let parts = parts.filter(|&part| !std::mem::replace(&mut taken[part], true));
             found.push(Sign::symbol(role, "", [line.p0, line.p1], parts.map(|it| strokes[it].clone()).collect()));
@@ -91,17 +108,15 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
         strokes.extend(found.extract_if(.., |sign| is_guessed(sign)).flat_map(|sign| sign.strokes));
     }
     piece.signs.extend(found);
-    let is_named_head = |it: &mut Stroke| matches!(it.pen.said(), Some(Purpose::Grain | Purpose::Fold)) && is_small(it);
-    piece.details.extend(strokes.extract_if(.., is_named_head));
+    piece.details.extend(strokes.extract_if(.., |it| is_named(it) && is_small(it)));
+}
+
+fn is_named(stroke: &Stroke) -> bool {
+    matches!(stroke.pen.said(), Some(Purpose::Grain | Purpose::Fold))
 }
 
 fn meaning(stroke: &Stroke, has_arrows: bool, setting: &Setting) -> Option<(Role, Line)> {
     let pen = &stroke.pen;
-    let is_meant =
-        stroke.size() > setting.sizes.symbol || has_arrows || (pen.claim.is_some() && stroke.points.len() == 2);
-    if !is_meant {
-        return None;
-    }
     let is_on_edge = |line: &Line| setting.is_on_edge(line.p0) && setting.is_on_edge(line.p1);
     let is_on_piece = |line: &Line| setting.outline.encloses(line.midpoint()) || is_on_edge(line);
     let (is_unclaimed_solid, straight) = (pen.claim.is_none() && pen.ink == Ink::Solid, recognise::straight(stroke));

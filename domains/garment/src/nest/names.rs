@@ -44,7 +44,8 @@ fn size_in(text: &str) -> Option<String> {
         return None;
     }
     let (word, name) = text.split_at(text.find(|letter: char| !letter.is_alphabetic()).unwrap_or(text.len()));
-    if WORDS.iter().any(|known| word.chars().flat_map(char::to_lowercase).eq(known.chars())) {
+    let is_it = |known: &&str| known.eq_ignore_ascii_case(word) || (!word.is_ascii() && **known == word.to_lowercase());
+    if WORDS.iter().any(is_it) {
         return Some(name.trim_start_matches([' ', '_', '-', '.', ':']).to_owned()).filter(|name| !name.is_empty());
     }
     let is_a_number = (1..=3).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());

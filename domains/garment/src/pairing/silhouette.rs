@@ -138,6 +138,8 @@ fn grains(piece: Object) -> Vec<Vec2> {
 impl<'s> Marks<'s> {
     fn new(object: Object<'s>, role: Role, kind: &'s str) -> Self {
         const PROBES_PER_LINE: usize = 12;
+        /// An even choice of more tells as well how a piece lies.
+        const MOST_PROBES: usize = 1000;
         let paths = object.paths_of(role).filter(|path| path.label() == kind);
         let mut probes = Vec::new();
         for path in paths.clone() {
@@ -148,6 +150,7 @@ impl<'s> Marks<'s> {
                 probes.extend(stations(&points, PROBES_PER_LINE).map(|station| station.point));
             }
         }
+        let probes = probes.iter().step_by(probes.len().div_ceil(MOST_PROBES).max(1)).copied().collect();
         Self { role, kind, segments: Segments::of_all(paths.map(|path| path.points())), probes }
     }
 }

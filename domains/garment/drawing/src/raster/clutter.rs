@@ -12,6 +12,7 @@ const LARGEST_MM: f64 = 40.3;
 pub(super) fn mark(lines: &mut [Line], pixel_mm: f64) {
     mark_crowds(lines, pixel_mm);
     mark_contours(lines, pixel_mm);
+    mark_specks(lines, pixel_mm);
 }
 
 /// Short lines that crowd together are lettering or a picture, unless each of them is a notch on a long line.
@@ -59,5 +60,17 @@ fn mark_contours(lines: &mut [Line], pixel_mm: f64) {
         let own = Segments::new(line.points.iter().copied());
         let met = places.overlapping(line.bounds()).filter(|&it| own.distance(ends[it]) * pixel_mm <= MEETS_MM);
         line.is_clutter = met.count() >= FEWEST_ENDS;
+    }
+}
+
+/// Of hairline lettering a coarse raster keeps only specks, which lie too far apart to be a crowd.
+fn mark_specks(lines: &mut [Line], pixel_mm: f64) {
+    /// Smaller than any mark that is meant to be seen.
+    const SPECK_MM: f64 = 2.0;
+    /// The height of a line of small print, and the space below it.
+    const BESIDE_MM: f64 = 8.0;
+    let lettering = Boxes::new(lines.iter().filter(|line| line.is_clutter).map(Line::bounds));
+    for line in lines.iter_mut().filter(|line| line.is_apart && diagonal(line.bounds()) * pixel_mm <= SPECK_MM) {
+        line.is_clutter |= lettering.near(line.points[0], BESIDE_MM / pixel_mm).next().is_some();
     }
 }

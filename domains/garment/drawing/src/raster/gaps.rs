@@ -49,11 +49,12 @@ fn partners(lines: &[Line], pixel_mm: f64) -> Vec<Option<usize>> {
     const IN_LINE: f64 = 0.9;
     /// A dot has no direction.
     const DOT_MM: f64 = 1.5;
+    // The last pixels of a skeleton may hook to one side.
     let outward = |end: usize| {
-        let points = &lines[end / 2].points;
-        let from = if end.is_multiple_of(2) { points.get(1) } else { points.iter().nth_back(1) };
-        let way = place(lines, end) - *from.unwrap_or(&points[0]);
-        (length(points) * pixel_mm > DOT_MM).then(|| way.normalize())
+        let (points, tip) = (&lines[end / 2].points, place(lines, end));
+        let mut inward =
+            (0..points.len()).map(|at| points[if end.is_multiple_of(2) { at } else { points.len() - 1 - at }]);
+        inward.find(|point| point.distance(tip) * pixel_mm > DOT_MM).map(|from| (tip - from).normalize())
     };
     let faces = |end: usize, way: Vec2| outward(end).is_none_or(|it| it.dot(way) >= IN_LINE);
     let is_open =

@@ -24,6 +24,9 @@ pub(super) struct Cascade<'a> {
     /// The places in `selectors` by a class that the element itself must have. Under "" are those that ask for none.
     by_class: HashMap<String, Vec<usize>>,
     caches: SelectorCaches,
+    /// Kept from one element to the next, to spare the allocations.
+    declared: Vec<Declaration<'a>>,
+    likely: Vec<usize>,
     steps_left: Cell<usize>,
 }
 
@@ -51,7 +54,15 @@ impl<'a> Cascade<'a> {
             let class = selector.iter().find_map(|part| if let Component::Class(it) = part { Some(it) } else { None });
             by_class.entry(class.cloned().unwrap_or_default().0).or_default().push(place);
         }
-        Self { sheets, selectors, by_class, caches: SelectorCaches::default(), steps_left: Cell::new(MOST_STEPS) }
+        Self {
+            sheets,
+            selectors,
+            by_class,
+            caches: SelectorCaches::default(),
+            declared: Vec::new(),
+            likely: Vec::new(),
+            steps_left: Cell::new(MOST_STEPS),
+        }
     }
 
     /// An element's style: its attributes, the sheets over those, and `style` over both.
@@ -61,10 +72,10 @@ impl<'a> Cascade<'a> {
             let key = Key::Property(Property::named(attribute.name())?);
             Some(Declaration { key, value: attribute.value().trim(), is_important: false })
         });
-        let mut declared: Vec<_> = presented.collect();
+        let (mut declared, mut likely) = (std::mem::take(&mut self.declared), std::mem::take(&mut self.likely));
+        declared.extend(presented);
 
         let classes = element.attribute("class").unwrap_or_default().split_ascii_whitespace();
-        let mut likely: Vec<usize> = Vec::new();
         for places in classes.chain([""]).filter_map(|class| self.by_class.get(class)) {
             self.spend(places.len())?;
             likely.extend(places);
@@ -80,7 +91,7 @@ impl<'a> Cascade<'a> {
             MatchingForInvalidation::No,
         );
         likely.retain(|&place| matches_selector(&self.selectors[place].0, 0, None, subject, &mut context));
-        for place in likely {
+        for place in likely.drain(..) {
             let (_, declarations) = &self.sheets.rules[self.selectors[place].1];
             self.spend(declarations.len())?;
             declared.extend_from_slice(declarations);
@@ -89,7 +100,10 @@ impl<'a> Cascade<'a> {
 
         declared.extend(element.attribute("style").into_iter().flat_map(css::declarations));
         declared.sort_by_key(|declaration| declaration.is_important);
-        Ok(Style::new(&declared, parent))
+        let style = Style::new(&declared, parent);
+        declared.clear();
+        (self.declared, self.likely) = (declared, likely);
+        Ok(style)
     }
 
     fn spend(&self, steps: usize) -> Result<(), ReadError> {
