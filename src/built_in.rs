@@ -49,9 +49,10 @@ pub fn catalog() -> Catalog {
         .profile("medical-followup", include_str!("../configs/medical-followup.toml"))
         .plugin::<imvar_components::Components>()
         .plugin::<imvar_diameter::Diameter>()
+        .plugin::<imvar_intensity::Intensity>()
         .plugin::<imvar_overlap::Overlap>()
         .plugin::<imvar_regions::Regions>()
-        .plugin::<imvar_surface::Surface>();
+        .plugin::<imvar_surface::Surfaces>();
     catalog
 }
 

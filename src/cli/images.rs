@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use clap::Args;
 use imvar::{Examined, Options};
 use imvar_engine::Catalog;
-use imvar_report::json;
 
-use crate::output::{self, Exit, Format};
+use crate::output::{self, Exit};
 use crate::profiles::{self, ProfileArgs};
 
 #[derive(Debug, Args)]
@@ -40,10 +39,6 @@ pub(crate) struct ImageArgs {
 
     #[command(flatten)]
     pub(crate) folders: FolderArgs,
-
-    /// How to print the results
-    #[arg(long, value_enum, default_value_t)]
-    pub(crate) format: Format,
 }
 
 impl ImageArgs {
@@ -52,16 +47,13 @@ impl ImageArgs {
         &self,
         catalog: &Catalog,
         examine: fn(&Catalog, &[PathBuf], &Options) -> anyhow::Result<Examined>,
-        as_text: fn(&mut dyn Write, &Examined) -> io::Result<()>,
+        write: impl FnOnce(&mut dyn Write, &Examined) -> io::Result<()>,
     ) -> anyhow::Result<Exit> {
         let examined = examine(catalog, &self.paths, &self.folders.options())?;
         self.folders.profile.note_unless_the_suites(catalog);
         profiles::note_idle(&examined.idle());
         examined.files.iter().filter_map(|file| file.error.as_ref()).for_each(output::error);
-        output::print(|out| match self.format {
-            Format::Text => as_text(out, &examined),
-            Format::Json => json::files_passing_over(out, &examined.files, &examined.passed_over),
-        })?;
+        output::print(|out| write(out, &examined))?;
         Ok(examined.verdict().into())
     }
 }

@@ -56,6 +56,10 @@ impl ResultArgs {
         if self.all { Listing::All } else { Listing::Differing }
     }
 
+    pub(crate) fn has_pages(&self) -> bool {
+        self.html.is_some()
+    }
+
     /// Refuses a folder that cannot take the report now, and not after hours of work.
     pub(crate) fn check(&self) -> anyhow::Result<()> {
         self.html.as_deref().map_or(Ok(()), |folder| html::prepare(folder).with_context(|| unwritable(folder)))

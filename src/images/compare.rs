@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, bail, ensure};
+use imvar_api::Space;
 use imvar_engine::files::{self, Sides};
-use imvar_engine::{Case, Catalog, Clause, Listing, Usage, Versions};
+use imvar_engine::{Case, Catalog, Clause, Listing, Status, Usage, Versions};
 use imvar_report::{PassedOver, Reason, Report};
 use rayon::iter::Either;
 use rayon::prelude::*;
 
 use super::file_types::FileType;
 use super::folder::{Contents, Skip, is_collection};
-use super::{Options, Profiles, idle_patterns};
+use super::{Options, Profiles, cohort, idle_patterns};
 
 /// What [`compare`] found.
 pub struct Compared<'c> {
@@ -58,14 +59,19 @@ pub fn compare<'c>(
     jobs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
 
     let usage = Mutex::new(Usage::default());
-    let mut cases = options.in_parallel(&jobs, |job| {
-        let (case, used) = job.judge(&profiles, options.listing);
+    let judged = options.in_parallel(&jobs, |job| {
+        let scans = profiles.of(job.1.path()).ok().filter(|it| options.tabulates && it.space() == Space::VOXELS);
+        let (mut case, used) = job.judge(&profiles, if scans.is_some() { Listing::All } else { options.listing });
+        let rows = scans.map(|profile| cohort::rows(&case, &job.1, profile));
+        case.objects.retain(|object| options.listing == Listing::All || object.status != Status::Unchanged);
         usage.lock().unwrap_or_else(PoisonError::into_inner).add(&used);
-        case
+        (case, rows.unwrap_or_default())
     });
+    let (mut cases, rows): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
     let idle = idle_patterns(&usage.into_inner().unwrap_or_else(PoisonError::into_inner));
     cases.extend(unreadable);
     let report = Report::new(cases, profiles.bands(), &HashMap::new()).passing_over(Vec::from_iter(passed_over));
+    let report = report.with_cohort(rows.into_iter().collect());
     Ok(Compared { report, idle, profiles, jobs })
 }
 

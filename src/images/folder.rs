@@ -45,8 +45,11 @@ impl Contents {
         let Found { mut images, other_files, hidden, .. } = files::find(folder, |path| profiles.recognises(path));
         let shapefiles = images.iter().filter(|image| file_types::is_shapefile(image));
         let shapefiles: HashSet<_> = shapefiles.map(|image| image.with_extension("")).collect();
-        let is_part =
-            |file: &Path| file_types::is_shapefile_part(file) && shapefiles.contains(&file.with_extension(""));
+        let parts: HashSet<_> = images.iter().flat_map(|image| profiles.parts(&folder.join(image))).collect();
+        let is_part = |file: &Path| {
+            parts.contains(&folder.join(file))
+                || (file_types::is_shapefile_part(file) && shapefiles.contains(&file.with_extension("")))
+        };
 
         let mut others: Vec<_> = hidden.into_iter().map(|path| (path, Reason::Hidden)).collect();
         others.extend(images.extract_if(.., |image| skip.covers(image)).map(|image| (image, Reason::Skipped)));

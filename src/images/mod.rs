@@ -1,5 +1,6 @@
 //! What is done with images that lie in files and folders, outside any suite.
 
+mod cohort;
 mod compare;
 mod examine;
 mod file_types;
@@ -27,6 +28,8 @@ pub struct Options {
     pub skip: Vec<String>,
     /// Which objects a compared case lists.
     pub listing: Listing,
+    /// Whether a comparison gathers the [table](imvar_report::Report::cohort) of its scans' regions.
+    pub tabulates: bool,
     /// Is told, as each image is done, how many are done and how many there are.
     pub on_progress: Box<dyn Fn(usize, usize) + Send + Sync>,
 }
@@ -34,7 +37,14 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         let on_progress = Box::new(|_, _| {});
-        Self { profile: None, settings: Vec::new(), skip: Vec::new(), listing: Listing::Differing, on_progress }
+        Self {
+            profile: None,
+            settings: Vec::new(),
+            skip: Vec::new(),
+            listing: Listing::Differing,
+            tabulates: false,
+            on_progress,
+        }
     }
 }
 

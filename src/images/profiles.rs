@@ -1,7 +1,7 @@
 //! Which profile judges which image.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imvar_engine::{Bands, Catalog, Profile, ProfileError};
 
@@ -29,6 +29,11 @@ impl<'c> Profiles<'c> {
 
     pub(super) fn recognises(&self, path: &Path) -> bool {
         self.named.as_ref().map_or_else(|| self.catalog.default_profile(path).is_some(), |named| named.recognises(path))
+    }
+
+    /// The other files that are read with an image.
+    pub(super) fn parts(&self, image: &Path) -> Vec<PathBuf> {
+        self.named.as_ref().map_or_else(|| self.catalog.parts(image), |named| named.parts(image))
     }
 
     /// Resolves the profiles that these images need, so that a fault in one shows before any work is done.

@@ -18,6 +18,7 @@ const MEMBER: &str = "member";
 const FORM: &str = "form";
 const TERM: &str = "term";
 const ASIDE: &str = "aside";
+const UNCERTAINTY: &str = "uncertainty";
 
 /// Which way a line moved, as seen from its object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -63,6 +64,12 @@ impl Annotation<'_> {
     /// Names the other objects that take part, such as all that this one was split into.
     pub fn members<'n>(&mut self, names: impl IntoIterator<Item = &'n str>) -> &mut Self {
         self.state(MEMBER, names)
+    }
+
+    /// Says how much of a difference between the versions may be due to how they were sampled, in the metric's unit.
+    /// Limits on a comparison, and on the change of a measurement, widen by that.
+    pub fn uncertain_by(&mut self, amount: f64) -> &mut Self {
+        self.state(UNCERTAINTY, [amount])
     }
 
     /// Gives the [`words`](Self::words) as a form, with a term for each `{}` in it. A group of cases can then say them
@@ -118,6 +125,12 @@ impl<'r> Reading<'r> {
     /// See [`Annotation::members`].
     pub fn members(&self) -> impl Iterator<Item = &'r str> + use<'r> {
         self.stated(MEMBER)
+    }
+
+    /// See [`Annotation::uncertain_by`]. It is 0 unless that gave a finite amount above 0.
+    pub fn uncertainty(&self) -> f64 {
+        let amount = self.stated(UNCERTAINTY).find_map(|amount| amount.parse().ok());
+        amount.filter(|&it: &f64| it.is_finite() && it > 0.0).unwrap_or_default()
     }
 
     /// The form and the terms of [`Annotation::phrase`], and all that [`Annotation::aside`] added.

@@ -43,6 +43,7 @@ mod metric;
 mod metrics;
 pub mod piece;
 pub mod raster;
+mod regrid;
 pub mod scan;
 mod scene;
 mod setting;

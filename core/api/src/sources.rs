@@ -25,6 +25,7 @@ pub const FILES: &[(&str, &str)] = files![
     "metrics.rs",
     "piece.rs",
     "raster.rs",
+    "regrid.rs",
     "scan.rs",
     "scene/builder.rs",
     "scene/leftover.rs",

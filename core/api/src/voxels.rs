@@ -60,6 +60,19 @@ pub fn difference(a: &[Run], b: &[Run], shift: [i64; 2]) -> Vec<Run> {
     left
 }
 
+/// Each voxel of these runs once, in order.
+pub fn joined(mut runs: Vec<Run>) -> Vec<Run> {
+    runs.sort_unstable();
+    runs.dedup_by(|next, run| {
+        let touches = (next.slice, next.row) == (run.slice, run.row) && next.start <= run.end;
+        if touches {
+            run.end = run.end.max(next.end);
+        }
+        touches
+    });
+    runs
+}
+
 /// The voxels that have a face towards the outside. A flat image has no faces above and below.
 pub fn border(runs: &[Run], grid: &Grid) -> Vec<Run> {
     let inner = runs.iter().filter(|run| run.end - run.start > 2);

@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imvar_api::Invariant;
 
@@ -55,6 +55,11 @@ impl Catalog {
     /// Whether a profile is that of some file type.
     pub fn is_default_profile(&self, name: &str) -> bool {
         self.domains.iter().any(|domain| domain.name() == name)
+    }
+
+    /// The other files that are read with an image, by any domain.
+    pub fn parts(&self, image: &Path) -> Vec<PathBuf> {
+        self.domains.iter().flat_map(|domain| domain.parts(image)).collect()
     }
 
     /// The name of the profile that an image gets by its file type.

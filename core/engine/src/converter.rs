@@ -35,12 +35,14 @@ type Check = fn(&Path) -> Result<(), ReadError>;
 /// The file to read for an image. A converted one is deleted with this.
 pub(crate) struct Readable {
     pub(crate) path: PathBuf,
+    /// Where the image counts as lying, for the files that are named beside it.
+    pub(crate) place: PathBuf,
     _folder: Option<TempDir>,
 }
 
 impl Readable {
     pub(crate) fn as_it_is(image: &Path) -> Self {
-        Self { path: image.to_owned(), _folder: None }
+        Self { path: image.to_owned(), place: image.to_owned(), _folder: None }
     }
 }
 
@@ -91,7 +93,7 @@ impl Converter {
         let fault = self.fault.and_then(|opening| said.lines().find(|line| line.starts_with(opening)));
         if status.success() && fault.is_none() && output.exists() {
             self.check.map_or(Ok(()), |check| check(&input))?;
-            return Ok(Readable { path: output, _folder: Some(folder) });
+            return Ok(Readable { path: output, place: image.to_owned(), _folder: Some(folder) });
         }
         let ending = if status.success() { "it wrote nothing".to_owned() } else { status.to_string() };
         let why = fault.or_else(|| said.lines().find(|line| !line.trim().is_empty())).unwrap_or(&ending);

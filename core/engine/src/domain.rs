@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imvar_api::{Comparison, Grid, Match, Scene, Setting, Settings, Space};
 
@@ -22,6 +22,11 @@ pub trait Domain: Send + Sync {
     /// Whether an image gets this domain's profile when none is named. A file type with many uses may not.
     fn claims(&self, path: &Path) -> bool {
         self.recognises(path)
+    }
+
+    /// The other files that are read with one of its images, such as the voxels that a header names.
+    fn parts(&self, _path: &Path) -> Vec<PathBuf> {
+        Vec::new()
     }
 
     /// The program that turns one of its images into a file that its reader takes, unless the reader takes it as it is.
@@ -48,6 +53,12 @@ pub trait Reader: Send + Sync {
 
     /// Reads a baseline and a candidate, if how one is best read depends on the other.
     fn read_together(&self, _paths: [&Path; 2]) -> Option<[Result<Scene<'static>, ReadError>; 2]> {
+        None
+    }
+
+    /// A reader for copies of a baseline and a candidate, which looks beside these paths for the files that its settings
+    /// name. `None` if they name none.
+    fn as_if_at(&self, _places: [&Path; 2]) -> Option<Box<dyn Reader>> {
         None
     }
 

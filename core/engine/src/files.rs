@@ -90,7 +90,7 @@ pub fn match_up(baselines: Vec<PathBuf>, candidates: Vec<PathBuf>) -> Vec<Sides>
     let mut alike: BTreeMap<PathBuf, [Vec<PathBuf>; 2]> = BTreeMap::new();
     for (side, paths) in [baselines, candidates].into_iter().enumerate() {
         for path in paths {
-            let of_stem = &mut alike.entry(path.with_extension("")).or_default()[side];
+            let of_stem = &mut alike.entry(stem(&path)).or_default()[side];
             // There is nearly always just one, and a push alone would make room for four.
             of_stem.reserve_exact(1);
             of_stem.push(path);
@@ -112,6 +112,13 @@ pub fn match_up(baselines: Vec<PathBuf>, candidates: Vec<PathBuf>) -> Vec<Sides>
         matched.extend(candidates.into_iter().map(Sides::Candidate));
     }
     matched
+}
+
+/// A path without its extension, of which `.nii.gz` and `.seg.nrrd` are one each.
+fn stem(path: &Path) -> PathBuf {
+    let name = path.as_os_str().to_string_lossy().to_ascii_lowercase();
+    let stem = path.with_extension("");
+    if [".gz", ".seg.nrrd"].iter().any(|end| name.ends_with(end)) { stem.with_extension("") } else { stem }
 }
 
 #[cfg(test)]

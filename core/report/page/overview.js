@@ -78,6 +78,7 @@ function overviewContent() {
   const { isHunt, passedOver } = results;
   return [
     errors.length > 0 && section('Could not be judged', caseList('errors', errors, 5)),
+    results.cohort.length > 0 && matching.length === rows.length && section('Regions, worst first', cohortTable()),
     groups.length > 0 &&
       section(`${isHunt ? 'Faults' : 'What changed'}, worst first`, paged('groups', html('div'), groups, 20, card)),
     rows.length > 0 && !isHunt && charts(),

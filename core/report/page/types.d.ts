@@ -45,6 +45,22 @@ interface Results {
   flagged: Row[];
   passed: [name: string, deviation: number][];
   passedOver: [path: string, why: string][];
+  cohort: Spread[];
+}
+
+/** One region over the cases of a cohort. */
+interface Spread {
+  region: string;
+  cases: number;
+  missed: number;
+  extra: number;
+  mean: number;
+  quartiles: [number, number, number];
+  dots: [dice: number, cases: number][];
+  /** A median of null is infinite. */
+  hd95: [median: number | null, unit: string] | null;
+  surfaceDice: number | null;
+  worst: [name: string, dice: number][];
 }
 
 interface Finding {

@@ -1,6 +1,7 @@
 //! Writes imvar's results for people and for programs. It knows how to show a result, never how it was measured.
 
 mod changes;
+mod cohort;
 pub mod csv;
 #[cfg(feature = "geopackage")]
 pub mod geopackage;
@@ -16,6 +17,7 @@ mod report;
 pub mod text;
 mod trend;
 
+pub use cohort::Cohort;
 pub use groups::{Cause, Group};
 pub use passed_over::{PassedOver, Reason};
 pub use reading::Reading;

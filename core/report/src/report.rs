@@ -4,8 +4,8 @@ use imvar_engine::{Bands, Case, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::PassedOver;
 use crate::groups::{self, Cause, Group};
+use crate::{Cohort, PassedOver};
 
 /// What a case was generated from.
 pub type Inputs = serde_json::Map<String, serde_json::Value>;
@@ -20,6 +20,7 @@ pub struct Report {
     pub(crate) passed_over: Vec<PassedOver>,
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
+    pub(crate) cohort: Cohort,
     pub(crate) circumstances: crate::html::Circumstances,
 }
 
@@ -47,6 +48,7 @@ impl Report {
             breaking_baselines: 0,
             passed_over: Vec::new(),
             bands,
+            cohort: Cohort::default(),
             circumstances: crate::html::Circumstances::default(),
         }
     }
@@ -64,6 +66,16 @@ impl Report {
     /// Says which files lay among the cases, and were not read.
     pub fn passing_over(self, files: Vec<PassedOver>) -> Self {
         Self { passed_over: files, ..self }
+    }
+
+    /// Gives it the regions of its scans.
+    pub fn with_cohort(self, cohort: Cohort) -> Self {
+        Self { cohort, ..self }
+    }
+
+    /// The regions of its scans, if it was given them.
+    pub fn cohort(&self) -> &Cohort {
+        &self.cohort
     }
 
     /// Gives each group its cause.

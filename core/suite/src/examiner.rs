@@ -130,6 +130,10 @@ impl<'a> Examiner<'a> {
         Ok(Some(match &attempt.ended {
             Ended::Stopped => return Ok(None),
             Ended::Failed(why) => failed(why),
+            // Only one file is stored, and its bytes would stand for the whole image.
+            Ended::Wrote if !self.profile_of(record).parts(&attempt.output).is_empty() => {
+                failed("the candidate is a header with its voxels in another file. A suite needs an image in one file.")
+            }
             Ended::Wrote => match ImageId::of(&attempt.output, self.suite.settings.extension()) {
                 Ok(image) => {
                     let (case, baseline) = self.against_accepted(record, &image, &attempt.output)?;

@@ -27,7 +27,8 @@ impl Suite {
     /// The profile that judges its cases: the one that it names, else that of its generator's file type. Each of its
     /// `[models]` is a [variant](Profile::variant) of that, by the model's stem.
     pub fn profile<'c>(&self, catalog: &'c Catalog) -> Result<Profile<'c>> {
-        let resolve = |name: &str| Profile::resolve(catalog, name, &self.overrides.settings);
+        let resolve =
+            |name: &str| Profile::resolve(catalog, name, &self.overrides.settings).map(|it| it.in_suite(self.folder()));
         if let Some(name) = &self.overrides.profile {
             return Ok(resolve(name)?);
         }

@@ -2,17 +2,40 @@
 
 use std::array::from_fn;
 
-use imvar_api::{Grid, Run, Scene, SceneBuilder, voxels};
+use glam::DVec3;
+use imvar_api::scan::{self, Coarseness, CommonGrid};
+use imvar_api::{Comparison, Grid, Run, Scene, SceneBuilder, voxels};
 
-pub(crate) fn reconcile([baseline, candidate]: [Scene<'static>; 2]) -> [Scene<'static>; 2] {
-    match baseline.grid().copied().zip(candidate.grid().copied()) {
-        Some((before, after)) if before != after => {
-            let after = if before.is_flat() && after.is_flat() { by_row_and_column(&after, &before) } else { after };
-            let Some(both) = around_both(&before, &after) else { return [baseline, candidate] };
-            [(baseline, before), (candidate, after)].map(|(scene, grid)| moved(&scene, &grid, &both).unwrap_or(scene))
-        }
-        _ => [baseline, candidate],
-    }
+/// A flat image has moved if a corner is further than this share of a pixel from where it was. Headers round that much.
+const SAME_PLACE: f64 = 0.05;
+
+pub(crate) fn reconcile([baseline, candidate]: [Scene<'static>; 2], allows_for_grids: bool) -> [Scene<'static>; 2] {
+    let Some((before, own)) = baseline.grid().copied().zip(candidate.grid().copied()).filter(|(a, b)| a != b) else {
+        return [baseline, candidate];
+    };
+    let after = if before.is_flat() && own.is_flat() { by_row_and_column(&own, &before) } else { own };
+    let Some(both) = around_both(&before, &after) else {
+        let is_resampled = allows_for_grids && CommonGrid::of(&Comparison::new(&baseline, &candidate, &[])).is_some();
+        return [(baseline, before), (candidate, own)].map(|(scene, grid)| {
+            let Coarseness(lengths) = Coarseness::of(&grid, [&before, &own]);
+            stating(scene, scan::COARSENESS, if is_resampled { &lengths } else { &[] })
+        });
+    };
+    // Formats differ in what they make of a flat image's place, so only within one is it held to that.
+    let are_placed = baseline.format() == candidate.format()
+        && [&baseline, &candidate].iter().all(|it| scan::is(it, scan::ORIENTED));
+    let corners = [[0, 0, 0], [own.size[0], 0, 0], [0, own.size[1], 0], [own.size[0], own.size[1], 0]];
+    let apart =
+        corners.map(|it| DVec3::from(own.centre(it)).distance(after.centre(it).into())).into_iter().fold(0.0, f64::max);
+    let has_moved = are_placed && apart > SAME_PLACE * own.spacing()[0];
+    let candidate = stating(candidate, scan::PLACED_APART, has_moved.then_some(apart).as_slice());
+    [(baseline, before), (candidate, after)].map(|(scene, grid)| moved(&scene, &grid, &both).unwrap_or(scene))
+}
+
+fn stating(scene: Scene<'static>, key: &str, numbers: &[f64]) -> Scene<'static> {
+    let mut scene = SceneBuilder::from(scene);
+    numbers.iter().for_each(|&number| _ = scene.attribute(key, number));
+    scene.finish()
 }
 
 /// A flat image is laid on another corner to corner, wherever in the patient either was taken.
@@ -43,6 +66,10 @@ fn moved(scene: &Scene, from: &Grid, to: &Grid) -> Option<Scene<'static>> {
         let mut object = copy.object(region.name());
         region.attributes().for_each(|(key, value)| _ = object.attribute(key, value));
         object.runs(runs);
+    }
+    for leftover in scene.leftovers() {
+        let mut rest = copy.rest(leftover.name());
+        leftover.attributes().for_each(|(key, value)| _ = rest.attribute(key, value));
     }
     Some(copy.finish())
 }

@@ -1,20 +1,27 @@
-//! Reads regions from DICOM, NIfTI, PNG and TIFF, and lays two scans on one grid.
+//! Reads regions from DICOM, NIfTI, NRRD, MetaImage, PNG and TIFF, and lays two scans on one grid.
 //!
-//! A format hands over one slice at a time, which is turned into runs at once, so a volume is never in memory whole.
-//! No message quotes a DICOM header, which may hold a patient's name.
+//! A format hands over one slice at a time, which is turned into runs at once, so a mask is never in memory whole.
+//! No message quotes a header, which may hold a patient's name.
 
+mod differences;
 mod formats;
 mod grids;
+mod intensity;
+mod labels;
+mod mask;
 mod options;
 mod pairing;
+mod reading;
 mod regions;
 mod samples;
 mod underlay;
+mod values;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imvar_api::{Match, Scene, Setting, Settings, Space};
 use imvar_engine::{Backdrop, Domain, ReadError, Reader, Underlay};
+use mask::Mask;
 use options::Options;
 
 /// The domain of scans and label images.
@@ -42,6 +49,10 @@ impl Domain for Medical {
         formats::Format::of(path).is_some_and(|format| !format.is_photograph(path))
     }
 
+    fn parts(&self, path: &Path) -> Vec<PathBuf> {
+        formats::part(path).into_iter().collect()
+    }
+
     fn settings(&self) -> &'static [Setting] {
         options::SETTINGS
     }
@@ -53,7 +64,15 @@ impl Domain for Medical {
 
 impl Reader for Options {
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
-        regions::read(path, self).map_err(ReadError::new)
+        reading::one(path, self).map(Mask::into_scene).map_err(ReadError::new)
+    }
+
+    fn read_together(&self, paths: [&Path; 2]) -> Option<[Result<Scene<'static>, ReadError>; 2]> {
+        Some(reading::both(paths, self).map(|mask| mask.map(Mask::into_scene).map_err(ReadError::new)))
+    }
+
+    fn as_if_at(&self, places: [&Path; 2]) -> Option<Box<dyn Reader>> {
+        Some(Box::new(self.placed(places)?))
     }
 
     fn backdrop(&self, path: &Path) -> Option<Backdrop> {
@@ -65,7 +84,7 @@ impl Reader for Options {
     }
 
     fn reconcile(&self, versions: [Scene<'static>; 2]) -> Result<[Scene<'static>; 2], String> {
-        Ok(grids::reconcile(versions))
+        Ok(grids::reconcile(versions, self.allows_for_grids))
     }
 
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {

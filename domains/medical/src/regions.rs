@@ -3,11 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use imvar_api::{Figure, Run, Scene, SceneBuilder, Space, scan, voxels};
+use imvar_api::{Figure, Grid, Run, voxels};
 
-use crate::formats::{self, Slice};
+use crate::formats::{self, Hints, LAYER_LABELS, Slice, Volume};
+use crate::intensity;
+use crate::labels::{Labelled, Labeller, NoMask};
+use crate::mask::{Mask, Region};
 use crate::options::Options;
-use crate::samples::Samples;
 
 /// The name of the one region of a range.
 const OF_RANGE: &str = "region";
@@ -15,41 +17,64 @@ const OF_RANGE: &str = "region";
 const MOST_LABELS: usize = 65_535;
 /// At 16 bytes each. A threshold through the noise of a whole-body scan has a tenth of this.
 const MOST_RUNS: usize = 200_000_000;
-/// A label that was stored scaled, in single precision, is this near to whole.
-const WHOLE: f64 = 1e-4;
 
-pub(crate) fn read(path: &Path, options: &Options) -> Result<Scene<'static>, String> {
-    let mut count = 0;
-    let mut volume = formats::read(path, options, &mut |samples| {
-        let runs = runs(samples, options)?;
-        count += runs.len();
-        Some(runs).filter(|_| count <= MOST_RUNS).ok_or_else(|| too_many(MOST_RUNS, "runs of voxels"))
-    })?;
-    if volume.is_fractional && options.range.is_none() {
-        return Err("it holds probabilities, not labels. Say which count, with `reader.min`.".to_owned());
+/// The inner error says that the image is sound, and no mask.
+pub(crate) fn read(path: &Path, options: &Options, hints: &Hints) -> Result<Result<Mask, NoMask>, String> {
+    let (mut labeller, mut count, mut no_mask) = (Labeller::new(options), 0, None);
+    let volume = formats::read(path, hints, &mut |samples| {
+        let found = labeller.label(samples).map_err(|why| no_mask = Some((why, samples.coding.is_share)));
+        let found = found.map_err(|()| String::new())?;
+        count += found.runs.len();
+        Some(found).filter(|_| count <= MOST_RUNS).ok_or_else(|| too_many(MOST_RUNS, "runs of voxels"))
+    });
+    let is_fractional = no_mask.map_or_else(|| volume.as_ref().is_ok_and(|it| it.is_fractional), |(_, it)| it);
+    if is_fractional && options.range.is_none() {
+        return Err("it holds probabilities, not labels. Say which count, as with `reader.min = 0.5`.".to_owned());
+    } else if let Some((why, _)) = no_mask {
+        return Ok(Err(why));
     }
+    let volume = volume?;
+    let has_values = labeller.has_shades() || volume.is_fractional;
+    let mut mask = regions(volume, options, has_values && labeller.has_all_values())?;
+    if has_values && !labeller.has_all_values() {
+        mask.image_unread = Some("the region has too many voxels.".to_owned());
+    }
+    Ok(Ok(mask))
+}
 
+fn regions(mut volume: Volume<Labelled>, options: &Options, has_values: bool) -> Result<Mask, String> {
+    let mut mask = Mask::new(&volume);
+    let is_of_range = options.range.is_some() && volume.slices.iter().all(|slice| slice.segment.is_none());
+    let is_layered = volume.slices.iter().any(|slice| slice.layer > 0);
     let named = options.names.keys().filter(|_| options.range.is_none());
-    let mut regions: BTreeMap<_, Vec<_>> = named.map(|&label| (label, Vec::new())).collect();
+    let mut regions: BTreeMap<_, (Vec<_>, Vec<_>)> = named.map(|&label| (label, Default::default())).collect();
     volume.slices.sort_by_key(|slice| slice.index);
-    for Slice { index, segment, content, .. } in volume.slices {
-        for (label, run) in content {
-            regions.entry(segment.unwrap_or(label)).or_default().push(Run { slice: index, ..run });
+    for Slice { index, segment, layer, content: Labelled { runs, values }, .. } in volume.slices {
+        let offset = if is_of_range { 0 } else { layer * LAYER_LABELS };
+        for (label, run) in runs {
+            if is_layered && !(1..LAYER_LABELS).contains(&label) {
+                return Err(format!("it has layers, and a label that is not from 1 to {}.", LAYER_LABELS - 1));
+            }
+            regions.entry(segment.unwrap_or(label + offset)).or_default().0.push(Run { slice: index, ..run });
+        }
+        if has_values && !is_layered && !values.is_empty() {
+            regions.entry(segment.unwrap_or(1)).or_default().1.extend(values);
         }
         if regions.len() > MOST_LABELS {
             return Err(too_many(MOST_LABELS, "labels"));
         }
     }
 
-    let mut scene = SceneBuilder::new(Space::VOXELS, volume.format);
-    scene.grid(volume.grid).attribute(scan::ORIENTED, volume.is_oriented);
     let mut taken = HashSet::new();
-    for (label, mut runs) in regions {
+    for (label, (mut runs, mut values)) in regions {
+        runs = if is_layered { voxels::joined(runs) } else { runs };
         if options.min_size > 0.0 {
-            runs = without_specks(&runs, options.min_size / volume.grid.voxel_size());
+            let is_kept = kept(&runs, &mask.grid, options.min_size);
+            let mut of_voxels = runs.iter().zip(&is_kept).flat_map(|(run, &it)| (run.start..run.end).map(move |_| it));
+            values.retain(|_| of_voxels.next() == Some(true));
+            runs = runs.iter().zip(&is_kept).filter(|&(_, &it)| it).map(|(run, _)| *run).collect();
         }
-        let segment = volume.segments.get(&label);
-        let is_of_range = options.range.is_some() && volume.segments.is_empty();
+        let segment = volume.segments.get(&label).filter(|_| !is_of_range);
         let name = options.names.get(&label).filter(|_| !is_of_range);
         if runs.is_empty() && name.is_none() {
             continue;
@@ -60,46 +85,31 @@ pub(crate) fn read(path: &Path, options: &Options) -> Result<Scene<'static>, Str
             None if is_of_range => OF_RANGE.to_owned(),
             None => label.to_string(),
         };
-        let mut region = scene.object(&name);
-        region.attribute(scan::LABEL, label).runs(runs);
-        segment.inspect(|segment| _ = region.attribute(scan::SEGMENT, segment.as_str()));
+        let (label, segment, intensity) = (Some(label), segment.cloned(), intensity::statistics(values));
+        mask.regions.push(Region { name, label, segment, runs, intensity, difference: None });
     }
-    Ok(scene.finish())
+    Ok(mask)
 }
 
 fn too_many(most: usize, what: &str) -> String {
     format!(
-        "it is past the limit of {} {what}. If it is no label image, give `reader.min` and `reader.max`.",
+        "it is past the limit of {} {what}. If it is no mask, give `reader.min` and `reader.max`, or `reader.kind`.",
         Figure(most as f64)
     )
 }
 
-/// The runs of one slice, each with its label.
-fn runs(samples: &Samples, options: &Options) -> Result<Vec<(i64, Run)>, String> {
-    let mut runs: Vec<(i64, Run)> = Vec::new();
-    samples.stretches(|row, start, end, value| {
-        let label = match &options.range {
-            Some(range) => range.contains(&value).into(),
-            None if value == 0.0 || value.is_nan() => 0,
-            None if (value - value.round()).abs() <= WHOLE => value.round() as i64,
-            None => {
-                return Err("its values are not whole numbers, and so no labels. Give `reader.min` and `reader.max`.");
-            }
-        };
-        match runs.last_mut() {
-            Some((last, run)) if *last == label && run.row == row && run.end == start => run.end = end,
-            _ if label != 0 => runs.push((label, Run { slice: 0, row, start, end })),
-            _ => {}
-        }
-        Ok(())
-    })?;
-    Ok(runs)
-}
-
-fn without_specks(runs: &[Run], fewest_voxels: f64) -> Vec<Run> {
+/// For each run, whether its part is at least of a size, which is in the grid's unit.
+fn kept(runs: &[Run], grid: &Grid, least: f64) -> Vec<bool> {
     let numbers = voxels::component_numbers(runs);
     let mut sizes = vec![0.0; numbers.iter().max().map_or(0, |last| last + 1)];
     runs.iter().zip(&numbers).for_each(|(run, &number)| sizes[number] += f64::from(run.end - run.start));
-    let is_kept = |number: usize| sizes[number] >= fewest_voxels * (1.0 - 1e-6);
-    runs.iter().zip(numbers.iter().copied()).filter(|&(_, number)| is_kept(number)).map(|(run, _)| *run).collect()
+    numbers.into_iter().map(|number| sizes[number] * grid.voxel_size() >= least * (1.0 - 1e-6)).collect()
+}
+
+pub(crate) fn without_specks(mut runs: Vec<Run>, grid: &Grid, least: f64) -> Vec<Run> {
+    if least > 0.0 {
+        let mut is_kept = kept(&runs, grid, least).into_iter();
+        runs.retain(|_| is_kept.next() == Some(true));
+    }
+    runs
 }

@@ -19,6 +19,10 @@ pub(crate) struct Coding {
     pub(crate) is_big_endian: bool,
     pub(crate) slope: f64,
     pub(crate) intercept: f64,
+    /// Whether it only says which pixels are in a segment, so that no threshold applies.
+    pub(crate) is_segment: bool,
+    /// Whether it says how much of each pixel is in a segment.
+    pub(crate) is_share: bool,
 }
 
 pub(crate) struct Samples<'b> {
@@ -31,7 +35,16 @@ impl Coding {
     /// Numbers that are the values themselves, in the machine's order of bytes.
     pub(crate) fn plain(number: Number, bytes: usize) -> Self {
         let is_big_endian = cfg!(target_endian = "big");
-        Self { number, bytes, bits: 8 * bytes as u32, is_big_endian, slope: 1.0, intercept: 0.0 }
+        Self {
+            number,
+            bytes,
+            bits: 8 * bytes as u32,
+            is_big_endian,
+            slope: 1.0,
+            intercept: 0.0,
+            is_segment: false,
+            is_share: false,
+        }
     }
 
     #[inline]

@@ -1,8 +1,11 @@
 //! The connected parts of a region, matched one to one. An overlap of 0.998 can hide a new lesion; this cannot.
 
+mod resizing;
+
+use imvar_api::scan::{Coarseness, CommonGrid};
 use imvar_api::{
-    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind,
-    Settings, Space, Spot, voxels,
+    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Run, Scene, Setting,
+    SettingKind, Settings, Space, voxels,
 };
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -18,7 +21,7 @@ const SPLIT: Metric =
 const MERGED: Metric =
     Metric::new("components_merged", "number of merged parts", "").means("Parts that have become one");
 const RESIZED: Metric = Metric::new("component_change_pct", "change in the size of one part", "%")
-    .means("How much each matched part has grown");
+    .means("How much each matched part has grown; parts that split or merged count together");
 
 const REACH: Setting = Setting::new("reach_mm", SettingKind::Number)
     .means("How far apart the centroids of two parts that do not overlap may be, for them to match");
@@ -59,12 +62,14 @@ impl Invariant for Components {
         let Some((old_grid, new_grid)) = comparison.baseline().grid().zip(comparison.candidate().grid()) else {
             return Ok(());
         };
-        let has_one_grid = old_grid == new_grid;
+        let (has_one_grid, common) = (old_grid == new_grid, CommonGrid::of(comparison));
         for pair in comparison.pairs().filter(|pair| !has_one_grid || pair.baseline.runs() != pair.candidate.runs()) {
             let ((old_numbers, mut before), (new_numbers, mut after)) =
                 (parts(pair.baseline, old_grid), parts(pair.candidate, new_grid));
-            if has_one_grid {
-                voxels::overlaps(pair.baseline.runs(), pair.candidate.runs(), [0, 0], 0, |old, new| {
+            if let Some(common) = &common {
+                let ((old_runs, old_numbers), (new_runs, new_numbers)) =
+                    (laid(pair.baseline, old_numbers, common, 0), laid(pair.candidate, new_numbers, common, 1));
+                voxels::overlaps(&old_runs, &new_runs, [0, 0], 0, |old, new| {
                     before[old_numbers[old]].meet(new_numbers[new]);
                     after[new_numbers[new]].meet(old_numbers[old]);
                 });
@@ -75,6 +80,7 @@ impl Invariant for Components {
                 part.partners.dedup();
             }
             record(pair, [&before, &after], [old_grid, new_grid], out);
+            resizing::record(pair, [&before, &after], old_grid, Coarseness::in_scene(comparison.baseline()), out);
         }
         Ok(())
     }
@@ -89,6 +95,19 @@ struct Part {
 }
 
 impl Part {
+    /// Its size, the unit of that, and its place.
+    fn described(&self, grid: &Grid) -> (Figure, &'static str, String) {
+        let (unit, axes) = if grid.is_flat() { ("mm²", 2) } else { ("mm³", 3) };
+        let place: Vec<_> = self.centroid[..axes].iter().map(|it| (it.round() + 0.0).to_string()).collect();
+        (Figure(self.size), if grid.is_physical { unit } else { "px" }, place.join(", "))
+    }
+
+    fn take_in(&mut self, size: f64, middle: [f64; 3]) {
+        self.size += size;
+        self.centroid =
+            std::array::from_fn(|axis| self.centroid[axis] + (middle[axis] - self.centroid[axis]) * size / self.size);
+    }
+
     fn meet(&mut self, other: usize) {
         if self.partners.last() != Some(&other) {
             self.partners.push(other);
@@ -101,17 +120,26 @@ fn parts(region: Object, grid: &Grid) -> (Vec<usize>, Vec<Part>) {
     let numbers = voxels::component_numbers(region.runs());
     let mut parts = vec![Part::default(); numbers.iter().max().map_or(0, |last| last + 1)];
     for (run, &number) in region.runs().chunks(1).zip(&numbers) {
-        let (part, size, middle) =
-            (&mut parts[number], voxels::count(run) as f64 * grid.voxel_size(), voxels::centroid(run, grid));
-        part.size += size;
-        part.centroid =
-            std::array::from_fn(|axis| part.centroid[axis] + (middle[axis] - part.centroid[axis]) * size / part.size);
+        parts[number].take_in(voxels::count(run) as f64 * grid.voxel_size(), voxels::centroid(run, grid));
     }
     (numbers, parts)
 }
 
+/// A region's runs on the common grid, with the number of each one's part.
+fn laid(region: Object, numbers: Vec<usize>, common: &CommonGrid, side: usize) -> (Vec<Run>, Vec<usize>) {
+    if !common.is_resampled() {
+        return (region.runs().to_vec(), numbers);
+    }
+    let mut all = Vec::new();
+    for (number, part) in voxels::components(region.runs()).iter().enumerate() {
+        all.extend(common.lay(part, side).iter().map(|&run| (run, number)));
+    }
+    all.sort_unstable();
+    all.into_iter().unzip()
+}
+
 impl Components {
-    /// Nearest first. Without one grid to overlap on, a part also reaches as far as it is wide.
+    /// Nearest first. Where the grids differ, a part also reaches as far as it is wide.
     fn match_by_place(&self, before: &mut [Part], after: &mut [Part], has_one_grid: bool) {
         const NEIGHBOURS: usize = 3;
         let alone = after.iter().enumerate().filter(|(_, part)| part.partners.is_empty());
@@ -135,21 +163,6 @@ impl Components {
 }
 
 fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mut Metrics) {
-    let described = |part: &Part, grid: &Grid| {
-        let unit = if !grid.is_physical {
-            "px"
-        } else if grid.is_flat() {
-            "mm²"
-        } else {
-            "mm³"
-        };
-        let place: Vec<_> = part.centroid[..if grid.is_flat() { 2 } else { 3 }]
-            .iter()
-            .map(|it| (it.round() + 0.0).to_string())
-            .collect();
-        (Figure(part.size), unit, place.join(", "))
-    };
-    let at = |part: &Part| Spot { from: part.centroid, to: part.centroid };
     let kinds = [
         (NEW, "new", after, grids[1]),
         (GONE, "gone", before, grids[0]),
@@ -164,9 +177,9 @@ fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mu
         found.sort_by(|a, b| b.size.total_cmp(&a.size));
         let count = found.len() as f64;
         for part in found.iter().take(MOST_NAMED) {
-            let ((size, unit, place), partners) = (described(part, grid), part.partners.len());
+            let ((size, unit, place), partners) = (part.described(grid), part.partners.len());
             let mut annotation = out.record(pair, metric, count);
-            annotation.kind(kind).at(at(part));
+            annotation.kind(kind).at(part.centroid);
             match metric {
                 NEW => annotation.phrase("a new part of {} {} at ({})", &[&size, &unit, &place]),
                 GONE => annotation.phrase("the part of {} {} at ({}) is gone", &[&size, &unit, &place]),
@@ -182,20 +195,6 @@ fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mu
                 .kind(kind)
                 .phrase("{} smaller parts are {} too", &[&(found.len() - MOST_NAMED), &kind]);
         }
-    }
-    // Of a region in one piece, the region's own size says as much.
-    let kept = before.iter().filter_map(|old| Some((old, &after[*old.partners.first()?])));
-    let kept = kept.filter(|(old, new)| before.len() > 1 && old.partners.len() == 1 && new.partners.len() == 1);
-    let change = |(old, new): (&Part, &Part)| (new.size / old.size - 1.0) * 100.0;
-    let (grown, shrunk) = (
-        kept.clone().max_by(|&a, &b| change(a).total_cmp(&change(b))),
-        kept.min_by(|&a, &b| change(a).total_cmp(&change(b))),
-    );
-    for (old, new) in grown.filter(|&it| change(it) > 0.0).into_iter().chain(shrunk.filter(|&it| change(it) < 0.0)) {
-        let ((size, unit, place), percent) = (described(old, grids[0]), format!("{:+}", Figure(change((old, new)))));
-        let mut annotation = out.record(pair, RESIZED, change((old, new)));
-        annotation.change_from(100.0).field("size").old_and_new(old.size, new.size).at(at(old));
-        annotation.phrase("the part of {} {} at ({}) changed by {}%", &[&size, &unit, &place, &percent]);
     }
 }
 
@@ -220,7 +219,13 @@ mod tests {
         assert_eq!(recorded.words(MERGED), ["2 have merged into the part of 6 mm³ at (11, 0, 0)"]);
         assert_eq!(recorded.words(GONE), ["the part of 2 mm³ at (20, 0, 0) is gone"]);
         assert_eq!(recorded.words(NEW), ["a new part of 2 mm³ at (30, 0, 0)"]);
-        assert_eq!(recorded.values(RESIZED), [50.0]);
+        assert_eq!(recorded.values(RESIZED), [50.0, -20.0]);
+    }
+
+    #[test]
+    fn lesions_that_merge_are_held_together_against_what_they_became() {
+        let recorded = compare(&Components::default(), &lesions([10..11, 14..15, 60..99]), &lesions([0..24, 60..99]));
+        assert_eq!(recorded.unwrap().words(RESIZED), ["the 2 parts of 4 mm³ at (12, 0, 0) changed by +1,100%"]);
     }
 
     #[test]

@@ -1,11 +1,20 @@
 //! How much two versions of a region overlap.
 
-use imvar_api::{Comparison, Harmless, Invariant, Metric, Metrics, Result, Space, voxels};
+mod patches;
+
+use imvar_api::scan::{self, Coarseness, CommonGrid};
+use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Pair, Result, Run, Space, voxels};
 
 const DICE: Metric = Metric::new("dice", "Dice overlap", "")
     .means("Twice the shared voxels over those of both versions: 1 if they are the same");
+const PATCH: Metric = Metric::new("patch_voxels", "size of a changed patch", "")
+    .means("The largest patch that a region gained, and that it lost, with 4 × 4 voxels in some plane");
 
-/// Twice the voxels that both versions have, over the sum of their voxels. It needs one grid.
+/// Each says more of a change than that there is a patch.
+const TELLING: [&str; 6] =
+    ["hausdorff_voxels", "components_new", "components_gone", "volume_mm3", "area_mm2", "size_px"];
+
+/// Twice the voxels that both versions have, over the sum of their voxels; and the solid patches where they differ.
 #[derive(Debug, Default)]
 pub struct Overlap;
 
@@ -13,30 +22,59 @@ impl Invariant for Overlap {
     const NAME: &str = "overlap";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[DICE];
+    const METRICS: &[Metric] = &[DICE, PATCH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
-        if comparison.shared_grid().is_none() {
+        let (baseline, candidate) = (comparison.baseline(), comparison.candidate());
+        if scan::is(candidate, scan::NO_MASK) {
             return Ok(());
         }
-        for pair in comparison.pairs() {
-            let (before, after) = (pair.baseline.runs(), pair.candidate.runs());
-            let (both, sum) = (
-                voxels::count(&voxels::intersection(before, after, [0, 0])),
-                voxels::count(before) + voxels::count(after),
-            );
-            let dice = if sum == 0 { 1.0 } else { 2.0 * both as f64 / sum as f64 };
-            out.record(pair, DICE, dice).phrase("Dice overlap is {}", &[&format!("{dice:.3}")]);
+        let alone = comparison.removed().map(|it| (it, "removed")).chain(comparison.added().map(|it| (it, "added")));
+        for (region, cause) in alone.filter(|(it, _)| !it.object.runs().is_empty()) {
+            out.record(region, DICE, 0.0).explained_by(cause);
         }
-        for (alone, cause) in
-            comparison.removed().map(|it| (it, "removed")).chain(comparison.added().map(|it| (it, "added")))
-        {
-            out.record(alone, DICE, 0.0).explained_by(cause);
+        let Some((common, own)) = CommonGrid::of(comparison).zip(baseline.grid()) else { return Ok(()) };
+        for pair in comparison.pairs() {
+            let [before, after] = common.both(pair);
+            if before == after {
+                out.record(pair, DICE, 1.0);
+                continue;
+            }
+            let (lost, count) = (voxels::difference(&before, &after, [0, 0]), voxels::count(&before));
+            let dice = 2.0 * (count - voxels::count(&lost)) as f64 / (count + voxels::count(&after)) as f64;
+            let mut annotation = out.record(pair, DICE, dice);
+            annotation.phrase("Dice overlap is {}", &[&format!("{dice:.3}")]);
+            if let Some(coarseness) = Coarseness::in_scene(baseline) {
+                annotation.uncertain_by(loss_by_resampling(pair.baseline.runs(), own, coarseness));
+            } else if !common.is_resampled() {
+                record_patch(pair, "lost", &lost, own, out);
+                record_patch(pair, "gained", &voxels::difference(&after, &before, [0, 0]), own, out);
+            }
         }
         Ok(())
     }
+}
+
+/// It goes by the baseline, so that a ragged candidate cannot widen its own limit. A miss is never allowed for.
+fn loss_by_resampling(runs: &[Run], grid: &Grid, coarseness: Coarseness) -> f64 {
+    const MOST: f64 = 0.75;
+    let changed = coarseness.shifted_voxels(runs, grid) + coarseness.size_error(runs, grid);
+    ((changed / (2 * voxels::count(runs)).max(1) as f64).min(MOST) * 1e3).ceil() / 1e3
+}
+
+fn record_patch(pair: Pair, kind: &str, changed: &[Run], grid: &Grid, out: &mut Metrics) {
+    let Some(patch) = patches::largest(changed) else { return };
+    let (count, middle) = (voxels::count(&patch) as f64, voxels::centroid(&patch, grid));
+    let place: Vec<_> =
+        middle[..if grid.is_flat() { 2 } else { 3 }].iter().map(|it| (it.round() + 0.0).to_string()).collect();
+    let mut annotation = out.record(pair, PATCH, count);
+    annotation
+        .kind(kind)
+        .at(middle)
+        .phrase("it {} a solid patch of {} voxels at ({})", &[&kind, &Figure(count), &place.join(", ")]);
+    TELLING.into_iter().for_each(|metric| _ = annotation.explained_by(metric));
 }
 
 #[cfg(test)]

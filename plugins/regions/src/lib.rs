@@ -1,15 +1,25 @@
 //! The size of each region, and whether two scans have one grid.
 
-use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Result, Scene, Space, voxels};
+mod headers;
+
+use headers::{CONFLICT, GRID, QFORM_ELSEWHERE, QFORM_MOVED, RENAMED};
+use imvar_api::scan::{self, Coarseness};
+use imvar_api::{Comparison, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Scene, Space, voxels};
 
 const PIXELS: Metric = Metric::new("pixel_count", "number of pixels", "").means("The pixels or voxels of a region");
-const AREA: Metric = Metric::new("area_mm2", "area", "mm²").means("The area of a region in an image of one slice");
-const VOLUME: Metric = Metric::new("volume_mm3", "volume", "mm³").means("The volume of a region");
-const IN_PIXELS: Metric =
-    Metric::new("size_px", "size", "px").means("The size of a region in an image that gives no spacing");
-const GRID: Metric = Metric::new("grid_differs", "difference of the grids", "")
-    .of_scene()
-    .means("1 if the two versions do not lie on one grid");
+/// Each as it is measured, and as a comparison gives it for the baseline.
+const AREA: [Metric; 2] = [
+    Metric::new("area_mm2", "area", "mm²").means("The area of a region in an image of one slice"),
+    Metric::new("baseline_area_mm2", "area in the baseline", "mm²").means("That area in the baseline"),
+];
+const VOLUME: [Metric; 2] = [
+    Metric::new("volume_mm3", "volume", "mm³").means("The volume of a region"),
+    Metric::new("baseline_volume_mm3", "volume in the baseline", "mm³").means("That volume in the baseline"),
+];
+const IN_PIXELS: [Metric; 2] = [
+    Metric::new("size_px", "size", "px").means("The size of a region in an image that gives no spacing"),
+    Metric::new("baseline_size_px", "size in the baseline", "px").means("That size in the baseline"),
+];
 
 /// Counts voxels, and gives their area or volume or, if the image has no spacing, their size in pixels.
 #[derive(Debug, Default)]
@@ -19,51 +29,57 @@ impl Invariant for Regions {
     const NAME: &str = "regions";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[PIXELS, AREA, VOLUME, IN_PIXELS, GRID];
+    const METRICS: &[Metric] = &[
+        PIXELS,
+        AREA[0],
+        VOLUME[0],
+        IN_PIXELS[0],
+        GRID,
+        AREA[1],
+        VOLUME[1],
+        IN_PIXELS[1],
+        CONFLICT,
+        QFORM_MOVED,
+        QFORM_ELSEWHERE,
+        RENAMED,
+    ];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let grid = scene.grid().ok_or("the scene has no grid")?;
-        let size = if grid.is_flat() { AREA } else { VOLUME };
-        for (metric, each) in [(PIXELS, 1.0), (if grid.is_physical { size } else { IN_PIXELS }, grid.voxel_size())] {
+        let coarseness = Coarseness::in_scene(scene);
+        for (metric, each) in [(PIXELS, 1.0), (size_metrics(grid)[0], grid.voxel_size())] {
             let mut total = 0.0;
             for region in scene.objects() {
                 let amount = voxels::count(region.runs()) as f64 * each;
-                out.record(region, metric, amount);
+                let mut annotation = out.record(region, metric, amount);
+                coarseness.inspect(|it| _ = annotation.uncertain_by(it.size_error(region.runs(), grid) * each));
                 total += amount;
             }
-            out.total(metric, total);
+            if !scan::is(scene, scan::NO_MASK) {
+                out.total(metric, total);
+            }
         }
         Ok(())
     }
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
-        if let Some((before, after)) =
-            comparison.baseline().grid().zip(comparison.candidate().grid()).filter(|(a, b)| a != b)
-        {
-            let [before, after] = [before, after].map(|grid| spacing(&grid.axial()));
-            let how = if before == after {
-                "are turned, or shifted by part of a voxel".to_owned()
-            } else {
-                format!("differ, {before} → {after}")
-            };
-            let mut annotation = out.total(GRID, 1.0);
-            annotation.field("spacing").old_and_new(before.as_str(), after.as_str());
-            annotation.phrase("the grids {}, so only sizes and places are compared", &[&how]);
-        }
+        headers::compare(comparison, out);
+        let Some(grid) = comparison.baseline().grid() else { return Ok(()) };
+        let (metric, size) = (size_metrics(grid)[1], |it: Object| voxels::count(it.runs()) as f64 * grid.voxel_size());
+        comparison.pairs().for_each(|pair| _ = out.record(pair, metric, size(pair.baseline)));
+        comparison.removed().for_each(|gone| _ = out.record(gone, metric, size(gone.object)));
+        comparison.added().for_each(|new| _ = out.record(new, metric, 0.0));
         Ok(())
     }
 }
 
-fn spacing(grid: &Grid) -> String {
-    let steps = grid
-        .spacing()
-        .map(|step| if step < 0.1 { Figure(step).to_string() } else { ((step * 1e3).round() / 1e3).to_string() });
-    if grid.is_physical {
-        format!("{} mm", steps[..if grid.is_flat() { 2 } else { 3 }].join(" × "))
-    } else {
-        "no spacing".to_owned()
+fn size_metrics(grid: &Grid) -> [Metric; 2] {
+    match (grid.is_physical, grid.is_flat()) {
+        (false, _) => IN_PIXELS,
+        (true, true) => AREA,
+        (true, false) => VOLUME,
     }
 }
 
@@ -75,11 +91,15 @@ mod tests {
 
     #[test]
     fn a_block_has_the_volume_of_its_voxels_and_another_spacing_is_said() {
-        let at = |spacing| scan(spacing, block([0..4, 0..3, 0..2]));
-        assert_eq!(measure(&Regions, &at([0.5, 0.5, 3.0])).unwrap().values(VOLUME), [18.0, 18.0]);
+        let at = |step, slices| scan([0.5, 0.5, step], block([0..4, 0..3, 0..slices]));
+        assert_eq!(measure(&Regions, &at(3.0, 2)).unwrap().values(VOLUME[0]), [18.0, 18.0]);
         assert_eq!(
-            compare(&Regions, &at([0.5, 0.5, 3.0]), &at([0.5, 0.5, 2.5])).unwrap().words(GRID),
-            ["the grids differ, 0.5 × 0.5 × 3 mm → 0.5 × 0.5 × 2.5 mm, so only sizes and places are compared"]
+            compare(&Regions, &at(3.0, 2), &at(2.5, 2)).unwrap().words(CONFLICT),
+            [
+                "the grids differ, 0.5 × 0.5 × 3 mm → 0.5 × 0.5 × 2.5 mm, but the voxels are the same: only the header has changed"
+            ]
         );
+        let resampled = compare(&Regions, &at(3.0, 2), &at(2.0, 3)).unwrap();
+        assert_eq!([GRID, CONFLICT, VOLUME[1]].map(|it| resampled.values(it)), [vec![1.0], vec![], vec![18.0]]);
     }
 }

@@ -1,3 +1,3 @@
 //! The plugin as a loadable library.
 
-imvar_api::export!(imvar_surface::Surface);
+imvar_api::export!(imvar_surface::Surfaces);

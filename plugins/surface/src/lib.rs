@@ -2,11 +2,17 @@
 //!
 //! A surface is the voxels that have a face towards the outside, and distances run between their centres.
 
+mod distances;
 mod nearest;
 
-use glam::DVec3;
-use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Result, Run, Space, Spot, voxels};
-use nearest::Tree;
+use std::fmt::Display;
+
+use distances::Distances;
+use imvar_api::scan::{self, Coarseness, CommonGrid};
+use imvar_api::{
+    Comparison, Figure, Harmless, Invariant, Metric, Metrics, Pair, Result, Setting, SettingKind, Settings, Space,
+    voxels,
+};
 use rayon::prelude::*;
 
 const HAUSDORFF_MM: Metric =
@@ -18,97 +24,134 @@ const HAUSDORFF_PX: Metric = Metric::new("hausdorff_px", "Hausdorff distance", "
 const HD95_PX: Metric = Metric::new("hd95_px", "HD95", "px")
     .means("The 95th percentile of distance between the surfaces, without a spacing");
 const IN_VOXELS: Metric = Metric::new("hausdorff_voxels", "Hausdorff distance in voxel diagonals", "")
-    .means("The largest distance between the two surfaces, in voxel diagonals");
+    .means("The largest distance between the two surfaces, with each axis counted in its own voxels, in diagonals");
+const SURFACE_DICE: Metric = Metric::new("surface_dice", "surface Dice", "")
+    .means("The share of both surfaces that is within `tolerance_mm` of the other");
 
-/// The Hausdorff distance, and the larger of the two directions' 95th percentiles. It needs one grid.
+const TOLERANCE: Setting = Setting::new("tolerance_mm", SettingKind::Number)
+    .means("How far apart two surfaces may be and still agree in `surface_dice`; in pixels without a spacing");
+/// The usual one for organs at risk and in segmentation challenges is from 1 to 3.
+const USUAL_TOLERANCE_MM: f64 = 2.0;
+
+/// The Hausdorff distance, the larger of the two directions' 95th percentiles, and the surface Dice.
 #[derive(Debug, Default)]
-pub struct Surface;
+pub struct Surfaces {
+    tolerance: Option<f64>,
+}
 
-impl Invariant for Surface {
+impl Invariant for Surfaces {
     const NAME: &str = "surface";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[HAUSDORFF_MM, HD95_MM, HAUSDORFF_PX, HD95_PX, IN_VOXELS];
+    const METRICS: &[Metric] = &[HAUSDORFF_MM, HD95_MM, HAUSDORFF_PX, HD95_PX, IN_VOXELS, SURFACE_DICE];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
+    const SETTINGS: &[Setting] = &[TOLERANCE];
     const SPACES: &[Space] = &[Space::VOXELS];
 
+    fn configure(&mut self, settings: &Settings) -> Result<()> {
+        self.tolerance = settings.number(TOLERANCE);
+        if self.tolerance.is_some_and(|it| it < 0.0) {
+            Err("`tolerance_mm` must not be below 0".into())
+        } else {
+            Ok(())
+        }
+    }
+
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
-        let Some(grid) = comparison.shared_grid() else { return Ok(()) };
+        if scan::is(comparison.candidate(), scan::NO_MASK) {
+            return Ok(());
+        }
+        let alone = comparison.removed().map(|it| (it, "removed")).chain(comparison.added().map(|it| (it, "added")));
+        for (region, cause) in alone.filter(|(it, _)| !it.object.runs().is_empty()) {
+            out.record(region, SURFACE_DICE, 0.0).explained_by(cause);
+        }
+        let Some(common) = CommonGrid::of(comparison) else { return Ok(()) };
+        let (grid, Coarseness(voxel)) = (common.grid(), common.coarseness());
         let (largest, usual) = if grid.is_physical { (HAUSDORFF_MM, HD95_MM) } else { (HAUSDORFF_PX, HD95_PX) };
-        let diagonal =
-            grid.spacing()[..if grid.is_flat() { 2 } else { 3 }].iter().fold(0.0, |sum: f64, &step| sum.hypot(step));
-        let pairs: Vec<_> = comparison
-            .pairs()
-            .filter(|pair| !pair.baseline.runs().is_empty() && !pair.candidate.runs().is_empty())
-            .collect();
-        let distances: Vec<_> = pairs
-            .par_iter()
-            .map(|pair| Distances::both_ways(pair.baseline.runs(), pair.candidate.runs(), grid))
-            .collect();
-        for (pair, distances) in pairs.into_iter().zip(distances) {
-            let Some((there, back)) = distances else {
-                [largest, usual, IN_VOXELS].into_iter().for_each(|metric| _ = out.record(pair, metric, 0.0));
-                continue;
-            };
-            let reversed = Spot { from: back.spot.to, to: back.spot.from };
-            let (most, spot) = if back.most > there.most { (back.most, reversed) } else { (there.most, there.spot) };
-            out.record(pair, largest, most)
-                .at(spot)
-                .phrase("the surface moved by up to {} {}", &[&Figure(most), &largest.unit]);
-            out.record(pair, usual, there.percentile_95.max(back.percentile_95));
-            out.record(pair, IN_VOXELS, most / diagonal).at(spot).phrase(
-                "the surface moved by up to {} {}, which is {} voxels",
-                &[&Figure(most), &largest.unit, &Figure(most / diagonal)],
-            );
+        let sides = grid.spacing().into_iter().zip(voxel).take(if grid.is_flat() { 2 } else { 3 });
+        let diagonal = sides.map(|(step, count)| step * count).fold(0.0, f64::hypot);
+        let uncertainty = Coarseness::in_scene(comparison.baseline()).map_or(0.0, |_| diagonal / 2.0);
+
+        let pairs: Vec<_> = comparison.pairs().collect();
+        let all: Vec<_> = pairs.par_iter().map(|&pair| Agreement::of(pair, &common)).collect();
+        for (pair, agreement) in pairs.into_iter().zip(all) {
+            match agreement {
+                Agreement::Absent => {}
+                Agreement::Missed => _ = out.record(pair, SURFACE_DICE, 0.0),
+                Agreement::Same => {
+                    [largest, usual, IN_VOXELS].into_iter().for_each(|metric| _ = out.record(pair, metric, 0.0));
+                    out.record(pair, SURFACE_DICE, 1.0);
+                }
+                Agreement::Apart(both) => {
+                    let [mut there, mut back] = *both;
+                    let (most, in_voxels) =
+                        (there.furthest.or_back(back.furthest), there.in_voxels.or_back(back.in_voxels));
+                    let words: [&dyn Display; 3] = [&Figure(most.amount), &largest.unit, &Figure(in_voxels.amount)];
+                    out.record(pair, largest, most.amount)
+                        .at(most.spot)
+                        .uncertain_by(uncertainty)
+                        .phrase("the surface moved by up to {} {}", &words[..2]);
+                    out.record(pair, usual, there.percentile_95().max(back.percentile_95())).uncertain_by(uncertainty);
+                    // A step along all three axes is 1, whatever its last digits.
+                    out.record(pair, IN_VOXELS, (in_voxels.amount * 1e4).round() / 1e4)
+                        .at(in_voxels.spot)
+                        .phrase("the surface moved by up to {} {}, or {} voxels", &words);
+                    let tolerance = self.tolerance.unwrap_or(USUAL_TOLERANCE_MM);
+                    let near = there.within(tolerance) + back.within(tolerance);
+                    out.record(pair, SURFACE_DICE, near as f64 / (there.count + back.count) as f64);
+                }
+            }
         }
         Ok(())
     }
 }
 
-/// From each voxel of one surface to the nearest of another.
-struct Distances {
-    most: f64,
-    spot: Spot,
-    percentile_95: f64,
+/// [`Surfaces`] without its setting.
+#[derive(Debug, Default)]
+pub struct Surface;
+
+impl Invariant for Surface {
+    const NAME: &str = Surfaces::NAME;
+    const VERSION: &str = Surfaces::VERSION;
+    const ABOUT: &str = Surfaces::ABOUT;
+    const METRICS: &[Metric] = Surfaces::METRICS;
+    const UNMOVED_BY: &[Harmless] = Surfaces::UNMOVED_BY;
+    const SPACES: &[Space] = Surfaces::SPACES;
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        Surfaces::default().compare(comparison, out)
+    }
 }
 
-impl Distances {
-    /// `None` if the regions are the same.
-    fn both_ways(before: &[Run], after: &[Run], grid: &Grid) -> Option<(Self, Self)> {
-        (before != after).then(|| {
-            let (before, after) = rayon::join(|| voxels::border(before, grid), || voxels::border(after, grid));
-            rayon::join(|| Self::between(&before, &after, grid), || Self::between(&after, &before, grid))
-        })
-    }
+enum Agreement {
+    /// Neither version has a voxel.
+    Absent,
+    /// One has none.
+    Missed,
+    Same,
+    /// From the baseline to the candidate, and back.
+    Apart(Box<[Distances; 2]>),
+}
 
-    fn between(from: &[Run], to: &[Run], grid: &Grid) -> Self {
-        let centres = |runs| voxels::each(runs).map(|voxel| DVec3::from_array(grid.centre(voxel)));
-        // Where the surfaces meet, the distance is 0 and needs no search.
-        let apart = voxels::difference(from, to, [0, 0]);
-        let tree = Tree::new(centres(if apart.is_empty() { &[] } else { to }).collect());
-        let (mut most, mut spot) = (0.0, Spot { from: grid.origin, to: grid.origin });
-        let mut nearest = DVec3::INFINITY;
-        let measure = |place: DVec3| {
-            nearest = tree.nearest(place, nearest);
-            let distance = place.distance(nearest);
-            if distance > most {
-                (most, spot) = (distance, Spot { from: place.to_array(), to: nearest.to_array() });
+impl Agreement {
+    fn of(pair: Pair, common: &CommonGrid) -> Self {
+        let ([before, after], grid, Coarseness(voxel)) = (common.both(pair), common.grid(), common.coarseness());
+        match (before.is_empty(), after.is_empty()) {
+            (true, true) => Self::Absent,
+            (true, false) | (false, true) => Self::Missed,
+            _ if before == after => Self::Same,
+            _ => {
+                let (before, after) = rayon::join(|| voxels::border(&before, grid), || voxels::border(&after, grid));
+                let between = |from, to| Distances::between(from, to, grid, voxel);
+                Self::Apart(Box::new(rayon::join(|| between(&before, &after), || between(&after, &before)).into()))
             }
-            distance
-        };
-        let mut distances: Vec<_> = centres(&apart).map(measure).collect();
-        distances.sort_unstable_by(f64::total_cmp);
-
-        let count = voxels::count(from) as usize;
-        let ranked =
-            |rank: f64| (rank as usize).checked_sub(count - distances.len()).map_or(0.0, |rank| distances[rank]);
-        let rank = 0.95 * (count - 1) as f64;
-        Self { most, spot, percentile_95: ranked(rank) + (ranked(rank.ceil()) - ranked(rank)) * rank.fract() }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use imvar_api::Spot;
     use imvar_api::testing::{block, compare, scan};
 
     use super::*;
@@ -124,6 +167,25 @@ mod tests {
             recorded.readings(HAUSDORFF_MM).next().unwrap().spot(),
             Some(Spot { from: [9., 0., 18.], to: [12., 0., 22.] })
         );
+    }
+
+    #[test]
+    fn on_thick_slices_a_pixel_is_a_voxel_and_so_is_a_slice() {
+        let in_voxels = |before: Vec<_>, after: Vec<_>| {
+            let [before, after] = [before, after].map(|runs| scan([0.7, 0.7, 5.0], voxels::joined(runs)));
+            compare(&Surface, &before, &after).unwrap().values(IN_VOXELS)[0] * 3_f64.sqrt()
+        };
+        let slab = |columns| block([0..columns, 0..20, 0..1]).collect::<Vec<_>>();
+        assert!((in_voxels(slab(20), slab(27)) - 7.0).abs() < 1e-3);
+        // One more voxel on the ledge is 6 pixels from the step, and touches the slice below.
+        let stepped: Vec<_> = slab(20).into_iter().chain(block([0..5, 0..20, 1..2])).collect();
+        assert!(in_voxels(stepped.clone(), stepped.into_iter().chain(block([10..11, 9..10, 1..2])).collect()) < 1.74);
+    }
+
+    #[test]
+    fn surface_dice_counts_the_voxels_within_the_tolerance() {
+        let [before, after] = [0..1, 0..9].map(|columns| scan([1.0; 3], block([columns, 0..1, 0..1])));
+        assert_eq!(compare(&Surfaces { tolerance: Some(3.0) }, &before, &after).unwrap().values(SURFACE_DICE), [0.5]);
     }
 
     #[test]

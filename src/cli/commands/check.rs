@@ -20,6 +20,10 @@ pub(super) struct Check {
     #[command(flatten)]
     images: ImageArgs,
 
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
     /// Only the baselines of this model of the suite, by its path or its stem
     #[arg(long = "model", value_name = "MODEL", conflicts_with = "paths")]
     models: Vec<String>,
@@ -30,9 +34,12 @@ impl Check {
         if self.images.paths.is_empty() {
             return self.in_suite(catalog);
         }
-        self.images.examine(catalog, imvar::check, |out, checked| {
-            text::passed_over(out, &checked.passed_over, Listing::Differing)?;
-            text::checks(out, &checked.files)
+        self.images.examine(catalog, imvar::check, |out, checked| match self.format {
+            Format::Text => {
+                text::passed_over(out, &checked.passed_over, Listing::Differing)?;
+                text::checks(out, &checked.files)
+            }
+            Format::Json => json::files_passing_over(out, &checked.files, &checked.passed_over),
         })
     }
 
@@ -45,7 +52,7 @@ impl Check {
 
         runs::once_each(baselines.iter().filter_map(|it| Some((&it.path, it.error.as_ref()?)))).for_each(output::error);
         profiles::note_conformity(&conformity);
-        output::print(|out| match self.images.format {
+        output::print(|out| match self.format {
             Format::Text => text::report(out, &report, Listing::Differing),
             Format::Json => json::baselines(out, &baselines, report.groups()),
         })?;

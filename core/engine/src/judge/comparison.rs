@@ -148,7 +148,7 @@ impl Judge<'_> {
             let member = self.roster.find(Call::Pairs, reading.subject());
             let name = self.roster.name(member);
             let Some(limit) = step.limit(reading, name, self.uncertainty_mm) else { continue };
-            let value = reading.value();
+            let (value, limit) = (reading.value(), limit.widened(reading.uncertainty()));
             self.deviation = self.deviation.max(limit.share_used(value, reading.baseline(), true));
             if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
                 let excess = Excess { step, reading, breach, limit };
@@ -172,7 +172,8 @@ impl Judge<'_> {
                     step.limit(reading, self.roster.name(member), self.uncertainty_mm).filter(Limit::bounds_change);
                 if let (Some(limit), Some(_)) = (limit, self.roster.fit(member)) {
                     let key = (member, reading.metric(), reading.part());
-                    let (_, _, sums) = amounts.entry(key).or_insert((reading, limit, [None; 2]));
+                    let (_, _, sums) =
+                        amounts.entry(key).or_insert((reading, limit.widened(reading.uncertainty()), [None; 2]));
                     *sums[side].get_or_insert(0.0) += reading.value();
                 }
             }

@@ -82,7 +82,7 @@ impl<'a> Excess<'a> {
         let against = match self.breach {
             Breach::Change { percent: Some(percent), .. } => format!(" (limit {}%)", Figure(percent)),
             // A least share, such as 0.995, is all in its last digits.
-            Breach::Min(_) if limit.abs() < 1.0 => format!(" (at least {limit})"),
+            Breach::Min(_) if limit.abs() < 1.0 => format!(" (at least {})", (limit * 1e9).round() / 1e9),
             Breach::Min(_) => format!(" (at least {})", Figure(limit)),
             _ if limit == 0.0 => String::new(),
             _ => format!(" (limit {})", Figure(limit)),

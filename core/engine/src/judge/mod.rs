@@ -16,8 +16,8 @@ use wildmatch::WildMatch;
 use crate::converter::Readable;
 use crate::profile::step::Step;
 use crate::{
-    Backdrop, Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, RestChange, Severity,
-    Underlay, Usage, Verdict,
+    Backdrop, Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, Reader, RestChange,
+    Severity, Underlay, Usage, Verdict,
 };
 
 /// The `plugin` of a finding about something that is on one side only.
@@ -83,8 +83,12 @@ impl Profile<'_> {
 
     /// Measures an image and holds it against the limits that need no baseline.
     pub fn check(&self, image: &Path) -> Measured {
+        self.check_case("", image)
+    }
+
+    fn check_case(&self, name: &str, image: &Path) -> Measured {
         let path = image.display().to_string();
-        let scene = self.convert(image).and_then(|file| self.read(image, &file));
+        let scene = self.convert(name, image).and_then(|file| self.read(image, &file));
         let measured = scene.and_then(|scene| about(image, || single::judge(self, &scene)));
         match measured {
             Ok(measured) => Measured { path, ..measured },
@@ -102,7 +106,7 @@ impl Profile<'_> {
         let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
         // Any pattern may match what an excerpt leaves out.
         let excerpt = excerpt.map(|case| (case, self.usage_where(|_| true)));
-        match excerpt.map_or_else(|| self.compare_whole(baseline, candidate, listing), Ok) {
+        match excerpt.map_or_else(|| self.compare_whole(name, baseline, candidate, listing), Ok) {
             Ok((case, usage)) => (Case { name: name.to_owned(), ..case }, usage),
             Err(error) => (Case::failed(name, error), Usage::default()),
         }
@@ -115,16 +119,28 @@ impl Profile<'_> {
 
     /// The same, with the clauses that apply to it.
     pub fn introduce_with_usage(&self, name: &str, candidate: &Path) -> (Case, Usage) {
-        let Measured { metrics, findings, usage, error, .. } = self.check(candidate);
+        let Measured { metrics, findings, usage, error, .. } = self.check_case(name, candidate);
         let new = Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, ..Case::default() };
         (error.map_or(new, |error| Case::failed(name, error)), usage)
     }
 
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
     pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
-        let files = self.convert_both([baseline, candidate])?;
+        self.versions_of("", baseline, candidate)
+    }
+
+    /// The same for a case, by whose name a profile [in a suite](Self::in_suite) finds the files that go with it.
+    pub fn versions_of(
+        &self,
+        name: &str,
+        baseline: Option<&Path>,
+        candidate: Option<&Path>,
+    ) -> Result<Versions, String> {
+        let files = self.convert_both(name, [baseline, candidate])?;
         let shown = files.iter().flatten().last();
-        let underlay = shown.and_then(|(image, file)| about(image, || Ok(self.reader.underlay(&file.path))).ok());
+        let underlay = shown.and_then(|(image, file)| {
+            about(image, || Ok(self.with_reader([file; 2], |it| it.underlay(&file.path)))).ok()
+        });
         let versions = self.read_both(&files)?;
         let rest = baseline.and(candidate).map(|image| about(image, || Ok(rest::listed(self, &versions.comparison()))));
         let rest = rest.transpose()?.into_iter().flatten().map(|(change, _)| change).collect();
@@ -133,12 +149,19 @@ impl Profile<'_> {
 
     /// Reads an image to show how it is read, with the names in it that this profile's `[reader]` could use.
     pub fn survey(&self, image: &Path) -> Result<(Scene<'static>, Vec<Handle>), String> {
-        let file = self.convert(image)?;
-        about(image, || Ok(self.reader.survey(&file.path)))?.map_err(|error| error.in_file(image))
+        let file = self.convert("", image)?;
+        about(image, || Ok(self.with_reader([&file; 2], |it| it.survey(&file.path))))?
+            .map_err(|error| error.in_file(image))
     }
 
-    fn compare_whole(&self, baseline: &Path, candidate: &Path, listing: Listing) -> Result<(Case, Usage), String> {
-        let versions = self.read_both(&self.convert_both([Some(baseline), Some(candidate)])?)?;
+    fn compare_whole(
+        &self,
+        name: &str,
+        baseline: &Path,
+        candidate: &Path,
+        listing: Listing,
+    ) -> Result<(Case, Usage), String> {
+        let versions = self.read_both(&self.convert_both(name, [Some(baseline), Some(candidate)])?)?;
         let case = about(candidate, || comparison::judge(self, &versions.comparison(), listing))?;
         Ok((case, self.usage_by([&versions.baseline, &versions.candidate])))
     }
@@ -182,19 +205,30 @@ impl Profile<'_> {
         Some(Case { metrics: MetricValues::default(), total_changes: MetricValues::default(), ..case })
     }
 
-    fn convert(&self, image: &Path) -> Result<Readable, String> {
+    fn convert(&self, name: &str, image: &Path) -> Result<Readable, String> {
         let converter = self.converters.of(image).cloned().or_else(|| self.domain.converter(image));
-        converter
-            .map_or_else(|| Ok(Readable::as_it_is(image)), |it| it.convert(image).map_err(|why| why.in_file(image)))
+        let mut file = converter
+            .map_or_else(|| Ok(Readable::as_it_is(image)), |it| it.convert(image).map_err(|why| why.in_file(image)))?;
+        if let Some((folder, name)) = self.suite.as_ref().zip(Path::new(name).file_name()) {
+            file.place = folder.join(name);
+        }
+        Ok(file)
     }
 
-    fn convert_both<'i>(&self, images: [Option<&'i Path>; 2]) -> Result<[Option<Version<'i>>; 2], String> {
-        both(images.map(|image| image.map(|image| Ok((image, self.convert(image)?))).transpose()))
+    fn convert_both<'i>(&self, name: &str, images: [Option<&'i Path>; 2]) -> Result<[Option<Version<'i>>; 2], String> {
+        both(images.map(|image| image.map(|image| Ok((image, self.convert(name, image)?))).transpose()))
+    }
+
+    fn with_reader<T>(&self, files: [&Readable; 2], read: impl FnOnce(&dyn Reader) -> T) -> T {
+        let placed = self.reader.as_if_at(files.map(|file| file.place.as_path()));
+        read(placed.as_deref().unwrap_or(&*self.reader))
     }
 
     fn read_scenes(&self, files: &[Option<Version>; 2]) -> Result<[Scene<'static>; 2], String> {
         if let [Some((baseline, before)), Some((candidate, after))] = files
-            && let Some([old, new]) = about(candidate, || Ok(self.reader.read_together([&before.path, &after.path])))?
+            && let Some([old, new]) = about(candidate, || {
+                Ok(self.with_reader([before, after], |it| it.read_together([&before.path, &after.path])))
+            })?
         {
             return both([old.map_err(|error| error.in_file(baseline)), new.map_err(|error| error.in_file(candidate))]);
         }
@@ -225,7 +259,8 @@ impl Profile<'_> {
     }
 
     fn read(&self, image: &Path, file: &Readable) -> Result<Scene<'static>, String> {
-        about(image, || Ok(self.reader.read(&file.path)))?.map_err(|error| error.in_file(image))
+        about(image, || Ok(self.with_reader([file; 2], |it| it.read(&file.path))))?
+            .map_err(|error| error.in_file(image))
     }
 }
 

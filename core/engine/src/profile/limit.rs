@@ -93,7 +93,7 @@ impl Limit {
     }
 
     /// The same with room for so much more, in the metric's unit.
-    pub(super) fn widened(self, by: f64) -> Self {
+    pub(crate) fn widened(self, by: f64) -> Self {
         let [rise, fall, worse] = [self.rise, self.fall, self.worse]
             .map(|change| change.map(|it| Change { absolute: it.absolute + by, ..it }));
         Self { rise, fall, worse, min: self.min.map(|min| min - by), max: self.max.map(|max| max + by), ..self }

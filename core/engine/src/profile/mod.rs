@@ -20,7 +20,7 @@ pub use bands::Bands;
 use converters::Converters;
 pub use harm::Harm;
 use harm::HarmOrder;
-use imvar_api::Setting;
+use imvar_api::{Setting, Space};
 pub use listing::{Entry, Section};
 use pairing::Pairing;
 use rest::Rest;
@@ -47,6 +47,8 @@ pub struct Profile<'c> {
     pub(crate) pairing: Pairing,
     pub(crate) rest: Rest,
     pub(crate) harm: HarmOrder,
+    /// The folder of the suite whose cases it judges.
+    pub(crate) suite: Option<PathBuf>,
     bands: Option<Bands>,
     files: Vec<PathBuf>,
     sections: Vec<Section>,
@@ -79,7 +81,26 @@ impl<'c> Profile<'c> {
         let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
         files.extend(steps.iter().filter_map(|step| step.library.clone()));
         let (sections, variants) = (listing::sections(&root), Vec::new());
-        Ok(Self { domain, reader, converters, steps, pairing, rest, harm, bands, files, sections, variants })
+        Ok(Self {
+            domain,
+            reader,
+            converters,
+            steps,
+            pairing,
+            rest,
+            harm,
+            suite: None,
+            bands,
+            files,
+            sections,
+            variants,
+        })
+    }
+
+    /// Has a case's images count as lying in a suite's folder, under the case's name without its model. The files that
+    /// `[reader]` names beside an image are then found, though a suite keeps its images elsewhere.
+    pub fn in_suite(self, folder: &Path) -> Self {
+        Self { suite: Some(folder.to_owned()), ..self }
     }
 
     /// Gives it a [`variant`](Self::variant) for the names that match a pattern with `*` and `?`, in any letter case.
@@ -133,6 +154,16 @@ impl<'c> Profile<'c> {
     /// Whether a path is an image of this profile's domain.
     pub fn recognises(&self, path: &Path) -> bool {
         self.converters.of(path).is_some() || self.domain.recognises(path)
+    }
+
+    /// The other files that are read with an image.
+    pub fn parts(&self, image: &Path) -> Vec<PathBuf> {
+        self.domain.parts(image)
+    }
+
+    /// The kind of scene that it reads.
+    pub fn space(&self) -> Space {
+        self.domain.space()
     }
 
     /// The bands that cases are to be counted in.

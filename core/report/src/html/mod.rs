@@ -5,6 +5,7 @@
 //! are drawn from scenes, and text goes in as text.
 
 mod circumstances;
+mod cohort;
 mod detail;
 mod overview;
 mod search;
@@ -64,6 +65,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/decisions.js"),
             include_str!("../../page/charts.js"),
             include_str!("../../page/cases.js"),
+            include_str!("../../page/cohort.js"),
             include_str!("../../page/overview.js"),
             include_str!("../../page/steps.js"),
             include_str!("../../page/globe.js"),

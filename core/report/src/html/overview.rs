@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use imvar_engine::{Case, Verdict};
 use serde::Serialize;
 
+use super::cohort::{self, Spread};
 use super::{Key, Standing, call};
 use crate::text::{breaking_baselines, left_out, sentence, summary};
 use crate::{Cause, Report};
@@ -29,6 +30,7 @@ struct Overview<'r> {
     passed: Vec<(&'r str, f32)>,
     /// Path and reason.
     passed_over: Vec<(&'r str, String)>,
+    cohort: Vec<Spread<'r>>,
 }
 
 #[derive(Serialize)]
@@ -100,6 +102,7 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
         flagged: flagged.into_iter().map(row).collect(),
         passed: passed.into_iter().map(|case| (case.name.as_str(), deviation(case))).collect(),
         passed_over: report.passed_over.iter().map(|file| (file.path.as_str(), file.why())).collect(),
+        cohort: cohort::spreads(&report.cohort),
     };
     call("showResults", &overview)
 }

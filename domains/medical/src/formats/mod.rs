@@ -1,17 +1,20 @@
 //! The file formats. Each finds its grid, and has its slices converted one at a time.
 
 mod dicom;
+mod meta_image;
 mod nifti;
+mod nrrd;
 mod picture;
+mod raw;
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use imvar_api::{Figure, Grid};
+use glam::DVec3;
+use imvar_api::{Figure, Grid, Value};
 
-use crate::options::Options;
 use crate::samples::Samples;
 
 /// A whole-body scan at 1,024 × 1,024 × 2,000 has half of this.
@@ -20,6 +23,21 @@ const MOST_VOXELS: u64 = 4_000_000_000;
 const MOST_PIXELS: u64 = 1 << 28;
 /// Or frames of a segmentation. Each takes some memory, however small it is.
 const MOST_SLICES: u64 = 1_000_000;
+
+/// The labels of a segmentation's second layer count on from this, those of its third from twice this, and so on.
+pub(crate) const LAYER_LABELS: i64 = 1000;
+
+/// What a file may not say of itself.
+pub(crate) struct Hints {
+    /// Between columns, rows and slices.
+    pub(crate) spacing: [Option<f64>; 3],
+    /// The scan that it is a mask of.
+    pub(crate) scan: Option<PathBuf>,
+    /// Whether it is such a scan, in whose folder the masks may lie.
+    pub(crate) is_scan_beside: bool,
+    /// Whether a fractional segmentation counts from 0 to 1, and not as it is stored.
+    pub(crate) wants_shares: bool,
+}
 
 /// Makes something of a slice.
 pub(crate) type Convert<'c, T> = dyn FnMut(&Samples) -> Result<T, String> + 'c;
@@ -34,6 +52,10 @@ pub(crate) struct Volume<T> {
     pub(crate) segments: BTreeMap<i64, String>,
     pub(crate) is_fractional: bool,
     pub(crate) has_burned_in_text: bool,
+    /// Attributes of its scene.
+    pub(crate) facts: Vec<(&'static str, Value<'static>)>,
+    /// What it holds besides voxels: a noun for each thing, and a fingerprint.
+    pub(crate) rest: Vec<(&'static str, i64)>,
 }
 
 pub(crate) struct Slice<T> {
@@ -41,17 +63,21 @@ pub(crate) struct Slice<T> {
     /// What the file calls it, if it numbers its slices.
     pub(crate) number: Option<i64>,
     pub(crate) segment: Option<i64>,
+    /// Of a segmentation whose labels overlap.
+    pub(crate) layer: i64,
     pub(crate) content: T,
+}
+
+impl<T> Slice<T> {
+    fn new(index: u32, content: T) -> Self {
+        Self { index, number: None, segment: None, layer: 0, content }
+    }
 }
 
 impl<T> Volume<T> {
     /// Of slices that come in their order.
-    fn new(format: &'static str, grid: Grid, is_oriented: bool, contents: Vec<T>) -> Self {
-        let slices = contents
-            .into_iter()
-            .zip(0..)
-            .map(|(content, index)| Slice { index, number: None, segment: None, content })
-            .collect();
+    pub(crate) fn new(format: &'static str, grid: Grid, is_oriented: bool, contents: Vec<T>) -> Self {
+        let slices = contents.into_iter().zip(0..).map(|(content, index)| Slice::new(index, content)).collect();
         Self {
             format,
             grid,
@@ -60,6 +86,8 @@ impl<T> Volume<T> {
             segments: BTreeMap::new(),
             is_fractional: false,
             has_burned_in_text: false,
+            facts: Vec::new(),
+            rest: Vec::new(),
         }
     }
 }
@@ -69,8 +97,36 @@ pub(crate) enum Format {
     Dicom,
     Series,
     Nifti,
+    /// A header of NIfTI or Analyze, with its voxels beside it.
+    Pair,
+    Nrrd,
+    MetaImage,
     Png,
     Tiff,
+}
+
+/// The longer of two that end alike comes first.
+const EXTENSIONS: [(&str, Format); 15] = [
+    (".nii.gz", Format::Nifti),
+    (".nii", Format::Nifti),
+    (".hdr.gz", Format::Pair),
+    (".hdr", Format::Pair),
+    (".seg.nrrd", Format::Nrrd),
+    (".nrrd", Format::Nrrd),
+    (".nhdr", Format::Nrrd),
+    (".mha", Format::MetaImage),
+    (".mhd", Format::MetaImage),
+    (".png", Format::Png),
+    (".tif", Format::Tiff),
+    (".tiff", Format::Tiff),
+    (".dcm", Format::Dicom),
+    (".dicom", Format::Dicom),
+    (".ima", Format::Dicom),
+];
+
+fn extension(path: &Path) -> Option<(&'static str, Format)> {
+    let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+    EXTENSIONS.into_iter().find(|(extension, _)| name.ends_with(extension))
 }
 
 impl Format {
@@ -78,12 +134,11 @@ impl Format {
         if path.is_dir() {
             return dicom::is_series(path).then_some(Self::Series);
         }
-        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
-        match name.strip_suffix(".nii.gz").map_or_else(|| name.rsplit_once('.').unwrap_or_default().1, |_| "nii") {
-            "nii" => Some(Self::Nifti),
-            "png" => Some(Self::Png),
-            "tif" | "tiff" => Some(Self::Tiff),
-            _ => dicom::is_dicom(path).then_some(Self::Dicom),
+        match extension(path) {
+            // Maps and photographs have headers of this name too.
+            Some((_, Self::Pair)) => nifti::is_header(path).then_some(Self::Pair),
+            Some((_, format)) => Some(format),
+            None => dicom::is_dicom(path).then_some(Self::Dicom),
         }
     }
 
@@ -96,23 +151,42 @@ impl Format {
 
 /// An image's name without the extension of its format. Any other dot is part of the name.
 pub(crate) fn stem(path: &Path) -> String {
-    const EXTENSIONS: [&str; 8] = [".nii.gz", ".nii", ".png", ".tif", ".tiff", ".dcm", ".dicom", ".ima"];
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let extension = EXTENSIONS.into_iter().find(|extension| name.to_ascii_lowercase().ends_with(extension));
-    name[..name.len() - extension.map_or(0, str::len)].to_owned()
+    name[..name.len() - extension(path).map_or(0, |(extension, _)| extension.len())].to_owned()
 }
 
-pub(crate) fn read<T>(path: &Path, options: &Options, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
-    let mut volume = match Format::of(path) {
-        _ if path.metadata().map_err(unreadable)?.is_dir() => dicom::read_series(path, convert),
-        Some(Format::Nifti) => nifti::read(File::open(path).map_err(unreadable)?, convert),
+/// The file that a header has its voxels in, unless they follow it.
+pub(crate) fn part(path: &Path) -> Option<PathBuf> {
+    match extension(path)?.1 {
+        Format::Pair => Some(nifti::part(path)),
+        Format::Nrrd => nrrd::part(path),
+        Format::MetaImage => meta_image::part(path),
+        _ => None,
+    }
+}
+
+/// Reads the scan that a mask is of.
+pub(crate) fn read_scan<T>(path: &Path, hints: &Hints, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
+    if !path.exists() {
+        return Err("there is no such file.".to_owned());
+    }
+    read(path, &Hints { scan: None, is_scan_beside: true, ..*hints }, convert)
+}
+
+pub(crate) fn read<T>(path: &Path, hints: &Hints, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
+    let mut volume = match extension(path).map(|(_, format)| format) {
+        _ if path.metadata().map_err(unreadable)?.is_dir() => dicom::read_series(path, hints, convert),
+        Some(Format::Nifti) => nifti::read(path, None, convert),
+        Some(Format::Pair) => nifti::read(path, Some(&nifti::part(path)), convert),
+        Some(Format::Nrrd) => nrrd::read(path, convert),
+        Some(Format::MetaImage) => meta_image::read(path, convert),
         Some(Format::Png) => picture::read_png(File::open(path).map_err(unreadable)?, convert),
-        Some(Format::Tiff) => picture::read_tiff(File::open(path).map_err(unreadable)?, convert),
-        _ => dicom::read_file(path, convert),
+        Some(Format::Tiff) => picture::read_tiff(File::open(path).map_err(unreadable)?, hints, convert),
+        _ => dicom::read_file(path, hints, convert),
     }?;
     let grid = &mut volume.grid;
-    if !grid.is_physical && options.spacing.iter().any(Option::is_some) {
-        let [x, y, z] = options.spacing;
+    if !grid.is_physical && hints.spacing.iter().any(Option::is_some) {
+        let [x, y, z] = hints.spacing;
         let spacing = [x, y, z.or(grid.is_flat().then_some(1.0))];
         for (axis, step) in grid.steps.iter_mut().enumerate() {
             let millimetres = spacing[axis].ok_or(format!("`reader.spacing` needs {} too.", ["x", "y", "z"][axis]))?;
@@ -152,6 +226,35 @@ fn pixel_grid(size: [u64; 3]) -> Result<Grid, String> {
     }
     let steps = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     Ok(Grid { size: size.map(|size| size as u32), origin: [0.0; 3], steps, is_physical: false })
+}
+
+/// A grid in pixels with axes of these lengths, unless they make several volumes.
+fn one_volume(sizes: &[u64]) -> Result<Grid, String> {
+    if let Some(count) = sizes.iter().skip(3).find(|&&count| count > 1) {
+        return Err(format!("it holds {count} volumes, such as points in time. Save the one to measure on its own."));
+    }
+    pixel_grid([0, 1, 2].map(|axis| sizes.get(axis).copied().unwrap_or(1)))
+}
+
+/// A grid in millimetres. A flat one is 1 mm thick, whatever its header says.
+fn placed(grid: Grid, mut steps: [DVec3; 3], origin: DVec3) -> Grid {
+    if grid.is_flat() {
+        steps[2] = steps[0].cross(steps[1]).normalize();
+    }
+    Grid { origin: origin.into(), steps: steps.map(Into::into), is_physical: true, ..grid }
+}
+
+/// Of a unit of length, as headers spell it. ImageJ writes an escape for the µ.
+fn millimetres_in(unit: &str) -> Option<f64> {
+    match unit.trim().to_lowercase().trim_end_matches('s') {
+        "nm" | "nanometer" => Some(1e-6),
+        "um" | "µm" | "μm" | "\\u00b5m" | "micron" | "micrometer" => Some(1e-3),
+        "mm" | "millimeter" | "millimetre" => Some(1.0),
+        "cm" | "centimeter" => Some(10.0),
+        "inch" | "in" => Some(25.4),
+        "m" | "meter" => Some(1e3),
+        _ => None,
+    }
 }
 
 /// Deflate packs a run of zeros about this tightly, and no other method here does much better.

@@ -1,21 +1,25 @@
-//! NIfTI-1 and NIfTI-2, in one file, gzipped or not.
+//! NIfTI-1 and NIfTI-2, in one file or as a header beside its voxels, gzipped or not; and Analyze, which they grew from.
 //!
 //! The `nifti` crate has no NIfTI-2, passes over units, and reads zeros where the slope is NaN.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
 
-use flate2::bufread::MultiGzDecoder;
 use glam::{DMat3, DQuat, DVec3};
-use imvar_api::Grid;
+use imvar_api::{Grid, Value, scan};
 
-use super::{Convert, Volume, ensure_could_hold, pixel_grid, unreadable};
-use crate::samples::{Coding, Number, Samples};
+use super::raw::{self, Stream};
+use super::{Convert, Volume, one_volume, placed};
+use crate::samples::{Coding, Number, Samples, word};
+
+/// A qform is its sform if it moves no corner by more than this share of a voxel. A quaternion in single precision does
+/// not hold a slight tilt more closely.
+const SAME_FORM: f64 = 0.5;
 
 /// Where the fields are in each version's header, and how wide its whole and its real numbers are.
 struct Layout {
     length: usize,
-    magic: (usize, &'static [u8]),
+    /// Of `n+1` or `n+2` with the voxels inside, and `ni1` or `ni2` with them beside it.
+    magic: usize,
     datatype: usize,
     dim: (usize, usize),
     real_bytes: usize,
@@ -30,7 +34,7 @@ struct Layout {
 const LAYOUTS: [Layout; 2] = [
     Layout {
         length: 348,
-        magic: (344, b"n+1"),
+        magic: 344,
         datatype: 70,
         dim: (40, 2),
         real_bytes: 4,
@@ -42,7 +46,7 @@ const LAYOUTS: [Layout; 2] = [
     },
     Layout {
         length: 540,
-        magic: (4, b"n+2"),
+        magic: 4,
         datatype: 12,
         dim: (16, 8),
         real_bytes: 8,
@@ -58,48 +62,83 @@ struct Header {
     bytes: Vec<u8>,
     layout: &'static Layout,
     is_big_endian: bool,
+    /// Then it has other fields where the forms and the units would be.
+    is_analyze: bool,
 }
 
-pub(super) fn read<T>(file: File, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
-    let file_bytes = file.metadata().map_err(unreadable)?.len();
-    let mut file = BufReader::with_capacity(1 << 16, file);
-    let is_packed = file.fill_buf().map_err(unreadable)?.starts_with(&[0x1f, 0x8b]);
-    let mut source: Box<dyn Read> = if is_packed { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
+pub(super) fn is_header(path: &Path) -> bool {
+    raw::open(path).and_then(Stream::whole).and_then(|mut stream| Header::read(&mut stream, true)).is_ok()
+}
 
-    let header = Header::read(&mut source)?;
-    let (coding, (grid, is_oriented)) = (header.coding()?, header.grid()?);
+/// The file with the voxels of a `.hdr`.
+pub(super) fn part(header: &Path) -> PathBuf {
+    let named = |extension| header.with_file_name(format!("{}.{extension}", super::stem(header)));
+    ["img", "img.gz", "IMG", "IMG.GZ"].into_iter().map(named).find(|it| it.exists()).unwrap_or_else(|| named("img"))
+}
+
+pub(super) fn read<T>(path: &Path, part: Option<&Path>, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
+    let mut stream = Stream::whole(raw::open(path)?)?;
+    let header = Header::read(&mut stream, part.is_some())?;
+    let (coding, [sform, qform, plain]) = (header.coding()?, header.grids()?);
+    let grid = sform.or(qform).or(plain).ok_or("its header is damaged.")?;
+
+    let (at, number) = header.layout.vox_offset;
+    let offset = header.number(at, number, header.layout.real_bytes) as u64;
+    if let Some(part) = part {
+        stream = Stream::new(raw::open_part(part)?, part.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz")))?;
+        stream.skip(offset)?;
+    } else {
+        // Four bytes that announce extensions follow the header, even where the offset was left at 0.
+        stream.skip(offset.saturating_sub(header.bytes.len() as u64).max(4))?;
+    }
     let [columns, rows, slices] = grid.size;
     let slice_bytes = u64::from(columns) * u64::from(rows) * coding.bytes as u64;
-    ensure_could_hold(slice_bytes * u64::from(slices), file_bytes, is_packed)?;
+    let contents = stream.slices(slices, slice_bytes, |bytes| convert(&Samples { bytes, columns, coding }))?;
+    let facts = sform.zip(qform).map(|(sform, qform)| disagreement(&sform, &qform)).unwrap_or_default();
+    Ok(Volume { facts, rest: header.unapplied(), ..Volume::new("nifti", grid, sform.or(qform).is_some(), contents) })
+}
 
-    // Four bytes that announce extensions follow the header, even where the offset was left at 0.
-    let (at, number) = header.layout.vox_offset;
-    let gap =
-        (header.number(at, number, header.layout.real_bytes) as u64).saturating_sub(header.bytes.len() as u64).max(4);
-    io::copy(&mut source.by_ref().take(gap), &mut io::sink()).map_err(unreadable)?;
-    let mut bytes = vec![0; slice_bytes as usize];
-    let slice = |_| {
-        source.read_exact(&mut bytes).map_err(unreadable)?;
-        convert(&Samples { bytes: &bytes, columns, coding })
-    };
-    let contents = (0..slices).map(slice).collect::<Result<_, _>>()?;
-    // Only a read at the end has gzip look at its checksum.
-    io::copy(&mut source.take(1), &mut io::sink()).map_err(unreadable)?;
-    Ok(Volume::new("nifti", grid, is_oriented, contents))
+/// How a qform parts from its sform, if it does. Programs differ in which of the two they follow.
+fn disagreement(sform: &Grid, qform: &Grid) -> Vec<(&'static str, Value<'static>)> {
+    let end = DVec3::from(sform.size.map(|size| f64::from(size - 1)));
+    let corners = (0..8).map(|corner| DVec3::from([0, 1, 2].map(|axis| f64::from(corner >> axis & 1))) * end);
+    let moved = |index: DVec3| DVec3::from(qform.place(index.into())) - DVec3::from(sform.place(index.into()));
+    let in_sform = |index: DVec3| DVec3::from(sform.index(qform.place(index.into())));
+    if !corners.clone().any(|corner| (in_sform(corner) - corner).abs().max_element() > SAME_FORM) {
+        return Vec::new();
+    }
+    let (least, most) = (corners.clone().map(in_sform), corners.clone().map(in_sform));
+    let is_elsewhere = least.fold(DVec3::MAX, DVec3::min).cmpgt(end + 1.0).any()
+        || most.fold(DVec3::MIN, DVec3::max).cmplt(DVec3::NEG_ONE).any();
+    let furthest = corners.map(|corner| moved(corner).length()).fold(0.0, f64::max);
+    let offset = moved(end / 2.0).extend(furthest).to_array().map(|it| (scan::QFORM_OFFSET, it.into()));
+    offset.into_iter().chain([(scan::QFORM_ELSEWHERE, is_elsewhere.into())]).collect()
 }
 
 impl Header {
-    fn read(source: &mut dyn Read) -> Result<Self, String> {
-        const NO_NIFTI: &str = "it is no NIfTI file with its voxels inside.";
+    fn read(stream: &mut Stream, is_of_pair: bool) -> Result<Self, String> {
+        const NO_NIFTI: &str = "it is no NIfTI file with its voxels inside, and no header beside them.";
         let mut length = [0; 4];
-        source.read_exact(&mut length).map_err(unreadable)?;
+        stream.fill(&mut length)?;
         let lengths = [u32::from_le_bytes(length), u32::from_be_bytes(length)].map(|length| length as usize);
         let layout = LAYOUTS.iter().find(|layout| lengths.contains(&layout.length)).ok_or(NO_NIFTI)?;
         let mut bytes = length.to_vec();
         bytes.resize(layout.length, 0);
-        source.read_exact(&mut bytes[length.len()..]).map_err(unreadable)?;
-        let has_magic = bytes[layout.magic.0..].starts_with(layout.magic.1);
-        Ok(has_magic.then_some(Self { bytes, layout, is_big_endian: lengths[0] != layout.length }).ok_or(NO_NIFTI)?)
+        stream.fill(&mut bytes[length.len()..])?;
+        let is_analyze = match bytes[layout.magic..] {
+            [b'n', b'+', b'1' | b'2', ..] => false,
+            [b'n', b'i', b'1' | b'2', ..] if is_of_pair => false,
+            _ if is_of_pair => true,
+            _ => return Err(NO_NIFTI.to_owned()),
+        };
+        Ok(Self { bytes, layout, is_big_endian: lengths[0] != layout.length, is_analyze })
+    }
+
+    /// Analyze's orientation and origin, which no two programs read alike. A change in them needs review.
+    fn unapplied(&self) -> Vec<(&'static str, i64)> {
+        const ORIENT_AND_ORIGIN: std::ops::Range<usize> = 252..259;
+        let fingerprint = word(&self.bytes[ORIENT_AND_ORIGIN], false).cast_signed();
+        (self.is_analyze && fingerprint != 0).then_some(("Analyze orientation", fingerprint)).into_iter().collect()
     }
 
     fn number(&self, at: usize, number: Number, bytes: usize) -> f64 {
@@ -134,49 +173,41 @@ impl Header {
         Ok(if slope.is_normal() { Coding { slope, intercept, ..plain } } else { plain })
     }
 
-    /// With whether it says how it lies in the patient.
-    fn grid(&self) -> Result<(Grid, bool), String> {
+    /// The grid by the sform and by the qform, if they are set, and by the spacing alone.
+    fn grids(&self) -> Result<[Option<Grid>; 3], String> {
         let (layout, axes) = (self.layout, self.whole(self.layout.dim, 0));
-        let size = |axis: usize| if axis <= axes as usize { self.whole(layout.dim, axis).max(0) as u64 } else { 1 };
         if !(1..=7).contains(&axes) {
-            return Err("its header is damaged.".to_owned());
-        } else if let Some(count) = (4..=7).map(size).find(|&count| count > 1) {
-            return Err(format!(
-                "it holds {count} volumes, such as points in time. Save the one to measure on its own."
-            ));
+            return Ok([None; 3]);
         }
-        let grid = pixel_grid([1, 2, 3].map(size))?;
+        let sizes: Vec<_> = (1..=axes as usize).map(|axis| self.whole(layout.dim, axis).max(0) as u64).collect();
+        let grid = one_volume(&sizes)?;
+        let millimetres = match self.whole(layout.xyzt_units, 0) & 7 {
+            1 if !self.is_analyze => 1000.0,
+            3 if !self.is_analyze => 0.001,
+            _ => 1.0,
+        };
+        // NIfTI's x and y run the other way from DICOM's.
+        let to_patient = DVec3::new(-1.0, -1.0, 1.0) * millimetres;
+        let in_patient = |steps: DMat3, origin| {
+            placed(grid, [0, 1, 2].map(|axis| to_patient * steps.col(axis)), to_patient * origin)
+        };
 
-        let [by_quaternion, by_matrix] = [0, 1].map(|index| self.whole(layout.qform_code, index) > 0);
+        let [by_quaternion, by_matrix] = [0, 1].map(|it| !self.is_analyze && self.whole(layout.qform_code, it) > 0);
         let form = |index| self.real(layout.qform_code.0 + 2 * layout.qform_code.1, index);
         let vector = |first: usize, stride: usize| DVec3::from_array([0, 1, 2].map(|axis| form(first + axis * stride)));
         let mut spacing = DVec3::from_array([1, 2, 3].map(|axis| self.real(layout.pixdim, axis).abs()));
         spacing.z = if grid.is_flat() { 1.0 } else { spacing.z };
-        let (mut steps, origin) = if by_matrix {
-            (DMat3::from_cols(vector(6, 4), vector(7, 4), vector(8, 4)), vector(9, 4))
-        } else if by_quaternion {
-            let turn = vector(0, 1);
-            // In single precision, a half turn leaves a rest whose root would be a visible tilt.
-            let rest = Some(1.0 - turn.length_squared()).filter(|&rest| rest > 1e-6).unwrap_or_default();
-            let handedness = if self.real(layout.pixdim, 0) < 0.0 { -1.0 } else { 1.0 };
-            let turn = DMat3::from_quat(DQuat::from_vec4(turn.extend(rest.sqrt())).normalize());
-            (turn * DMat3::from_diagonal(spacing * DVec3::new(1.0, 1.0, handedness)), vector(3, 1))
-        } else if spacing.element_product().is_normal() {
-            (DMat3::from_diagonal(spacing), DVec3::ZERO)
-        } else {
-            return Ok((grid, false));
-        };
-        if grid.is_flat() {
-            steps.z_axis = steps.x_axis.cross(steps.y_axis).normalize();
-        }
-        let millimetres = match self.whole(layout.xyzt_units, 0) & 7 {
-            1 => 1000.0,
-            3 => 0.001,
-            _ => 1.0,
-        };
-        // NIfTI's x and y run the other way from DICOM's.
-        let to_patient = DMat3::from_diagonal(DVec3::new(-1.0, -1.0, 1.0) * millimetres);
-        let (steps, origin) = ((to_patient * steps).to_cols_array_2d(), (to_patient * origin).to_array());
-        Ok((Grid { origin, steps, is_physical: true, ..grid }, by_matrix || by_quaternion))
+        let sform = in_patient(DMat3::from_cols(vector(6, 4), vector(7, 4), vector(8, 4)), vector(9, 4));
+
+        let turn = vector(0, 1);
+        // In single precision, a half turn leaves a rest whose root would be a visible tilt.
+        let rest = Some(1.0 - turn.length_squared()).filter(|&rest| rest > 1e-6).unwrap_or_default();
+        let handedness = if self.real(layout.pixdim, 0) < 0.0 { -1.0 } else { 1.0 };
+        let turn = DMat3::from_quat(DQuat::from_vec4(turn.extend(rest.sqrt())).normalize());
+        let qform = in_patient(turn * DMat3::from_diagonal(spacing * DVec3::new(1.0, 1.0, handedness)), vector(3, 1));
+
+        let has_spacing = spacing.element_product().is_normal();
+        let plain = if has_spacing { in_patient(DMat3::from_diagonal(spacing), DVec3::ZERO) } else { grid };
+        Ok([by_matrix.then_some(sform), by_quaternion.then_some(qform), Some(plain)])
     }
 }

@@ -50,8 +50,26 @@ impl<'b> DataSet<'b> {
         bytes.split(|&byte| byte == 0).next().unwrap_or_default().trim_ascii()
     }
 
+    /// Decodes what someone has called a segment, without any word that is the patient's name, id or date of birth.
+    pub(super) fn label(&self, bytes: &[u8]) -> String {
+        let words =
+            |text: &str| text.split(|it: char| !it.is_alphanumeric()).map(str::to_lowercase).collect::<Vec<_>>();
+        let own = [tags::PATIENT_NAME, tags::PATIENT_ID, tags::PATIENT_BIRTH_DATE].map(|tag| self.text(self.word(tag)));
+        // Initials and small numbers also tell structures apart, as in `Lung_L` and `PTV 1`.
+        let secrets: Vec<_> = own.iter().flat_map(|it| words(it)).filter(|word| word.chars().count() > 2).collect();
+        let hidden = |piece: &str| {
+            let word = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
+            if secrets.contains(&word.to_lowercase()) {
+                format!("…{}", &piece[word.len()..])
+            } else {
+                piece.to_owned()
+            }
+        };
+        self.text(bytes).split_inclusive(|it: char| !it.is_alphanumeric()).map(hidden).collect()
+    }
+
     /// Decodes the text of a field of this data set or of one of its items.
-    pub(super) fn text(&self, bytes: &[u8]) -> String {
+    fn text(&self, bytes: &[u8]) -> String {
         let codes = String::from_utf8_lossy(self.word(tags::SPECIFIC_CHARACTER_SET));
         let characters = codes.split('\\').find_map(SpecificCharacterSet::from_code).unwrap_or_default();
         characters.decode(bytes).unwrap_or_default()

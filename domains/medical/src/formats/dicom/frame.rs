@@ -14,6 +14,7 @@ pub(super) struct Frame {
     pub(super) spacing: Option<[f64; 2]>,
     /// Between slices, as stated. Positions overrule it.
     pub(super) stated_step: Option<f64>,
+    pub(super) thickness: Option<f64>,
     pub(super) slope: f64,
     pub(super) intercept: f64,
     pub(super) segment: Option<i64>,
@@ -61,6 +62,7 @@ impl Frame {
             directions,
             spacing: spacing.map(|[between_rows, between_columns]| [between_columns, between_rows]),
             stated_step: measures.number(tags::SPACING_BETWEEN_SLICES)?.map(f64::abs).filter(|&step| step > 0.0),
+            thickness: measures.number(tags::SLICE_THICKNESS).ok().flatten().filter(|&it| it > 0.0),
             slope: values
                 .number(tags::RESCALE_SLOPE)?
                 .or(file.number(tags::DOSE_GRID_SCALING)?)

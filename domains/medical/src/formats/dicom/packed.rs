@@ -1,12 +1,17 @@
 //! Compressed frames, and what has to be known of one before a decoder is trusted with it.
 
 use dicom_dictionary_std::uids;
+use dicom_toolkit_jpeg2000::{DecodeError, DecodeSettings, DecodingError, MarkerError};
 use jpeg_decoder::PixelFormat;
 
 use super::data_set::HEADER_BYTES;
 use crate::samples::word;
 
 const DAMAGED: &str = "its compressed pixels are cut off or damaged.";
+const UNSUPPORTED: &str = "its pixels are compressed in a way that is not supported, such as lossy JPEG of 12 bits. \
+                           Decompress it with a DICOM toolkit.";
+/// The start of a JPEG 2000 stream, and of its header.
+const JPEG_2000_MARK: &[u8] = b"\xff\x4f\xff\x51";
 
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
@@ -31,27 +36,26 @@ impl Compression {
             | uids::HTJ2K_LOSSLESS
             | uids::HTJ2K_LOSSLESS_RPCL
             | uids::HTJ2K => Ok(Self::Jpeg2000),
-            _ => Err("its compression is not RLE, JPEG, JPEG-LS or JPEG 2000. Convert it with a DICOM toolkit.".into()),
+            _ => Err("its compression is not supported: only RLE, JPEG, JPEG-LS and JPEG 2000 are.".into()),
         }
     }
 
     /// Into little-endian samples of `width` bytes.
     pub(super) fn decode(self, stream: &[u8], size: [u64; 2], width: usize) -> Result<Vec<u8>, String> {
         let pixels = (size[0] * size[1]) as usize;
-        let decode = || match self {
+        let bytes = match self {
             Self::RunLengths => run_lengths(stream, pixels, width),
-            Self::JpegLs => narrowed(jpegls::decode(stream, size[0] as u32, size[1] as u32).ok()?.0, width),
-            Self::Jpeg if jpeg_has_size(stream, size)? => {
-                let bytes = jpeg_decoder::Decoder::new(stream).decode().ok()?;
+            Self::JpegLs => match jpegls::decode(stream, size[0] as u32, size[1] as u32) {
+                Err(jpegls::CodecError::Unsupported(_)) => return Err(UNSUPPORTED.to_owned()),
+                decoded => decoded.ok().and_then(|(samples, ..)| narrowed(samples, width)),
+            },
+            Self::Jpeg => {
+                let bytes = jpeg(stream, size)?;
                 narrowed(bytes.chunks((bytes.len() / pixels).max(1)).map(|it| word(it, IS_BIG_ENDIAN) as u16), width)
             }
-            Self::Jpeg2000 if jpeg_2000_has_size(stream, size)? => {
-                let image = jpeg2k::Image::from_bytes(stream).ok()?;
-                narrowed(image.components().first()?.data().iter().map(|&sample| sample as u16), width)
-            }
-            Self::Jpeg | Self::Jpeg2000 => None,
+            Self::Jpeg2000 => narrowed(jpeg_2000(stream, size)?, width),
         };
-        Ok(decode().filter(|bytes| bytes.len() == pixels * width).ok_or(DAMAGED)?)
+        Ok(bytes.filter(|bytes| bytes.len() == pixels * width).ok_or(DAMAGED)?)
     }
 }
 
@@ -74,6 +78,10 @@ pub(super) fn frames<'f, 'b>(all: &'f [&'b [u8]], count: usize) -> Result<Vec<&'
         fragments.chunks(1).collect()
     } else if count == 1 {
         vec![fragments]
+    } else if table.is_empty() {
+        // Without a table, a frame begins where a stream does: JPEG, JPEG 2000, or that in a box.
+        let marks = [b"\xff\xd8\xff", JPEG_2000_MARK, b"\0\0\0\x0cjP"];
+        fragments.chunk_by(|_, next| !marks.iter().any(|mark| next.starts_with(mark))).collect()
     } else {
         let mut starts = table.chunks_exact(4).skip(1).map(|offset| word(offset, false) as usize).peekable();
         let mut end = 0;
@@ -115,24 +123,50 @@ fn run_lengths(frame: &[u8], pixels: usize, width: usize) -> Option<Vec<u8>> {
     Some(samples)
 }
 
-/// Whether a stream is of one channel and of this size. Decoders go by the stream's own word.
-fn jpeg_has_size(stream: &[u8], [columns, rows]: [u64; 2]) -> Option<bool> {
+/// Decoders go by a stream's own word, so it must be of one channel and of the size that the header gives.
+fn jpeg(stream: &[u8], size: [u64; 2]) -> Result<Vec<u8>, &'static str> {
+    let refusal = |error| if matches!(error, jpeg_decoder::Error::Unsupported(_)) { UNSUPPORTED } else { DAMAGED };
     let mut decoder = jpeg_decoder::Decoder::new(stream);
-    decoder.read_info().ok()?;
-    let info = decoder.info()?;
+    decoder.read_info().map_err(refusal)?;
+    let info = decoder.info().ok_or(DAMAGED)?;
     let is_grey = matches!(info.pixel_format, PixelFormat::L8 | PixelFormat::L16);
-    Some(is_grey && [info.width, info.height].map(u64::from) == [columns, rows])
+    if is_grey && [info.width, info.height].map(u64::from) == size {
+        decoder.decode().map_err(refusal)
+    } else {
+        Err(DAMAGED)
+    }
 }
 
-fn jpeg_2000_has_size(stream: &[u8], [columns, rows]: [u64; 2]) -> Option<bool> {
+/// The decoder has no unsafe code, so the worst that a stream can do to it is a panic.
+fn jpeg_2000(stream: &[u8], size: [u64; 2]) -> Result<Vec<u16>, &'static str> {
+    let depth = jpeg_2000_depth(stream, size).ok_or(DAMAGED)?;
+    let (is_signed, bits) = (depth & 0x80 != 0, (depth & 0x7f) + 1);
+    if bits > 16 {
+        return Err(UNSUPPORTED);
+    }
+    let settings = DecodeSettings { resolve_palette_indices: false, strict: true, target_resolution: None };
+    let decoded = std::panic::catch_unwind(|| dicom_toolkit_jpeg2000::Image::new(stream, &settings)?.decode_native());
+    let image = decoded.map_err(|_| DAMAGED)?.map_err(|error| match error {
+        DecodeError::Decoding(DecodingError::UnsupportedFeature(_)) | DecodeError::Marker(MarkerError::Unsupported) => {
+            UNSUPPORTED
+        }
+        _ => DAMAGED,
+    })?;
+    // It takes every stream for unsigned, and adds half of the range.
+    let half = if is_signed { 1 << (bits - 1) } else { 0 };
+    Ok(image.data.chunks(image.bytes_per_sample.into()).map(|it| (word(it, false) as u16).wrapping_sub(half)).collect())
+}
+
+/// The byte that gives a stream's bits and sign, if it is of one channel and of this size.
+fn jpeg_2000_depth(stream: &[u8], [columns, rows]: [u64; 2]) -> Option<u8> {
     /// A decoder sets aside much for each tile.
     const SMALLEST_TILE: u64 = 16;
     let number = |at: usize, bytes: usize| Some(word(stream.get(at..at + bytes)?, true));
-    let size = stream.windows(4).position(|mark| mark == [0xff, 0x4f, 0xff, 0x51])? + 8;
+    let size = stream.windows(4).position(|mark| mark == JPEG_2000_MARK)? + 8;
     let field = |index: usize| number(size + 4 * index, 4);
     let is_tiled_sanely = field(4)? >= SMALLEST_TILE.min(columns) && field(5)? >= SMALLEST_TILE.min(rows);
     let own = [field(0)?.checked_sub(field(2)?)?, field(1)?.checked_sub(field(3)?)?, number(size + 32, 2)?];
-    Some(own == [columns, rows, 1] && is_tiled_sanely)
+    stream.get(size + 34).copied().filter(|_| own == [columns, rows, 1] && is_tiled_sanely)
 }
 
 #[cfg(test)]
@@ -149,9 +183,10 @@ mod tests {
     }
 
     #[test]
-    fn a_stream_that_claims_another_size_is_told() {
-        let jpeg = [0xff, 0xd8, 0xff, 0xe0, 0, 2, 0xff, 0xc3, 0, 11, 16, 0, 3, 0, 4, 1, 1, 0x11, 0];
-        assert_eq!([[4, 3], [3, 4]].map(|size| jpeg_has_size(&jpeg, size)), [Some(true), Some(false)]);
+    fn a_kind_of_jpeg_that_is_not_supported_is_not_called_damaged() {
+        let arithmetic = [0xff, 0xd8, 0xff, 0xe0, 0, 2, 0xff, 0xc9, 0, 11, 8, 0, 3, 0, 4, 1, 1, 0x11, 0];
+        assert_eq!(jpeg(&arithmetic, [4, 3]), Err(UNSUPPORTED));
+        assert_eq!(jpeg(&arithmetic[..12], [4, 3]), Err(DAMAGED));
     }
 
     #[test]
@@ -160,5 +195,11 @@ mod tests {
         assert_eq!(frames(&all, 2).unwrap(), [&all[1..3], &all[3..]]);
         assert_eq!(frames(&all, 1).unwrap(), [&all[1..]]);
         assert!(frames(&all, 4).is_err());
+    }
+
+    #[test]
+    fn without_a_table_a_frame_begins_where_a_stream_does() {
+        let all: [&[u8]; 4] = [b"", b"\xff\xd8\xff\xe0", b"rest", b"\xff\xd8\xff\xe0"];
+        assert_eq!(frames(&all, 2).unwrap(), [&all[1..3], &all[3..]]);
     }
 }

@@ -7,7 +7,6 @@ use dicom_dictionary_std::tags;
 
 use super::data_set::{DataSet, Value};
 use super::fields::unusable;
-use super::frame::Frame;
 use super::packed::{self, Compression};
 use crate::formats::{Convert, ensure_could_hold, pixel_grid};
 use crate::samples::{Coding, Number, Samples};
@@ -16,7 +15,7 @@ pub(super) struct Pixels<'f> {
     /// Columns, rows and frames.
     pub(super) size: [u64; 3],
     bits_allocated: u64,
-    coding: Coding,
+    pub(super) coding: Coding,
     stored: Stored<'f>,
 }
 
@@ -80,7 +79,7 @@ impl<'f> Pixels<'f> {
         Ok(Self { size, bits_allocated, coding, stored })
     }
 
-    pub(super) fn convert<T>(&self, index: usize, frame: &Frame, convert: &mut Convert<T>) -> Result<T, String> {
+    pub(super) fn convert<T>(&self, index: usize, coding: Coding, convert: &mut Convert<T>) -> Result<T, String> {
         let [columns, rows, _] = self.size;
         let (pixels, width) = ((columns * rows) as usize, self.coding.bytes);
         let bytes: Cow<[u8]> = match &self.stored {
@@ -91,7 +90,6 @@ impl<'f> Pixels<'f> {
             Stored::Plain(all) => all[index * pixels * width..][..pixels * width].into(),
             Stored::Packed(how, frames) => how.decode(&frames[index].concat(), [columns, rows], width)?.into(),
         };
-        let coding = Coding { slope: frame.slope, intercept: frame.intercept, ..self.coding };
         convert(&Samples { bytes: &bytes, columns: columns as u32, coding })
     }
 }

@@ -40,8 +40,10 @@ impl Stack {
         let normal = along.cross(down).normalize_or_zero();
         let positions: Option<Vec<_>> = frames.iter().map(|frame| frame.position).collect();
         let has_step = positions.is_some() || frames.len() == 1 || first.stated_step.is_some();
+        // The gaps between its frames say little, and the step of a lone frame nothing.
+        let stated = first.stated_step.or(first.thickness).filter(|_| may_skip && positions.is_some());
         let (origin, step, indices) = if let Some(positions) = positions {
-            by_position(&positions, normal, first.stated_step.filter(|_| may_skip), may_skip)?
+            by_position(&positions, normal, stated, may_skip)?
         } else {
             let indices = frames.chunk_by(|a, b| a.segment == b.segment).flat_map(|segment| 0..segment.len() as u32);
             (first.position.unwrap_or_default(), normal * first.stated_step.unwrap_or(1.0), indices.collect())
@@ -50,7 +52,9 @@ impl Stack {
         if !frames.iter().zip(&indices).all(|(frame, index)| seen.insert((frame.segment, index))) {
             return Err("it has several slices at one position, such as points in time. Keep one of each.".to_owned());
         }
-        let grid = pixel_grid([columns, rows, indices.iter().max().map_or(0, |&last| u64::from(last) + 1)])?;
+        // One frame of a segmentation in space is a volume, so it gets an empty slice beside it.
+        let slices = indices.iter().max().map_or(0, |&last| u64::from(last) + 1);
+        let grid = pixel_grid([columns, rows, if stated.is_some() { slices.max(2) } else { slices }])?;
         let (steps, is_physical) =
             ([along, down, step].map(|step| step.to_array()), first.spacing.is_some() && has_step);
         let grid = if is_physical { Grid { origin: origin.to_array(), steps, is_physical, ..grid } } else { grid };
@@ -80,7 +84,7 @@ fn by_position(
     } else {
         gaps.len() as f64
     };
-    let step = if sorted.len() == 1 { normal } else { span / steps };
+    let step = if sorted.len() == 1 { normal * stated.unwrap_or(1.0) } else { span / steps };
     let index = |position: &DVec3| {
         let index = ((*position - origin).dot(normal) / step.dot(normal)).round();
         (position.distance(origin + step * index) <= EVEN * step.length()).then_some(index as u32)

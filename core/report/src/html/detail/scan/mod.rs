@@ -1,11 +1,10 @@
 //! Two scans as the axial slices on which they differ. Each slice is a script of its own, loaded when it is shown.
 
 mod picture;
-mod resampling;
 
 use std::collections::{BTreeMap, HashSet};
 
-use imvar_api::{Grid, Run, Value, scan, voxels};
+use imvar_api::{Grid, Run, scan, voxels};
 use imvar_engine::{Case, Underlay, Versions};
 use picture::Picture;
 use rayon::prelude::*;
@@ -89,7 +88,7 @@ impl Stack {
         let grid = scenes.into_iter().rev().find_map(|scene| scene.grid())?.axial();
         let region = |(index, (before, after)): (usize, changes::Sides)| {
             let runs = [(before, scenes[0]), (after, scenes[1])].map(|(side, scene)| {
-                side.zip(scene.grid()).map(|(it, own)| resampling::on_grid(it.runs(), own, &grid)).unwrap_or_default()
+                side.zip(scene.grid()).map(|(it, own)| on_grid(it.runs(), own, &grid)).unwrap_or_default()
             });
             Region::new(before.or(after)?.name(), index, runs)
         };
@@ -100,7 +99,9 @@ impl Stack {
             regions.retain(|region| !region.changed.is_empty() || named.contains(&region.index));
         }
 
-        let mut differing = by_slice(&joined(regions.iter().flat_map(|region| region.changed.clone()).collect()));
+        // A voxel that went from one region to another is counted once.
+        let mut differing =
+            by_slice(&voxels::joined(regions.iter().flat_map(|region| region.changed.clone()).collect()));
         let spots =
             case.findings.iter().enumerate().filter_map(|(place, finding)| Some((place, grid.index(finding.spot?.to))));
         let spots: BTreeMap<_, _> = spots.collect();
@@ -119,7 +120,7 @@ impl Stack {
         let (comparison, underlay, grid) = (self.versions.comparison(), self.versions.underlay(), &self.grid);
         let scenes = [comparison.baseline(), comparison.candidate()];
         let shown = scenes.into_iter().rfind(|scene| scene.grid().is_some());
-        let is_oriented = shown.is_some_and(|it| it.attributes().any(|it| it == (scan::ORIENTED, Value::Flag(true))));
+        let is_oriented = shown.is_some_and(|it| scan::is(it, scan::ORIENTED));
         let stop = |(&index, &differing)| Stop { index, differing, own: own_number(underlay, grid, index) };
         Scan {
             is_compared: scenes.iter().all(|scene| scene.grid().is_some()),
@@ -170,17 +171,13 @@ impl Region {
     }
 }
 
-/// Each voxel of these runs once, in order. One that went from a region to another is among them twice.
-fn joined(mut runs: Vec<Run>) -> Vec<Run> {
-    runs.sort_unstable();
-    runs.dedup_by(|next, run| {
-        let touches = (next.slice, next.row) == (run.slice, run.row) && next.start <= run.end;
-        if touches {
-            run.end = run.end.max(next.end);
-        }
-        touches
-    });
-    runs
+/// Where the grids differ, each voxel of the one takes after the nearest of the other.
+fn on_grid(runs: &[Run], own: &Grid, grid: &Grid) -> Vec<Run> {
+    if own.axial() == *grid {
+        voxels::regridded(runs, own, grid).unwrap_or_default()
+    } else {
+        scan::resampled(runs, own, grid)
+    }
 }
 
 /// How many voxels each slice has.

@@ -1,0 +1,89 @@
+//! Reads an image, or two versions of one: as masks, with the scan beside them, or else by their values.
+
+use std::path::{Path, PathBuf};
+
+use imvar_api::scan;
+
+use crate::labels::NoMask;
+use crate::mask::Mask;
+use crate::options::{Kind, Options};
+use crate::values::Values;
+use crate::{differences, intensity, regions};
+
+const FRACTIONS: &str = "its values are not whole numbers, and so no labels. Give `reader.min` and `reader.max`, or \
+                         `reader.kind = \"image\"`.";
+
+pub(crate) fn one(path: &Path, options: &Options) -> Result<Mask, String> {
+    match as_mask(path, 1, options)? {
+        Ok(mut mask) => {
+            if let Some((name, scan)) = options.scan(path, 1) {
+                take_intensities(&mut [&mut mask], &name, &scan, options);
+            }
+            Ok(mask)
+        }
+        Err(NoMask::Fractions) => Err(FRACTIONS.to_owned()),
+        Err(NoMask::Scattered) => Ok(differences::alone(&Values::read(path, &options.hints(path, 1))?)),
+    }
+}
+
+pub(crate) fn both(paths: [&Path; 2], options: &Options) -> [Result<Mask, String>; 2] {
+    match in_parallel(|side| as_mask(paths[side], side, options)) {
+        [Ok(Ok(mut before)), Ok(Ok(mut after))] => {
+            if let [Some((old_name, old)), Some((name, new))] = [0, 1].map(|side| options.scan(paths[side], side)) {
+                if is_same_file(&old, &new) {
+                    take_intensities(&mut [&mut before, &mut after], &name, &new, options);
+                    after.state(scan::SAME_IMAGE, [true]);
+                } else {
+                    take_intensities(&mut [&mut before], &old_name, &old, options);
+                    take_intensities(&mut [&mut after], &name, &new, options);
+                }
+            }
+            [Ok(before), Ok(after)]
+        }
+        [Ok(Err(_)), Ok(Err(_))] | [Ok(Err(NoMask::Scattered)), Ok(_)] | [Ok(_), Ok(Err(NoMask::Scattered))] => {
+            by_values(paths, options)
+        }
+        // A mask that was interpolated, beside one that was not, is a mistake to point out.
+        [Ok(Ok(mask)), Ok(Err(_))] => [Ok(mask), Err(FRACTIONS.to_owned())],
+        [Ok(Err(_)), Ok(Ok(mask))] => [Err(FRACTIONS.to_owned()), Ok(mask)],
+        sides => sides.map(|side| side.map(|sound| sound.unwrap_or_else(|_| Mask::default()))),
+    }
+}
+
+fn as_mask(path: &Path, side: usize, options: &Options) -> Result<Result<Mask, NoMask>, String> {
+    match options.kind {
+        Kind::Image => Ok(Err(NoMask::Scattered)),
+        Kind::Mask => {
+            regions::read(path, options, &options.hints(path, side))?.map(Ok).map_err(|_| FRACTIONS.to_owned())
+        }
+        Kind::Unknown => regions::read(path, options, &options.hints(path, side)),
+    }
+}
+
+fn by_values(paths: [&Path; 2], options: &Options) -> [Result<Mask, String>; 2] {
+    match in_parallel(|side| Values::read(paths[side], &options.hints(paths[side], side))) {
+        [Ok(before), Ok(after)] => match differences::between(&before, &after, options) {
+            Ok(both) => both.map(Ok),
+            Err(why) => [Ok(Mask::default()), Err(why)],
+        },
+        sides => sides.map(|side| side.map(|_| Mask::default())),
+    }
+}
+
+fn in_parallel<T: Send>(read: impl Fn(usize) -> T + Sync) -> [T; 2] {
+    rayon::join(|| read(0), || read(1)).into()
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| PathBuf::from(path));
+    whole(a) == whole(b)
+}
+
+/// A mask can be judged without its scan, so one that cannot be read is said, and is no error.
+fn take_intensities(masks: &mut [&mut Mask], name: &str, scan: &Path, options: &Options) {
+    let values = Values::read_scan(scan, &options.hints(scan, 1));
+    for mask in masks {
+        let taken = values.as_ref().map_err(String::clone).and_then(|values| intensity::take(mask, values));
+        mask.image_unread = taken.err().map(|why| format!("{name}: {why}"));
+    }
+}

@@ -1,0 +1,3 @@
+//! The plugin as a loadable library.
+
+imvar_api::export!(imvar_intensity::Intensity);

@@ -1,0 +1,133 @@
+//! The values of a scan in each region, and the differences between two images that are no masks.
+
+use imvar_api::{
+    Comparison, Figure, Harmless, Invariant, Metric, Metrics, Result, Scene, Space, Unpaired, scan, voxels,
+};
+
+/// In the order of [`scan::INTENSITY`].
+const STATISTICS: [Metric; 7] = [
+    Metric::new("intensity_mean", "mean intensity", "").means("The mean of the scan's values in a region"),
+    Metric::new("intensity_sd", "spread of the intensity", "").means("The standard deviation of those values"),
+    Metric::new("intensity_min", "least intensity", "").means("The least of those values"),
+    Metric::new("intensity_p5", "5th percentile of the intensity", "").means("The 5th percentile of those values"),
+    Metric::new("intensity_median", "median intensity", "").means("The median of those values"),
+    Metric::new("intensity_p95", "95th percentile of the intensity", "").means("The 95th percentile of those values"),
+    Metric::new("intensity_max", "greatest intensity", "").means("The greatest of those values"),
+];
+const BASELINE_MEAN: Metric = Metric::new("baseline_intensity_mean", "mean intensity in the baseline", "")
+    .means("The mean of the scan's values in the baseline's region");
+const CHANGE: Metric = Metric::new("intensity_change_pct", "change of the intensity", "%")
+    .means("The larger change, of the mean or of the spread, as a share of the values' root mean square");
+const UNREAD: Metric = Metric::new("image_unread", "unread image", "")
+    .of_scene()
+    .means("1 if the scan that the profile names gave no intensities");
+/// In the order of [`scan::DIFFERENCE`].
+const DIFFERENCES: [Metric; 3] = [
+    Metric::new("difference_mean", "mean difference", "")
+        .means("The candidate's values less the baseline's, on average"),
+    Metric::new("difference_rms", "root mean square difference", "").means("The root of the mean squared difference"),
+    Metric::new("difference_max", "largest difference", "").means("The size of the largest difference"),
+];
+const UNMATCHED: Metric = Metric::new("unmatched_voxels", "number of voxels with a value in one version only", "")
+    .of_scene()
+    .means("Of two images, the voxels that are NaN or outside the other version");
+
+/// Reports the statistics that the reader took, since a scene has no values of its own.
+#[derive(Debug, Default)]
+pub struct Intensity;
+
+impl Invariant for Intensity {
+    const NAME: &str = "intensity";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
+    const METRICS: &[Metric] = &{
+        let ([mean, sd, min, p5, median, p95, max], [bias, rms, largest]) = (STATISTICS, DIFFERENCES);
+        [mean, sd, min, p5, median, p95, max, BASELINE_MEAN, CHANGE, UNREAD, bias, rms, largest, UNMATCHED]
+    };
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
+    const SPACES: &[Space] = &[Space::VOXELS];
+
+    fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        let statistics = |numbers: Option<[f64; 7]>| STATISTICS.into_iter().zip(numbers.into_iter().flatten());
+        for region in scene.objects() {
+            statistics(scan::numbers(region.attributes(), scan::INTENSITY))
+                .for_each(|(metric, value)| _ = out.record(region, metric, value));
+        }
+        statistics(scan::numbers(scene.attributes(), scan::INTENSITY))
+            .for_each(|(metric, value)| _ = out.total(metric, value));
+        for (_, why) in scene.attributes().filter(|(key, _)| *key == scan::IMAGE_UNREAD) {
+            out.total(UNREAD, 1.0).phrase("intensities are left out: {}", &[&why.as_text().unwrap_or_default()]);
+        }
+        Ok(())
+    }
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        let candidate = comparison.candidate();
+        for pair in comparison.pairs() {
+            let [before, after] =
+                [pair.baseline, pair.candidate].map(|it| scan::numbers::<7>(it.attributes(), scan::INTENSITY));
+            before.inspect(|&[mean, ..]| _ = out.record(pair, BASELINE_MEAN, mean));
+            // Under two masks of one scan, the values differ only because the masks do.
+            let both = before.zip(after).filter(|_| !scan::is(candidate, scan::SAME_IMAGE));
+            let Some(([old_mean, old_sd, ..], [mean, sd, ..])) = both else { continue };
+            let is_of_mean = (mean - old_mean).abs() >= (sd - old_sd).abs();
+            let (metric, old, new) =
+                if is_of_mean { (STATISTICS[0], old_mean, mean) } else { (STATISTICS[1], old_sd, sd) };
+            let scale = old_mean.hypot(old_sd).max(mean.hypot(sd)).max(f64::MIN_POSITIVE);
+            let percent = (new - old).abs() / scale * 100.0;
+            out.record(pair, CHANGE, percent)
+                .field(metric.name)
+                .old_and_new(old, new)
+                .phrase("{} {} → {}, a change of {}%", &[&metric.label, &Figure(old), &Figure(new), &Figure(percent)]);
+        }
+
+        for (metric, value) in differences(scan::numbers(candidate.attributes(), scan::DIFFERENCE)) {
+            out.total(metric, value);
+        }
+        scan::numbers(candidate.attributes(), scan::UNMATCHED).inspect(|&[count]| _ = out.total(UNMATCHED, count));
+        comparison.added().for_each(|patch| record_patch(patch, candidate, out));
+        Ok(())
+    }
+}
+
+fn differences(numbers: Option<[f64; 3]>) -> impl Iterator<Item = (Metric, f64)> {
+    DIFFERENCES.into_iter().zip(numbers.into_iter().flat_map(|[mean, rms, furthest]| [mean, rms, furthest.abs()]))
+}
+
+fn record_patch(patch: Unpaired, scene: &Scene, out: &mut Metrics) {
+    let (numbers, runs) = (scan::numbers(patch.object.attributes(), scan::DIFFERENCE), patch.object.runs());
+    let Some(([mean, _, furthest], grid)) = numbers.zip(scene.grid()) else { return };
+    let [mean, furthest] = [mean, furthest].map(|it| format!("{:+}", Figure(it)));
+    for (metric, value) in differences(numbers) {
+        let mut annotation = out.record(patch, metric, value);
+        if metric == DIFFERENCES[2] {
+            annotation.kind("changed").at(voxels::centroid(runs, grid)).phrase(
+                "the values of {} voxels differ by {} on average, and by up to {}",
+                &[&Figure(voxels::count(runs) as f64), &mean, &furthest],
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::SceneBuilder;
+    use imvar_api::testing::compare;
+
+    use super::*;
+
+    fn liver(mean: f64, sd: f64) -> Scene<'static> {
+        let mut scene = SceneBuilder::new(Space::VOXELS, "test");
+        let mut region = scene.object("liver");
+        [mean, sd, 0.0, 0.0, 0.0, 0.0, 0.0].into_iter().for_each(|it| _ = region.attribute(scan::INTENSITY, it));
+        scene.finish()
+    }
+
+    #[test]
+    fn the_larger_change_is_named_and_a_mean_of_0_is_no_trouble() {
+        let words = |before, after| compare(&Intensity, &before, &after).unwrap().words(CHANGE).concat();
+        assert_eq!(words(liver(50.0, 0.0), liver(200.0, 0.0)), "mean intensity 50 → 200, a change of 75%");
+        assert_eq!(words(liver(0.0, 20.0), liver(1.0, 10.0)), "spread of the intensity 20 → 10, a change of 50%");
+        assert_eq!(words(liver(0.0, 0.0), liver(0.0, 0.0)), "mean intensity 0 → 0, a change of 0%");
+    }
+}
