@@ -46,6 +46,7 @@ pub fn catalog() -> Catalog {
     let catalog = catalog
         .domain(imvar_medical::Medical)
         .profile("medical", include_str!("../configs/medical.toml"))
+        .profile("medical-cohort", include_str!("../configs/medical-cohort.toml"))
         .profile("medical-followup", include_str!("../configs/medical-followup.toml"))
         .plugin::<imvar_components::Components>()
         .plugin::<imvar_diameter::Diameter>()

@@ -4,6 +4,7 @@
 mod authoring;
 mod bad_input;
 mod changes;
+mod cohorts;
 mod converters;
 mod dicom;
 mod dxf;
@@ -31,6 +32,7 @@ mod properties;
 mod rasters;
 mod rest;
 mod scan_formats;
+mod scan_headers;
 mod scans;
 mod shipped;
 mod show;

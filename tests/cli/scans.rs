@@ -23,7 +23,7 @@ fn each_command_of_the_manual_prints_what_it_shows() {
     let run = |command: &&str| folder.run(&command.split(' ').collect::<Vec<_>>());
     let (codes, printed): (Vec<_>, Vec<_>) = commands.iter().map(run).map(|it| (it.code, it.stdout)).unzip();
     assert_eq!(printed, blocks("text\n").collect::<Vec<_>>());
-    assert_eq!(codes, [1, 1, 0, 1]);
+    assert_eq!(codes, [1, 1, 1, 1, 0, 1]);
     let plot = std::fs::read_to_string(folder.path("sizes.svg")).unwrap();
     assert_eq!(
         roxmltree::Document::parse(&plot).unwrap().descendants().filter(|it| it.has_tag_name("circle")).count(),
@@ -79,6 +79,20 @@ fn a_series_is_told_by_its_headers_however_long_they_are() {
     // With a slice that is cut off it is still one series, and so one error.
     let files = folder.with("ct/IM1", &second[..second.len() - 2]).json(&["measure", "ct"])["files"].take();
     assert_says(files[0]["error"].as_str().unwrap(), "ct: IM1: it is cut off");
+}
+
+#[test]
+fn a_mask_in_the_folder_of_a_series_is_refused_and_can_be_read_on_that_series() {
+    let structures = crate::scan_formats::fixture("structures.dcm");
+    for (name, content) in [("mask.nrrd", &b"NRRD"[..]), ("mask.npy", b"?"), ("RS", &structures)] {
+        let folder = axial(Folder::new(), "ct", &[0, 1]).with(&format!("ct/{name}"), content);
+        assert_says(&folder.run(&["measure", "ct"]).stderr, &format!("it holds {name} beside the slices"));
+    }
+    let folder = axial(Folder::new(), "ct", &[0, 1]).with("ct/RS", structures);
+    assert_eq!(
+        each(&folder.json(&["measure", "ct/RS", "--set=reader.image=."])["files"][0], "pixel_count"),
+        [14.0, 3.0, 20.0]
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::path::Path;
 /// A centre and three radii, in millimetres.
 struct Ellipsoid([f32; 3], [f32; 3]);
 
+const EXTENT_MM: [f32; 3] = [300.0, 225.0, 120.0];
 const BODY: Ellipsoid = Ellipsoid([150.0, 110.0, 60.0], [140.0, 100.0, 400.0]);
 const SPINE: Ellipsoid = Ellipsoid([150.0, 175.0, 60.0], [18.0, 18.0, 400.0]);
 const LIVER: Ellipsoid = Ellipsoid([95.0, 95.0, 60.0], [65.0, 55.0, 48.0]);
@@ -22,6 +23,57 @@ impl Ellipsoid {
 
 fn main() -> std::io::Result<()> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    visits(&folder)?;
+    cohort(&folder)
+}
+
+fn label(liver: &Ellipsoid, lesions: &[Ellipsoid], place: [f32; 3]) -> u8 {
+    if lesions.iter().any(|it| it.holds(place)) { 2 } else { u8::from(liver.holds(place)) }
+}
+
+fn shade(label: u8, place: [f32; 3]) -> u8 {
+    match label {
+        2 => 95,
+        1 => 150,
+        _ if SPINE.holds(place) => 250,
+        _ => 70 * u8::from(BODY.holds(place)),
+    }
+}
+
+fn write(file: &Path, spacing: [f32; 3], value: impl Fn([f32; 3]) -> u8) -> std::io::Result<()> {
+    std::fs::create_dir_all(file.with_file_name(""))?;
+    phantom::write_nifti(file, [0, 1, 2].map(|axis| (EXTENT_MM[axis] / spacing[axis]) as u16), spacing, value)
+}
+
+/// Reference masks, a segmenter's with a fault in some of them, and the scans.
+fn cohort(folder: &Path) -> std::io::Result<()> {
+    const SPACING: [f32; 3] = [2.5, 2.5, 4.0];
+    // How much larger the predicted liver is, how far its lesion is off if it is found, and its grid.
+    let predictions = [
+        (1.01, Some(1.0), SPACING),
+        (0.98, Some(2.0), SPACING),
+        (1.01, None, SPACING),
+        (1.0, Some(0.0), [2.0; 3]),
+        (1.02, Some(9.0), SPACING),
+        (0.99, Some(1.5), SPACING),
+    ];
+    for ((scale, shift, spacing), number) in predictions.into_iter().zip(1_u8..) {
+        let file = |kind| folder.join(format!("{kind}/p{number}.nii.gz"));
+        let liver = |scale: f32| Ellipsoid(LIVER.0, LIVER.1.map(|radius| (radius - f32::from(number)) * scale));
+        let lesion = |shift: f32| Ellipsoid::ball([80.0 + shift, 85.0, 60.0], 10.0 + f32::from(number));
+        let reference = |place| label(&liver(1.0), &[lesion(0.0)], place);
+        write(&file("reference"), SPACING, reference)?;
+        write(&file("images"), SPACING, |place| shade(reference(place), place))?;
+        write(&file("predicted"), spacing, |place| label(&liver(scale), shift.map(lesion).as_slice(), place))?;
+    }
+    // A new reconstruction of the first scan, with a streak.
+    let streak = Ellipsoid([150.0, 140.0, 60.0], [40.0, 3.0, 6.0]);
+    let (liver, lesion) = (Ellipsoid(LIVER.0, LIVER.1.map(|it| it - 1.0)), [Ellipsoid::ball([80.0, 85.0, 60.0], 11.0)]);
+    let value = |place| shade(label(&liver, &lesion, place), place) + if streak.holds(place) { 40 } else { 2 };
+    write(&folder.join("new-software/p1.nii.gz"), SPACING, value)
+}
+
+fn visits(folder: &Path) -> std::io::Result<()> {
     let lesion = |radius| Ellipsoid::ball([80.0, 85.0, 60.0], radius);
     let visits = [
         ("visits/2025-01-10", 3.0, vec![lesion(20.0)]),
@@ -30,20 +82,10 @@ fn main() -> std::io::Result<()> {
         ("new-software/2025-01-10", 3.0, vec![lesion(20.0), Ellipsoid::ball([120.0, 115.0, 72.0], 3.0)]),
     ];
     for (name, step, lesions) in visits {
-        let label = |place| if lesions.iter().any(|it| it.holds(place)) { 2 } else { u8::from(LIVER.holds(place)) };
-        let shade = |place| match label(place) {
-            2 => 95,
-            1 => 150,
-            _ if SPINE.holds(place) => 250,
-            _ => 70 * u8::from(BODY.holds(place)),
-        };
-        let (size, spacing) = ([200, 150, (120.0 / step) as u16], [1.5, 1.5, step]);
-        let mask = folder.join(format!("{name}.nii.gz"));
-        std::fs::create_dir_all(mask.with_file_name(""))?;
-        phantom::write_nifti(&mask, size, spacing, label)?;
+        let (spacing, mask) = ([1.5, 1.5, step], |place| label(&LIVER, &lesions, place));
+        write(&folder.join(format!("{name}.nii.gz")), spacing, mask)?;
         if let Some(date) = name.strip_prefix("visits/") {
-            std::fs::create_dir_all(folder.join("images"))?;
-            phantom::write_nifti(&folder.join(format!("images/{date}.nii.gz")), size, spacing, shade)?;
+            write(&folder.join(format!("images/{date}.nii.gz")), spacing, |place| shade(mask(place), place))?;
         }
     }
     Ok(())

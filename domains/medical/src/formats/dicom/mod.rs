@@ -5,6 +5,7 @@ mod fields;
 mod file;
 mod filling;
 mod frame;
+mod jpeg_2000;
 mod packed;
 mod pixels;
 mod stack;

@@ -1,17 +1,15 @@
 //! Compressed frames, and what has to be known of one before a decoder is trusted with it.
 
 use dicom_dictionary_std::uids;
-use dicom_toolkit_jpeg2000::{DecodeError, DecodeSettings, DecodingError, MarkerError};
 use jpeg_decoder::PixelFormat;
 
 use super::data_set::HEADER_BYTES;
+use super::jpeg_2000;
 use crate::samples::word;
 
-const DAMAGED: &str = "its compressed pixels are cut off or damaged.";
-const UNSUPPORTED: &str = "its pixels are compressed in a way that is not supported, such as lossy JPEG of 12 bits. \
+pub(super) const DAMAGED: &str = "its compressed pixels are cut off or damaged.";
+pub(super) const UNSUPPORTED: &str = "its pixels are compressed in a way that is not supported, such as lossy JPEG of 12 bits. \
                            Decompress it with a DICOM toolkit.";
-/// The start of a JPEG 2000 stream, and of its header.
-const JPEG_2000_MARK: &[u8] = b"\xff\x4f\xff\x51";
 
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
@@ -53,7 +51,7 @@ impl Compression {
                 let bytes = jpeg(stream, size)?;
                 narrowed(bytes.chunks((bytes.len() / pixels).max(1)).map(|it| word(it, IS_BIG_ENDIAN) as u16), width)
             }
-            Self::Jpeg2000 => narrowed(jpeg_2000(stream, size)?, width),
+            Self::Jpeg2000 => narrowed(jpeg_2000::decode(stream, size)?, width),
         };
         Ok(bytes.filter(|bytes| bytes.len() == pixels * width).ok_or(DAMAGED)?)
     }
@@ -80,7 +78,7 @@ pub(super) fn frames<'f, 'b>(all: &'f [&'b [u8]], count: usize) -> Result<Vec<&'
         vec![fragments]
     } else if table.is_empty() {
         // Without a table, a frame begins where a stream does: JPEG, JPEG 2000, or that in a box.
-        let marks = [b"\xff\xd8\xff", JPEG_2000_MARK, b"\0\0\0\x0cjP"];
+        let marks = [b"\xff\xd8\xff", jpeg_2000::MARK, b"\0\0\0\x0cjP"];
         fragments.chunk_by(|_, next| !marks.iter().any(|mark| next.starts_with(mark))).collect()
     } else {
         let mut starts = table.chunks_exact(4).skip(1).map(|offset| word(offset, false) as usize).peekable();
@@ -135,38 +133,6 @@ fn jpeg(stream: &[u8], size: [u64; 2]) -> Result<Vec<u8>, &'static str> {
     } else {
         Err(DAMAGED)
     }
-}
-
-/// The decoder has no unsafe code, so the worst that a stream can do to it is a panic.
-fn jpeg_2000(stream: &[u8], size: [u64; 2]) -> Result<Vec<u16>, &'static str> {
-    let depth = jpeg_2000_depth(stream, size).ok_or(DAMAGED)?;
-    let (is_signed, bits) = (depth & 0x80 != 0, (depth & 0x7f) + 1);
-    if bits > 16 {
-        return Err(UNSUPPORTED);
-    }
-    let settings = DecodeSettings { resolve_palette_indices: false, strict: true, target_resolution: None };
-    let decoded = std::panic::catch_unwind(|| dicom_toolkit_jpeg2000::Image::new(stream, &settings)?.decode_native());
-    let image = decoded.map_err(|_| DAMAGED)?.map_err(|error| match error {
-        DecodeError::Decoding(DecodingError::UnsupportedFeature(_)) | DecodeError::Marker(MarkerError::Unsupported) => {
-            UNSUPPORTED
-        }
-        _ => DAMAGED,
-    })?;
-    // It takes every stream for unsigned, and adds half of the range.
-    let half = if is_signed { 1 << (bits - 1) } else { 0 };
-    Ok(image.data.chunks(image.bytes_per_sample.into()).map(|it| (word(it, false) as u16).wrapping_sub(half)).collect())
-}
-
-/// The byte that gives a stream's bits and sign, if it is of one channel and of this size.
-fn jpeg_2000_depth(stream: &[u8], [columns, rows]: [u64; 2]) -> Option<u8> {
-    /// A decoder sets aside much for each tile.
-    const SMALLEST_TILE: u64 = 16;
-    let number = |at: usize, bytes: usize| Some(word(stream.get(at..at + bytes)?, true));
-    let size = stream.windows(4).position(|mark| mark == JPEG_2000_MARK)? + 8;
-    let field = |index: usize| number(size + 4 * index, 4);
-    let is_tiled_sanely = field(4)? >= SMALLEST_TILE.min(columns) && field(5)? >= SMALLEST_TILE.min(rows);
-    let own = [field(0)?.checked_sub(field(2)?)?, field(1)?.checked_sub(field(3)?)?, number(size + 32, 2)?];
-    stream.get(size + 34).copied().filter(|_| own == [columns, rows, 1] && is_tiled_sanely)
 }
 
 #[cfg(test)]

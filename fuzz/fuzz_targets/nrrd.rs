@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| imvar_fuzz::read_file(&imvar_medical::Medical, "a.nrrd", bytes));
