@@ -42,6 +42,25 @@ test('a scan opens at the slice that differs most, with the right side on the le
   await status(page, 'Slice 24 of 40');
 });
 
+test('a cohort shows each region over its cases, with a miss in its mean and first among its worst', async (context) => {
+  const folder = scratch(context);
+  const both = (column) => (column < 2 ? 1 : 2);
+  for (const name of ['old/a', 'old/b', 'new/a']) folder.write(`${name}.nii.gz`, nifti([4, 2, 2], [1, 1, 2], both));
+  folder.write(
+    'new/b.nii.gz',
+    nifti([4, 2, 2], [1, 1, 2], (column) => both(column) % 2),
+  );
+  folder.imvar('compare', 'old', 'new', '--html', 'report');
+  const page = await visit(context, browser, folder.url('report/index.html'));
+
+  const cells = (row) => page.locator(`#cohort tbody tr:nth-child(${row}) > :not(:has(svg))`).allTextContents();
+  await page.locator('#cohort').waitFor();
+  assert.deepEqual(await cells(1), ['2', '2, 1 missed', '0.500', '∞', '0.500', 'b.nii.gz 0.000']);
+  assert.deepEqual(await cells(2), ['1', '2', '1.000', '0 mm', '1.000', '']);
+  await page.locator('#cohort').getByRole('link', { name: 'b.nii.gz' }).click();
+  await status(page, 'Slice 1 of 2');
+});
+
 test('each of 104 regions and 195 slices is reached, and has the count that its voxels give', async (context) => {
   const size = [26, 8, 200];
   // Each slice has a quarter of the regions, two rows high. Their first rows change hands, or are cleared.

@@ -24,5 +24,8 @@ const masks = ['visits', 'new-software'].map((side) => scans(`${side}/2025-01-10
 folder.imvar('compare', ...masks, '--profile', scans('software.toml'), '--html', 'scans');
 await shoot('scans', `${folder.url('scans/index.html')}#case=2025-01-10.nii.gz`, 840);
 
+folder.imvar('compare', scans('reference'), scans('predicted'), '--profile', scans('cohort.toml'), '--html', 'cohort');
+await shoot('cohort', folder.url('cohort/index.html'), 720);
+
 await browser.close();
 folder.remove();

@@ -47,7 +47,10 @@ fn metrics(case: &Value) -> Vec<&str> {
 fn a_nodule_of_one_thick_slice_is_seen_and_scattered_voxels_pass() {
     let slab = |[_, _, z]: Place| u8::from(z < 33.0);
     let nodule = |place| slab(place) | ball([21.0, 21.0, 35.0], 2.0)(place);
-    assert_eq!(said(&pair([THICK; 2], slab, nodule).case(&[])), ["1: it gained a solid patch of 25 voxels at (21, 21, 35)"]);
+    assert_eq!(
+        said(&pair([THICK; 2], slab, nodule).case(&[])),
+        ["1: it gained a solid patch of 25 voxels at (21, 21, 35)"]
+    );
     let rounded = |place: Place| slab(place) | u8::from(noise(place) == 0);
     assert_eq!(pair([THICK; 2], slab, rounded).case(&[])["verdict"], "pass");
 }
@@ -66,6 +69,8 @@ fn a_resampled_organ_passes_unless_it_moved_or_grew() {
         assert!(metrics(&moved).contains(&"dice") && metrics(&moved).contains(&"hausdorff_voxels"));
         assert!((each(&moved, "dice")[0] - 0.519).abs() < 0.03 && (each(&moved, "hausdorff_mm")[0] - 8.0).abs() < 2.0);
     }
+    let nudged = pair([FINE, [3.0; 3]], organ, ball([24.8, 19.7, 20.4], 12.0)).case(&[]);
+    assert!(nudged["findings"].as_array().unwrap().iter().any(|it| it["metric"] == "centroid_shift_voxels"));
     let strict = pair([FINE, THICK], organ, organ).case(&["--set=reader.allow_for_grids=false"]);
     assert!(metrics(&strict).contains(&"dice"));
 }
@@ -147,7 +152,11 @@ fn the_table_has_every_case_and_region_and_a_miss_scores_0() {
 #[cfg(unix)]
 #[test]
 fn a_suite_finds_the_scan_by_the_name_of_the_case_and_refuses_a_mask_in_two_files() {
-    let suite = |extension| format!("profile = 'p.toml'\n[generator]\ncommand = ['cp', '{{model}}', '{{output}}']\nextension = '{extension}'");
+    let suite = |extension| {
+        format!(
+            "profile = 'p.toml'\n[generator]\ncommand = ['cp', '{{model}}', '{{output}}']\nextension = '{extension}'"
+        )
+    };
     let folder = Folder::new().with("imvar.toml", suite("nii.gz")).with("cases.csv", "name,x\np1,1\n");
     let folder = folder.with("p.toml", "extends = 'medical'\nreader.image = 'ct/{name}.nii.gz'");
     let folder = folder.with_scan("ct/p1.nii.gz", [7.0; 3], |_| 77).with_scan("net", [7.0; 3], ball(MIDDLE, 9.0));
@@ -158,7 +167,10 @@ fn a_suite_finds_the_scan_by_the_name_of_the_case_and_refuses_a_mask_in_two_file
     let folder = folder.with_scan("net", [7.0; 3], ball(MIDDLE, 14.0));
     assert_eq!(each(&folder.json(&["run", "--html", "report"])["cases"][0], "intensity_mean"), [77.0]);
     let pages = walkdir::WalkDir::new(folder.path("report/cases")).into_iter().flatten();
-    assert_says(&pages.filter_map(|it| std::fs::read_to_string(it.path()).ok()).collect::<String>(), "\"source\":\"ct/p1.nii.gz\"");
+    assert_says(
+        &pages.filter_map(|it| std::fs::read_to_string(it.path()).ok()).collect::<String>(),
+        "\"source\":\"ct/p1.nii.gz\"",
+    );
 
     let folder = folder.with("imvar.toml", suite("mhd")).with("net", "ElementDataFile = a.raw\n");
     assert_says(&folder.run(&["run"]).stderr, "A suite needs an image in one file");

@@ -46,7 +46,10 @@ fn a_qform_that_parts_from_its_sform_is_seen() {
 fn a_voxel_size_or_a_place_that_changes_in_the_header_alone_is_seen() {
     let before = fixture("imagej.tif");
     let after = replaced(&before, "spacing=3000", "spacing=3010");
-    assert_says(&between(("a.tif", &before), ("b.tif", &after), &[]).concat(), "only the header has changed");
+    assert_says(
+        &between(("a.tif", &before), ("b.tif", replaced(&before, "=3000", "=4000")), &[]).concat(),
+        "only the header has changed",
+    );
     let overruled = between(("a.tif", &before), ("b.tif", &after), &["--set=reader.spacing={x=1,y=1,z=1}"]);
     assert_eq!(overruled, ["sheet: the file's tags give another voxel size, 1 × 2 × 3 mm → 1 × 2 × 3.01 mm"]);
 

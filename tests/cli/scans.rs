@@ -22,7 +22,11 @@ fn each_command_of_the_manual_prints_what_it_shows() {
     let commands: Vec<_> = blocks("sh\n").flat_map(str::lines).filter_map(|it| it.strip_prefix("imvar ")).collect();
     let run = |command: &&str| folder.run(&command.split(' ').collect::<Vec<_>>());
     let (codes, printed): (Vec<_>, Vec<_>) = commands.iter().map(run).map(|it| (it.code, it.stdout)).unzip();
-    assert_eq!(printed, blocks("text\n").collect::<Vec<_>>());
+    // The first block shows the folders.
+    assert_eq!(printed, blocks("text\n").skip(1).collect::<Vec<_>>());
+    let table = std::fs::read_to_string(folder.path("cohort.csv")).unwrap();
+    blocks("csv\n").flat_map(str::lines).for_each(|row| assert_says(&table, &format!("{row},")));
+    assert!(blocks("toml\n").eq([include_str!("../../examples/scans/cohort.toml")]));
     assert_eq!(codes, [1, 1, 1, 1, 0, 1]);
     let plot = std::fs::read_to_string(folder.path("sizes.svg")).unwrap();
     assert_eq!(

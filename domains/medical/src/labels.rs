@@ -1,7 +1,5 @@
 //! From the values of one slice to runs of labels, or to the knowledge that they are none.
 
-use std::collections::HashSet;
-
 use imvar_api::{Run, voxels};
 
 use crate::options::{Kind, Options};
@@ -85,9 +83,12 @@ impl<'o> Labeller<'o> {
 
 /// Whether there are many values, and most runs have none of their value in the row above or below.
 fn is_scattered(labelled: &[(i64, Run)]) -> bool {
-    let mut labels = HashSet::new();
-    let changes = labelled.chunk_by(|a, b| a.0 == b.0).map(|same| same[0].0);
-    if !changes.into_iter().any(|label| labels.insert(label) && labels.len() > FEW_LABELS) {
+    let mut labels = Vec::new();
+    let is_one_too_many = |(label, _): &(i64, Run)| {
+        labels.extend((!labels.contains(label)).then_some(*label));
+        labels.len() > FEW_LABELS
+    };
+    if !labelled.iter().any(is_one_too_many) {
         return false;
     }
     let runs: Vec<_> = labelled.iter().map(|&(_, run)| run).collect();

@@ -2,6 +2,7 @@
 
 use geo::{ConvexHull, Coord, LineString, coord};
 use glam::DVec3;
+use imvar_api::scan::Coarseness;
 use imvar_api::{
     Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Run, Scene, Space, Spot, voxels,
 };
@@ -20,6 +21,8 @@ const CENTROID: [Metric; 3] = [
 ];
 const SHIFT: Metric = Metric::new("centroid_shift_mm", "shift of the centroid", "mm")
     .means("How far the mean place of the voxels has moved");
+const SHIFT_IN_VOXELS: Metric = Metric::new("centroid_shift_voxels", "shift of the centroid in voxels", "")
+    .means("Where limits allow for two grids: that shift along its longest axis, in voxels of the coarser");
 
 /// Measures each connected part in the axial slice where it is longest, from edge to edge. It needs a spacing.
 #[derive(Debug, Default)]
@@ -29,7 +32,7 @@ impl Invariant for Diameter {
     const NAME: &str = "diameter";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
-    const METRICS: &[Metric] = &[LONGEST, SUM, CENTROID[0], CENTROID[1], CENTROID[2], SHIFT];
+    const METRICS: &[Metric] = &[LONGEST, SUM, CENTROID[0], CENTROID[1], CENTROID[2], SHIFT, SHIFT_IN_VOXELS];
     const UNMOVED_BY: &[Harmless] = &[Harmless::Order];
     const SPACES: &[Space] = &[Space::VOXELS];
 
@@ -61,6 +64,18 @@ impl Invariant for Diameter {
                 out.record(pair, SHIFT, shift)
                     .at(Spot { from, to })
                     .phrase("the centroid moved {} mm", &[&Figure(shift)]);
+                // Resampling blurs a surface by a voxel, and leaves the centroid within half of one.
+                if let Some((Coarseness(voxel), grid)) =
+                    Coarseness::in_scene(comparison.baseline()).zip(comparison.baseline().grid())
+                {
+                    let steps = ((DVec3::from(grid.index(to)) - DVec3::from(grid.index(from))) / DVec3::from(voxel))
+                        .abs()
+                        .max_element();
+                    out.record(pair, SHIFT_IN_VOXELS, steps)
+                        .at(Spot { from, to })
+                        .explained_by("hausdorff_voxels")
+                        .phrase("the centroid moved {} mm, or {} voxels", &[&Figure(shift), &Figure(steps)]);
+                }
             }
         }
         Ok(())

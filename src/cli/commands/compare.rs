@@ -54,7 +54,7 @@ impl Compare {
     }
 }
 
-/// Refuses now, and not after hours of work, a file that has no folder, or that holds something else.
+/// Refuses now, and not after hours of work, a file that holds something else.
 fn table_file(typed: &str) -> Result<PathBuf, &'static str> {
     const OPENING: &[u8] = b"case,region,";
     let (path, mut opening) = (PathBuf::from(typed), Vec::new());
@@ -62,8 +62,6 @@ fn table_file(typed: &str) -> Result<PathBuf, &'static str> {
         && File::open(&path).and_then(|it| it.take(OPENING.len() as u64).read_to_end(&mut opening)).is_ok();
     if path.is_dir() || (is_read && !OPENING.starts_with(&opening)) {
         Err("that is there already, and is no table of a cohort")
-    } else if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-        Err("its folder is missing")
     } else {
         Ok(path)
     }
@@ -75,7 +73,8 @@ fn write_table(file: &Path, cohort: &Cohort) -> anyhow::Result<String> {
         !cohort.is_empty(),
         "--table is of scans, and none was compared. --format csv lists the findings of any image"
     );
-    let written = File::create(file).and_then(|file| csv::cohort(&mut BufWriter::new(file), cohort));
+    let created = std::fs::create_dir_all(file.parent().unwrap_or(file)).and_then(|()| File::create(file));
+    let written = created.and_then(|file| csv::cohort(&mut BufWriter::new(file), cohort));
     written.with_context(|| format!("{}: cannot be written", file.display()))?;
     Ok(format!("Table: {}", text::plain(&file.to_string_lossy())))
 }
