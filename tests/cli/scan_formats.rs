@@ -131,9 +131,9 @@ fn no_output_holds_the_patient_and_no_damage_ends_the_run() {
         for number in 0..60 {
             let (mut bytes, at) = (whole.clone(), random.usize(..whole.len()));
             if number % 4 == 0 {
-                bytes.truncate(at)
+                bytes.truncate(at);
             } else {
-                bytes[at] = random.u8(..)
+                bytes[at] = random.u8(..);
             }
             // With a letter of the name changed, a structure's name no longer has it.
             let is_whole = PATIENT.iter().all(|it| String::from_utf8_lossy(&bytes).contains(it));
