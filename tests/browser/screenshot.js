@@ -6,9 +6,9 @@ import { Folder, launch, open } from './support.js';
 const [browser, folder] = [await launch(), new Folder()];
 const project = (...path) => join(import.meta.dirname, '../..', ...path);
 
-async function shoot(name, url, height) {
+async function shoot(name, url, height, drawn = '.notes :is(.tag, .ring)') {
   const page = await open(browser, url, { viewport: { width: 1280, height } });
-  await page.locator('.notes :is(.tag, .ring)').last().waitFor();
+  await page.locator(drawn).last().waitFor();
   await page.screenshot({ path: project('docs', `${name}.png`) });
 }
 
@@ -25,7 +25,7 @@ folder.imvar('compare', ...masks, '--profile', scans('software.toml'), '--html',
 await shoot('scans', `${folder.url('scans/index.html')}#case=2025-01-10.nii.gz`, 840);
 
 folder.imvar('compare', scans('reference'), scans('predicted'), '--profile', scans('cohort.toml'), '--html', 'cohort');
-await shoot('cohort', folder.url('cohort/index.html'), 720);
+await shoot('cohort', folder.url('cohort/index.html'), 720, '.region');
 
 await browser.close();
 folder.remove();
