@@ -46,12 +46,14 @@ pub fn catalog() -> Catalog {
     let catalog = catalog
         .domain(imvar_medical::Medical)
         .profile("medical", include_str!("../configs/medical.toml"))
+        .profile("medical-cohort", include_str!("../configs/medical-cohort.toml"))
         .profile("medical-followup", include_str!("../configs/medical-followup.toml"))
         .plugin::<imvar_components::Components>()
         .plugin::<imvar_diameter::Diameter>()
+        .plugin::<imvar_intensity::Intensity>()
         .plugin::<imvar_overlap::Overlap>()
         .plugin::<imvar_regions::Regions>()
-        .plugin::<imvar_surface::Surface>();
+        .plugin::<imvar_surface::Surfaces>();
     catalog
 }
 
