@@ -15,6 +15,9 @@ const MODELS: &str = "models";
 /// Where every example keeps its inputs.
 const BODIES: &str = "bodies.csv";
 
+/// A link to the Python package's module. A checkout on Windows may hold only the link's text.
+const TRACE_MODULE: &str = "imvar_trace.py";
+
 /// A working suite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -60,6 +63,9 @@ impl Example {
         while let Some(folder) = folders.pop() {
             files.extend(folder.files().map(|file| (file.path(), file.contents())));
             folders.extend(folder.dirs());
+        }
+        for (_, content) in files.iter_mut().filter(|(path, _)| *path == Path::new(TRACE_MODULE)) {
+            *content = include_bytes!("../../python/imvar/trace.py");
         }
         files
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 pub use examples::Example;
 use imvar_suite::Suite;
-pub use plugin::{NewPlugin, plugin};
+pub use plugin::{NewPlugin, PYTHON, plugin, python_plugin};
 
 /// Starts a suite with no cases, whose settings are all comments.
 pub fn empty_suite(folder: &Path) -> anyhow::Result<()> {

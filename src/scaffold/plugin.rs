@@ -1,4 +1,4 @@
-//! The crate that a new plugin starts as.
+//! The files that a new plugin starts as.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
@@ -18,11 +18,16 @@ const TEMPLATE: [(&str, &str); 4] = [
     (".gitignore", "/target\n"),
 ];
 
-/// What [`plugin`] started.
+/// What Python is called on this system.
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// What [`plugin`] or [`python_plugin`] started.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct NewPlugin {
-    /// Where a release build will put its library, from its folder.
+    /// The file that has its invariant, from its folder.
+    pub source: String,
+    /// Its script, or where a release build will put its library, from its folder.
     pub library: String,
     /// The text of a profile that uses it.
     pub profile: String,
@@ -45,14 +50,33 @@ pub fn plugin(catalog: &Catalog, parent: &Path, name: &str, sdk: Option<&str>) -
     let copy: Vec<_> = copy.map(|&(path, text)| (Path::new(SDK).join(path), text.to_owned())).collect();
     let files: Vec<_> = own.iter().chain(&copy).map(|(path, text)| (path.as_path(), text.as_bytes())).collect();
     super::write(&folder, &files)?;
-    Ok(NewPlugin { profile: fill(include_str!("template/profile.toml")), library })
+    Ok(NewPlugin { profile: fill(include_str!("template/profile.toml")), source: "src/lib.rs".to_owned(), library })
+}
+
+/// Starts a script with a small invariant, a test and a profile, in a new folder of `parent`.
+pub fn python_plugin(catalog: &Catalog, parent: &Path, name: &str) -> anyhow::Result<NewPlugin> {
+    let folder = parent.join(name);
+    check_name(catalog, name, &folder)?;
+    ensure!(name != "imvar", "a script of that name would hide the package. Choose another name.");
+    let script = format!("{}.py", name.replace('-', "_"));
+    let fill = |text: &str| text.replace("@name@", name).replace("@script@", &script).replace("@python@", PYTHON);
+    let profile = fill(include_str!("template/python/profile.toml"));
+    let (source, test) = (fill(include_str!("template/python/plugin.py")), format!("test_{script}"));
+    let files = [
+        (script.as_str(), source.as_str()),
+        (&test, include_str!("template/python/test.py")),
+        ("profile.toml", &profile),
+        (".gitignore", "__pycache__\n"),
+    ];
+    super::write(&folder, &files.map(|(path, text)| (Path::new(path), text.as_bytes())))?;
+    Ok(NewPlugin { source: script.clone(), library: script, profile })
 }
 
 fn check_name(catalog: &Catalog, name: &str, folder: &Path) -> anyhow::Result<()> {
     ensure!(
         name.starts_with(|it: char| it.is_ascii_alphabetic())
             && name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it)),
-        "`{name}` cannot name a crate. Start with a letter, and use only letters, digits, `-` and `_`."
+        "`{name}` cannot name a plugin. Start with a letter, and use only letters, digits, `-` and `_`."
     );
     ensure!(
         name.replace('_', "-") != SDK && catalog.plugins().all(|plugin| plugin.name != name),

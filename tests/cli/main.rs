@@ -4,6 +4,7 @@
 mod authoring;
 mod bad_input;
 mod changes;
+mod command_plugins;
 mod converters;
 mod dicom;
 mod dxf;

@@ -36,21 +36,20 @@ impl Metrics {
         if metric.of_scene {
             self.misuse = Some(format!("`{}` is a metric of the scene, so it belongs in `total`", metric.name));
         }
-        self.push(subject.index() as u32, metric, value)
+        self.push(Some(subject.index()), metric, value)
     }
 
     /// Records a metric of the whole scene.
     pub fn total(&mut self, metric: Metric, value: f64) -> Annotation<'_> {
-        self.push(NONE, metric, value)
+        self.push(None, metric, value)
     }
 
-    fn push(&mut self, subject: u32, metric: Metric, value: f64) -> Annotation<'_> {
+    fn push(&mut self, subject: Option<usize>, metric: Metric, value: f64) -> Annotation<'_> {
         let index = self.declared.iter().position(|declared| declared.name == metric.name).unwrap_or_else(|| {
             self.misuse = Some(format!("`{}` is recorded, but missing from METRICS", metric.name));
             0
         });
-        self.readings.rows.push(Row { value, subject, metric: index as u32, detail: NONE });
-        Annotation(&mut self.readings)
+        self.readings.push(subject, index, value)
     }
 
     pub(crate) fn finish(self) -> crate::Result<Readings> {
@@ -220,6 +219,13 @@ wire!(Detail { part, words, kind, spot, baseline, causes });
 wire!(Readings { rows, details });
 
 impl Readings {
+    /// Adds a number, with its [`Reading::subject`] and its [`Reading::metric`].
+    pub fn push(&mut self, subject: Option<usize>, metric: usize, value: f64) -> Annotation<'_> {
+        let subject = subject.map_or(NONE, |index| index as u32);
+        self.rows.push(Row { value, subject, metric: metric as u32, detail: NONE });
+        Annotation(self)
+    }
+
     /// Each recorded number, in the order of recording.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Reading<'_>> + Clone {
         self.rows.iter().map(|row| Reading {

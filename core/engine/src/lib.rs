@@ -5,6 +5,7 @@
 
 mod audit;
 mod catalog;
+mod command;
 mod converter;
 mod domain;
 pub mod files;
@@ -14,6 +15,8 @@ mod margin;
 mod outcome;
 mod phrase;
 mod plugin;
+#[doc(hidden)]
+pub mod process;
 mod profile;
 mod rest;
 mod suggest;
@@ -22,7 +25,7 @@ mod usage;
 mod values;
 mod worker;
 
-pub use audit::{Check, audit};
+pub use audit::{Audited, Check, audit, audit_on};
 pub use catalog::Catalog;
 pub use converter::Converter;
 pub use domain::{Backdrop, Domain, Excerpt, Handle, ReadError, Reader};

@@ -1,7 +1,7 @@
 //! Calls a plugin, whether it is linked in or runs in workers.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +9,8 @@ use imvar_api::abi::{self, Description, ModuleRef, PANICKED};
 use imvar_api::{Comparison, Invariant, Readings, Scene};
 
 use crate::Catalog;
-use crate::profile::step::OWN_KEYS;
+use crate::command::{Launch, Workers};
+use crate::profile::step::{COMMAND, OWN_KEYS};
 use crate::worker::{Call, Lease, Pool};
 
 /// How long one call of a loaded plugin may take, unless the profile says otherwise.
@@ -19,36 +20,55 @@ pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 pub(crate) struct Plugin {
     code: Code,
     pub(crate) description: Description,
+    /// Those that it is made of, unless it is linked in.
+    pub(crate) files: Vec<PathBuf>,
 }
 
 #[derive(Clone)]
 enum Code {
     Linked(ModuleRef),
     Loaded(Arc<Pool>),
+    Command(Arc<Workers>),
 }
 
 impl Plugin {
     pub(crate) fn linked<I: Invariant>() -> Self {
         let module = abi::module::<I>();
         let description = module.describe().expect("a linked plugin describes itself with the engine's own types");
-        Self { code: Code::Linked(module), description }
+        Self { code: Code::Linked(module), description, files: Vec::new() }
     }
 
     pub(crate) fn load(catalog: &Catalog, library: &Path, timeout: Duration) -> Result<Self, String> {
         let launcher = catalog.launcher.ok_or("this program runs only the plugins that are linked into it.")?;
         let (pool, description) = Pool::open(launcher, library, timeout)?;
-        let metrics = description.metrics.iter().map(|metric| &metric.name);
-        let mut keys = metrics.chain(description.settings.iter().map(|setting| &setting.name));
-        let mut taken = HashSet::from(OWN_KEYS);
-        if let Some(key) = keys.find(|key| !taken.insert(key.as_str())) {
-            return Err(format!("`{key}` would mean two things in a profile. Rename that metric or setting."));
-        }
-        Ok(Self { code: Code::Loaded(Arc::new(pool)), description })
+        refuse_ambiguous_keys(&description, OWN_KEYS)?;
+        Ok(Self { code: Code::Loaded(Arc::new(pool)), description, files: vec![library.to_owned()] })
+    }
+
+    pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Self, String> {
+        let (workers, description) = Workers::open(launch, timeout)?;
+        refuse_ambiguous_keys(&description, OWN_KEYS.into_iter().chain([COMMAND]))?;
+        Ok(Self { files: workers.files(), code: Code::Command(Arc::new(workers)), description })
+    }
+
+    pub(crate) fn is_linked(&self) -> bool {
+        matches!(self.code, Code::Linked(_))
     }
 
     /// Begins the calls about one case. `name` is for messages, and `settings` are JSON.
     pub(crate) fn session<'s>(&'s self, name: &'s str, settings: &'s str) -> Session<'s> {
         Session { plugin: self, name, settings, lease: None }
+    }
+}
+
+/// In a plugin's table, its metrics and settings stand beside the table's `own` keys.
+fn refuse_ambiguous_keys(description: &Description, own: impl IntoIterator<Item = &'static str>) -> Result<(), String> {
+    let metrics = description.metrics.iter().map(|metric| &metric.name);
+    let mut keys = metrics.chain(description.settings.iter().map(|setting| &setting.name));
+    let mut taken: HashSet<&str> = own.into_iter().collect();
+    match keys.find(|key| !taken.insert(key.as_str())) {
+        Some(key) => Err(format!("`{key}` would mean two things in a profile. Rename that metric or setting.")),
+        None => Ok(()),
     }
 }
 
@@ -102,6 +122,7 @@ impl<'s> Session<'s> {
         let answer = match &self.plugin.code {
             Code::Linked(module) => Ok(call.make(*module, self.settings)),
             Code::Loaded(pool) => self.lease.get_or_insert_with(|| pool.lease()).call(self.settings, call),
+            Code::Command(workers) => workers.call(&self.plugin.description, self.settings, call),
         };
         let (kind, why) = match answer {
             Ok(Ok(readings)) => match self.flaw(&readings, subjects) {

@@ -14,6 +14,7 @@ mod draft;
 mod explain;
 mod export;
 mod forget;
+mod handed;
 mod history;
 mod hunt;
 mod init;
@@ -78,6 +79,8 @@ enum Command {
     Completions(completions::Completions),
     #[command(name = worker::NAME, hide = true)]
     Worker(worker::Worker),
+    #[command(name = "copy-handed-image", hide = true)]
+    Handed(handed::Handed),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
@@ -118,6 +121,7 @@ pub(crate) fn run() -> Exit {
         Command::Schema(command) => command.run(&catalog),
         Command::Completions(command) => command.run(),
         Command::Worker(command) => command.run(),
+        Command::Handed(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

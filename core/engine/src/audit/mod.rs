@@ -4,17 +4,18 @@ mod degenerate;
 mod samples;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use imvar_api::{Comparison, Harmless, Match, Readings, Space};
+use imvar_api::{Comparison, Harmless, Match, Readings, Scene, Space};
 use samples::Sample;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::command::Launch;
 use crate::plugin::{Failure, FailureKind, Plugin};
 use crate::profile::settings;
-use crate::{Catalog, Description};
+use crate::{Catalog, Description, Profile};
 
 /// The scenes are tiny, so a call that takes this long will never end.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -32,21 +33,54 @@ pub struct Check {
     pub faults: Vec<String>,
 }
 
+/// The plugin that is to be tested.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Audited<'a> {
+    /// A library, or a linked plugin by its name.
+    Library(&'a Path),
+    /// A program and its arguments, which start in the current folder.
+    Command(&'a str, &'a [String]),
+}
+
+impl Audited<'_> {
+    fn load(self, catalog: &Catalog) -> Result<Plugin, String> {
+        match self {
+            Self::Library(library) => match library.to_str().and_then(|name| catalog.linked(name)) {
+                Some(linked) => Ok(linked.clone()),
+                None => Plugin::load(catalog, library, TIMEOUT)
+                    .map_err(|why| format!("{} cannot be loaded: {why}", library.display())),
+            },
+            Self::Command(program, arguments) => {
+                let folder = std::env::current_dir().map_err(|error| error.to_string())?;
+                Plugin::start(Launch { program: program.to_owned(), arguments: arguments.to_vec(), folder }, TIMEOUT)
+                    .map_err(|why| format!("the plugin cannot be loaded: {why}"))
+            }
+        }
+    }
+}
+
 /// Tests a library, or a linked plugin by its name, with each `KEY=VALUE` of `sets` as a setting. An error says why it
 /// could not be tested.
 pub fn audit(catalog: &Catalog, library: &Path, sets: &[String]) -> Result<(Description, Vec<Check>), String> {
-    let load = || match library.to_str().and_then(|name| catalog.linked(name)) {
-        Some(linked) => Ok(linked.clone()),
-        None => Plugin::load(catalog, library, TIMEOUT)
-            .map_err(|why| format!("{} cannot be loaded: {why}", library.display())),
-    };
+    audit_on(catalog, Audited::Library(library), sets, &[])
+}
+
+/// Like [`audit`], for any plugin, and on some images too. Each is read by the profile of its file type.
+pub fn audit_on(
+    catalog: &Catalog,
+    audited: Audited,
+    sets: &[String],
+    images: &[PathBuf],
+) -> Result<(Description, Vec<Check>), String> {
+    let load = || audited.load(catalog);
     let plugin = load()?;
     let settings = settings::from_sets(&plugin.description, sets).map_err(|error| error.to_string())?;
     plugin.session("", &settings).configure().map_err(|failure| {
         format!("plugin `{}`: {}\nGive it settings with --set KEY=VALUE.", plugin.description.name, failure.why)
     })?;
 
-    let mut audit = Audit { plugin: &plugin, settings: &settings, checks: Vec::new() };
+    let mut audit = Audit { plugin: &plugin, settings: &settings, checks: Vec::new(), has_recorded: false };
     let spaces = [Space::PLANE, Space::GLOBE, Space::VOXELS];
     for space in spaces.into_iter().filter(|space| plugin.description.spaces.contains(space)) {
         let sample = Sample::ordinary(space, None);
@@ -60,11 +94,35 @@ pub fn audit(catalog: &Catalog, library: &Path, sets: &[String]) -> Result<(Desc
             audit.invariance(space, change, &sample, &first);
         }
     }
+    for image in images {
+        let sample = Sample::of_one(read(catalog, image, &plugin.description)?);
+        let outcome = audit.run(&plugin, &sample);
+        audit.survival("measures ordinary scenes", &image.display().to_string(), outcome.as_ref().err());
+        if let Ok(first) = outcome {
+            audit.determinism(&sample, &first, &load()?);
+        }
+    }
     if audit.checks.is_empty() {
         audit.note("measures ordinary scenes", Some("its SPACES name no kind of scene that imvar reads".to_owned()));
     }
+    // Some built-in plugins wait for a raster, a graded sheet or a rule. Their own tests have those.
+    if audit.checks[0].faults.is_empty() && !plugin.is_linked() {
+        let fault = "it recorded nothing, so it would let every change pass. If it waits for a certain object or \
+            setting, give it an image that has one with --on IMAGE, or the setting with --set KEY=VALUE.";
+        audit.note("records something", (!audit.has_recorded).then(|| fault.to_owned()));
+    }
     let checks = audit.checks;
     Ok((plugin.description, checks))
+}
+
+fn read(catalog: &Catalog, image: &Path, plugin: &Description) -> Result<Scene<'static>, String> {
+    let name = catalog.default_profile(image).ok_or_else(|| format!("{}: its type is unknown.", image.display()))?;
+    let (scene, _) = Profile::resolve(catalog, name, &[]).map_err(|error| error.to_string())?.survey(image)?;
+    if plugin.spaces.contains(&scene.space()) {
+        Ok(scene)
+    } else {
+        Err(format!("{}: `{}` is not among the plugin's spaces.", image.display(), scene.space().name()))
+    }
 }
 
 /// What was recorded of the candidate, and of the comparison.
@@ -74,12 +132,15 @@ struct Audit<'a> {
     plugin: &'a Plugin,
     settings: &'a str,
     checks: Vec<Check>,
+    has_recorded: bool,
 }
 
 impl Audit<'_> {
-    fn run(&self, plugin: &Plugin, Sample { baseline, candidate, matches }: &Sample) -> Result<Recorded, Failure> {
+    fn run(&mut self, plugin: &Plugin, Sample { baseline, candidate, matches }: &Sample) -> Result<Recorded, Failure> {
         let mut session = plugin.session("", self.settings);
-        Ok([session.measure(candidate)?, session.compare(&Comparison::new(baseline, candidate, matches))?])
+        let recorded = [session.measure(candidate)?, session.compare(&Comparison::new(baseline, candidate, matches))?];
+        self.has_recorded |= recorded.iter().any(|readings| readings.iter().len() > 0);
+        Ok(recorded)
     }
 
     fn note(&mut self, claim: &str, fault: Option<String>) {
@@ -99,9 +160,10 @@ impl Audit<'_> {
 
     /// State that outlives a call shows in the same process, and the time or a random seed in another.
     fn determinism(&mut self, sample: &Sample, first: &Recorded, fresh: &Plugin) {
+        let plugins = [self.plugin, fresh].repeat(4);
         let differs = |plugin| self.run(plugin, sample).ok().as_ref() != Some(first);
-        let fault = "the same scene gave other readings. Look for a static, a clock, or the order of a HashMap.";
-        let is_fickle = [self.plugin, fresh].repeat(4).into_iter().any(differs);
+        let fault = "the same scene gave other readings. Look for a global, a clock, or the order of a hash table.";
+        let is_fickle = plugins.into_iter().any(differs);
         self.note("is deterministic", is_fickle.then(|| fault.to_owned()));
     }
 
@@ -141,7 +203,7 @@ impl Audit<'_> {
             let [old, new] = [before, after].map(|numbers| numbers.get(key).map_or(&[][..], Vec::as_slice));
             let metric = &self.plugin.description.metrics[key.0].name;
             (old.len() != new.len() || !old.iter().zip(new).all(is_close)).then(|| {
-                format!("`{metric}` went from {old:?} to {new:?}. Mend that (in `compare`, by moving the candidate through `pair.fit()`), or take the claim out of UNMOVED_BY.")
+                format!("`{metric}` went from {old:?} to {new:?}. Mend that (in `compare`, by moving the candidate through the pair's `fit`), or take the claim back.")
             })
         })
     }

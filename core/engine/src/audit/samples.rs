@@ -25,6 +25,12 @@ pub(super) struct Sample {
 }
 
 impl Sample {
+    /// A scene and its copy.
+    pub(super) fn of_one(scene: Scene<'static>) -> Self {
+        let matches = (0..scene.objects().len()).map(|index| Match::new(index, index)).collect();
+        Self { baseline: scene.clone(), candidate: scene, matches }
+    }
+
     /// A baseline and a candidate that really differs from it, and has had a harmless change too.
     pub(super) fn ordinary(space: Space, change: Option<Harmless>) -> Self {
         // Only pieces on a sheet may move between versions. Maps and scans are compared where they lie, so both move.
@@ -67,7 +73,8 @@ fn scene(space: Space, change: Option<Harmless>, growth: u32) -> Scene<'static> 
         });
         scene.grid(Grid { origin: [origin.x, origin.y, 0.0], steps, ..GRID });
     } else if space == Space::GLOBE {
-        Layer::new("", vec![Field::new("name", FieldKind::Text)]).describe(&mut scene);
+        Layer::new("", vec![Field::new("name", FieldKind::Text), Field::new("floors", FieldKind::Real)])
+            .describe(&mut scene);
     }
     for index in order(change) {
         let (mut object, step) = (scene.object(NAMES[index]), index as u32);
@@ -86,11 +93,11 @@ fn scene(space: Space, change: Option<Harmless>, growth: u32) -> Scene<'static> 
         };
         object.ring(Role::OUTLINE, ring(place));
         if space == Space::GLOBE {
-            object.attribute("name", NAMES[index]);
+            object.attribute("name", NAMES[index]).attribute("floors", 2.0 + growth);
             object.ring(Role::HOLE, ring(place * Affine::translate((60.0, 90.0)) * Affine::scale(0.2)));
         } else {
             object.ring(Role::CUT_LINE, ring(place * Affine::scale_about(1.1, (110.0, 200.0))));
-            mark_up(&mut object, place);
+            mark_up(object.attribute(piece::QUANTITY, 2.0 + growth), place);
         }
     }
     scene.finish()
@@ -98,7 +105,6 @@ fn scene(space: Space, change: Option<Harmless>, growth: u32) -> Scene<'static> 
 
 /// Gives a piece all else that a pattern can have.
 fn mark_up(object: &mut ObjectBuilder, place: Affine) {
-    object.attribute(piece::QUANTITY, 2.0);
     let mut draw = |role, label: &str, points: &[(f64, f64)]| {
         object.path(role, points.iter().map(|&point| place * Point::from(point))).label(label);
     };

@@ -77,7 +77,7 @@ impl<'c> Profile<'c> {
         let rest = Rest::parse(root.get("rest"))?;
         let converters = Converters::parse(root.get("converters"))?;
         let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
-        files.extend(steps.iter().filter_map(|step| step.library.clone()));
+        files.extend(steps.iter().flat_map(Step::files).cloned());
         let (sections, variants) = (listing::sections(&root), Vec::new());
         Ok(Self { domain, reader, converters, steps, pairing, rest, harm, bands, files, sections, variants })
     }
@@ -94,15 +94,15 @@ impl<'c> Profile<'c> {
         self.variants.iter().rfind(|(pattern, _)| pattern.matches(name)).map_or(self, |(_, variant)| variant)
     }
 
-    /// The files that it was made from: its own, those that it extends, the libraries of its plugins, and those
+    /// The files that it was made from: its own, those that it extends, the files of its plugins, and those
     /// of its variants.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
 
-    /// The libraries of its own plugins.
+    /// The libraries and scripts of its own plugins.
     pub fn libraries(&self) -> impl Iterator<Item = &Path> {
-        self.steps.iter().filter_map(|step| step.library.as_deref())
+        self.steps.iter().flat_map(Step::files).map(PathBuf::as_path)
     }
 
     /// The size in bytes past which it reads no file.

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use crate::{Catalog, Description, Profile};
 
 impl Profile<'_> {
-    /// The JSON Schema of a profile that uses what a catalog has. A plugin with a `library` may have any keys.
+    /// The JSON Schema of a profile that uses what a catalog has. A plugin with a `library` or a `command` may have any keys.
     pub fn schema(catalog: &Catalog) -> Schema {
         let domains: Vec<_> = catalog.domains.iter().map(|domain| domain.name()).collect();
         let reader = catalog.domains.iter().flat_map(|domain| domain.settings()).map(setting).collect();
@@ -63,7 +63,8 @@ fn plugin(Description { about, metrics, settings, .. }: &Description) -> Value {
     ];
     let own = own.map(|(key, schema)| (key.to_owned(), schema));
     let built_in = table(limits.chain(settings.iter().map(setting)).chain(own).collect());
-    json!({ "description": about, "if": { "required": ["library"] }, "else": built_in })
+    let is_own = json!({ "anyOf": [{ "required": ["library"] }, { "required": ["command"] }] });
+    json!({ "description": about, "if": is_own, "else": built_in })
 }
 
 fn setting(Setting { name, kind, meaning, .. }: &Setting<impl AsRef<str>>) -> (String, Value) {

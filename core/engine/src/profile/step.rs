@@ -10,11 +10,14 @@ use wildmatch::WildMatch;
 use super::limit::Limit;
 use super::tree::Node;
 use super::{ProfileError, settings};
+use crate::command::Launch;
 use crate::plugin::{DEFAULT_TIMEOUT, Plugin, Session};
 use crate::{Catalog, Description, Domain};
 
 /// The keys of a plugin's table that are neither a metric nor a setting.
 pub(crate) const OWN_KEYS: [&str; 4] = ["library", "enabled", "compare", "timeout_s"];
+/// One more, in a table that has no `library`. A library may have a setting of this name.
+pub(crate) const COMMAND: &str = "command";
 
 pub(crate) struct Step {
     /// The plugin's name in the profile.
@@ -22,8 +25,6 @@ pub(crate) struct Step {
     plugin: Plugin,
     /// If not, it only measures and checks single images.
     pub(crate) compares: bool,
-    /// The plugin's file, unless it is linked in.
-    pub(super) library: Option<PathBuf>,
     /// As JSON, which is how they cross the ABI.
     settings: String,
     /// By the metric's index. Every result shares these.
@@ -47,7 +48,7 @@ pub(super) fn all(catalog: &Catalog, domain: &dyn Domain, root: &Node) -> Result
     for table in tables {
         if table.get("enabled").map_or(Ok(true), Node::flag)? {
             steps.push(Step::new(find_plugin(catalog, table)?, domain, table)?);
-        } else if table.get("library").is_none() {
+        } else if table.get("library").or(table.get(COMMAND)).is_none() {
             // Or a misspelt name would leave the plugin on.
             find_plugin(catalog, table)?;
         }
@@ -68,25 +69,39 @@ pub(super) fn all(catalog: &Catalog, domain: &dyn Domain, root: &Node) -> Result
 }
 
 fn find_plugin(catalog: &Catalog, table: &Node) -> Result<Plugin, ProfileError> {
+    let timeout = table.get("timeout_s").map_or(Ok(DEFAULT_TIMEOUT), seconds)?;
     if let Some(library) = table.get("library") {
         let path = library.origin.path(library.text()?);
-        let timeout = table.get("timeout_s").map_or(Ok(DEFAULT_TIMEOUT), seconds)?;
         return Plugin::load(catalog, &path, timeout)
             .map_err(|why| library.error(format!("{} cannot be loaded: {why}", path.display())));
     }
+    if let Some(command) = table.get(COMMAND) {
+        return Plugin::start(launch(command)?, timeout)
+            .map_err(|why| command.error(format!("plugin `{}` cannot be loaded: {why}", table.key)));
+    }
     let linked = catalog.linked(&table.key).ok_or_else(|| {
-        let is_meant = |key: &&Node| strsim::osa_distance(&key.key.to_lowercase(), "library") <= 2;
+        let sources = ["library", COMMAND];
+        let is_meant = |key: &&Node| sources.iter().any(|it| strsim::osa_distance(&key.key.to_lowercase(), it) <= 2);
         if let Some(misspelt) = table.entries().unwrap_or_default().iter().find(is_meant) {
-            return misspelt.unknown("key", ["library"]);
+            return misspelt.unknown("key", sources);
         }
         let mut error = table.unknown("plugin", catalog.plugins().map(|plugin| plugin.name.as_str()));
-        error.problem.push_str(" One of your own needs `library = \"PATH\"`.");
+        error.problem.push_str(" One of your own needs `library = \"PATH\"`, or a `command`.");
         error
     })?;
     match table.get("timeout_s") {
-        Some(timeout) => Err(timeout.error("`timeout_s` is for a plugin with a `library`. Remove it.")),
+        Some(timeout) => Err(timeout.error("`timeout_s` is for a plugin with a `library` or a `command`. Remove it.")),
         None => Ok(linked.clone()),
     }
+}
+
+fn launch(command: &Node) -> Result<Launch, ProfileError> {
+    let words = command.leaf().and_then(|it| serde_json::from_value::<Vec<String>>(it.clone()).ok());
+    let Some([program, arguments @ ..]) = words.as_deref() else {
+        return Err(command.must_be(r#"a list of words, such as ["python3", "pockets.py"]"#));
+    };
+    let folder = std::path::absolute(command.origin.path(".")).map_err(|error| command.error(error.to_string()))?;
+    Ok(Launch { program: program.clone(), arguments: arguments.to_vec(), folder })
 }
 
 fn seconds(node: &Node) -> Result<Duration, ProfileError> {
@@ -100,16 +115,17 @@ impl Step {
         if !description.spaces.contains(&domain.space()) {
             return Err(table.error(format!(
                 "plugin `{}` cannot measure the {} domain. Use it in another profile or, if it is your own, add \
-                 `Space::{}` to its SPACES.",
+                 `{}` to its spaces.",
                 table.key,
                 domain.name(),
-                domain.space().name().to_uppercase()
+                domain.space().name()
             )));
         }
         let declared = settings::declared(description);
         let setting_names = declared.iter().map(|(name, _)| *name);
         let metric_names = description.metrics.iter().map(|metric| metric.name.as_str());
-        let known: Vec<_> = metric_names.chain(setting_names).chain(OWN_KEYS).collect();
+        let command = table.get("library").is_none().then_some(COMMAND);
+        let known: Vec<_> = metric_names.chain(setting_names).chain(OWN_KEYS).chain(command).collect();
         table.only_keys("metric or setting", &known)?;
 
         let given = declared.iter().filter_map(|(name, _)| table.get(name));
@@ -123,19 +139,9 @@ impl Step {
             table.get(&metric.name).map_or(Ok(none), |limit| none.with(limit, metric.of_scene))
         });
         let limits = limits.collect::<Result<_, _>>()?;
-        let library = table.get("library").and_then(|library| Some(library.origin.path(library.text().ok()?)));
         let compares = table.get("compare").map_or(Ok(true), Node::flag)?;
         let metric_names = description.metrics.iter().map(|metric| metric.name.as_str().into()).collect();
-        Ok(Self {
-            name: table.key.clone(),
-            plugin,
-            compares,
-            library,
-            settings,
-            metric_names,
-            limits,
-            overrides: Vec::new(),
-        })
+        Ok(Self { name: table.key.clone(), plugin, compares, settings, metric_names, limits, overrides: Vec::new() })
     }
 
     fn add_overrides(&mut self, pattern: &str, table: &Node) -> Result<(), ProfileError> {
@@ -149,6 +155,10 @@ impl Step {
             self.overrides.push(Override { objects: WildMatch::new_case_insensitive(pattern), metric, limit });
         }
         Ok(())
+    }
+
+    pub(super) fn files(&self) -> &[PathBuf] {
+        &self.plugin.files
     }
 
     pub(super) fn description(&self) -> &Description {

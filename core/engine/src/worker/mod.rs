@@ -11,7 +11,7 @@ mod server;
 mod watchdog;
 
 pub(crate) use pool::{Lease, Pool};
-pub(crate) use protocol::Call;
+pub(crate) use protocol::{Answer, Call};
 pub use server::serve;
 
 /// Makes the command that starts a worker. The engine appends a library's path, which the worker gives to [`serve`].

@@ -1,6 +1,5 @@
 //! What turns a model and inputs into an image.
 
-mod log;
 mod process;
 mod program;
 

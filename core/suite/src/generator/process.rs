@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use process_wrap::std::CommandWrap;
+use imvar_engine::process::spawn_tree;
 
 /// Between two looks at a program lies this share of the time that it has run, so a quick one is not kept waiting.
 const PAUSE_SHARE: f64 = 0.01;
@@ -27,12 +27,7 @@ pub(super) fn run(
     has_written_too_much: impl Fn() -> bool,
     stop: &AtomicBool,
 ) -> io::Result<End> {
-    let mut command = CommandWrap::from(command);
-    #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    command.wrap(process_wrap::std::JobObject);
-    let (mut tree, started) = (command.spawn()?, Instant::now());
+    let (mut tree, started) = (spawn_tree(command)?, Instant::now());
     let end = loop {
         // Only the program's own end counts. It may leave a server running for the next case.
         match tree.inner_mut().try_wait()? {

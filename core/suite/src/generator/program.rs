@@ -4,13 +4,13 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
+use imvar_engine::process::{Log, command_in};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::log::Log;
 use super::process::{self, End};
 use super::{Call, Ended, NOT_STARTED, TRACE_FILE};
 use crate::Result;
@@ -112,11 +112,9 @@ impl Program {
 
         let values = [(MODEL, OsStr::new(model)), (INPUTS, inputs_path.as_os_str()), (OUTPUT, output.as_os_str())];
         let program = fill(&self.command.program, &values);
-        // Systems differ on which folder a program's relative path starts from. A bare name is looked up in PATH.
-        let is_path = Path::new(&program).components().count() > 1;
-        let mut command = Command::new(if is_path { folder.join(&program).into() } else { program.clone() });
+        let mut command = command_in(folder, &program);
         command.args(self.command.arguments.iter().map(|argument| fill(argument, &values)));
-        command.current_dir(folder).stdin(Stdio::null()).stdout(to_log.try_clone().at(folder)?).stderr(to_log);
+        command.stdin(Stdio::null()).stdout(to_log.try_clone().at(folder)?).stderr(to_log);
         command.env("IMVAR_PRIORITY", tracing.priority.to_string()).env("IMVAR_ORDER", tracing.order.to_string());
         command.env("IMVAR_TRACE", output.with_file_name(TRACE_FILE));
 
@@ -134,7 +132,7 @@ impl Program {
             }
             Err(error) => Ended::Failed(format!("the generator `{}` {NOT_STARTED}: {error}", program.display())),
         };
-        Ok((ended, log.text()))
+        Ok((ended, log.take_last()))
     }
 }
 

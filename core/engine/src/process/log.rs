@@ -1,4 +1,4 @@
-//! The end of what a generator prints. The rest goes nowhere, however much it is.
+//! The end of what a program prints. The rest goes nowhere, however much it is.
 
 use std::collections::VecDeque;
 use std::io::{self, PipeWriter, Write};
@@ -10,17 +10,18 @@ use std::time::Duration;
 /// Room for a stack trace. The cause of a failure is at the end of a log, so the start is what goes.
 const MOST_BYTES: usize = 4096;
 
-/// A generator may leave a server running, which keeps the pipe open. What the generator wrote is read long before this.
+/// A program may leave a server running, which keeps the pipe open. What the program wrote is read long before this.
 const LONGEST_WAIT: Duration = Duration::from_millis(200);
 
-pub(super) struct Log {
+/// What a pipe has brought.
+pub struct Log {
     tail: Tail,
     closed: Receiver<()>,
 }
 
 /// It keeps one byte more than is shown, which tells that the start was cut off.
 #[derive(Clone, Default)]
-struct Tail(Arc<Mutex<VecDeque<u8>>>);
+pub(super) struct Tail(Arc<Mutex<VecDeque<u8>>>);
 
 impl Write for Tail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -38,7 +39,7 @@ impl Write for Tail {
 
 impl Log {
     /// Reads from a new pipe for as long as anything holds its other end.
-    pub(super) fn open() -> io::Result<(Self, PipeWriter)> {
+    pub fn open() -> io::Result<(Self, PipeWriter)> {
         let ((mut reader, writer), (on_close, closed)) = (io::pipe()?, mpsc::channel());
         let tail = Tail::default();
         let mut kept = tail.clone();
@@ -50,12 +51,22 @@ impl Log {
         Ok((Self { tail, closed }, writer))
     }
 
-    /// What was printed, once the generator has ended.
-    pub(super) fn text(self) -> String {
+    /// Takes out what was printed, once the program has ended.
+    pub fn take_last(&self) -> String {
         let _ = self.closed.recv_timeout(LONGEST_WAIT);
-        let mut kept = self.tail.0.lock().unwrap_or_else(PoisonError::into_inner);
+        self.take()
+    }
+
+    /// Takes out what has come so far.
+    pub(super) fn take(&self) -> String {
+        let mut kept = std::mem::take(&mut *self.tail.0.lock().unwrap_or_else(PoisonError::into_inner));
         let cut = if kept.len() > MOST_BYTES { "…" } else { "" };
         let start = kept.len().saturating_sub(MOST_BYTES);
         format!("{cut}{}", String::from_utf8_lossy(&kept.make_contiguous()[start..]).trim())
+    }
+
+    /// Another way in, besides the pipe.
+    pub(super) fn tail(&self) -> Tail {
+        self.tail.clone()
     }
 }

@@ -1,0 +1,180 @@
+//! What imvar sends to a plugin that is a command.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use imvar_api::{Affine, Grid, Match, Object, Path, Scene, Settings, Value};
+use serde::Serialize;
+
+use crate::worker::Call;
+
+#[derive(Serialize)]
+pub(super) struct Request<'s> {
+    pub(super) id: u64,
+    #[serde(flatten)]
+    pub(super) body: Body<'s>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "call", rename_all = "lowercase")]
+pub(super) enum Body<'s> {
+    Describe {
+        protocol: u32,
+    },
+    Configure {
+        settings: &'s Settings,
+    },
+    Measure {
+        settings: &'s Settings,
+        scene: Box<SentScene<'s>>,
+    },
+    Compare {
+        settings: &'s Settings,
+        baseline: Box<SentScene<'s>>,
+        candidate: Box<SentScene<'s>>,
+        pairs: Vec<SentPair>,
+    },
+}
+
+impl<'s> Body<'s> {
+    pub(super) fn new(call: Call<'s>, settings: &'s Settings, is_packed: bool) -> Self {
+        let sent = |scene| Box::new(SentScene::new(scene, is_packed));
+        match call {
+            Call::Configure => Self::Configure { settings },
+            Call::Measure(scene) => Self::Measure { settings, scene: sent(scene) },
+            Call::Compare(comparison) => Self::Compare {
+                settings,
+                baseline: sent(comparison.baseline()),
+                candidate: sent(comparison.candidate()),
+                pairs: comparison.matches().iter().map(SentPair::new).collect(),
+            },
+        }
+    }
+}
+
+/// A key may come more than once, so these are no JSON object.
+type Attributes<'s> = Vec<(&'s str, serde_json::Value)>;
+
+fn attributes<'s>(all: impl Iterator<Item = (&'s str, Value<'s>)>) -> Attributes<'s> {
+    all.map(|(key, value)| (key, imvar_api::json(value))).collect()
+}
+
+/// Rows of numbers, as lists or as the base64 of their bytes. The latter are read several times as fast.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Rows<Row> {
+    Listed(Vec<Row>),
+    Packed(String),
+}
+
+impl<Number: Copy, const COLUMNS: usize> Rows<[Number; COLUMNS]> {
+    fn new<const BYTES: usize>(rows: Vec<[Number; COLUMNS]>, pack: Option<fn(Number) -> [u8; BYTES]>) -> Self {
+        let Some(pack) = pack else { return Self::Listed(rows) };
+        let numbers: Vec<_> = rows.as_flattened().iter().map(|&number| pack(number)).collect();
+        Self::Packed(BASE64_STANDARD.encode(numbers.as_flattened()))
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct SentScene<'s> {
+    space: &'static str,
+    format: &'s str,
+    grid: Option<SentGrid>,
+    attributes: Attributes<'s>,
+    objects: Vec<SentObject<'s>>,
+    leftovers: Vec<SentLeftover<'s>>,
+}
+
+impl<'s> SentScene<'s> {
+    fn new(scene: &'s Scene<'s>, is_packed: bool) -> Self {
+        let leftovers = scene.leftovers().map(|leftover| SentLeftover {
+            name: leftover.name(),
+            is_furniture: leftover.is_furniture(),
+            attributes: attributes(leftover.attributes()),
+            paths: leftover.paths().map(|path| SentPath::new(path, is_packed)).collect(),
+        });
+        let grid = |&Grid { size, origin, steps, is_physical }| SentGrid { size, origin, steps, is_physical };
+        Self {
+            space: scene.space().name(),
+            format: scene.format(),
+            grid: scene.grid().map(grid),
+            attributes: attributes(scene.attributes()),
+            objects: scene.objects().map(|object| SentObject::new(object, is_packed)).collect(),
+            leftovers: leftovers.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct SentGrid {
+    size: [u32; 3],
+    origin: [f64; 3],
+    steps: [[f64; 3]; 3],
+    is_physical: bool,
+}
+
+#[derive(Serialize)]
+struct SentObject<'s> {
+    name: &'s str,
+    layer: &'s str,
+    attributes: Attributes<'s>,
+    paths: Vec<SentPath<'s>>,
+    runs: Rows<[u32; 4]>,
+}
+
+impl<'s> SentObject<'s> {
+    fn new(object: Object<'s>, is_packed: bool) -> Self {
+        let runs = object.runs().iter().map(|run| [run.slice, run.row, run.start, run.end]).collect();
+        Self {
+            name: object.name(),
+            layer: object.layer(),
+            attributes: attributes(object.attributes()),
+            paths: object.paths().map(|path| SentPath::new(path, is_packed)).collect(),
+            runs: Rows::new(runs, is_packed.then_some(u32::to_le_bytes)),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct SentLeftover<'s> {
+    name: &'s str,
+    is_furniture: bool,
+    attributes: Attributes<'s>,
+    paths: Vec<SentPath<'s>>,
+}
+
+#[derive(Serialize)]
+struct SentPath<'s> {
+    role: &'static str,
+    label: &'s str,
+    points: Rows<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    heights: Option<&'s [f64]>,
+    drawn_segments: usize,
+}
+
+impl<'s> SentPath<'s> {
+    fn new(path: Path<'s>, is_packed: bool) -> Self {
+        Self {
+            role: path.role().name(),
+            label: path.label(),
+            points: Rows::new(path.coordinates().to_vec(), is_packed.then_some(f64::to_le_bytes)),
+            heights: path.heights(),
+            drawn_segments: path.drawn_segments(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct SentPair {
+    baseline: usize,
+    candidate: usize,
+    motion: [f64; 6],
+    fit: [f64; 6],
+}
+
+impl SentPair {
+    fn new(pair: &Match) -> Self {
+        let [motion, fit] = [pair.motion(), pair.fit()].map(Affine::as_coeffs);
+        Self { baseline: pair.baseline(), candidate: pair.candidate(), motion, fit }
+    }
+}

@@ -1,0 +1,143 @@
+//! A program that stays, and answers each line of JSON on its standard input with one on its standard output.
+
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use process_wrap::std::ChildWrapper;
+use serde::Serialize;
+
+use super::log::{Log, Tail};
+use super::spawn_tree;
+
+/// How soon a timeout, an interruption or the program's end is noticed. An answer is noticed at once.
+const GLANCE: Duration = Duration::from_millis(50);
+/// How long a program has to end by itself, once its input has ended.
+const GRACE: Duration = Duration::from_secs(2);
+/// Room for ten million readings. A longer line is cut off, and so is no valid answer.
+const MOST_ANSWER_BYTES: u64 = 1 << 30;
+
+/// It is ended when dropped. A pipe has no timeout, so each has a thread to wait for it.
+pub struct LineWorker {
+    tree: Box<dyn ChildWrapper>,
+    /// `None` once its input is closed.
+    requests: Option<Sender<Vec<u8>>>,
+    answers: Receiver<Vec<u8>>,
+    log: Log,
+}
+
+/// Why there is no answer. The worker has been ended.
+pub enum Silence<Reason> {
+    /// It ended by itself.
+    Exited(ExitStatus),
+    /// It took too long.
+    TimedOut,
+    /// Whoever asked had a reason to wait no longer.
+    Interrupted(Reason),
+}
+
+impl LineWorker {
+    /// Starts it, with pipes for all three of its streams.
+    pub fn start(mut command: Command) -> io::Result<Self> {
+        let ((input, mut to_input), (from_output, output), (log, to_log)) = (io::pipe()?, io::pipe()?, Log::open()?);
+        let ((requests, waiting), (answered, answers)) = (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(1));
+        let printed = log.tail();
+        thread::Builder::new().spawn(move || waiting.iter().try_for_each(|line| to_input.write_all(&line)))?;
+        thread::Builder::new().spawn(move || sift(from_output, &answered, printed))?;
+        command.stdin(input).stdout(output).stderr(to_log);
+        Ok(Self { tree: spawn_tree(command)?, requests: Some(requests), answers, log })
+    }
+
+    /// Sends a request, and returns the line that answers it. Meanwhile it keeps asking for an `interruption`.
+    pub fn ask<Reason>(
+        &mut self,
+        request: &impl Serialize,
+        timeout: Duration,
+        interruption: impl Fn() -> Option<Reason>,
+    ) -> io::Result<Result<Vec<u8>, Silence<Reason>>> {
+        let mut line = serde_json::to_vec(request)?;
+        line.push(b'\n');
+        // A worker that takes no more input has ended or hangs, and either shows below.
+        let _ = self.requests.as_ref().map(|requests| requests.send(line));
+        let (asked, mut exit) = (Instant::now(), None);
+        let silence = loop {
+            match self.answers.recv_timeout(GLANCE) {
+                Ok(answer) => return Ok(Ok(answer)),
+                Err(RecvTimeoutError::Disconnected) if exit.is_none() => thread::sleep(GLANCE / 10),
+                Err(_) => {}
+            }
+            match (interruption(), exit) {
+                (Some(reason), _) => break Silence::Interrupted(reason),
+                // Only after another look, since it may have answered just before it ended.
+                (None, Some(status)) => break Silence::Exited(status),
+                (None, None) if asked.elapsed() >= timeout => break Silence::TimedOut,
+                (None, None) => exit = self.tree.inner_mut().try_wait()?,
+            }
+        };
+        self.kill();
+        Ok(Err(silence))
+    }
+
+    /// The end of what it has printed since the last call of this. Its very latest words may still be in the pipe.
+    pub fn printed(&self) -> String {
+        self.log.take()
+    }
+
+    /// Ends it, and returns the end of what it has [`printed`](Self::printed), to the last word.
+    pub fn finish(mut self) -> String {
+        self.end();
+        self.log.take_last()
+    }
+
+    fn end(&mut self) {
+        let closed = Instant::now();
+        self.requests = None;
+        while matches!(self.tree.inner_mut().try_wait(), Ok(None)) {
+            if closed.elapsed() > GRACE {
+                return self.kill();
+            }
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    fn kill(&mut self) {
+        // These can only fail if the tree has ended already.
+        let _ = self.tree.start_kill();
+        let _ = self.tree.inner_mut().wait();
+    }
+}
+
+impl Drop for LineWorker {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+/// Parts the answers from all else that a program prints. An answer goes from a brace to the end of its line.
+fn sift(output: PipeReader, answers: &SyncSender<Vec<u8>>, mut printed: Tail) -> io::Result<()> {
+    let mut output = BufReader::new(output);
+    while let chunk @ [_, ..] = output.fill_buf()? {
+        let prose = chunk.iter().position(|&byte| byte == b'{').unwrap_or(chunk.len());
+        if prose > 0 {
+            printed.write_all(&chunk[..prose])?;
+            output.consume(prose);
+            continue;
+        }
+        let mut line = Vec::new();
+        (&mut output).take(MOST_ANSWER_BYTES).read_until(b'\n', &mut line)?;
+        if has_ok_key(&line) {
+            answers.send(line).map_err(io::Error::other)?;
+        } else {
+            printed.write_all(&line)?;
+        }
+    }
+    Ok(())
+}
+
+/// The line is not parsed here, so that a garbled answer is an error at once, and not after the timeout.
+fn has_ok_key(line: &[u8]) -> bool {
+    const KEY: &[u8] = b"\"ok\"";
+    memchr::memmem::find_iter(line, KEY).any(|at| line[at + KEY.len()..].trim_ascii_start().starts_with(b":"))
+}
