@@ -1,8 +1,7 @@
-// Drafts one FreeSewing pattern for imvar: node draft.js MODEL INPUTS OUTPUT
+// Drafts FreeSewing patterns for imvar, case after case. For just one: node draft.js MODEL INPUTS OUTPUT
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import process from "node:process";
 import { fileURLToPath } from "node:url";
 
 import * as trace from "./imvar-trace.js";
@@ -105,12 +104,5 @@ async function draft(file, inputs) {
   return pattern.render();
 }
 
-try {
-  trace.watch((file) => file.includes("@freesewing") && !MACHINERY.test(file));
-  const [model, inputs, output] = process.argv.slice(2);
-  const svg = await draft(model, JSON.parse(readFileSync(inputs, "utf8")));
-  writeFileSync(output, svg);
-} catch (error) {
-  process.stderr.write(`${error instanceof Error ? error.message : error}\n`);
-  process.exitCode = 1;
-}
+trace.watch((file) => file.includes("@freesewing") && !MACHINERY.test(file));
+await trace.serve(async (model, inputs, output) => writeFileSync(output, await draft(model, inputs)));

@@ -1,19 +1,25 @@
-// Instruments for a generator in JavaScript. Copy this file beside yours. In a routine run they write nothing.
+// Instruments for a generator in JavaScript, and a loop that lets it stay. Copy this file beside yours. In a routine
+// run they write nothing.
 
 import { createHash } from "node:crypto";
 import { appendFileSync, readFileSync } from "node:fs";
 import { Session } from "node:inspector";
 import { relative } from "node:path";
 import process from "node:process";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-const { IMVAR_TRACE = "", IMVAR_PRIORITY = "0", IMVAR_ORDER = "forward" } = process.env;
+let { IMVAR_TRACE = "", IMVAR_ORDER = "forward" } = process.env;
 const SUITE = process.cwd();
 /** Enough of a block's text to know it by. */
 const BLOCK_LETTERS = 60;
 
 /** The run's priority, for skipping work that only an instrument needs. */
-export const PRIORITY = IMVAR_TRACE ? Number(IMVAR_PRIORITY) : 0;
+export const PRIORITY = Number(process.env.IMVAR_PRIORITY ?? 0);
+
+/** What is reported once a case is drawn. @type {Set<() => void>} */
+const afterCase = new Set(PRIORITY > 0 ? [reportScripts] : []);
+process.on("exit", () => IMVAR_TRACE && afterCase.forEach((report) => report()));
 
 /** @typedef {{ priority?: number, at?: string, object?: string, margin?: number }} Fields Further fields of an event. */
 
@@ -75,17 +81,56 @@ export function watch(isWatched) {
   function report({ url, functions }) {
     if (!url.startsWith("file:") || !isWatched(fromSuite(url))) return;
     const text = readFileSync(fileURLToPath(url), "utf8");
-    for (const { startOffset, endOffset } of functions.flatMap((it) => it.ranges).filter((it) => it.count === 0)) {
+    // Only a process's first case runs a script's top level, or hears of the functions that were never called.
+    const called = functions.filter(({ ranges: [whole] }) => whole.count > 0 && whole.startOffset > 0);
+    for (const { startOffset, endOffset } of called.flatMap((it) => it.ranges).filter((it) => it.count === 0)) {
       const name = text.slice(startOffset, endOffset).replace(/\s+/g, " ").trim().slice(0, BLOCK_LETTERS);
       branch(name, "skipped", { at: `${fromSuite(url)}:${text.slice(0, startOffset).split("\n").length}` });
     }
   }
-  process.on("exit", () => session.post("Profiler.takePreciseCoverage", (_, { result }) => result.forEach(report)));
+  afterCase.add(() => session.post("Profiler.takePreciseCoverage", (_, { result }) => result.forEach(report)));
+}
+
+/**
+ * Has each case of a persistent generator drafted. If the script has a model and two paths as its arguments, it draws
+ * that one case.
+ * @param {(model: string, inputs: Record<string, unknown>, output: string) => unknown} draft It may be async.
+ */
+export async function serve(draft) {
+  /** @type {(model: string, inputs: string, output: string) => Promise<{ ok: boolean, error?: string }>} */
+  async function answer(model, inputs, output) {
+    try {
+      await draft(model, JSON.parse(readFileSync(inputs, "utf8")), output);
+      return { ok: true };
+    } catch (error) {
+      return { ok: false, error: `${error instanceof Error ? error.message : error}` };
+    }
+  }
+
+  const [model, inputs, output] = process.argv.slice(2);
+  if (output) {
+    const { ok, error } = await answer(model, inputs, output);
+    if (!ok) process.stderr.write(`${error}\n`);
+    process.exitCode = ok ? 0 : 1;
+    return;
+  }
+  for await (const line of createInterface({ input: process.stdin })) {
+    const request = JSON.parse(line);
+    [IMVAR_TRACE, IMVAR_ORDER] = [request.trace, request.order];
+    const answered = await answer(request.model, request.inputs, request.output);
+    afterCase.forEach((report) => report());
+    // imvar takes sources only from the first case of a process.
+    afterCase.delete(reportScripts);
+    // The case's folder is about to go.
+    IMVAR_TRACE = "";
+    process.stdout.write(`\n${JSON.stringify(answered)}\n`);
+  }
 }
 
 /** @param {Fields & { priority: number, kind: string, name?: string, value?: unknown }} event */
 function fire(event) {
-  if (event.priority <= PRIORITY) appendFileSync(IMVAR_TRACE, `${JSON.stringify({ at: event.at ?? caller(), ...event })}\n`);
+  if (!IMVAR_TRACE || event.priority > PRIORITY) return;
+  appendFileSync(IMVAR_TRACE, `${JSON.stringify({ at: event.at ?? caller(), ...event })}\n`);
 }
 
 /** The line that called an instrument. Above it in the stack are the message, this, `fire` and the instrument. */
@@ -105,11 +150,10 @@ function inspector() {
   return session;
 }
 
-// A debugger that attaches is told of every script that has been loaded.
-if (PRIORITY > 0) {
-  process.on("exit", () => {
-    const session = inspector();
-    session.on("Debugger.scriptParsed", ({ params }) => params.url.startsWith("file:") && source(params.url));
-    session.post("Debugger.enable");
-  });
+/** A debugger that attaches is told of every script that has been loaded. */
+function reportScripts() {
+  const session = inspector();
+  session.on("Debugger.scriptParsed", ({ params }) => params.url.startsWith("file:") && source(params.url));
+  session.post("Debugger.enable");
+  session.post("Debugger.disable");
 }

@@ -1,8 +1,8 @@
-"""Draws an apron for imvar, with instruments: python3 draft.py MODEL INPUTS OUTPUT."""
+"""Draws an apron for imvar, with instruments. It stays for case after case."""
 
 import json
-import sys
 from pathlib import Path
+from typing import Any
 
 import imvar_trace as trace
 
@@ -19,9 +19,9 @@ def pieces(model: dict[str, float], body: dict[str, float]) -> list[tuple[str, f
     return [("skirt", width, model["length"]), ("tie", 60, tie_length)]
 
 
-def main() -> None:
+def draft(model_file: str, body: dict[str, Any], output: Path) -> None:
     """Lays the pieces out from left to right."""
-    model, body = (json.loads(Path(file).read_text(encoding="utf-8")) for file in sys.argv[1:3])
+    model = json.loads(Path(model_file).read_text(encoding="utf-8"))
     shapes, left = [], 0.0
     for name, width, length in trace.ordered(pieces(model, body)):
         trace.draw(name)
@@ -29,8 +29,8 @@ def main() -> None:
         left += width + GAP_MM
     sheet = 'width="1500mm" height="1500mm" viewBox="0 0 1500 1500" fill="none" stroke="black"'
     svg = f'<svg xmlns="http://www.w3.org/2000/svg" {sheet}>{"".join(shapes)}</svg>'
-    Path(sys.argv[3]).write_text(svg, encoding="utf-8")
+    output.write_text(svg, encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    trace.serve(draft)

@@ -1,4 +1,7 @@
-"""Instruments for a generator in Python. Copy this file beside yours. In a routine run they write nothing."""
+"""Instruments for a generator in Python, and a loop that lets it stay. In a routine run they write nothing.
+
+It stands alone: import it as `imvar.trace`, or copy it beside your generator as `imvar_trace.py`.
+"""
 
 import atexit
 import json
@@ -6,9 +9,10 @@ import math
 import os
 import random
 import sys
-from collections.abc import Iterable
+import traceback
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -48,6 +52,34 @@ def ordered(objects: Iterable[T]) -> list[T]:
     elif ORDER.startswith("shuffle:"):
         random.Random(ORDER).shuffle(result)
     return result
+
+
+def serve(draft: Callable[[str, dict[str, Any], Path], object]) -> None:
+    """Calls `draft` with the model, the inputs and the path to write, for each case of a persistent generator.
+
+    If the script has those three as its arguments, it draws that one case.
+    """
+    global TRACE, PRIORITY, ORDER
+
+    def draft_case(model: str, inputs: str, output: str) -> None:
+        draft(model, json.loads(Path(inputs).read_text(encoding="utf-8")), Path(output))
+
+    if len(sys.argv) == 4:
+        return draft_case(*sys.argv[1:])
+    for count, line in enumerate(sys.stdin.buffer):
+        case = json.loads(line)
+        TRACE, PRIORITY, ORDER = case["trace"], case["priority"], case["order"]
+        answer: dict[str, object] = {"ok": True}
+        try:
+            draft_case(case["model"], case["inputs"], case["output"])
+        except Exception:  # noqa: BLE001 - whatever it is, it costs one case
+            answer = {"ok": False, "error": traceback.format_exc()}
+        # imvar takes sources only from the first case of a process.
+        if count == 0:
+            _report_modules()
+        # The case's folder is about to go.
+        PRIORITY = 0
+        print(f"\n{json.dumps(answer)}", flush=True)
 
 
 def _fire(priority: int, **event: object) -> None:

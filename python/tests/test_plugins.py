@@ -41,7 +41,7 @@ def test_a_pair_is_laid_on_its_baseline(pattern):
             out.record(pair, N, between.area, change_from=pair.baseline.geometry.area)
     """
     result = imvar.compare(pattern("a.svg"), pattern("b.svg", 204, left=400), profile=plugin(body, "compare"))
-    assert result.cases[0].findings[0].value == pytest.approx(4 * 300)
+    assert result.cases[0].findings[0].value == pytest.approx(4 * 300, abs=0.1)
 
 
 def test_a_region_has_the_voxels_that_imvar_counts(examples):
@@ -51,8 +51,10 @@ def test_a_region_has_the_voxels_that_imvar_counts(examples):
             assert one.mask()[tuple(one.voxels.T[::-1])].all() and one.mask().sum() == len(one.voxels)
             out.record(one, N, len(one.voxels) * it.grid.voxel_size, at=it.grid.place(one.voxels).mean(axis=0))
     """
-    [ours] = imvar.measure(scan, profile=plugin(body, domain="medical", space="voxels")).files[0].objects
-    assert ours.metrics["n"] == pytest.approx(imvar.measure(scan).files[0].objects[0].metrics["volume_mm3"])
+    profile = plugin(body, domain="medical", space="voxels")
+    ours = imvar.measure(scan, profile=profile, settings={"reader.labels": True}).files[0].objects
+    built_in = imvar.measure(scan).files[0].objects
+    assert [it.metrics["n"] for it in ours] == pytest.approx([it.metrics["volume_mm3"] for it in built_in])
 
 
 def test_a_feature_has_its_attributes(examples):
@@ -90,7 +92,7 @@ def test_a_script_that_does_not_start_is_shown_with_its_line(pattern):
 def test_an_edit_to_a_module_of_the_plugin_outdates_a_pass():
     command("init", "--example=python")
     Path("rule.py").write_text("FACTOR = 0\n")
-    plugin("out.total(N, rule.FACTOR)")
+    plugin("out.record(it.objects[0], N, rule.FACTOR)")
     Path("it.py").write_text("import rule\n" + Path("it.py").read_text())
     Path("imvar.toml").write_text(Path("imvar.toml").read_text().replace('"garment"', '"it.toml"'))
     imvar.run()

@@ -76,6 +76,11 @@ impl<'a> TerminalRunner<'a> {
         let errors = finished.cases.iter().filter_map(|case| Some((&case.name, case.error.as_ref()?)));
         once_each(errors.clone()).for_each(output::error);
         let told: BTreeSet<_> = errors.map(|(name, _)| name.clone()).collect();
+        if let Some(case) = &finished.leak {
+            output::note(format!(
+                "the generator drew {case} otherwise in a fresh process, so every case had one. Does it keep state?"
+            ));
+        }
         let results = self.runner.conclude(finished)?;
         once_each(results.trace_problems.iter().map(|(name, problem)| (name, problem))).for_each(output::note);
         // Those that concluding has added.

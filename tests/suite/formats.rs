@@ -136,3 +136,15 @@ fn a_suite_of_a_newer_format_is_refused_untouched() {
         assert!(shop.files("") == before);
     }
 }
+
+#[test]
+fn add_reads_other_records_only_after_one_has_been_replaced() {
+    let shop = Workshop::added();
+    let (record, new) = (shop.record_with("panel/ben"), shop.path("cases/new"));
+    let newer = fs::read_to_string(&record).unwrap().replace(r#""format": 1"#, r#""format": 2"#);
+    // Written in place, which neither imvar nor git does, it shows whether `add` reads it.
+    fs::write(&record, &newer).unwrap();
+    shop.write("order.csv", "name,width\ngus,300\n").imvar("add panel.sh --inputs order.csv").success();
+    fs::write(&new, newer).and_then(|()| fs::rename(&new, &record)).unwrap();
+    shop.imvar("add panel.sh --inputs order.csv").code(2).says("it has format 2");
+}

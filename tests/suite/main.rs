@@ -19,6 +19,7 @@ mod inputs;
 mod interrupting;
 mod merging;
 mod models;
+mod persisting;
 mod removing;
 mod reviewing;
 mod running;

@@ -64,3 +64,13 @@ fn a_command_on_files_says_when_it_is_not_using_the_suites_profile() {
         shop.imvar(&format!("{words} --profile ./own.toml")).success().stderr("");
     }
 }
+
+#[test]
+fn explain_judges_as_the_last_run_did() {
+    let shop = Workshop::accepted();
+    shop.write("loose.toml", "domain = 'garment'\n[plugins.area]\narea_mm2.change = '50%'");
+    shop.write("panel.sh", "width=$((width + 5))").imvar("run --profile loose.toml").success();
+    shop.imvar("explain anna").success();
+    shop.imvar("run").code(1);
+    shop.imvar("explain anna").code(1);
+}

@@ -46,8 +46,8 @@ pub struct Test {
     pub failures: Vec<String>,
 }
 
-/// Searches for inputs on which `test` fails. A generation is tested in parallel, on the current rayon pool, whose size
-/// has no bearing on the result. An error of `test` ends the hunt.
+/// Searches for inputs on which `test` fails. Generations and rounds of shrinking are tested in parallel, on the current
+/// rayon pool, whose size has no bearing on the result. An error of `test` ends the hunt.
 pub fn hunt<E: Send>(
     space: &Space,
     plan: &Plan,
@@ -68,10 +68,12 @@ pub fn hunt<E: Send>(
     loop {
         let (waiting, left) = (search.waiting(), search.tests_left());
         let reserve = search.reserve(waiting.len());
-        match waiting.first() {
-            _ if stopped.is_none() && left > reserve => stopped = search.generation(left - reserve)?,
-            Some(&symptom) => search.shrink(symptom, left.div_ceil(waiting.len()))?,
-            None => return Ok(search.found(stopped.unwrap_or(Stopped::Budget))),
+        if stopped.is_none() && left > reserve {
+            stopped = search.generation(left - reserve)?;
+        } else if waiting.is_empty() {
+            return Ok(search.found(stopped.unwrap_or(Stopped::Budget)));
+        } else {
+            search.shrink(&waiting)?;
         }
     }
 }
@@ -116,9 +118,7 @@ impl<E: Send> Search<'_, E> {
         if children.is_empty() {
             return Ok(Some(Stopped::Exhausted));
         }
-        let test = self.test;
-        let outcomes = children.par_iter().with_max_len(1).map(|child| test(&space.values(&child.genes)));
-        let outcomes = outcomes.collect::<Result<Vec<_>, _>>()?;
+        let outcomes = self.test_all(&children)?;
         let is_severe = outcomes.iter().flat_map(|it| &it.symptoms).any(|it| it.severity == Severity::Severe);
         self.rules.count(&outcomes.iter().map(|outcome| !outcome.symptoms.is_empty()).collect::<Vec<_>>());
         for (child, outcome) in children.into_iter().zip(outcomes) {
@@ -146,22 +146,41 @@ impl<E: Send> Search<'_, E> {
         })
     }
 
-    /// Shrinks the simplest case with a symptom, in at most `allowed` tests.
-    fn shrink(&mut self, symptom: usize, allowed: usize) -> Result<(), E> {
-        let Self { space, plan, test, history, .. } = self;
-        let mut allowed = if plan.shrink { allowed } else { 0 };
-        let failing = history.failing[symptom].iter().map(|&test| &history.entries[test].genes);
-        let simplest = failing.min_by_key(|genes| shrink::unusual(space, genes).len()).cloned().unwrap_or_default();
-        let shrunk = shrink::shrink(space, simplest, &mut |genes: &Genes| {
-            if allowed > 0 && history.find(genes).is_none() {
-                allowed -= 1;
-                let child = Child { is_plausible: space.plausible(genes.clone()) == *genes, ..genes.clone().into() };
-                history.enter(child, test(&space.values(genes))?, space, &plan.tuning);
+    /// Shrinks the simplest case with each symptom. In each round, all that they want is tested at once.
+    fn shrink(&mut self, symptoms: &[usize]) -> Result<(), E> {
+        let (space, plan) = (self.space, self.plan);
+        let simplest = |&symptom: &usize| {
+            let failing = self.history.failing[symptom].iter().map(|&test| &self.history.entries[test].genes);
+            (symptom, failing.min_by_key(|genes| shrink::unusual(space, genes).len()).cloned().unwrap_or_default())
+        };
+        let starts: Vec<_> = symptoms.iter().map(simplest).collect();
+        loop {
+            let history = &self.history;
+            for (symptom, genes) in &starts {
+                let fails = |genes: &Genes| history.find(genes).map(|test| history.symptom(test, *symptom).is_some());
+                self.shrunk.insert(*symptom, shrink::shrink(space, genes.clone(), &fails));
             }
-            Ok(history.find(genes).map(|test| history.symptom(test, symptom).is_some()))
-        })?;
-        self.shrunk.insert(symptom, shrunk);
-        Ok(())
+            let mut taken = HashSet::new();
+            let wanted = symptoms.iter().flat_map(|symptom| &self.shrunk[symptom].wanted);
+            let wanted = wanted.filter(|genes| taken.insert(bits(genes)));
+            let child = |genes: &Genes| Child {
+                is_plausible: space.plausible(genes.clone()) == *genes,
+                ..genes.clone().into()
+            };
+            let children: Vec<_> = wanted.take(if plan.shrink { self.tests_left() } else { 0 }).map(child).collect();
+            if children.is_empty() {
+                return Ok(());
+            }
+            let outcomes = self.test_all(&children)?;
+            for (child, outcome) in children.into_iter().zip(outcomes) {
+                self.history.enter(child, outcome, space, &plan.tuning);
+            }
+        }
+    }
+
+    fn test_all(&self, children: &[Child]) -> Result<Vec<Outcome>, E> {
+        let (space, test) = (self.space, self.test);
+        children.par_iter().with_max_len(1).map(|child| test(&space.values(&child.genes))).collect()
     }
 
     fn found(&self, stopped: Stopped) -> Found {
@@ -179,7 +198,7 @@ impl<E: Send> Search<'_, E> {
 
     fn fault(&self, symptoms: &[usize]) -> Option<Fault> {
         let (history, (&chief, others)) = (&self.history, symptoms.split_first()?);
-        let Shrunk { genes, conditions, is_minimal } = self.shrunk.get(&chief)?;
+        let Shrunk { genes, conditions, wanted } = self.shrunk.get(&chief)?;
         let (smallest, first) = (history.find(genes)?, history.first_plausible(chief)?);
         let told = |&other: &usize| {
             let shown = history.symptom(smallest, other).or(history.symptom(history.failing[other][0], other));
@@ -193,7 +212,7 @@ impl<E: Send> Search<'_, E> {
             symptom: (symptom.kind.clone(), symptom.place.clone()),
             severity: symptom.severity,
             when: conditions.clone(),
-            shrunk: *is_minimal,
+            shrunk: wanted.is_empty(),
             also: others.iter().filter_map(told).collect(),
             failing_tests: history.failing[chief].len(),
             first_inputs: self.space.values(&history.entries[first].genes),

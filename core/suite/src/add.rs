@@ -50,13 +50,13 @@ impl Suite {
                 }
             }
         }
-        let _lock = self.lock_records()?;
+        let adding = self.lock_for_adding()?;
         let (mut counts, mut changed) = (Added::default(), Vec::new());
         for record in wanted.into_values() {
             let (stored, record) = self.over_stored(record, on_change)?;
             changed.extend(counts.count(stored.as_ref(), record));
         }
-        self.write_records(&changed)?;
+        adding.write(&changed)?;
         Ok(counts)
     }
 
@@ -70,7 +70,7 @@ impl Suite {
         on_change: OnChange,
     ) -> Result<Added> {
         let record = record(&self.model(model)?, row);
-        let _lock = self.lock_records()?;
+        let adding = self.lock_for_adding()?;
         let (stored, mut record) = self.over_stored(record, on_change)?;
 
         let profile = profile.variant(record.stem());
@@ -95,7 +95,7 @@ impl Suite {
             self.baselines().put(&id, &copy)?;
         }
         let mut counts = Added::default();
-        self.write_records(counts.count(stored.as_ref(), record).as_slice())?;
+        adding.write(counts.count(stored.as_ref(), record).as_slice())?;
         Ok(counts)
     }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
 use imvar_trace::{Difference, Order, Trace, Tracing};
 
-use crate::generator::{Attempt, Call, Ended, Generator};
+use crate::generator::{Attempt, Call, Ended, Generator, Process};
 use crate::record::Record;
 use crate::{BuiltIn, Error, ImageId, Result, StoredCase, Suite, traces};
 
@@ -110,6 +110,10 @@ impl<'a> Examiner<'a> {
     }
 
     pub(crate) fn generate(&self, record: &Record, tracing: Tracing) -> Result<Attempt> {
+        self.generate_in(Process::Fresh, record, tracing)
+    }
+
+    pub(crate) fn generate_in(&self, process: Process, record: &Record, tracing: Tracing) -> Result<Attempt> {
         let (Record { model, inputs, .. }, stop) = (record, self.stop);
         self.generator.generate(&Call {
             model,
@@ -117,6 +121,7 @@ impl<'a> Examiner<'a> {
             tracing,
             largest_image: self.profile_of(record).largest_file(),
             stop,
+            process,
         })
     }
 

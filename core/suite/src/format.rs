@@ -1,11 +1,14 @@
 //! The version of what a suite stores. A suite that a later imvar has written to is refused whole, and left as it is.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use crate::lock::Lock;
+use crate::record::Record;
 use crate::{Error, Result, Suite, disk};
 
 /// It rises when an older imvar would misread something.
@@ -38,6 +41,42 @@ impl Suite {
             refuse_whole(files.par_iter().filter_map(|file| disk::read_json::<IgnoredAny>(file).err()).collect())?;
             self.is_format_checked.get_or_init(|| ());
         }
+        Ok(())
+    }
+
+    /// Takes the lock on the records. The format is not checked again if only additions have come since it was, so that
+    /// adding an order costs the same in a suite of any size.
+    pub(crate) fn lock_for_adding(&self) -> Result<Adding<'_>> {
+        let lock = if self.mark_path().exists() { self.lock_records_unchecked()? } else { self.lock_records()? };
+        if fs::read_to_string(self.mark_path()).is_ok_and(|mark| Some(mark) == self.mark()) {
+            self.is_format_checked.get_or_init(|| ());
+        }
+        self.check_format()?;
+        Ok(Adding { suite: self, _lock: lock })
+    }
+
+    /// imvar and git put each file in place anew, which changes the time of its folder.
+    fn mark(&self) -> Option<String> {
+        let changed = |path: PathBuf| path.metadata().and_then(|it| it.modified()).ok();
+        Some(format!("{FORMAT} {:?} {:?}", changed(self.records_folder())?, changed(self.plan_path())))
+    }
+
+    fn mark_path(&self) -> PathBuf {
+        self.local_folder().join("format-checked")
+    }
+}
+
+/// The right to add records.
+pub(crate) struct Adding<'s> {
+    suite: &'s Suite,
+    _lock: Lock,
+}
+
+impl Adding<'_> {
+    pub(crate) fn write(self, records: &[Record]) -> Result<()> {
+        self.suite.write_records(records)?;
+        // Without the mark, the next addition only takes longer.
+        let _ = fs::write(self.suite.mark_path(), self.suite.mark().unwrap_or_default());
         Ok(())
     }
 }

@@ -19,7 +19,13 @@ pub(crate) struct Lock {
 impl Suite {
     /// Waits for the right to change records and baselines.
     pub(crate) fn lock_records(&self) -> Result<Lock> {
-        let (file, path) = self.lock_file("records.lock")?;
+        self.check_format()?;
+        self.lock_records_unchecked()
+    }
+
+    /// The same, for a caller that sees to the suite's format.
+    pub(crate) fn lock_records_unchecked(&self) -> Result<Lock> {
+        let (file, path) = self.open_lock("records.lock")?;
         file.lock().at(&path)?;
         Ok(Lock { _file: file })
     }
@@ -64,6 +70,10 @@ impl Suite {
 
     fn lock_file(&self, name: &str) -> Result<(File, PathBuf)> {
         self.check_format()?;
+        self.open_lock(name)
+    }
+
+    fn open_lock(&self, name: &str) -> Result<(File, PathBuf)> {
         let folder = self.local_folder();
         let ignore = folder.join(".gitignore");
         if !ignore.metadata().is_ok_and(|written| written.len() > 0) {

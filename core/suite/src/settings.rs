@@ -76,8 +76,11 @@ impl Settings {
         let text = fs::read_to_string(path).at(path)?;
         // Ahead of the keys, which a later format may have more of.
         toml::from_str::<Stamp>(&text).map_or(Ok(()), |stamp| stamp.check(path))?;
-        match toml::from_str(&text) {
-            Ok(settings) => Ok(Self { text, ..settings }),
+        match toml::from_str::<Self>(&text) {
+            Ok(settings) => match settings.generator.as_ref().and_then(Program::fault) {
+                Some((offset, problem)) => Err(Error::invalid(place(path, &text, offset), problem)),
+                None => Ok(Self { text, ..settings }),
+            },
             Err(_) if markers::sides(text.as_bytes()).is_some() => Err(Error::invalid(
                 path.display(),
                 "git left a merge conflict in it. Mend that by hand, then: imvar resolve",

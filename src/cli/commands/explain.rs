@@ -64,7 +64,7 @@ struct InOrder<'a> {
 
 impl Explain {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        let suite = suites::current()?;
+        let suite = suites::current()?.judged_as_last_run()?;
         let (stored, profile) = (suites::one_case(&suite, &self.case)?, suite.profile(catalog)?);
         let explanation =
             imvar::explain(&suite, &profile, &stored, self.priority, self.order, runs::stop_on_request()?)?;

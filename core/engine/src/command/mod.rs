@@ -108,5 +108,5 @@ fn ask(mut worker: LineWorker, body: Body, timeout: Duration) -> Result<(LineWor
         ),
         Err(error) => error.to_string(),
     };
-    Err(format!("{why}\n{}", worker.finish()).trim_end().to_owned())
+    Err(format!("{why}\n{}", worker.finish("")).trim_end().to_owned())
 }

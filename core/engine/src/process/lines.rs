@@ -85,10 +85,10 @@ impl LineWorker {
         self.log.take()
     }
 
-    /// Ends it, and returns the end of what it has [`printed`](Self::printed), to the last word.
-    pub fn finish(mut self) -> String {
+    /// Ends it, and returns the end of what it has [`printed`](Self::printed), to the last word, and then a `remark`.
+    pub fn finish(mut self, remark: &str) -> String {
         self.end();
-        self.log.take_last()
+        self.log.take_last(remark)
     }
 
     fn end(&mut self) {

@@ -51,9 +51,14 @@ impl Log {
         Ok((Self { tail, closed }, writer))
     }
 
-    /// Takes out what was printed, once the program has ended.
-    pub fn take_last(&self) -> String {
+    /// Takes out what was printed, once the program has ended. A `remark` counts as its last line.
+    pub fn take_last(&self, remark: &str) -> String {
         let _ = self.closed.recv_timeout(LONGEST_WAIT);
+        if !remark.is_empty() {
+            let printed = self.take();
+            // Writing to memory does not fail.
+            let _ = write!(self.tail(), "{printed}\n{remark}");
+        }
         self.take()
     }
 

@@ -1,5 +1,6 @@
 //! What turns a model and inputs into an image.
 
+mod persistent;
 mod process;
 mod program;
 
@@ -10,6 +11,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use imvar_trace::{ReadError, Script, Trace, Tracing};
+use persistent::Pool;
 pub(crate) use program::{Program, possible_paths};
 
 use crate::error::At;
@@ -37,6 +39,8 @@ type Drawn = (Result<String, String>, Trace);
 pub(crate) struct Generator<'s> {
     pub(crate) suite: &'s Suite,
     kind: Kind<'s>,
+    /// Empty unless it is persistent.
+    pool: Pool,
     pub(crate) purpose: Purpose,
 }
 
@@ -54,6 +58,22 @@ pub(crate) struct Call<'a> {
     /// In bytes. An outside generator is ended once its image is larger.
     pub(crate) largest_image: u64,
     pub(crate) stop: &'a AtomicBool,
+    pub(crate) process: Process,
+}
+
+/// Which process of a persistent generator may draw a case. Any other generator starts afresh for each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Process {
+    /// One that has drawn no other, so that nothing can have leaked into it.
+    Fresh,
+    Any,
+}
+
+/// What came of running an outside generator. See [`Attempt`].
+struct Ran {
+    ended: Ended,
+    log: String,
+    used_since: Option<Instant>,
 }
 
 /// How a generator ended.
@@ -80,6 +100,8 @@ pub(crate) struct Attempt {
     pub(crate) took: Duration,
     /// What its instruments reported, which may be nothing; or why that is of no use.
     pub(crate) trace: Result<Trace, String>,
+    /// When its process started, if that had drawn other cases before.
+    pub(crate) used_since: Option<Instant>,
     _scratch: Scratch,
 }
 
@@ -90,7 +112,7 @@ impl<'s> Generator<'s> {
         let kind = kind.ok_or_else(|| {
             Error::invalid(suite.file().display(), "it has no [generator], and this imvar was built without one.")
         })?;
-        Ok(Self { suite, kind, purpose: Purpose::Other })
+        Ok(Self { suite, kind, pool: Pool::default(), purpose: Purpose::Other })
     }
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
@@ -99,28 +121,33 @@ impl<'s> Generator<'s> {
         let (folder, scratch) = (self.suite.folder(), self.scratch()?);
         let output = scratch.path().join(self.suite.settings.extension().on("candidate"));
         let started = Instant::now();
-        let (ended, log, trace) = match self.kind {
+        let (Ran { ended, log, used_since }, trace) = match self.kind {
             Kind::Program(program) => {
                 let written = output.with_file_name(self.suite.settings.extension().on("output"));
-                let (ended, log) = program.run(folder, call, &written)?;
-                if matches!(ended, Ended::Wrote) {
+                let ran = if program.persistent {
+                    self.pool.run(program, folder, call, &written)?
+                } else {
+                    program.run(folder, call, &written)?
+                };
+                if matches!(ran.ended, Ended::Wrote) {
                     // Only this file is stored. By another name it is judged without those beside it, such as a .dbf.
                     fs::rename(&written, &output).at(&written)?;
                 }
                 let trace = read_trace(&output.with_file_name(TRACE_FILE), tracing.priority);
-                (ended, log, trace.map_err(|error| format!("the generator's trace {error}")))
+                (ran, trace.map_err(|error| format!("the generator's trace {error}")))
             }
             Kind::BuiltIn(BuiltIn { draw, .. }) => {
                 let drawn = catch_unwind(AssertUnwindSafe(|| draw(folder, Path::new(model), inputs, tracing)));
                 let bug = |_| (Err("imvar failed on it. Please report this.".to_owned()), Trace::default());
                 let (image, trace) = drawn.unwrap_or_else(bug);
                 let written = image.map(|image| fs::write(&output, image).map(|()| Ended::Wrote).at(&output));
-                (written.unwrap_or_else(|why| Ok(Ended::Failed(why)))?, String::new(), Ok(trace))
+                let ended = written.unwrap_or_else(|why| Ok(Ended::Failed(why)))?;
+                (Ran { ended, log: String::new(), used_since: None }, Ok(trace))
             }
         };
         // The folder's name differs from case to case, and would make like failures look unlike.
         let log = log.replace(&*scratch.path().to_string_lossy(), "…");
-        Ok(Attempt { ended, output, log, took: started.elapsed(), trace, _scratch: scratch })
+        Ok(Attempt { ended, output, log, took: started.elapsed(), trace, used_since, _scratch: scratch })
     }
 
     pub(crate) fn is_built_in(&self) -> bool {

@@ -1,18 +1,19 @@
 //! The `[generator]` of a suite file: any program that writes an image.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::time::Duration;
+use std::{fs, io};
 
 use imvar_engine::process::{Log, command_in};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::process::{self, End};
-use super::{Call, Ended, NOT_STARTED, TRACE_FILE};
+use super::{Call, Ended, NOT_STARTED, Ran, TRACE_FILE};
 use crate::Result;
 use crate::error::At;
 use crate::image::{Extension, too_large};
@@ -25,7 +26,11 @@ const OUTPUT: &str = "{output}";
 #[serde(deny_unknown_fields)]
 pub(crate) struct Program {
     /// The program and its arguments, in which `{model}`, `{inputs}` and `{output}` are filled in.
-    command: Template,
+    #[schemars(with = "Template")]
+    command: Spanned<Template>,
+    /// Whether it stays for case after case. It then has no placeholders, and reads a line of JSON for each case.
+    #[serde(default)]
+    pub(super) persistent: bool,
     #[serde(default)]
     pub(crate) extension: Extension,
     /// The longest that one case may take.
@@ -66,15 +71,26 @@ impl TryFrom<Words> for Template {
             }
         }
         match words.split_first() {
-            Some((program, arguments)) if arguments.iter().any(|argument| argument.contains(OUTPUT)) => {
-                Ok(Self { program: program.clone(), arguments: arguments.to_vec() })
-            }
-            _ => Err(format!("`command` needs a program, then its arguments one by one, with {OUTPUT} among them")),
+            Some((program, arguments)) => Ok(Self { program: program.clone(), arguments: arguments.to_vec() }),
+            None => Err("`command` needs a program, then its arguments one by one".to_owned()),
         }
     }
 }
 
 impl Program {
+    /// What is wrong with its placeholders, if anything, and the offset of its command in the suite file.
+    pub(crate) fn fault(&self) -> Option<(usize, String)> {
+        let problem = if self.persistent {
+            let given = [MODEL, INPUTS, OUTPUT].into_iter().find(|name| self.words().any(|it| it.contains(name)))?;
+            format!("`command` has {given}, which a persistent generator gets on its standard input. Remove it.")
+        } else if self.takes(OUTPUT) {
+            return None;
+        } else {
+            format!("`command` needs a program, then its arguments one by one, with {OUTPUT} among them")
+        };
+        Some((self.command.span().start, problem))
+    }
+
     /// What it is made of for every model: the files that its command names, and those that are declared.
     pub(crate) fn own_files(&self, folder: &Path) -> Vec<PathBuf> {
         let named = self.words().flat_map(possible_paths).map(|word| folder.join(word)).filter(|path| path.is_file());
@@ -83,7 +99,7 @@ impl Program {
 
     /// The program's file, if it is found in `PATH`.
     pub(crate) fn installed(&self) -> Option<PathBuf> {
-        which::which_global(&self.command.program).ok()
+        which::which_global(&self.command.get_ref().program).ok()
     }
 
     /// What may be paths in its command once a model is filled in, such as `models/shirt.sh`.
@@ -98,42 +114,69 @@ impl Program {
     }
 
     fn words(&self) -> impl Iterator<Item = &str> {
-        self.command.arguments.iter().chain([&self.command.program]).map(String::as_str)
+        let Template { program, arguments } = self.command.get_ref();
+        arguments.iter().chain([program]).map(String::as_str)
     }
 
-    /// Runs it in `folder`, and returns how it ended and what it printed. Its other files go beside `output`.
-    pub(super) fn run(&self, folder: &Path, call: &Call, output: &Path) -> Result<(Ended, String)> {
-        let Call { model, inputs, tracing, largest_image, stop } = *call;
-        let inputs_path = output.with_file_name("inputs.json");
-        if self.command.arguments.iter().any(|argument| argument.contains(INPUTS)) {
-            fs::write(&inputs_path, serde_json::json!(inputs).to_string()).at(&inputs_path)?;
-        }
+    fn takes(&self, placeholder: &str) -> bool {
+        self.command.get_ref().arguments.iter().any(|argument| argument.contains(placeholder))
+    }
+
+    /// Runs it in `folder`, for one case. Its other files go beside `output`.
+    pub(super) fn run(&self, folder: &Path, call: &Call, output: &Path) -> Result<Ran> {
+        let Call { model, tracing, largest_image, stop, .. } = *call;
+        let inputs = if self.takes(INPUTS) { write_inputs(call, output)? } else { PathBuf::new() };
         let (log, to_log) = Log::open().at(folder)?;
 
-        let values = [(MODEL, OsStr::new(model)), (INPUTS, inputs_path.as_os_str()), (OUTPUT, output.as_os_str())];
-        let program = fill(&self.command.program, &values);
-        let mut command = command_in(folder, &program);
-        command.args(self.command.arguments.iter().map(|argument| fill(argument, &values)));
+        let values = [(MODEL, OsStr::new(model)), (INPUTS, inputs.as_os_str()), (OUTPUT, output.as_os_str())];
+        let mut command = self.command(folder, &values);
         command.stdin(Stdio::null()).stdout(to_log.try_clone().at(folder)?).stderr(to_log);
         command.env("IMVAR_PRIORITY", tracing.priority.to_string()).env("IMVAR_ORDER", tracing.order.to_string());
         command.env("IMVAR_TRACE", output.with_file_name(TRACE_FILE));
 
         let is_too_large = || output.metadata().is_ok_and(|written| written.len() > largest_image);
-        let ended = match process::run(command, Duration::from_secs(self.timeout_s.get()), is_too_large, stop) {
-            Ok(End::WroteTooMuch) => Ended::Failed(format!("the generator's image is {}", too_large(largest_image))),
-            Ok(End::Stopped) => Ended::Stopped,
-            Ok(End::Exited(status)) if status.success() && output.is_file() => Ended::Wrote,
-            Ok(End::Exited(status)) if status.success() => {
-                Ended::Failed(format!("the generator ended without writing the file {OUTPUT}"))
-            }
-            Ok(End::Exited(status)) => Ended::Failed(format!("the generator failed ({status})")),
-            Ok(End::TimedOut) => {
-                Ended::Failed(format!("the generator was ended after {} s, the suite's `timeout_s`", self.timeout_s))
-            }
-            Err(error) => Ended::Failed(format!("the generator `{}` {NOT_STARTED}: {error}", program.display())),
+        let ended = match process::run(command, self.timeout(), is_too_large, stop) {
+            Ok(end) => self.ended(end, call, output),
+            Err(error) => self.not_started(call, &error),
         };
-        Ok((ended, log.take_last()))
+        Ok(Ran { ended, log: log.take_last(""), used_since: None })
     }
+
+    /// With each placeholder of `values` filled in.
+    pub(super) fn command(&self, folder: &Path, values: &[(&str, &OsStr)]) -> Command {
+        let Template { program, arguments } = self.command.get_ref();
+        let mut command = command_in(folder, &fill(program, values));
+        command.args(arguments.iter().map(|argument| fill(argument, values)));
+        command
+    }
+
+    pub(super) fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_s.get())
+    }
+
+    /// What the end of its process means for a case.
+    pub(super) fn ended(&self, end: End, call: &Call, output: &Path) -> Ended {
+        Ended::Failed(match end {
+            End::Stopped => return Ended::Stopped,
+            End::Exited(status) if status.success() && output.is_file() => return Ended::Wrote,
+            End::Exited(status) if status.success() => format!("the generator ended without writing the file {OUTPUT}"),
+            End::Exited(status) => format!("the generator failed ({status})"),
+            End::WroteTooMuch => format!("the generator's image is {}", too_large(call.largest_image)),
+            End::TimedOut => format!("the generator was ended after {} s, the suite's `timeout_s`", self.timeout_s),
+        })
+    }
+
+    pub(super) fn not_started(&self, call: &Call, error: &io::Error) -> Ended {
+        let program = self.command.get_ref().program.replace(MODEL, call.model);
+        Ended::Failed(format!("the generator `{program}` {NOT_STARTED}: {error}"))
+    }
+}
+
+/// Writes a case's inputs beside its `output`, and returns their path.
+pub(super) fn write_inputs(call: &Call, output: &Path) -> Result<PathBuf> {
+    let path = output.with_file_name("inputs.json");
+    fs::write(&path, serde_json::json!(call.inputs).to_string()).at(&path)?;
+    Ok(path)
 }
 
 /// A text, and its parts that an option, a list or a shell would take for paths. One too many does no harm.

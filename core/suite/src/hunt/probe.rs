@@ -9,7 +9,7 @@ use imvar_trace::{Branch, Difference, Trace, Tracing};
 use super::journal::Tested;
 use super::{Hunt, crash};
 use crate::examiner::calling;
-use crate::generator::{Attempt, Call, Ended, Generator, NOT_STARTED};
+use crate::generator::{Attempt, Call, Ended, Generator, NOT_STARTED, Process};
 use crate::inputs::NAME;
 use crate::{Error, Inputs, Result, traces};
 
@@ -29,17 +29,28 @@ pub(super) struct Probe<'a> {
 }
 
 impl Probe<'_> {
+    /// A symptom counts only from a fresh process, since a used one may owe it to an earlier test.
     pub(super) fn test(&self, inputs: &Inputs) -> Result<Tested> {
+        let (tested, was_used) = self.test_in(Process::Any, inputs)?;
+        if was_used && !tested.outcome.symptoms.is_empty() {
+            return Ok(self.test_in(Process::Fresh, inputs)?.0);
+        }
+        Ok(tested)
+    }
+
+    /// Also says whether a process had drawn other tests.
+    fn test_in(&self, process: Process, inputs: &Inputs) -> Result<(Tested, bool)> {
         let priority = if self.other.is_some() { Tracing::VALUES } else { Tracing::BRANCHES };
-        let own = self.draw(&self.generator, inputs, priority)?;
-        let other = self.other.as_ref().map(|other| self.draw(other, inputs, priority)).transpose()?;
+        let own = self.draw(&self.generator, inputs, priority, process)?;
+        let other = self.other.as_ref().map(|other| self.draw(other, inputs, priority, process)).transpose()?;
+        let was_used = other.iter().chain([&own]).any(|attempt| attempt.used_since.is_some());
         let mut tested = Tested { inputs: inputs.clone(), outcome: Outcome::default(), images: [None, None] };
         if let Ok(trace) = &own.trace {
             follow(trace, &mut tested.outcome);
         }
         if let Err(symptom) = self.check(&own, &mut tested.outcome) {
             tested.outcome.symptoms.push(symptom);
-            return Ok(tested);
+            return Ok((tested, was_used));
         }
         if let Some((generator, other)) = self.other.as_ref().zip(other)
             && self.compare(&other, &own, &mut tested.outcome)
@@ -49,16 +60,17 @@ impl Probe<'_> {
         if !tested.outcome.symptoms.is_empty() {
             tested.images[0] = Some(self.hunt.keep(&own.output, self.hunt.suite)?);
         }
-        Ok(tested)
+        Ok((tested, was_used))
     }
 
-    fn draw(&self, generator: &Generator, inputs: &Inputs, priority: u32) -> Result<Attempt> {
+    fn draw(&self, generator: &Generator, inputs: &Inputs, priority: u32, process: Process) -> Result<Attempt> {
         let mut inputs = inputs.clone();
         if self.are_named {
             inputs.entry(NAME).or_insert("hunt".into());
         }
         let (model, largest_image) = (&self.hunt.model, self.hunt.profile.largest_file());
-        let call = Call { model, inputs: &inputs, tracing: Tracing::at(priority), largest_image, stop: self.stop };
+        let call =
+            Call { model, inputs: &inputs, tracing: Tracing::at(priority), largest_image, stop: self.stop, process };
         let attempt = generator.generate(&call)?;
         match &attempt.ended {
             // Ctrl-C may reach the generator first, and that is no crash of its own.

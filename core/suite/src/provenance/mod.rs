@@ -65,6 +65,13 @@ pub(crate) struct Watch {
     since: Instant,
 }
 
+impl Watch {
+    /// For a process that started earlier, and may have read its files then.
+    pub(crate) fn back_to(self, started: Option<Instant>) -> Self {
+        Self { since: started.map_or(self.since, |started| started.min(self.since)), ..self }
+    }
+}
+
 impl<'s> CurrentSources<'s> {
     pub(crate) fn new(suite: &'s Suite, profile: &'s Profile<'s>, built_in: Option<BuiltIn>) -> Self {
         let program = suite.settings.generator.as_ref();

@@ -1,5 +1,6 @@
 //! A run: many cases at once, each stored the moment that it ends.
 
+mod leaks;
 mod plan;
 mod queue;
 mod resume;
@@ -16,6 +17,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use imvar_engine::{Case, Profile};
+use leaks::Leaks;
 pub(crate) use plan::Plan;
 pub use queue::Progress;
 use queue::Queue;
@@ -28,7 +30,7 @@ use crate::error::At;
 use crate::lock::Lock;
 use crate::provenance::CurrentSources;
 use crate::scratch::Purpose;
-use crate::{BuiltIn, Cases, Conformity, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite};
+use crate::{BuiltIn, Cases, Conformity, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite, disk};
 
 /// What a main thread gets. A built-in generator may be an interpreter, which recurses.
 const WORKER_STACK_BYTES: usize = 8 << 20;
@@ -78,6 +80,9 @@ pub struct Finished {
     pub conformity: Option<Conformity>,
     /// The cases that a merge had left with two accepted images, and whose records now say which holds.
     pub settled: Vec<String>,
+    /// A case that a persistent generator drew otherwise in a used process than in a fresh one. If there is one, every
+    /// verdict is from a fresh process.
+    pub leak: Option<String>,
 }
 
 impl<'s> Run<'s> {
@@ -160,10 +165,12 @@ impl<'s> Run<'s> {
         let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| plan.has_done(case));
         let queue = Queue::new(waiting);
         let current = CurrentSources::new(suite, options.profile, options.built_in);
-        let trial = Trial { plan, examiner, current: &current };
-        let mut verdicts = in_parallel(suite, options.jobs.get().min(queue.len()), || {
-            work(&queue, &trial, options).inspect_err(|_| queue.close())
-        })?;
+        let trial = Trial { plan, examiner, current: &current, leaks: Leaks::default() };
+        let mut verdicts = work_off(&queue, &trial, options)?;
+        let leak = trial.leaks.seen_in().cloned();
+        if leak.is_some() {
+            confirm_passes(&mut verdicts, &queue, &trial, options)?;
+        }
         let unfinished = queue.len() - verdicts.len();
 
         let mut settled = Vec::new();
@@ -182,7 +189,7 @@ impl<'s> Run<'s> {
         let problem = |it: &Judged| Some((it.case.name.clone(), it.trace_problem.clone()?));
         let trace_problems = verdicts.iter().filter_map(problem).collect();
         let cases = verdicts.into_iter().map(|judged| judged.case).chain(self.unreadable).collect();
-        Ok(Finished { cases, unfinished, left_out: self.left_out, trace_problems, conformity, settled })
+        Ok(Finished { cases, unfinished, left_out: self.left_out, trace_problems, conformity, settled, leak })
     }
 }
 
@@ -190,21 +197,39 @@ impl<'s> Run<'s> {
 struct Judged {
     case: Case,
     trace_problem: Option<String>,
+    /// Whether it passed in a process that had drawn other cases.
+    is_unconfirmed: bool,
 }
 
 impl From<Outcome> for Judged {
     fn from(Outcome { case, trace_problem, .. }: Outcome) -> Self {
-        Self { case, trace_problem }
+        Self { case, trace_problem, is_unconfirmed: false }
     }
+}
+
+/// Runs again those cases of a queue that passed in a used process.
+fn confirm_passes(verdicts: &mut Vec<Judged>, queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<()> {
+    let names: BTreeSet<_> = verdicts.extract_if(.., |it| it.is_unconfirmed).map(|it| it.case.name).collect();
+    let cases: Vec<_> = queue.cases().filter(|case| names.contains(case.name())).cloned().collect();
+    // If the run is stopped now, they are unfinished.
+    cases.iter().try_for_each(|case| disk::remove(&trial.examiner.suite.outcome_path(&case.record.id())))?;
+    verdicts.extend(work_off(&Queue::new(cases), trial, options)?);
+    Ok(())
+}
+
+fn work_off(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Judged>> {
+    in_parallel(trial.examiner.suite, options.jobs.get().min(queue.len()), || {
+        work(queue, trial, options).inspect_err(|_| queue.close())
+    })
 }
 
 fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Judged>> {
     let mut cases = Vec::new();
     while !options.stop.load(Ordering::Relaxed)
         && let Some((case, share)) = queue.take()
-        && let Some(outcome) = trial.run(case).map_err(|error| error.during(case.name()))?
+        && let Some(judged) = trial.run(case).map_err(|error| error.during(case.name()))?
     {
-        cases.push(outcome.into());
+        cases.push(judged);
         queue.finish(*share, options.on_progress);
     }
     Ok(cases)

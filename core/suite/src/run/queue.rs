@@ -50,6 +50,10 @@ impl Queue {
         self.jobs.len()
     }
 
+    pub(super) fn cases(&self) -> impl Iterator<Item = &StoredCase> {
+        self.jobs.iter().map(|(case, _)| case)
+    }
+
     /// The next case, with the share to hand to [`Self::finish`].
     pub(super) fn take(&self) -> Option<&(StoredCase, f64)> {
         self.jobs.get(self.next.fetch_add(1, Ordering::Relaxed))

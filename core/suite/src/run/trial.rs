@@ -5,10 +5,11 @@ use std::fs;
 use imvar_engine::{Case, Verdict};
 use imvar_trace::{Kind, Trace, Tracing};
 
-use super::Plan;
+use super::leaks::Leaks;
+use super::{Judged, Plan};
 use crate::error::At;
 use crate::examiner::Judgement;
-use crate::generator::{Attempt, Ended};
+use crate::generator::{Attempt, Ended, Process};
 use crate::provenance::CurrentSources;
 use crate::record::Record;
 use crate::{Examiner, Outcome, Result, StoredCase};
@@ -23,17 +24,17 @@ pub(super) struct Trial<'a> {
     pub(super) plan: &'a Plan,
     pub(super) examiner: Examiner<'a>,
     pub(super) current: &'a CurrentSources<'a>,
+    pub(super) leaks: Leaks,
 }
 
 impl Trial<'_> {
     /// Runs a case and stores its outcome. `None` if the run was stopped first.
-    pub(super) fn run(&self, stored: &StoredCase) -> Result<Option<Outcome>> {
+    pub(super) fn run(&self, stored: &StoredCase) -> Result<Option<Judged>> {
         let (suite, record) = (self.examiner.suite, &stored.record);
         let has_trace = record.baseline_trace().is_some_and(|id| suite.baseline_traces().contains(&id));
         let priority = self.plan.priority.max(self.least_priority(stored, has_trace));
         let watch = self.current.watch(stored);
-        let attempt = self.examiner.generate(record, Tracing::at(priority))?;
-        let Some(Judgement { mut case, baseline, candidate }) = self.examiner.judge(record, &attempt)? else {
+        let Some((attempt, Judgement { mut case, baseline, candidate })) = self.confirmed(record, priority)? else {
             return Ok(None);
         };
         if self.plan.twice && matches!(case.verdict, Verdict::New | Verdict::Review) {
@@ -74,8 +75,10 @@ impl Trial<'_> {
             self.keep_trace(record, trace, priority)?;
         }
 
+        // A used process does not name again the files that it has read for earlier cases.
+        let trace = attempt.trace.as_ref().ok().filter(|_| attempt.used_since.is_none() || self.plan.learns_sources);
         let outcome = Outcome {
-            provenance: Some(self.current.provenance(stored, watch, attempt.trace.as_ref().ok(), priority)),
+            provenance: Some(self.current.provenance(stored, watch.back_to(attempt.used_since), trace, priority)),
             trace_problem: self.trace_problem(&attempt).filter(|_| !is_error),
             case,
             baseline,
@@ -86,7 +89,29 @@ impl Trial<'_> {
             fingerprint: record.fingerprint(),
         };
         suite.write_outcome(&record.id(), &outcome)?;
-        Ok(Some(outcome))
+        Ok(Some(Judged { is_unconfirmed: attempt.used_since.is_some(), ..outcome.into() }))
+    }
+
+    /// Generates and judges a case, and does so again in a fresh process unless the first result stands.
+    fn confirmed(&self, record: &Record, priority: u32) -> Result<Option<(Attempt, Judgement)>> {
+        let draw = |process| {
+            let attempt = self.examiner.generate_in(process, record, Tracing::at(priority))?;
+            Result::<_>::Ok(self.examiner.judge(record, &attempt)?.map(|judgement| (attempt, judgement)))
+        };
+        let Some((first, by_first)) = draw(self.leaks.process(self.plan, record, priority))? else { return Ok(None) };
+        if self.leaks.stands(self.plan, &first, by_first.case.verdict, priority) {
+            return Ok(Some((first, by_first)));
+        }
+        let Some((fresh, by_fresh)) = draw(Process::Fresh)? else { return Ok(None) };
+        // A used process that fails may only have run out of memory, but one that draws something else has a leak.
+        if by_first.candidate.is_some()
+            && by_first.candidate != by_fresh.candidate
+            && (by_first.case.verdict != by_fresh.case.verdict
+                || self.examiner.changes(record, &first, &fresh).is_ok_and(|changes| !changes.is_empty()))
+        {
+            self.leaks.see_in(&record.name);
+        }
+        Ok(Some((fresh, by_fresh)))
     }
 
     /// What a case needs of this run, whatever priority was asked for.

@@ -1,0 +1,135 @@
+//! Generators that stay.
+
+use crate::workshop::{Says, Workshop, column, wait_until_ended};
+
+const SUITE_FILE: &str = "[generator]\ncommand = ['sh', 'serve.sh']\npersistent = true\n";
+
+/// It draws with `draw.sh`, whose model sees how many cases the process has `served` before.
+const SERVER: &str = r#"
+echo $$ >> started
+field() { printf '%s' "$line" | sed "s/.*\"$1\":\"\{0,1\}\([^\",]*\).*/\1/"; }
+export served=0 server=$$
+while read -r line; do
+    export priority=$(field priority) trace=$(field trace)
+    if sh draw.sh "$(field model)" "$(field inputs)" "$(field output)" < /dev/null
+    then echo '{"ok": true}'
+    else echo '{"ok": false, "error": "no such dart"}'
+    fi
+    served=$((served + 1))
+done"#;
+
+fn accepted() -> Workshop {
+    let shop = Workshop::accepted();
+    shop.write("imvar.toml", SUITE_FILE).write("serve.sh", SERVER).write("started", "");
+    shop
+}
+
+/// How many processes were started since the last time.
+fn starts(shop: &Workshop) -> usize {
+    let count = shop.read("started").lines().count();
+    shop.write("started", "");
+    count
+}
+
+#[test]
+fn one_process_draws_all_that_passes_and_ends_with_the_run() {
+    let shop = accepted();
+    shop.write("panel.sh", "printf 'drawing {'; echo").imvar("run --jobs 1").success();
+    wait_until_ended(&shop.path("started"));
+    assert_eq!(starts(&shop), 1);
+    shop.imvar("run --jobs 1 --shard 1/1 --out shard").success();
+    assert_eq!(starts(&shop), 1);
+    shop.imvar("merge shard").success();
+    shop.imvar("run --jobs 1 --twice").success();
+    assert_eq!(starts(&shop), 3);
+}
+
+#[test]
+fn a_failure_a_crash_and_a_hang_each_cost_one_case() {
+    for (fault, words) in [
+        ("echo 'at the hem' >&2; exit 1", "the generator failed\nat the hem\nno such dart"),
+        ("kill -9 $server", "ended without an answer"),
+        ("sleep 600", "ended after 2 s"),
+        ("exit 0", "without writing"),
+        (r#"echo '{"ok": 1}'"#, "not valid"),
+    ] {
+        let shop = accepted();
+        shop.write("imvar.toml", format!("{SUITE_FILE}timeout_s = 2"));
+        let cases = shop.write("panel.sh", format!("if [ $name = ben ]; then {fault}; fi")).cases("run --jobs 1");
+        assert_eq!(column(&cases, "verdict"), ["pass", "error", "pass"], "{fault}");
+        assert!(cases[1]["error"].as_str().unwrap().contains(words), "{}", cases[1]);
+    }
+}
+
+#[test]
+fn what_leaks_from_earlier_cases_flags_nothing() {
+    let shop = accepted();
+    shop.write("panel.sh", "width=$((width + 10 * served))").imvar("run --jobs 1").success().says("keep state?");
+    shop.write("panel.sh", "[ $served = 0 ]").imvar("run --jobs 1").success();
+}
+
+#[test]
+fn a_new_image_is_that_of_a_fresh_process() {
+    let shop = Workshop::added();
+    shop.write("imvar.toml", SUITE_FILE).write("serve.sh", SERVER).write("panel.sh", "width=$((width + 10 * served))");
+    shop.imvar("run --jobs 1").code(1);
+    shop.imvar("accept --all").success();
+    shop.write("panel.sh", "").imvar("run").success();
+}
+
+#[test]
+fn once_a_leak_is_seen_no_pass_of_a_used_process_counts() {
+    let shop = accepted();
+    // Whichever case comes second has changed, which its used process hides. The third shows the leak.
+    let model = r#"
+        [ $served != 1 ] || [ -e hidden ] || echo $name > hidden
+        [ $served != 2 ] || width=77
+        [ $served != 0 ] || [ "$(cat hidden)" != $name ] || width=88"#;
+    let cases = shop.write("panel.sh", model).cases("run --jobs 1");
+    let flagged: Vec<_> = cases.into_iter().filter(|case| case["verdict"] != "pass").collect();
+    assert_eq!(column(&flagged, "name"), [format!("panel/{}", shop.read("hidden").trim())]);
+}
+
+#[test]
+fn a_file_that_a_process_reads_once_counts_for_every_case() {
+    let shop = accepted();
+    let model = r#"[ $served != 0 ] || echo '{"priority": 1, "at": "ease.csv", "kind": "source"}' >> "$trace""#;
+    shop.write("imvar.toml", format!("{SUITE_FILE}files = []")).write("panel.sh", model).write("ease.csv", "1");
+    for first in ["run --jobs 1", "run --jobs 1 --affected"] {
+        shop.imvar(first).success();
+        shop.write("ease.csv", first);
+        assert_eq!(shop.json("run --jobs 1 --affected")["left_out"], 0);
+        assert_eq!(shop.json("run --affected")["left_out"], 3);
+        shop.write("ease.csv", "");
+    }
+}
+
+#[test]
+fn a_stored_trace_is_that_of_a_fresh_process() {
+    let shop = accepted();
+    let event = r#"{\"priority\": 1, \"at\": \"panel.sh:1\", \"kind\": \"branch\", \"value\": $served}"#;
+    shop.write("panel.sh", format!("[ $priority = 0 ] || echo \"{event}\" >> \"$trace\""));
+    shop.imvar("run --jobs 1").success();
+    shop.imvar("classes").prints("3 cases in 1 class");
+    starts(&shop);
+    shop.imvar("run --jobs 1").success();
+    assert_eq!(starts(&shop), 1);
+}
+
+#[test]
+fn a_hunt_keeps_its_process_and_finds_only_what_a_fresh_one_shows() {
+    let shop = accepted();
+    shop.write("imvar.toml", format!("{SUITE_FILE}[inputs.width]\nrange = [300, 900]\nclasses = 20"));
+    shop.imvar("hunt panel --budget 20 --keep-going --jobs 1").success();
+    assert_eq!(starts(&shop), 1);
+    shop.write("panel.sh", "[ $served -lt 3 ]").imvar("hunt panel --budget 20 --keep-going").success();
+    let found = shop.write("panel.sh", "[ $width -lt 600 ]").json("hunt panel --budget 60");
+    assert_eq!(found["failures"][0]["inputs"]["width"], 600);
+}
+
+#[test]
+fn a_placeholder_is_refused_with_its_line() {
+    let shop = accepted();
+    shop.write("imvar.toml", SUITE_FILE.replace("'serve.sh'", "'{model}'"));
+    shop.imvar("run").code(2).says("imvar.toml, line 2: `command` has {model}");
+}
