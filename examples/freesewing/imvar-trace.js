@@ -155,5 +155,4 @@ function reportScripts() {
   const session = inspector();
   session.on("Debugger.scriptParsed", ({ params }) => params.url.startsWith("file:") && source(params.url));
   session.post("Debugger.enable");
-  session.post("Debugger.disable");
 }

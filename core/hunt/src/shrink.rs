@@ -122,3 +122,25 @@ impl Shrinker<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_ends_of_a_range_are_sought_in_each_round() {
+        let space = Space::new(&toml::from_str("x = { range = [0, 1024], typical = 0 }").unwrap(), &[]).unwrap();
+        let (mut tested, mut rounds) = (vec![vec![512.0]], 0);
+        let shrunk = loop {
+            let fails = |genes: &Genes| tested.contains(genes).then_some((300.0..=700.0).contains(&genes[0]));
+            let shrunk = shrink(&space, vec![512.0], &fails);
+            if shrunk.wanted.is_empty() {
+                break shrunk;
+            }
+            tested.extend(shrunk.wanted);
+            rounds += 1;
+        };
+        assert_eq!(shrunk.conditions[0].to_string(), "300 ≤ x ≤ 700");
+        assert!(rounds <= MOST_HALVINGS + 2 && tested.len() >= 2 * (rounds - 1), "{rounds} rounds: {tested:?}");
+    }
+}
