@@ -84,25 +84,29 @@ class Plugin:
 
     def measure(self, function: Callable[[Scene, Metrics], None]) -> Callable[[Scene, Metrics], None]:
         """Marks the function that measures one image."""
-        self._take_on("measure", lambda request, out: function(Scene(request["scene"]), out))
+        self._take_on("measure", lambda request, out: function(Scene(request["scene"], request["packed"]), out))
         return function
 
     def compare(self, function: Callable[[Comparison, Metrics], None]) -> Callable[[Comparison, Metrics], None]:
         """Marks the function that measures between two versions."""
-        self._take_on("compare", lambda request, out: function(Comparison(request), out))
+        self._take_on("compare", lambda request, out: function(Comparison(request, request["packed"]), out))
         return function
 
     def serve(self) -> None:
         """Answers imvar until it hangs up. Whatever is printed meanwhile goes to standard error."""
         if sys.stdin.isatty():
             sys.exit(f"imvar starts this script. Next: imvar plugin check {sys.argv[0]}")
+        # imvar has a worker for each core already. This works only if NumPy is yet to be imported.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         sys.stdout.flush()
         answers = os.fdopen(os.dup(1), "w", encoding="utf-8")
         os.dup2(2, 1)
         sys.stdout = sys.stderr
         threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
         for line in sys.stdin.buffer:
-            print(self._answer(json.loads(line)), file=answers, flush=True)
+            request = json.loads(line)
+            request["packed"] = memoryview(sys.stdin.buffer.read(request.get("bytes", 0)))
+            print(self._answer(request), file=answers, flush=True)
 
     def _take_on(self, call: str, function: Callable[[Json, Metrics], None]) -> None:
         if self._calls.setdefault(call, function) is not function:

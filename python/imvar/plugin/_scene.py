@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import struct
-from binascii import a2b_base64
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
 
@@ -25,8 +24,8 @@ Shape = TypeVar("Shape", bound="shapely.Geometry")
 class Path:
     """Points joined by straight lines. A ring repeats its first point at its end."""
 
-    def __init__(self, sent: Json) -> None:
-        self._packed: str = sent["points"]
+    def __init__(self, sent: Json, packed: memoryview) -> None:
+        self._packed = packed[slice(*sent["points"])]
         #: What it is for.
         self.role: Role = sent["role"]
         #: Its name or kind, such as a seam's name. Empty if it has none.
@@ -39,7 +38,7 @@ class Path:
     @cached_property
     def coordinates(self) -> list[tuple[float, float]]:
         """The x and y of each point. It needs no extra."""
-        return list(struct.iter_unpack("<dd", a2b_base64(self._packed)))
+        return list(struct.iter_unpack("<dd", self._packed))
 
     @property
     def length(self) -> float:
@@ -51,7 +50,7 @@ class Path:
         """The x and y of each point, as an array of two columns."""
         import numpy as np
 
-        return np.frombuffer(a2b_base64(self._packed), "<f8").reshape(-1, 2)
+        return np.frombuffer(self._packed, "<f8").reshape(-1, 2)
 
     @cached_property
     def geometry(self) -> shapely.LineString | shapely.Point:
@@ -73,12 +72,12 @@ class _Described:
 
 
 class _Drawn(_Described):
-    def __init__(self, sent: Json) -> None:
+    def __init__(self, sent: Json, packed: memoryview) -> None:
         super().__init__(sent)
         #: What reports call it.
         self.name: str = sent["name"]
         #: All its paths.
-        self.paths: list[Path] = [Path(path) for path in sent["paths"]]
+        self.paths: list[Path] = [Path(path, packed) for path in sent["paths"]]
 
     def paths_of(self, role: Role, label: str | None = None) -> list[Path]:
         """Its paths of one role, or only those of them that have a label, in any letter case."""
@@ -91,8 +90,8 @@ class _Drawn(_Described):
 class Leftover(_Drawn):
     """Something that belongs to no object: a line beside the pieces, a caption, a logo."""
 
-    def __init__(self, sent: Json) -> None:
-        super().__init__(sent)
+    def __init__(self, sent: Json, packed: memoryview) -> None:
+        super().__init__(sent, packed)
         #: Whether it is known to be no part of the work.
         self.is_furniture: bool = sent["is_furniture"]
 
@@ -100,9 +99,9 @@ class Leftover(_Drawn):
 class Object(_Drawn):
     """A pattern piece, a map feature or a region of a scan."""
 
-    def __init__(self, sent: Json, index: int, grid: Grid | None) -> None:
-        super().__init__(sent)
-        self._packed: str = sent["runs"]
+    def __init__(self, sent: Json, packed: memoryview, index: int, grid: Grid | None) -> None:
+        super().__init__(sent, packed)
+        self._packed = packed[slice(*sent["runs"])]
         self._grid = grid
         #: Its place in `Scene.objects`.
         self.index = index
@@ -131,7 +130,7 @@ class Object(_Drawn):
         """Its voxels, as rows of a slice, a row, the first column, and the column after the last."""
         import numpy as np
 
-        return np.frombuffer(a2b_base64(self._packed), "<u4").reshape(-1, 4)
+        return np.frombuffer(self._packed, "<u4").reshape(-1, 4)
 
     @property
     def voxels(self) -> NDArray[np.int64]:
@@ -191,8 +190,9 @@ class Grid:
 class Scene(_Described):
     """What imvar read from an image."""
 
-    def __init__(self, sent: Json) -> None:
+    def __init__(self, sent: Json, packed: memoryview) -> None:
         super().__init__(sent)
+        self._packed = packed
         self._leftovers: list[Json] = sent["leftovers"]
         #: `plane` is in millimetres, with y upward. `globe` is in degrees of longitude and latitude on WGS 84.
         self.space: Space = sent["space"]
@@ -201,12 +201,12 @@ class Scene(_Described):
         #: That of a scan.
         self.grid: Grid | None = Grid(sent["grid"]) if sent["grid"] else None
         #: The pieces, features or regions.
-        self.objects = [Object(one, index, self.grid) for index, one in enumerate(sent["objects"])]
+        self.objects = [Object(one, packed, index, self.grid) for index, one in enumerate(sent["objects"])]
 
     @cached_property
     def leftovers(self) -> list[Leftover]:
         """All that the image holds besides its objects."""
-        return [Leftover(one) for one in self._leftovers]
+        return [Leftover(one, self._packed) for one in self._leftovers]
 
 
 class Pair:
@@ -248,9 +248,9 @@ class Unpaired:
 class Comparison:
     """Two versions of a scene, and which object is which."""
 
-    def __init__(self, sent: Json) -> None:
-        self.baseline = Scene(sent["baseline"])
-        self.candidate = Scene(sent["candidate"])
+    def __init__(self, sent: Json, packed: memoryview) -> None:
+        self.baseline = Scene(sent["baseline"], packed)
+        self.candidate = Scene(sent["candidate"], packed)
         #: The objects that are in both.
         self.pairs = [Pair(one, index, self.baseline, self.candidate) for index, one in enumerate(sent["pairs"])]
         paired = {one for pair in self.pairs for one in (pair.baseline, pair.candidate)}

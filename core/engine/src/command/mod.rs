@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use answer::{Greeting, Reply};
 use imvar_api::Readings;
-use request::{Body, Request};
+use request::{Body, Packed, Request};
 
 use crate::Description;
 use crate::plugin::DEFAULT_TIMEOUT;
@@ -61,7 +61,9 @@ impl Workers {
         let idle = self.idle().pop();
         let worker = idle.map_or_else(|| self.start_another(), Ok)?;
         let settings = serde_json::from_str(settings).map_err(|error| error.to_string())?;
-        let (worker, reply) = ask(worker, Body::new(call, &settings, self.greeting.is_packed()), self.timeout)?;
+        let mut packed = Packed(self.greeting.is_packed().then(Vec::new));
+        let body = Body::new(call, &settings, &mut packed);
+        let (worker, reply) = ask(worker, body, packed.0.as_deref(), self.timeout)?;
         let answer = reply.answer(description, call);
         self.idle().push(worker);
         answer
@@ -83,19 +85,25 @@ fn start(launch: &Launch, timeout: Duration) -> Result<(LineWorker, Greeting), S
     let worker =
         LineWorker::start(command).map_err(|error| format!("`{}` cannot be started: {error}", launch.program))?;
     // A short limit on calls is not meant for loading an interpreter and its packages.
-    let (worker, reply) = ask(worker, Body::Describe { protocol: PROTOCOL }, timeout.max(DEFAULT_TIMEOUT))?;
+    let (worker, reply) = ask(worker, Body::Describe { protocol: PROTOCOL }, None, timeout.max(DEFAULT_TIMEOUT))?;
     Ok((worker, reply.greeting()?))
 }
 
 /// Hands the worker back unless it has failed.
-fn ask(mut worker: LineWorker, body: Body, timeout: Duration) -> Result<(LineWorker, Reply), String> {
+fn ask(
+    mut worker: LineWorker,
+    body: Body,
+    packed: Option<&[u8]>,
+    timeout: Duration,
+) -> Result<(LineWorker, Reply), String> {
     static REQUESTS: AtomicU64 = AtomicU64::new(1);
     let id = REQUESTS.fetch_add(1, Ordering::Relaxed);
     // What it printed for earlier cases is no part of this one's failure.
     if !matches!(body, Body::Describe { .. }) {
         worker.printed();
     }
-    let why = match worker.ask(&Request { id, body }, timeout, || None::<Infallible>) {
+    let request = Request { id, bytes: packed.map(<[u8]>::len), body };
+    let why = match worker.ask(&request, packed.unwrap_or_default(), timeout, || None::<Infallible>) {
         Ok(Ok(line)) => match serde_json::from_slice::<Reply>(&line) {
             Ok(reply) if reply.id == id => return Ok((worker, reply)),
             Ok(_) => "it answered another request. Answer each one once, with its `id`.".to_owned(),

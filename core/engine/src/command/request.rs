@@ -1,7 +1,5 @@
 //! What imvar sends to a plugin that is a command.
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use imvar_api::{Affine, Grid, Match, Object, Path, Scene, Settings, Value};
 use serde::Serialize;
 
@@ -10,6 +8,9 @@ use crate::worker::Call;
 #[derive(Serialize)]
 pub(super) struct Request<'s> {
     pub(super) id: u64,
+    /// How many follow the line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) bytes: Option<usize>,
     #[serde(flatten)]
     pub(super) body: Body<'s>,
 }
@@ -36,8 +37,8 @@ pub(super) enum Body<'s> {
 }
 
 impl<'s> Body<'s> {
-    pub(super) fn new(call: Call<'s>, settings: &'s Settings, is_packed: bool) -> Self {
-        let sent = |scene| Box::new(SentScene::new(scene, is_packed));
+    pub(super) fn new(call: Call<'s>, settings: &'s Settings, packed: &mut Packed) -> Self {
+        let mut sent = |scene| Box::new(SentScene::new(scene, packed));
         match call {
             Call::Configure => Self::Configure { settings },
             Call::Measure(scene) => Self::Measure { settings, scene: sent(scene) },
@@ -58,19 +59,28 @@ fn attributes<'s>(all: impl Iterator<Item = (&'s str, Value<'s>)>) -> Attributes
     all.map(|(key, value)| (key, imvar_api::json(value))).collect()
 }
 
-/// Rows of numbers, as lists or as the base64 of their bytes. The latter are read several times as fast.
+/// The bytes that follow a request's line, if the plugin takes its points and runs that way. As text they would be most
+/// of a call's cost.
+pub(super) struct Packed(pub(super) Option<Vec<u8>>);
+
+/// Rows of numbers, or where they start and end among the [`Packed`] bytes.
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Rows<Row> {
     Listed(Vec<Row>),
-    Packed(String),
+    Packed(usize, usize),
 }
 
-impl<Number: Copy, const COLUMNS: usize> Rows<[Number; COLUMNS]> {
-    fn new<const BYTES: usize>(rows: Vec<[Number; COLUMNS]>, pack: Option<fn(Number) -> [u8; BYTES]>) -> Self {
-        let Some(pack) = pack else { return Self::Listed(rows) };
-        let numbers: Vec<_> = rows.as_flattened().iter().map(|&number| pack(number)).collect();
-        Self::Packed(BASE64_STANDARD.encode(numbers.as_flattened()))
+impl Packed {
+    fn rows<Number: Copy, const COLUMNS: usize, const BYTES: usize>(
+        &mut self,
+        rows: &[[Number; COLUMNS]],
+        pack: fn(Number) -> [u8; BYTES],
+    ) -> Rows<[Number; COLUMNS]> {
+        let Some(bytes) = &mut self.0 else { return Rows::Listed(rows.to_vec()) };
+        let start = bytes.len();
+        rows.as_flattened().iter().for_each(|&number| bytes.extend_from_slice(&pack(number)));
+        Rows::Packed(start, bytes.len())
     }
 }
 
@@ -85,12 +95,13 @@ pub(super) struct SentScene<'s> {
 }
 
 impl<'s> SentScene<'s> {
-    fn new(scene: &'s Scene<'s>, is_packed: bool) -> Self {
+    fn new(scene: &'s Scene<'s>, packed: &mut Packed) -> Self {
+        let objects = scene.objects().map(|object| SentObject::new(object, packed)).collect();
         let leftovers = scene.leftovers().map(|leftover| SentLeftover {
             name: leftover.name(),
             is_furniture: leftover.is_furniture(),
             attributes: attributes(leftover.attributes()),
-            paths: leftover.paths().map(|path| SentPath::new(path, is_packed)).collect(),
+            paths: leftover.paths().map(|path| SentPath::new(path, packed)).collect(),
         });
         let grid = |&Grid { size, origin, steps, is_physical }| SentGrid { size, origin, steps, is_physical };
         Self {
@@ -98,7 +109,7 @@ impl<'s> SentScene<'s> {
             format: scene.format(),
             grid: scene.grid().map(grid),
             attributes: attributes(scene.attributes()),
-            objects: scene.objects().map(|object| SentObject::new(object, is_packed)).collect(),
+            objects,
             leftovers: leftovers.collect(),
         }
     }
@@ -122,14 +133,14 @@ struct SentObject<'s> {
 }
 
 impl<'s> SentObject<'s> {
-    fn new(object: Object<'s>, is_packed: bool) -> Self {
-        let runs = object.runs().iter().map(|run| [run.slice, run.row, run.start, run.end]).collect();
+    fn new(object: Object<'s>, packed: &mut Packed) -> Self {
+        let runs: Vec<_> = object.runs().iter().map(|run| [run.slice, run.row, run.start, run.end]).collect();
         Self {
             name: object.name(),
             layer: object.layer(),
             attributes: attributes(object.attributes()),
-            paths: object.paths().map(|path| SentPath::new(path, is_packed)).collect(),
-            runs: Rows::new(runs, is_packed.then_some(u32::to_le_bytes)),
+            paths: object.paths().map(|path| SentPath::new(path, packed)).collect(),
+            runs: packed.rows(&runs, u32::to_le_bytes),
         }
     }
 }
@@ -153,11 +164,11 @@ struct SentPath<'s> {
 }
 
 impl<'s> SentPath<'s> {
-    fn new(path: Path<'s>, is_packed: bool) -> Self {
+    fn new(path: Path<'s>, packed: &mut Packed) -> Self {
         Self {
             role: path.role().name(),
             label: path.label(),
-            points: Rows::new(path.coordinates().to_vec(), is_packed.then_some(f64::to_le_bytes)),
+            points: packed.rows(path.coordinates(), f64::to_le_bytes),
             heights: path.heights(),
             drawn_segments: path.drawn_segments(),
         }

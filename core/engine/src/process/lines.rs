@@ -50,15 +50,18 @@ impl LineWorker {
         Ok(Self { tree: spawn_tree(command)?, requests: Some(requests), answers, log })
     }
 
-    /// Sends a request, and returns the line that answers it. Meanwhile it keeps asking for an `interruption`.
+    /// Sends a request with an `attachment` after its line, and returns the line that answers it. Meanwhile it keeps
+    /// asking for an `interruption`.
     pub fn ask<Reason>(
         &mut self,
         request: &impl Serialize,
+        attachment: &[u8],
         timeout: Duration,
         interruption: impl Fn() -> Option<Reason>,
     ) -> io::Result<Result<Vec<u8>, Silence<Reason>>> {
         let mut line = serde_json::to_vec(request)?;
         line.push(b'\n');
+        line.extend_from_slice(attachment);
         // A worker that takes no more input has ended or hangs, and either shows below.
         let _ = self.requests.as_ref().map(|requests| requests.send(line));
         let (asked, mut exit) = (Instant::now(), None);

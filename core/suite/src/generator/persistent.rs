@@ -59,7 +59,7 @@ impl Pool {
             || stop.load(Ordering::Relaxed).then_some(End::Stopped).or(is_too_large().then_some(End::WroteTooMuch));
         let request = Request { model, inputs, output, priority, trace, order };
         let mut reason = None;
-        let ended = match worker.lines.ask(&request, program.timeout(), interruption) {
+        let ended = match worker.lines.ask(&request, &[], program.timeout(), interruption) {
             Ok(Ok(line)) => match serde_json::from_slice(&line) {
                 Ok(Answer { ok: true, .. }) if is_too_large() => program.ended(End::WroteTooMuch, call, output),
                 Ok(Answer { ok: true, .. }) if output.is_file() => Ended::Wrote,
