@@ -14,6 +14,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
 /// How soon, at the latest, a timeout or a stop is noticed.
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
+#[derive(Clone, Copy)]
 pub(super) enum End {
     Exited(ExitStatus),
     TimedOut,
