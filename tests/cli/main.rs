@@ -5,6 +5,7 @@ mod authoring;
 mod bad_input;
 mod changes;
 mod cohorts;
+mod command_plugins;
 mod converters;
 mod dicom;
 mod dxf;
