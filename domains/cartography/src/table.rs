@@ -85,10 +85,10 @@ fn text(cell: &[u8]) -> String {
 mod tests {
     use super::*;
 
-    fn checked(content: &str) -> Option<Result<(), String>> {
+    fn checked(content: &str) -> Option<Result<(), ReadError>> {
         let file = tempfile::Builder::new().suffix(".CSV").tempfile().unwrap();
         std::fs::write(&file, content).unwrap();
-        Some(Table::open(file.path())?.check_coordinates(file.path()).map_err(|it| it.in_file(Path::new("a"))))
+        Some(Table::open(file.path())?.check_coordinates(file.path()))
     }
 
     #[test]
@@ -96,7 +96,7 @@ mod tests {
         assert_eq!(checked("\u{feff}Lon;LAT;name\r\n9,1;50.2;A\r\n;;B\r\n"), Some(Ok(())));
         for (row, said) in [("ca. 9,50", "`lon` is \"ca. 9\""), ("9,", "`lat` is \"\""), ("NaN,50", "`lon` is \"NaN\"")]
         {
-            let expected = format!("a, line 3: {said}, which is no number.");
+            let expected = ReadError::at(3, format!("{said}, which is no number."));
             assert_eq!(checked(&format!("lon,lat\n9,50\n{row}\n")), Some(Err(expected)));
         }
         assert_eq!(checked("Wells\nlon,lat\n9,50\n"), None);

@@ -10,7 +10,8 @@ use imvar_engine::process::spawn_tree;
 
 /// Between two looks at a program lies this share of the time that it has run, so a quick one is not kept waiting.
 const PAUSE_SHARE: f64 = 0.01;
-const SHORTEST_PAUSE: Duration = Duration::from_micros(200);
+/// Hardly a program ends sooner, and each look costs a wake-up.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
 /// How soon, at the latest, a timeout or a stop is noticed.
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
