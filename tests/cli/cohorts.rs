@@ -87,7 +87,10 @@ fn a_rise_in_intensity_is_seen_under_a_threshold_and_in_the_scan_beside_a_mask()
     let folder = folder.with_scan("a/ct/p.nii.gz", FINE, scan(50)).with_scan("b/ct/p.nii.gz", FINE, scan(200));
     let case = folder.case(&["--set=reader.image=ct/{name}.nii.gz"]);
     assert_eq!((said(&case), each(&case, "intensity_p95")), (vec![format!("1: {expected}")], vec![210.0]));
-    assert_eq!(metrics(&folder.case(&["--set=reader.image=none.nii"])), ["image_unread"]);
+    let shared = folder.case(&["--set=reader.image=../none/p.nii"]);
+    assert_eq!((metrics(&shared), &shared["verdict"]), (vec!["image_unread"], &"pass".into()));
+    let one_sided = folder.with_scan("b/mr.nii.gz", FINE, scan(200)).case(&["--set=reader.image=mr.nii.gz"]);
+    assert_eq!((metrics(&one_sided), &one_sided["verdict"]), (vec!["intensities_uncompared"], &"review".into()));
 
     // A mask of 0 and 255 has no intensity to hold against one of 0 and 1.
     assert_eq!(pair([[2.0; 3]; 2], organ, |it| 255 * organ(it)).case(&["--set=reader.min=1"])["verdict"], "pass");

@@ -74,8 +74,12 @@ fn in_parallel<T: Send>(read: impl Fn(usize) -> T + Sync) -> [T; 2] {
     rayon::join(|| read(0), || read(1)).into()
 }
 
+/// Also if it is missing, or its folder is.
 fn is_same_file(a: &Path, b: &Path) -> bool {
-    let whole = |path: &Path| path.canonicalize().unwrap_or_else(|_| PathBuf::from(path));
+    let whole = |path: &Path| {
+        let resolved = |start: &Path| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?));
+        path.ancestors().find_map(resolved).unwrap_or_else(|| PathBuf::from(path))
+    };
     whole(a) == whole(b)
 }
 

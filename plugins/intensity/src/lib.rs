@@ -21,6 +21,9 @@ const CHANGE: Metric = Metric::new("intensity_change_pct", "change of the intens
 const UNREAD: Metric = Metric::new("image_unread", "unread image", "")
     .of_scene()
     .means("1 if the scan that the profile names gave no intensities");
+const UNCOMPARED: Metric = Metric::new("intensities_uncompared", "intensities that could not be compared", "")
+    .of_scene()
+    .means("1 if each version has a scan of its own, and one of those gave no intensities");
 /// In the order of [`scan::DIFFERENCE`].
 const DIFFERENCES: [Metric; 3] = [
     Metric::new("difference_mean", "mean difference", "")
@@ -42,7 +45,7 @@ impl Invariant for Intensity {
     const ABOUT: &str = env!("CARGO_PKG_DESCRIPTION");
     const METRICS: &[Metric] = &{
         let ([mean, sd, min, p5, median, p95, max], [bias, rms, largest]) = (STATISTICS, DIFFERENCES);
-        [mean, sd, min, p5, median, p95, max, BASELINE_MEAN, CHANGE, UNREAD, bias, rms, largest, UNMATCHED]
+        [mean, sd, min, p5, median, p95, max, BASELINE_MEAN, CHANGE, UNREAD, UNCOMPARED, bias, rms, largest, UNMATCHED]
     };
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
@@ -55,20 +58,27 @@ impl Invariant for Intensity {
         }
         statistics(scan::numbers(scene.attributes(), scan::INTENSITY))
             .for_each(|(metric, value)| _ = out.total(metric, value));
-        for (_, why) in scene.attributes().filter(|(key, _)| *key == scan::IMAGE_UNREAD) {
-            out.total(UNREAD, 1.0).phrase("intensities are left out: {}", &[&why.as_text().unwrap_or_default()]);
+        if let Some(why) = why_unread(scene) {
+            out.total(UNREAD, 1.0).phrase("intensities are left out: {}", &[&why]);
         }
         Ok(())
     }
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let candidate = comparison.candidate();
+        // Under two masks of one scan, the values differ only because the masks do.
+        let has_two_scans = !scan::is(candidate, scan::SAME_IMAGE);
+        let sides = [("baseline", comparison.baseline()), ("candidate", candidate)];
+        let unread = sides.into_iter().find_map(|(side, scene)| Some((side, why_unread(scene)?)));
+        if let Some((side, why)) = unread.filter(|_| has_two_scans) {
+            out.total(UNCOMPARED, 1.0)
+                .phrase("intensities cannot be compared without the {}'s scan, {}", &[&side, &why]);
+        }
         for pair in comparison.pairs() {
             let [before, after] =
                 [pair.baseline, pair.candidate].map(|it| scan::numbers::<7>(it.attributes(), scan::INTENSITY));
             before.inspect(|&[mean, ..]| _ = out.record(pair, BASELINE_MEAN, mean));
-            // Under two masks of one scan, the values differ only because the masks do.
-            let both = before.zip(after).filter(|_| !scan::is(candidate, scan::SAME_IMAGE));
+            let both = before.zip(after).filter(|_| has_two_scans);
             let Some(([old_mean, old_sd, ..], [mean, sd, ..])) = both else { continue };
             let is_of_mean = (mean - old_mean).abs() >= (sd - old_sd).abs();
             let (metric, old, new) =
@@ -88,6 +98,10 @@ impl Invariant for Intensity {
         comparison.added().for_each(|patch| record_patch(patch, candidate, out));
         Ok(())
     }
+}
+
+fn why_unread<'a>(scene: &'a Scene) -> Option<&'a str> {
+    scene.attributes().find(|(key, _)| *key == scan::IMAGE_UNREAD)?.1.as_text()
 }
 
 fn differences(numbers: Option<[f64; 3]>) -> impl Iterator<Item = (Metric, f64)> {
