@@ -115,5 +115,5 @@ fn a_short_grainline_on_a_small_piece_may_not_turn() {
         let small = format!("<path d='M0 0h60v45h-55z'/><path class='grainline' d='M25 10l{run} 25'/>");
         format!("<path d='M0 0H600L700 1400H0Z'/><g transform='translate(900)'>{small}</g>")
     };
-    assert_eq!(said(&compare(&sheet(0), &sheet(25), &[])), ["piece 2: grainline turned by 45°"]);
+    assert_eq!(said(&compare(&sheet(0), &sheet(25), &[])), ["piece 2: grainline turned by 45° (limit 1)"]);
 }
