@@ -86,20 +86,21 @@ fn the_scale_is_never_guessed() {
 }
 
 #[test]
-fn a_dashed_line_goes_on_under_other_ink() {
+fn a_dashed_line_goes_on_under_lettering() {
     let dashes = |end: u32| (0..end).map(|it| 100.0 + 3.0 * f64::from(it)).map(|y| vec![(100.0, y), (100.0, y + 1.2)]);
-    let blot: &[_] = &[(96.0, 199.0), (104.0, 202.0), (96.0, 205.0), (104.0, 208.0), (96.0, 211.0), (104.0, 214.0)];
-    let [whole, short] = [70, 50].map(|end| scan(&with(&[blot]).into_iter().chain(dashes(end)).collect()));
-    let drawn = as_svg(&with(&[blot, &[(100.0, 100.0), (100.0, 308.2)]]));
+    let word: &[_] = &[(96.0, 199.0), (104.0, 202.0), (96.0, 205.0), (104.0, 208.0), (96.0, 211.0), (104.0, 214.0)];
+    let [whole, short] = [70, 50].map(|end| scan(&with(&[word]).into_iter().chain(dashes(end)).collect()));
+    let drawn = as_svg(&with(&[&[(100.0, 100.0), (100.0, 308.2)]]));
     let of_lines = |candidate| between(("a.svg", drawn.clone()), ("b.png", candidate), GARMENT).concat();
-    assert_eq!(of_lines(whole), WIDER);
+    let said = of_lines(whole);
+    assert!(said.starts_with(&format!("{WIDER}sheet: traced lettering")), "{said}");
     assert_says(&of_lines(short), "inner line");
 }
 
 #[test]
 fn a_box_that_the_svg_calls_a_test_square_is_no_pocket_in_its_scan() {
     let square = |side: f64| vec![(100., 100.), (100. + side, 100.), (100. + side, 200.), (100., 200.), (100., 100.)];
-    let named = "<rect class='scalebox' x='100' y='100' width='100' height='100' fill='none' stroke='black'/></svg>";
+    let named = "<rect class='scalebox' x='100' y='1300' width='100' height='100' fill='none' stroke='black'/></svg>";
     let drawn = as_svg(&bodice(520.0)).replace("</svg>", named);
     let against = |side| between(("a.svg", drawn.clone()), ("b.png", scan(&with(&[&square(side)]))), GARMENT).concat();
     assert!(!against(100.0).contains("inner line"), "{}", against(100.0));

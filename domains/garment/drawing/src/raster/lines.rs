@@ -64,12 +64,17 @@ pub(super) fn follow(graph: &Graph, drawn: &Bitmap, pixel_mm: f64) -> Vec<Line> 
 }
 
 /// Thinning draws a junction towards the line that ends there, and smoothing takes the other line away from it.
-fn land_on_long_lines(lines: &mut [Line], pixel_mm: f64) {
+/// A short line that lies in the ink of a long one is what thinning left of a crossing.
+fn land_on_long_lines(lines: &mut Vec<Line>, pixel_mm: f64) {
     const MOST_PIXELS: f64 = 3.5;
+    const IN_INK_PIXELS: f64 = 2.0;
     /// Longer than any notch or letter.
     const LONG_MM: f64 = 45.0;
     let is_long = |line: &Line| length(&line.points) * pixel_mm >= LONG_MM;
     let edges = Segments::of_all(lines.iter().filter(|it| is_long(it)).map(|it| it.points.iter().copied()));
+    lines.retain(|line| {
+        length(&line.points) > 2.0 * MOST_PIXELS || !line.points.iter().all(|&it| edges.is_within(it, IN_INK_PIXELS))
+    });
     for line in lines.iter_mut().filter(|it| !is_long(it) && !it.is_apart) {
         for end in [0, line.points.len() - 1] {
             let landing = edges.nearest(line.points[end]).filter(|it| it.distance <= MOST_PIXELS);
@@ -131,4 +136,19 @@ fn smooth(points: &[Point], pixel_mm: f64) -> Vec<Point> {
     };
     let averaged: Vec<_> = (0..points.len()).map(average).collect();
     simplified(&redrawn(&averaged, TOLERANCE, 5.0 + BLUNT_MM / pixel_mm), TOLERANCE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_is_left_of_a_crossing_goes_and_a_notch_stays() {
+        let line = |ends: [(f64, f64); 2]| Line { points: ends.map(Point::from).to_vec(), ..Line::default() };
+        let [edge, remnant, notch] = [[(0., 0.), (400., 0.)], [(99., 1.), (102., -1.)], [(200., 1.), (200., 6.)]];
+        let mut lines = vec![line(edge), line(remnant), line(notch)];
+        land_on_long_lines(&mut lines, 0.25);
+        let kept: Vec<_> = lines.into_iter().map(|it| it.points).collect();
+        assert_eq!(kept, [line(edge).points, line([(200., 0.), (200., 6.)]).points]);
+    }
 }
