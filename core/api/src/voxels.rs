@@ -24,7 +24,10 @@ pub fn centroid(runs: &[Run], grid: &Grid) -> [f64; 3] {
 /// Calls `found` with the indices of each two runs that overlap, once those of `b` are moved by some rows and slices and
 /// made longer by `reach` at both ends.
 pub fn overlaps(a: &[Run], b: &[Run], [rows, slices]: [i64; 2], reach: u32, mut found: impl FnMut(usize, usize)) {
-    let line = |run: &Run, [rows, slices]: [i64; 2]| (i64::from(run.slice) + slices, i64::from(run.row) + rows);
+    // One number is quicker to compare than two.
+    let line = |run: &Run, [rows, slices]: [i64; 2]| {
+        (i128::from(i64::from(run.slice) + slices) << 64) + i128::from(i64::from(run.row) + rows)
+    };
     let mut first = 0;
     for (index, run) in a.iter().enumerate() {
         let own = line(run, [0, 0]);
@@ -120,6 +123,9 @@ pub fn components(runs: &[Run]) -> Vec<Vec<Run>> {
 /// The same voxels on another grid that holds them all, if the two grids [lie on each other](Grid::laid_on).
 pub fn regridded(runs: &[Run], from: &Grid, to: &Grid) -> Option<Vec<Run>> {
     let lay = from.laid_on(to)?;
+    if from == to {
+        return Some(runs.to_vec());
+    }
     // The faces where the region begins and ends along the new rows pair up into the new runs.
     let faces = |way: i64| {
         let mut faces: Vec<_> = match lay.axes.iter().position(|&(axis, _)| axis == 0) {

@@ -63,18 +63,19 @@ impl Coding {
 
 impl Samples<'_> {
     /// Calls `found` with the row, the first column, the column after the last, and the value of each stretch of equal
-    /// samples. Masks are nearly all long stretches, which are passed over a block at a time.
+    /// samples. Masks are nearly all long stretches, which are passed over a row or a word at a time.
     pub(crate) fn stretches<E>(&self, mut found: impl FnMut(u32, u32, u32, f64) -> Result<(), E>) -> Result<(), E> {
-        const BLOCK: usize = 32;
         let width = self.coding.bytes;
         for (bytes, row) in self.bytes.chunks_exact(self.columns as usize * width).zip(0..) {
+            if bytes[width..] == bytes[..bytes.len() - width] {
+                found(row, 0, self.columns, self.coding.value(&bytes[..width]))?;
+                continue;
+            }
             let mut start = 0;
             while start < bytes.len() {
                 // A stretch lasts as long as each byte is the one a sample before it.
                 let (these, next) = (&bytes[start..], &bytes[start + width..]);
-                let blocks = these.as_chunks::<BLOCK>().0.iter().zip(next.as_chunks::<BLOCK>().0);
-                let same = BLOCK * blocks.take_while(|(a, b)| a == b).count();
-                let same = same + these[same..].iter().zip(&next[same..]).take_while(|(a, b)| a == b).count();
+                let same = common_length(these, next);
                 let end = start + width + (same & !(width - 1));
                 let [first, last] = [start, end].map(|at| (at >> width.trailing_zeros()) as u32);
                 found(row, first, last, self.coding.value(&these[..width]))?;
@@ -83,6 +84,19 @@ impl Samples<'_> {
         }
         Ok(())
     }
+}
+
+/// How many of their first bytes are the same.
+#[inline]
+fn common_length(a: &[u8], b: &[u8]) -> usize {
+    let mut same = 0;
+    for (&a, &b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        match u128::from_le_bytes(a) ^ u128::from_le_bytes(b) {
+            0 => same += a.len(),
+            differing => return same + differing.trailing_zeros() as usize / 8,
+        }
+    }
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
 }
 
 /// Up to eight bytes as a whole number.

@@ -1,7 +1,6 @@
 //! The longest axial diameter of a region's lesions, and its centroid.
 
-use geo::{ConvexHull, Coord, LineString, coord};
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use imvar_api::scan::Coarseness;
 use imvar_api::{
     Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Run, Scene, Space, Spot, voxels,
@@ -38,7 +37,9 @@ impl Invariant for Diameter {
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let Some(grid) = scene.grid().filter(|grid| grid.is_physical) else { return Ok(()) };
-        let (axial, mut total) = (grid.axial(), 0.0);
+        // Which way round the axes of a slice run makes no difference to a diameter.
+        let is_axial = [1.0, -1.0].iter().any(|way| DVec3::from(grid.axial().steps[2]) * way == grid.steps[2].into());
+        let (axial, mut total) = (if is_axial { *grid } else { grid.axial() }, 0.0);
         for region in scene.objects() {
             let runs =
                 voxels::regridded(region.runs(), grid, &axial).ok_or("its grid is too skewed to have axial slices")?;
@@ -91,21 +92,34 @@ fn centroid(region: Object, scene: &Scene) -> Option<[f64; 3]> {
 
 fn diameter(lesion: &[Run], grid: &Grid) -> f64 {
     let in_slice = |runs: &[Run]| {
-        // The middles of the voxels' edges, through which a traced contour runs. Corners would add up to a voxel.
-        let edges = runs.chunk_by(|a, b| a.row == b.row).flat_map(|row| {
-            let (y, left, right) =
-                (f64::from(row[0].row), f64::from(row[0].start), f64::from(row[row.len() - 1].end - 1));
-            [(left - 0.5, y), (right + 0.5, y), (left, y - 0.5), (left, y + 0.5), (right, y - 0.5), (right, y + 0.5)]
-        });
-        let hull = edges.map(|(x, y)| coord! { x: x, y: y }).collect::<LineString>().convex_hull();
-        let place = |corner: &Coord| DVec3::from(grid.place([corner.x, corner.y, 0.0]));
-        let corners: Vec<_> = hull.exterior().coords().map(place).collect();
+        let rows = runs.chunk_by(|a, b| a.row == b.row);
+        let left = outermost(rows.clone().map(|row| (row[0].start, row[0].row)), -1.0);
+        let right = outermost(rows.map(|row| (row[row.len() - 1].end - 1, row[0].row)), 1.0);
+        let corners: Vec<_> = left.iter().chain(&right).map(|it| DVec3::from(grid.place([it.x, it.y, 0.0]))).collect();
         let from = |(index, corner): (usize, &DVec3)| {
-            corners[..index].iter().map(|&other| corner.distance(other)).fold(0.0, f64::max)
+            corners[..index].iter().map(|&other| corner.distance_squared(other)).fold(0.0, f64::max)
         };
         corners.iter().enumerate().map(from).fold(0.0, f64::max)
     };
-    lesion.chunk_by(|a, b| a.slice == b.slice).map(in_slice).fold(0.0, f64::max)
+    lesion.chunk_by(|a, b| a.slice == b.slice).map(in_slice).fold(0.0, f64::max).sqrt()
+}
+
+/// One side of a convex hull, from the column and row of the voxel that each row has on that side.
+fn outermost(voxels: impl Iterator<Item = (u32, u32)>, outward: f64) -> Vec<DVec2> {
+    let mut side: Vec<DVec2> = Vec::new();
+    for (column, row) in voxels {
+        // The middles of a voxel's edges, through which a traced contour runs. Corners would add up to a voxel.
+        for edge in [-DVec2::Y, outward * DVec2::X, DVec2::Y] {
+            let next = DVec2::new(column.into(), row.into()) + edge / 2.0;
+            while let [.., before, last] = side[..]
+                && outward * (last - before).perp_dot(next - last) <= 0.0
+            {
+                side.pop();
+            }
+            side.push(next);
+        }
+    }
+    side
 }
 
 #[cfg(test)]
@@ -119,6 +133,22 @@ mod tests {
         let lesions = scan([0.5, 2.0, 3.0], block([0..20, 0..1, 0..30]).chain(block([40..41, 0..3, 0..1])));
         let recorded = measure(&Diameter, &lesions).unwrap();
         assert_eq!((recorded.values(LONGEST), recorded.values(SUM)), (vec![10.0], vec![16.0, 16.0]));
+    }
+
+    #[test]
+    fn a_ragged_lesion_is_as_long_as_its_two_furthest_edges_are_apart() {
+        for seed in 1..40 {
+            let run = |row: u32| Run { slice: 0, row, start: row * seed % 7, end: 8 + row * row * seed % 11 };
+            let (runs, ragged): (Vec<_>, _) = ((0..=seed % 13).map(run).collect(), scan([0.5, 2.0, 3.0], []));
+            let grid = ragged.grid().unwrap();
+            let middles = |[x, y, _]: [u32; 3]| {
+                [(0.5, 0.0), (-0.5, 0.0), (0.0, 0.5), (0.0, -0.5)]
+                    .map(|(across, up)| DVec3::from(grid.place([f64::from(x) + across, f64::from(y) + up, 0.0])))
+            };
+            let all: Vec<_> = voxels::each(&runs).flat_map(middles).collect();
+            let longest = all.iter().flat_map(|a| all.iter().map(|b| a.distance(*b))).fold(0.0, f64::max);
+            assert!((diameter(&runs, grid) - longest).abs() < 1e-9, "{seed}");
+        }
     }
 
     #[test]

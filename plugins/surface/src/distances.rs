@@ -69,7 +69,7 @@ impl Distances {
             apart = voxels::difference(&apart, &beside, [0, 0]);
         }
 
-        let tree = Tree::new(voxels::each(if apart.is_empty() { &[] } else { to }).map(centre).collect());
+        let tree = Tree::new(if apart.is_empty() { &[] } else { to }, grid);
         let mut nearest = DVec3::INFINITY;
         for own in voxels::each(&apart) {
             let place = centre(own);
