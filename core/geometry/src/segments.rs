@@ -232,6 +232,29 @@ impl Segments {
         }
     }
 
+    /// Whether the boxes of any two segments of a ring meet, other than those of neighbours.
+    pub(crate) fn may_cross_itself(&self) -> bool {
+        (1..self.boxes.len()).any(|node| match self.leaf(node) {
+            Some(_) => self.may_meet(node, node),
+            None => self.may_meet(2 * node, 2 * node + 1),
+        })
+    }
+
+    /// For two nodes of one level.
+    fn may_meet(&self, first: usize, second: usize) -> bool {
+        if !self.boxes[first].overlaps(self.boxes[second]) {
+            return false;
+        }
+        let Some(mut own) = self.leaf(first) else {
+            return [(0, 0), (0, 1), (1, 0), (1, 1)].iter().any(|(a, b)| self.may_meet(2 * first + a, 2 * second + b));
+        };
+        own.any(|(index, line)| {
+            let is_apart = |other: usize| (index + 2..index + self.lines.len() - 1).contains(&other);
+            let mut others = self.leaf(second).into_iter().flatten().filter(|it| is_apart(it.0));
+            others.any(|(_, other)| bounds([line.p0, line.p1]).overlaps(bounds([other.p0, other.p1])))
+        })
+    }
+
     /// Whether the segments, which must form rings, wind around a point.
     pub fn encloses(&self, point: Point) -> bool {
         let mut winding = 0;

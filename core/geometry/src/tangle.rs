@@ -28,7 +28,7 @@ pub struct Tangle {
 /// ```
 pub fn tangle(ring: &Segments) -> Option<Tangle> {
     let lines = ring.lines();
-    let mut levels = crossing_levels(ring);
+    let mut levels = if ring.may_cross_itself() { crossing_levels(ring) } else { Vec::new() };
     if levels.is_empty() {
         return None;
     }

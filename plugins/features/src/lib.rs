@@ -32,8 +32,11 @@ impl Invariant for Features {
         out.total(COUNT, scene.objects().len() as f64);
         let keys: HashMap<_, _> = Layer::all(scene).into_iter().map(|layer| (layer.name, layer.key)).collect();
         let mut names = HashSet::with_capacity(scene.objects().len());
+        let mut latest = None;
         for feature in scene.objects() {
-            let Some(key) = keys.get(feature.layer()).filter(|key| !key.is_empty()) else { continue };
+            latest = latest.filter(|&(layer, _)| layer == feature.layer());
+            let (_, key) = *latest.get_or_insert_with(|| (feature.layer(), keys.get(feature.layer())));
+            let Some(key) = key.filter(|key| !key.is_empty()) else { continue };
             if !has_key(feature, key) {
                 out.record(feature, MISSING, 1.0).words(format!("it has no {}", key.join(" or ")));
             } else if !names.insert(feature.name()) {

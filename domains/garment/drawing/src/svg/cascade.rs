@@ -21,8 +21,9 @@ pub(super) struct Cascade<'a> {
     pub(super) sheets: Sheets<'a>,
     /// Each selector with the index of its rule, from the least specific to the most.
     selectors: Vec<(Selector<Still>, usize)>,
-    /// The places in `selectors` by a class that the element itself must have. Under "" are those that ask for none.
+    /// The places in `selectors` by a class that the element itself must have, and those that ask for none.
     by_class: HashMap<String, Vec<usize>>,
+    classless: Vec<usize>,
     caches: SelectorCaches,
     /// Kept from one element to the next, to spare the allocations.
     declared: Vec<Declaration<'a>>,
@@ -49,15 +50,16 @@ impl<'a> Cascade<'a> {
             rules.flat_map(|(rule, (list, _))| list.slice().iter().map(move |it| (it.clone(), rule))).collect();
         selectors.sort_by_key(|(selector, _)| selector.specificity());
 
-        let mut by_class: HashMap<_, Vec<_>> = HashMap::default();
+        let (mut by_class, mut classless) = (HashMap::<_, Vec<_>>::default(), Vec::new());
         for (place, (selector, _)) in selectors.iter().enumerate() {
             let class = selector.iter().find_map(|part| if let Component::Class(it) = part { Some(it) } else { None });
-            by_class.entry(class.cloned().unwrap_or_default().0).or_default().push(place);
+            class.map_or(&mut classless, |class| by_class.entry(class.0.clone()).or_default()).push(place);
         }
         Self {
             sheets,
             selectors,
             by_class,
+            classless,
             caches: SelectorCaches::default(),
             declared: Vec::new(),
             likely: Vec::new(),
@@ -76,7 +78,7 @@ impl<'a> Cascade<'a> {
         declared.extend(presented);
 
         let classes = element.attribute("class").unwrap_or_default().split_ascii_whitespace();
-        for places in classes.chain([""]).filter_map(|class| self.by_class.get(class)) {
+        for places in classes.filter_map(|class| self.by_class.get(class)).chain([&self.classless]) {
             self.spend(places.len())?;
             likely.extend(places);
         }
