@@ -1,13 +1,13 @@
-//! Times `imvar compare` on inputs that a careless algorithm would be quadratic in, each at two sizes:
+//! Times imvar on inputs that a careless algorithm would be quadratic in, each at two sizes:
 //! `cargo bench --bench growth`. A word after `--` picks the inputs that have it in their names.
 
 mod maps;
 mod patterns;
 mod scans;
+mod suites;
 
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::time::Duration;
 
 use anyhow::ensure;
 use tempfile::TempDir;
@@ -15,8 +15,6 @@ use wait4::Wait4;
 
 /// At ten times the size.
 const MOST_GROWTH: f64 = 15.0;
-/// The quickest counts, since other work on the machine only ever adds to a time.
-const ROUNDS: usize = 3;
 
 /// Writes an input of some size: the baseline, or the candidate.
 type Writer = fn(&Path, usize, bool) -> std::io::Result<()>;
@@ -47,17 +45,23 @@ const INPUTS: &[(&str, Kind, Writer, usize)] = &[
 fn main() -> anyhow::Result<()> {
     let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
     let mut too_steep = Vec::new();
-    for &(what, kind, write, size) in INPUTS.iter().filter(|(what, ..)| what.contains(&wanted)) {
-        let (small, large) = (seconds(kind, write, size / 10)?, seconds(kind, write, size)?);
-        println!("{what}: {} in {small:.3} s, {size} in {large:.3} s: {:.1} times", size / 10, large / small);
-        too_steep.extend((large / small > MOST_GROWTH).then_some(what));
+    let mut grow = |what: &'static str, size: usize, seconds: &dyn Fn(usize) -> anyhow::Result<f64>| {
+        if what.contains(&wanted) {
+            let (small, large) = (seconds(size / 10)?, seconds(size)?);
+            println!("{what}: {} in {small:.3} s, {size} in {large:.3} s: {:.1} times", size / 10, large / small);
+            too_steep.extend((large / small > MOST_GROWTH).then_some(what));
+        }
+        anyhow::Ok(())
+    };
+    for &(what, kind, write, size) in INPUTS {
+        grow(what, size, &|size| compare(kind, write, size))?;
     }
+    grow("cases of a suite that one order is added to", 20_000, &suites::add_one_order)?;
     ensure!(too_steep.is_empty(), "these grow more than {MOST_GROWTH} times: {}", too_steep.join(", "));
     Ok(())
 }
 
-/// Of the processor.
-fn seconds(kind: Kind, write: Writer, size: usize) -> anyhow::Result<f64> {
+fn compare(kind: Kind, write: Writer, size: usize) -> anyhow::Result<f64> {
     let extension = match kind {
         Kind::Pattern => "svg",
         Kind::Map | Kind::KeyedMap => "geojson",
@@ -67,14 +71,23 @@ fn seconds(kind: Kind, write: Writer, size: usize) -> anyhow::Result<f64> {
     let files = ["baseline", "candidate"].map(|side| folder.path().join(side).with_extension(extension));
     write(&files[0], size, false)?;
     write(&files[1], size, true)?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_imvar"));
-    command.arg("compare").args(&files).stdout(Stdio::null());
-    command.args((kind == Kind::KeyedMap).then(|| format!("--set=reader.key={}", maps::KEY)));
-    let mut least = Duration::MAX;
-    for _ in 0..ROUNDS {
-        let ended = command.spawn()?.wait4()?;
-        ensure!(ended.status.code() == Some(1), "the change was not found");
-        least = least.min(ended.rusage.utime + ended.rusage.stime);
-    }
-    Ok(least.as_secs_f64())
+    let key = (kind == Kind::KeyedMap).then(|| format!("--set=reader.key={}", maps::KEY));
+    quickest(|_| seconds(imvar().arg("compare").args(&files).args(&key), 1))
+}
+
+fn imvar() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_imvar"))
+}
+
+/// Of the processor, for a command that must end with this code.
+fn seconds(command: &mut Command, code: i32) -> anyhow::Result<f64> {
+    let ended = command.stdout(Stdio::null()).spawn()?.wait4()?;
+    ensure!(ended.status.code() == Some(code), "{command:?}: {}", ended.status);
+    Ok((ended.rusage.utime + ended.rusage.stime).as_secs_f64())
+}
+
+/// Other work on the machine only ever adds to a time.
+fn quickest(round: impl Fn(usize) -> anyhow::Result<f64>) -> anyhow::Result<f64> {
+    const ROUNDS: usize = 3;
+    (0..ROUNDS).try_fold(f64::INFINITY, |least, number| Ok(round(number)?.min(least)))
 }
