@@ -1,15 +1,31 @@
 //! How much room a piece takes.
 
-use geo::algorithm::convex_hull::quick_hull;
 use imvar_api::{Affine, Object, Point, Role, Vec2};
 
 /// A convex hull, anticlockwise, without its first point again at the end.
 pub(crate) struct Hull(Vec<Point>);
 
 impl Hull {
+    /// By Andrew's monotone chain. Of points in one line but for rounding, `geo`'s quick hull keeps some that mislead
+    /// the calipers.
     pub(crate) fn around(points: impl Iterator<Item = Point>) -> Self {
-        let mut coordinates: Vec<geo::Coord> = points.map(|point| (point.x, point.y).into()).collect();
-        Self(quick_hull(&mut coordinates).0.iter().skip(1).map(|corner| Point::new(corner.x, corner.y)).collect())
+        let mut points: Vec<_> = points.collect();
+        points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        let mut hull: Vec<Point> = Vec::new();
+        for _ in 0..2 {
+            let start = hull.len();
+            for &next in &points {
+                while let [.., before, last] = hull[start..]
+                    && (last - before).cross(next - last) <= 0.0
+                {
+                    hull.pop();
+                }
+                hull.push(next);
+            }
+            hull.pop();
+            points.reverse();
+        }
+        Self(hull)
     }
 
     /// The least distance between two parallel lines that hold it, and where that is.
@@ -65,4 +81,22 @@ pub(crate) fn across_grain(piece: Object, hull: &Hull) -> (f64, &'static str) {
     let (least, most) =
         offsets.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), it| (least.min(it), most.max(it)));
     ((most - least).max(0.0), if fold.is_some() { " when unfolded" } else { "" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_steps_of_a_traced_edge_leave_the_width_as_it_is() {
+        const PIXEL_MM: f64 = 25.4 / 299.9994;
+        for (offset, run) in (0..20).flat_map(|offset| (11..40).map(move |run| (3000 * offset, run))) {
+            let steps = (0..45).flat_map(|step| [(step * run, step), (step * run + run - 4, step)]);
+            let corners = steps.chain([(45 * run, 300), (0, 300)]);
+            let place =
+                |(x, y): (i32, i32)| Point::new(f64::from(offset + x) * PIXEL_MM, f64::from(offset + y) * PIXEL_MM);
+            let width = Hull::around(corners.map(place)).width().0;
+            assert!((width / PIXEL_MM - 300.0).abs() < 2.0, "{offset}, {run}: {width}");
+        }
+    }
 }
