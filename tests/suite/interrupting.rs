@@ -92,7 +92,9 @@ fn kills_at_random_moments_lose_only_what_was_in_flight() {
     let mut done: Vec<(String, usize)> = Vec::new();
     for kill in 0..KILLS {
         let (before, resume) = (calls().len(), if kill == 0 { "" } else { "--resume" });
-        kill_after(shop.start(&format!("run --jobs {JOBS} {resume}")), &mut random, || calls().len() > before);
+        // Once more cases have started than there are jobs, one is stored, however slow the machine.
+        let has_started = || calls()[before..].lines().count() > if kill == 0 { JOBS } else { 0 };
+        kill_after(shop.start(&format!("run --jobs {JOBS} {resume}")), &mut random, has_started);
         // A generator that was just being started shares the run's lock until it has started.
         wait_until(|| fs::File::open(shop.path(".imvar/run.lock")).unwrap().try_lock().is_ok());
 
