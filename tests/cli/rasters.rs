@@ -106,3 +106,50 @@ fn a_box_that_the_svg_calls_a_test_square_is_no_pocket_in_its_scan() {
     assert!(!against(100.0).contains("inner line"), "{}", against(100.0));
     assert_says(&against(110.0), "inner line of 4");
 }
+
+#[test]
+fn a_grainline_stays_one_where_a_letter_touches_its_head() {
+    let [shaft, top, bottom]: [&[_]; 3] = [
+        &[(150.0, 150.0), (150.0, 350.0)],
+        &[
+            (150.0, 345.0),
+            (148.9, 345.0),
+            (150.0, 350.0),
+            (151.1, 345.0),
+            (149.6, 345.4),
+            (150.0, 348.0),
+            (150.4, 345.4),
+        ],
+        &[
+            (150.0, 155.0),
+            (148.9, 155.0),
+            (150.0, 150.0),
+            (151.1, 155.0),
+            (149.6, 154.6),
+            (150.0, 152.0),
+            (150.4, 154.6),
+        ],
+    ];
+    let letter: &[_] = &[(150.0, 350.0), (154.0, 351.0)];
+    let [bare, touched] = [with(&[shaft, top, bottom]), with(&[shaft, top, bottom, letter])].map(|it| scan(&it));
+    assert_says(&between(("a.png", bare.clone()), ("b.png", scan(&with(&[]))), GARMENT).concat(), "grainline is gone");
+    let said = between(("a.png", bare), ("b.png", touched), GARMENT).concat();
+    assert!(!said.contains("grainline is gone"), "{said}");
+}
+
+#[test]
+fn a_picture_in_a_vector_file_is_only_noted_if_the_scan_has_ink_in_its_place() {
+    let ring = |radius: f64| {
+        let turns = (0..=40).map(|step| f64::from(step % 40) * std::f64::consts::TAU / 40.0);
+        turns.map(|turn| (150.0 + radius * turn.cos(), 200.0 + radius * turn.sin())).collect::<Vec<_>>()
+    };
+    let rings: Lines = (2..9).map(|it| ring(1.5 * f64::from(it))).collect();
+    let logo = as_svg(&rings).replace("'/><path d='", " ");
+    let drawn = as_svg(&with(&[])).replace("</svg>", &logo[logo.find("<path").unwrap()..]);
+    let verdict = |lines: Lines| {
+        Folder::new().with("a.svg", &drawn).with("b.png", scan(&lines)).run(&["compare", "a.svg", "b.png", GARMENT[0]])
+    };
+    let [inked, bare] = [[with(&[]), rings].concat(), with(&[])].map(verdict);
+    assert_eq!((inked.code, bare.code), (0, 1), "{}", inked.stdout);
+    assert_says(&bare.stdout, "picture of no piece is gone");
+}

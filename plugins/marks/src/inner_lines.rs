@@ -16,9 +16,9 @@ pub(crate) const CUT_OUT: Metric = Metric::new("cut_out_changed", "change betwee
 /// A line that ends this near to the seam line ends on it.
 const ON_EDGE_MM: f64 = 1.0;
 
-pub(crate) fn compare(pair: Pair, [old_furniture, new_furniture]: &[Segments; 2], out: &mut Metrics) {
-    let before = Version::new(pair.baseline, Affine::IDENTITY, old_furniture);
-    let after = Version::new(pair.candidate, pair.fit(), new_furniture);
+pub(crate) fn compare(pair: Pair, [old_rest, new_rest]: &[Segments; 2], out: &mut Metrics) {
+    let before = Version::new(pair.baseline, Affine::IDENTITY, old_rest);
+    let after = Version::new(pair.candidate, pair.fit(), new_rest);
     let (lost, added) = (before.strays(&after), after.strays(&before));
     // A line that moved strays in both versions, so only a surplus on one side came or went.
     let state = if lost.len() > added.len() { "gone" } else { "new" };
@@ -48,11 +48,12 @@ pub(crate) fn compare(pair: Pair, [old_furniture, new_furniture]: &[Segments; 2]
     }
 }
 
-/// The lines of each version's furniture. A raster has no words to tell a test square from a pocket, so a line that lies
-/// on the test square of another format is that square. Within one format, the two were told apart by the same signs.
-pub(crate) fn furniture(comparison: &Comparison) -> [Segments; 2] {
+/// The lines of no piece in each version. A raster has no words to tell a test square or a logo from a pocket, so a line
+/// that lies on one in another format is that, and is compared with the rest. Within one format, the two were told apart
+/// by the same signs.
+pub(crate) fn rest(comparison: &Comparison) -> [Segments; 2] {
     [comparison.baseline(), comparison.candidate()].map(|scene| {
-        let figures = scene.leftovers().filter(|it| it.is_furniture() && !comparison.is_same_format());
+        let figures = scene.leftovers().filter(|_| !comparison.is_same_format());
         Segments::of_all(figures.flat_map(|figure| figure.paths()).map(|line| line.points()))
     })
 }
@@ -90,7 +91,7 @@ struct Version<'s> {
     motion: Affine,
     lines: Vec<Vec<Point>>,
     /// On its own sheet.
-    furniture: &'s Segments,
+    rest: &'s Segments,
 }
 
 /// A line that is not where the other version has one.
@@ -103,11 +104,11 @@ struct Stray<'v> {
 }
 
 impl<'s> Version<'s> {
-    fn new(piece: Object<'s>, motion: Affine, furniture: &'s Segments) -> Self {
+    fn new(piece: Object<'s>, motion: Affine, rest: &'s Segments) -> Self {
         Self {
             piece,
             motion,
-            furniture,
+            rest,
             lines: piece.paths_of(Role::INNER_LINE).map(|line| line.moved(motion).collect()).collect(),
         }
     }
@@ -138,9 +139,7 @@ impl<'s> Version<'s> {
             let lies_on = |own: &[Line], others: &Segments, reach: f64| {
                 farthest(own, others, ACCURACY_MM).is_some_and(|gap| gap.distance <= reach)
             };
-            if lies_on(&segments, &directions, ON_EDGE_MM / 2.0)
-                || lies_on(&on_other_sheet, other.furniture, ON_EDGE_MM)
-            {
+            if lies_on(&segments, &directions, ON_EDGE_MM / 2.0) || lies_on(&on_other_sheet, other.rest, ON_EDGE_MM) {
                 continue;
             }
             let [own, others] = outlines.get_or_insert_with(|| [self.outline(), other.outline()]);

@@ -29,9 +29,9 @@ impl Invariant for Marks {
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
-        let furniture = inner_lines::furniture(comparison);
+        let rest = inner_lines::rest(comparison);
         for pair in comparison.pairs() {
-            inner_lines::compare(pair, &furniture, out);
+            inner_lines::compare(pair, &rest, out);
             symbols::compare(pair, comparison.is_same_format(), out);
             // Each format has its own symbols, and some cannot say that a line is cut.
             if comparison.is_same_format() {

@@ -20,14 +20,23 @@ pub(crate) fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
     points.iter().zip(is_kept).filter_map(|(&point, is_kept)| is_kept.then_some(point)).collect()
 }
 
-/// A rough line, [`simplified`] to a tolerance and with its corners [`sharpened`].
+/// A line [`simplified`] to a tolerance, and without the point at which it happened to start if it is a ring.
+pub(crate) fn straightened(points: &[Point], tolerance: f64) -> Vec<Point> {
+    simplified(&from_a_straight(simplified(points, tolerance)), tolerance)
+}
+
+/// A rough line, [`straightened`] and with its corners [`sharpened`].
 pub(crate) fn redrawn(points: &[Point], tolerance: f64, blunt: f64) -> Vec<Point> {
-    // The point at which a ring happened to start is kept the first time.
-    sharpened(&simplified(&from_a_straight(simplified(points, tolerance)), tolerance), blunt)
+    sharpened(&straightened(points, tolerance), blunt)
 }
 
 /// Replaces each run of short segments, up to `blunt` long in all, by the corner in which the long ones around it meet.
 pub(crate) fn sharpened(points: &[Point], blunt: f64) -> Vec<Point> {
+    sharpened_onto(points, blunt, |_| true)
+}
+
+/// The same, with only the corners that pass a test.
+pub(crate) fn sharpened_onto(points: &[Point], blunt: f64, is_drawn: impl Fn(Point) -> bool) -> Vec<Point> {
     /// The cosine of 25°. A lesser turn is a curve.
     const TURN: f64 = 0.9;
     /// In lengths of `blunt`. The tip of an acute corner lies far out.
@@ -40,7 +49,7 @@ pub(crate) fn sharpened(points: &[Point], blunt: f64) -> Vec<Point> {
             let after = Line::new(points[last], points[last + 1]);
             let turns = (before.p1 - before.p0).normalize().dot((after.p1 - after.p0).normalize()) < TURN;
             let are_long = before.length().min(after.length()) > before.p1.distance(after.p0);
-            let corner = before.crossing_point(after).filter(|_| turns && are_long)?;
+            let corner = before.crossing_point(after).filter(|&it| turns && are_long && is_drawn(it))?;
             (corner.distance(before.p1.midpoint(after.p0)) <= FARTHEST * blunt).then_some((corner, last))
         });
         let (point, last) = corner.unwrap_or((points[at], at));

@@ -3,6 +3,7 @@
 //! Whole figures are counted off first: those that stayed or went along with a piece, then those that moved by
 //! themselves. What is left is counted off line by line, since lines may gather into other figures in a new layout.
 
+use foldhash::HashMap;
 use imvar_api::{Affine, Comparison, Pair, Point};
 use imvar_drawing::diagonal;
 use imvar_engine::{RestChange, RestEvent, RestWeight};
@@ -30,16 +31,34 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
     if changes.iter().all(|change| change.event == RestEvent::Moved) {
         changes.extend(redrawn(&all, motions.scale));
     }
-    // The other format has as text, or as a logo, what a raster has only as ink.
-    let is_traced = |side: usize, index: Option<usize>| {
-        index.is_some_and(|it| scenes[side].leftover(it).name() == Kind::Clutter.noun())
+    if !comparison.is_same_format() {
+        excuse_traced(&mut changes, &all);
+    }
+    changes
+}
+
+/// The other format has as text, or as a picture, what a raster has only as ink.
+fn excuse_traced(changes: &mut [RestChange], all: &[Vec<Figure>; 2]) {
+    let of_kinds = |kinds: &[Kind]| {
+        all.each_ref().map(|figures| {
+            let chosen = figures.iter().filter(|it| kinds.iter().any(|kind| kind.noun() == it.leftover.name()));
+            chosen.map(|it| (it.leftover.index(), it.bounds)).collect::<HashMap<_, _>>()
+        })
     };
-    for change in changes.iter_mut().filter(|_| !comparison.is_same_format()) {
-        if is_traced(0, change.baseline) || is_traced(1, change.candidate) {
+    let (traced, artwork) = (of_kinds(&[Kind::Clutter]), of_kinds(&[Kind::Picture, Kind::Lettering]));
+    let ink = traced.each_ref().map(|side| Boxes::new(side.values().copied()));
+    for change in changes {
+        let is_excused = |(side, index, onto_other): (usize, Option<usize>, Affine)| {
+            let is_inked = |area: &Rect| ink[1 - side].near(onto_other * area.center(), 0.0).next().is_some();
+            index.is_some_and(|it| traced[side].contains_key(&it) || artwork[side].get(&it).is_some_and(is_inked))
+        };
+        if [(0, change.baseline, change.motion.inverse()), (1, change.candidate, change.motion)]
+            .into_iter()
+            .any(is_excused)
+        {
             change.weight = change.weight.max(RestWeight::Incidental);
         }
     }
-    changes
 }
 
 /// Removes each figure of the baseline for which a search finds a partner, and that partner.

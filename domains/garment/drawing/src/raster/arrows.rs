@@ -17,6 +17,16 @@ pub(super) fn shaft(walk: &[Point], ink: &Bitmap, pixel_mm: f64) -> Option<Vec<P
         return None;
     }
     let mut shaft = sharpened(&simplified(walk, WOBBLE_MM / pixel_mm), 2.0 * WOBBLE_MM / pixel_mm);
+    // A walk goes on into a letter that touches a head.
+    for _ in 0..2 {
+        let end = shaft[shaft.len() - 1];
+        while let [_, .., before, _] = shaft[..]
+            && before.distance(end) * pixel_mm < LONGEST_HEAD_MM
+        {
+            shaft.pop();
+        }
+        shaft.reverse();
+    }
     let mut depths: Vec<_> = stations(walk, 31).map(|station| ink.depth(station.point)).collect();
     depths.sort_by(f64::total_cmp);
     let half_width = *depths.get(depths.len() / 4)?;

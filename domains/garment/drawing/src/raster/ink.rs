@@ -67,19 +67,20 @@ impl Bitmap {
     /// Closes the gaps of a finely dotted or a worn line, and leaves only the rim of a filled area.
     pub(super) fn prepare(&mut self, pixel_mm: f64) -> Result<(), ReadError> {
         const HALF_GAP_MM: f64 = 0.2;
+        const PINHOLE_MM2: f64 = 0.25;
         /// Deeper in than the middle of an arrowhead or a dot.
         const RIM_MM: f64 = 2.2;
         if self.pixels.iter().filter(|&&it| it).count() as f64 > MOST_INK * self.pixels.len() as f64 {
             return Err(ReadError::new("over a third of it is dark. Is it a drawing of dark lines on light paper?"));
         }
-        let (width, height) = (self.width, self.height());
         for _ in 0..(HALF_GAP_MM / pixel_mm).round() as usize {
             for index in self.inked() {
-                let is_inside =
-                    |it: &usize| (1..width - 1).contains(&(it % width)) && (1..height - 1).contains(&(it / width));
-                self.neighbours(index).into_iter().step_by(2).filter(is_inside).for_each(|it| self.pixels[it] = true);
+                for side in self.neighbours(index).into_iter().step_by(2) {
+                    self.pixels[side] = self.pixels[side] || !self.is_margin(side);
+                }
             }
         }
+        self.fill_pinholes((PINHOLE_MM2 / pixel_mm.powi(2)).ceil() as usize);
         let (mut deep, mut core) = (self.inked(), self.clone());
         for _ in 0..(RIM_MM / pixel_mm).ceil() as usize {
             let is_bare = |&mut it: &mut usize| core.neighbours(it).iter().any(|&other| !core.pixels[other]);
@@ -87,6 +88,30 @@ impl Bitmap {
         }
         deep.into_iter().for_each(|it| self.pixels[it] = false);
         Ok(())
+    }
+
+    /// Where two dashes or two lines just touch, specks of paper are left, and thinning would make a loop round each.
+    fn fill_pinholes(&mut self, most_pixels: usize) {
+        let mut hole = Vec::new();
+        // The first pixel of a hole has ink above it and to its left.
+        for first in self.inked().into_iter().map(|it| it + 1) {
+            if self.pixels[first] || !self.pixels[first - self.width] {
+                continue;
+            }
+            hole.splice(.., [first]);
+            let mut next = 0;
+            while next < hole.len() && hole.len() <= most_pixels && hole[next] >= first && !self.is_margin(hole[next]) {
+                for side in self.neighbours(hole[next]).into_iter().step_by(2) {
+                    hole.extend((!self.pixels[side] && !hole.contains(&side)).then_some(side));
+                }
+                next += 1;
+            }
+            hole.iter().filter(|_| next == hole.len()).for_each(|&it| self.pixels[it] = true);
+        }
+    }
+
+    fn is_margin(&self, index: usize) -> bool {
+        [0, self.width - 1].contains(&(index % self.width)) || [0, self.height() - 1].contains(&(index / self.width))
     }
 
     /// How many pixels wide a line is on average. A dotted one counts as narrower.
@@ -161,4 +186,21 @@ fn paper_shades(greys: &GrayImage) -> Vec<u8> {
         blocks.map(|it| own[it]).fold(dimmest, u8::max)
     };
     (0..own.len()).map(lightest_around).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pinhole_is_filled_and_a_larger_hole_and_a_bay_are_not() {
+        let bitmap =
+            |rows: [&str; 6]| Bitmap { width: 14, pixels: rows.concat().bytes().map(|it| it == b'#').collect() };
+        let with = |row| {
+            bitmap(["..............", ".############.", row, ".####...####..", ".############.", ".............."])
+        };
+        let mut ink = with(".#..#...###...");
+        ink.fill_pinholes(4);
+        assert_eq!(ink.pixels, with(".####...###...").pixels);
+    }
 }

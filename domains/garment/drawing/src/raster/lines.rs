@@ -6,7 +6,13 @@ use kurbo::{Point, Rect};
 use super::graph::Graph;
 use super::ink::Bitmap;
 use super::{arrows, walker};
-use crate::sharpen::{redrawn, simplified};
+use crate::sharpen::{redrawn, sharpened_onto, simplified, straightened};
+
+/// The way round the smallest piece on a fold.
+const SHORTEST_ROUND_MM: f64 = 150.0;
+const WIDEST_ALLOWANCE_MM: f64 = 60.0;
+/// How near an end is to the line that it meets.
+const MEETS_MM: f64 = 1.5;
 
 #[derive(Default)]
 pub(super) struct Line {
@@ -53,7 +59,7 @@ pub(super) fn follow(graph: &Graph, drawn: &Bitmap, pixel_mm: f64) -> Vec<Line> 
         let shaft = arrows::shaft(&points, graph.ink, pixel_mm);
         Line {
             look: if shaft.is_some() { Look::Arrow } else { Look::Solid },
-            points: shaft.unwrap_or_else(|| smooth(&points, pixel_mm)),
+            points: shaft.unwrap_or_else(|| smooth(&points, graph.ink, pixel_mm)),
             is_apart,
             ..Line::default()
         }
@@ -83,14 +89,35 @@ fn land_on_long_lines(lines: &mut Vec<Line>, pixel_mm: f64) {
     }
 }
 
+/// A line may go round a seam line, along its fold, and on round the cut line. This makes two rings of it.
+pub(super) fn unwind_spirals(lines: &mut Vec<Line>, pixel_mm: f64) {
+    // The ring that the start of a line makes, if the line comes back to that on its way.
+    let first_round = |points: &[Point]| {
+        let is_far = |part: &[Point]| length(part) * pixel_mm >= SHORTEST_ROUND_MM;
+        let mut passing = Vec::new();
+        Segments::new(points.iter().copied())
+            .within(points[0], MEETS_MM / pixel_mm, |segment, _| passing.push(segment));
+        let last = passing.into_iter().filter(|&it| is_far(&points[..=it]) && is_far(&points[it + 1..])).min()?;
+        Some([&points[..=last], &points[..1]].concat())
+    };
+    for index in 0..lines.len() {
+        let Line { ref points, look, .. } = lines[index];
+        let back = || first_round(&points.iter().rev().copied().collect::<Vec<_>>());
+        if points.first() != points.last()
+            && let Some((first, second)) = first_round(points).and_then(|first| Some((first, back()?)))
+            && length(&first) + length(&second) > length(points) + WIDEST_ALLOWANCE_MM / pixel_mm
+        {
+            lines[index].points = first;
+            lines.push(Line { points: second, look, ..Line::default() });
+        }
+    }
+}
+
 /// A piece on the fold has one edge for its seam line and its cut line, and that runs straight on into the cut line.
 /// This gives it to the seam line too.
 fn close_along_folds(walks: &mut [(Vec<Point>, bool)], pixel_mm: f64) {
-    const SHORTEST_MM: f64 = 150.0;
-    /// The widest allowance, and how near an end is to the line that it meets.
-    const WIDEST_MM: f64 = 60.0;
-    const MEETS_MM: f64 = 1.5;
-    let long: Vec<_> = (0..walks.len()).filter(|&it| walks[it].0.len() as f64 * pixel_mm >= SHORTEST_MM).collect();
+    let long: Vec<_> =
+        (0..walks.len()).filter(|&it| walks[it].0.len() as f64 * pixel_mm >= SHORTEST_ROUND_MM).collect();
     let boxes = Boxes::new(long.iter().map(|&it| bounds(walks[it].0.iter().copied())));
     let fold_of = |line: &[Point], cut: &[Point]| {
         let (edge, ends) = (Segments::new(cut.iter().copied()), [line[line.len() - 1], line[0]]);
@@ -103,8 +130,9 @@ fn close_along_folds(walks: &mut [(Vec<Point>, bool)], pixel_mm: f64) {
         if (from > to) != is_round_its_start {
             fold.reverse();
         }
-        let is_alongside =
-            || line.iter().step_by(16).all(|&it| edge.distance(it) * pixel_mm <= WIDEST_MM || edge.encloses(it));
+        let is_alongside = || {
+            line.iter().step_by(16).all(|&it| edge.distance(it) * pixel_mm <= WIDEST_ALLOWANCE_MM || edge.encloses(it))
+        };
         (length(line) > length(&fold).max((length(cut) - length(&fold)) / 2.0) && is_alongside()).then_some(fold)
     };
     for &inner in &long {
@@ -118,7 +146,7 @@ fn close_along_folds(walks: &mut [(Vec<Point>, bool)], pixel_mm: f64) {
 }
 
 /// Without the steps of the pixels, and with the corners that thinning rounds off.
-fn smooth(points: &[Point], pixel_mm: f64) -> Vec<Point> {
+fn smooth(points: &[Point], ink: &Bitmap, pixel_mm: f64) -> Vec<Point> {
     /// In pixels: how far a line may be from its points, and how far to either side they are averaged.
     const TOLERANCE: f64 = 0.7;
     const AROUND: usize = 2;
@@ -135,12 +163,25 @@ fn smooth(points: &[Point], pixel_mm: f64) -> Vec<Point> {
         }
     };
     let averaged: Vec<_> = (0..points.len()).map(average).collect();
-    simplified(&redrawn(&averaged, TOLERANCE, 5.0 + BLUNT_MM / pixel_mm), TOLERANCE)
+    let sharper = |line: &[Point]| sharpened_onto(line, 5.0 + BLUNT_MM / pixel_mm, |corner| ink.is_ink(corner));
+    // The round end of a slim dart becomes two corners, and only then one.
+    simplified(&sharper(&sharper(&straightened(&averaged, TOLERANCE))), TOLERANCE)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_line_round_a_seam_and_on_round_its_allowance_is_two_rings_with_one_fold() {
+        let seam = [(0., 0.), (200., 0.), (200., 300.), (0., 300.)];
+        let cut = [(0., -10.), (210., -10.), (210., 310.), (0., 310.), (0., 300.)];
+        let mut lines =
+            vec![Line { points: seam.into_iter().chain(cut).map(Point::from).collect(), ..Line::default() }];
+        unwind_spirals(&mut lines, 1.0);
+        let areas = lines.iter().map(|ring| imvar_geometry::signed_area(&ring.points).abs());
+        assert_eq!(areas.collect::<Vec<_>>(), [200.0 * 300.0, 210.0 * 320.0]);
+    }
 
     #[test]
     fn what_is_left_of_a_crossing_goes_and_a_notch_stays() {

@@ -62,6 +62,7 @@ fn trace(mut ink: Bitmap, pixel: Vec2) -> Result<Drawing, ReadError> {
     let mut lines = lines::follow(&Graph::new(&skeleton, &ink, &discs, pixel_mm), &drawn, pixel_mm);
     dashes::join(&mut lines, &ink, pixel_mm);
     gaps::close(&mut lines, pixel_mm);
+    lines::unwind_spirals(&mut lines, pixel_mm);
     clutter::mark(&mut lines, pixel_mm);
 
     let mut add = |points: Vec<Point>, ink: Ink, group: Option<usize>| {
