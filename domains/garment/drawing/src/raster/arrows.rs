@@ -16,7 +16,7 @@ pub(super) fn shaft(walk: &[Point], ink: &Bitmap, pixel_mm: f64) -> Option<Vec<P
     if length(walk) * pixel_mm < SHORTEST_MM {
         return None;
     }
-    let mut shaft = sharpened(&simplified(walk, WOBBLE_MM / pixel_mm), 2.0 * WOBBLE_MM / pixel_mm);
+    let mut shaft = sharpened(&corners(walk, WOBBLE_MM / pixel_mm), 2.0 * WOBBLE_MM / pixel_mm);
     // A walk goes on into a letter that touches a head.
     for _ in 0..2 {
         let end = shaft[shaft.len() - 1];
@@ -48,6 +48,20 @@ pub(super) fn shaft(walk: &[Point], ink: &Bitmap, pixel_mm: f64) -> Option<Vec<P
     ends(&shaft).iter().all(|&(tip, back)| has_head(tip, back, half_width, ink, pixel_mm)).then_some(shaft)
 }
 
+/// With its ends. Simplifying alone keeps some point of a bracket's long side, since all are as far from its chord.
+fn corners(walk: &[Point], tolerance: f64) -> Vec<Point> {
+    let mut corners = Vec::new();
+    for next in simplified(walk, tolerance) {
+        if let [.., before, last] = corners[..]
+            && simplified(&[before, last, next], tolerance).len() == 2
+        {
+            corners.pop();
+        }
+        corners.push(next);
+    }
+    corners
+}
+
 /// A V for each end.
 pub(super) fn heads(shaft: &[Point], pixel_mm: f64) -> [Vec<Point>; 2] {
     const HEAD_MM: Vec2 = Vec2::new(4.0, 1.5);
@@ -70,4 +84,15 @@ fn has_head(tip: Point, back: Vec2, half_width: f64, ink: &Bitmap, pixel_mm: f64
     let across = back.turn_90() * (half_width + SWELLING_MM.0 / pixel_mm);
     let places = (0..(LONGEST_HEAD_MM / pixel_mm) as usize).map(|step| tip + back * step as f64);
     places.filter(|&it| ink.is_ink(it + across) && ink.is_ink(it - across)).count() as f64 * pixel_mm >= SWELLING_MM.1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bracket_has_two_corners_though_its_long_side_wobbles() {
+        let walk = [(0., 0.), (15., 0.), (16., 120.), (15., 300.), (0., 300.)].map(Point::from);
+        assert_eq!(corners(&walk, 1.5), [0, 1, 3, 4].map(|at| walk[at]));
+    }
 }
