@@ -3,7 +3,7 @@
 use imvar_geometry::{Boxes, Segments};
 use kurbo::Rect;
 
-use super::lines::Line;
+use super::lines::{Line, Look};
 use crate::diagonal;
 
 /// No letter is larger, nor any part of a logo.
@@ -15,7 +15,8 @@ pub(super) fn mark(lines: &mut [Line], pixel_mm: f64) {
     mark_specks(lines, pixel_mm);
 }
 
-/// Short lines that crowd together are lettering or a picture, unless each of them is a notch on a long line.
+/// Short lines that crowd together are lettering or a picture, unless each of them is a notch on a long line
+/// that is no arrow.
 fn mark_crowds(lines: &mut [Line], pixel_mm: f64) {
     const FEWEST: usize = 3;
     /// Letters are no further apart than this, and a share of their size.
@@ -23,7 +24,8 @@ fn mark_crowds(lines: &mut [Line], pixel_mm: f64) {
     const TOUCHES_MM: f64 = 0.7;
     let (short, long): (Vec<_>, Vec<_>) =
         (0..lines.len()).partition(|&it| diagonal(lines[it].bounds()) * pixel_mm <= LARGEST_MM);
-    let edges = Segments::of_all(long.iter().map(|&it| lines[it].points.iter().copied()));
+    let edges = long.iter().map(|&it| &lines[it]).filter(|line| line.look != Look::Arrow);
+    let edges = Segments::of_all(edges.map(|line| line.points.iter().copied()));
     let surroundings = |line: &Line| {
         let reach = APART.0 / pixel_mm + APART.1 * diagonal(line.bounds());
         line.bounds().inflate(reach, reach)

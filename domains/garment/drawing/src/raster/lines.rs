@@ -89,7 +89,7 @@ fn land_on_long_lines(lines: &mut Vec<Line>, pixel_mm: f64) {
     }
 }
 
-/// A line may go round a seam line, along its fold, and on round the cut line. This makes two rings of it.
+/// A line may go round a seam line, along its fold, and on round the cut line. This makes two lines of it.
 pub(super) fn unwind_spirals(lines: &mut Vec<Line>, pixel_mm: f64) {
     // The ring that the start of a line makes, if the line comes back to that on its way.
     let first_round = |points: &[Point]| {
@@ -102,14 +102,25 @@ pub(super) fn unwind_spirals(lines: &mut Vec<Line>, pixel_mm: f64) {
     };
     for index in 0..lines.len() {
         let Line { ref points, look, .. } = lines[index];
-        let back = || first_round(&points.iter().rev().copied().collect::<Vec<_>>());
-        if points.first() != points.last()
-            && let Some((first, second)) = first_round(points).and_then(|first| Some((first, back()?)))
-            && length(&first) + length(&second) > length(points) + WIDEST_ALLOWANCE_MM / pixel_mm
-        {
-            lines[index].points = first;
-            lines.push(Line { points: second, look, ..Line::default() });
-        }
+        let reversed: Vec<_> = points.iter().rev().copied().collect();
+        let with_tail = |ring: Vec<Point>, line: &[Point]| {
+            let tail = [&line[..1], &line[ring.len() - 1..]].concat();
+            [ring, tail]
+        };
+        let [first, second] = match (first_round(points), first_round(&reversed)) {
+            _ if points.first() == points.last() => continue,
+            // They share their fold.
+            (Some(first), Some(second))
+                if length(&first) + length(&second) > length(points) + 4.0 * MEETS_MM / pixel_mm =>
+            {
+                [first, second]
+            }
+            (Some(ring), None) => with_tail(ring, points),
+            (None, Some(ring)) => with_tail(ring, &reversed),
+            _ => continue,
+        };
+        lines[index].points = first;
+        lines.push(Line { points: second, look, ..Line::default() });
     }
 }
 
@@ -181,6 +192,14 @@ mod tests {
         unwind_spirals(&mut lines, 1.0);
         let areas = lines.iter().map(|ring| imvar_geometry::signed_area(&ring.points).abs());
         assert_eq!(areas.collect::<Vec<_>>(), [200.0 * 300.0, 210.0 * 320.0]);
+    }
+
+    #[test]
+    fn a_seam_is_a_ring_though_it_runs_on_into_part_of_its_allowance() {
+        let points = [(0., 0.), (200., 0.), (200., 300.), (0., 300.), (0., -10.), (210., -10.)].map(Point::from);
+        let mut lines = vec![Line { points: points.to_vec(), ..Line::default() }];
+        unwind_spirals(&mut lines, 1.0);
+        assert_eq!(lines.iter().map(|it| length(&it.points)).collect::<Vec<_>>(), [1000.0, 220.0]);
     }
 
     #[test]
