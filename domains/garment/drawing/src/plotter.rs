@@ -44,7 +44,9 @@ impl Plotter {
     }
 
     pub(crate) fn arc(&mut self, arc: &Arc, to: Point) {
-        let mut curves: Vec<_> = arc.append_iter(arc.radii.x.max(arc.radii.y) * ARC_ERROR).collect();
+        let tolerance = arc.radii.x.max(arc.radii.y) * ARC_ERROR;
+        // A tolerance of nothing would take curves without end.
+        let mut curves: Vec<_> = arc.append_iter(if tolerance == 0.0 { 1.0 } else { tolerance }).collect();
         if let Some(PathEl::CurveTo(_, _, end)) = curves.last_mut() {
             *end = to;
         }
@@ -98,6 +100,20 @@ impl Plotter {
     fn put_down(&mut self) {
         if !std::mem::replace(&mut self.is_down, true) {
             self.subpaths.push(Subpath { elements: vec![PathEl::MoveTo(self.at)], ends: Vec::new() });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_circle_of_any_radius_takes_few_curves() {
+        for radius in [1e-320, -1e-320, 0.0, -50.0, 50.0, f64::INFINITY] {
+            let mut plotter = Plotter::default();
+            plotter.ellipse(Point::ZERO, Vec2::splat(radius), 0.0, 0.0, TAU);
+            assert!(plotter.finish().iter().all(|circle| circle.elements.len() < 12), "{radius}");
         }
     }
 }
