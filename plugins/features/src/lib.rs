@@ -32,6 +32,7 @@ impl Invariant for Features {
         out.total(COUNT, scene.objects().len() as f64);
         let keys: HashMap<_, _> = Layer::all(scene).into_iter().map(|layer| (layer.name, layer.key)).collect();
         let mut names = HashSet::with_capacity(scene.objects().len());
+        // A layer's features come one after another, so its key is looked up once.
         let mut latest = None;
         for feature in scene.objects() {
             latest = latest.filter(|&(layer, _)| layer == feature.layer());

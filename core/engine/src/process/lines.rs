@@ -34,7 +34,7 @@ pub enum Silence<Reason> {
     Exited(ExitStatus),
     /// It took too long.
     TimedOut,
-    /// Whoever asked had a reason to wait no longer.
+    /// Whoever asked stopped waiting, for this reason.
     Interrupted(Reason),
 }
 

@@ -59,7 +59,7 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
         strokes.iter().filter(|it| is_named(it)).flat_map(|it| [(it.start(), it.size()), (it.end(), it.size())]);
     let named: Vec<_> = named.collect();
     let ends = Boxes::new(named.iter().map(|&(end, _)| Rect::from_points(end, end)));
-    // The barbs of an arrow may be lines of their own. A short line that is at the end of no longer one is the shaft.
+    // The barbs of an arrow may be lines of their own. A short line is the shaft, unless a longer one ends at it.
     let is_a_shaft = |it: &Stroke| {
         let is_a_barb = || ends.near(it.centre, it.size()).any(|end| named[end].1 > BARB_TO_SHAFT * it.size());
         is_named(it) && it.points.len() == 2 && !is_a_barb()

@@ -102,13 +102,15 @@ pub(super) fn unwind_spirals(lines: &mut Vec<Line>, pixel_mm: f64) {
     };
     for index in 0..lines.len() {
         let Line { ref points, look, .. } = lines[index];
+        if points.first() == points.last() || length(points) * pixel_mm < 2.0 * SHORTEST_ROUND_MM {
+            continue;
+        }
         let reversed: Vec<_> = points.iter().rev().copied().collect();
         let with_tail = |ring: Vec<Point>, line: &[Point]| {
             let tail = [&line[..1], &line[ring.len() - 1..]].concat();
             [ring, tail]
         };
         let [first, second] = match (first_round(points), first_round(&reversed)) {
-            _ if points.first() == points.last() => continue,
             // They share their fold.
             (Some(first), Some(second))
                 if length(&first) + length(&second) > length(points) + 4.0 * MEETS_MM / pixel_mm =>
