@@ -64,7 +64,14 @@ pub const GENERATOR: Option<imvar_suite::BuiltIn> = Some(imvar_suite::BuiltIn {
         let (svg, trace) = imvar_drafter::draft_traced(folder, model, inputs, tracing);
         let is_script = model.extension().is_some_and(|extension| extension == "rhai");
         let advice = "\nIt was read as a script for the built-in drafter. For a program of your own, set [generator].";
-        (svg.map_err(|error| format!("{error}{}", if is_script { "" } else { advice })), trace)
+        let failure = |error: imvar_drafter::DraftError| {
+            let message = format!("{error}{}", if is_script { "" } else { advice });
+            match error {
+                imvar_drafter::DraftError::Refused { .. } => imvar_suite::Failure::Refused(message),
+                _ => imvar_suite::Failure::Crashed(message),
+            }
+        };
+        (svg.map_err(failure), trace)
     },
     survey: imvar_drafter::survey,
 });

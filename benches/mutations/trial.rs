@@ -81,7 +81,7 @@ fn measure(
     let missed = shop.cases.par_iter().filter(|case| !affected.contains(case.name())).filter(is_flagged);
 
     let baseline = shop.suite.baseline_trace(&flagged)?.context("an accepted case has no trace")?;
-    let explained = examiner.examine(&flagged, Tracing::VALUES)?.difference(baseline);
+    let explained = examiner.examine(&flagged, Tracing::VALUES)?.differences(baseline).into_iter().next();
     let mut places = mutation.statement(shop.script(&mutation.file)).map(|line| format!("{}:{line}", mutation.file));
     Ok(Some(Caught {
         affected: affected.len(),

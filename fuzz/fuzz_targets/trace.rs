@@ -9,5 +9,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     trace.branches();
     trace.margins();
     let later = Trace { events: trace.events.split_off(trace.events.len() / 2) };
-    Difference::first(&trace, &later, later.drawn().next().as_slice());
+    Difference::all(&trace, &later, later.drawn().next().as_slice());
 });

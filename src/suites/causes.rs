@@ -42,7 +42,7 @@ impl<'a> CauseFinder<'a> {
             return Ok(Vec::new());
         }
         let trace = |case: &&StoredCase| {
-            let error = examiner.trace_candidate(case).and_then(|()| self.suite.cause(case)).err()?;
+            let error = examiner.trace_candidate(case).and_then(|()| self.suite.causes(case)).err()?;
             Some((case.name().to_owned(), format!("the cause of its change is not known: {error}")))
         };
         let pool = ThreadPoolBuilder::new().num_threads(jobs.get().min(cases.len())).stack_size(STACK_BYTES).build()?;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::Context;
 use imvar_suite::{Inputs, Suite};
 use imvar_trace::Tracing;
 
@@ -20,5 +20,5 @@ pub fn draft(model: &Path, inputs: impl FnOnce(Option<&Suite>) -> anyhow::Result
     let folder = suite.as_ref().map_or(beside, Suite::folder);
 
     let (svg, _) = draw(folder, model.strip_prefix(folder)?, &inputs(suite.as_ref())?, Tracing::default());
-    svg.map_err(|why| anyhow!(why))
+    Ok(svg?)
 }

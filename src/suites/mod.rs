@@ -12,6 +12,7 @@ mod results;
 mod review;
 mod runner;
 mod selection;
+mod standings;
 
 pub use check::{BaselineResults, check_baselines};
 pub use decisions::{DecisionResults, decide, is_new_with_defect};

@@ -83,7 +83,7 @@ pub(super) fn report(suite: &Suite, judged: Vec<Case>, bands: Option<&Bands>, ca
     };
     let inputs: Vec<_> = cases.iter().map(read).collect();
     Report::new(judged, bands, &cases.iter().map(StoredCase::name).zip(&inputs).collect::<HashMap<_, _>>())
-        .with_standings(super::review::standings(cases))
+        .with_standings(super::standings::standings(cases))
 }
 
 /// Reads the two images that an outcome is about.

@@ -8,6 +8,7 @@ use imvar_report::html::{self, Decision, ReviewStore, Shown, Standing};
 use imvar_suite::{Action, Error, Signature, StoredCase, Suite};
 
 use super::results::{self, RunResults};
+use super::standings::{result, standings, version};
 
 /// The last run of a suite, for a [`Server`](html::Server) to show and to store decisions in.
 pub struct Review<'a> {
@@ -54,36 +55,6 @@ impl ReviewStore for Review<'_> {
         let decided = self.suite.decide_if(action, &seen, &Signature { by: self.by.clone(), why }, check);
         decided.map(drop).map_err(|error| error.to_string())
     }
-}
-
-/// How each case stands that a person can decide on, by its name.
-pub(super) fn standings(cases: &[StoredCase]) -> HashMap<String, Standing> {
-    cases.iter().filter_map(|case| Some((case.name().to_owned(), standing(case)?))).collect()
-}
-
-fn standing(case: &StoredCase) -> Option<Standing> {
-    let decision = case.decision();
-    let action =
-        decision.map(|it| if it.action == Action::Reject { html::Action::Reject } else { html::Action::Accept });
-    let remark = decision.map(|it| match &it.why {
-        Some(why) => format!("by {}: {why}", it.by),
-        None => format!("by {}", it.by),
-    });
-    Some(Standing { version: version(case)?, action, remark: remark.unwrap_or_default() })
-}
-
-/// What a person judges is the step from one image to another, so a result is the same only if both are.
-fn result(case: &StoredCase) -> Option<String> {
-    let baseline = case.outcome()?.baseline.as_ref().map(ToString::to_string).unwrap_or_default();
-    Some(Standing::version_of(&format!("{baseline} {}", case.shown()?.candidate)))
-}
-
-/// The result, and the place in the history of the decision that stands on it or else of the next one. So the version
-/// with which a decision was made undoes that decision, and no other.
-fn version(case: &StoredCase) -> Option<String> {
-    let (history, decision) = (case.history(), case.decision());
-    let place = history.iter().position(|entry| decision.is_some_and(|it| std::ptr::eq(entry, it)));
-    Some(format!("{}~{}", result(case)?, place.unwrap_or(history.len())))
 }
 
 fn has_result(case: &StoredCase, shown: &Shown) -> bool {

@@ -20,6 +20,7 @@ pub mod process;
 mod profile;
 mod rest;
 mod suggest;
+pub mod text;
 mod underlay;
 mod usage;
 mod values;

@@ -2,7 +2,7 @@
 
 use kurbo::{Affine, Point, Vec2};
 
-use crate::closest::Fit;
+use crate::closest::{Fit, turn};
 use crate::contour::{Contour, SAMPLES};
 
 /// Every other sample is enough to tell which way round a shape lies, at a quarter of the cost.
@@ -141,11 +141,6 @@ fn rest_on_corners<'c>(fixed: &'c Contour, moving: &'c Contour, rough: Affine, n
             fits.push(fit);
         }
     }
-}
-
-/// Turns about `from` and takes it to `to`.
-pub(crate) fn turn(from: Point, angle: f64, to: Point) -> Affine {
-    Affine::translate(-from.to_vec2()).then_rotate(angle).then_translate(to.to_vec2())
 }
 
 #[cfg(test)]

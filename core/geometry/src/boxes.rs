@@ -45,7 +45,7 @@ impl Boxes {
     }
 
     /// Takes out those that overlap or touch an area.
-    pub fn drain(&mut self, area: Rect) -> impl Iterator<Item = usize> {
+    pub(crate) fn drain(&mut self, area: Rect) -> impl Iterator<Item = usize> {
         self.0.drain_in_envelope_intersecting(envelope(area)).map(|entry| entry.data)
     }
 }

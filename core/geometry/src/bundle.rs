@@ -3,7 +3,7 @@
 use kurbo::{Line, Point, Rect};
 
 use crate::polyline::bounds;
-use crate::segments::foot;
+use crate::projection::foot;
 
 /// Some segments, known by where they start and where they end.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,13 @@
 //! Iterative closest point, from point to line.
 
-use kurbo::{Affine, Line, Vec2};
+use kurbo::{Affine, Line, Point, Vec2};
 
-use crate::align::turn;
 use crate::contour::{Contour, SAMPLES};
+
+/// Turns about `from` and takes it to `to`.
+pub(crate) fn turn(from: Point, angle: f64, to: Point) -> Affine {
+    Affine::translate(-from.to_vec2()).then_rotate(angle).then_translate(to.to_vec2())
+}
 
 /// One ring on its way onto another.
 #[derive(Clone)]

@@ -2,7 +2,8 @@
 
 use kurbo::{Line, Point};
 
-use crate::segments::{Nearest, Segments, foot, share};
+use crate::projection::{foot, share};
+use crate::segments::{Nearest, Segments};
 
 /// A place on one set of lines, and the nearest place to it on another.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,6 +4,7 @@ use kurbo::{Line, Point, Rect};
 
 use crate::bundle::{self, Bundle};
 use crate::polyline::bounds;
+use crate::projection::{foot, share};
 
 /// Segments under one box of the lowest level. Testing a few is cheaper than descending to each.
 const LEAF: usize = 4;
@@ -294,23 +295,6 @@ fn joined(points: impl IntoIterator<Item = Point>) -> Vec<Line> {
         lines.push(Line::new(first, first));
     }
     lines
-}
-
-/// The share of a segment that lies before the place on it nearest to a point.
-pub(crate) fn share(line: Line, point: Point) -> f64 {
-    let direction = line.p1 - line.p0;
-    let (ahead, whole) = (direction.dot(point - line.p0), direction.length_squared());
-    if ahead <= 0.0 {
-        0.0
-    } else if ahead >= whole {
-        1.0
-    } else {
-        ahead / whole
-    }
-}
-
-pub(crate) fn foot(line: Line, point: Point) -> Point {
-    line.p0 + (line.p1 - line.p0) * share(line, point)
 }
 
 fn squared_distance(area: Rect, point: Point) -> f64 {

@@ -1,9 +1,12 @@
 //! The objects of a case that changed, each with its geometry in both versions and its findings.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io;
 
-use imvar_api::{Comparison, Object};
-use imvar_engine::{Case, ComparedObject, Finding, Status};
+use imvar_api::{Comparison, Object, Space};
+use imvar_engine::{Case, ComparedObject, Finding, Status, Verdict, Versions};
+
+use crate::Report;
 
 pub(crate) struct Change<'a> {
     pub(crate) object: &'a ComparedObject,
@@ -11,6 +14,18 @@ pub(crate) struct Change<'a> {
     pub(crate) after: Option<Object<'a>>,
     /// Those that no other accounts for, worst first.
     pub(crate) findings: Vec<&'a Finding>,
+}
+
+/// Each case that needs review, read again by `versions`. One that is no map is an error.
+pub(crate) fn flagged_maps(
+    report: &Report,
+    versions: impl Fn(&Case) -> Result<Versions, String>,
+) -> impl Iterator<Item = io::Result<(&Case, Versions)>> {
+    report.cases.iter().filter(|case| case.verdict == Verdict::Review).map(move |case| {
+        let versions = versions(case).map_err(io::Error::other)?;
+        let is_map = versions.comparison().baseline().space() == Space::GLOBE;
+        if is_map { Ok((case, versions)) } else { Err(io::Error::other(format!("{} is no map", case.name))) }
+    })
 }
 
 /// Worst first. An object that only takes part in a change of the whole scene is not among them.

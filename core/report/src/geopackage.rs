@@ -3,12 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use imvar_api::{Object, Role, Space, json};
-use imvar_engine::{Case, Finding, Verdict, Versions};
+use geozero::{GeozeroGeometry, ToWkb};
+use imvar_api::json;
+use imvar_engine::{Case, Finding, Versions};
 use rusqlite::{Connection, OpenFlags, params};
 
 use crate::Report;
 use crate::changes::{self, Change};
+use crate::geometry::Geometry;
 
 /// The tables of OGC GeoPackage 1.2 that every file has, and the changes' own.
 const SCHEMA: &str = r#"
@@ -40,9 +42,6 @@ const SCHEMA: &str = r#"
         SELECT table_name, 'geom', iif(table_name = 'imvar_findings', 'POINT', 'GEOMETRY'), 4326, 2, 0 FROM gpkg_contents;
 "#;
 
-/// `GP`, version 0, little-endian with no envelope, and EPSG:4326.
-const HEADER: [u8; 8] = [b'G', b'P', 0, 1, 0xe6, 0x10, 0, 0];
-
 /// Whether a file is one that [`report`] wrote, and holds nothing else.
 pub fn is_report(file: &Path) -> bool {
     let query = "SELECT count(*) = 3 AND min(table_name LIKE 'imvar%') FROM gpkg_contents";
@@ -56,12 +55,9 @@ pub fn report(file: &Path, report: &Report, versions: impl Fn(&Case) -> Result<V
     let mut file = Connection::open(file).map_err(io::Error::other)?;
     file.execute_batch(SCHEMA).map_err(io::Error::other)?;
     let file = file.transaction().map_err(io::Error::other)?;
-    for case in report.cases.iter().filter(|case| case.verdict == Verdict::Review) {
-        let versions = versions(case).map_err(io::Error::other)?;
+    for flagged in changes::flagged_maps(report, versions) {
+        let (case, versions) = flagged?;
         let comparison = versions.comparison();
-        if comparison.baseline().space() != Space::GLOBE {
-            return Err(io::Error::other(format!("{} is no map", case.name)));
-        }
         let features = changes::of(case, &comparison).iter().try_for_each(|change| add_feature(&file, case, change));
         let mut findings = case.findings.iter().filter(|finding| finding.explained_by.is_none());
         features.and_then(|()| findings.try_for_each(|it| add_finding(&file, case, it))).map_err(io::Error::other)?;
@@ -77,7 +73,7 @@ fn add_feature(file: &Connection, case: &Case, change: &Change) -> rusqlite::Res
         let values: serde_json::Value = feature.attributes().map(|(field, value)| (field, json(value))).collect();
         let key = changes::key(&change.object.name, feature.layer());
         let row = params![
-            geometry(feature),
+            Geometry::of(feature, |position| position).map(|geometry| blob(&geometry)).transpose()?,
             case.name,
             feature.layer(),
             key,
@@ -93,9 +89,8 @@ fn add_feature(file: &Connection, case: &Case, change: &Change) -> rusqlite::Res
 
 fn add_finding(file: &Connection, case: &Case, finding: &Finding) -> rusqlite::Result<()> {
     let Finding { layer, metric, kind, value, field, message, .. } = finding;
-    let spot = finding
-        .spot
-        .map(|it| [&HEADER[..], &tagged(1, false), &it.from[0].to_le_bytes(), &it.from[1].to_le_bytes()].concat());
+    let spot =
+        finding.spot.map(|spot| blob(&geo::Geometry::from(geo::Point::new(spot.from[0], spot.from[1])))).transpose()?;
     let key = finding.object.as_deref().map(|name| changes::key(name, layer.as_deref().unwrap_or_default()));
     let [old, new] = [&finding.old, &finding.new].map(|value| value.as_ref().and_then(text));
     let severity = text(&serde_json::json!(finding.severity));
@@ -107,31 +102,8 @@ fn text(value: &serde_json::Value) -> Option<String> {
     (!value.is_null()).then(|| value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
-/// The byte order and the type of well-known binary.
-fn tagged(kind: u32, has_heights: bool) -> Vec<u8> {
-    [&[1][..], &(kind + if has_heights { 1000 } else { 0 }).to_le_bytes()].concat()
-}
-
-/// Always of a multiple type, so that a GIS makes one layer of each dimension.
-fn geometry(feature: Object) -> Option<Vec<u8>> {
-    let has_heights = feature.paths().any(|path| path.heights().is_some());
-    let counted = |count: usize, bytes: Vec<u8>| [(count as u32).to_le_bytes().to_vec(), bytes].concat();
-    let whole = |kind, parts: &[Vec<u8>]| [tagged(kind, has_heights), counted(parts.len(), parts.concat())].concat();
-    let (mut polygons, mut lines, mut points) = (Vec::<Vec<_>>::new(), Vec::new(), Vec::new());
-    for path in feature.paths() {
-        let height = |at: usize| has_heights.then(|| path.heights().map_or(0.0, |heights| heights[at]));
-        let numbers =
-            path.coordinates().iter().enumerate().flat_map(|(at, &place)| place.into_iter().chain(height(at)));
-        let (count, bytes) = (path.coordinates().len(), numbers.flat_map(f64::to_le_bytes).collect());
-        match (path.role(), polygons.last_mut()) {
-            (Role::HOLE, Some(rings)) => rings.push(counted(count, bytes)),
-            (Role::OUTLINE, _) => polygons.push(vec![counted(count, bytes)]),
-            (Role::POINT, _) => points.push([tagged(1, has_heights), bytes].concat()),
-            _ => lines.push([tagged(2, has_heights), counted(count, bytes)].concat()),
-        }
-    }
-    let polygons = polygons.iter().map(|rings| whole(3, rings)).collect();
-    let kinds = [(6, polygons), (5, lines), (4, points)].into_iter().filter(|(_, parts)| !parts.is_empty());
-    let mut parts: Vec<_> = kinds.map(|(kind, parts)| whole(kind, &parts)).collect();
-    Some([HEADER.to_vec(), if parts.len() > 1 { whole(7, &parts) } else { parts.pop()? }].concat())
+fn blob(geometry: &impl GeozeroGeometry) -> rusqlite::Result<Vec<u8>> {
+    const WGS_84: i32 = 4326;
+    let blob = geometry.to_gpkg_wkb(geometry.dims(), Some(WGS_84), Vec::new());
+    blob.map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
 }

@@ -53,13 +53,8 @@ pub struct Results<'a> {
     bands: Option<&'a [Band]>,
 }
 
-/// Writes [`Files`].
-pub fn files(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
-    files_passing_over(out, files, &[])
-}
-
-/// Writes [`Files`], of folders that hold other files too.
-pub fn files_passing_over(out: &mut dyn Write, files: &[Measured], passed_over: &[PassedOver]) -> io::Result<()> {
+/// Writes [`Files`], of images and folders.
+pub fn files(out: &mut dyn Write, files: &[Measured], passed_over: &[PassedOver]) -> io::Result<()> {
     document(out, &Files { measured: files, passed_over, groups: None })
 }
 

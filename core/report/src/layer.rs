@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
-use imvar_api::{Object, Path, Role, Space};
-use imvar_engine::{Case, Verdict, Versions};
+use geozero::GeozeroGeometry;
+use geozero::geojson::GeoJsonWriter;
+use imvar_engine::{Case, Versions};
 use serde_json::{Value, json};
 
 use crate::Report;
 use crate::changes::{self, Change};
+use crate::geometry::{Geometry, Position};
 
 /// How every such layer starts.
 pub const OPENING: &str = r#"{"type": "FeatureCollection", "name": "imvar_changes", "features": ["#;
@@ -21,27 +23,33 @@ pub fn report(
 ) -> io::Result<()> {
     out.write_all(OPENING.as_bytes())?;
     let mut separator = "";
-    for case in report.cases.iter().filter(|case| case.verdict == Verdict::Review) {
-        let versions = versions(case).map_err(io::Error::other)?;
+    for flagged in changes::flagged_maps(report, versions) {
+        let (case, versions) = flagged?;
         let comparison = versions.comparison();
-        if comparison.baseline().space() != Space::GLOBE {
-            return Err(io::Error::other(format!("{} is no map", case.name)));
-        }
         let of_all =
             case.findings.iter().filter(|finding| finding.stands() && finding.index.is_none()).map(|finding| {
-                let properties =
-                    json!({"case": case.name, "status": "modified", "change": "layer", "details": finding.message});
-                json!({"type": "Feature", "properties": properties, "geometry": null})
+                (json!({"case": case.name, "status": "modified", "change": "layer", "details": finding.message}), None)
             });
-        for feature in changes::of(case, &comparison).iter().map(|change| feature(case, change)).chain(of_all) {
-            write!(out, "{separator}\n{feature}")?;
+        for (properties, geometry) in
+            changes::of(case, &comparison).iter().map(|change| feature(case, change)).chain(of_all)
+        {
+            // geozero's writer of properties does not escape backslashes or line ends, so serde writes those.
+            write!(out, "{separator}\n{{\"type\": \"Feature\", \"properties\": {properties}, \"geometry\": ")?;
+            match geometry {
+                Some(geometry) => {
+                    geometry.process_geom(&mut GeoJsonWriter::new(&mut *out)).map_err(io::Error::other)?
+                }
+                None => write!(out, "null")?,
+            }
+            write!(out, "}}")?;
             separator = ",";
         }
     }
     writeln!(out, "\n]}}")
 }
 
-fn feature(case: &Case, change: &Change) -> Value {
+/// Its properties and its geometry.
+fn feature(case: &Case, change: &Change) -> (Value, Option<Geometry>) {
     let drawn = change.after.filter(|after| after.paths().len() > 0).or(change.before).or(change.after);
     let details: Vec<_> = change.findings.iter().map(|finding| finding.message.as_str()).collect();
     let key = changes::key(&change.object.name, drawn.map_or("", |feature| feature.layer()));
@@ -56,32 +64,11 @@ fn feature(case: &Case, change: &Change) -> Value {
     for (metric, value) in change.object.metrics.iter() {
         properties[metric] = json!((value * 1000.0).round() / 1000.0);
     }
-    json!({"type": "Feature", "properties": properties, "geometry": drawn.map(geometry)})
+    (properties, drawn.and_then(|feature| Geometry::of(feature, rounded)))
 }
 
-/// Always of a multiple type, so that a GIS makes one layer of each dimension.
-fn geometry(feature: Object) -> Value {
-    let (mut polygons, mut lines, mut points) = (Vec::<Vec<_>>::new(), Vec::new(), Vec::new());
-    for path in feature.paths() {
-        match (path.role(), polygons.last_mut()) {
-            (Role::HOLE, Some(rings)) => rings.push(positions(path)),
-            (Role::OUTLINE, _) => polygons.push(vec![positions(path)]),
-            (Role::POINT, _) => points.extend(positions(path)),
-            _ => lines.push(positions(path)),
-        }
-    }
-    let parts = [("MultiPolygon", json!(polygons)), ("MultiLineString", json!(lines)), ("MultiPoint", json!(points))];
-    let parts = parts.into_iter().filter(|(_, coordinates)| coordinates[0].is_array());
-    let mut parts: Vec<_> =
-        parts.map(|(kind, coordinates)| json!({"type": kind, "coordinates": coordinates})).collect();
-    if parts.len() > 1 { json!({"type": "GeometryCollection", "geometries": parts}) } else { parts.pop().into() }
-}
-
-/// To a tenth of a millimetre.
-fn positions(path: Path) -> Vec<Vec<f64>> {
-    let position = |(index, place): (usize, &[f64; 2])| {
-        let height = path.heights().map(|heights| heights[index]);
-        place.iter().map(|degrees| (degrees * 1e9).round() / 1e9).chain(height).collect()
-    };
-    path.coordinates().iter().enumerate().map(position).collect()
+/// To a tenth of a millimetre. JSON has no way to write a height that is not finite.
+fn rounded((x, y, height): Position) -> Position {
+    let round = |degrees: f64| (degrees * 1e9).round() / 1e9;
+    (round(x), round(y), height.filter(|height| height.is_finite()))
 }

@@ -1,8 +1,10 @@
 //! Writes imvar's results for people and for programs. It knows how to show a result, never how it was measured.
 
 mod changes;
+mod circumstances;
 mod cohort;
 pub mod csv;
+mod geometry;
 #[cfg(feature = "geopackage")]
 pub mod geopackage;
 mod groups;
@@ -16,10 +18,11 @@ mod reading;
 mod report;
 pub mod text;
 mod trend;
+mod words;
 
 pub use cohort::Cohort;
-pub use groups::{Cause, Group};
+pub use groups::{Cause, Group, Inputs};
 pub use passed_over::{PassedOver, Reason};
 pub use reading::Reading;
-pub use report::{Inputs, Report};
+pub use report::Report;
 pub use trend::Trend;

@@ -4,11 +4,9 @@ use imvar_engine::{Bands, Case, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::groups::{self, Cause, Group};
+use crate::circumstances::{Circumstances, Standing};
+use crate::groups::{self, Cause, Group, Inputs};
 use crate::{Cohort, PassedOver};
-
-/// What a case was generated from.
-pub type Inputs = serde_json::Map<String, serde_json::Value>;
 
 /// The results of many cases, in the order of their names.
 #[derive(Clone, Debug)]
@@ -21,7 +19,7 @@ pub struct Report {
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
     pub(crate) cohort: Cohort,
-    pub(crate) circumstances: crate::html::Circumstances,
+    pub(crate) circumstances: Circumstances,
 }
 
 /// How many cases changed by an amount in some range.
@@ -49,8 +47,28 @@ impl Report {
             passed_over: Vec::new(),
             bands,
             cohort: Cohort::default(),
-            circumstances: crate::html::Circumstances::default(),
+            circumstances: Circumstances::default(),
         }
+    }
+
+    /// The faults that a hunt found. Each needs a person, and none waits for a baseline.
+    pub fn of_faults(mut cases: Vec<Case>) -> Self {
+        cases.iter_mut().for_each(|case| case.verdict = case.verdict.max(Verdict::Review));
+        let mut report = Self::new(cases, None, &HashMap::new());
+        report.circumstances.is_hunt = true;
+        report
+    }
+
+    /// Says how each flagged case of a suite stands, by its name.
+    pub fn with_standings(mut self, standings: HashMap<String, Standing>) -> Self {
+        self.circumstances.standings = standings;
+        self
+    }
+
+    /// Says how many cases its run has yet to reach.
+    pub fn with_unfinished(mut self, cases: usize) -> Self {
+        self.circumstances.unfinished = cases;
+        self
     }
 
     /// Says how many further cases there are, which were not judged.

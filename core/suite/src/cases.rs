@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::plan::Plan;
 use crate::record::{CaseId, Record};
-use crate::run::Plan;
-use crate::{Action, Decision, Error, Inputs, Outcome, Result, Shown, Suite, format};
+use crate::{Action, Decision, Error, ImageId, Inputs, Outcome, Result, Suite, format};
 
 /// Where a case stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -29,6 +29,15 @@ pub enum State {
     Pass,
     /// The last run left it out or did not reach it, or it has changed since.
     NotRun,
+}
+
+/// A case's candidate, as a person saw it. It comes from [`StoredCase::shown`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shown {
+    /// The case's name.
+    pub case: String,
+    /// The candidate.
+    pub candidate: ImageId,
 }
 
 /// Every case of a suite.

@@ -3,20 +3,10 @@
 use std::collections::HashSet;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use crate::plan::Plan;
 use crate::record::Record;
-use crate::run::Plan;
-use crate::{Action, Error, ImageId, Result, Signature, State, StoredCase, Suite};
-
-/// A case's candidate, as a person saw it. It comes from [`StoredCase::shown`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shown {
-    /// The case's name.
-    pub case: String,
-    /// The candidate.
-    pub candidate: ImageId,
-}
+use crate::{Action, Error, ImageId, Result, Shown, Signature, State, StoredCase, Suite};
 
 impl Suite {
     /// Enters one decision on each of these cases or, if any is refused, on none. Returns the names of those that it

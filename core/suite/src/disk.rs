@@ -8,9 +8,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::{PathPersistError, TempPath};
 
-use crate::conflict::markers;
+use crate::conflict_markers;
 use crate::error::{At, Error, Result};
-use crate::format::Stamp;
+use crate::stamp::Stamp;
 
 /// Opens the name of a file that is still being written.
 const UNFINISHED: &str = ".unfinished-";
@@ -110,7 +110,7 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
 
 /// The same, of a file's bytes.
 pub(crate) fn parse_json<T: DeserializeOwned>(json: &[u8], path: &Path) -> Result<T> {
-    let damaged = |error| match markers::sides(json) {
+    let damaged = |error| match conflict_markers::sides(json) {
         Some(_) => Error::Conflict { cases: 1 },
         None => Error::invalid(path.display(), format!("it is damaged: {error}. Restore it from git.")),
     };

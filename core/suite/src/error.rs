@@ -2,8 +2,6 @@ use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::format::FORMAT;
-
 /// The result of anything that is done to a suite.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -28,12 +26,14 @@ pub enum Error {
         problem: String,
     },
     /// A later imvar has written to the suite. Nothing was changed.
-    #[error("{}: it has format {format}, and this imvar reads up to {FORMAT}. Update imvar.", path.display())]
+    #[error("{}: it has format {format}, and this imvar reads up to {newest_known}. Update imvar.", path.display())]
     NewerFormat {
         /// A file that shows it.
         path: PathBuf,
         /// That file's format.
         format: u32,
+        /// The newest format that this imvar reads.
+        newest_known: u32,
     },
     /// Git could not merge some records. Nothing but [`Suite::resolve`](crate::Suite::resolve) works until it has.
     #[error("git left a merge conflict in {cases} of the suite's cases. Next: imvar resolve")]

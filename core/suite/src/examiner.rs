@@ -30,11 +30,6 @@ pub struct Examined {
 }
 
 impl Examined {
-    /// The first of its [`differences`](Self::differences).
-    pub fn difference(&self, baseline: Trace) -> Option<Difference> {
-        self.differences(baseline).into_iter().next()
-    }
-
     /// Where its changes begin, by its trace and its [`Suite::baseline_trace`].
     pub fn differences(&self, baseline: Trace) -> Vec<Difference> {
         let Ok(trace) = self.trace.clone() else { return Vec::new() };
@@ -79,7 +74,7 @@ impl<'a> Examiner<'a> {
         Ok(Examined { case: judged, trace: attempt.trace, priority })
     }
 
-    /// Gives a case that a run has just flagged a [`Suite::cause`], by generating it again unless it was traced in full.
+    /// Gives a case that a run has just flagged its [`Suite::causes`], by generating it again unless it was traced in full.
     pub fn trace_candidate(&self, case: &StoredCase) -> Result<()> {
         let Some(shown) = case.shown() else { return Ok(()) };
         let (traces, id) = (self.suite.candidate_traces(), case.record.trace_of(&shown.candidate));
@@ -134,7 +129,7 @@ impl<'a> Examiner<'a> {
         };
         Ok(Some(match &attempt.ended {
             Ended::Stopped => return Ok(None),
-            Ended::Failed(why) => failed(why),
+            Ended::Failed(why) => failed(&why.to_string()),
             // Only one file is stored, and its bytes would stand for the whole image.
             Ended::Wrote if !self.profile_of(record).parts(&attempt.output).is_empty() => {
                 failed("the candidate is a header with its voxels in another file. A suite needs an image in one file.")
@@ -211,7 +206,7 @@ impl Attempt {
 fn ensure_image(attempt: &Attempt, when: &str) -> Result<()> {
     match &attempt.ended {
         Ended::Wrote => Ok(()),
-        Ended::Failed(why) => Err(Error::Refused(format!("{when}, {}", attempt.telling(why)))),
+        Ended::Failed(why) => Err(Error::Refused(format!("{when}, {}", attempt.telling(&why.to_string())))),
         Ended::Stopped => Err(stopped()),
     }
 }

@@ -27,8 +27,8 @@ pub struct Filter {
 impl Filter {
     /// The cases that it picks, in their order. A name that picks nothing is a slip, and so an error.
     pub fn select(&self, cases: Vec<StoredCase>) -> Result<Vec<StoredCase>> {
-        let by_case = self.pick(&cases, "case", &self.cases, |case| [case.name(), case.record.name_parts().1])?;
-        let by_model = self.pick(&cases, "model", &self.models, |case| [case.model(), case.record.name_parts().0])?;
+        let by_case = self.pick(&cases, "case", &self.cases, |case| [case.name(), case.record.row_name()])?;
+        let by_model = self.pick(&cases, "model", &self.models, |case| [case.model(), case.stem()])?;
         let picked: BTreeSet<_> = by_case.intersection(&by_model).collect();
         if picked.is_empty() && !cases.is_empty() {
             return Err(Error::Refused("none of these cases is of these models.".to_owned()));

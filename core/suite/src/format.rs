@@ -1,36 +1,15 @@
-//! The version of what a suite stores. A suite that a later imvar has written to is refused whole, and left as it is.
+//! A suite that a later imvar has written to is refused whole, and left as it is.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde::de::IgnoredAny;
-use serde::{Deserialize, Serialize};
 
 use crate::lock::Lock;
 use crate::record::Record;
+use crate::stamp::FORMAT;
 use crate::{Error, Result, Suite, disk};
-
-/// It rises when an older imvar would misread something.
-pub(crate) const FORMAT: u32 = 1;
-
-/// What every JSON file of a suite has, and the suite file may have.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Stamp {
-    format: u32,
-}
-
-impl Stamp {
-    pub(crate) const CURRENT: Self = Self { format: FORMAT };
-
-    pub(crate) fn check(&self, file: &Path) -> Result<()> {
-        if self.format > FORMAT {
-            Err(Error::NewerFormat { path: file.to_owned(), format: self.format })
-        } else {
-            Ok(())
-        }
-    }
-}
 
 impl Suite {
     /// Comes before the first write. A command may not read every record, and any may have come from a colleague.

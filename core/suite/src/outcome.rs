@@ -1,5 +1,5 @@
 use imvar_engine::{Case, Verdict};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::disk::{self, Staged, Survives};
 use crate::provenance::Provenance;
@@ -24,12 +24,17 @@ pub struct Outcome {
     /// Why the generator's trace was of no use. It has no bearing on the verdict.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trace_problem: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "if_readable", skip_serializing_if = "Option::is_none")]
     pub(crate) provenance: Option<Provenance>,
     /// The run that it is from.
     pub(crate) run: jiff::Timestamp,
     /// See [`Record::fingerprint`].
     pub(crate) fingerprint: String,
+}
+
+/// A provenance only saves work. Without it the outcome still stands, and its case counts as affected.
+fn if_readable<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Provenance>, D::Error> {
+    Ok(Provenance::deserialize(serde_json::Value::deserialize(from)?).ok())
 }
 
 impl Outcome {

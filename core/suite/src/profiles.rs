@@ -4,24 +4,10 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use imvar_engine::{Catalog, Profile};
-use serde::{Deserialize, Serialize};
 use wildmatch::WildMatch;
 
-use crate::run::Plan;
+use crate::plan::{Overrides, Plan};
 use crate::{Error, Result, Suite};
-
-/// What a command was told to judge by, over what the suite file says.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Overrides {
-    profile: Option<String>,
-    settings: Vec<String>,
-}
-
-impl Overrides {
-    pub(crate) fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-}
 
 impl Suite {
     /// The profile that judges its cases: the one that it names, else that of its generator's file type. Each of its

@@ -102,9 +102,9 @@ impl Record {
         CaseId::of(&self.name)
     }
 
-    /// The model's stem, and the name of the row that the inputs came from.
-    pub(crate) fn name_parts(&self) -> (&str, &str) {
-        self.name.split_once('/').unwrap_or(("", &self.name))
+    /// The name of the row that the inputs came from.
+    pub(crate) fn row_name(&self) -> &str {
+        self.name.split_once('/').map_or(&self.name, |(_, row)| row)
     }
 
     pub(crate) fn stem(&self) -> &str {

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::At;
+use crate::plan::Plan;
 use crate::record::CaseId;
-use crate::run::Plan;
 use crate::scratch::Purpose;
 use crate::traces::TraceId;
 use crate::{Error, Filter, ImageId, Outcome, Result, StoredCase, Suite, disk};

@@ -9,13 +9,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::conflict::markers;
+use crate::conflict_markers;
 use crate::error::{At, Error, Result};
-use crate::format::Stamp;
 use crate::generator::Program;
 use crate::image::Extension;
 use crate::inputs::{Columns, DecimalMark};
 use crate::run::Cluster;
+use crate::stamp::Stamp;
 
 /// The suite file, `imvar.toml`.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -81,7 +81,7 @@ impl Settings {
                 Some((offset, problem)) => Err(Error::invalid(place(path, &text, offset), problem)),
                 None => Ok(Self { text, ..settings }),
             },
-            Err(_) if markers::sides(text.as_bytes()).is_some() => Err(Error::invalid(
+            Err(_) if conflict_markers::sides(text.as_bytes()).is_some() => Err(Error::invalid(
                 path.display(),
                 "git left a merge conflict in it. Mend that by hand, then: imvar resolve",
             )),

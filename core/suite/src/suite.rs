@@ -8,7 +8,7 @@ use schemars::generate::SchemaSettings;
 use crate::disk;
 use crate::error::{At, Result};
 use crate::image::ImageId;
-use crate::profiles::Overrides;
+use crate::plan::Overrides;
 use crate::record::CaseId;
 use crate::scratch::Purpose;
 use crate::settings::Settings;

@@ -155,11 +155,6 @@ impl Suite {
         case.compared_trace().is_some_and(|id| self.baseline_traces().contains(&id))
     }
 
-    /// The first of the [`causes`](Self::causes).
-    pub fn cause(&self, case: &StoredCase) -> Result<Option<Difference>> {
-        Ok(self.causes(case)?.and_then(|causes| causes.into_iter().next()))
-    }
-
     /// Where the two images of a case's outcome part, if both have a stored trace. It generates nothing: see
     /// [`Examiner::trace_candidate`](crate::Examiner::trace_candidate).
     pub fn causes(&self, case: &StoredCase) -> Result<Option<Vec<Difference>>> {

@@ -110,3 +110,14 @@ impl Trace {
         nearest
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn named_branches_are_the_same_on_any_line_and_however_often() {
+        assert_eq!(Trace::of("?a=true; ?b=1").branches(), Trace::of("x=1; ?b=1; ?a=true; ?a=true").branches());
+        assert_ne!(Trace::of("?a=true").branches(), Trace::of("?a=false").branches());
+    }
+}

@@ -55,11 +55,6 @@ pub enum Doubt {
 }
 
 impl Difference {
-    /// The first of [`all`](Self::all).
-    pub fn first(baseline: &Trace, candidate: &Trace, changed: &[&str]) -> Option<Self> {
-        Self::all(baseline, candidate, changed).into_iter().next()
-    }
-
     /// Those at which the changes begin, the earliest first. `changed` names the objects in which the two images are
     /// known to differ. If no difference can be followed to any of them, it is the first of the traces.
     pub fn all(baseline: &Trace, candidate: &Trace, changed: &[&str]) -> Vec<Self> {
@@ -198,5 +193,100 @@ impl Display for Difference {
         });
         let open: Vec<_> = self.at.is_empty().then_some("which line sets it").into_iter().chain(doubt).collect();
         if open.is_empty() { Ok(()) } else { write!(f, " (the trace cannot tell {})", open.join(", or ")) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn all(baseline: &str, candidate: &str, changed: &[&str]) -> Vec<Difference> {
+        Difference::all(&Trace::of(baseline), &Trace::of(candidate), changed)
+    }
+
+    /// The place, the name and the two values of the first difference.
+    fn first(baseline: &str, candidate: &str) -> Value {
+        let first = all(baseline, candidate, &["Sleeve"]).into_iter().next();
+        json!(first.map(|first| (first.at, first.name, first.baseline, first.candidate)))
+    }
+
+    #[test]
+    fn the_first_value_is_named_with_the_changed_objects_after_it() {
+        let (before, after) = ("!cuff; cap=132.5; top=1; !back; !sleeve", "!cuff; cap=136.7; top=2; !back; !sleeve");
+        assert_eq!(first(before, after), json!(["a.py:2", "cap", 132.5, 136.7]));
+        assert_eq!(all(before, after, &["Sleeve"])[0].objects, ["sleeve"]);
+    }
+
+    #[test]
+    fn moving_renaming_and_rounding_are_no_difference() {
+        assert!(first("a=1; b=2; a=3; !x; !y", "b=2; a=3; a=1; !y; !x").is_null());
+        assert!(first("a=1; ?w>1=true", "c=1; ?w>2=true").is_null());
+        assert!(first("a=0.3; b=5", "a=0.30000000000000004; b=5.0").is_null());
+    }
+
+    #[test]
+    fn a_new_variable_or_fork_gives_way_to_what_follows_from_it() {
+        assert_eq!(first("a=1; b=2", "extra=5; ?new=false; a=1; b=7"), json!(["a.py:4", "b", 2, 7]));
+        assert_eq!(first("a=1", "a=1; extra=5"), json!(["a.py:2", "extra", null, 5]));
+    }
+
+    #[test]
+    fn a_branch_is_found_again_after_its_condition_was_edited() {
+        assert_eq!(first("a=1; ?old=true; a=2; b=2", "a=1; ?new=false; b=1"), json!(["a.py:2", "new", true, false]));
+    }
+
+    #[test]
+    fn a_value_that_changes_into_a_later_one_has_not_moved() {
+        assert_eq!(first("a=10; b=1; a=30", "a=30; b=2; a=50"), json!(["a.py:1", "a", 10, 30]));
+    }
+
+    #[test]
+    fn a_dropped_statement_is_named_where_it_was() {
+        assert_eq!(first("a=20; a=45; b=1; a=45", "a=20; b=1; a=20"), json!(["a.py:2", "a", 45, null]));
+        assert_eq!(first("!back; !sleeve", "!back")[0], "a.py:2");
+    }
+
+    const TWO_CHANGES: [&str; 2] = ["hem=1; !back; cap=5; !sleeve", "hem=2; !back; cap=6; !sleeve"];
+
+    #[test]
+    fn without_dependencies_the_order_tells_what_it_can() {
+        let told = |changed| {
+            let all = all(TWO_CHANGES[0], TWO_CHANGES[1], &[changed]).into_iter();
+            json!(all.map(|difference| (difference.name, difference.objects, difference.doubt)).collect::<Vec<_>>())
+        };
+        assert_eq!(told("Back"), json!([["hem", ["back"], null]]));
+        assert_eq!(told("Sleeve")[1], json!(["cap", ["sleeve"], "may_follow"]));
+        assert_eq!(told("Collar"), json!([["hem", [], "unconnected"]]));
+    }
+
+    fn relayed() -> Difference {
+        let [before, after] = [1, 2].map(|last| {
+            let mut trace = Trace::of(&format!("a=1; b=1; c=1; d=1; e=1; f=1; g=1; h={last}; !huey.front"));
+            trace.events.iter_mut().for_each(|event| event.at = "draft.js:56".to_owned());
+            trace
+        });
+        Difference::all(&before, &after, &["Front"]).remove(0)
+    }
+
+    #[test]
+    fn a_loop_that_passes_on_values_is_not_blamed() {
+        assert_eq!((relayed().at, relayed().objects), (String::new(), vec!["huey.front".to_owned()]));
+    }
+
+    #[test]
+    fn wording() {
+        let pairs = [
+            TWO_CHANGES,
+            [r#"f={"a":1,"b":[2,3]}"#, r#"f={"a":1,"b":[2,4]}"#],
+            ["a=1", "a=1; extra=5"],
+            ["?old=true", "?new=false"],
+            ["a=20; b=1", "b=1"],
+            ["!back; !sleeve", "!back"],
+        ];
+        let differences = pairs.into_iter().flat_map(|[before, after]| all(before, after, &["Sleeve"]));
+        let doubtful = all(TWO_CHANGES[0], TWO_CHANGES[1], &["Collar"]).into_iter().chain([relayed()]);
+        let lines: Vec<_> = differences.chain(doubtful).map(|difference| difference.to_string()).collect();
+        insta::assert_snapshot!(lines.join("\n"));
     }
 }

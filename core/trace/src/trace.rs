@@ -81,3 +81,44 @@ impl Trace {
         self.events.iter().filter(|event| event.kind == Kind::Draw).filter_map(|event| event.object.as_deref())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Kind;
+
+    impl Trace {
+        /// Events apart by `;`, each on the next line: `x=1` is a value, `?x=true` a branch and `!sleeve` a drawing.
+        pub(crate) fn of(words: &str) -> Self {
+            let event = |(word, line): (&str, usize)| {
+                let (name, value) = word.trim().split_once('=').unwrap_or((word.trim(), "null"));
+                let mut event = Event::new(1, format!("a.py:{line}"), Kind::Value);
+                event.value = value.parse().expect("JSON");
+                match name.split_at(1) {
+                    ("?", name) => (event.kind, event.name) = (Kind::Branch, Some(name.to_owned())),
+                    ("!", name) => (event.kind, event.object) = (Kind::Draw, Some(name.to_owned())),
+                    _ => event.name = Some(name.to_owned()),
+                }
+                event
+            };
+            Self { events: words.split(';').zip(1..).map(event).collect() }
+        }
+    }
+
+    #[test]
+    fn a_trace_may_have_blank_lines_and_kinds_and_keys_of_its_own() {
+        let lines = "\r\n{\"priority\": 4, \"at\": \"C:\\\\a.py:3:9\", \"kind\": \"timer\", \"unit\": \"s\"}\r\n";
+        let read = Trace::read(lines.as_bytes()).unwrap();
+        assert_eq!((&read.events[0].kind, read.events[0].file()), (&Kind::Other("timer".into()), "C:\\a.py"));
+        assert_eq!(Trace::read(&read.to_lines().unwrap()[..]).unwrap(), read);
+        let error = Trace::read(format!("{lines}{{\"at\": \"a\"}}").as_bytes()).unwrap_err().to_string();
+        assert!(error.contains("line 3: missing field `priority`"), "{error}");
+    }
+
+    #[test]
+    fn dependencies_survive_the_loss_of_other_events() {
+        let mut whole = Trace::of("a=1; b=2; c=3");
+        whole.events[2].depends_on = vec![0, 1, 99];
+        assert_eq!(whole.only(|event| event.at != "a.py:1").events[1].depends_on, [0]);
+    }
+}

@@ -72,3 +72,20 @@ impl FromStr for Order {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shuffle_is_repeated_by_its_seed() {
+        let arranged = |order: &str| {
+            let mut objects: Vec<_> = (0..20).collect();
+            order.parse::<Order>().unwrap().arrange(&mut objects);
+            objects
+        };
+        assert_eq!(arranged("shuffle:1"), arranged("shuffle:1"));
+        assert_ne!(arranged("shuffle:1"), arranged("shuffle:2"));
+        assert_eq!(arranged("reverse")[0], 19);
+    }
+}

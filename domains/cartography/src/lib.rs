@@ -7,6 +7,7 @@ mod cell;
 mod copy;
 mod crs;
 mod draft;
+mod encoding;
 mod formats;
 mod gdal;
 mod key;

@@ -109,7 +109,7 @@ impl<'o> Map<'o> {
         }
         let (mut placing, mut height_unit_m) = (Placing::NoGeometry, 1.0);
         if let Some(stated) = crs {
-            let system = System::new(&stated, self.options)?;
+            let system = System::new(&stated, self.options.crs.as_deref())?;
             let is_settled =
                 !self.options.keeps_coordinates && (self.options.towgs84.is_none() || system.is_on_wgs84());
             let usual = system.usual().filter(|_| is_settled);

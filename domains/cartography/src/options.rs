@@ -3,7 +3,7 @@
 use imvar_api::{Setting, SettingKind, Settings};
 
 use crate::crs::{Stated, System};
-use crate::formats::Encoding;
+use crate::encoding::Encoding;
 
 const KEY: Setting =
     Setting::new("key", SettingKind::List).means("The field, or the fields together, that tell a feature");
@@ -83,7 +83,7 @@ impl Options {
             return Err("`towgs84` must be 3 or 7 numbers with commas between them.".to_owned());
         }
         if options.crs.is_some() {
-            System::new(&Stated::Nothing, &options)?;
+            System::new(&Stated::Nothing, options.crs.as_deref())?;
         }
         if options.cell_tolerance.is_some_and(|tolerance| tolerance < 0.0) {
             return Err("`cell_tolerance` must not be negative.".to_owned());

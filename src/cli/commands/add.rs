@@ -59,15 +59,19 @@ impl Add {
                 counted(rows.len(), "row")
             ),
         };
-        output::print(|out| match self.format {
-            Format::Text => writeln!(out, "{}. Next: imvar run", summary(counts)),
-            Format::Json => json::document(out, &counts),
-        })?;
-        Ok(Exit::Passed)
+        print_counts(counts, self.format)
     }
 }
 
-pub(super) fn summary(counts: Added) -> String {
+pub(super) fn print_counts(counts: Added, format: Format) -> anyhow::Result<Exit> {
+    output::print(|out| match format {
+        Format::Text => writeln!(out, "{}. Next: imvar run", summary(counts)),
+        Format::Json => json::document(out, &counts),
+    })?;
+    Ok(Exit::Passed)
+}
+
+fn summary(counts: Added) -> String {
     let others = [("updated", counts.updated), ("already had", counts.unchanged)];
     let others =
         others.iter().filter(|(_, count)| *count > 0).map(|(verb, n)| format!("{verb} {}", counted(*n, "case")));

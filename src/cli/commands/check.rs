@@ -39,7 +39,7 @@ impl Check {
                 text::passed_over(out, &checked.passed_over, Listing::Differing)?;
                 text::checks(out, &checked.files)
             }
-            Format::Json => json::files_passing_over(out, &checked.files, &checked.passed_over),
+            Format::Json => json::files(out, &checked.files, &checked.passed_over),
         })
     }
 

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use imvar_engine::Catalog;
 use imvar_hunt::{Plan, Strategy};
-use imvar_report::json;
 use imvar_suite::Suite;
 
 use crate::hunt_results::HuntResults;
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 use crate::progress::HuntProgress;
 use crate::{hunt_results, runs, suites};
 
@@ -68,12 +67,7 @@ impl Hunt {
         let profile = suite.profile(catalog)?;
         let hunt = imvar_suite::Hunt::new(&suite, &profile, imvar::GENERATOR, &self.model)?;
         if let Some(numbers) = &self.add {
-            let counts = hunt.add(numbers)?;
-            output::print(|out| match self.format {
-                Format::Text => writeln!(out, "{}. Next: imvar run", super::add::summary(counts)),
-                Format::Json => json::document(out, &counts),
-            })?;
-            return Ok(Exit::Passed);
+            return super::add::print_counts(hunt.add(numbers)?, self.format);
         }
         self.html.as_deref().map(hunt_results::prepare).transpose()?;
         let (usual, against) = if self.resume { hunt.latest()? } else { (hunt.plan(), None) };

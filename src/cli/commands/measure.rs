@@ -35,7 +35,7 @@ impl Measure {
                 text::measurements(out, &measured.files)?;
                 text::passed_over(out, &measured.passed_over, Listing::Differing)
             }
-            Format::Json => json::files_passing_over(out, &measured.files, &measured.passed_over),
+            Format::Json => json::files(out, &measured.files, &measured.passed_over),
             Format::Csv => {
                 text::passed_over(&mut anstream::stderr(), &measured.passed_over, Listing::Differing)?;
                 csv::measurements(out, &measured.files)

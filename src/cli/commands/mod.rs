@@ -1,6 +1,5 @@
-//! One file for each command.
+//! One file for each command, but for the three decisions, which share `DecisionArgs`.
 
-mod accept;
 mod add;
 mod batch;
 mod check;
@@ -23,7 +22,6 @@ mod merge;
 mod plugin;
 mod profile;
 mod prune;
-mod reject;
 mod resolve;
 mod restore;
 mod review;
@@ -32,11 +30,12 @@ mod schema;
 mod show;
 mod status;
 mod trend;
-mod undo;
 mod worker;
 
 use clap::Parser;
+use imvar_suite::Action;
 
+use crate::decisions::DecisionArgs;
 use crate::output::{self, Exit};
 
 /// Regression tests for generated images: which really changed, where, and by how much
@@ -61,9 +60,17 @@ enum Command {
     Classes(classes::Classes),
     Hunt(hunt::Hunt),
     Export(export::Export),
-    Accept(accept::Accept),
-    Reject(reject::Reject),
-    Undo(undo::Undo),
+    /// Make the candidates of the last run the baselines, without generating them again
+    #[command(
+        after_help = "Examples:\n  imvar accept --group 5f0c91ab\n  imvar accept --model shirt --why \"Deeper sleeve cap\""
+    )]
+    Accept(DecisionArgs),
+    /// Mark candidates as wrong; their baselines stay
+    #[command(after_help = "Example:\n  imvar reject shirt/anna --why \"The back has lost a notch\"")]
+    Reject(DecisionArgs),
+    /// Take back the decision on a candidate of the last run
+    #[command(after_help = "Example:\n  imvar undo shirt/anna")]
+    Undo(DecisionArgs),
     History(history::History),
     Restore(restore::Restore),
     Diff(diff::Diff),
@@ -106,9 +113,9 @@ pub(crate) fn run() -> Exit {
         Command::Classes(command) => command.run(),
         Command::Hunt(command) => command.run(&catalog),
         Command::Export(command) => command.run(),
-        Command::Accept(command) => command.run(),
-        Command::Reject(command) => command.run(),
-        Command::Undo(command) => command.run(),
+        Command::Accept(decision) => decision.decide(Action::Accept),
+        Command::Reject(decision) => decision.decide(Action::Reject),
+        Command::Undo(decision) => decision.decide(Action::Undo),
         Command::History(command) => command.run(&catalog),
         Command::Restore(command) => command.run(),
         Command::Diff(command) => command.run(&catalog),

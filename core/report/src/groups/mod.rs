@@ -17,9 +17,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::Inputs;
-use crate::text::counted;
+use crate::words::counted;
 use kinds::{FlaggedCases, Kind, Member, is_slight};
+
+/// What a case was generated from.
+pub type Inputs = serde_json::Map<String, serde_json::Value>;
 
 /// Cases that changed in the same way.
 #[derive(Clone, Debug, Serialize, JsonSchema)]

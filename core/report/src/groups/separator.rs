@@ -6,8 +6,8 @@ use imvar_api::Figure;
 use imvar_engine::{Case, Verdict};
 use serde_json::Value;
 
+use super::Inputs;
 use super::kinds::Member;
-use crate::Inputs;
 
 /// The odds against some input separating so many cases from so many by chance must be at least this.
 const LEAST_ODDS: f64 = 20.0;

@@ -4,7 +4,6 @@
 //! page that is opened from disk may load scripts, but may not fetch. No user's file is ever part of a page: pictures
 //! are drawn from scenes, and text goes in as text.
 
-mod circumstances;
 mod cohort;
 mod detail;
 mod overview;
@@ -18,14 +17,11 @@ use std::{fmt, fs};
 use imvar_engine::{Case, Verdict, Versions};
 use rayon::prelude::*;
 use serde::Serialize;
-/// The first name of [`ReviewStore`].
-pub use server::ReviewStore as Desk;
-pub use server::{Action, Decision, ReviewStore, Server, Shown};
+pub use server::{Decision, ReviewStore, Server, Shown};
 
-pub(crate) use self::circumstances::Circumstances;
-pub use self::circumstances::Standing;
 use self::detail::Drawing;
 use crate::Report;
+pub use crate::circumstances::{Action, Standing};
 
 const PAGE: &str = "index.html";
 const OVERVIEW: &str = "results.js";

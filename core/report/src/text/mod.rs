@@ -14,29 +14,11 @@ pub use findings::write as findings;
 use imvar_api::Figure;
 use imvar_engine::{Finding, Listing, Verdict};
 
+pub use crate::words::{counted, plain};
 use crate::{PassedOver, Report};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
-
-/// Text from a user's file, with its control characters spelt out so that it cannot steer the terminal.
-pub fn plain(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        // The last two are no characters at all, and XML refuses them.
-        if character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') {
-            shown.extend(character.escape_default());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown
-}
-
-/// A number of things: "1 case", "22,500 cases".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", Figure(count as f64), if count == 1 { "" } else { "s" })
-}
 
 pub(crate) fn verdict_word(verdict: Verdict) -> &'static str {
     match verdict {
@@ -145,10 +127,5 @@ mod tests {
         assert_eq!(tally(&[Pass, Pass], "case"), "All 2 cases pass.");
         assert_eq!(tally(&[Pass, New], "case"), "1 of 2 cases is new.");
         assert_eq!(tally(&[Review, Review, Error], "file"), "2 of 3 files need review; 1 could not be judged.");
-    }
-
-    #[test]
-    fn a_name_cannot_steer_the_terminal() {
-        assert_eq!(plain("Ärmel\u{1b}[2J\n"), "Ärmel\\u{1b}[2J\\n");
     }
 }

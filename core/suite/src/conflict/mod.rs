@@ -1,7 +1,6 @@
 //! What becomes of a case on which two branches decided.
 
 mod histories;
-pub(crate) mod markers;
 
 use std::fs;
 use std::path::Path;
@@ -13,9 +12,9 @@ use serde::Serialize;
 
 use crate::error::At;
 use crate::git::Git;
+use crate::plan::Plan;
 use crate::record::Record;
-use crate::run::Plan;
-use crate::{Action, Error, Result, Signature, Suite, disk};
+use crate::{Action, Error, Result, Signature, Suite, conflict_markers, disk};
 
 /// A side of a merge, as git calls it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +72,7 @@ impl Suite {
 
     /// `None` if the record has no conflict.
     fn join(&self, path: &Path, inputs: Option<Side>, by: &str) -> Result<Option<Record>> {
-        let Some(sides) = markers::sides(&fs::read(path).at(path)?) else { return Ok(None) };
+        let Some(sides) = conflict_markers::sides(&fs::read(path).at(path)?) else { return Ok(None) };
         let [ours, theirs] = sides.map(|side| disk::parse_json::<Record>(&side, path));
         let (ours, theirs) = (ours?, theirs?);
         if [&ours, &theirs].iter().any(|side| self.record_path(&side.id()) != path) {

@@ -21,8 +21,19 @@ use crate::{Error, Inputs, Result, Suite};
 /// Where an outside generator writes its trace, beside its image.
 const TRACE_FILE: &str = "trace.jsonl";
 
-/// Tells a failure that says nothing of the inputs.
-pub(crate) const NOT_STARTED: &str = "cannot be started";
+/// Why a generator drew nothing, with a sentence for the user.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    /// The model is not made for these inputs, and says so.
+    #[error("{0}")]
+    Refused(String),
+    /// The generator never ran, which says nothing of the inputs.
+    #[error("{0}")]
+    NotStarted(String),
+    /// It went wrong in any other way.
+    #[error("{0}")]
+    Crashed(String),
+}
 
 /// A generator that is linked into the program, for suites that name no command.
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +44,7 @@ pub struct BuiltIn {
     pub survey: fn(&Path, &str) -> Option<Script>,
 }
 
-type Drawn = (Result<String, String>, Trace);
+type Drawn = (Result<String, Failure>, Trace);
 
 /// A suite's generator. It draws any inputs, whether they are a stored case or not.
 pub(crate) struct Generator<'s> {
@@ -81,8 +92,7 @@ struct Ran {
 pub(crate) enum Ended {
     /// It wrote an image.
     Wrote,
-    /// It failed, and this is why.
-    Failed(String),
+    Failed(Failure),
     /// It was stopped, so this says nothing of the case.
     Stopped,
 }
@@ -138,7 +148,8 @@ impl<'s> Generator<'s> {
             }
             Kind::BuiltIn(BuiltIn { draw, .. }) => {
                 let drawn = catch_unwind(AssertUnwindSafe(|| draw(folder, Path::new(model), inputs, tracing)));
-                let bug = |_| (Err("imvar failed on it. Please report this.".to_owned()), Trace::default());
+                let bug =
+                    |_| (Err(Failure::Crashed("imvar failed on it. Please report this.".to_owned())), Trace::default());
                 let (image, trace) = drawn.unwrap_or_else(bug);
                 let written = image.map(|image| fs::write(&output, image).map(|()| Ended::Wrote).at(&output));
                 let ended = written.unwrap_or_else(|why| Ok(Ended::Failed(why)))?;

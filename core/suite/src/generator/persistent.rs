@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::process::End;
 use super::program::{Program, write_inputs};
-use super::{Call, Ended, Process, Ran, TRACE_FILE};
+use super::{Call, Ended, Failure, Process, Ran, TRACE_FILE};
 use crate::Result;
 
 /// The processes of a generator that wait for a case: one for each job, and each priority that is in use.
@@ -105,5 +105,5 @@ impl Worker {
 }
 
 fn failed(how: &str) -> Ended {
-    Ended::Failed(format!("the generator {how}"))
+    Ended::Failed(Failure::Crashed(format!("the generator {how}")))
 }

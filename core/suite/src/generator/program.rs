@@ -13,7 +13,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::process::{self, End};
-use super::{Call, Ended, NOT_STARTED, Ran, TRACE_FILE};
+use super::{Call, Ended, Failure, Ran, TRACE_FILE};
 use crate::Result;
 use crate::error::At;
 use crate::image::{Extension, too_large};
@@ -156,19 +156,19 @@ impl Program {
 
     /// What the end of its process means for a case.
     pub(super) fn ended(&self, end: End, call: &Call, output: &Path) -> Ended {
-        Ended::Failed(match end {
+        Ended::Failed(Failure::Crashed(match end {
             End::Stopped => return Ended::Stopped,
             End::Exited(status) if status.success() && output.is_file() => return Ended::Wrote,
             End::Exited(status) if status.success() => format!("the generator ended without writing the file {OUTPUT}"),
             End::Exited(status) => format!("the generator failed ({status})"),
             End::WroteTooMuch => format!("the generator's image is {}", too_large(call.largest_image)),
             End::TimedOut => format!("the generator was ended after {} s, the suite's `timeout_s`", self.timeout_s),
-        })
+        }))
     }
 
     pub(super) fn not_started(&self, call: &Call, error: &io::Error) -> Ended {
         let program = self.command.get_ref().program.replace(MODEL, call.model);
-        Ended::Failed(format!("the generator `{program}` {NOT_STARTED}: {error}"))
+        Ended::Failed(Failure::NotStarted(format!("the generator `{program}` cannot be started: {error}")))
     }
 }
 

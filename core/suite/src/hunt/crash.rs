@@ -2,10 +2,9 @@
 
 use imvar_hunt::{Severity, Symptom};
 
-/// How the built-in drafter words a script's `refuse`.
-const REFUSES: &str = " refuses this body: ";
+use crate::Failure;
 
-pub(super) fn symptom(why: &str, log: &str) -> Symptom {
+pub(super) fn symptom(why: &Failure, log: &str) -> Symptom {
     let lines: Vec<_> = log.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     // The rest of a log may be progress or a stack, which differ between runs that fail alike.
     let is_frame = |line: &str| line.starts_with("at ");
@@ -15,8 +14,8 @@ pub(super) fn symptom(why: &str, log: &str) -> Symptom {
     // The innermost frame comes last in Python, and first in JavaScript and Java.
     let frame = lines.iter().rfind(|line| line.starts_with("File \"")).or(lines.iter().find(|line| is_frame(line)));
 
-    let message = cause.map_or_else(|| why.to_owned(), |cause| format!("{why}: {cause}"));
-    let severity = if why.contains(REFUSES) { Severity::Refusal } else { Severity::Severe };
+    let message = cause.map_or_else(|| why.to_string(), |cause| format!("{why}: {cause}"));
+    let severity = if matches!(why, Failure::Refused(_)) { Severity::Refusal } else { Severity::Severe };
     let kind = format!("{} {}", without_amounts(&message, true), frame.unwrap_or(&""));
     Symptom { kind, place: String::new(), severity, message }
 }
@@ -27,8 +26,8 @@ pub(super) fn unreadable(error: &str) -> Symptom {
     Symptom { kind: without_amounts(error, false), place: String::new(), severity: Severity::Severe, message }
 }
 
-/// Blanks the numbers in a message, but for those that `name` something: `line 12`, `draft.py:12`, `E42`, `rule 3`.
-fn without_amounts(message: &str, name: bool) -> String {
+/// Blanks the numbers in a message, but for those that name something if `keeps_names`: `line 12`, `draft.py:12`, `E42`, `rule 3`.
+fn without_amounts(message: &str, keeps_names: bool) -> String {
     let (mut blanked, mut rest) = (String::new(), message);
     while let Some(start) = rest.find(|it: char| it.is_ascii_digit()) {
         let (before, from) = rest.split_at(start);
@@ -39,7 +38,7 @@ fn without_amounts(message: &str, name: bool) -> String {
         let is_ordinal = number.len() == 1
             && before.trim_end().ends_with(char::is_alphabetic)
             && !after.trim_start().starts_with("mm");
-        if name && (follows_label || is_attached || is_ordinal) {
+        if keeps_names && (follows_label || is_attached || is_ordinal) {
             blanked.extend([before, number]);
         } else {
             blanked.extend([before.trim_end_matches('-'), "N"]);
@@ -54,7 +53,8 @@ mod tests {
     use super::*;
 
     fn are_alike(first: &str, second: &str) -> bool {
-        symptom("it failed", first).kind == symptom("it failed", second).kind
+        let why = Failure::Crashed("it failed".to_owned());
+        symptom(&why, first).kind == symptom(&why, second).kind
     }
 
     #[test]

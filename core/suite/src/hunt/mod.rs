@@ -60,7 +60,7 @@ impl<'a> Hunt<'a> {
     /// The model is named as for [`Suite::add`], or by its stem. `built_in` is the generator of a suite that names none.
     pub fn new(suite: &'a Suite, profile: &'a Profile<'a>, built_in: Option<BuiltIn>, model: &str) -> Result<Self> {
         let stored = suite.cases()?.stored;
-        let by_stem = stored.iter().find(|case| case.record.name_parts().0 == model);
+        let by_stem = stored.iter().find(|case| case.stem() == model);
         let model = by_stem.map_or_else(|| suite.model(model), |case| Ok(case.model().to_owned()))?;
         let name = &blake3::hash(model.as_bytes()).to_hex()[..DIGITS];
         let folder = suite.hunts_folder().join(name);
@@ -205,26 +205,20 @@ impl<'a> Hunt<'a> {
 }
 
 impl Hunted<'_> {
-    /// A [`picture`](Self::picture) with the finding of this fault alone. The test's other faults have their own.
+    /// A failing test as a case of a report, with what it drew and the finding of this fault alone. `None` if it drew
+    /// nothing that can be read.
     pub fn picture_of(&self, fault: &Fault, name: &str, inputs: &Inputs) -> Result<Option<(Case, Versions)>> {
-        Ok(self.picture(name, inputs)?.map(|(mut case, versions)| {
-            case.findings.retain(|finding| probe::shows(finding, &fault.symptom));
-            case.findings.truncate(1);
-            (case, versions)
-        }))
-    }
-
-    /// A failing test as a case of a report, with what it drew. `None` if it drew nothing that can be read.
-    pub fn picture(&self, name: &str, inputs: &Inputs) -> Result<Option<(Case, Versions)>> {
         let Hunt { suite, profile, .. } = self.hunt;
         let unpack = |id: ImageId| self.hunt.images().unpack(&id, suite.scratch(Purpose::Other)?);
         let [own, other] = self.journal.images(inputs).map(|id| id.map(unpack).transpose());
         let (Some(own), other) = (own?, other?) else { return Ok(None) };
         let (own, other) = (own.path(), other.as_ref().map(crate::ImageFile::path));
-        let case = match other {
+        let mut case = match other {
             Some(other) => profile.compare(name, other, own, Listing::Differing),
             None => profile.introduce(name, own),
         };
+        case.findings.retain(|finding| probe::shows(finding, &fault.symptom));
+        case.findings.truncate(1);
         Ok(profile.versions(other, Some(own)).ok().map(|versions| (case, versions)))
     }
 }

@@ -9,7 +9,7 @@ use imvar_trace::{Branch, Difference, Trace, Tracing};
 use super::journal::Tested;
 use super::{Hunt, crash};
 use crate::examiner::calling;
-use crate::generator::{Attempt, Call, Ended, Generator, NOT_STARTED, Process};
+use crate::generator::{Attempt, Call, Ended, Failure, Generator, Process};
 use crate::inputs::NAME;
 use crate::{Error, Inputs, Result, traces};
 
@@ -77,7 +77,7 @@ impl Probe<'_> {
             ended if matches!(ended, Ended::Stopped) || self.stop.load(Ordering::Relaxed) => {
                 Err(Error::Refused("the hunt was stopped. To go on, repeat the command with --resume".to_owned()))
             }
-            Ended::Failed(why) if why.contains(NOT_STARTED) => Err(Error::Refused(why.clone())),
+            Ended::Failed(Failure::NotStarted(why)) => Err(Error::Refused(why.clone())),
             _ => Ok(attempt),
         }
     }

@@ -64,9 +64,7 @@ impl Row {
         if bytes.len() as u64 > MOST_MIB << 20 {
             return refuse(&format!("it is larger than the limit of {MOST_MIB} MiB. Split it."));
         }
-        let mut detector = chardetng::EncodingDetector::new();
-        detector.feed(&bytes, true);
-        let (text, ..) = detector.guess(None, true).decode(&bytes);
+        let text = imvar_engine::text::decode_any(&bytes);
         if text.contains('\0') {
             return refuse("it is not text. Save it as CSV or JSON.");
         }

@@ -51,7 +51,8 @@ impl<'s> Files<'s> {
         Some(self.snapshot(path)?.digest)
     }
 
-    /// Whether it has had that hash all along, from a moment until now. Without a moment, from the suite's opening.
+    /// Whether it has had that hash all along, from `since` until now. If `since` is `None`, it counts from when the
+    /// suite was opened.
     pub(super) fn has_stayed(&self, path: &Path, since: Option<Instant>) -> bool {
         match (self.snapshot(path), self.list(path)) {
             (Some(Snapshot { listing, taken, .. }), Some(now)) => {

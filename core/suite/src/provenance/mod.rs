@@ -34,10 +34,8 @@ pub(crate) type Sources = BTreeMap<String, Vec<String>>;
 pub(crate) struct Provenance {
     /// A hash of the programs that are installed, and of the very text of the suite file and the profiles.
     setup: String,
-    /// A hash of the model's profile with its libraries, and of the generator's command and own files. The first
-    /// release did not store it.
-    #[serde(default)]
-    pub(crate) settings: Option<String>,
+    /// A hash of the model's profile with its libraries, and of the generator's command and own files.
+    settings: String,
     pub(crate) sources: Sources,
     /// Whether the generator may have used further files.
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -90,14 +88,12 @@ impl<'s> CurrentSources<'s> {
 
     /// Whether the generator and the profile would do to a case just what they did for its outcome.
     pub(crate) fn still_holds(&self, case: &StoredCase) -> bool {
-        case.provenance().is_some_and(|it| {
-            !it.is_partial && it.settings.is_some() && self.setup() == Some(&it.setup) && !self.is_outdated(case)
-        })
+        case.provenance().is_some_and(|it| !it.is_partial && self.setup() == Some(&it.setup) && !self.is_outdated(case))
     }
 
     /// Whether something is known to have changed that went into a case's outcome.
     pub(crate) fn is_outdated(&self, case: &StoredCase) -> bool {
-        let Some(Provenance { settings: Some(settings), sources, .. }) = case.provenance() else { return false };
+        let Some(Provenance { settings, sources, .. }) = case.provenance() else { return false };
         *settings != self.settings(case.stem())
             || sources.iter().any(|(file, parts)| !self.has(file, parts))
             || self.newly_named(&case.record, sources).is_some()
@@ -115,7 +111,7 @@ impl<'s> CurrentSources<'s> {
         let known = provenance.sources.len();
         provenance.sources.retain(|file, _| self.could_have(file));
         provenance.is_partial |= provenance.sources.len() < known;
-        provenance.settings = provenance.settings.as_ref().map(|_| self.settings(stem));
+        provenance.settings = self.settings(stem);
     }
 
     /// Nothing can be told of a file in a folder that this checkout lacks, such as that of installed packages.
@@ -177,7 +173,7 @@ impl<'s> CurrentSources<'s> {
         let setup = if is_partial { None } else { self.setup() };
         Provenance {
             setup: setup.cloned().unwrap_or_default(),
-            settings: Some(if is_steady { self.settings(case.stem()) } else { UNSTEADY.to_owned() }),
+            settings: if is_steady { self.settings(case.stem()) } else { UNSTEADY.to_owned() },
             sources,
             is_partial,
         }

@@ -1,7 +1,6 @@
 //! A run: many cases at once, each stored the moment that it ends.
 
 mod leaks;
-mod plan;
 mod queue;
 mod resume;
 mod sbatch;
@@ -18,7 +17,6 @@ use std::thread;
 
 use imvar_engine::{Case, Profile};
 use leaks::Leaks;
-pub(crate) use plan::Plan;
 pub use queue::Progress;
 use queue::Queue;
 pub(crate) use sbatch::Cluster;
@@ -28,6 +26,7 @@ use trial::Trial;
 use crate::conformity::{Inspection, Scope};
 use crate::error::At;
 use crate::lock::Lock;
+use crate::plan::Plan;
 use crate::provenance::CurrentSources;
 use crate::scratch::Purpose;
 use crate::{BuiltIn, Cases, Conformity, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite, disk};

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::state::State;
 use super::{Plan, Run};
 use crate::disk::{self, Staged, Survives};
-use crate::provenance::{CurrentSources, Sources};
+use crate::provenance::{CurrentSources, Provenance, Sources};
 use crate::record::{CaseId, stem_of};
 use crate::{Error, Outcome, Result, StoredCase, Suite};
 
@@ -53,11 +53,9 @@ struct Manifest {
     state: String,
     /// A hash of the cases that were picked for all shards together.
     picked: String,
-    /// A hash of what the profiles say, wherever their files lie. The first release did not store it.
-    #[serde(default)]
-    profiles: Option<String>,
+    /// A hash of what the profiles say, wherever their files lie.
+    profiles: String,
     /// What the cases that were left out as untouched had used.
-    #[serde(default)]
     untouched: Sources,
 }
 
@@ -66,7 +64,7 @@ impl Manifest {
     fn outdated(&self, now: &State, current: &CurrentSources) -> Option<String> {
         if self.state != now.suite {
             Some("the shard is from another state of the suite, or another imvar".to_owned())
-        } else if self.profiles.as_ref().is_some_and(|profiles| *profiles != now.profiles) {
+        } else if self.profiles != now.profiles {
             Some("the shard was judged by another profile, or another --profile or --set".to_owned())
         } else {
             current
@@ -110,7 +108,7 @@ impl<'s> Run<'s> {
             shard,
             state: state.suite,
             picked: blake3::hash(serde_json::json!(self.plan.cases).to_string().as_bytes()).to_string(),
-            profiles: Some(state.profiles),
+            profiles: state.profiles,
             untouched: self.sources_of_untouched(),
         };
         let write_manifest = || Staged::json(path.clone(), Survives::PowerCut, &manifest)?.commit();
@@ -182,9 +180,7 @@ impl<'s> Run<'s> {
 
 /// Refuses a shard's outcome if the generator used a file for it that is another here.
 fn refuse_outdated(shard: &Suite, id: &CaseId, outcome: &Outcome, current: &CurrentSources) -> Result<()> {
-    let Some(sources) = outcome.provenance.as_ref().filter(|it| it.settings.is_some()).map(|it| &it.sources) else {
-        return Ok(());
-    };
+    let Some(Provenance { sources, .. }) = &outcome.provenance else { return Ok(()) };
     let record = shard.read_record(&shard.record_path(id))?;
     let newly_named = || current.newly_named(record.as_ref()?, sources);
     current.changed_from_elsewhere(sources).cloned().or_else(newly_named).map_or(Ok(()), |file| {

@@ -41,7 +41,7 @@ impl Trial<'_> {
             let again = self.examiner.generate(record, Tracing::at(self.plan.priority))?;
             let difference = match &again.ended {
                 Ended::Stopped => return Ok(None),
-                Ended::Failed(why) => Some(again.telling(why)),
+                Ended::Failed(why) => Some(again.telling(&why.to_string())),
                 Ended::Wrote => self.difference(record, &attempt, &again),
             };
             if let Some(difference) = difference {

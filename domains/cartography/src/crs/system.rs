@@ -6,7 +6,6 @@ use super::Stated;
 use super::identify::{self, Description};
 use super::vertical::Vertical;
 use super::wkt::Wkt;
-use crate::options::Options;
 
 /// The projections on which proj4rs agrees with PROJ. `.ci/systems` holds it to that.
 const VETTED: [&str; 10] = ["longlat", "utm", "tmerc", "lcc", "aea", "laea", "merc", "stere", "sterea", "somerc"];
@@ -32,13 +31,13 @@ pub(crate) struct System {
 }
 
 impl System {
-    pub(crate) fn new(stated: &Stated, options: &Options) -> Result<Self, String> {
+    pub(crate) fn new(stated: &Stated, assumed: Option<&str>) -> Result<Self, String> {
         let own = match stated {
             Stated::Text(text) => Self::of(text),
             Stated::NoPrj => Err("its .prj is missing, so its CRS is unknown".to_owned()),
             Stated::Nothing => Err("it states no CRS".to_owned()),
         };
-        match (own, &options.crs) {
+        match (own, assumed) {
             (Ok(own), given) if given.is_none() || own.definition.is_ok() => Ok(own),
             (_, Some(given)) => Self::of(given).map_err(|why| format!("`crs` cannot be used: {why}.")),
             (own, None) => own.map_err(|why| format!("{why}. Say what it is, as in --set reader.crs=EPSG:3067")),
@@ -46,7 +45,7 @@ impl System {
     }
 
     pub(crate) fn of(text: &str) -> Result<Self, String> {
-        let text = text.trim_start_matches('\u{feff}').trim();
+        let text = text.trim();
         if text.starts_with('+') {
             let has_own_shift = text.contains("+towgs84=");
             let (name, definition, vertical) = (text.to_owned(), Ok(text.to_owned()), Vertical::of_proj(text));

@@ -33,10 +33,7 @@ pub(crate) fn json_type(path: &Path) -> Option<String> {
             Ok(())
         }
     }
-    let mut file = BufReader::new(File::open(path).ok().filter(|_| path.is_file())?);
-    if std::io::BufRead::fill_buf(&mut file).ok()?.starts_with("\u{feff}".as_bytes()) {
-        file.seek_relative(3).ok()?;
-    }
+    let file = BufReader::new(imvar_engine::text::reader(File::open(path).ok().filter(|_| path.is_file())?));
     let mut found = None;
     _ = serde_json::Deserializer::from_reader(file).deserialize_map(Seek(&mut found));
     found

@@ -15,7 +15,6 @@ use std::path::Path;
 pub(crate) use geopackage::excerpt;
 use imvar_engine::ReadError;
 pub(crate) use json::json_type;
-pub(crate) use shapefile::Encoding;
 
 use crate::draft::Draft;
 use crate::options::Options;

@@ -6,6 +6,7 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use imvar_api::{Affine, Figure};
+use imvar_pixels::tiff::{Tiff, chunks};
 use tiff::TiffResult;
 use tiff::decoder::Decoder;
 use tiff::tags::Tag;
@@ -42,8 +43,6 @@ pub(super) struct Header {
     pub(super) looks_like_classes: bool,
     pub(super) palette: Option<i64>,
 }
-
-pub(super) type Tiff = Decoder<BufReader<File>>;
 
 pub(super) fn open(path: &Path) -> TiffResult<Tiff> {
     Decoder::new(BufReader::new(File::open(path)?))
@@ -143,13 +142,6 @@ fn scales(metadata: &str, bands: usize) -> Result<Vec<[f64; 2]>> {
         }
     }
     Ok(scales)
-}
-
-/// The offset and the size of each tile or strip.
-pub(super) fn chunks(tiff: &mut Tiff) -> TiffResult<Vec<(u64, u64)>> {
-    let offsets = tiff.get_tag_u64_vec(Tag::TileOffsets).or_else(|_| tiff.get_tag_u64_vec(Tag::StripOffsets))?;
-    let sizes = tiff.get_tag_u64_vec(Tag::TileByteCounts).or_else(|_| tiff.get_tag_u64_vec(Tag::StripByteCounts))?;
-    Ok(offsets.into_iter().zip(sizes).collect())
 }
 
 /// A fingerprint of the images that follow the first, such as a mask, if there are any but overviews.

@@ -3,8 +3,8 @@
 mod cells;
 mod difference;
 mod header;
+mod numbers;
 mod patches;
-mod tile;
 
 use std::path::Path;
 
@@ -84,7 +84,7 @@ fn compared(paths: [&Path; 2], options: &Options) -> std::result::Result<[Draft;
 impl<'p> Raster<'p> {
     fn open(path: &'p Path, options: &Options) -> Result<Self> {
         let cells = Cells::open(path)?;
-        let mut raster = Self { path, system: System::new(&cells.header.crs, options)?, cells };
+        let mut raster = Self { path, system: System::new(&cells.header.crs, options.crs.as_deref())?, cells };
         if let Some(vertical) = raster.system.vertical.as_ref().filter(|_| !raster.has_classes(options)) {
             raster.cells.unit = vertical.unit_m;
         }
@@ -154,7 +154,7 @@ fn draft(
     let mut map = Map::new(GEOTIFF, &[""], &options)?;
     let fields = FIELDS.map(|name| Field::new(name, FieldKind::Unknown)).into();
     // A grid whose cells are points at the poles reaches half a cell past them.
-    let pole = if System::new(&header.crs, &options)?.is_angular() { 90.0 } else { f64::INFINITY };
+    let pole = if System::new(&header.crs, options.crs.as_deref())?.is_angular() { 90.0 } else { f64::INFINITY };
     let (mut features, mut shape) = (map.layer("", Some(header.crs.clone()), fields)?, Shape::default());
     let position = |column: f64, row: f64| {
         let Point { x, y } = header.place * Point::new(column, row);

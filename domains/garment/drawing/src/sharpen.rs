@@ -1,23 +1,12 @@
 //! Gives back its corners to a line that is known only roughly, as a traced one is.
 
+use geo::Simplify;
 use kurbo::{Line, Point};
 
-/// The fewest of its points that stay within a distance of a line, and between them its ends.
+/// The points of a line that Ramer–Douglas–Peucker keeps, at a tolerance.
 pub(crate) fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
-    let (mut is_kept, mut spans) = (vec![false; points.len()], vec![(0, points.len() - 1)]);
-    while let Some((first, last)) = spans.pop() {
-        (is_kept[first], is_kept[last]) = (true, true);
-        let (from, chord) = (points[first], points[last] - points[first]);
-        let distance = |at: usize| {
-            let share = if chord.hypot2() > 0.0 { (points[at] - from).dot(chord) / chord.hypot2() } else { 0.0 };
-            points[at].distance_squared(from + chord * share.clamp(0.0, 1.0))
-        };
-        let farthest = (first + 1..last).map(|at| (distance(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
-        if let Some((_, at)) = farthest.filter(|&(distance, _)| distance > tolerance * tolerance) {
-            spans.extend([(first, at), (at, last)]);
-        }
-    }
-    points.iter().zip(is_kept).filter_map(|(&point, is_kept)| is_kept.then_some(point)).collect()
+    let line: geo::LineString = points.iter().map(|point| (point.x, point.y)).collect();
+    line.simplify(tolerance).into_iter().map(|kept| Point::new(kept.x, kept.y)).collect()
 }
 
 /// A line [`simplified`] to a tolerance, and without the point at which it happened to start if it is a ring.

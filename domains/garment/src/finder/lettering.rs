@@ -1,7 +1,7 @@
 //! Text that was turned into outlines. It cannot be read, and its letters are neither holes nor notches.
 
 use imvar_drawing::Ink;
-use imvar_geometry::{Boxes, length, signed_area};
+use imvar_geometry::{clusters, length, signed_area};
 use kurbo::{Point, Rect};
 
 use crate::rest::{Kind, Rest};
@@ -66,27 +66,11 @@ impl Ring {
 
 /// The sets of rings that follow each other closely.
 fn texts(rings: &[Ring]) -> Vec<Vec<&Ring>> {
-    let mut waiting = Boxes::new(rings.iter().map(Ring::surroundings));
-    let (mut is_taken, mut texts) = (vec![false; rings.len()], Vec::new());
-    for first in 0..rings.len() {
-        let (mut text, mut next) = (Vec::new(), vec![first]);
-        while let Some(index) = next.pop() {
-            if std::mem::replace(&mut is_taken[index], true) {
-                continue;
-            }
-            let ring = &rings[index];
-            text.push(ring);
-            for other in waiting.drain(ring.surroundings()).collect::<Vec<_>>() {
-                if ring.centre.distance(rings[other].centre) <= NEIGHBOURS * ring.radius.max(rings[other].radius) {
-                    next.push(other);
-                } else {
-                    waiting.insert(other, rings[other].surroundings());
-                }
-            }
-        }
-        texts.push(text);
-    }
-    texts
+    let are_neighbours = |a: usize, b: usize| {
+        rings[a].centre.distance(rings[b].centre) <= NEIGHBOURS * rings[a].radius.max(rings[b].radius)
+    };
+    let texts = clusters(&rings.iter().map(Ring::surroundings).collect::<Vec<_>>(), 0.0, are_neighbours);
+    texts.iter().map(|text| text.iter().map(|&index| &rings[index]).collect()).collect()
 }
 
 /// A row of holes or of notches repeats one or two shapes.

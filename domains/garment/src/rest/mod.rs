@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use imvar_api::{Comparison, Leftover, Role, SceneBuilder, piece as keys};
 use imvar_drawing::{Ink, Unread};
 use imvar_engine::RestChange;
-use imvar_geometry::Boxes;
+use imvar_geometry::clusters;
 
 use crate::finder::recognise;
 use crate::sheet::{Label, Purpose, Stroke};
@@ -207,17 +207,7 @@ impl Rest {
 fn gather(lines: Vec<Stroke>) -> Vec<Vec<Stroke>> {
     /// As wide as an allowance, so that a cut line stays with its seam line.
     const NEAR_MM: f64 = 20.0;
-    let mut waiting = Boxes::new(lines.iter().map(|line| line.bounds));
+    let figures = clusters(&lines.iter().map(|line| line.bounds).collect::<Vec<_>>(), NEAR_MM, |_, _| true);
     let mut lines: Vec<_> = lines.into_iter().map(Some).collect();
-    let mut figures = Vec::new();
-    for first in 0..lines.len() {
-        let (mut figure, mut next) = (Vec::new(), vec![first]);
-        while let Some(index) = next.pop() {
-            let Some(line) = lines[index].take() else { continue };
-            next.extend(waiting.drain(line.bounds.inflate(NEAR_MM, NEAR_MM)));
-            figure.push(line);
-        }
-        figures.extend((!figure.is_empty()).then_some(figure));
-    }
-    figures
+    figures.iter().map(|figure| figure.iter().filter_map(|&index| lines[index].take()).collect()).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 use std::collections::BTreeMap;
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
@@ -18,8 +18,9 @@ const MOST_LAYERS: u64 = 1024;
 /// With the file, which stands at the end of the header, and the other file if the voxels are in one.
 fn header(path: &Path) -> Result<(Fields, Opened, Option<PathBuf>), String> {
     let mut file = raw::open(path)?;
-    let opening = file.fill_buf().map_err(unreadable)?;
-    if !opening.strip_prefix("\u{feff}".as_bytes()).unwrap_or(opening).starts_with(b"NRRD") {
+    let mut magic = [0; 4];
+    let opening = imvar_engine::text::reader(file.fill_buf().map_err(unreadable)?).read_exact(&mut magic);
+    if opening.is_err() || &magic != b"NRRD" {
         return Err("it is no NRRD file.".to_owned());
     }
     let fields = Fields::read(&mut file, ':', str::is_empty)?;

@@ -97,8 +97,8 @@ impl Fields {
         let (mut fields, mut header) = (HashMap::new(), file.take(MOST_HEADER_BYTES));
         for line in header.by_ref().split(b'\n') {
             let line = line.map_err(unreadable)?;
-            let line = String::from_utf8_lossy(&line);
-            let line = line.trim_start_matches('\u{feff}').trim();
+            let line = imvar_engine::text::decode(&line);
+            let line = line.trim();
             if let Some((key, value)) = line.split_once(separator).filter(|_| !line.starts_with('#')) {
                 fields.insert(plain(key), value.trim().to_owned());
             }

@@ -8,10 +8,10 @@ use std::io;
 use axum::http::StatusCode;
 use http::{Answer, Listener, Question};
 use imvar_engine::{Case, Versions};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::detail::Drawing;
-use super::{ASSETS, CASES, Key, OVERVIEW, PAGE, Standing, WORDS, overview, search};
+use super::{ASSETS, Action, CASES, Key, OVERVIEW, PAGE, Standing, WORDS, overview, search};
 use crate::Report;
 
 /// Where results come from, and where decisions go. Each error is a sentence for the user.
@@ -24,18 +24,6 @@ pub trait ReviewStore {
 
     /// Stores a decision on all of its cases or, if any has changed since it was shown, on none.
     fn decide(&self, decision: &Decision) -> Result<(), String>;
-}
-
-/// What a person does with some cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    /// Their candidates become the baselines.
-    Accept,
-    /// Their candidates are wrong.
-    Reject,
-    /// The last decision on them is taken back.
-    Undo,
 }
 
 /// A case's result, as a page showed it.

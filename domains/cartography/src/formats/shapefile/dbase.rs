@@ -6,8 +6,8 @@ use std::borrow::Cow;
 
 use imvar_api::feature::{Field, FieldKind};
 
-use super::Encoding;
 use crate::cell::Cell;
+use crate::encoding::Encoding;
 use crate::formats::cursor::Cursor;
 
 const END_OF_FIELDS: u8 = 0x0d;

@@ -1,7 +1,6 @@
 //! Shapefile: a `.shp` with its sidecars, in a folder or a zip file.
 
 mod dbase;
-mod encoding;
 mod shapes;
 
 use std::fs::File;
@@ -9,7 +8,6 @@ use std::io;
 use std::path::Path;
 
 use dbase::Table;
-pub(crate) use encoding::Encoding;
 use imvar_api::feature::SHAPEFILE;
 use shapes::Shapes;
 use zip::ZipArchive;
@@ -17,6 +15,7 @@ use zip::ZipArchive;
 use super::{read_file, read_whole};
 use crate::crs::Stated;
 use crate::draft::Draft;
+use crate::encoding::Encoding;
 use crate::map::Map;
 use crate::options::Options;
 use crate::shape::Shape;
@@ -82,7 +81,7 @@ fn stems(zip: &ZipArchive<File>) -> Vec<String> {
 fn read_layer(name: &str, map: &mut Map, sidecars: &mut Sidecars) -> Result<(), String> {
     let mut optional =
         |extension| sidecars(extension).map_err(|error| format!("its .{extension} cannot be read: {error}"));
-    let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+    let text = |bytes: Vec<u8>| imvar_engine::text::decode(&bytes).into_owned();
     let crs = optional("prj")?.map_or(Stated::NoPrj, |prj| Stated::Text(text(prj)));
     let stated = optional("cpg")?.and_then(|cpg| Encoding::named(&text(cpg)));
     let mut needed = |extension| {

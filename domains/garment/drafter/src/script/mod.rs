@@ -111,7 +111,7 @@ fn bounded_engine() -> Engine {
 }
 
 fn read(path: &Path) -> io::Result<String> {
-    fs::read_to_string(path).map(|text| text.trim_start_matches('\u{feff}').to_owned())
+    io::read_to_string(imvar_engine::text::reader(fs::File::open(path)?))
 }
 
 fn compile(engine: &Engine, file: &str, text: &str) -> Outcome<AST> {

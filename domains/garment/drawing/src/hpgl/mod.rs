@@ -22,8 +22,11 @@ const UNITS_PER_MM: f64 = 40.0;
 const WITHOUT_BEARING: &str = "AD AS BP CA CO CR CS CT CV DT EC FS FT LA MC MG MT NP NR OA OC OE OH OI OP OS OW PC PS PT \
     PW QL SA SD SL SS ST SV TR UL VA VN VS WU";
 
-pub(crate) fn read(plot: &[u8]) -> Result<Drawing, ReadError> {
-    let (mut scanner, mut machine) = (Scanner::new(plot), Machine::new());
+pub(crate) fn read(bytes: &[u8]) -> Result<Drawing, ReadError> {
+    // It stays bytes, since encoded polylines use all eight bits.
+    let mut plot = Vec::with_capacity(bytes.len());
+    std::io::Read::read_to_end(&mut imvar_engine::text::reader(bytes), &mut plot)?;
+    let (mut scanner, mut machine) = (Scanner::new(&plot), Machine::new());
     while let Some(instruction) = scanner.next()? {
         machine.obey(&instruction).map_err(|problem| scanner.fault(&instruction, problem))?;
     }

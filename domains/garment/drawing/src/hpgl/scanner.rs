@@ -24,7 +24,7 @@ pub(super) struct Scanner<'b> {
 
 impl<'b> Scanner<'b> {
     pub(super) fn new(plot: &'b [u8]) -> Self {
-        Self { plot, at: if plot.starts_with(b"\xef\xbb\xbf") { 3 } else { 0 }, label_end: END_OF_TEXT }
+        Self { plot, at: 0, label_end: END_OF_TEXT }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Instruction<'b>>, ReadError> {

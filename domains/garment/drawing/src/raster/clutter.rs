@@ -1,6 +1,6 @@
 //! Sorts out the short lines of a raster: the letters of a text, or marks of their own.
 
-use imvar_geometry::{Boxes, Segments};
+use imvar_geometry::{Boxes, Segments, clusters};
 use kurbo::Rect;
 
 use super::lines::{Line, Look};
@@ -31,15 +31,8 @@ fn mark_crowds(lines: &mut [Line], pixel_mm: f64) {
         line.bounds().inflate(reach, reach)
     };
     let areas: Vec<_> = short.iter().map(|&it| surroundings(&lines[it])).collect();
-    let (mut waiting, mut is_taken) = (Boxes::new(areas.iter().copied()), vec![false; short.len()]);
-    for first in 0..short.len() {
-        let (mut crowd, mut next) = (Vec::new(), vec![first]);
-        while let Some(index) = next.pop() {
-            if !std::mem::replace(&mut is_taken[index], true) {
-                crowd.push(short[index]);
-                next.extend(waiting.drain(areas[index]));
-            }
-        }
+    for cluster in clusters(&areas, 0.0, |_, _| true) {
+        let crowd: Vec<_> = cluster.into_iter().map(|index| short[index]).collect();
         let is_a_notch =
             |&it: &usize| lines[it].points.iter().any(|&point| edges.distance(point) * pixel_mm <= TOUCHES_MM);
         if crowd.len() >= FEWEST && !crowd.iter().all(is_a_notch) {

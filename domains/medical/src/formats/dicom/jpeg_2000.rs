@@ -2,7 +2,7 @@
 
 use std::panic::catch_unwind;
 
-use super::packed::{DAMAGED, UNSUPPORTED};
+use super::{DAMAGED_PIXELS, UNSUPPORTED_CODEC};
 use crate::samples::word;
 
 /// The start of a stream, and of its header.
@@ -17,25 +17,26 @@ struct Header {
 /// Of a stream that has one channel of this size. A signed sample comes in two's complement.
 pub(super) fn decode(frame: &[u8], size: [u64; 2]) -> Result<Vec<u16>, &'static str> {
     // What comes before it is a box that says how to show it.
-    let stream = &frame[frame.windows(MARK.len()).position(|it| it == MARK).ok_or(DAMAGED)?..];
-    let Header { bits, is_signed, is_high_throughput } = header(stream, size).ok_or(DAMAGED)?;
+    let stream = &frame[frame.windows(MARK.len()).position(|it| it == MARK).ok_or(DAMAGED_PIXELS)?..];
+    let Header { bits, is_signed, is_high_throughput } = header(stream, size).ok_or(DAMAGED_PIXELS)?;
     if bits > 16 {
-        return Err(UNSUPPORTED);
+        return Err(UNSUPPORTED_CODEC);
     }
     let decoded = catch_unwind(|| if is_high_throughput { high_throughput(stream) } else { classic(stream, bits) });
     // Both decoders take every stream for unsigned, and add half of the range.
     let half = if is_signed { 1 << (bits - 1) } else { 0 };
-    Ok(decoded.map_err(|_| DAMAGED)??.into_iter().map(|sample| sample.wrapping_sub(half)).collect())
+    Ok(decoded.map_err(|_| DAMAGED_PIXELS)??.into_iter().map(|sample| sample.wrapping_sub(half)).collect())
 }
 
 fn classic(stream: &[u8], bits: u64) -> Result<Vec<u16>, &'static str> {
     use hayro_jpeg2000::{DecodeError, DecodeSettings, DecoderContext, Image, MarkerError};
-    let refusal =
-        |error| if matches!(error, DecodeError::Marker(MarkerError::Unsupported)) { UNSUPPORTED } else { DAMAGED };
+    let refusal = |error| {
+        if matches!(error, DecodeError::Marker(MarkerError::Unsupported)) { UNSUPPORTED_CODEC } else { DAMAGED_PIXELS }
+    };
     let image = Image::new(stream, &DecodeSettings { strict: true, ..DecodeSettings::default() }).map_err(refusal)?;
     let mut context = DecoderContext::default();
     let (decoded, greatest) = (image.decode(&mut context).map_err(refusal)?, u16::MAX >> (16 - bits));
-    let samples = decoded.components().first().ok_or(DAMAGED)?.samples();
+    let samples = decoded.components().first().ok_or(DAMAGED_PIXELS)?.samples();
     Ok(samples.iter().map(|sample| (sample.round() as u16).min(greatest)).collect())
 }
 
@@ -44,7 +45,11 @@ fn high_throughput(stream: &[u8]) -> Result<Vec<u16>, &'static str> {
     use dicom_toolkit_jpeg2000::{DecodeError, DecodeSettings, DecodingError, Image};
     let settings = DecodeSettings { strict: true, ..DecodeSettings::default() };
     let image = Image::new(stream, &settings).and_then(|image| image.decode_native()).map_err(|error| {
-        if matches!(error, DecodeError::Decoding(DecodingError::UnsupportedFeature(_))) { UNSUPPORTED } else { DAMAGED }
+        if matches!(error, DecodeError::Decoding(DecodingError::UnsupportedFeature(_))) {
+            UNSUPPORTED_CODEC
+        } else {
+            DAMAGED_PIXELS
+        }
     })?;
     Ok(image.data.chunks(image.bytes_per_sample.into()).map(|sample| word(sample, false) as u16).collect())
 }

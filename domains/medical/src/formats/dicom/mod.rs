@@ -24,6 +24,10 @@ use stack::Stack;
 use super::{Convert, Format, Hints, Slice, Volume, pixel_grid, unreadable};
 use crate::samples::Coding;
 
+const DAMAGED_PIXELS: &str = "its compressed pixels are cut off or damaged.";
+const UNSUPPORTED_CODEC: &str = "its pixels are compressed in a way that is not supported, such as lossy JPEG of 12 bits. \
+    Decompress it with a DICOM toolkit.";
+
 /// What an archive or a viewer leaves beside a series, and no mask is saved as.
 const NOTES: [&str; 12] = ["txt", "md", "json", "xml", "csv", "tsv", "htm", "html", "pdf", "log", "ini", "db"];
 

@@ -4,12 +4,8 @@ use dicom_dictionary_std::uids;
 use jpeg_decoder::PixelFormat;
 
 use super::data_set::HEADER_BYTES;
-use super::jpeg_2000;
+use super::{DAMAGED_PIXELS, UNSUPPORTED_CODEC, jpeg_2000};
 use crate::samples::word;
-
-pub(super) const DAMAGED: &str = "its compressed pixels are cut off or damaged.";
-pub(super) const UNSUPPORTED: &str = "its pixels are compressed in a way that is not supported, such as lossy JPEG of 12 bits. \
-                           Decompress it with a DICOM toolkit.";
 
 #[derive(Clone, Copy)]
 pub(super) enum Compression {
@@ -44,7 +40,7 @@ impl Compression {
         let bytes = match self {
             Self::RunLengths => run_lengths(stream, pixels, width),
             Self::JpegLs => match jpegls::decode(stream, size[0] as u32, size[1] as u32) {
-                Err(jpegls::CodecError::Unsupported(_)) => return Err(UNSUPPORTED.to_owned()),
+                Err(jpegls::CodecError::Unsupported(_)) => return Err(UNSUPPORTED_CODEC.to_owned()),
                 decoded => decoded.ok().and_then(|(samples, ..)| narrowed(samples, width)),
             },
             Self::Jpeg => {
@@ -53,7 +49,7 @@ impl Compression {
             }
             Self::Jpeg2000 => narrowed(jpeg_2000::decode(stream, size)?, width),
         };
-        Ok(bytes.filter(|bytes| bytes.len() == pixels * width).ok_or(DAMAGED)?)
+        Ok(bytes.filter(|bytes| bytes.len() == pixels * width).ok_or(DAMAGED_PIXELS)?)
     }
 }
 
@@ -71,7 +67,7 @@ fn narrowed(samples: impl IntoIterator<Item = u16>, width: usize) -> Option<Vec<
 
 /// The fragments of each frame, from the table of offsets and all fragments after it.
 pub(super) fn frames<'f, 'b>(all: &'f [&'b [u8]], count: usize) -> Result<Vec<&'f [&'b [u8]]>, String> {
-    let (table, fragments) = all.split_first().ok_or(DAMAGED)?;
+    let (table, fragments) = all.split_first().ok_or(DAMAGED_PIXELS)?;
     let frames: Vec<_> = if fragments.len() == count {
         fragments.chunks(1).collect()
     } else if count == 1 {
@@ -89,7 +85,7 @@ pub(super) fn frames<'f, 'b>(all: &'f [&'b [u8]], count: usize) -> Result<Vec<&'
         };
         fragments.split_inclusive(is_last_of_frame).collect()
     };
-    Ok(Some(frames).filter(|frames| frames.len() == count).ok_or(DAMAGED)?)
+    Ok(Some(frames).filter(|frames| frames.len() == count).ok_or(DAMAGED_PIXELS)?)
 }
 
 /// Undoes DICOM's run-length coding. The decoder of `dicom-rs` panics on a short segment.
@@ -123,15 +119,16 @@ fn run_lengths(frame: &[u8], pixels: usize, width: usize) -> Option<Vec<u8>> {
 
 /// Decoders go by a stream's own word, so it must be of one channel and of the size that the header gives.
 fn jpeg(stream: &[u8], size: [u64; 2]) -> Result<Vec<u8>, &'static str> {
-    let refusal = |error| if matches!(error, jpeg_decoder::Error::Unsupported(_)) { UNSUPPORTED } else { DAMAGED };
+    let refusal =
+        |error| if matches!(error, jpeg_decoder::Error::Unsupported(_)) { UNSUPPORTED_CODEC } else { DAMAGED_PIXELS };
     let mut decoder = jpeg_decoder::Decoder::new(stream);
     decoder.read_info().map_err(refusal)?;
-    let info = decoder.info().ok_or(DAMAGED)?;
+    let info = decoder.info().ok_or(DAMAGED_PIXELS)?;
     let is_grey = matches!(info.pixel_format, PixelFormat::L8 | PixelFormat::L16);
     if is_grey && [info.width, info.height].map(u64::from) == size {
         decoder.decode().map_err(refusal)
     } else {
-        Err(DAMAGED)
+        Err(DAMAGED_PIXELS)
     }
 }
 
@@ -151,8 +148,8 @@ mod tests {
     #[test]
     fn a_kind_of_jpeg_that_is_not_supported_is_not_called_damaged() {
         let arithmetic = [0xff, 0xd8, 0xff, 0xe0, 0, 2, 0xff, 0xc9, 0, 11, 8, 0, 3, 0, 4, 1, 1, 0x11, 0];
-        assert_eq!(jpeg(&arithmetic, [4, 3]), Err(UNSUPPORTED));
-        assert_eq!(jpeg(&arithmetic[..12], [4, 3]), Err(DAMAGED));
+        assert_eq!(jpeg(&arithmetic, [4, 3]), Err(UNSUPPORTED_CODEC));
+        assert_eq!(jpeg(&arithmetic[..12], [4, 3]), Err(DAMAGED_PIXELS));
     }
 
     #[test]

@@ -1,9 +1,9 @@
 //! What a TIFF says of its pages and of the size of its voxels: in its tags, or in ImageJ's or OME's description.
 
+use imvar_pixels::tiff::Tiff;
 use tiff::decoder::ifd::Value;
 use tiff::tags::Tag;
 
-use super::tiff::Tiff;
 use crate::formats::millimetres_in;
 
 #[derive(Default)]

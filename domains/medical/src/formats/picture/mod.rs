@@ -1,7 +1,6 @@
 //! PNG and TIFF. The `image` crate would turn a palette's indices into colours, and read only the first page.
 
 mod calibration;
-mod chunks;
 mod tiff;
 
 use std::fs::File;

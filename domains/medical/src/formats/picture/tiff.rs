@@ -5,16 +5,15 @@ use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use glam::DVec3;
 use imvar_api::scan;
+use imvar_pixels::tiff::{Codec, Tiff, first_value};
 use tiff::TiffError;
 use tiff::decoder::{Decoder, Limits};
 use tiff::tags::{ByteOrder, Tag};
 
+use super::Page;
 use super::calibration::Calibration;
-use super::{Page, chunks};
-use crate::formats::{Convert, Hints, Volume, ensure_could_hold, pixel_grid, placed, unreadable};
+use crate::formats::{Convert, Hints, MOST_PIXELS, Volume, ensure_could_hold, pixel_grid, placed, unreadable};
 use crate::samples::{Coding, Number};
-
-pub(super) type Tiff = Decoder<BufReader<File>>;
 
 const DAMAGED: &str = "it is cut off, damaged or no TIFF";
 
@@ -70,10 +69,7 @@ fn refusal(error: TiffError) -> String {
 fn page(tiff: &mut Tiff) -> Result<(Page<'static>, Vec<u8>), String> {
     const WHITE_IS_ZERO: usize = 0;
     const YCBCR: usize = 6;
-    let mut first = |tag| {
-        let numbers = tiff.find_tag_unsigned_vec::<u16>(tag).map_err(refusal)?;
-        Ok::<_, String>(numbers.and_then(|all| all.first().copied()).map_or(1, usize::from))
-    };
+    let mut first = |tag| first_value(tiff, tag).map(usize::from).map_err(refusal);
     let (bits, channels) = (first(Tag::BitsPerSample)?, first(Tag::SamplesPerPixel)?);
     let (colours, planes) = (first(Tag::PhotometricInterpretation)?, first(Tag::PlanarConfiguration)?);
     let number = match first(Tag::SampleFormat)? {
@@ -85,11 +81,13 @@ fn page(tiff: &mut Tiff) -> Result<(Page<'static>, Vec<u8>), String> {
         _ => None,
     };
     let number = number.ok_or("its kind of pixel is not supported.")?;
-    let mut coding = Coding::plain(number, bits.div_ceil(8));
-    let bytes = if chunks::can_read(tiff) {
-        coding.is_big_endian = tiff.byte_order() == ByteOrder::BigEndian;
-        chunks::page(tiff, bits, channels, coding.is_big_endian).ok_or(format!("{DAMAGED}."))?
+    let coding = Coding::plain(number, bits.div_ceil(8));
+    let bytes = if let Ok(codec) = Codec::of(tiff) {
+        let ((columns, rows), (_, most_rows)) = (tiff.chunk_dimensions(), tiff.dimensions().map_err(refusal)?);
+        let is_sane = (1..=MOST_PIXELS).contains(&(u64::from(columns) * u64::from(rows.min(most_rows))));
+        is_sane.then(|| codec.image(tiff, channels).ok()).flatten().ok_or(format!("{DAMAGED}."))?
     } else {
+        // The `tiff` crate also knows the codecs of faxes.
         let mut page = tiff.read_image().map_err(refusal)?;
         // The decoder turns such values round for showing. Like MONOCHROME1, they count as they are stored.
         let is_inverted = colours == WHITE_IS_ZERO && number == Number::Unsigned;
@@ -101,7 +99,7 @@ fn page(tiff: &mut Tiff) -> Result<(Page<'static>, Vec<u8>), String> {
 /// The further pages of a stack that ImageJ wrote with one directory.
 fn pages_behind<T>(
     tiff: &mut Tiff,
-    layout: Page,
+    mut layout: Page,
     mut bytes: Vec<u8>,
     count: u64,
     convert: &mut Convert<T>,
@@ -110,6 +108,7 @@ fn pages_behind<T>(
     let first = tiff.get_tag_u64_vec(Tag::StripOffsets).ok().and_then(|all| all.first().copied());
     let first = first.filter(|_| is_plain).ok_or("it has fewer pages than its description says.")?;
     tiff.inner().seek(SeekFrom::Start(first + bytes.len() as u64)).map_err(unreadable)?;
+    layout.coding.is_big_endian = tiff.byte_order() == ByteOrder::BigEndian;
     let next = |_| {
         tiff.inner().read_exact(&mut bytes).map_err(unreadable)?;
         Page { bytes: &bytes, ..layout }.convert(convert)

@@ -12,11 +12,11 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
-    pub(super) const UTF_8: Self = Self::Web(encoding_rs::UTF_8);
+    pub(crate) const UTF_8: Self = Self::Web(encoding_rs::UTF_8);
 
     /// By a name as a `.cpg` file has it: `UTF-8`, `CP1252`, `ANSI 1251`, `88591`.
     pub(crate) fn named(name: &str) -> Option<Self> {
-        let name = name.trim_start_matches('\u{feff}').trim();
+        let name = name.trim();
         let by_label = |label: &str| encoding_rs::Encoding::for_label(label.as_bytes()).map(Self::Web);
         let digits: String = name.chars().filter(char::is_ascii_digit).collect();
         by_label(name).or_else(|| match digits.strip_prefix("8859") {
@@ -26,7 +26,7 @@ impl Encoding {
     }
 
     /// By the language driver in a dBASE header.
-    pub(super) fn of_driver(driver: u8) -> Option<Self> {
+    pub(crate) fn of_driver(driver: u8) -> Option<Self> {
         Self::of_code_page(match driver {
             1 | 9 | 11 | 13 | 15 | 17 | 21 | 24 | 25 | 27 => 437,
             2 | 10 | 14 | 16 | 18 | 20 | 22 | 26 | 29 | 37 | 55 => 850,
@@ -63,7 +63,7 @@ impl Encoding {
     }
 
     /// `None` if the bytes are not in it. A last letter that the width of its field cut in half is left out.
-    pub(super) fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
+    pub(crate) fn decode(self, bytes: &[u8]) -> Option<Cow<'_, str>> {
         match self {
             _ if self == Self::UTF_8 => match str::from_utf8(bytes) {
                 Err(error) if error.error_len().is_none() && !bytes[..error.valid_up_to()].is_ascii() => {

@@ -4,9 +4,21 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
-use crate::profiles::Overrides;
 use crate::record::CaseId;
 use crate::{Result, StoredCase, Suite};
+
+/// What a command was told to judge by, over what the suite file says.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Overrides {
+    pub(crate) profile: Option<String>,
+    pub(crate) settings: Vec<String>,
+}
+
+impl Overrides {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
 
 /// What the last run set out to do. It is written before the first case starts, so that any run can be resumed.
 #[derive(Clone, Debug, Serialize, Deserialize)]

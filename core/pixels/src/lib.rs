@@ -1,0 +1,3 @@
+//! Decodes pictures. It knows no domain.
+
+pub mod tiff;
