@@ -12,48 +12,19 @@ pub fn catalog() -> Catalog {
         .domain(imvar_garment::Garment)
         .profile("garment", include_str!("../configs/garment.toml"))
         .profile("garment-totals", include_str!("../configs/garment-totals.toml"))
-        .plugin::<imvar_allowance::Allowance>()
-        .plugin::<imvar_area::Area>()
-        .plugin::<imvar_cloth::Cloth>()
-        .plugin::<imvar_cutting::Cutting>()
-        .plugin::<imvar_grading::Grading>()
-        .plugin::<imvar_grain::Grain>()
-        .plugin::<imvar_labels::Labels>()
-        .plugin::<imvar_lines::Lines>()
-        .plugin::<imvar_marks::Marks>()
-        .plugin::<imvar_notches::Notches>()
-        .plugin::<imvar_pieces::Pieces>()
-        .plugin::<imvar_rest::Rest>()
-        .plugin::<imvar_seam_rules::SeamRules>()
-        .plugin::<imvar_seams::Seams>()
-        .plugin::<imvar_shape::Shape>()
-        .plugin::<imvar_soundness::Soundness>();
+        .link(imvar_garment_plugins::all());
     #[cfg(feature = "cartography")]
     let catalog = catalog
         .domain(imvar_cartography::Cartography)
         .profile("cartography", include_str!("../configs/cartography.toml"))
-        .plugin::<imvar_attributes::Attributes>()
-        .plugin::<imvar_cells::Cells>()
-        .plugin::<imvar_coverage::Coverage>()
-        .plugin::<imvar_displacement::Displacement>()
-        .plugin::<imvar_features::Features>()
-        .plugin::<imvar_geodesic::Geodesic>()
-        .plugin::<imvar_schema::Schema>()
-        .plugin::<imvar_splits::Splits>()
-        .plugin::<imvar_topology::Topology>()
-        .plugin::<imvar_validity::Validity>();
+        .link(imvar_cartography_plugins::all());
     #[cfg(feature = "medical")]
     let catalog = catalog
         .domain(imvar_medical::Medical)
         .profile("medical", include_str!("../configs/medical.toml"))
         .profile("medical-cohort", include_str!("../configs/medical-cohort.toml"))
         .profile("medical-followup", include_str!("../configs/medical-followup.toml"))
-        .plugin::<imvar_components::Components>()
-        .plugin::<imvar_diameter::Diameter>()
-        .plugin::<imvar_intensity::Intensity>()
-        .plugin::<imvar_overlap::Overlap>()
-        .plugin::<imvar_regions::Regions>()
-        .plugin::<imvar_surface::Surfaces>();
+        .link(imvar_medical_plugins::all());
     catalog
 }
 

@@ -26,7 +26,7 @@ pub fn read_with(domain: &dyn Domain, name: &str, write: impl FnOnce(&Path)) {
     let reader = domain.reader(&Settings::default().with("labels", true)).expect("the settings are valid");
     domain.claims(&path);
     if let Ok(scene) = reader.read(&path) {
-        reader.backdrop(&path);
+        reader.underlay(&path);
         if let Ok([baseline, candidate]) = reader.reconcile([scene.clone(), scene]) {
             reader.pair(&baseline, &candidate);
         }

@@ -50,7 +50,7 @@ pub fn compare<'c>(
     options: &Options,
 ) -> anyhow::Result<Compared<'c>> {
     for image in [baseline.as_ref(), candidate.as_ref()] {
-        files::refuse_password(image).map_err(anyhow::Error::msg)?;
+        catalog.vet_name(image).map_err(anyhow::Error::msg)?;
     }
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
     let Matched { mut jobs, unreadable, passed_over } =
@@ -61,10 +61,10 @@ pub fn compare<'c>(
     let usage = Mutex::new(Usage::default());
     let judged = options.in_parallel(&jobs, |job| {
         let scans = profiles.of(job.1.path()).ok().filter(|it| options.tabulates && it.space() == Space::VOXELS);
-        let (mut case, used) = job.judge(&profiles, if scans.is_some() { Listing::All } else { options.listing });
+        let mut case = job.judge(&profiles, if scans.is_some() { Listing::All } else { options.listing });
         let rows = scans.map(|profile| cohort::rows(&case, &job.1, profile));
         case.objects.retain(|object| options.listing == Listing::All || object.status != Status::Unchanged);
-        usage.lock().unwrap_or_else(PoisonError::into_inner).add(&used);
+        usage.lock().unwrap_or_else(PoisonError::into_inner).add(&std::mem::take(&mut case.usage));
         (case, rows.unwrap_or_default())
     });
     let (mut cases, rows): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
@@ -82,9 +82,9 @@ impl Compared<'_> {
         let Job(_, sides) = &self.jobs[at.map_err(|_| "Its files were not read.")?];
         let profile = self.profiles.of(sides.path())?;
         match sides {
-            Sides::Both(baseline, candidate) => profile.versions(Some(baseline), Some(candidate)),
-            Sides::Baseline(baseline) => profile.versions(Some(baseline), None),
-            Sides::Candidate(candidate) => profile.versions(None, Some(candidate)),
+            Sides::Both(baseline, candidate) => profile.versions("", Some(baseline), Some(candidate)),
+            Sides::Baseline(baseline) => profile.versions("", Some(baseline), None),
+            Sides::Candidate(candidate) => profile.versions("", None, Some(candidate)),
         }
     }
 }
@@ -154,17 +154,14 @@ impl Job {
         Self(name, sides)
     }
 
-    fn judge(&self, profiles: &Profiles, listing: Listing) -> (Case, Usage) {
+    fn judge(&self, profiles: &Profiles, listing: Listing) -> Case {
         let Self(name, sides) = self;
-        let case = match (profiles.of(sides.path()), sides) {
+        match (profiles.of(sides.path()), sides) {
             (Err(error), _) => Case::failed(name, error),
-            (Ok(profile), Sides::Both(baseline, candidate)) => {
-                return profile.compare_with_usage(name, baseline, candidate, listing);
-            }
-            (Ok(profile), Sides::Candidate(candidate)) => return profile.introduce_with_usage(name, candidate),
+            (Ok(profile), Sides::Both(baseline, candidate)) => profile.compare(name, baseline, candidate, listing),
+            (Ok(profile), Sides::Candidate(candidate)) => profile.introduce(name, candidate),
             (Ok(_), Sides::Baseline(_)) => Case::missing(name),
-        };
-        (case, Usage::default())
+        }
     }
 
     fn judge_by_bytes(self, file_type: FileType) -> Either<PassedOver, Case> {

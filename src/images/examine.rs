@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use imvar_engine::{Catalog, Clause, Measured, Profile, Verdict, files};
+use imvar_engine::{Catalog, Clause, Measured, Profile, Verdict};
 use imvar_report::{PassedOver, Reading};
 
 use super::folder::{Contents, Skip, is_collection};
@@ -43,7 +43,7 @@ pub fn measure(catalog: &Catalog, paths: &[impl AsRef<Path>], options: &Options)
 /// Reads an image to show how it is read.
 pub fn show(catalog: &Catalog, image: impl AsRef<Path>, options: &Options) -> anyhow::Result<Reading> {
     let (mut profiles, image) = (Profiles::new(catalog, options)?, image.as_ref());
-    files::refuse_password(image).map_err(anyhow::Error::msg)?;
+    catalog.vet_name(image).map_err(anyhow::Error::msg)?;
     profiles.prepare([image])?;
     let (scene, handles) = profiles.of(image).and_then(|it| it.survey(image)).map_err(anyhow::Error::msg)?;
     Ok(Reading::new(scene, handles))
@@ -58,7 +58,7 @@ fn examine<'c>(
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
     let (mut images, mut empty, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths.iter().map(AsRef::as_ref) {
-        files::refuse_password(path).map_err(anyhow::Error::msg)?;
+        catalog.vet_name(path).map_err(anyhow::Error::msg)?;
         if is_collection(path, &profiles) {
             let (contents, name) = (Contents::of(path, &profiles, &skip), path.display().to_string());
             if contents.images.is_empty() {

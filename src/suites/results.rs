@@ -93,7 +93,7 @@ pub(super) fn versions(suite: &Suite, profile: &Profile, outcome: &Outcome) -> R
     };
     let (baseline, candidate) = (unpack(&outcome.baseline)?, unpack(&outcome.candidate)?);
     let profile = profile.variant(outcome.case.name.split_once('/').unwrap_or_default().0);
-    profile.versions_of(
+    profile.versions(
         &outcome.case.name,
         baseline.as_ref().map(ImageFile::path),
         candidate.as_ref().map(ImageFile::path),

@@ -185,10 +185,8 @@ fn a_fold_line_may_lose_its_class() {
 }
 
 #[test]
-fn a_seam_keeps_its_name_from_body_to_body_and_answers_to_the_compass_too() {
+fn a_seam_keeps_its_name_from_body_to_body() {
     let bodice = |shoulder: u32| format!("<path id='front' d='M0 80L80 0L{shoulder} 30L280 230L200 600H0Z'/>");
     let names = ["bottom edge", "left edge 1", "left edge 2", "top edge", "right edge 1", "right edge 2"];
     assert_eq!([seams(&measure(&bodice(170))), seams(&measure(&bodice(220)))], [names; 2]);
-    let rule = "--set=plugins.seam-rules.rules=['front.upper right edge = front.right edge 1']";
-    assert_eq!(measure_file("a.svg", sheet(&bodice(170)), &[rule])["findings"], serde_json::json!([]));
 }

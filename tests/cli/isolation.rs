@@ -33,7 +33,7 @@ fn each_way_of_failing_is_an_error_of_its_case_alone() {
         ("loop", "no answer in 3 s"),
         ("print", "it printed \"hello\""),
         ("eprint", "it printed \"hello\""),
-        ("flood", "it printed \"hello hello"),
+        ("flood", "hello hello"),
     ] {
         let set = format!("--set=plugins.mine.fault={fault}");
         let (code, report) = run(&folder, &["compare", "in", "in", &set, "--set=plugins.mine.timeout_s=3"]);

@@ -1,5 +1,6 @@
 //! Plugins that are loaded from libraries.
 
+use std::collections::BTreeSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -11,7 +12,6 @@ use crate::support::{Folder, assert_says, sheet};
 /// A plugin of this workspace. Running one test target alone does not build those.
 pub(crate) fn library(name: &str) -> Vec<u8> {
     static BUILT: LazyLock<String> = LazyLock::new(|| {
-        // Each built-in plugin is an example of its crate too.
         let build = ["build", "--workspace", "--lib", "--examples", "--message-format=json"];
         let output = Command::new(env!("CARGO")).args(build).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -26,30 +26,48 @@ pub(crate) fn library(name: &str) -> Vec<u8> {
 }
 
 #[test]
-fn two_libraries_at_once_give_the_numbers_of_their_linked_twins() {
-    let profile = |area: &str, shape: &str| {
-        format!(
-            "domain = 'garment'\n[plugins.area]\narea_mm2.change = 1\n{area}\n[plugins.shape]\ndeviation_mm.max = 1\n{shape}"
-        )
-    };
-    let folder = Folder::new()
-        .with("a.svg", sheet("<path d='M0 0H200Q300 200 260 500H0Z'/>"))
-        .with("b.svg", sheet("<path d='M0 0H200Q320 200 260 500H0Z'/>"))
-        .with("shop/one.plugin", library("area"))
-        .with("shop/two.plugin", library("shape"))
-        .with("shop/linked.toml", profile("", ""))
-        .with("shop/loaded.toml", profile("library = 'one.plugin'", "library = 'two.plugin'"));
+fn each_built_in_plugin_gives_the_same_results_as_a_library() {
+    let folder = Folder::new().with("plugin.so", library("built_in"));
+    let example = |path| format!("{}/examples/{path}", env!("CARGO_MANIFEST_DIR"));
+    for plugin in folder.json(&["plugin", "list"])["plugins"].as_array().unwrap() {
+        let name = plugin["name"].as_str().unwrap();
+        let (reading, versions) = match plugin["spaces"][0].as_str().unwrap() {
+            "plane" => ("domain = 'garment'", ["patterns/accepted/anna.svg", "patterns/generated/anna.svg"]),
+            "globe" => ("domain = 'cartography'", ["maps/before.geojson", "maps/after.geojson"]),
+            _ => ("domain = 'medical'\nreader.labels = true", ["scans/reference", "scans/predicted"]),
+        };
+        let [baseline, candidate] = versions.map(example);
+        let [linked, loaded] = ["", "library = 'plugin.so'"].map(|source| {
+            let profile = format!("{reading}\n[plugins.{name}]\n{source}");
+            std::fs::write(folder.path("profile.toml"), profile).unwrap();
+            let compare = ["compare", &baseline, &candidate, "--profile=profile.toml", "--format=json", "--all"];
+            let output = folder.run_with(&compare, &[("BUILT_IN_PLUGIN", name)]);
+            assert!(output.code < 2, "{name}: {}", output.stderr);
+            output.stdout
+        });
+        assert_eq!(loaded, linked, "{name}");
+    }
+}
 
-    let [linked, loaded] =
-        ["shop/linked.toml", "shop/loaded.toml"].map(|it| folder.json(&["compare", "a.svg", "b.svg", "--profile", it]));
-    let plugins: Vec<_> = loaded["cases"][0]["findings"].as_array().unwrap().iter().map(|it| &it["plugin"]).collect();
-    assert_eq!(plugins, ["area", "shape"]);
-    assert_eq!(loaded, linked);
+#[test]
+fn two_libraries_serve_at_once() {
+    let profile = "domain = 'garment'\n[plugins.one]\nlibrary = 'one.plugin'\ncloth_m2.change = '1%'\n\
+                   [plugins.two]\nlibrary = 'two.plugin'\nfault = 'none'\nnumber.change = 1";
+    let folder = Folder::new()
+        .with("a.svg", sheet("<rect width='200' height='100'/>"))
+        .with("b.svg", sheet("<rect width='220' height='100'/>"))
+        .with("shop/one.plugin", library("cloth"))
+        .with("shop/two.plugin", library("faulty"))
+        .with("shop/profile.toml", profile);
+    let report = folder.json(&["compare", "a.svg", "b.svg", "--profile=shop/profile.toml"]);
+    let findings = report["cases"][0]["findings"].as_array().unwrap();
+    let plugins: BTreeSet<_> = findings.iter().map(|finding| finding["plugin"].as_str().unwrap()).collect();
+    assert_eq!(plugins, ["one", "two"].into());
 }
 
 #[test]
 fn a_file_that_is_no_whole_plugin_is_refused_in_a_line() {
-    let whole = library("area");
+    let whole = library("faulty");
     let mut foreign = whole.clone();
     let symbol = b"IMVAR_PLUGIN";
     for at in (0..whole.len()).filter(|&at| whole[at..].starts_with(symbol)) {
@@ -66,6 +84,17 @@ fn a_file_that_is_no_whole_plugin_is_refused_in_a_line() {
             assert_eq!((output.code, output.stderr.lines().count()), (2, 1));
         }
     }
+}
+
+#[test]
+fn a_library_that_was_built_against_another_interface_is_refused_in_a_sentence() {
+    // A library describes the layout that it expects. This one has another field in each path.
+    let (mut library, field) = (library("faulty"), b"drawn_segments");
+    let places: Vec<_> = (0..library.len()).filter(|&at| library[at..].starts_with(field)).collect();
+    places.into_iter().for_each(|at| library[at] = b'b');
+    let output = Folder::new().with("it.so", library).run(&["plugin", "check", "it.so"]);
+    assert_says(&output.stderr, "another plugin interface, so build it again");
+    assert_eq!((output.code, output.stderr.lines().count()), (2, 1));
 }
 
 #[test]

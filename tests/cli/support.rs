@@ -36,7 +36,7 @@ impl Folder {
         self.run_with(arguments, &[("PATH", "")])
     }
 
-    fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Output {
+    pub(crate) fn run_with(&self, arguments: &[&str], variables: &[(&str, &str)]) -> Output {
         let mut command = assert_cmd::cargo::cargo_bin_cmd!("imvar");
         let output =
             command.current_dir(self.0.path()).args(arguments).envs(variables.iter().copied()).output().unwrap();

@@ -1,20 +1,18 @@
 use abi_stable::StableAbi;
 use kurbo::Affine;
+use serde::{Deserialize, Serialize};
 
-use crate::abi::wire::wire;
-use crate::{Grid, Object, Scene};
+use crate::{Aspect, Grid, Object, Scene};
 
 /// A domain's statement that two objects are one and the same, and how to lay one on the other.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub struct Match {
     baseline: u32,
     candidate: u32,
     motion: [f64; 6],
     fit: [f64; 6],
 }
-
-wire!(Match { baseline, candidate, motion, fit });
 
 impl Match {
     /// Matches the objects with these indices where they lie.
@@ -78,9 +76,11 @@ impl<'s> Comparison<'s> {
         self.matches
     }
 
-    /// Whether both versions come from one format. If not, what one of them leaves out may be what it cannot carry.
-    pub fn is_same_format(&self) -> bool {
+    /// Whether the two versions can be held against each other in an aspect. Two files of one format always can. Of two
+    /// formats, each must [state](Scene::states) it, or what one leaves out may be what it has no place for.
+    pub fn both_state(&self, aspect: Aspect) -> bool {
         self.baseline.format() == self.candidate.format()
+            || (self.baseline.states(aspect) && self.candidate.states(aspect))
     }
 
     /// The grid of two scans, if they have the same one, so that their voxels can be compared.
@@ -162,5 +162,26 @@ impl Pair<'_> {
     /// mirrored piece or a scaled sheet. Measure through this to report only what changed besides.
     pub fn fit(&self) -> Affine {
         self.matched.fit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{SceneBuilder, Space};
+
+    #[test]
+    fn an_aspect_counts_within_a_format_or_where_both_formats_state_it() {
+        let scene = |format, aspects: &[Aspect]| {
+            let mut scene = SceneBuilder::new(Space::PLANE, format);
+            scene.stating(aspects);
+            scene.finish()
+        };
+        let (rich, poor) = (scene("rich", &[Aspect::Fold, Aspect::Words]), scene("poor", &[Aspect::Words]));
+        let counts = |other, aspect| Comparison::new(&poor, other, &[]).both_state(aspect);
+        assert_eq!(
+            [counts(&poor, Aspect::Fold), counts(&rich, Aspect::Fold), counts(&rich, Aspect::Words)],
+            [true, false, true]
+        );
     }
 }

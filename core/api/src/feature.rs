@@ -2,34 +2,15 @@
 
 use std::collections::HashSet;
 
-use crate::{Object, Path, Scene, SceneBuilder, Value};
-
-/// The [`Scene::format`] of a shapefile, which cannot tell empty text from none, nor keep spaces at its ends.
-pub const SHAPEFILE: &str = "shapefile";
+pub use crate::facts::map::{Change, FieldKind, Map};
+use crate::facts::map::{FieldRow, LayerRow};
+use crate::{Object, Scene, SceneBuilder, Value};
 
 /// A layer that has moved further than this, in metres, is in the wrong CRS, and its shapes cannot be compared.
 pub const ASTRAY_M: f64 = 10_000.0;
 
 /// A feature whose vertices are all within this of where they were, in metres, has not moved.
 pub const ROUNDING_M: f64 = 0.002;
-
-/// An attribute of the scene. Text, once for each layer that was taken from an old datum to the other version's.
-pub const DATUM_SHIFT: &str = "datum_shift";
-
-/// An attribute of the candidate's scene, for each layer in another CRS than the baseline's. See [`changes`].
-pub const CRS_CHANGED: &str = "crs_changed";
-
-/// The same, for each layer whose heights are measured from another datum.
-pub const HEIGHT_DATUM_CHANGED: &str = "height_datum_changed";
-
-/// An attribute of the scene. Text: a CRS whose place on the globe is unknown. Its plane was laid on the equator.
-pub const UNPLACED: &str = "unplaced";
-
-/// An attribute of the scene. Text: what its only layer, which has no name in the scene, is called in the file.
-pub const OWN_NAME: &str = "own_name";
-
-const LAYER: &str = "layer";
-const KEY: &str = "key";
 
 /// A set of features that have the same fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,35 +34,6 @@ pub struct Field {
     pub kind: FieldKind,
 }
 
-/// What a [`Field`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum FieldKind {
-    /// Text.
-    Text,
-    /// Whole numbers.
-    Integer,
-    /// Any numbers.
-    Real,
-    /// Yes or no.
-    Flag,
-    /// Dates, with or without a time.
-    Date,
-    /// Only the number of each row. Features have no attribute for it.
-    RowId,
-    /// The file does not say, and no value shows it.
-    Unknown,
-}
-
-impl FieldKind {
-    const ALL: [Self; 7] = [Self::Text, Self::Integer, Self::Real, Self::Flag, Self::Date, Self::RowId, Self::Unknown];
-
-    /// What messages call it.
-    pub fn name(self) -> &'static str {
-        ["text", "integer", "real", "boolean", "date", "row id", "unknown"][self as usize]
-    }
-}
-
 impl Field {
     /// A field of this name and kind.
     pub fn new(name: impl Into<String>, kind: FieldKind) -> Self {
@@ -97,29 +49,25 @@ impl Layer {
 
     /// The layers of a map, empty ones too.
     pub fn all(scene: &Scene) -> Vec<Self> {
-        let mut layers: Vec<Self> = Vec::new();
-        for (what, name) in scene.attributes().filter_map(|(what, name)| Some((what, name.as_text()?))) {
-            let kind = FieldKind::ALL.into_iter().find(|kind| kind.name() == what);
-            match (what, layers.last_mut()) {
-                (LAYER, _) => layers.push(Self::new(name, Vec::new())),
-                (KEY, Some(layer)) => layer.key.push(name.to_owned()),
-                (_, Some(layer)) => layer.fields.extend(kind.map(|kind| Field::new(name, kind))),
-                (_, None) => {}
-            }
-        }
-        layers
+        let layer = |row: &LayerRow| Self {
+            name: row.name.to_string(),
+            fields: row.fields.iter().map(|field| Field::new(field.name.as_str(), field.kind)).collect(),
+            key: row.key.iter().map(ToString::to_string).collect(),
+        };
+        scene.facts.layers.iter().map(layer).collect()
     }
 
-    /// Writes it into a scene's attributes, where [`all`](Self::all) finds it.
+    /// Adds it to a scene.
     pub fn describe(&self, scene: &mut SceneBuilder) {
-        scene.attribute(LAYER, self.name.as_str());
-        self.key.iter().for_each(|field| _ = scene.attribute(KEY, field.as_str()));
-        self.fields.iter().for_each(|field| _ = scene.attribute(field.kind.name(), field.name.as_str()));
-    }
-
-    /// Whether [`describe`](Self::describe) writes attributes with this key.
-    pub fn is_described_by(key: &str) -> bool {
-        key == LAYER || key == KEY || FieldKind::ALL.iter().any(|kind| kind.name() == key)
+        scene.facts().layers.push(LayerRow {
+            name: self.name.as_str().into(),
+            fields: self
+                .fields
+                .iter()
+                .map(|field| FieldRow { name: field.name.as_str().into(), kind: field.kind })
+                .collect(),
+            key: self.key.iter().map(|field| field.as_str().into()).collect(),
+        });
     }
 
     /// The field of this name.
@@ -177,25 +125,7 @@ fn by_field<'s>(feature: Object<'s>) -> impl Fn(&str) -> Option<Value<'s>> {
 
 /// Whether a feature has a value in any of its layer's key fields. If not, it is named for its row.
 pub fn has_key(feature: Object, key: &[String]) -> bool {
-    let is_given = |value: Value| value.as_text().is_none_or(|text| !text.trim().is_empty());
-    key.iter().any(|field| feature.attribute(field).is_some_and(is_given))
-}
-
-/// Each text that a scene has under a key.
-pub fn texts<'s>(scene: &'s Scene, key: &str) -> Vec<&'s str> {
-    scene.attributes().filter(|(own, _)| *own == key).filter_map(|(_, value)| value.as_text()).collect()
-}
-
-/// The layer, the old name and the new name of each [`CRS_CHANGED`] or [`HEIGHT_DATUM_CHANGED`].
-pub fn changes<'s>(candidate: &'s Scene, key: &str) -> Vec<[&'s str; 3]> {
-    texts(candidate, key).as_chunks().0.to_vec()
-}
-
-/// The measure (M) at each point of a path, if it has measures. They are its label, with spaces between them.
-pub fn measures(path: Path) -> Option<Vec<f64>> {
-    let label = Some(path.label()).filter(|label| !label.is_empty())?;
-    let measures = label.split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<_>>>()?;
-    Some(measures).filter(|measures| measures.len() == path.coordinates().len())
+    key.iter().any(|field| feature.attribute(field).is_some_and(Value::is_given))
 }
 
 /// Whether two values are one, as different formats write it: 3 and 3.0, or true and 1.

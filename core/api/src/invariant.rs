@@ -67,10 +67,6 @@ pub enum Harmless {
     Order,
     /// Each ring starts at another of its points.
     StartVertex,
-    /// A change of a later version.
-    #[doc(hidden)]
-    #[serde(other)]
-    Unknown,
 }
 
 impl Harmless {
@@ -79,6 +75,6 @@ impl Harmless {
 
     /// What messages call it.
     pub fn name(self) -> &'static str {
-        ["shift", "rotation", "order", "start vertex", "a change that this version does not know"][self as usize]
+        ["shift", "rotation", "order", "start vertex"][self as usize]
     }
 }

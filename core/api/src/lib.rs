@@ -3,11 +3,14 @@
 //! A plugin is a type that implements [`Invariant`]. It reads a [`Scene`], or the [`Pair`]s of a [`Comparison`], and
 //! records [`Metric`]s. It knows nothing of files, limits or verdicts.
 //!
+//! What a file states is typed: [`Object::piece`], [`Object::region`], [`Scene::map`], [`Scene::raster`] and
+//! [`Scene::scan`]. [`Comparison::both_state`] says whether two files can be held against each other in an [`Aspect`].
+//!
 //! `imvar plugin new NAME` starts a crate for one, [`testing`] runs it in a test, and `imvar plugin check` tries the
 //! built library on awkward scenes.
 //!
-//! [`Point`], [`Vec2`] and [`Affine`] are those of `kurbo` 0.13, and polygons are those of [`geo_types`] 0.7. They stay at
-//! these versions for as long as this crate is at version 1. What is hidden from this documentation is for imvar alone.
+//! [`Point`], [`Vec2`] and [`Affine`] are those of `kurbo` 0.13, and polygons are those of [`geo_types`] 0.7. What is
+//! hidden from this documentation is for imvar alone.
 //!
 //! ```
 //! use imvar_api::{Invariant, Metric, Metrics, Result, Role, Scene};
@@ -34,6 +37,7 @@
 
 #[doc(hidden)]
 pub mod abi;
+mod annotation;
 mod comparison;
 mod facts;
 pub mod feature;
@@ -41,8 +45,8 @@ mod figure;
 mod invariant;
 mod metric;
 mod metrics;
-pub mod piece;
 pub mod raster;
+mod readings;
 mod regrid;
 pub mod scan;
 mod scene;
@@ -50,19 +54,23 @@ mod setting;
 #[doc(hidden)]
 pub mod sources;
 pub mod testing;
+mod value;
 pub mod voxels;
 
+pub use annotation::{Annotation, Direction, Spot};
 pub use comparison::{Comparison, Match, Pair, Unpaired};
-pub use facts::Direction;
-#[doc(hidden)]
-pub use facts::{fill, json};
+pub use facts::piece;
 pub use figure::Figure;
 pub use geo_types;
 pub use invariant::{Error, Harmless, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};
 pub use metric::Metric;
-pub use metrics::{Annotation, Metrics, Reading, Readings, Spot, Subject};
+pub use metrics::{Metrics, Subject};
+pub use readings::{Reading, Readings};
 pub use scene::{
-    Grid, Lay, Leftover, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space, Value,
+    Aspect, Grid, Lay, Leftover, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space,
 };
 pub use setting::{Setting, SettingKind, Settings};
+pub use value::Value;
+#[doc(hidden)]
+pub use {annotation::fill, value::json};

@@ -1,34 +1,47 @@
-//! What a raster map says of its cells.
+//! What a raster map says of its cells. [`Scene::raster`](crate::Scene::raster) has the totals.
 //!
-//! Its one feature is its extent. Where two are compared, the candidate also has a feature for each changed patch.
+//! Its one feature is its extent. Where two are compared, the candidate also has a feature for each changed [`Patch`].
 
-use crate::{Scene, Value};
+pub use crate::facts::map::{ClassArea, Raster, Transition};
+use crate::{Object, Value};
 
-/// The [`Scene::format`] of a raster.
-pub const GEOTIFF: &str = "geotiff";
+/// Neighbouring cells that changed alike. Reports show it as a feature with these fields. NaN stands for none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Patch {
+    /// The band that it is in, counted from 1, if there are several.
+    pub band: f64,
+    /// Its class in the baseline or, of heights, the one that changed most.
+    pub old: f64,
+    /// The same in the candidate.
+    pub new: f64,
+    /// Its area.
+    pub area_m2: f64,
+    /// Of heights: what was added or, if negative, taken away.
+    pub volume_m3: f64,
+}
 
-/// [`rows`] of a class and its area in m².
-pub const CLASS_AREA: &str = "class_area";
-/// [`rows`] of the candidate: what cells were, what they are, and their area in m². Null is no data.
-pub const TURNED: &str = "turned";
-/// [`rows`] of the candidate: a property in which the grids differ, with its old and its new value.
-pub const GRID_CHANGED: &str = "grid_changed";
-/// [`rows`] of the candidate: the area in m² of the changed cells that are in no patch, since there are too many.
-pub const UNLISTED: &str = "unlisted";
+impl Patch {
+    /// The fields of its feature.
+    pub const FIELDS: [&str; 5] = ["band", "old", "new", "area_m2", "volume_m3"];
 
-/// An attribute of a patch: the band that it is in, counted from 1, if there are several.
-pub const BAND: &str = "band";
-/// An attribute of a patch: its class in the baseline or, of heights, the one that changed most. None is no data.
-pub const OLD: &str = "old";
-/// The same in the candidate.
-pub const NEW: &str = "new";
-/// An attribute of a patch: its area.
-pub const AREA_M2: &str = "area_m2";
-/// An attribute of a patch whose heights changed: what was added, or if negative, taken away.
-pub const VOLUME_M3: &str = "volume_m3";
+    /// The patch that a feature of a raster is, unless that is the extent.
+    pub fn of(feature: Object) -> Option<Self> {
+        let number = |field| feature.attribute(field).and_then(Value::as_number).unwrap_or(f64::NAN);
+        let [band, old, new, area_m2, volume_m3] = Self::FIELDS.map(number);
+        (!area_m2.is_nan()).then_some(Self { band, old, new, area_m2, volume_m3 })
+    }
 
-/// A table in a scene's attributes, whose values all have one key and come row by row.
-pub fn rows<'s, const N: usize>(scene: &'s Scene, key: &str) -> Vec<[Value<'s>; N]> {
-    let values: Vec<_> = scene.attributes().filter(|(own, _)| *own == key).map(|(_, value)| value).collect();
-    values.as_chunks().0.to_vec()
+    /// The value of each of its [`FIELDS`](Self::FIELDS).
+    pub fn values(self) -> [Value<'static>; 5] {
+        [self.band, self.old, self.new, self.area_m2, self.volume_m3].map(value)
+    }
+}
+
+/// A cell's number as the value of a field: whole if it can be, and null for no data.
+pub fn value(number: f64) -> Value<'static> {
+    if number.fract() == 0.0 && number.abs() < 1e15 {
+        Value::Integer(number as i64)
+    } else {
+        (!number.is_nan()).then(|| number.clamp(f64::MIN, f64::MAX)).into()
+    }
 }

@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::{Comparison, Grid, Pair, Run, Scene, scan, voxels};
+use crate::{Comparison, Grid, Pair, Run, Scene, voxels};
 
 /// Of the finer grid, across the extent of the coarser. More means that a header has its unit wrong.
 const MOST_ROWS: f64 = 2e7;
@@ -84,7 +84,7 @@ impl Coarseness {
 
     /// Along a scene's own axes. `None` unless it is compared with a scan on another grid.
     pub fn in_scene(scene: &Scene) -> Option<Self> {
-        scan::numbers(scene.attributes(), scan::COARSENESS).map(Self)
+        scene.scan().coarseness.into_option().map(Self)
     }
 
     /// The voxels that a region is expected to gain or lose from resampling: each face moves by a quarter of a voxel.

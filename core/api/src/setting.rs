@@ -43,10 +43,6 @@ pub enum SettingKind {
     Lists,
     /// A table whose keys the user chooses and whose values are finite numbers.
     Numbers,
-    /// A type of a later version.
-    #[doc(hidden)]
-    #[serde(other)]
-    Unknown,
 }
 
 impl SettingKind {
@@ -62,7 +58,6 @@ impl SettingKind {
             Self::List => is_list(value),
             Self::Lists => is_table_of(is_list),
             Self::Numbers => is_table_of(Value::is_number),
-            Self::Unknown => false,
         }
     }
 }

@@ -142,6 +142,11 @@ impl Recorded {
         self.readings(metric).map(|reading| (reading.value() * 1e6).round() / 1e6).collect()
     }
 
+    /// Some fields of each reading of a metric.
+    pub fn each<'r, T>(&'r self, metric: Metric, fields: impl Fn(Reading<'r>) -> T) -> Vec<T> {
+        self.readings(metric).map(fields).collect()
+    }
+
     /// The words of each reading of a metric that has any.
     pub fn words(&self, metric: Metric) -> Vec<&str> {
         self.readings(metric).filter_map(|reading| reading.words()).collect()

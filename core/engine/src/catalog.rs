@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use imvar_api::Invariant;
+use imvar_api::abi::ModuleRef;
 
 use crate::plugin::Plugin;
 use crate::{Description, Domain, Launcher};
@@ -21,9 +21,9 @@ impl Catalog {
         self
     }
 
-    /// Links a plugin in.
-    pub fn plugin<I: Invariant>(mut self) -> Self {
-        self.plugins.push(Plugin::linked::<I>());
+    /// Links plugins in.
+    pub fn link(mut self, plugins: impl IntoIterator<Item = ModuleRef>) -> Self {
+        self.plugins.extend(plugins.into_iter().map(Plugin::linked));
         self
     }
 
@@ -60,6 +60,11 @@ impl Catalog {
     /// The other files that are read with an image, by any domain.
     pub fn parts(&self, image: &Path) -> Vec<PathBuf> {
         self.domains.iter().flat_map(|domain| domain.parts(image)).collect()
+    }
+
+    /// Says why an image must not be named so, if any domain has a reason.
+    pub fn vet_name(&self, image: &Path) -> Result<(), &'static str> {
+        self.domains.iter().try_for_each(|domain| domain.vet_name(image))
     }
 
     /// The name of the profile that an image gets by its file type.

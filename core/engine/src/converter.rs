@@ -28,6 +28,7 @@ pub struct Converter {
     folder: Option<PathBuf>,
     fault: Option<&'static str>,
     check: Option<Check>,
+    takes_a_name: bool,
 }
 
 type Check = fn(&Path) -> Result<(), ReadError>;
@@ -50,7 +51,7 @@ impl Converter {
     /// A command whose output has this extension.
     pub fn new(command: impl IntoIterator<Item = impl Into<String>>, extension: &str) -> Self {
         let command = command.into_iter().map(Into::into).collect();
-        Self { command, extension: extension.to_owned(), folder: None, fault: None, check: None }
+        Self { command, extension: extension.to_owned(), folder: None, fault: None, check: None, takes_a_name: false }
     }
 
     /// For a program that goes on after a fault, and leaves out what it could not read: how such a message starts.
@@ -63,6 +64,11 @@ impl Converter {
         Self { check: Some(check), ..self }
     }
 
+    /// For an input that is no file, but a name that the program knows how to open. It is passed on as it is.
+    pub fn taking_a_name(self) -> Self {
+        Self { takes_a_name: true, ..self }
+    }
+
     pub(crate) fn in_folder(self, folder: Option<PathBuf>) -> Self {
         Self { folder, ..self }
     }
@@ -70,8 +76,8 @@ impl Converter {
     pub(crate) fn convert(&self, image: &Path) -> Result<Readable, ReadError> {
         let folder = tempfile::tempdir()?;
         let output = folder.path().join(format!("converted.{}", self.extension));
-        // No whole path looks like an option. What is no file may be a database, which the command line names.
-        let input = if crate::files::is_database(image) { image.to_owned() } else { whole(image)? };
+        // No whole path looks like an option.
+        let input = if self.takes_a_name { image.to_owned() } else { whole(image)? };
         let (program, words) = self.command.split_first().ok_or_else(|| ReadError::new("its converter is empty."))?;
         let log = folder.path().join("log");
         // A program with a path is found from the profile's folder, on every system.

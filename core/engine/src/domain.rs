@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use imvar_api::{Comparison, Grid, Match, Scene, Setting, Settings, Space};
+use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
 
 use crate::{Converter, RestChange, Underlay};
 
@@ -32,6 +32,11 @@ pub trait Domain: Send + Sync {
     /// The program that turns one of its images into a file that its reader takes, unless the reader takes it as it is.
     fn converter(&self, _path: &Path) -> Option<Converter> {
         None
+    }
+
+    /// Says why an image must not be named so, as one must not whose name holds a password.
+    fn vet_name(&self, _image: &Path) -> Result<(), &'static str> {
+        Ok(())
     }
 
     /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.
@@ -67,14 +72,9 @@ pub trait Reader: Send + Sync {
         None
     }
 
-    /// Reads an image as shades of grey, to draw its objects on.
-    fn backdrop(&self, _path: &Path) -> Option<Backdrop> {
-        None
-    }
-
-    /// The [`backdrop`](Self::backdrop), with all else that a page says of an image.
-    fn underlay(&self, path: &Path) -> Underlay {
-        Underlay { backdrop: self.backdrop(path), ..Underlay::default() }
+    /// Reads the picture to draw an image's objects on, with all else that a page says of it.
+    fn underlay(&self, _path: &Path) -> Underlay {
+        Underlay::default()
     }
 
     /// Puts a baseline and a candidate in the same terms, such as one grid or one spelling of names, before they are
@@ -129,15 +129,6 @@ pub struct Excerpt {
     pub places: Vec<usize>,
     /// How many objects are left out of each.
     pub left_out: usize,
-}
-
-/// The picture that regions were found in.
-#[derive(Debug)]
-pub struct Backdrop {
-    /// Where its voxels lie.
-    pub grid: Grid,
-    /// A shade for each, slice by slice and row by row.
-    pub greys: Vec<u8>,
 }
 
 /// Why an image could not be read. The engine adds the file's name.

@@ -1,6 +1,6 @@
 //! Finds the images in folders, and matches those of two folders by relative path.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
@@ -12,8 +12,6 @@ use walkdir::WalkDir;
 pub struct Found {
     /// Their paths from the folder, sorted. What could not be looked at is among them, so that it becomes an error.
     pub images: Vec<PathBuf>,
-    /// How many other files there are, but for hidden ones and those that go with an image, as a `.dbf` does.
-    pub others: usize,
     /// The paths of all files that are neither images nor hidden, sorted.
     pub other_files: Vec<PathBuf>,
     /// The paths of the hidden files and folders, sorted. Nothing in such a folder was looked at.
@@ -39,27 +37,7 @@ pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
             Err(error) => images.extend(error.path().map(relative)),
         }
     }
-    let stems: HashSet<_> = images.iter().map(|image| image.with_extension("")).collect();
-    let others = other_files.iter().filter(|other| !stems.contains(&other.with_extension(""))).count();
-    Found { images, others, other_files, hidden }
-}
-
-/// Whether it is no path, but names a PostgreSQL database as GDAL does.
-pub fn is_database(image: &Path) -> bool {
-    ["PG:", "postgresql://"].iter().any(|opening| image.as_os_str().as_encoded_bytes().starts_with(opening.as_bytes()))
-}
-
-/// Refuses a database that is named with its password, since results and messages repeat an image's name.
-pub fn refuse_password(image: &Path) -> Result<(), &'static str> {
-    let name = image.to_string_lossy().to_lowercase();
-    let login = name.split_once("://").and_then(|(_, address)| address.rsplit_once('@')).map(|(login, _)| login);
-    let is_connection = name.starts_with("pg:") || name.starts_with("postgres");
-    let has_password = name.replace(' ', "").contains("password=") || login.is_some_and(|it| it.contains(':'));
-    if is_connection && has_password {
-        Err("a connection must not hold its password, which reports would show. Put it in PGPASSWORD or ~/.pgpass")
-    } else {
-        Ok(())
-    }
+    Found { images, other_files, hidden }
 }
 
 fn is_hidden(path: &Path) -> bool {
@@ -130,7 +108,7 @@ mod tests {
     }
 
     #[test]
-    fn finds_images_in_subfolders_and_counts_the_rest() {
+    fn finds_images_in_subfolders_and_lists_the_rest() {
         let folder = tempfile::tempdir().unwrap();
         for name in ["b.img", "sub/a.img", "notes.txt", "._b.img", ".git/c.img", "series.img/slice"] {
             let path = folder.path().join(name);
@@ -139,7 +117,7 @@ mod tests {
         }
         let found = find(folder.path(), |path| path.extension().is_some_and(|extension| extension == "img"));
         assert_eq!(found.images, paths(["b.img", "series.img", "sub/a.img"]));
-        assert_eq!((found.others, found.other_files), (1, paths(["notes.txt"])));
+        assert_eq!(found.other_files, paths(["notes.txt"]));
         assert_eq!(found.hidden, paths(["._b.img", ".git"]));
     }
 

@@ -5,12 +5,10 @@
 
 mod audit;
 mod catalog;
-mod command;
 mod converter;
 mod domain;
 pub mod files;
 mod judge;
-mod loader;
 mod margin;
 mod outcome;
 mod phrase;
@@ -26,10 +24,10 @@ mod usage;
 mod values;
 mod worker;
 
-pub use audit::{Audited, Check, audit, audit_on};
+pub use audit::{Audited, Check, audit};
 pub use catalog::Catalog;
 pub use converter::Converter;
-pub use domain::{Backdrop, Domain, Excerpt, Handle, ReadError, Reader};
+pub use domain::{Domain, Excerpt, Handle, ReadError, Reader};
 pub use imvar_api::abi::Description;
 pub use judge::{Listing, Versions};
 pub use margin::Margin;
@@ -38,7 +36,7 @@ pub use phrase::Phrase;
 pub use profile::{Bands, Entry, Harm, Profile, ProfileError, Section};
 pub use rest::{RestChange, RestEvent, RestWeight};
 pub use suggest::suggestion;
-pub use underlay::Underlay;
+pub use underlay::{Backdrop, Underlay};
 pub use usage::{Clause, Usage};
 pub use values::MetricValues;
 pub use worker::{Launcher, serve};

@@ -9,6 +9,17 @@ use serde_json::Value;
 
 use crate::{Harm, Margin, MetricValues, Phrase, Usage};
 
+/// The plugins and metrics of the findings that the engine makes itself.
+pub(crate) mod own {
+    pub(crate) const PAIRING: &str = "pairing";
+    pub(crate) const REMOVED: &str = "removed";
+    pub(crate) const ADDED: &str = "added";
+    pub(crate) const REST: &str = "rest";
+    pub(crate) const REST_CHANGED: &str = "rest_changed";
+    pub(crate) const FURNITURE_CHANGED: &str = "furniture_changed";
+    pub(crate) const ALL: [&str; 6] = [PAIRING, REMOVED, ADDED, REST, REST_CHANGED, FURNITURE_CHANGED];
+}
+
 /// What became of a case. Later variants are worse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -266,6 +277,9 @@ pub struct Case {
     /// Why it could not be judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// The clauses of the profile that it was held against.
+    #[serde(skip)]
+    pub usage: Usage,
 }
 
 impl Case {

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use imvar_api::abi::{self, Description, ModuleRef, PANICKED};
-use imvar_api::{Comparison, Invariant, Readings, Scene};
+use imvar_api::abi::{self, Description, ModuleRef};
+use imvar_api::{Comparison, Readings, Scene};
 
-use crate::Catalog;
-use crate::command::{Launch, Workers};
-use crate::profile::step::{COMMAND, OWN_KEYS};
-use crate::worker::{Call, Lease, Pool};
+use crate::worker::command::{self, Launch};
+use crate::worker::{Call, Launcher, Lease, library};
 
-/// How long one call of a loaded plugin may take, unless the profile says otherwise.
-pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// The keys of a plugin's table that are neither a metric nor a setting.
+pub(crate) const OWN_KEYS: [&str; 4] = ["library", "enabled", "compare", "timeout_s"];
+/// One more, in a table that has no `library`. A library may have a setting of this name.
+pub(crate) const COMMAND: &str = "command";
 
 #[derive(Clone)]
 pub(crate) struct Plugin {
@@ -27,28 +27,29 @@ pub(crate) struct Plugin {
 #[derive(Clone)]
 enum Code {
     Linked(ModuleRef),
-    Loaded(Arc<Pool>),
-    Command(Arc<Workers>),
+    Loaded(Arc<library::Workers>),
+    Command(Arc<command::Workers>),
 }
 
 impl Plugin {
-    pub(crate) fn linked<I: Invariant>() -> Self {
-        let module = abi::module::<I>();
+    pub(crate) fn linked(module: ModuleRef) -> Self {
         let description = module.describe().expect("a linked plugin describes itself with the engine's own types");
         Self { code: Code::Linked(module), description, files: Vec::new() }
     }
 
-    pub(crate) fn load(catalog: &Catalog, library: &Path, timeout: Duration) -> Result<Self, String> {
-        let launcher = catalog.launcher.ok_or("this program runs only the plugins that are linked into it.")?;
-        let (pool, description) = Pool::open(launcher, library, timeout)?;
+    pub(crate) fn load(launcher: Option<Launcher>, library: &Path, timeout: Duration) -> Result<Self, String> {
+        let launcher = launcher.ok_or("this program runs only the plugins that are linked into it.")?;
+        let workers = library::Workers::open(launcher, library, timeout)?;
+        let description = workers.description().clone();
         refuse_ambiguous_keys(&description, OWN_KEYS)?;
-        Ok(Self { code: Code::Loaded(Arc::new(pool)), description, files: vec![library.to_owned()] })
+        Ok(Self { code: Code::Loaded(Arc::new(workers)), description, files: vec![library.to_owned()] })
     }
 
-    pub(crate) fn start(launch: Launch, timeout: Duration) -> Result<Self, String> {
-        let (workers, description) = Workers::open(launch, timeout)?;
+    pub(crate) fn start(launch: &Launch, timeout: Duration) -> Result<Self, String> {
+        let workers = command::Workers::open(launch, timeout)?;
+        let description = workers.description.clone();
         refuse_ambiguous_keys(&description, OWN_KEYS.into_iter().chain([COMMAND]))?;
-        Ok(Self { files: workers.files(), code: Code::Command(Arc::new(workers)), description })
+        Ok(Self { files: workers.files.clone(), code: Code::Command(Arc::new(workers)), description })
     }
 
     pub(crate) fn is_linked(&self) -> bool {
@@ -57,7 +58,7 @@ impl Plugin {
 
     /// Begins the calls about one case. `name` is for messages, and `settings` are JSON.
     pub(crate) fn session<'s>(&'s self, name: &'s str, settings: &'s str) -> Session<'s> {
-        Session { plugin: self, name, settings, lease: None }
+        Session { plugin: self, name, settings, lease: Lease::default() }
     }
 }
 
@@ -77,7 +78,7 @@ pub(crate) struct Session<'s> {
     plugin: &'s Plugin,
     name: &'s str,
     settings: &'s str,
-    lease: Option<Lease<'s>>,
+    lease: Lease<'s>,
 }
 
 /// Why a call gave no readings.
@@ -121,16 +122,18 @@ impl<'s> Session<'s> {
     fn call(&mut self, call: Call<'s>, subjects: usize) -> Result<Readings, Failure> {
         let answer = match &self.plugin.code {
             Code::Linked(module) => Ok(call.make(*module, self.settings)),
-            Code::Loaded(pool) => self.lease.get_or_insert_with(|| pool.lease()).call(self.settings, call),
-            Code::Command(workers) => workers.call(&self.plugin.description, self.settings, call),
+            Code::Loaded(workers) => workers.call(&mut self.lease, self.settings, call),
+            Code::Command(workers) => workers.call(&mut self.lease, self.settings, call),
         };
         let (kind, why) = match answer {
             Ok(Ok(readings)) => match self.flaw(&readings, subjects) {
                 Some(flaw) => flaw,
                 None => return Ok(readings),
             },
-            Ok(Err(why)) if !why.starts_with(PANICKED) => (FailureKind::Refused, why),
-            Ok(Err(why)) | Err(why) => (FailureKind::Broke, why),
+            Ok(Err(abi::Failure { why, is_crash })) => {
+                (if is_crash { FailureKind::Broke } else { FailureKind::Refused }, why.into())
+            }
+            Err(why) => (FailureKind::Broke, why),
         };
         Err(Failure { plugin: self.name.to_owned(), kind, why })
     }

@@ -104,7 +104,7 @@ mod tests {
 
     fn scene(lengths: &[f64]) -> Scene<'static> {
         let mut scene = SceneBuilder::new(Space::PLANE, "");
-        scene.furniture("logo").attribute(Leftover::DIGEST, i64::from(lengths.len() > 2));
+        scene.furniture("logo").digest(i64::from(lengths.len() > 2));
         lengths.iter().for_each(|&length| _ = scene.rest("line").path(Role::LINE, [(0.0, 0.0), (length, 0.0)]));
         scene.finish()
     }

@@ -1,6 +1,13 @@
 use imvar_api::Grid;
 
-use crate::Backdrop;
+/// The picture that regions were found in.
+#[derive(Debug)]
+pub struct Backdrop {
+    /// Where its voxels lie.
+    pub grid: Grid,
+    /// A shade for each, slice by slice and row by row.
+    pub greys: Vec<u8>,
+}
 
 /// What a person needs to read an image's regions: the picture under them, and the file's own way to count slices.
 #[derive(Debug, Default)]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use imvar_api::{Affine, Leftover, Object, Path, Point, Role, Scene, Space, Value};
+use imvar_api::{Affine, Leftover, Object, Path, Point, Role, Scene, Space};
 use imvar_engine::Handle;
 use quick_xml::escape::escape;
 use schemars::JsonSchema;
@@ -201,10 +201,7 @@ impl Canvas {
 
     fn leftover(&mut self, leftover: Leftover) {
         let (class, tone) = if leftover.is_furniture() { ("furniture", "words quiet") } else { ("rest", "words") };
-        match (
-            leftover.attribute(Leftover::TEXT).and_then(Value::as_text),
-            leftover.paths().flat_map(|it| it.points()).next(),
-        ) {
+        match (leftover.text(), leftover.paths().flat_map(|it| it.points()).next()) {
             (Some(text), Some(at)) => self.text(tone, at, text),
             _ => self.lines(class, leftover.name(), leftover.paths().map(|path| path.points().collect())),
         }

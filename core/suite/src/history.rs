@@ -146,7 +146,7 @@ impl Suite {
         profile: &Profile,
     ) -> Result<Versions, String> {
         let [before, after] = self.unpack_step(step, revision).map_err(|error| error.to_string())?;
-        profile.variant(stem_of(name)).versions_of(
+        profile.variant(stem_of(name)).versions(
             name,
             before.as_ref().map(ImageFile::path),
             after.as_ref().map(ImageFile::path),

@@ -1,13 +1,13 @@
 //! A map as it is read, before it is known what it is compared with; and from there to the globe.
 
-use imvar_api::feature::{CRS_CHANGED, DATUM_SHIFT, HEIGHT_DATUM_CHANGED, Layer, UNPLACED};
+use imvar_api::feature::{self, Change, Layer};
 use imvar_api::{Figure, Path, Scene, SceneBuilder};
 use imvar_geometry::globe;
 
 use crate::crs::{Crs, End, Route, SHORT_M, System};
+use crate::gdal;
 use crate::options::{Options, is_same_name};
 use crate::shape::{self, MOST_ADDED, Position};
-use crate::{copy, gdal};
 
 pub(crate) struct Draft {
     pub(crate) scene: Scene<'static>,
@@ -29,14 +29,14 @@ pub(crate) struct Drafted {
 pub(crate) struct Plan {
     /// One for each of its layers.
     routes: Vec<Route>,
-    /// Attributes for the scene.
-    facts: Vec<(&'static str, String)>,
+    /// How its systems differ from the baseline's.
+    changes: feature::Map,
 }
 
 impl Plan {
     pub(crate) fn alone(draft: &Draft, options: &Options) -> Self {
         let route = |layer: &Drafted| Route::alone(&layer.system, options.towgs84.as_deref());
-        Self { routes: draft.layers.iter().map(route).collect(), facts: Vec::new() }
+        Self { routes: draft.layers.iter().map(route).collect(), changes: feature::Map::default() }
     }
 
     pub(crate) fn of_both(drafts: [&Draft; 2], options: &Options) -> Result<[Self; 2], String> {
@@ -51,27 +51,25 @@ impl Plan {
 
             let is_old = before.system.remoteness().max(after.system.remoteness()) > 1;
             if is_old && !before.system.is_same_as(&after.system) && !before.system.has_datum_of(&after.system) {
-                plans[1].facts.push((DATUM_SHIFT, after.system.name.clone()));
+                plans[1].changes.datum_shifts.push(after.system.name.as_str().into());
             }
-            let mut state = |fact, names: [&str; 2]| {
-                plans[1].facts.extend([before.name.as_str(), names[0], names[1]].map(|text| (fact, text.to_owned())));
-            };
+            let changes = &mut plans[1].changes;
             let heights = [before, after].map(|it| it.system.vertical.as_ref().filter(|it| !it.datum.is_empty()));
             if let [Some(old), Some(new)] = heights
                 && !old.has_datum_of(new)
             {
-                state(HEIGHT_DATUM_CHANGED, [&old.datum, &new.datum]);
+                changes.height_datum_changes.push(Change::new(&before.name, &old.datum, &new.datum));
             }
             let units = [before, after].map(|it| it.system.vertical.as_ref().map(|it| Figure(it.unit_m).to_string()));
             if !before.system.is_same_as(&after.system) {
-                state(CRS_CHANGED, [&before.system.name, &after.system.name]);
+                changes.crs_changes.push(Change::new(&before.name, &before.system.name, &after.system.name));
             } else if units[0] != units[1] {
                 let named = |unit: Option<String>| match unit {
                     Some(unit) => format!("{} with heights in units of {unit} m", before.system.name),
                     None => before.system.name.clone(),
                 };
                 let [old, new] = units.map(named);
-                state(CRS_CHANGED, [&old, &new]);
+                changes.crs_changes.push(Change::new(&before.name, &old, &new));
             }
         }
         Ok(plans)
@@ -106,11 +104,11 @@ impl Draft {
         } else {
             let placed = |&(layer, route): &(&Drafted, &Route)| self.paths_on_globe(layer, route, anchor);
             let mut placed = waiting.iter().map(|it| placed(it).map(Vec::into_iter)).collect::<Result<Vec<_>, _>>()?;
-            let mut scene = copy::frame(&self.scene, &Layer::all(&self.scene));
+            let mut scene = SceneBuilder::like(&self.scene);
+            Layer::all(&self.scene).iter().for_each(|layer| layer.describe(&mut scene));
             for feature in self.scene.objects() {
                 let mut object = scene.object(feature.name());
-                object.layer(feature.layer());
-                feature.attributes().for_each(|(field, value)| _ = object.attribute(field, value));
+                object.like(feature);
                 let layer = waiting.iter().position(|(layer, _)| layer.name == feature.layer());
                 for path in feature.paths() {
                     let positions = layer.and_then(|layer| placed[layer].next());
@@ -119,9 +117,12 @@ impl Draft {
             }
             scene
         };
-        plan.facts.iter().for_each(|(fact, text)| _ = scene.attribute(fact, text.as_str()));
+        let feature::Map { datum_shifts, crs_changes, height_datum_changes, .. } = plan.changes.clone();
+        let map = scene.map();
+        (map.datum_shifts, map.crs_changes, map.height_datum_changes) =
+            (datum_shifts, crs_changes, height_datum_changes);
         for (layer, _) in waiting.iter().filter(|(_, route)| matches!(route.end, End::Plane(_))) {
-            scene.attribute(UNPLACED, layer.system.name.as_str());
+            map.unplaced.push(layer.system.name.as_str().into());
         }
         Ok(scene.finish())
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Command, Output, Stdio};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use imvar_engine::{Converter, ReadError, files};
+use imvar_engine::{Converter, ReadError};
 
 use crate::formats::json_type;
 use crate::table::Table;
@@ -17,14 +17,33 @@ pub(crate) const LON_LAT: &str = "OGC:CRS84";
 pub(crate) fn converter(path: &Path) -> Option<Converter> {
     let command = "ogr2ogr -f GPKG -lco SPATIAL_INDEX=NO -lco FID=imvar_row {output} {input}".split(' ');
     let converter = Converter::new(command.map(str::to_owned).chain(open_options(path)?), "gpkg");
+    let converter = if is_database(path) { converter.taking_a_name() } else { converter };
     Some(converter.failing_on("ERROR").checked_by(refuse_losses))
+}
+
+/// Whether it is no path, but names a PostgreSQL database as GDAL does.
+fn is_database(image: &Path) -> bool {
+    ["PG:", "postgresql://"].iter().any(|opening| image.as_os_str().as_encoded_bytes().starts_with(opening.as_bytes()))
+}
+
+/// Refuses a database that is named with its password, since results and messages repeat an image's name.
+pub(crate) fn refuse_password(image: &Path) -> Result<(), &'static str> {
+    let name = image.to_string_lossy().to_lowercase();
+    let login = name.split_once("://").and_then(|(_, address)| address.rsplit_once('@')).map(|(login, _)| login);
+    let is_connection = name.starts_with("pg:") || name.starts_with("postgres");
+    let has_password = name.replace(' ', "").contains("password=") || login.is_some_and(|login| login.contains(':'));
+    if is_connection && has_password {
+        Err("a connection must not hold its password, which reports would show. Put it in PGPASSWORD or ~/.pgpass")
+    } else {
+        Ok(())
+    }
 }
 
 /// The arguments with which GDAL is to open such a map.
 fn open_options(path: &Path) -> Option<Vec<String>> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let opening = match extension.as_str() {
-        _ if files::is_database(path) => Vec::new(),
+        _ if is_database(path) => Vec::new(),
         "gdb" => Vec::new(),
         _ if path.is_dir() => return None,
         "zip" if path.to_string_lossy().to_lowercase().ends_with(".gdb.zip") => Vec::new(),

@@ -4,7 +4,6 @@
 //! latitude on WGS 84 by a [`Route`](crs::Route) that suits both versions. Nothing after that knows of a format or a CRS.
 
 mod cell;
-mod copy;
 mod crs;
 mod draft;
 mod encoding;
@@ -50,6 +49,10 @@ impl Domain for Cartography {
 
     fn converter(&self, path: &Path) -> Option<Converter> {
         gdal::converter(path)
+    }
+
+    fn vet_name(&self, image: &Path) -> Result<(), &'static str> {
+        gdal::refuse_password(image)
     }
 
     fn settings(&self) -> &'static [Setting] {

@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use imvar_api::feature::{Field, FieldKind, Layer, OWN_NAME, SHAPEFILE};
-use imvar_api::{Figure, Leftover, Role, SceneBuilder, Space, Value};
+use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::{Figure, Role, SceneBuilder, Space, Value};
 
 use crate::cell::Cell;
 use crate::crs::{Crs, End, Route, Stated, System};
@@ -19,8 +19,7 @@ const MOST_VERTICES: usize = 200_000_000;
 const MOST_VALUES: usize = 200_000_000;
 const MOST_TEXT_BYTES: usize = 2 << 30;
 
-/// The attribute of a scene that holds only the few features that were edited.
-pub(crate) const EXCERPT: &str = "excerpt";
+pub(crate) const SHAPEFILE: &str = "shapefile";
 
 pub(crate) struct Map<'o> {
     pub(crate) options: &'o Options,
@@ -73,8 +72,9 @@ impl<'o> Map<'o> {
         if layers.len() > 1 {
             options.check_spelling(layers)?;
         }
-        let (scene, keyless) = (SceneBuilder::new(Space::GLOBE, format), (!options.key.is_empty()).then(Vec::new));
+        let (mut scene, keyless) = (SceneBuilder::new(Space::GLOBE, format), (!options.key.is_empty()).then(Vec::new));
         let (is_shapefile, has_one_layer) = (format == SHAPEFILE, wanted == 1);
+        scene.map().is_in_dbase = is_shapefile;
         Ok(Self { options, scene, is_shapefile, has_one_layer, keyless, size: Size::default(), drafted: Vec::new() })
     }
 
@@ -105,7 +105,7 @@ impl<'o> Map<'o> {
         layer.key = key.iter().map(|&index| layer.fields[index].name.clone()).collect();
         layer.describe(&mut self.scene);
         if self.has_one_layer {
-            self.scene.attribute(OWN_NAME, name);
+            self.scene.map().own_name = name.into();
         }
         let (mut placing, mut height_unit_m) = (Placing::NoGeometry, 1.0);
         if let Some(stated) = crs {
@@ -121,14 +121,9 @@ impl<'o> Map<'o> {
         Ok(Features { map: self, layer, key, placing, height_unit_m, name: String::new(), path: Vec::new() })
     }
 
-    pub(crate) fn mark(&mut self, attribute: &str) {
-        self.scene.attribute(attribute, true);
-    }
-
     /// Accounts for a part of the file that is not read, by a fingerprint of it.
     pub(crate) fn unread(&mut self, name: &str, digest: i64, is_furniture: bool) {
-        let mut leftover = if is_furniture { self.scene.furniture(name) } else { self.scene.rest(name) };
-        leftover.attribute(Leftover::DIGEST, digest);
+        self.scene.leftover(name, is_furniture).digest(digest);
     }
 
     pub(crate) fn scene(&mut self) -> &mut SceneBuilder {

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use imvar_api::Scene;
-use imvar_api::feature::{Layer, OWN_NAME, SHAPEFILE};
+use imvar_api::feature::Layer;
+use imvar_api::{Scene, SceneBuilder};
 
 use crate::options::is_same_name;
 
@@ -18,7 +18,7 @@ struct Renamed {
 
 pub(crate) fn reconcile([baseline, candidate]: [Scene<'static>; 2]) -> [Scene<'static>; 2] {
     // The side that has its names in full gives them to the other.
-    if baseline.format() == SHAPEFILE && candidate.format() != SHAPEFILE {
+    if baseline.map().is_in_dbase && !candidate.map().is_in_dbase {
         let [candidate, baseline] = follow(candidate, baseline);
         [baseline, candidate]
     } else {
@@ -32,7 +32,7 @@ fn follow(model: Scene<'static>, other: Scene<'static>) -> [Scene<'static>; 2] {
         name_lone_layer(&mut models, &model);
         name_lone_layer(&mut others, &other);
     }
-    let is_cut = other.format() == SHAPEFILE && model.format() != SHAPEFILE;
+    let is_cut = other.map().is_in_dbase && !model.map().is_in_dbase;
     for renamed in &mut others {
         if let Some(Renamed { layer, .. }) = models.iter().find(|it| is_same_name(&it.layer.name, &renamed.layer.name))
         {
@@ -48,9 +48,11 @@ fn as_they_are(scene: &Scene) -> Vec<Renamed> {
 }
 
 fn name_lone_layer(layers: &mut [Renamed], scene: &Scene) {
-    let own = scene.attributes().find(|(key, _)| *key == OWN_NAME).and_then(|(_, name)| name.as_text());
-    if let ([lone], Some(own)) = (layers, own) {
-        own.clone_into(&mut lone.layer.name);
+    let own = &scene.map().own_name;
+    if let [lone] = layers
+        && !own.is_empty()
+    {
+        lone.layer.name = own.to_string();
     }
 }
 
@@ -93,7 +95,8 @@ fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
     if layers.iter().all(|it| it.was == it.layer.name && it.fields.is_empty()) {
         return scene;
     }
-    let mut copy = crate::copy::frame(&scene, layers.iter().map(|renamed| &renamed.layer));
+    let mut copy = SceneBuilder::like(&scene);
+    layers.iter().for_each(|renamed| renamed.layer.describe(&mut copy));
     let by_name: HashMap<_, _> = layers.iter().map(|renamed| (renamed.was.as_str(), renamed)).collect();
     for feature in scene.objects() {
         let Renamed { was, layer, fields } = by_name[feature.layer()];
@@ -104,11 +107,7 @@ fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
             object.attribute(fields.get(field).map_or(field, String::as_str), value);
         }
         for path in feature.paths() {
-            let mut added = object.path(path.role(), path.points());
-            added.label(path.label());
-            if let Some(heights) = path.heights() {
-                added.heights(heights.iter().copied());
-            }
+            crate::shape::write(&mut object, path.role(), &crate::shape::positions(path));
         }
     }
     copy.finish()

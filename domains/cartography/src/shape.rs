@@ -115,16 +115,14 @@ pub(crate) fn write(feature: &mut ObjectBuilder, role: Role, positions: &[Positi
         path.heights(heights);
     }
     if let Some(measures) = values(3) {
-        path.label(&measures.map(|measure| measure.to_string()).collect::<Vec<_>>().join(" "));
+        path.measures(measures);
     }
 }
 
 /// Those that [`write`] was given.
 pub(crate) fn positions(path: imvar_api::Path) -> Vec<Position> {
-    let measures = imvar_api::feature::measures(path);
     let value = |values: Option<&[f64]>, at: usize| values.map_or(f64::NAN, |values| values[at]);
-    let position =
-        |(at, &[x, y]): (usize, &[f64; 2])| [x, y, value(path.heights(), at), value(measures.as_deref(), at)];
+    let position = |(at, &[x, y]): (usize, &[f64; 2])| [x, y, value(path.heights(), at), value(path.measures(), at)];
     path.coordinates().iter().enumerate().map(position).collect()
 }
 

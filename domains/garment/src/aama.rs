@@ -173,7 +173,7 @@ fn assemble(block: usize, mut strokes: Vec<Stroke>, labels: Vec<Label>, groups: 
     let title = stated(&labels, "piece name").unwrap_or_else(|| title(&labels, name, groups));
     piece.title = Some(title.to_owned()).filter(|title| !title.is_empty());
     piece.size = stated(&labels, "size").or_else(|| stated(&labels, "size name")).map(str::to_owned);
-    (piece.labels, piece.is_stated) = (labels, true);
+    piece.labels = labels;
     Ok(piece)
 }
 

@@ -19,7 +19,7 @@ mod words;
 use std::path::Path;
 
 use conventions::Conventions;
-use imvar_api::{Comparison, Match, Scene, SceneBuilder, Setting, Settings, Space, piece as keys};
+use imvar_api::{Aspect, Comparison, Match, Scene, SceneBuilder, Setting, Settings, Space};
 use imvar_drawing::{Drawing, Format};
 use imvar_engine::{Domain, Handle, ReadError, Reader, RestChange};
 use piece::Piece;
@@ -100,14 +100,15 @@ impl Reader for Conventions {
 fn uncertainty_mm(scene: &Scene) -> f64 {
     /// One for the printing, one for the threshold and one for the thinning.
     const PIXELS: f64 = 3.0;
-    let pixel = scene.attributes().find(|(key, _)| *key == keys::PIXEL_MM).and_then(|(_, size)| size.as_number());
-    PIXELS * pixel.unwrap_or_default()
+    PIXELS * scene.pixel_mm().unwrap_or_default()
 }
 
 /// All that a file holds, sorted into pieces and the rest.
 struct Pattern {
     /// A word for the format, and for the flavour of a DXF.
     format: &'static str,
+    /// What that format states in terms that hold in others too.
+    aspects: &'static [Aspect],
     pieces: Vec<Piece>,
     rest: Rest,
     /// Only its groups and its page are left.
@@ -141,12 +142,15 @@ impl Pattern {
             Format::Raster => "raster",
             _ => "svg",
         });
-        Ok(Self { format, pieces, rest, drawing })
+        // AAMA and ASTM have a layer for the lines that are cut out.
+        let aspects: &[_] = if flavour.is_some() { &[Aspect::CutOuts] } else { &[] };
+        Ok(Self { format, aspects, pieces, rest, drawing })
     }
 
     fn into_scene(self, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
         let mut scene = SceneBuilder::new(Space::PLANE, self.format);
-        self.drawing.pixel_mm.into_iter().for_each(|pixel| _ = scene.attribute(keys::PIXEL_MM, pixel));
+        scene.stating(self.aspects);
+        self.drawing.pixel_mm.into_iter().for_each(|pixel| _ = scene.pixel_mm(pixel));
         piece::write_all(self.pieces, self.drawing.page, conventions, &mut scene)?;
         self.rest.write(&mut scene);
         Ok(scene.finish())

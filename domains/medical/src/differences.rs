@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use imvar_api::{Grid, Run, scan, voxels};
+use imvar_api::scan::Difference;
+use imvar_api::{Grid, Run, voxels};
 
 use crate::intensity;
 use crate::mask::{Mask, Region};
@@ -17,8 +18,8 @@ const ROUNDING: f32 = 1e-6;
 /// An image on its own: it has the statistics of its values, and no regions.
 pub(crate) fn alone(values: &Values) -> Mask {
     let mut mask = Mask::new(&values.0);
-    mask.state(scan::NO_MASK, [true]);
-    mask.state(scan::INTENSITY, intensity::statistics(values.all().collect()).into_iter().flatten());
+    mask.scan.is_image = true;
+    mask.scan.intensity = intensity::statistics(values.all().collect()).into();
     mask
 }
 
@@ -56,12 +57,12 @@ pub(crate) fn between(before: &Values, after: &Values, options: &Options) -> Res
     let patch = |(runs, name): (Vec<Run>, String)| {
         let mut sums = Sums::default();
         runs.iter().flat_map(|&run| differences(run)).flatten().for_each(|difference| sums.add(difference));
-        Some(Region { name, runs, difference: Some(sums.numbers()?), ..Region::default() })
+        Some(Region { name, runs, difference: Some(sums.summary()?), ..Region::default() })
     };
     let mut candidate = alone(after);
     candidate.regions = named.chain([(smaller, "smaller patches".to_owned())]).filter_map(patch).collect();
-    candidate.state(scan::DIFFERENCE, all.numbers().into_iter().flatten());
-    candidate.state(scan::UNMATCHED, [unmatched as f64]);
+    candidate.scan.difference = all.summary().into();
+    candidate.scan.unmatched_voxels = Some(unmatched as u64).into();
     Ok([alone(before), candidate])
 }
 
@@ -101,8 +102,8 @@ impl Sums {
         self.furthest = if difference.abs() > self.furthest.abs() { difference } else { self.furthest };
     }
 
-    /// As [`scan::DIFFERENCE`] lists them.
-    fn numbers(&self) -> Option<[f64; 3]> {
-        (self.count > 0.0).then(|| [self.sum / self.count, (self.squares / self.count).sqrt(), self.furthest])
+    fn summary(&self) -> Option<Difference> {
+        let Self { count, sum, squares, furthest } = *self;
+        (count > 0.0).then(|| Difference { mean: sum / count, rms: (squares / count).sqrt(), furthest })
     }
 }

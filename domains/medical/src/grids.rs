@@ -3,8 +3,8 @@
 use std::array::from_fn;
 
 use glam::DVec3;
-use imvar_api::scan::{self, Coarseness, CommonGrid};
-use imvar_api::{Comparison, Grid, Run, Scene, SceneBuilder, voxels};
+use imvar_api::scan::{Coarseness, CommonGrid, Scan};
+use imvar_api::{Aspect, Comparison, Grid, Scene, SceneBuilder, voxels};
 
 /// A flat image has moved if a corner is further than this share of a pixel from where it was. Headers round that much.
 const SAME_PLACE: f64 = 0.05;
@@ -18,23 +18,23 @@ pub(crate) fn reconcile([baseline, candidate]: [Scene<'static>; 2], allows_for_g
         let is_resampled = allows_for_grids && CommonGrid::of(&Comparison::new(&baseline, &candidate, &[])).is_some();
         return [(baseline, before), (candidate, own)].map(|(scene, grid)| {
             let Coarseness(lengths) = Coarseness::of(&grid, [&before, &own]);
-            stating(scene, scan::COARSENESS, if is_resampled { &lengths } else { &[] })
+            amended(scene, |scan| scan.coarseness = is_resampled.then_some(lengths).into())
         });
     };
-    // Formats differ in what they make of a flat image's place, so only within one is it held to that.
-    let are_placed = baseline.format() == candidate.format()
-        && [&baseline, &candidate].iter().all(|it| scan::is(it, scan::ORIENTED));
+    let are_placed = Comparison::new(&baseline, &candidate, &[]).both_state(Aspect::Placement)
+        && baseline.scan().is_oriented
+        && candidate.scan().is_oriented;
     let corners = [[0, 0, 0], [own.size[0], 0, 0], [0, own.size[1], 0], [own.size[0], own.size[1], 0]];
     let apart =
         corners.map(|it| DVec3::from(own.centre(it)).distance(after.centre(it).into())).into_iter().fold(0.0, f64::max);
     let has_moved = are_placed && apart > SAME_PLACE * own.spacing()[0];
-    let candidate = stating(candidate, scan::PLACED_APART, has_moved.then_some(apart).as_slice());
+    let candidate = amended(candidate, |scan| scan.placed_apart_mm = has_moved.then_some(apart).into());
     [(baseline, before), (candidate, after)].map(|(scene, grid)| moved(&scene, &grid, &both).unwrap_or(scene))
 }
 
-fn stating(scene: Scene<'static>, key: &str, numbers: &[f64]) -> Scene<'static> {
+fn amended(scene: Scene<'static>, amend: impl FnOnce(&mut Scan)) -> Scene<'static> {
     let mut scene = SceneBuilder::from(scene);
-    numbers.iter().for_each(|&number| _ = scene.attribute(key, number));
+    amend(scene.scan());
     scene.finish()
 }
 
@@ -58,18 +58,10 @@ fn around_both(first: &Grid, second: &Grid) -> Option<Grid> {
 }
 
 fn moved(scene: &Scene, from: &Grid, to: &Grid) -> Option<Scene<'static>> {
-    let mut copy = SceneBuilder::new(scene.space(), scene.format());
+    let mut copy = SceneBuilder::like(scene);
     copy.grid(*to);
-    scene.attributes().for_each(|(key, value)| _ = copy.attribute(key, value));
     for region in scene.objects() {
-        let runs: Vec<Run> = voxels::regridded(region.runs(), from, to)?;
-        let mut object = copy.object(region.name());
-        region.attributes().for_each(|(key, value)| _ = object.attribute(key, value));
-        object.runs(runs);
-    }
-    for leftover in scene.leftovers() {
-        let mut rest = copy.rest(leftover.name());
-        leftover.attributes().for_each(|(key, value)| _ = rest.attribute(key, value));
+        copy.object(region.name()).like(region).runs(voxels::regridded(region.runs(), from, to)?);
     }
     Some(copy.finish())
 }

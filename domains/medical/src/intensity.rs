@@ -1,12 +1,10 @@
 //! The statistics of a scan's values in a region.
 
+use imvar_api::scan::Statistics;
 use imvar_api::voxels;
 
 use crate::mask::Mask;
 use crate::values::{MOST_VALUES, Values};
-
-/// As [`imvar_api::scan::INTENSITY`] lists them.
-pub(crate) type Statistics = [f64; 7];
 
 /// Of the finite values, if there are any. Percentiles are interpolated, and the deviation is the population's.
 pub(crate) fn statistics(mut values: Vec<f32>) -> Option<Statistics> {
@@ -14,13 +12,13 @@ pub(crate) fn statistics(mut values: Vec<f32>) -> Option<Statistics> {
     let (count, top) = (values.len() as f64, values.len().checked_sub(1)?);
     let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / count;
     let variance = values.iter().map(|&value| (f64::from(value) - mean).powi(2)).sum::<f64>() / count;
-    let [least, low, median, high, most] = [0.0, 0.05, 0.5, 0.95, 1.0].map(|share| {
+    let [min, p5, median, p95, max] = [0.0, 0.05, 0.5, 0.95, 1.0].map(|share| {
         let rank = share * top as f64;
         let (_, &mut below, higher) = values.select_nth_unstable_by(rank as usize, f32::total_cmp);
         let above = higher.iter().copied().reduce(f32::min).unwrap_or(below);
         f64::from(below) + (f64::from(above) - f64::from(below)) * rank.fract()
     });
-    Some([mean, variance.sqrt(), least, low, median, high, most])
+    Some(Statistics { mean, sd: variance.sqrt(), min, p5, median, p95, max })
 }
 
 /// Gives each region the statistics of a scan, by the value that is nearest to each of its voxels.
@@ -45,7 +43,9 @@ mod tests {
 
     #[test]
     fn the_statistics_of_a_ramp_are_known() {
-        let found = statistics((0..=10_u8).rev().map(f32::from).chain([f32::NAN]).collect()).unwrap();
+        let Statistics { mean, sd, min, p5, median, p95, max } =
+            statistics((0..=10_u8).rev().map(f32::from).chain([f32::NAN]).collect()).unwrap();
+        let found = [mean, sd, min, p5, median, p95, max];
         let exact = [5.0, 10_f64.sqrt(), 0.0, 0.5, 5.0, 9.5, 10.0];
         assert!(found.iter().zip(exact).all(|(found, exact)| (found - exact).abs() < 1e-9), "{found:?}");
         assert_eq!(statistics(vec![f32::NAN]), None);

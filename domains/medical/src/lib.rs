@@ -20,7 +20,7 @@ mod values;
 use std::path::{Path, PathBuf};
 
 use imvar_api::{Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Backdrop, Domain, ReadError, Reader, Underlay};
+use imvar_engine::{Domain, ReadError, Reader, Underlay};
 use mask::Mask;
 use options::Options;
 
@@ -73,10 +73,6 @@ impl Reader for Options {
 
     fn as_if_at(&self, places: [&Path; 2]) -> Option<Box<dyn Reader>> {
         Some(Box::new(self.placed(places)?))
-    }
-
-    fn backdrop(&self, path: &Path) -> Option<Backdrop> {
-        self.underlay(path).backdrop
     }
 
     fn underlay(&self, path: &Path) -> Underlay {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use imvar_api::{Match, Object, Scene, Value, scan};
+use imvar_api::{Match, Object, Scene};
 
 /// By name, and else by label where one of the two has no name but that.
 pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
@@ -21,18 +21,21 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
 }
 
 fn label(region: Object) -> Option<i64> {
-    if let Some(Value::Integer(label)) = region.attribute(scan::LABEL) { Some(label) } else { None }
+    region.region().label.into_option()
 }
 
 #[cfg(test)]
 mod tests {
+    use imvar_api::scan::Region;
     use imvar_api::{SceneBuilder, Space};
 
     use super::*;
 
     fn regions(named: [(&str, i64); 3]) -> Scene<'static> {
         let mut scene = SceneBuilder::new(Space::VOXELS, "test");
-        named.into_iter().for_each(|(name, label)| _ = scene.object(name).attribute(scan::LABEL, label));
+        named.into_iter().for_each(|(name, label)| {
+            _ = scene.object(name).region(Region { label: Some(label).into(), ..Region::default() });
+        });
         scene.finish()
     }
 

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use imvar_api::scan;
-
 use crate::labels::NoMask;
 use crate::mask::Mask;
 use crate::options::{Kind, Options};
@@ -32,7 +30,7 @@ pub(crate) fn both(paths: [&Path; 2], options: &Options) -> [Result<Mask, String
             if let [Some((old_name, old)), Some((name, new))] = [0, 1].map(|side| options.scan(paths[side], side)) {
                 if is_same_file(&old, &new) {
                     take_intensities(&mut [&mut before, &mut after], &name, &new, options);
-                    after.state(scan::SAME_IMAGE, [true]);
+                    after.scan.shares_image = true;
                 } else {
                     take_intensities(&mut [&mut before], &old_name, &old, options);
                     take_intensities(&mut [&mut after], &name, &new, options);
@@ -88,6 +86,6 @@ fn take_intensities(masks: &mut [&mut Mask], name: &str, scan: &Path, options: &
     let values = Values::read_scan(scan, &options.hints(scan, 1));
     for mask in masks {
         let taken = values.as_ref().map_err(String::clone).and_then(|values| intensity::take(mask, values));
-        mask.image_unread = taken.err().map(|why| format!("{name}: {why}"));
+        mask.scan.why_image_unread = taken.err().map(|why| format!("{name}: {why}").into()).into();
     }
 }

@@ -37,7 +37,7 @@ pub(crate) fn read(path: &Path, options: &Options, hints: &Hints) -> Result<Resu
     let has_values = labeller.has_shades() || volume.is_fractional;
     let mut mask = regions(volume, options, has_values && labeller.has_all_values())?;
     if has_values && !labeller.has_all_values() {
-        mask.image_unread = Some("the region has too many voxels.".to_owned());
+        mask.scan.why_image_unread = Some("the region has too many voxels.".into()).into();
     }
     Ok(Ok(mask))
 }

@@ -32,6 +32,8 @@ class Path:
         self.label: str = sent["label"]
         #: The height of each point, if it has heights.
         self.heights: list[float] | None = sent.get("heights")
+        #: The measure (M) of each point, if it has measures.
+        self.measures: list[float] | None = sent.get("measures")
         #: How many lines and curves the file draws it with.
         self.drawn_segments: int = sent["drawn_segments"]
 
@@ -107,6 +109,8 @@ class Object(_Drawn):
         self.index = index
         #: Its layer of a map, or its size of a graded pattern. Empty if there is none.
         self.layer: str = sent["layer"]
+        #: What is known of it, as a record under `piece` or `region`. A feature has its attributes alone.
+        self.facts: Json = sent.get("facts", {})
 
     @cached_property
     def geometry(self) -> shapely.geometry.base.BaseGeometry:
@@ -198,6 +202,8 @@ class Scene(_Described):
         self.space: Space = sent["space"]
         #: A word for the file's format, which is only good for telling whether two are the same.
         self.format: str = sent["format"]
+        #: What is known of it as a whole, as records under `layers`, `map`, `raster` and `scan`.
+        self.facts: Json = sent["facts"]
         #: That of a scan.
         self.grid: Grid | None = Grid(sent["grid"]) if sent["grid"] else None
         #: The pieces, features or regions.

@@ -1,67 +1,70 @@
 //! A scene as it crosses the boundary: borrowed, never copied.
 
-#![allow(clippy::cast_ptr_alignment, reason = "`abi_stable` finds a later field by its offset in bytes")]
+use std::borrow::Cow;
 
 use abi_stable::StableAbi;
-use abi_stable::prefix_type::WithMetadata;
 use abi_stable::std_types::{ROption, RSlice, RStr};
 
-use crate::scene::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span};
+use crate::facts::{ObjectFacts, SceneFacts};
+use crate::scene::Format;
+use crate::scene::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow};
 use crate::{Grid, Run, Scene, Space};
 
 #[repr(C)]
 #[derive(StableAbi)]
-#[sabi(kind(Prefix(prefix_ref = BuffersRef)), missing_field(option))]
 pub(super) struct Buffers<'a> {
     space: Space,
-    format: Span,
+    format: Format,
     grid: ROption<Grid>,
-    facts: RSlice<'a, AttributeRow>,
+    facts: &'a SceneFacts,
+    text: RStr<'a>,
+    own_attributes: RSlice<'a, AttributeRow>,
     objects: RSlice<'a, ObjectRow>,
+    object_facts: RSlice<'a, ObjectFacts>,
+    leftovers: RSlice<'a, LeftoverRow>,
     attributes: RSlice<'a, AttributeRow>,
     paths: RSlice<'a, PathRow>,
     points: RSlice<'a, [f64; 2]>,
-    heights: RSlice<'a, f64>,
+    ordinates: RSlice<'a, f64>,
     runs: RSlice<'a, Run>,
-    #[sabi(last_prefix_field)]
-    text: RStr<'a>,
-    leftovers: RSlice<'a, LeftoverRow>,
 }
 
-/// Lends a scene for the length of one call.
-pub(super) fn lend<T>(scene: &Scene, call: impl FnOnce(BuffersRef<'_>) -> T) -> T {
-    let buffers = WithMetadata::new(Buffers {
-        space: scene.space,
-        format: scene.format,
-        grid: scene.grid.into(),
-        facts: RSlice::from_slice(&scene.facts),
-        objects: RSlice::from_slice(&scene.objects),
-        attributes: RSlice::from_slice(&scene.attributes),
-        paths: RSlice::from_slice(&scene.paths),
-        points: RSlice::from_slice(&scene.points),
-        heights: RSlice::from_slice(&scene.heights),
-        runs: RSlice::from_slice(&scene.runs),
-        text: RStr::from_str(&scene.text),
-        leftovers: RSlice::from_slice(&scene.leftovers),
-    });
-    // SAFETY: `buffers` outlives the call, and `call` must take any lifetime, so it cannot keep the pointer.
-    call(BuffersRef(unsafe { buffers.as_prefix() }))
-}
+impl<'a> Buffers<'a> {
+    pub(super) fn of(scene: &'a Scene) -> Self {
+        Self {
+            space: scene.space,
+            format: scene.format,
+            grid: scene.grid.into(),
+            facts: &scene.facts,
+            text: RStr::from_str(&scene.text),
+            own_attributes: RSlice::from_slice(&scene.own_attributes),
+            objects: RSlice::from_slice(&scene.objects),
+            object_facts: RSlice::from_slice(&scene.object_facts),
+            leftovers: RSlice::from_slice(&scene.leftovers),
+            attributes: RSlice::from_slice(&scene.attributes),
+            paths: RSlice::from_slice(&scene.paths),
+            points: RSlice::from_slice(&scene.points),
+            ordinates: RSlice::from_slice(&scene.ordinates),
+            runs: RSlice::from_slice(&scene.runs),
+        }
+    }
 
-/// The scene that was lent.
-pub(super) fn borrow(buffers: BuffersRef<'_>) -> Scene<'_> {
-    Scene {
-        space: buffers.space(),
-        format: buffers.format(),
-        grid: buffers.grid().into_option(),
-        facts: buffers.facts().as_slice().into(),
-        objects: buffers.objects().as_slice().into(),
-        attributes: buffers.attributes().as_slice().into(),
-        paths: buffers.paths().as_slice().into(),
-        points: buffers.points().as_slice().into(),
-        heights: buffers.heights().as_slice().into(),
-        runs: buffers.runs().as_slice().into(),
-        text: buffers.text().as_str().into(),
-        leftovers: buffers.leftovers().unwrap_or_default().as_slice().into(),
+    pub(super) fn scene(&self) -> Scene<'a> {
+        Scene {
+            space: self.space,
+            format: self.format,
+            grid: self.grid.into_option(),
+            facts: Cow::Borrowed(self.facts),
+            text: self.text.as_str().into(),
+            own_attributes: self.own_attributes.as_slice().into(),
+            objects: self.objects.as_slice().into(),
+            object_facts: self.object_facts.as_slice().into(),
+            leftovers: self.leftovers.as_slice().into(),
+            attributes: self.attributes.as_slice().into(),
+            paths: self.paths.as_slice().into(),
+            points: self.points.as_slice().into(),
+            ordinates: self.ordinates.as_slice().into(),
+            runs: self.runs.as_slice().into(),
+        }
     }
 }

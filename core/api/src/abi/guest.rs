@@ -1,5 +1,6 @@
 //! The plugin's side of the boundary: C functions around a safe [`Invariant`].
 
+use std::cell::Cell;
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -8,12 +9,17 @@ use abi_stable::library::{__call_root_module_loader, CheckTypeLayout, LibHeader,
 use abi_stable::prefix_type::PrefixTypeTrait;
 use abi_stable::std_types::{RResult, RSlice, RStr, RString};
 
-use super::buffers::{BuffersRef, borrow};
-use super::{Description, Module, ModuleRef, PANICKED, panic_message};
+use super::buffers::Buffers;
+use super::{Description, Failure, Module, ModuleRef, panic_message};
 use crate::{Comparison, Invariant, Match, Metrics, Readings, Result};
 
 /// Whether this copy of the crate is in a library, which has a buffer of its own for standard output.
 static IS_LOADED: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    /// Where in its source a library last panicked, in brackets.
+    static PANIC_PLACE: Cell<String> = Cell::default();
+}
 
 /// The functions of an invariant, for linking in or for exporting.
 pub fn module<I: Invariant>() -> ModuleRef {
@@ -30,6 +36,10 @@ pub fn module<I: Invariant>() -> ModuleRef {
 pub const fn header<I: Invariant>() -> LibHeader {
     extern "C" fn construct<I: Invariant>() -> RootModuleResult {
         IS_LOADED.store(true, Ordering::Relaxed);
+        // A library has a hook of its own, so the host's stays as it is.
+        std::panic::set_hook(Box::new(|panic| {
+            PANIC_PLACE.set(panic.location().map(|place| format!(" ({place})")).unwrap_or_default());
+        }));
         __call_root_module_loader(module::<I>)
     }
     // SAFETY: `construct` returns a `ModuleRef`, with its type erased.
@@ -50,33 +60,33 @@ extern "C" fn describe<I: Invariant>() -> RString {
     serde_json::json!(description).to_string().into()
 }
 
-extern "C" fn configure<I: Invariant>(settings: RStr<'_>) -> RResult<(), RString> {
+extern "C" fn configure<I: Invariant>(settings: RStr<'_>) -> RResult<(), Failure> {
     with_invariant(settings, |_: I| Ok(()))
 }
 
-extern "C" fn measure<I: Invariant>(settings: RStr<'_>, scene: BuffersRef<'_>) -> RResult<Readings, RString> {
+extern "C" fn measure<I: Invariant>(settings: RStr<'_>, scene: &Buffers<'_>) -> RResult<Readings, Failure> {
     with_invariant(settings, |invariant: I| {
         let mut out = Metrics::new(I::METRICS, false);
-        invariant.measure(&borrow(scene), &mut out)?;
+        invariant.measure(&scene.scene(), &mut out)?;
         out.finish()
     })
 }
 
 extern "C" fn compare<I: Invariant>(
     settings: RStr<'_>,
-    baseline: BuffersRef<'_>,
-    candidate: BuffersRef<'_>,
+    baseline: &Buffers<'_>,
+    candidate: &Buffers<'_>,
     matches: RSlice<'_, Match>,
-) -> RResult<Readings, RString> {
+) -> RResult<Readings, Failure> {
     with_invariant(settings, |invariant: I| {
         let mut out = Metrics::new(I::METRICS, true);
-        invariant.compare(&Comparison::new(&borrow(baseline), &borrow(candidate), &matches), &mut out)?;
+        invariant.compare(&Comparison::new(&baseline.scene(), &candidate.scene(), &matches), &mut out)?;
         out.finish()
     })
 }
 
 /// A panic must not unwind into the host, which would end the whole run.
-fn with_invariant<I: Invariant, T>(settings: RStr<'_>, work: impl FnOnce(I) -> Result<T>) -> RResult<T, RString> {
+fn with_invariant<I: Invariant, T>(settings: RStr<'_>, work: impl FnOnce(I) -> Result<T>) -> RResult<T, Failure> {
     let outcome = catch_unwind(AssertUnwindSafe(|| {
         let mut invariant = I::default();
         invariant.configure(&serde_json::from_str(&settings)?)?;
@@ -86,6 +96,10 @@ fn with_invariant<I: Invariant, T>(settings: RStr<'_>, work: impl FnOnce(I) -> R
         // Or an unfinished line would be blamed on a later case. If it fails, much has been printed already.
         let _ = std::io::stdout().flush();
     }
-    let outcome = outcome.unwrap_or_else(|panic| Err(format!("{PANICKED}: {}", panic_message(&*panic)).into()));
-    outcome.map_err(|error| error.to_string().into()).into()
+    let (why, is_crash) = match outcome {
+        Ok(Ok(result)) => return RResult::ROk(result),
+        Ok(Err(refusal)) => (refusal.to_string(), false),
+        Err(panic) => (format!("it panicked: {}{}", panic_message(&*panic), PANIC_PLACE.take()), true),
+    };
+    RResult::RErr(Failure { why: why.into(), is_crash })
 }

@@ -1,15 +1,14 @@
 //! The boundary between imvar and a plugin, which may have been built by another compiler. Linked plugins cross it
 //! too, so the public path is the tested path. Only `export!` and the engine use this module.
 //!
-//! [`Module`] and the scene's buffers are prefix types: either may gain fields at its end. Descriptions and settings
-//! cross as JSON, which may gain keys, and so may the facts of a reading. Nothing else here can ever change.
-#![allow(unsafe_code, reason = "a scene is lent through a pointer that has no lifetime")]
+//! Descriptions and settings cross as JSON. All else has a layout that is checked when a library is loaded, so a
+//! library that was built against another is refused.
+#![allow(unsafe_code, reason = "a library exports its functions with their type erased")]
 #![allow(missing_docs, clippy::expl_impl_clone_on_copy, reason = "in the code that abi_stable derives")]
 
 mod buffers;
 mod guest;
 mod host;
-pub mod wire;
 
 pub use abi_stable::library::LibHeader;
 use abi_stable::library::RootModule;
@@ -18,7 +17,7 @@ use abi_stable::std_types::{RResult, RSlice, RStr, RString};
 use abi_stable::{StableAbi, declare_root_module_statics, package_version_strings};
 use serde::{Deserialize, Serialize};
 
-use self::buffers::BuffersRef;
+use self::buffers::Buffers;
 pub use self::guest::{header, module};
 use crate::{Harmless, Match, Metric, Readings, Setting, Space};
 
@@ -26,14 +25,13 @@ use crate::{Harmless, Match, Metric, Readings, Setting, Space};
 #[repr(C)]
 #[derive(StableAbi)]
 #[expect(clippy::struct_field_names, reason = "each field gets a getter, and `host` has the plain names")]
-#[sabi(kind(Prefix(prefix_ref = ModuleRef)), missing_field(option))]
+#[sabi(kind(Prefix(prefix_ref = ModuleRef)))]
 pub struct Module {
     raw_describe: extern "C" fn() -> RString,
-    raw_configure: extern "C" fn(RStr<'_>) -> RResult<(), RString>,
-    raw_measure: extern "C" fn(RStr<'_>, BuffersRef<'_>) -> RResult<Readings, RString>,
+    raw_configure: extern "C" fn(RStr<'_>) -> RResult<(), Failure>,
+    raw_measure: extern "C" fn(RStr<'_>, &Buffers<'_>) -> RResult<Readings, Failure>,
     #[sabi(last_prefix_field)]
-    raw_compare:
-        extern "C" fn(RStr<'_>, BuffersRef<'_>, BuffersRef<'_>, RSlice<'_, Match>) -> RResult<Readings, RString>,
+    raw_compare: extern "C" fn(RStr<'_>, &Buffers<'_>, &Buffers<'_>, RSlice<'_, Match>) -> RResult<Readings, Failure>,
 }
 
 impl RootModule for ModuleRef {
@@ -45,22 +43,27 @@ impl RootModule for ModuleRef {
 
 /// What a plugin says of itself: the constants of its [`Invariant`](crate::Invariant).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(bound(deserialize = "Text: Deserialize<'de> + Default"))]
 pub struct Description<Text = String> {
     pub name: Text,
     pub metrics: Vec<Metric<Text>>,
     pub settings: Vec<Setting<Text>>,
     pub spaces: Vec<Space>,
     pub ignores_unchanged: bool,
-    #[serde(default)]
     pub version: Text,
-    #[serde(default)]
     pub about: Text,
-    #[serde(default)]
     pub unmoved_by: Vec<Harmless>,
 }
 
-/// How the error of a plugin that panicked begins.
-pub const PANICKED: &str = "it panicked";
+/// Why a call gave no result.
+#[repr(C)]
+#[derive(Debug, StableAbi, Serialize, Deserialize)]
+pub struct Failure {
+    /// A sentence for the user.
+    pub why: RString,
+    /// Whether it is an accident, such as a panic, and no refusal of the scene.
+    pub is_crash: bool,
+}
 
 /// The text that a caught panic was raised with.
 pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {

@@ -4,7 +4,12 @@ use foldhash::HashMap;
 use kurbo::Point;
 
 use super::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span, ValueRow};
-use super::{Grid, Role, Run, Scene, Space, Value};
+use super::{Aspect, Format, Grid, Leftover, Object, Role, Run, Scene, Space};
+use crate::Value;
+use crate::facts::map::{Map, Raster};
+use crate::facts::piece::{CUT_OUT, PIXEL_MM, Piece};
+use crate::facts::scan::{self, Region, Scan};
+use crate::facts::{ObjectFacts, SceneFacts};
 
 /// Makes a [`Scene`], one object after another.
 ///
@@ -34,19 +39,64 @@ impl SceneBuilder {
     pub fn new(space: Space, format: &str) -> Self {
         let scene = Scene {
             space,
-            format: Span::new(0..format.len()),
+            format: Format::new(Span::new(0..format.len())),
             grid: None,
             facts: Cow::default(),
+            own_attributes: Cow::default(),
+            object_facts: Cow::default(),
             objects: Cow::default(),
             attributes: Cow::default(),
             paths: Cow::default(),
             points: Cow::default(),
-            heights: Cow::default(),
+            ordinates: Cow::default(),
             runs: Cow::default(),
             text: format.to_owned().into(),
             leftovers: Cow::default(),
         };
         Self { scene, shared: HashMap::default() }
+    }
+
+    /// Starts a copy of a scene that lacks its layers, its objects, and the lines of its leftovers.
+    pub fn like(scene: &Scene) -> Self {
+        let mut copy = Self::new(scene.space, scene.format());
+        (copy.scene.format, copy.scene.grid) = (scene.format, scene.grid);
+        *copy.facts() = SceneFacts { layers: Vec::new().into(), ..(*scene.facts).clone() };
+        scene.attributes().for_each(|(key, value)| _ = copy.attribute(key, value));
+        for leftover in scene.leftovers() {
+            copy.leftover(leftover.name(), leftover.is_furniture()).like(leftover.content);
+        }
+        copy
+    }
+
+    /// Says what its format [is able to state](Scene::states).
+    pub fn stating(&mut self, aspects: &[Aspect]) -> &mut Self {
+        aspects.iter().for_each(|&aspect| self.scene.format.add(aspect));
+        self
+    }
+
+    /// Sets [`Scene::pixel_mm`].
+    pub fn pixel_mm(&mut self, size: f64) -> &mut Self {
+        self.attribute(PIXEL_MM, size)
+    }
+
+    /// [`Scene::map`], to fill in.
+    pub fn map(&mut self) -> &mut Map {
+        &mut self.facts().map
+    }
+
+    /// Sets [`Scene::raster`].
+    pub fn raster(&mut self, raster: Raster) -> &mut Self {
+        self.facts().raster = Some(raster).into();
+        self
+    }
+
+    /// [`Scene::scan`], to fill in.
+    pub fn scan(&mut self) -> &mut Scan {
+        &mut self.facts().scan
+    }
+
+    pub(crate) fn facts(&mut self) -> &mut SceneFacts {
+        self.scene.facts.to_mut()
     }
 
     /// Sets the grid that regions lie on.
@@ -58,7 +108,7 @@ impl SceneBuilder {
     /// Describes the scene as a whole.
     pub fn attribute<'v>(&mut self, key: &str, value: impl Into<Value<'v>>) -> &mut Self {
         let row = self.attribute_row(key, value.into());
-        self.scene.facts.to_mut().push(row);
+        self.scene.own_attributes.to_mut().push(row);
         self
     }
 
@@ -69,12 +119,12 @@ impl SceneBuilder {
         ObjectBuilder(self, Kind::Object)
     }
 
-    /// Starts a [`Leftover`](super::Leftover) that may be part of the work. Its name is a noun for it.
+    /// Starts a [`Leftover`] that may be part of the work. Its name is a noun for it.
     pub fn rest(&mut self, name: &str) -> ObjectBuilder<'_> {
         self.leftover(name, false)
     }
 
-    /// Starts a [`Leftover`](super::Leftover) that is surely no part of the work.
+    /// Starts a [`Leftover`] that is surely no part of the work.
     pub fn furniture(&mut self, name: &str) -> ObjectBuilder<'_> {
         self.leftover(name, true)
     }
@@ -84,7 +134,8 @@ impl SceneBuilder {
         self.scene
     }
 
-    fn leftover(&mut self, name: &str, is_furniture: bool) -> ObjectBuilder<'_> {
+    /// Starts either kind of [`Leftover`].
+    pub fn leftover(&mut self, name: &str, is_furniture: bool) -> ObjectBuilder<'_> {
         let content = self.empty_row(name);
         self.scene.leftovers.to_mut().push(LeftoverRow { content, is_furniture });
         ObjectBuilder(self, Kind::Leftover)
@@ -98,6 +149,7 @@ impl SceneBuilder {
             attributes: at_end(self.scene.attributes.len()),
             paths: at_end(self.scene.paths.len()),
             runs: at_end(self.scene.runs.len()),
+            facts: Span::default(),
         }
     }
 
@@ -145,16 +197,57 @@ impl From<Scene<'static>> for SceneBuilder {
 #[derive(Debug)]
 pub struct ObjectBuilder<'b>(&'b mut SceneBuilder, Kind);
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 enum Kind {
     Object,
     Leftover,
 }
 
 impl ObjectBuilder<'_> {
-    /// Sets [`Object::layer`](super::Object::layer).
+    /// Sets [`Object::layer`].
     pub fn layer(&mut self, layer: &str) -> &mut Self {
         self.row().layer = if layer.is_empty() { Span::default() } else { self.0.share(layer) };
+        self
+    }
+
+    /// Gives it the layer, the attributes and the facts of another object, and none of its geometry.
+    pub fn like(&mut self, object: Object) -> &mut Self {
+        object.attributes().for_each(|(key, value)| _ = self.attribute(key, value));
+        self.layer(object.layer()).facts(object.own_facts().iter().cloned())
+    }
+
+    /// Sets [`Object::piece`].
+    pub fn piece(&mut self, piece: Piece) -> &mut Self {
+        piece.list(|key, value| _ = self.attribute(key, value));
+        self.facts([ObjectFacts::Piece(piece)])
+    }
+
+    /// Sets [`Object::region`].
+    pub fn region(&mut self, region: Region) -> &mut Self {
+        region.label.map(|label| self.attribute(scan::LABEL, label));
+        region.segment.as_ref().map(|segment| self.attribute(scan::SEGMENT, segment.as_str()));
+        self.facts([ObjectFacts::Region(region)])
+    }
+
+    /// Sets [`Leftover::text`] and [`Leftover::gist`].
+    pub fn text(&mut self, words: &str, gist: Option<&str>) -> &mut Self {
+        self.attribute(Leftover::TEXT, words);
+        gist.map(|gist| self.attribute(Leftover::GIST, gist));
+        self
+    }
+
+    /// Sets [`Leftover::digest`].
+    pub fn digest(&mut self, digest: i64) -> &mut Self {
+        self.attribute(Leftover::DIGEST, digest)
+    }
+
+    /// Sets [`Leftover::is_fault`].
+    pub fn fault(&mut self) -> &mut Self {
+        self.attribute(Leftover::FAULT, true)
+    }
+
+    fn facts(&mut self, facts: impl IntoIterator<Item = ObjectFacts>) -> &mut Self {
+        self.row().facts = append(&mut self.0.scene.object_facts, facts);
         self
     }
 
@@ -170,9 +263,11 @@ impl ObjectBuilder<'_> {
         let points = points.into_iter().map(Into::into).map(|point: Point| [point.x, point.y]);
         let points = append(&mut self.0.scene.points, points);
         let drawn_segments = (points.end - points.start).saturating_sub(1);
-        let row = PathRow { role, drawn_segments, label: Span::default(), points, heights: Span::default() };
+        let (none, index) = (Span::default(), self.0.scene.paths.len());
+        let details = Span::new(index + 1..index + 1);
+        let row = PathRow { role, drawn_segments, label: none, points, heights: none, measures: none, details };
         self.row().paths.end = append(&mut self.0.scene.paths, [row]).end;
-        PathBuilder(self.0)
+        PathBuilder { object: ObjectBuilder(self.0, self.1), index }
     }
 
     /// Adds a path that returns to its first point.
@@ -199,12 +294,15 @@ impl ObjectBuilder<'_> {
 
 /// Adds to the latest path of a [`SceneBuilder`].
 #[derive(Debug)]
-pub struct PathBuilder<'b>(&'b mut SceneBuilder);
+pub struct PathBuilder<'b> {
+    object: ObjectBuilder<'b>,
+    index: usize,
+}
 
 impl PathBuilder<'_> {
     /// Sets [`Path::label`](super::Path::label).
     pub fn label(&mut self, label: &str) -> &mut Self {
-        self.row().label = self.0.store(label);
+        self.row().label = self.object.0.store(label);
         self
     }
 
@@ -220,15 +318,40 @@ impl PathBuilder<'_> {
     ///
     /// If there is not one height for each point.
     pub fn heights(&mut self, heights: impl IntoIterator<Item = f64>) -> &mut Self {
-        let heights = append(&mut self.0.scene.heights, heights);
-        let row = self.row();
-        assert_eq!(heights.range().len(), row.points.range().len(), "a path needs one height for each point");
-        row.heights = heights;
+        self.row().heights = self.ordinates(heights);
         self
     }
 
+    /// Gives each point its measure (M).
+    ///
+    /// # Panics
+    ///
+    /// If there is not one measure for each point.
+    pub fn measures(&mut self, measures: impl IntoIterator<Item = f64>) -> &mut Self {
+        self.row().measures = self.ordinates(measures);
+        self
+    }
+
+    /// Sets [`Path::is_cut_out`](super::Path::is_cut_out).
+    pub fn cut_out(&mut self, is_cut_out: bool) -> &mut Self {
+        self.label(if is_cut_out { CUT_OUT } else { "" })
+    }
+
+    /// Adds a stroke that it is drawn with, as one of its [details](Object::details_of).
+    pub fn detail(&mut self, points: impl IntoIterator<Item = impl Into<Point>>) -> &mut Self {
+        self.object.path(Role::DETAIL, points);
+        self.row().details.end += 1;
+        self
+    }
+
+    fn ordinates(&mut self, values: impl IntoIterator<Item = f64>) -> Span {
+        let values = append(&mut self.object.0.scene.ordinates, values);
+        assert_eq!(values.range().len(), self.row().points.range().len(), "a path needs one value for each point");
+        values
+    }
+
     fn row(&mut self) -> &mut PathRow {
-        self.0.scene.paths.to_mut().last_mut().expect("a path builder follows its row")
+        &mut self.object.0.scene.paths.to_mut()[self.index]
     }
 }
 

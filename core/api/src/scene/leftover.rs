@@ -1,20 +1,23 @@
 use super::rows::LeftoverRow;
-use super::{Object, Path, Scene, Value};
+use super::{Object, Path, Scene};
+use crate::Value;
 
 /// Something in an image that is no object and belongs to none: a line beside the pieces, a caption, a logo.
 ///
 /// A reader drops nothing. What it is sure is no part of the work is *furniture*; all else is *the rest*.
 #[derive(Clone, Copy, Debug)]
 pub struct Leftover<'s> {
-    content: Object<'s>,
+    pub(super) content: Object<'s>,
     is_furniture: bool,
 }
 
 impl<'s> Leftover<'s> {
-    /// Text: the words, if it is a line of text. Its one path is then the place where it stands.
+    /// The key of [`text`](Self::text) among its attributes.
     pub const TEXT: &'static str = "text";
-    /// Integer: a fingerprint, if the reader could not apply it. It holds only within one run of imvar.
+    /// The key of [`digest`](Self::digest).
     pub const DIGEST: &'static str = "digest";
+    pub(super) const GIST: &'static str = "gist";
+    pub(super) const FAULT: &'static str = "fault";
 
     pub(super) fn new(scene: &'s Scene<'s>, row: &'s LeftoverRow, index: usize) -> Self {
         Self { content: Object { scene, row: &row.content, index }, is_furniture: row.is_furniture }
@@ -33,6 +36,26 @@ impl<'s> Leftover<'s> {
     /// Whether it is known to be no part of the work.
     pub fn is_furniture(&self) -> bool {
         self.is_furniture
+    }
+
+    /// Its words, if it is a line of text. Its one path is then the place where it stands.
+    pub fn text(&self) -> Option<&'s str> {
+        self.attribute(Self::TEXT)?.as_text()
+    }
+
+    /// The [gist](crate::piece::Text::gist) of those words.
+    pub fn gist(&self) -> Option<&'s str> {
+        self.attribute(Self::GIST)?.as_text()
+    }
+
+    /// A fingerprint, if the reader could not apply it. It holds only within one run of imvar.
+    pub fn digest(&self) -> Option<i64> {
+        if let Value::Integer(digest) = self.attribute(Self::DIGEST)? { Some(digest) } else { None }
+    }
+
+    /// Whether it is a fault of the file, such as a missing page.
+    pub fn is_fault(&self) -> bool {
+        self.attribute(Self::FAULT).is_some()
     }
 
     /// Its keys and values.

@@ -1,12 +1,12 @@
 //! What a domain read from an image, in flat buffers that a plugin borrows without copying.
 
 mod builder;
+mod format;
 mod leftover;
 mod object;
 mod path;
 mod region;
 pub(crate) mod rows;
-mod value;
 
 use std::borrow::Cow;
 
@@ -14,21 +14,23 @@ use abi_stable::StableAbi;
 use serde::{Deserialize, Serialize};
 
 pub use builder::{ObjectBuilder, PathBuilder, SceneBuilder};
+pub use format::Aspect;
+pub(crate) use format::Format;
 pub use leftover::Leftover;
 pub use object::Object;
 pub use path::{Path, Role};
 pub use region::{Grid, Lay, Run};
 use rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span};
-pub use value::Value;
 
-use crate::abi::wire::wire;
+use crate::Value;
+use crate::facts::map::{Map, Raster};
+use crate::facts::scan::Scan;
+use crate::facts::{ObjectFacts, SceneFacts, piece};
 
-/// What a scene's coordinates mean. Later versions may add more.
+/// What a scene's coordinates mean.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
 pub struct Space(u32);
-
-wire!(Space { 0 });
 
 impl Space {
     /// Millimetres on a sheet, with y upward.
@@ -38,32 +40,32 @@ impl Space {
     /// Runs of voxels on a [`Grid`].
     pub const VOXELS: Self = Self(2);
 
-    /// What messages call it; `other` for a space of a later version.
+    /// What messages call it.
     pub fn name(self) -> &'static str {
-        ["plane", "globe", "voxels"].get(self.0 as usize).unwrap_or(&"other")
+        ["plane", "globe", "voxels"][self.0 as usize]
     }
 }
 
 /// Named objects with attributes and geometry in physical units.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Scene<'a> {
     pub(crate) space: Space,
-    pub(crate) format: Span,
+    pub(crate) format: Format,
     pub(crate) grid: Option<Grid>,
-    /// The attributes of the scene itself.
-    pub(crate) facts: Cow<'a, [AttributeRow]>,
+    pub(crate) facts: Cow<'a, SceneFacts>,
+    pub(crate) own_attributes: Cow<'a, [AttributeRow]>,
+    pub(crate) object_facts: Cow<'a, [ObjectFacts]>,
     pub(crate) objects: Cow<'a, [ObjectRow]>,
     pub(crate) attributes: Cow<'a, [AttributeRow]>,
     pub(crate) paths: Cow<'a, [PathRow]>,
     pub(crate) points: Cow<'a, [[f64; 2]]>,
-    pub(crate) heights: Cow<'a, [f64]>,
+    /// The heights and the measures of points.
+    pub(crate) ordinates: Cow<'a, [f64]>,
     pub(crate) runs: Cow<'a, [Run]>,
     /// Every name, key and text value, end to end.
     pub(crate) text: Cow<'a, str>,
     pub(crate) leftovers: Cow<'a, [LeftoverRow]>,
 }
-
-wire!(Scene<'_> { space, format, grid, facts, objects, attributes, paths, points, heights, runs, text, leftovers });
 
 impl Scene<'_> {
     /// What the coordinates mean.
@@ -71,9 +73,40 @@ impl Scene<'_> {
         self.space
     }
 
-    /// A word for the format that the scene was read from. It is only good for telling whether two are the same.
+    /// A word for the format that the scene was read from. To know what that can hold, ask [`states`](Self::states).
     pub fn format(&self) -> &str {
-        self.text(self.format)
+        self.text(self.format.name)
+    }
+
+    /// Whether its format is able to state an aspect, in terms that hold in other formats too.
+    pub fn states(&self, aspect: Aspect) -> bool {
+        self.format.has(aspect)
+    }
+
+    /// The size of a pixel, if it is a pattern that was traced from a raster.
+    pub fn pixel_mm(&self) -> Option<f64> {
+        self.attributes().find(|(key, _)| *key == piece::PIXEL_MM)?.1.as_number()
+    }
+
+    /// What is known of it as a map.
+    pub fn map(&self) -> &Map {
+        &self.facts.map
+    }
+
+    /// What is known of its cells, if it is a raster map.
+    pub fn raster(&self) -> Option<&Raster> {
+        self.facts.raster.as_ref().into_option()
+    }
+
+    /// What is known of it as a scan.
+    pub fn scan(&self) -> &Scan {
+        &self.facts.scan
+    }
+
+    /// All those, for plugins that are a command.
+    #[doc(hidden)]
+    pub fn facts(&self) -> serde_json::Value {
+        serde_json::json!(self.facts)
     }
 
     /// The grid of a scene in [`Space::VOXELS`].
@@ -83,7 +116,7 @@ impl Scene<'_> {
 
     /// The keys and values that describe the scene as a whole.
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&str, Value<'_>)> + Clone {
-        self.facts.iter().map(|row| row.resolve(self))
+        self.own_attributes.iter().map(|row| row.resolve(self))
     }
 
     /// The pieces, features or regions.

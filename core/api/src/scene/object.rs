@@ -1,8 +1,14 @@
+use std::sync::LazyLock;
+
 use geo_types::{LineString, MultiPolygon, Polygon};
 use kurbo::Point;
 
 use super::rows::ObjectRow;
-use super::{Path, Role, Run, Scene, Value};
+use super::{Path, Role, Run, Scene};
+use crate::Value;
+use crate::facts::ObjectFacts;
+use crate::facts::piece::Piece;
+use crate::facts::scan::Region;
 
 /// A pattern piece, a map feature or a region of a scan.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +36,36 @@ impl<'s> Object<'s> {
         self.scene.text(self.row.layer)
     }
 
-    /// Its keys and values. A key may come more than once.
+    /// What the file states of it as a pattern piece.
+    pub fn piece(&self) -> &'s Piece {
+        static BLANK: LazyLock<Piece> = LazyLock::new(Piece::default);
+        if let [ObjectFacts::Piece(piece)] = self.own_facts() { piece } else { &BLANK }
+    }
+
+    /// What is known of it as a region of a scan.
+    pub fn region(&self) -> &'s Region {
+        static BLANK: LazyLock<Region> = LazyLock::new(Region::default);
+        if let [ObjectFacts::Region(region)] = self.own_facts() { region } else { &BLANK }
+    }
+
+    /// Either of those, for plugins that are a command.
+    #[doc(hidden)]
+    pub fn facts(&self) -> Option<serde_json::Value> {
+        self.own_facts().first().map(|facts| serde_json::json!(facts))
+    }
+
+    pub(super) fn own_facts(&self) -> &'s [ObjectFacts] {
+        &self.scene.object_facts[self.row.facts.range()]
+    }
+
+    /// The values that identify it in its layer, if that has a key and it has a value there.
+    pub fn key(&self) -> Option<Vec<Value<'s>>> {
+        let layer = self.scene.facts.layers.iter().find(|layer| layer.name == self.layer())?;
+        let values: Vec<_> = layer.key.iter().map(|field| self.attribute(field).unwrap_or(Value::Null)).collect();
+        values.iter().any(|value| value.is_given()).then_some(values)
+    }
+
+    /// Its keys and values, such as the fields of a feature. A key may come more than once.
     #[inline]
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&'s str, Value<'s>)> + Clone + use<'s> {
         let scene = self.scene;
@@ -57,12 +92,11 @@ impl<'s> Object<'s> {
         self.paths().filter(move |path| path.role() == role)
     }
 
-    /// Its paths of one role, each with the [`Role::DETAIL`]s that follow it.
+    /// Its paths of one role, each with the [`Role::DETAIL`]s that it is drawn with.
     pub fn details_of(&self, role: Role) -> impl Iterator<Item = (Path<'s>, Vec<Path<'s>>)> + use<'s> {
         let scene = self.scene;
         let path = move |row| Path { scene, row };
-        let runs = scene.paths[self.row.paths.range()].chunk_by(|_, next| next.role == Role::DETAIL);
-        runs.filter(move |run| run[0].role == role).map(move |run| (path(&run[0]), run[1..].iter().map(path).collect()))
+        self.paths_of(role).map(move |owner| (owner, scene.paths[owner.row.details.range()].iter().map(path).collect()))
     }
 
     /// Its first outline. A pattern piece has exactly one.

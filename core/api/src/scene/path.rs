@@ -1,16 +1,15 @@
 use abi_stable::StableAbi;
 use kurbo::{Affine, Line, ParamCurveNearest, Point};
+use serde::{Deserialize, Serialize};
 
 use super::Scene;
 use super::rows::PathRow;
-use crate::abi::wire::wire;
+use crate::facts::piece::CUT_OUT;
 
-/// What a path is for. Later versions may add roles; a plugin passes over those that it does not know.
+/// What a path is for. A plugin passes over those that it does not know.
 #[repr(transparent)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, StableAbi, Serialize, Deserialize)]
 pub struct Role(u32);
-
-wire!(Role { 0 });
 
 impl Role {
     /// The ring around an area. Of a pattern piece: its seam line, running clockwise.
@@ -31,15 +30,15 @@ impl Role {
     pub const GRAIN: Self = Self(7);
     /// Two points of the line that is laid on the fold of the cloth.
     pub const FOLD: Self = Self(8);
-    /// A dart, a placement line or any other line on the object. One that is cut is labelled [`CUT_OUT`](crate::piece::CUT_OUT).
+    /// A dart, a placement line or any other line on the object. It may be [cut out](Path::is_cut_out).
     pub const INNER_LINE: Self = Self(9);
     /// A drill hole or button (one point) or a buttonhole (its two ends), labelled with its kind.
     pub const MARK: Self = Self(10);
-    /// A stroke that the file draws the path before it with. After a notch or a mark, it shows the cut to scale. After
-    /// the outline, it is only a symbol, such as a grainline's arrow. See [`Object::details_of`](crate::Object::details_of).
+    /// A stroke that the file draws another path with. Of a notch or a mark, it shows the cut to scale. Of the
+    /// outline, it is only a symbol, such as a grainline's arrow. See [`Object::details_of`](crate::Object::details_of).
     pub const DETAIL: Self = Self(11);
 
-    /// Its name in lower case, such as `cut-line`; `other` for a role of a later version.
+    /// Its name in lower case, such as `cut-line`.
     pub fn name(self) -> &'static str {
         const NAMES: [&str; 12] = [
             "outline",
@@ -55,7 +54,7 @@ impl Role {
             "mark",
             "detail",
         ];
-        NAMES.get(self.0 as usize).unwrap_or(&"other")
+        NAMES[self.0 as usize]
     }
 }
 
@@ -91,7 +90,18 @@ impl<'s> Path<'s> {
     /// The height of each point, if it has heights.
     #[inline]
     pub fn heights(&self) -> Option<&'s [f64]> {
-        Some(&self.scene.heights[self.row.heights.range()]).filter(|heights| !heights.is_empty())
+        Some(&self.scene.ordinates[self.row.heights.range()]).filter(|heights| !heights.is_empty())
+    }
+
+    /// The measure (M) of each point, such as the kilometres along a route, if it has measures.
+    #[inline]
+    pub fn measures(&self) -> Option<&'s [f64]> {
+        Some(&self.scene.ordinates[self.row.measures.range()]).filter(|measures| !measures.is_empty())
+    }
+
+    /// Whether it is an inner line that is cut, and not only drawn.
+    pub fn is_cut_out(&self) -> bool {
+        self.label() == CUT_OUT
     }
 
     /// Its points.

@@ -1,8 +1,7 @@
 use std::array::from_fn;
 
 use abi_stable::StableAbi;
-
-use crate::abi::wire::wire;
+use serde::{Deserialize, Serialize};
 
 /// Two grids are one if no voxel is further than this share of itself from its twin. Headers round that much.
 const SAME_VOXEL: f64 = 0.05;
@@ -11,7 +10,7 @@ const SAME_VOXEL: f64 = 0.05;
 ///
 /// Places in a patient have x towards the left, y towards the back and z towards the head, as in DICOM.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub struct Grid {
     /// The number of columns, rows and slices.
     pub size: [u32; 3],
@@ -142,7 +141,7 @@ fn longest(vector: [f64; 3]) -> usize {
 
 /// Neighbouring voxels of one row that belong to a region. Two runs of a region never touch within a row.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, StableAbi, Serialize, Deserialize)]
 pub struct Run {
     /// The slice.
     pub slice: u32,
@@ -153,6 +152,3 @@ pub struct Run {
     /// The column after the last.
     pub end: u32,
 }
-
-wire!(Grid { size, origin, steps, is_physical });
-wire!(Run { slice, row, start, end });

@@ -1,16 +1,16 @@
-//! The rows of a scene's buffers. Their layout is part of the plugin ABI and can never change; a scene grows by
-//! gaining a buffer.
+//! The rows of a scene's buffers. Their layout is part of the plugin ABI.
 
 use std::ops::Range;
 
 use abi_stable::StableAbi;
+use serde::{Deserialize, Serialize};
 
-use super::{Role, Scene, Value};
-use crate::abi::wire::{Wire, wire};
+use super::{Role, Scene};
+use crate::Value;
 
 /// A stretch of another buffer.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, StableAbi)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct Span {
     pub(super) start: u32,
     pub(super) end: u32,
@@ -28,24 +28,26 @@ impl Span {
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct ObjectRow {
     pub(super) name: Span,
     pub(super) layer: Span,
     pub(super) attributes: Span,
     pub(super) paths: Span,
     pub(super) runs: Span,
+    /// Empty, or one.
+    pub(super) facts: Span,
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct LeftoverRow {
     pub(super) content: ObjectRow,
     pub(super) is_furniture: bool,
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct PathRow {
     pub(super) role: Role,
     pub(super) drawn_segments: u32,
@@ -53,17 +55,21 @@ pub(crate) struct PathRow {
     pub(super) points: Span,
     /// Empty, or as long as `points`.
     pub(super) heights: Span,
+    /// Likewise.
+    pub(super) measures: Span,
+    /// The paths that it is drawn with.
+    pub(super) details: Span,
 }
 
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct AttributeRow {
     pub(super) key: Span,
     pub(super) value: ValueRow,
 }
 
 #[repr(u8)]
-#[derive(Clone, Copy, Debug, PartialEq, StableAbi)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(super) enum ValueRow {
     Null,
     Flag(bool),
@@ -83,34 +89,5 @@ impl AttributeRow {
             ValueRow::Text(span) => Value::Text(scene.text(span)),
         };
         (scene.text(self.key), value)
-    }
-}
-
-wire!(Span { start, end });
-wire!(ObjectRow { name, layer, attributes, paths, runs });
-wire!(LeftoverRow { content, is_furniture });
-wire!(PathRow { role, drawn_segments, label, points, heights });
-wire!(AttributeRow { key, value });
-
-impl Wire for ValueRow {
-    fn put(&self, out: &mut Vec<u8>) {
-        match *self {
-            Self::Null => 0_u8.put(out),
-            Self::Flag(flag) => (1_u8, flag).put(out),
-            Self::Integer(integer) => (2_u8, integer).put(out),
-            Self::Number(number) => (3_u8, number).put(out),
-            Self::Text(span) => (4_u8, span).put(out),
-        }
-    }
-
-    fn take(bytes: &mut &[u8]) -> Option<Self> {
-        match u8::take(bytes)? {
-            0 => Some(Self::Null),
-            1 => Wire::take(bytes).map(Self::Flag),
-            2 => Wire::take(bytes).map(Self::Integer),
-            3 => Wire::take(bytes).map(Self::Number),
-            4 => Wire::take(bytes).map(Self::Text),
-            _ => None,
-        }
     }
 }

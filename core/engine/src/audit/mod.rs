@@ -12,9 +12,9 @@ use samples::Sample;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::command::Launch;
 use crate::plugin::{Failure, FailureKind, Plugin};
 use crate::profile::settings;
+use crate::worker::command::Launch;
 use crate::{Catalog, Description, Profile};
 
 /// The scenes are tiny, so a call that takes this long will never end.
@@ -48,26 +48,21 @@ impl Audited<'_> {
         match self {
             Self::Library(library) => match library.to_str().and_then(|name| catalog.linked(name)) {
                 Some(linked) => Ok(linked.clone()),
-                None => Plugin::load(catalog, library, TIMEOUT)
+                None => Plugin::load(catalog.launcher, library, TIMEOUT)
                     .map_err(|why| format!("{} cannot be loaded: {why}", library.display())),
             },
             Self::Command(program, arguments) => {
                 let folder = std::env::current_dir().map_err(|error| error.to_string())?;
-                Plugin::start(Launch { program: program.to_owned(), arguments: arguments.to_vec(), folder }, TIMEOUT)
+                Plugin::start(&Launch { program: program.to_owned(), arguments: arguments.to_vec(), folder }, TIMEOUT)
                     .map_err(|why| format!("the plugin cannot be loaded: {why}"))
             }
         }
     }
 }
 
-/// Tests a library, or a linked plugin by its name, with each `KEY=VALUE` of `sets` as a setting. An error says why it
-/// could not be tested.
-pub fn audit(catalog: &Catalog, library: &Path, sets: &[String]) -> Result<(Description, Vec<Check>), String> {
-    audit_on(catalog, Audited::Library(library), sets, &[])
-}
-
-/// Like [`audit`], for any plugin, and on some images too. Each is read by the profile of its file type.
-pub fn audit_on(
+/// Tests a plugin with each `KEY=VALUE` of `sets` as a setting, also on some images. Each is read by the profile of its
+/// file type. An error says why it could not be tested.
+pub fn audit(
     catalog: &Catalog,
     audited: Audited,
     sets: &[String],
@@ -90,7 +85,7 @@ pub fn audit_on(
         let Ok(first) = outcome else { continue };
         audit.determinism(&sample, &first, &load()?);
         audit.awkward_scenes(space, &sample);
-        for &change in plugin.description.unmoved_by.iter().filter(|change| Harmless::ALL.contains(change)) {
+        for &change in &plugin.description.unmoved_by {
             audit.invariance(space, change, &sample, &first);
         }
     }

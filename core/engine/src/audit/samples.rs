@@ -1,8 +1,9 @@
 //! Ordinary scenes of each space, with and without a harmless change.
 
 use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::piece::{Cutting, Piece};
 use imvar_api::testing::block;
-use imvar_api::{Affine, Grid, Harmless, Match, ObjectBuilder, Point, Role, Scene, SceneBuilder, Space, piece};
+use imvar_api::{Affine, Grid, Harmless, Match, ObjectBuilder, Point, Role, Scene, SceneBuilder, Space};
 
 const NAMES: [&str; 3] = ["first", "second", "third"];
 
@@ -97,7 +98,8 @@ fn scene(space: Space, change: Option<Harmless>, growth: u32) -> Scene<'static> 
             object.ring(Role::HOLE, ring(place * Affine::translate((60.0, 90.0)) * Affine::scale(0.2)));
         } else {
             object.ring(Role::CUT_LINE, ring(place * Affine::scale_about(1.1, (110.0, 200.0))));
-            mark_up(object.attribute(piece::QUANTITY, 2.0 + growth), place);
+            let cutting = Cutting { quantity: Some(2 + growth as i64).into(), ..Cutting::default() };
+            mark_up(object.piece(Piece { cutting, ..Piece::default() }), place);
         }
     }
     scene.finish()

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
-use imvar_api::feature::Layer;
 use imvar_api::{Affine, Comparison, Object, Point, Reading, Readings, Scene, Spot};
 use rayon::prelude::*;
 
 use super::findings::{Excess, Findings};
 use super::roster::{Call, Presence, Roster};
-use super::{Listing, PAIRING, rest};
+use super::{Listing, rest};
+use crate::outcome::own::{ADDED, PAIRING, REMOVED};
 use crate::profile::limit::{Breach, Limit};
 use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
@@ -71,11 +71,7 @@ pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
     let (metrics, total_changes) = totals(&all);
-    let layers = scenes.map(Layer::all);
-    judge.findings.identify(|member| {
-        let (side, object) = judge.roster.object(member);
-        (object, &layers[side])
-    });
+    judge.findings.identify(|member| judge.roster.object(member));
     let (findings, deviation) = (judge.findings.finish(&profile.harm), judge.deviation);
     let count = |status| statuses.iter().filter(|&&it| it == status).count();
     let counts = Counts {
@@ -123,8 +119,8 @@ impl Judge<'_> {
         let known: HashMap<_, _> = self.findings.roots().map(|(member, metric)| (member, metric.to_owned())).collect();
         for (index, member) in self.roster.members.iter().enumerate() {
             let (metric, words, severity) = match member.presence {
-                Presence::Baseline => ("removed", "is gone", self.pairing.removed),
-                Presence::Candidate => ("added", "is new", self.pairing.added),
+                Presence::Baseline => (REMOVED, "is gone", self.pairing.removed),
+                Presence::Candidate => (ADDED, "is new", self.pairing.added),
                 Presence::Both(_) => continue,
             };
             let finding = Finding {

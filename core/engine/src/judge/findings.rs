@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use imvar_api::feature::{Layer, has_key};
 use imvar_api::{Figure, Metric, Object, Reading, json};
-use serde_json::Value;
 
+use crate::outcome::own::PAIRING;
 use crate::profile::harm::HarmOrder;
 use crate::profile::limit::{Breach, Limit};
 use crate::profile::step::Step;
@@ -142,7 +141,7 @@ impl Findings {
     /// Says by how much the limits were widened, if they were.
     pub(super) fn note_uncertainty(&mut self, uncertainty_mm: f64) {
         if uncertainty_mm > 0.0 {
-            let (plugin, metric, unit) = (super::PAIRING.to_owned(), "limits_widened_mm".to_owned(), "mm".to_owned());
+            let (plugin, metric, unit) = (PAIRING.to_owned(), "limits_widened_mm".to_owned(), "mm".to_owned());
             let note =
                 Finding { plugin, metric, value: uncertainty_mm, unit, severity: Severity::Note, ..Finding::default() };
             let phrase = Phrase::new("limits are {} mm wider, for the size of the pixels", &[&Figure(uncertainty_mm)]);
@@ -155,16 +154,14 @@ impl Findings {
         self.needing_review().filter_map(|entry| entry.subject).collect()
     }
 
-    /// Gives each finding the layer and the key of its object, which comes with the layers of its scene.
-    pub(super) fn identify<'s>(&mut self, object: impl Fn(usize) -> (Object<'s>, &'s [Layer])) {
+    /// Gives each finding the layer and the key of its object.
+    pub(super) fn identify<'s>(&mut self, object: impl Fn(usize) -> Object<'s>) {
         for Entry { subject, finding, .. } in &mut self.0 {
-            let Some((object, layers)) = subject.map(&object) else { continue };
+            let Some(object) = subject.map(&object) else { continue };
             finding.layer = Some(object.layer()).filter(|layer| !layer.is_empty()).map(str::to_owned);
-            let layer = layers.iter().find(|layer| layer.name == object.layer() && has_key(object, &layer.key));
-            let value = |field: &String| object.attribute(field).map_or(Value::Null, json);
-            finding.key = layer.map(|layer| match &layer.key[..] {
-                [field] => value(field),
-                fields => fields.iter().map(value).collect(),
+            finding.key = object.key().map(|values| match values[..] {
+                [value] => json(value),
+                _ => values.into_iter().map(json).collect(),
             });
         }
     }

@@ -14,18 +14,12 @@ use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 use wildmatch::WildMatch;
 
 use crate::converter::Readable;
+use crate::outcome::own::PAIRING;
 use crate::profile::step::Step;
 use crate::{
-    Backdrop, Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, Reader, RestChange,
-    Severity, Underlay, Usage, Verdict,
+    Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, Reader, RestChange, Severity,
+    Underlay, Usage, Verdict,
 };
-
-/// The `plugin` of a finding about something that is on one side only.
-const PAIRING: &str = "pairing";
-
-/// The plugins and metrics of the findings that the engine makes itself, and that a profile can rank.
-pub(crate) const OWN_NAMES: [&str; 6] =
-    [PAIRING, "removed", "added", rest::REST, rest::CHANGED, rest::FURNITURE_CHANGED];
 
 /// The two versions of a larger image are read at once.
 const WORTH_A_THREAD_BYTES: u64 = 256 << 10;
@@ -55,12 +49,7 @@ impl Versions {
         Comparison::new(&self.baseline, &self.candidate, &self.matches)
     }
 
-    /// The picture to draw them on, if they have one.
-    pub fn backdrop(&self) -> Option<&Backdrop> {
-        self.underlay.backdrop.as_ref()
-    }
-
-    /// That picture, with all else that a page says of them.
+    /// The picture to draw them on, with all else that a page says of them.
     pub fn underlay(&self) -> &Underlay {
         &self.underlay
     }
@@ -98,44 +87,25 @@ impl Profile<'_> {
 
     /// Judges a candidate against its baseline.
     pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
-        self.compare_with_usage(name, baseline, candidate, listing).0
-    }
-
-    /// The same, with the patterns of `[objects]` that match in either version.
-    pub fn compare_with_usage(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> (Case, Usage) {
         let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
         // Any pattern may match what an excerpt leaves out.
-        let excerpt = excerpt.map(|case| (case, self.usage_where(|_| true)));
+        let excerpt = excerpt.map(|case| Case { usage: self.usage_where(|_| true), ..case });
         match excerpt.map_or_else(|| self.compare_whole(name, baseline, candidate, listing), Ok) {
-            Ok((case, usage)) => (Case { name: name.to_owned(), ..case }, usage),
-            Err(error) => (Case::failed(name, error), Usage::default()),
+            Ok(case) => Case { name: name.to_owned(), ..case },
+            Err(error) => Case::failed(name, error),
         }
     }
 
     /// Judges a candidate that has no baseline. It is new, with its defects as findings, unless it cannot be read.
     pub fn introduce(&self, name: &str, candidate: &Path) -> Case {
-        self.introduce_with_usage(name, candidate).0
-    }
-
-    /// The same, with the clauses that apply to it.
-    pub fn introduce_with_usage(&self, name: &str, candidate: &Path) -> (Case, Usage) {
         let Measured { metrics, findings, usage, error, .. } = self.check_case(name, candidate);
-        let new = Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, ..Case::default() };
-        (error.map_or(new, |error| Case::failed(name, error)), usage)
+        let new = Case { name: name.to_owned(), verdict: Verdict::New, metrics, findings, usage, ..Case::default() };
+        error.map_or(new, |error| Case::failed(name, error))
     }
 
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
-    pub fn versions(&self, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
-        self.versions_of("", baseline, candidate)
-    }
-
-    /// The same for a case, by whose name a profile [in a suite](Self::in_suite) finds the files that go with it.
-    pub fn versions_of(
-        &self,
-        name: &str,
-        baseline: Option<&Path>,
-        candidate: Option<&Path>,
-    ) -> Result<Versions, String> {
+    /// By the case's `name`, a profile [in a suite](Self::in_suite) finds the files that go with it.
+    pub fn versions(&self, name: &str, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
         let files = self.convert_both(name, [baseline, candidate])?;
         let shown = files.iter().flatten().last();
         let underlay = shown.and_then(|(image, file)| {
@@ -154,16 +124,10 @@ impl Profile<'_> {
             .map_err(|error| error.in_file(image))
     }
 
-    fn compare_whole(
-        &self,
-        name: &str,
-        baseline: &Path,
-        candidate: &Path,
-        listing: Listing,
-    ) -> Result<(Case, Usage), String> {
+    fn compare_whole(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Result<Case, String> {
         let versions = self.read_both(&self.convert_both(name, [Some(baseline), Some(candidate)])?)?;
         let case = about(candidate, || comparison::judge(self, &versions.comparison(), listing))?;
-        Ok((case, self.usage_by([&versions.baseline, &versions.candidate])))
+        Ok(Case { usage: self.usage_by([&versions.baseline, &versions.candidate]), ..case })
     }
 
     fn usage_by<const N: usize>(&self, scenes: [&Scene; N]) -> Usage {

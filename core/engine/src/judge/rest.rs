@@ -1,14 +1,10 @@
 //! Makes findings of the changes in what belongs to no object.
 
-use imvar_api::{Comparison, Figure, Leftover, Value};
+use imvar_api::{Comparison, Figure, Leftover};
 
+use crate::outcome::own::{FURNITURE_CHANGED, REST, REST_CHANGED};
 use crate::{Finding, Phrase, Profile, RestChange, RestEvent, RestWeight};
 
-/// The `plugin` of these findings.
-pub(super) const REST: &str = "rest";
-/// Their metrics.
-pub(super) const CHANGED: &str = "rest_changed";
-pub(super) const FURNITURE_CHANGED: &str = "furniture_changed";
 /// Of each weight. Nobody reads more, and the last says how many follow.
 const MOST_LISTED: usize = 20;
 
@@ -37,7 +33,7 @@ pub(super) fn findings(profile: &Profile, comparison: &Comparison) -> Vec<Findin
             RestEvent::Moved => "moved",
             RestEvent::Redrawn => "redrawn",
         };
-        let [old, new] = [before, after].map(|leftover| leftover?.attribute(Leftover::TEXT).and_then(Value::as_text));
+        let [old, new] = [before, after].map(|leftover| leftover?.text());
         let subject = old.or(new).map_or_else(|| name.to_owned(), |text| format!("{name} \"{text}\""));
         let is_furniture = before.iter().chain(&after).any(Leftover::is_furniture);
         let subject = if is_furniture { subject } else { format!("{subject} of no {}", profile.domain.noun()) };
@@ -59,7 +55,7 @@ pub(super) fn findings(profile: &Profile, comparison: &Comparison) -> Vec<Findin
         let text = |text: Option<&str>| (old != new).then(|| text.into());
         let finding = Finding {
             plugin: REST.to_owned(),
-            metric: if change.weight == RestWeight::Furniture { FURNITURE_CHANGED } else { CHANGED }.to_owned(),
+            metric: if change.weight == RestWeight::Furniture { FURNITURE_CHANGED } else { REST_CHANGED }.to_owned(),
             leftover: Some(number),
             part: Some(name.to_owned()),
             value: change.amount.map_or(1.0, |(amount, _)| amount),

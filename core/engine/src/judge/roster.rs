@@ -70,11 +70,11 @@ impl<'s> Roster<'s> {
         member.map(|member| self.members[member].name)
     }
 
-    /// A member's object, with its version: 0 for the baseline, if it is there, and else 1.
-    pub(super) fn object(&self, member: usize) -> (usize, Object<'s>) {
+    /// A member's object: that of the baseline, if it is there.
+    pub(super) fn object(&self, member: usize) -> Object<'s> {
         let Member { presence, index, .. } = self.members[member];
         let side = usize::from(presence == Presence::Candidate);
-        (side, [self.comparison.baseline(), self.comparison.candidate()][side].object(index))
+        [self.comparison.baseline(), self.comparison.candidate()][side].object(index)
     }
 
     /// The fit of a member that is in both versions. The whole scene always is.

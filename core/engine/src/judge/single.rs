@@ -1,6 +1,5 @@
 //! Judges one image on its own.
 
-use imvar_api::feature::Layer;
 use imvar_api::{Object, Scene};
 
 use super::findings::{Excess, Findings};
@@ -41,8 +40,7 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
             }
         }
     }
-    let layers = Layer::all(scene);
-    findings.identify(|index| (scene.object(index), &layers));
+    findings.identify(|index| scene.object(index));
     Ok(Measured {
         metrics,
         parts,

@@ -40,13 +40,23 @@ pub enum Silence<Reason> {
 
 impl LineWorker {
     /// Starts it, with pipes for all three of its streams.
-    pub fn start(mut command: Command) -> io::Result<Self> {
+    pub fn start(command: Command) -> io::Result<Self> {
+        Self::spawn(command, false)
+    }
+
+    /// Starts it with one pipe for standard output and standard error, so that all that it has printed for a request has
+    /// come when the answer has.
+    pub(crate) fn start_with_one_output(command: Command) -> io::Result<Self> {
+        Self::spawn(command, true)
+    }
+
+    fn spawn(mut command: Command, has_one_output: bool) -> io::Result<Self> {
         let ((input, mut to_input), (from_output, output), (log, to_log)) = (io::pipe()?, io::pipe()?, Log::open()?);
         let ((requests, waiting), (answered, answers)) = (mpsc::channel::<Vec<u8>>(), mpsc::sync_channel(1));
         let printed = log.tail();
         thread::Builder::new().spawn(move || waiting.iter().try_for_each(|line| to_input.write_all(&line)))?;
         thread::Builder::new().spawn(move || sift(from_output, &answered, printed))?;
-        command.stdin(input).stdout(output).stderr(to_log);
+        command.stdin(input).stderr(if has_one_output { output.try_clone()? } else { to_log }).stdout(output);
         Ok(Self { tree: spawn_tree(command)?, requests: Some(requests), answers, log })
     }
 
@@ -91,6 +101,8 @@ impl LineWorker {
     /// Ends it, and returns the end of what it has [`printed`](Self::printed), to the last word, and then a `remark`.
     pub fn finish(mut self, remark: &str) -> String {
         self.end();
+        // Its output has been read to the end once the thread for that hangs up.
+        let _ = self.answers.recv_timeout(GLANCE);
         self.log.take_last(remark)
     }
 

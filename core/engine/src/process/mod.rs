@@ -1,4 +1,4 @@
-//! Other people's programs, which may print, hang or crash: generators, and plugins that are a command.
+//! Other people's programs, which may print, hang or crash: generators, and the workers of plugins.
 
 mod lines;
 mod log;

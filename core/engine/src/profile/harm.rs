@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::ProfileError;
 use super::step::Step;
 use super::tree::Node;
-use crate::judge::OWN_NAMES;
+use crate::outcome::own;
 use crate::{Catalog, Finding, suggestion};
 
 /// Stands for all that the table does not name.
@@ -38,7 +38,7 @@ impl HarmOrder {
         let plugins = catalog.plugins().chain(steps.iter().map(Step::description));
         let names = plugins.flat_map(|plugin| plugin.metrics.iter().map(|it| &it.name).chain([&plugin.name]));
         let names = names.chain(steps.iter().map(|step| &step.name)).map(String::as_str);
-        let known: Vec<_> = names.chain(OWN_NAMES).chain([OTHERS]).collect();
+        let known: Vec<_> = names.chain(own::ALL).chain([OTHERS]).collect();
 
         let mut order = Vec::new();
         for (list, harm) in levels.into_iter().filter_map(|(key, harm)| Some((table.get(key)?, harm))) {

@@ -10,14 +10,10 @@ use wildmatch::WildMatch;
 use super::limit::Limit;
 use super::tree::Node;
 use super::{ProfileError, settings};
-use crate::command::Launch;
-use crate::plugin::{DEFAULT_TIMEOUT, Plugin, Session};
+use crate::plugin::{COMMAND, OWN_KEYS, Plugin, Session};
+use crate::worker::DEFAULT_TIMEOUT;
+use crate::worker::command::Launch;
 use crate::{Catalog, Description, Domain};
-
-/// The keys of a plugin's table that are neither a metric nor a setting.
-pub(crate) const OWN_KEYS: [&str; 4] = ["library", "enabled", "compare", "timeout_s"];
-/// One more, in a table that has no `library`. A library may have a setting of this name.
-pub(crate) const COMMAND: &str = "command";
 
 pub(crate) struct Step {
     /// The plugin's name in the profile.
@@ -72,11 +68,11 @@ fn find_plugin(catalog: &Catalog, table: &Node) -> Result<Plugin, ProfileError> 
     let timeout = table.get("timeout_s").map_or(Ok(DEFAULT_TIMEOUT), seconds)?;
     if let Some(library) = table.get("library") {
         let path = library.origin.path(library.text()?);
-        return Plugin::load(catalog, &path, timeout)
+        return Plugin::load(catalog.launcher, &path, timeout)
             .map_err(|why| library.error(format!("{} cannot be loaded: {why}", path.display())));
     }
     if let Some(command) = table.get(COMMAND) {
-        return Plugin::start(launch(command)?, timeout)
+        return Plugin::start(&launch(command)?, timeout)
             .map_err(|why| command.error(format!("plugin `{}` cannot be loaded: {why}", table.key)));
     }
     let linked = catalog.linked(&table.key).ok_or_else(|| {

@@ -219,6 +219,6 @@ impl Hunted<'_> {
         };
         case.findings.retain(|finding| probe::shows(finding, &fault.symptom));
         case.findings.truncate(1);
-        Ok(profile.versions(other, Some(own)).ok().map(|versions| (case, versions)))
+        Ok(profile.versions("", other, Some(own)).ok().map(|versions| (case, versions)))
     }
 }

@@ -11,12 +11,11 @@ use drift::Drift;
 use foldhash::HashMap;
 use footprint::Footprint;
 use imvar_api::feature::{Layer, Shared};
-use imvar_api::{Affine, Comparison, Leftover, Match, Object, Scene, Value};
+use imvar_api::{Affine, Comparison, Match, Object, Scene, Value};
 use imvar_engine::RestChange;
 use imvar_geometry::globe;
 
 use crate::key::Key;
-use crate::map::EXCERPT;
 
 /// Fewer features take less time than it does to wake a thread for them.
 const WORTH_A_THREAD: usize = 2000;
@@ -27,7 +26,7 @@ type Couple<'s> = [Object<'s>; 2];
 pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
     let mut matches = Vec::with_capacity(baseline.objects().len());
     let mut features = [baseline, candidate].map(by_layer);
-    let is_whole = baseline.attributes().all(|(attribute, _)| attribute != EXCERPT);
+    let is_whole = !baseline.map().is_excerpt;
     let candidate_layers = Layer::all(candidate);
     for layer in Layer::all(baseline) {
         let Some(other) = candidate_layers.iter().find(|other| other.name == layer.name) else { continue };
@@ -56,7 +55,7 @@ pub(crate) fn rest(comparison: &Comparison) -> Vec<RestChange> {
     let mut changes = Vec::new();
     for old in comparison.baseline().leftovers() {
         let partner = new.iter().position(|it| it.name() == old.name()).map(|at| new.remove(at));
-        if partner.is_none_or(|it| it.attribute(Leftover::DIGEST) != old.attribute(Leftover::DIGEST)) {
+        if partner.is_none_or(|partner| partner.digest() != old.digest()) {
             changes.push(RestChange::new(Some(old), partner));
         }
     }

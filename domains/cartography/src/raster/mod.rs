@@ -12,9 +12,9 @@ use cells::Cells;
 use difference::{Areas, Difference, Fault, Reading};
 use header::Header;
 pub(crate) use header::is_placed;
-use imvar_api::feature::{Field, FieldKind};
-use imvar_api::raster::{AREA_M2, BAND, CLASS_AREA, GEOTIFF, GRID_CHANGED, NEW, OLD, TURNED, UNLISTED, VOLUME_M3};
-use imvar_api::{Figure, Point, Role, Value};
+use imvar_api::feature::{Change, Field, FieldKind};
+use imvar_api::raster::{self, ClassArea, Transition};
+use imvar_api::{Figure, Point, Role};
 use imvar_engine::ReadError;
 use imvar_geometry::globe;
 use patches::Patch;
@@ -33,7 +33,7 @@ const REWRITE: &str = "Write it again, as with `gdal_translate -ot Float32 -co T
 /// Two grids are one if no corner is further than this share of a cell from its place in the other.
 const SAME_GRID_CELLS: f64 = 1e-3;
 const NAME: &str = "name";
-const FIELDS: [&str; 7] = [NAME, "nodata", BAND, OLD, NEW, AREA_M2, VOLUME_M3];
+const GEOTIFF: &str = "geotiff";
 
 struct Raster<'p> {
     path: &'p Path,
@@ -45,7 +45,7 @@ pub(crate) fn read(path: &Path, options: &Options) -> Result<Draft> {
     let mut raster = Raster::open(path, options)?;
     let (area_m2, has_classes) = (raster.cell_area(), raster.has_classes(options));
     let areas = Reading { has_classes, tolerance: None, area_m2: &area_m2 }.class_areas(&mut raster.cells)?;
-    draft(raster.path, &raster.cells.header, options, &[], &class_areas(&areas))
+    draft(raster.path, &raster.cells.header, options, &[], totals(&areas))
 }
 
 pub(crate) fn read_both(paths: [&Path; 2], options: &Options) -> [std::result::Result<Draft, ReadError>; 2] {
@@ -67,17 +67,17 @@ fn compared(paths: [&Path; 2], options: &Options) -> std::result::Result<[Draft;
     let reading = Reading { has_classes, tolerance: options.cell_tolerance, area_m2: &area_m2 };
     let difference = if grid_changes.is_empty() { reading.difference(&mut cells)? } else { Difference::default() };
 
-    let [old_facts, mut facts] = difference.class_areas.each_ref().map(class_areas);
-    let mut turned: Vec<_> =
-        difference.turned.iter().map(|(classes, &area)| (classes.map(f64::from_bits), area)).collect();
-    turned.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.0[1].total_cmp(&b.0[1])));
-    facts.extend(turned.into_iter().flat_map(|([old, new], area)| [old, new, area].map(|it| (TURNED, number(it)))));
-    facts.extend(grid_changes.into_iter().flatten().map(|text| (GRID_CHANGED, Cell::Owned(text))));
-    facts.extend((difference.unlisted_m2 > 0.0).then(|| (UNLISTED, number(difference.unlisted_m2))));
+    let [old_totals, mut new_totals] = difference.class_areas.each_ref().map(totals);
+    new_totals.transitions.extend(difference.turned.iter().map(|(classes, &area_m2)| {
+        let [old, new] = classes.map(f64::from_bits);
+        Transition { old, new, area_m2 }
+    }));
+    new_totals.transitions.sort_by(|a, b| a.old.total_cmp(&b.old).then(a.new.total_cmp(&b.new)));
+    (new_totals.grid_changes, new_totals.unlisted_m2) = (grid_changes.into(), difference.unlisted_m2);
     let patches: Vec<_> = difference.patches.iter().map(|(band, patch)| (*band, patch, has_classes)).collect();
     Ok([
-        draft(paths[0], &cells[0].header, options, &[], &old_facts).map_err(|why| (0, why))?,
-        draft(paths[1], &cells[1].header, options, &patches, &facts).map_err(|why| (1, why))?,
+        draft(paths[0], &cells[0].header, options, &[], old_totals).map_err(|why| (0, why))?,
+        draft(paths[1], &cells[1].header, options, &patches, new_totals).map_err(|why| (1, why))?,
     ])
 }
 
@@ -105,7 +105,7 @@ impl<'p> Raster<'p> {
     }
 
     /// Each property in which two grids differ, with both its values.
-    fn grid_changes(&self, other: &Self) -> Vec<[String; 3]> {
+    fn grid_changes(&self, other: &Self) -> Vec<Change> {
         let headers = [&self.cells.header, &other.cells.header];
         let [own, others] = headers.map(|it| it.place);
         let within = own.inverse() * others;
@@ -114,7 +114,7 @@ impl<'p> Raster<'p> {
             within * corner - corner
         });
         let said = |property: &str, differs: bool, value: &dyn Fn(&Header) -> String| {
-            differs.then(|| [property.to_owned(), value(headers[0]), value(headers[1])])
+            differs.then(|| Change::new(property, &value(headers[0]), &value(headers[1])))
         };
         let size = |it: &Header| format!("{} × {}", Figure(it.columns.into()), Figure(it.rows.into()));
         let cell = |it: &Header| match it.place.as_coeffs() {
@@ -122,7 +122,7 @@ impl<'p> Raster<'p> {
             [a, b, c, d, ..] => format!("({a}, {b}) × ({c}, {d})"),
         };
         let corner = |it: &Header| format!("({}, {})", it.place.translation().x, it.place.translation().y);
-        let systems = ["CRS", &self.system.name, &other.system.name].map(str::to_owned);
+        let systems = Change::new("CRS", &self.system.name, &other.system.name);
         let changes = [
             (!self.system.is_same_as(&other.system)).then_some(systems),
             said("origin", origin.length() > SAME_GRID_CELLS, &corner),
@@ -134,12 +134,11 @@ impl<'p> Raster<'p> {
     }
 }
 
-type Fact = (&'static str, Cell<'static>);
-
-fn class_areas(areas: &Areas<u64>) -> Vec<Fact> {
-    let mut areas: Vec<_> = areas.iter().map(|(&class, &area)| [f64::from_bits(class), area]).collect();
-    areas.sort_by(|a, b| a[0].total_cmp(&b[0]));
-    areas.into_iter().flatten().map(|it| (CLASS_AREA, number(it))).collect()
+fn totals(areas: &Areas<u64>) -> raster::Raster {
+    let mut areas: Vec<_> =
+        areas.iter().map(|(&class, &area_m2)| ClassArea { class: f64::from_bits(class), area_m2 }).collect();
+    areas.sort_by(|a, b| a.class.total_cmp(&b.class));
+    raster::Raster { class_areas: areas.into(), ..Default::default() }
 }
 
 /// Each patch comes with its band, and whether it is of classes.
@@ -148,11 +147,15 @@ fn draft(
     header: &Header,
     options: &Options,
     patches: &[(usize, &Patch, bool)],
-    facts: &[Fact],
+    totals: raster::Raster,
 ) -> Result<Draft> {
     let options = Options { key: vec![NAME.to_owned()], keys: Vec::new(), renamed: Vec::new(), ..options.clone() };
     let mut map = Map::new(GEOTIFF, &[""], &options)?;
-    let fields = FIELDS.map(|name| Field::new(name, FieldKind::Unknown)).into();
+    let fields = [NAME, "nodata"]
+        .into_iter()
+        .chain(raster::Patch::FIELDS)
+        .map(|name| Field::new(name, FieldKind::Unknown))
+        .collect();
     // A grid whose cells are points at the poles reaches half a cell past them.
     let pole = if System::new(&header.crs, options.crs.as_deref())?.is_angular() { 90.0 } else { f64::INFINITY };
     let (mut features, mut shape) = (map.layer("", Some(header.crs.clone()), fields)?, Shape::default());
@@ -164,8 +167,9 @@ fn draft(
     shape
         .start(Role::OUTLINE)
         .extend([(0.0, 0.0), (right, 0.0), (right, bottom), (0.0, bottom)].map(|(x, y)| position(x, y)));
-    let nodata =
-        header.nodata.map_or(Cell::NULL, |it| if it.is_finite() { number(it) } else { Cell::Owned(it.to_string()) });
+    let nodata = header.nodata.map_or(Cell::NULL, |value| {
+        if value.is_finite() { Cell::Plain(raster::value(value)) } else { Cell::Owned(value.to_string()) }
+    });
     features.add(0, &[(0, Cell::of("extent")), (1, nodata)], &shape)?;
 
     for (&(band, Patch { change, outline }, has_classes), id) in patches.iter().zip(1..) {
@@ -177,23 +181,18 @@ fn draft(
             }
         }
         let band = if header.bands > 1 { (band + 1) as f64 } else { f64::NAN };
-        let volume = if has_classes { f64::NAN } else { change.volume_m3 };
-        let numbers = [band, change.values[0], change.values[1], change.area_m2, volume].map(number);
+        let volume_m3 = if has_classes { f64::NAN } else { change.volume_m3 };
+        let [old, new] = change.values;
+        let numbers = raster::Patch { band, old, new, area_m2: change.area_m2, volume_m3 }.values().map(Cell::Plain);
         let cells: Vec<_> = [(0, Cell::Owned(format!("patch {id}")))].into_iter().chain((2..).zip(numbers)).collect();
         features.add(id, &cells, &shape)?;
     }
-    facts.iter().for_each(|(key, cell)| _ = map.scene().attribute(key, cell.value()));
+    map.scene().raster(totals);
     header.palette.into_iter().for_each(|digest| map.unread("palette", digest, true));
     if let Some(digest) = header::further_images(path).map_err(unreadable)? {
         map.unread("mask or further image", digest, false);
     }
     map.finish()
-}
-
-/// Whole if it can be, and null for no data.
-fn number(number: f64) -> Cell<'static> {
-    let is_whole = number.fract() == 0.0 && number.abs() < 1e15;
-    if is_whole { Cell::Plain(Value::Integer(number as i64)) } else { Cell::number(number.clamp(f64::MIN, f64::MAX)) }
 }
 
 #[expect(clippy::needless_pass_by_value, reason = "it is given to `map_err`")]

@@ -1,6 +1,7 @@
 use std::cell::OnceCell;
 
-use imvar_api::{Object, Point, Role, Value, Vec2, piece};
+use imvar_api::piece::Cutting;
+use imvar_api::{Object, Point, Role, Vec2};
 use imvar_geometry::{Contour, Line, Segments, Station, stations};
 
 /// The roles whose paths can tell which way round a symmetric piece lies. The grain does too, by its angle alone.
@@ -13,7 +14,7 @@ pub(super) struct Silhouette<'s> {
     /// In lower case and without punctuation, since DXF writes `FRONT_LEFT` for "Front left".
     pub(super) name: Option<String>,
     is_labelled: bool,
-    pub(super) cutting: [Option<Value<'s>>; 3],
+    pub(super) cutting: &'s Cutting,
     /// One for each telling role, and for notches one for each kind.
     pub(super) marks: Vec<Marks<'s>>,
     pub(super) grains: Vec<Vec2>,
@@ -41,7 +42,7 @@ pub(super) struct Marks<'s> {
 impl<'s> Silhouette<'s> {
     pub(super) fn new(object: Object<'s>) -> Option<Self> {
         let contour = Contour::new(&object.outline()?.points().collect::<Vec<_>>())?;
-        let label = object.attribute(piece::LABEL).and_then(Value::as_text);
+        let label = object.piece().label();
         // A piece with no name of its own is numbered by its place in the file, which says nothing.
         let id =
             Some(object.name()).filter(|name| name.strip_prefix("piece ").is_none_or(|it| it.parse::<u32>().is_err()));
@@ -58,7 +59,7 @@ impl<'s> Silhouette<'s> {
             contour,
             name,
             is_labelled: label.is_some(),
-            cutting: [piece::QUANTITY, piece::MATERIAL, piece::CUT_AS].map(|key| object.attribute(key)),
+            cutting: &object.piece().cutting,
             marks: kinds.into_iter().map(|(role, kind)| Marks::new(object, role, kind)).collect(),
             grains: grains(object),
             seams: OnceCell::new(),

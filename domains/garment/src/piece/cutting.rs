@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use imvar_api::{ObjectBuilder, piece as keys};
+use imvar_api::piece::{self, Material};
 
 use crate::words::{self, CUT, MATERIALS};
 
@@ -14,26 +14,39 @@ struct Cutting {
     counts: BTreeMap<String, u32>,
     /// Named on a line of their own.
     materials: BTreeSet<String>,
-    ways: BTreeSet<&'static str>,
+    ways: BTreeSet<Way>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Way {
+    Mirrored,
+    OnBias,
+    OnFold,
 }
 
 pub(crate) fn is_instruction(line: &str) -> bool {
     Cutting::read([line]) != Cutting::default()
 }
 
-/// Gives an object the attributes that its lines of text state.
-pub(super) fn describe<'t>(object: &mut ObjectBuilder, lines: impl IntoIterator<Item = &'t str>) {
+/// The instructions that some lines of text state.
+pub(super) fn stated<'t>(lines: impl IntoIterator<Item = &'t str>) -> piece::Cutting {
     let Cutting { counts, materials, ways } = Cutting::read(lines);
-    if !counts.is_empty() {
-        object.attribute(keys::QUANTITY, counts.values().map(|&count| i64::from(count)).sum::<i64>());
-        object.attribute(keys::CUT_AS, Vec::from_iter(ways).join(", ").as_str());
-    }
-    let named = counts.iter().filter(|(material, _)| !material.is_empty());
-    let shares =
-        named.map(|(material, count)| if counts.len() > 1 { format!("{count} {material}") } else { material.clone() });
-    let material = shares.chain(materials).collect::<Vec<_>>().join(" + ");
-    if !material.is_empty() {
-        object.attribute(keys::MATERIAL, material.as_str());
+    let quantity = counts.values().map(|&count| i64::from(count)).reduce(|sum, count| sum + count);
+    let material = |name: &str, share: Option<i64>| Material { name: name.into(), share: share.into() };
+    let named = counts.iter().filter(|(name, _)| !name.is_empty());
+    let counted = named.map(|(name, &count)| material(name, (counts.len() > 1).then_some(count.into())));
+    // "2 lining + 4 fabric" shares the copies out, but a name may start with a number too, as "12 oz denim" does.
+    let listed = materials.iter().flat_map(|line| line.split(" + ")).map(|term| {
+        let shared = term.split_once(' ').and_then(|(count, name)| Some((name, i64::from(count.parse::<u32>().ok()?))));
+        let shared = shared.filter(|&(_, share)| share < quantity.unwrap_or(1));
+        shared.map_or_else(|| material(term, None), |(name, share)| material(name, Some(share)))
+    });
+    piece::Cutting {
+        quantity: quantity.into(),
+        materials: counted.chain(listed).collect(),
+        is_mirrored: ways.contains(&Way::Mirrored),
+        is_on_bias: ways.contains(&Way::OnBias),
+        is_on_fold: ways.contains(&Way::OnFold),
     }
 }
 
@@ -74,11 +87,11 @@ impl Cutting {
                 after_from.or_else(known).unwrap_or_default(),
                 if is_pair { number.saturating_mul(2) } else { number },
             );
-            self.ways.extend(is_pair.then_some("mirrored"));
+            self.ways.extend(is_pair.then_some(Way::Mirrored));
             self.ways.extend(clause.iter().filter_map(|&word| match word {
-                "mirrored" => Some("mirrored"),
-                "fold" | "onfold" | "onfoldandbias" => Some("on fold"),
-                "bias" | "onbias" => Some("on bias"),
+                "mirrored" => Some(Way::Mirrored),
+                "fold" | "onfold" | "onfoldandbias" => Some(Way::OnFold),
+                "bias" | "onbias" => Some(Way::OnBias),
                 _ => None,
             }));
             before = &[];
@@ -102,7 +115,9 @@ mod tests {
     use super::*;
 
     fn read(lines: &[&str]) -> String {
-        let scene = testing::scene(|piece| describe(piece, lines.iter().copied()));
+        let scene = testing::scene(|object| {
+            _ = object.piece(piece::Piece { cutting: stated(lines.iter().copied()), ..Default::default() });
+        });
         let values = scene.object(0).attributes().map(|(_, value)| match value {
             Value::Text(text) => text.to_owned(),
             other => other.as_number().unwrap().to_string(),

@@ -4,7 +4,8 @@ pub(crate) mod cutting;
 mod names;
 mod seams;
 
-use imvar_api::{ObjectBuilder, Role, SceneBuilder, piece as keys};
+use imvar_api::piece::{self, Text};
+use imvar_api::{ObjectBuilder, Role, SceneBuilder};
 use imvar_engine::ReadError;
 use imvar_geometry::Segments;
 use kurbo::{Point, Rect, Vec2};
@@ -26,8 +27,6 @@ pub(crate) struct Piece {
     pub(crate) id: Option<String>,
     /// Its size in a graded pattern.
     pub(crate) size: Option<String>,
-    /// Whether the format says what each of its lines is.
-    pub(crate) is_stated: bool,
     /// The seam line, as a ring.
     pub(crate) outline: Stroke,
     gap: f64,
@@ -82,11 +81,7 @@ pub(crate) fn write_all(
                 name.unique
             )));
         }
-        let mut object = scene.object(&name.unique);
-        if let Some(reach) = page.map(|page| piece.reach_past(page)).filter(|&reach| reach > 0.0) {
-            object.attribute(keys::OFF_PAGE_MM, reach);
-        }
-        piece.write(&mut object, &name, conventions);
+        piece.write(&mut scene.object(&name.unique), &name, page, conventions);
     }
     Ok(())
 }
@@ -102,7 +97,6 @@ impl Piece {
             title: None,
             id: None,
             size: None,
-            is_stated: false,
             gap: outline.close().max(mended_gap),
             outline,
             cut_lines,
@@ -124,50 +118,39 @@ impl Piece {
         [page.x0 - own.x0, page.y0 - own.y0, own.x1 - page.x1, own.y1 - page.y1].into_iter().fold(0.0, f64::max)
     }
 
-    fn write(self, object: &mut ObjectBuilder, name: &names::Name, conventions: &Conventions) {
+    fn write(self, object: &mut ObjectBuilder, name: &names::Name, page: Option<Rect>, conventions: &Conventions) {
         let seams = seams::split(&self, &name.plain, self.up(name.up), conventions);
         let gist = |label: &Label| words::gist(&label.text).filter(|_| !self.is_caption_of_its_fold(label));
-        let gists: Vec<_> = self.labels.iter().map(gist).collect();
+        object.layer(self.size.as_deref().unwrap_or_default()).piece(piece::Piece {
+            label: name.is_written.then(|| name.plain.as_str().into()).into(),
+            cutting: cutting::stated(self.labels.iter().map(|label| label.text.as_str())),
+            texts: self.labels.iter().map(|label| Text::new(&label.text, gist(label).as_deref())).collect(),
+            gap_mm: self.gap,
+            off_page_mm: page.map_or(0.0, |page| self.reach_past(page)),
+        });
+
         // Each seam ends where the next starts, so together they are the outline.
         let around = seams.iter().flat_map(|seam| &seam.points[..seam.points.len() - 1]).copied();
-        object.ring(Role::OUTLINE, around).drawn_segments(self.outline.segments);
+        let mut outline = object.ring(Role::OUTLINE, around);
+        outline.drawn_segments(self.outline.segments);
         let symbols = self.signs.iter().filter(|sign| !sign.is_to_scale).flat_map(|sign| &sign.strokes);
         for stroke in self.details.iter().chain(symbols) {
-            object.path(Role::DETAIL, stroke.points.iter().copied());
+            outline.detail(stroke.points.iter().copied());
         }
         for seam in seams {
             object.path(Role::SEAM, seam.points).label(&seam.name);
-            object.attribute(keys::SEAM_ALIAS, seam.alias.as_str());
         }
         for (role, strokes) in [(Role::CUT_LINE, self.cut_lines), (Role::INNER_LINE, self.inner_lines)] {
             for stroke in strokes {
                 let is_cut_out = role == Role::INNER_LINE && stroke.pen.said() == Some(Purpose::CutOut);
-                let label = if is_cut_out { keys::CUT_OUT } else { "" };
-                object.path(role, stroke.points).drawn_segments(stroke.segments).label(label);
+                object.path(role, stroke.points).drawn_segments(stroke.segments).cut_out(is_cut_out);
             }
         }
         for Sign { role, points, kind, strokes, is_to_scale } in self.signs {
-            object.path(role, points).label(kind);
+            let mut sign = object.path(role, points);
+            sign.label(kind);
             for stroke in strokes.into_iter().filter(|_| is_to_scale) {
-                object.path(Role::DETAIL, stroke.points);
-            }
-        }
-
-        object.layer(self.size.as_deref().unwrap_or_default());
-        if name.is_written {
-            object.attribute(keys::LABEL, name.plain.as_str());
-        }
-        if self.is_stated {
-            object.attribute(keys::STATES_CUT_OUTS, true);
-        }
-        if self.gap > 0.0 {
-            object.attribute(keys::GAP_MM, self.gap);
-        }
-        cutting::describe(object, self.labels.iter().map(|label| label.text.as_str()));
-        for (label, gist) in self.labels.iter().zip(gists) {
-            object.attribute(keys::TEXT, label.text.as_str());
-            if let Some(gist) = gist {
-                object.attribute(keys::GIST, gist.as_str());
+                sign.detail(stroke.points);
             }
         }
     }

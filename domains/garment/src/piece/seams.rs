@@ -19,8 +19,6 @@ const BOTTOM: &str = "bottom edge";
 
 pub(super) struct Seam {
     pub(super) name: String,
-    /// Its name by eight points of the compass, where that is not its name. Rules may call it so too.
-    pub(super) alias: String,
     /// At least two.
     pub(super) points: Vec<Point>,
 }
@@ -47,20 +45,15 @@ pub(super) fn split(piece: &Piece, name: &str, up: Vec2, conventions: &Conventio
         breaks = vec![0];
     }
 
-    let mut seams: Vec<_> = cut(&ring, &breaks)
-        .map(|points| Seam { name: given_name(&points, &traces), alias: String::new(), points })
-        .collect();
+    let mut seams: Vec<_> =
+        cut(&ring, &breaks).map(|points| Seam { name: given_name(&points, &traces), points }).collect();
     join_namesakes(&mut seams);
     let bottom = bottom(&seams, up);
     seams.rotate_left(bottom);
 
-    let [names, aliases] = match conventions.seam_names(name, seams.len()) {
-        Some(listed) => [listed.to_vec(), listed.to_vec()],
-        None => [stock_names(&seams, name, up, side, true), stock_names(&seams, name, up, compass_point, false)],
-    };
-    let unnamed = seams.iter_mut().zip(names).zip(aliases).filter(|((seam, _), _)| seam.name.is_empty());
-    for ((seam, name), alias) in unnamed {
-        seam.alias = if alias == name { String::new() } else { alias };
+    let listed = conventions.seam_names(name, seams.len());
+    let names = listed.map_or_else(|| stock_names(&seams, name, up), <[_]>::to_vec);
+    for (seam, name) in seams.iter_mut().zip(names).filter(|(seam, _)| seam.name.is_empty()) {
         seam.name = name;
     }
     seams
@@ -142,23 +135,8 @@ fn side(facing: f64) -> &'static str {
     }
 }
 
-fn compass_point(facing: f64) -> &'static str {
-    const POINTS: [&str; 8] = [
-        BOTTOM,
-        "lower left edge",
-        "left edge",
-        "upper left edge",
-        "top edge",
-        "upper right edge",
-        "right edge",
-        "lower right edge",
-    ];
-    POINTS[facing.round() as usize % 8]
-}
-
-/// Names by the way that each seam faces. Several that face one way are numbered, from the first seam or from the
-/// first that faces down.
-fn stock_names(seams: &[Seam], piece: &str, up: Vec2, way: fn(f64) -> &'static str, from_bottom: bool) -> Vec<String> {
+/// Names by the way that each seam faces. Several that face one way are numbered, from the first that faces down.
+fn stock_names(seams: &[Seam], piece: &str, up: Vec2) -> Vec<String> {
     let count = seams.len();
     let is_sleeve = piece.to_lowercase().ends_with("sleeve");
     let starts_dart = |index: usize| {
@@ -170,7 +148,7 @@ fn stock_names(seams: &[Seam], piece: &str, up: Vec2, way: fn(f64) -> &'static s
             && (down.length() - back.length()).abs() < 0.2 * down.length()
             && count > 3
     };
-    let word = |index: usize| match way(seams[index].facing(up)) {
+    let word = |index: usize| match side(seams[index].facing(up)) {
         _ if !seams[index].name.is_empty() => "",
         _ if count == 1 => "edge",
         _ if starts_dart(index) || starts_dart(index + count - 1) => "dart leg",
@@ -178,7 +156,7 @@ fn stock_names(seams: &[Seam], piece: &str, up: Vec2, way: fn(f64) -> &'static s
         "top edge" if is_sleeve => "cap",
         facing => facing,
     };
-    let first = (0..count).find(|&index| from_bottom && way(seams[index].facing(up)) == BOTTOM).unwrap_or_default();
+    let first = (0..count).find(|&index| side(seams[index].facing(up)) == BOTTOM).unwrap_or_default();
     let words: Vec<_> = (first..count).chain(0..first).map(word).collect();
     let mut seen = HashMap::new();
     let numbered = |&word: &&'static str| {

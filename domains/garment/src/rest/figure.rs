@@ -1,6 +1,6 @@
 //! A leftover as a shape, whatever its place and however its lines are split.
 
-use imvar_api::{Affine, Leftover, Point, Scene, Value};
+use imvar_api::{Affine, Leftover, Point, Scene};
 use imvar_geometry::{Gap, Rect, Segments, bounds, centre, hausdorff, length};
 
 use super::Kind;
@@ -18,7 +18,7 @@ pub(super) struct Figure<'s> {
     pub(super) centre: Point,
     pub(super) bounds: Rect,
     /// Of what could not be read. Its lines are then only its frame.
-    pub(super) digest: Option<Value<'s>>,
+    pub(super) digest: Option<i64>,
     /// That of the less exact version.
     uncertainty: f64,
 }
@@ -32,12 +32,12 @@ impl<'s> Figure<'s> {
                 length: lines.iter().map(|line| length(line)).sum(),
                 centre: centre(lines.iter().map(Vec::as_slice)),
                 bounds: bounds(lines.iter().flatten().copied()),
-                digest: leftover.attribute(Leftover::DIGEST),
+                digest: leftover.digest(),
                 lines,
                 uncertainty,
             }
         };
-        scene.leftovers().filter(|it| it.attribute(Leftover::TEXT).is_none()).map(figure).collect()
+        scene.leftovers().filter(|leftover| leftover.text().is_none()).map(figure).collect()
     }
 
     /// The largest distance between it and another figure that has been moved. `None` if either has no lines.

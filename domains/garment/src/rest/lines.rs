@@ -4,7 +4,7 @@
 //! themselves. What is left is counted off line by line, since lines may gather into other figures in a new layout.
 
 use foldhash::HashMap;
-use imvar_api::{Affine, Comparison, Pair, Point};
+use imvar_api::{Affine, Aspect, Comparison, Pair, Point};
 use imvar_drawing::diagonal;
 use imvar_engine::{RestChange, RestEvent, RestWeight};
 use imvar_geometry::{Boxes, Line, Rect, Segments, bounds, farthest, length, stations};
@@ -31,7 +31,7 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
     if changes.iter().all(|change| change.event == RestEvent::Moved) {
         changes.extend(redrawn(&all, motions.scale));
     }
-    if !comparison.is_same_format() {
+    if !comparison.both_state(Aspect::Furniture) {
         excuse_traced(&mut changes, &all);
     }
     changes
@@ -73,8 +73,8 @@ fn count_off<'f>(
 
 fn count_off_anchored<'f>(left: &mut [Vec<&'f Figure<'f>>; 2], motions: &Motions) -> Vec<RestChange> {
     // What has no place is all at the origin, so its digest gives it one.
-    let place = |figure: &Figure, motion: Affine| match figure.digest.and_then(imvar_api::Value::as_number) {
-        Some(digest) if figure.lines.is_empty() => Point::new(digest % 1e9, 0.0),
+    let place = |figure: &Figure, motion: Affine| match figure.digest {
+        Some(digest) if figure.lines.is_empty() => Point::new(digest as f64 % 1e9, 0.0),
         _ => motion * figure.centre,
     };
     let mut centres =

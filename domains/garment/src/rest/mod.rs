@@ -7,7 +7,7 @@ mod texts;
 
 use std::collections::HashSet;
 
-use imvar_api::{Comparison, Leftover, Role, SceneBuilder, piece as keys};
+use imvar_api::{Comparison, Role, SceneBuilder};
 use imvar_drawing::{Ink, Unread};
 use imvar_engine::RestChange;
 use imvar_geometry::clusters;
@@ -168,15 +168,12 @@ impl Rest {
     }
 
     pub(crate) fn write(self, scene: &mut SceneBuilder) {
-        fn start<'s>(scene: &'s mut SceneBuilder, name: &str, is_furniture: bool) -> imvar_api::ObjectBuilder<'s> {
-            if is_furniture { scene.furniture(name) } else { scene.rest(name) }
-        }
         let lines = gather(self.lines)
             .into_iter()
             .map(|it| (if it.len() == 1 { Kind::Line } else { Kind::Drawing }, false, it));
         let annotations = gather(self.annotations).into_iter().map(|it| (Kind::Annotation, false, it));
         for (kind, is_furniture, strokes) in self.figures.into_iter().chain(lines).chain(annotations) {
-            let mut figure = start(scene, kind.noun(), is_furniture);
+            let mut figure = scene.leftover(kind.noun(), is_furniture);
             // These two are known for what they are, so they are no sign that a sheet was misread.
             let role = if matches!(kind, Kind::Lettering | Kind::Clutter | Kind::Annotation) {
                 Role::DETAIL
@@ -186,15 +183,14 @@ impl Rest {
             strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points));
         }
         for (Label { text, at, .. }, is_furniture) in self.texts {
-            let mut leftover = start(scene, "text", is_furniture);
-            leftover.attribute(Leftover::TEXT, text.as_str()).path(Role::POINT, [at]);
-            crate::words::gist(&text).into_iter().for_each(|gist| _ = leftover.attribute(keys::GIST, gist.as_str()));
+            let mut leftover = scene.leftover("text", is_furniture);
+            leftover.text(&text, crate::words::gist(&text).as_deref()).path(Role::POINT, [at]);
         }
         for (unread, is_furniture) in self.unread {
-            let mut leftover = start(scene, &unread.what, is_furniture);
-            leftover.attribute(Leftover::DIGEST, unread.digest.cast_signed());
+            let mut leftover = scene.leftover(&unread.what, is_furniture);
+            leftover.digest(unread.digest.cast_signed());
             if unread.is_fault {
-                leftover.attribute(keys::FAULT, true);
+                leftover.fault();
             }
             if !unread.frame.is_empty() {
                 leftover.path(Role::DETAIL, unread.frame);

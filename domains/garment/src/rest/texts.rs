@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use imvar_api::{Affine, Comparison, Leftover, Point, Scene, piece as keys};
+use imvar_api::{Affine, Aspect, Comparison, Leftover, Point, Scene};
 use imvar_engine::{RestChange, RestWeight};
 use imvar_geometry::{Boxes, Rect};
 
@@ -29,10 +29,11 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
     let scenes = [comparison.baseline(), comparison.candidate()];
     let mut left = Unmatched { sides: scenes.map(texts), motions };
     left.pair_by_place(|was, is| was.words == is.words);
-    let could_replace =
-        |was: Text, is: Text| comparison.is_same_format() && was.leftover.is_furniture() == is.leftover.is_furniture();
+    let could_replace = |was: Text, is: Text| {
+        comparison.both_state(Aspect::Words) && was.leftover.is_furniture() == is.leftover.is_furniture()
+    };
     // Two instructions that swap places are both still there, and yet both are wrong.
-    let gist = |text: Text<'_>| text.leftover.attribute(keys::GIST).and_then(|it| Some(it.as_text()?.to_owned()));
+    let gist = |text: Text<'_>| text.leftover.gist().map(str::to_owned);
     let mut replaced = left
         .pair_by_place(|was, is| could_replace(was, is) && gist(was).zip(gist(is)).is_some_and(|(was, is)| was != is));
     left.pair_by(str::to_owned);
@@ -51,7 +52,7 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
         change
     };
     // Formats differ in what text they keep.
-    let is_optional = |text: Text| !comparison.is_same_format() || words::undated(text.words).is_empty();
+    let is_optional = |text: Text| !comparison.both_state(Aspect::Words) || words::undated(text.words).is_empty();
     let [gone, new] = left.sides;
     let changes = replaced.into_iter().map(|(was, is)| change(Some(was), Some(is), false));
     changes
@@ -63,7 +64,7 @@ pub(super) fn compare(comparison: &Comparison, motions: &Motions) -> Vec<RestCha
 
 fn texts<'s>(scene: &'s Scene) -> Vec<Text<'s>> {
     let text = |leftover: Leftover<'s>| {
-        let words = leftover.attribute(Leftover::TEXT)?.as_text()?;
+        let words = leftover.text()?;
         Some(Text { leftover, words, at: leftover.paths().next()?.points().next()? })
     };
     scene.leftovers().filter_map(text).collect()
@@ -108,8 +109,11 @@ impl<'s> Unmatched<'s, '_> {
     /// A new layout can bring a caption of the sheet so near to a piece that it is read as the piece's.
     fn forget_those_on_pieces(&mut self, scenes: [&Scene; 2]) {
         let [before, after] = scenes.map(|scene| {
-            let texts = scene.objects().flat_map(|piece| piece.attributes()).filter(|(key, _)| *key == keys::TEXT);
-            texts.filter_map(|(_, text)| text.as_text()).collect::<HashSet<_>>()
+            scene
+                .objects()
+                .flat_map(|object| &object.piece().texts)
+                .map(|text| text.words.as_str())
+                .collect::<HashSet<_>>()
         });
         self.sides[0].retain(|text| before.contains(text.words) || !after.contains(text.words));
         self.sides[1].retain(|text| after.contains(text.words) || !before.contains(text.words));

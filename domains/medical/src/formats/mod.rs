@@ -13,7 +13,8 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use imvar_api::{Figure, Grid, Value};
+use imvar_api::scan::Qform;
+use imvar_api::{Figure, Grid};
 
 use crate::samples::Samples;
 
@@ -52,8 +53,9 @@ pub(crate) struct Volume<T> {
     pub(crate) segments: BTreeMap<i64, String>,
     pub(crate) is_fractional: bool,
     pub(crate) has_burned_in_text: bool,
-    /// Attributes of its scene.
-    pub(crate) facts: Vec<(&'static str, Value<'static>)>,
+    pub(crate) qform: Option<Qform>,
+    /// By the tags of a TIFF, whether the grid has it or not.
+    pub(crate) stated_spacing: Option<[f64; 3]>,
     /// What it holds besides voxels: a noun for each thing, and a fingerprint.
     pub(crate) rest: Vec<(&'static str, i64)>,
 }
@@ -86,7 +88,8 @@ impl<T> Volume<T> {
             segments: BTreeMap::new(),
             is_fractional: false,
             has_burned_in_text: false,
-            facts: Vec::new(),
+            qform: None,
+            stated_spacing: None,
             rest: Vec::new(),
         }
     }

@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::{DMat3, DQuat, DVec3};
-use imvar_api::{Grid, Value, scan};
+use imvar_api::{Grid, scan};
 
 use super::raw::{self, Stream};
 use super::{Convert, Volume, one_volume, placed};
@@ -94,25 +94,25 @@ pub(super) fn read<T>(path: &Path, part: Option<&Path>, convert: &mut Convert<T>
     let [columns, rows, slices] = grid.size;
     let slice_bytes = u64::from(columns) * u64::from(rows) * coding.bytes as u64;
     let contents = stream.slices(slices, slice_bytes, |bytes| convert(&Samples { bytes, columns, coding }))?;
-    let facts = sform.zip(qform).map(|(sform, qform)| disagreement(&sform, &qform)).unwrap_or_default();
-    Ok(Volume { facts, rest: header.unapplied(), ..Volume::new("nifti", grid, sform.or(qform).is_some(), contents) })
+    let is_oriented = sform.or(qform).is_some();
+    let qform = sform.zip(qform).and_then(|(sform, qform)| disagreement(&sform, &qform));
+    Ok(Volume { qform, rest: header.unapplied(), ..Volume::new("nifti", grid, is_oriented, contents) })
 }
 
 /// How a qform parts from its sform, if it does. Programs differ in which of the two they follow.
-fn disagreement(sform: &Grid, qform: &Grid) -> Vec<(&'static str, Value<'static>)> {
+fn disagreement(sform: &Grid, qform: &Grid) -> Option<scan::Qform> {
     let end = DVec3::from(sform.size.map(|size| f64::from(size - 1)));
     let corners = (0..8).map(|corner| DVec3::from([0, 1, 2].map(|axis| f64::from(corner >> axis & 1))) * end);
     let moved = |index: DVec3| DVec3::from(qform.place(index.into())) - DVec3::from(sform.place(index.into()));
     let in_sform = |index: DVec3| DVec3::from(sform.index(qform.place(index.into())));
     if !corners.clone().any(|corner| (in_sform(corner) - corner).abs().max_element() > SAME_FORM) {
-        return Vec::new();
+        return None;
     }
     let (least, most) = (corners.clone().map(in_sform), corners.clone().map(in_sform));
     let is_elsewhere = least.fold(DVec3::MAX, DVec3::min).cmpgt(end + 1.0).any()
         || most.fold(DVec3::MIN, DVec3::max).cmplt(DVec3::NEG_ONE).any();
-    let furthest = corners.map(|corner| moved(corner).length()).fold(0.0, f64::max);
-    let offset = moved(end / 2.0).extend(furthest).to_array().map(|it| (scan::QFORM_OFFSET, it.into()));
-    offset.into_iter().chain([(scan::QFORM_ELSEWHERE, is_elsewhere.into())]).collect()
+    let furthest_mm = corners.map(|corner| moved(corner).length()).fold(0.0, f64::max);
+    Some(scan::Qform { shift_mm: moved(end / 2.0).into(), furthest_mm, is_elsewhere })
 }
 
 impl Header {

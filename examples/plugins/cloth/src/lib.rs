@@ -1,7 +1,7 @@
 //! The cloth that a pattern uses, which is most of what a garment costs.
 
 use imvar_api::{
-    Harmless, Invariant, Metric, Metrics, Object, Path, Result, Role, Scene, Setting, SettingKind, Settings, piece,
+    Harmless, Invariant, Metric, Metrics, Object, Path, Result, Role, Scene, Setting, SettingKind, Settings,
 };
 
 const CLOTH: Metric =
@@ -52,7 +52,7 @@ impl Invariant for Cloth {
 
 /// A piece on the fold is drawn as half of itself.
 fn copies(piece: Object) -> f64 {
-    let quantity = piece.attribute(piece::QUANTITY).and_then(imvar_api::Value::as_number).unwrap_or(1.0);
+    let quantity = piece.piece().quantity().unwrap_or(1) as f64;
     if piece.paths_of(Role::FOLD).next().is_some() { 2.0 * quantity } else { quantity }
 }
 
@@ -71,6 +71,7 @@ imvar_api::export!(Cloth);
 
 #[cfg(test)]
 mod tests {
+    use imvar_api::piece::{Cutting, Piece};
     use imvar_api::testing::{configured, measure, rectangle, scene};
 
     use super::*;
@@ -78,7 +79,9 @@ mod tests {
     #[test]
     fn copies_folds_and_waste_count() -> Result<()> {
         let scene = scene(|piece| {
-            piece.attribute(piece::QUANTITY, 2.0).ring(Role::OUTLINE, rectangle(0.0, 10.0, 490.0, 480.0));
+            let cutting = Cutting { quantity: Some(2).into(), ..Cutting::default() };
+            piece.piece(Piece { cutting, ..Piece::default() });
+            piece.ring(Role::OUTLINE, rectangle(0.0, 10.0, 490.0, 480.0));
             piece.path(Role::CUT_LINE, [(0.0, 0.0), (500.0, 0.0), (500.0, 500.0), (0.0, 500.0)]);
             piece.path(Role::FOLD, [(0.0, 10.0), (0.0, 490.0)]);
         });

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Error;
 use clap::Args;
 use imvar::scaffold::PYTHON;
-use imvar_engine::{Audited, Catalog, audit_on};
+use imvar_engine::{Audited, Catalog, audit};
 use imvar_report::json;
 use imvar_report::text::plain;
 use schemars::JsonSchema;
@@ -55,7 +55,7 @@ impl Check {
             Some([program, arguments @ ..]) => Audited::Command(program, arguments),
             _ => Audited::Library(&self.plugin),
         };
-        let (plugin, checks) = audit_on(catalog, audited, &self.sets, &self.images).map_err(Error::msg)?;
+        let (plugin, checks) = audit(catalog, audited, &self.sets, &self.images).map_err(Error::msg)?;
         output::print(|out| {
             if self.format == Format::Json {
                 return json::document(out, &Audit { plugin: &plugin.name, version: &plugin.version, checks: &checks });

@@ -8,7 +8,6 @@ use std::io;
 use std::path::Path;
 
 use dbase::Table;
-use imvar_api::feature::SHAPEFILE;
 use shapes::Shapes;
 use zip::ZipArchive;
 
@@ -16,7 +15,7 @@ use super::{read_file, read_whole};
 use crate::crs::Stated;
 use crate::draft::Draft;
 use crate::encoding::Encoding;
-use crate::map::Map;
+use crate::map::{Map, SHAPEFILE};
 use crate::options::Options;
 use crate::shape::Shape;
 

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
 
 use glam::DVec3;
-use imvar_api::scan;
 use imvar_pixels::tiff::{Codec, Tiff, first_value};
 use tiff::TiffError;
 use tiff::decoder::{Decoder, Limits};
@@ -52,8 +51,7 @@ pub(in crate::formats) fn read<T>(file: File, hints: &Hints, convert: &mut Conve
     if is_measured && is_whole && hints.spacing == [None; 3] {
         grid = placed(grid, [0, 1, 2].map(|axis| DVec3::AXES[axis] * spacing[axis]), DVec3::ZERO);
     }
-    let facts = spacing.iter().filter(|_| spacing[0] > 0.0).map(|&step| (scan::STATED_SPACING, step.into())).collect();
-    Ok(Volume { facts, ..Volume::new("tiff", grid, false, contents) })
+    Ok(Volume { stated_spacing: (spacing[0] > 0.0).then_some(spacing), ..Volume::new("tiff", grid, false, contents) })
 }
 
 fn refusal(error: TiffError) -> String {

@@ -120,7 +120,7 @@ impl Stack {
         let (comparison, underlay, grid) = (self.versions.comparison(), self.versions.underlay(), &self.grid);
         let scenes = [comparison.baseline(), comparison.candidate()];
         let shown = scenes.into_iter().rfind(|scene| scene.grid().is_some());
-        let is_oriented = shown.is_some_and(|it| scan::is(it, scan::ORIENTED));
+        let is_oriented = shown.is_some_and(|scene| scene.scan().is_oriented);
         let stop = |(&index, &differing)| Stop { index, differing, own: own_number(underlay, grid, index) };
         Scan {
             is_compared: scenes.iter().all(|scene| scene.grid().is_some()),

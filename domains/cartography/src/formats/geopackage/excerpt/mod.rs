@@ -18,7 +18,7 @@ use rusqlite::{Connection, Row};
 use super::{Result, Table, open, tables, unread};
 use crate::cell::Cell;
 use crate::key::Key;
-use crate::map::{EXCERPT, Features, Map};
+use crate::map::{Features, Map};
 use crate::options::Options;
 use crate::shape::Shape;
 
@@ -80,7 +80,7 @@ fn sift(files: &[Connection; 2], names: &[String], options: &Options, sieve: Sie
     }
     let finish = |mut map: Map, file| -> Result<_> {
         unread::add(file, names, &mut map)?;
-        map.mark(EXCERPT);
+        map.scene().map().is_excerpt = true;
         Ok(map.finish()?.scene)
     };
     let [before, after] = maps;

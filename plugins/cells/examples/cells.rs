@@ -1,3 +1,0 @@
-//! The plugin as a loadable library.
-
-imvar_api::export!(imvar_cells::Cells);

@@ -1,0 +1,187 @@
+//! How a piece is laid on the cloth: its grainline and its fold.
+
+mod lines;
+
+use imvar_api::{
+    Affine, Aspect, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
+};
+use lines::{Ends, Lines};
+
+const TURN: Metric =
+    Metric::new("grain_turn_deg", "turn of the grainline", "°").means("The angle between the grainlines, from 0 to 90");
+const GRAIN_LOST_OR_ADDED: Metric = Metric::new("grain_lost_or_added", "grainline on one side only", "")
+    .means("1 if the versions have unequal numbers of grainlines");
+const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm")
+    .means("How far the ends of the fold line are from the old one");
+const FOLD_LOST_OR_ADDED: Metric =
+    Metric::new("fold_lost_or_added", "fold on one side only", "").means("1 if only one version has a fold");
+
+/// The angle of the grainline, wherever on the piece it is drawn, and the place of the fold.
+#[derive(Debug, Default)]
+pub(crate) struct Grain;
+
+impl Invariant for Grain {
+    const NAME: &str = "grain";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const ABOUT: &str = "The grainline and the fold of each piece";
+    const METRICS: &[Metric] = &[TURN, GRAIN_LOST_OR_ADDED, FOLD_SHIFT, FOLD_LOST_OR_ADDED];
+    const UNMOVED_BY: &[Harmless] = Harmless::ALL;
+
+    fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
+        for pair in comparison.pairs() {
+            match worst(pair, Role::GRAIN, degrees_between) {
+                Worst::Apart(turn, was, is) => {
+                    let spot = (was[1], was[0] + along(is, was) * was[0].distance(was[1]));
+                    out.record(pair, TURN, turn).at(spot).phrase("grainline turned by {}°", &[&Figure(turn)]);
+                }
+                Worst::Alone(state, line) if !is_drawn_in_both(pair, line) => {
+                    out.record(pair, GRAIN_LOST_OR_ADDED, 1.0)
+                        .at(middle(line))
+                        .kind(state)
+                        .phrase("the grainline is {}", &[&state]);
+                }
+                _ => {}
+            }
+            let [before, after] = [pair.baseline, pair.candidate].map(|piece| piece.paths_of(Role::GRAIN).count());
+            if before != after && before.min(after) > 0 && comparison.both_state(Aspect::SeveralGrainlines) {
+                out.record(pair, GRAIN_LOST_OR_ADDED, 1.0).phrase("grainlines: {} → {}", &[&before, &after]);
+            }
+            match worst(pair, Role::FOLD, distance_between) {
+                Worst::Apart(shift, was, is) => {
+                    let mut annotation = out.record(pair, FOLD_SHIFT, shift);
+                    annotation.at((middle(was), middle(is))).phrase("fold moved by up to {} mm", &[&Figure(shift)]);
+                    if shift > 0.1 && pair.baseline.seam_near(middle(was)) == pair.baseline.seam_near(middle(is)) {
+                        annotation.explained_by("deviation_mm");
+                    }
+                }
+                Worst::Alone(state, line) if comparison.both_state(Aspect::Fold) && !is_drawn_in_both(pair, line) => {
+                    out.record(pair, FOLD_LOST_OR_ADDED, 1.0)
+                        .at(middle(line))
+                        .kind(state)
+                        .phrase("the fold mark is {}", &[&state]);
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+enum Worst {
+    Neither,
+    /// "gone" or "new".
+    Alone(&'static str, Ends),
+    /// The line of either version that is least like any of the other, as the baseline and the candidate have it.
+    Apart(f64, Ends, Ends),
+}
+
+fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
+    let lines = |piece: Object, motion: Affine| -> Vec<Ends> {
+        let ends =
+            piece.paths_of(role).filter_map(|line| Some([line.moved(motion).next()?, line.moved(motion).next_back()?]));
+        ends.filter(|[from, to]| from != to).collect()
+    };
+    let (before, after) = (lines(pair.baseline, Affine::IDENTITY), lines(pair.candidate, pair.fit()));
+    let apart = |was: Ends, is: Ends| (difference(was, is), was, is);
+    let by_difference = |a: &(f64, Ends, Ends), b: &(f64, Ends, Ends)| a.0.total_cmp(&b.0);
+    let [old, new] = [&before, &after].map(|lines| Lines::new(lines));
+    let lost = before.iter().filter_map(|&was| new.like(was).map(|is| apart(was, is)).min_by(by_difference));
+    let added = after.iter().filter_map(|&is| old.like(is).map(|was| apart(was, is)).min_by(by_difference));
+    match (lost.chain(added).max_by(by_difference), before.first(), after.first()) {
+        (Some((difference, was, is)), ..) => Worst::Apart(difference, was, is),
+        (None, Some(&was), _) => Worst::Alone("gone", was),
+        (None, _, Some(&is)) => Worst::Alone("new", is),
+        (None, None, None) => Worst::Neither,
+    }
+}
+
+/// Whether both versions have a line there. One of them has then only lost the name that gave the line its role.
+fn is_drawn_in_both(pair: Pair, [from, to]: Ends) -> bool {
+    const SAME_MM: f64 = 0.5;
+    [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())].into_iter().all(|(piece, motion)| {
+        let lines = piece
+            .paths()
+            .filter(|it| [Role::DETAIL, Role::INNER_LINE].contains(&it.role()))
+            .filter_map(|it| Some([it.moved(motion).next()?, it.moved(motion).next_back()?]));
+        lines
+            .into_iter()
+            .any(|[a, b]| a.distance(from).max(b.distance(to)).min(a.distance(to).max(b.distance(from))) <= SAME_MM)
+    })
+}
+
+fn middle([from, to]: Ends) -> Point {
+    from.midpoint(to)
+}
+
+/// The unit vector along a line, pointing the same way as another.
+fn along([from, to]: Ends, like: Ends) -> imvar_api::Vec2 {
+    (to - from).normalize() * (to - from).dot(like[1] - like[0]).signum()
+}
+
+/// From 0 to 90: a grainline has no direction.
+fn degrees_between(was: Ends, is: Ends) -> f64 {
+    let (was, is) = (along(was, was), along(is, was));
+    was.cross(is).abs().atan2(was.dot(is)).to_degrees()
+}
+
+/// How far the ends of one line are from the other, however long that is drawn.
+fn distance_between(was: Ends, is: Ends) -> f64 {
+    is.map(|end| along(was, was).cross(end - was[0]).abs()).into_iter().fold(0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use imvar_api::testing::{compare, scene};
+    use imvar_api::{Scene, SceneBuilder, Space};
+
+    use super::*;
+
+    fn with(role: Role, ends: [(f64, f64); 2]) -> Scene<'static> {
+        scene(|piece| _ = piece.path(role, ends))
+    }
+
+    #[test]
+    fn a_grainline_may_move_and_reverse_but_not_turn() {
+        let upright = with(Role::GRAIN, [(0., 0.), (0., 100.)]);
+        assert_eq!(
+            compare(&Grain, &upright, &with(Role::GRAIN, [(40., 70.), (40., 20.)])).unwrap().values(TURN),
+            [0.0]
+        );
+        assert_eq!(compare(&Grain, &upright, &with(Role::GRAIN, [(50., 50.), (0., 0.)])).unwrap().values(TURN), [45.0]);
+    }
+
+    #[test]
+    fn among_many_grainlines_the_one_that_turned_is_found() {
+        let fan = |last: f64| {
+            let ends = (0..100)
+                .map(f64::from)
+                .chain([last])
+                .map(|it| (imvar_api::Vec2::from_angle(it.to_radians()) * 99.0).into());
+            scene(|piece| ends.clone().for_each(|end| _ = piece.path(Role::GRAIN, [(0., 0.), end])))
+        };
+        assert!((compare(&Grain, &fan(50.5), &fan(170.0)).unwrap().values(TURN)[0] - 10.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_fold_may_be_drawn_shorter_but_not_elsewhere() {
+        let fold = with(Role::FOLD, [(0., 0.), (0., 100.)]);
+        assert_eq!(
+            compare(&Grain, &fold, &with(Role::FOLD, [(0., 20.), (0., 80.)])).unwrap().values(FOLD_SHIFT),
+            [0.0]
+        );
+        assert_eq!(
+            compare(&Grain, &fold, &with(Role::FOLD, [(9., 20.), (9., 80.)])).unwrap().values(FOLD_SHIFT),
+            [9.0]
+        );
+    }
+
+    #[test]
+    fn a_fold_is_missed_only_in_a_format_that_had_it() {
+        let fold = with(Role::FOLD, [(0., 0.), (0., 100.)]);
+        let recorded = compare(&Grain, &fold, &scene(|_| {})).unwrap();
+        assert_eq!(recorded.each(FOLD_LOST_OR_ADDED, |reading| reading.kind()), [Some("gone")]);
+        let mut other = SceneBuilder::new(Space::PLANE, "other");
+        other.object("piece");
+        assert!(compare(&Grain, &fold, &other.finish()).unwrap().values(FOLD_LOST_OR_ADDED).is_empty());
+    }
+}
