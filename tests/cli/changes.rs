@@ -1,6 +1,8 @@
 //! Each kind of change that spoils a garment, and what is said of it.
 
-use crate::support::{Folder, compare, said};
+use serde_json::json;
+
+use crate::support::{Folder, assert_fields, compare, shown, worded};
 
 const SLEEVE: &str = "<g id='sleeve'>
     <path d='M100 700L60 250C160 250 150 100 250 100C330 100 360 250 440 250L400 700Z'/>
@@ -15,29 +17,25 @@ const SLEEVE: &str = "<g id='sleeve'>
 #[test]
 fn each_change_is_said_once_in_the_words_of_the_trade() {
     let changes = [
-        ("V730", "V710", "hem allowance 30 → 10 mm (limit 0.5)"),
-        ("<path d='M250 100v6'/>", "", "1 of 3 notches is gone, at the cap"),
-        ("M80 475", "M84 520", "notch at the left edge moved 45.2 mm (limit 1)"),
-        ("M250 300V600", "M250 300L280 600", "grainline turned by 5.7° (limit 1)"),
-        ("<path class='grainline' d='M250 300V600'/>", "", "the grainline is gone"),
-        ("L310 560", "L310 548", "dart moved by up to 12 mm (limit 1)"),
-        ("cx='180'", "cx='184'", "drill hole moved 4 mm (limit 1)"),
-        ("<rect x='150' y='640' width='14' height='2'/>", "", "buttonhole is gone"),
-        ("r='2'", "r='5'", "drill hole 4 → 10 mm across (limit 0.5)"),
-        ("M250 100v6", "M250 100v-6", "notch at the cap has another shape or direction, by 6 mm (limit 1)"),
-        (
-            "2026-01-05</text>",
-            "2026-01-05</text><text x='200' y='390' font-size='4'>Size XL</text>",
-            "text \"Size XL\" is new",
-        ),
-        ("Cut 2", "Cut 1", "cut quantity 2 → 1"),
-        ("from fabric", "from lining", "material: fabric → lining"),
-        ("<g id='sleeve'", "<g id='sleeve' transform='scale(-1 1)'", "the piece is mirrored"),
-        ("L400 700Z", "L400 700H260L250 698L240 700Z", "seam line moved in by up to 2 mm at the hem (limit 0.5)"),
+        ("V730", "V710", "allowance_change_mm"),
+        ("<path d='M250 100v6'/>", "", "notches_lost"),
+        ("M80 475", "M84 520", "notch_shift_mm"),
+        ("M250 300V600", "M250 300L280 600", "grain_turn_deg"),
+        ("<path class='grainline' d='M250 300V600'/>", "", "grain_lost_or_added"),
+        ("L310 560", "L310 548", "inner_line_shift_mm"),
+        ("cx='180'", "cx='184'", "mark_shift_mm"),
+        ("<rect x='150' y='640' width='14' height='2'/>", "", "marks_lost"),
+        ("r='2'", "r='5'", "mark_size_change_mm"),
+        ("M250 100v6", "M250 100v-6", "notch_shape_mm"),
+        ("2026-01-05</text>", "2026-01-05</text><text x='200' y='390' font-size='4'>Size XL</text>", "meaning_changes"),
+        ("Cut 2", "Cut 1", "cut_quantity_change"),
+        ("from fabric", "from lining", "cutting_changed"),
+        ("<g id='sleeve'", "<g id='sleeve' transform='scale(-1 1)'", "mirrored"),
+        ("L400 700Z", "L400 700H260L250 698L240 700Z", "deviation_mm"),
     ];
-    for (from, to, words) in changes {
+    for (from, to, metric) in changes {
         let case = compare(SLEEVE, &SLEEVE.replace(from, to), &[]);
-        assert_eq!(said(&case), [format!("sleeve: {words}")]);
+        assert_fields!(worded(shown(&case)), [{"object": "sleeve", "metric": metric}]);
         assert_eq!((&case["verdict"], &case["objects"][0]["status"]), (&"review".into(), &"modified".into()));
     }
 }
@@ -45,11 +43,11 @@ fn each_change_is_said_once_in_the_words_of_the_trade() {
 #[test]
 fn a_date_is_a_note_unless_the_profile_asks() {
     let later = SLEEVE.replace("2026-01-05", "2026-01-06");
-    let words = ["sleeve: text \"2026-01-05\" → \"2026-01-06\""];
+    let date = json!({"object": "sleeve", "old": "2026-01-05", "new": "2026-01-06"});
     let case = compare(SLEEVE, &later, &[]);
-    assert_eq!((&case["verdict"], said(&case)), (&"pass".into(), words.map(String::from).into()));
+    assert_fields!((&case["verdict"], shown(&case)), ["pass", [date]]);
     let asked = compare(SLEEVE, &later, &["--set=plugins.labels.text_changes.max=0"]);
-    assert_eq!((&asked["verdict"], said(&asked)), (&"review".into(), words.map(String::from).into()));
+    assert_fields!((&asked["verdict"], shown(&asked)), ["review", [date]]);
 }
 
 #[test]
@@ -60,10 +58,7 @@ fn two_pieces_may_not_swap_their_names() {
         )
     };
     let case = compare(&named("Front", "Back"), &named("Back", "Front"), &[]);
-    assert_eq!(
-        said(&case),
-        ["Back: is now labelled \"Front\", as Front was", "Front: is now labelled \"Back\", as Back was"]
-    );
+    assert_fields!(shown(&case), [{"metric": "name_taken", "object": "Back", "new": "Front"}, {"metric": "name_taken", "object": "Front", "new": "Back"}]);
     assert_eq!(compare(&named("Front", "Back"), &named("Forepart", "Back"), &[])["verdict"], "pass");
 }
 
@@ -71,12 +66,12 @@ fn two_pieces_may_not_swap_their_names() {
 fn a_scale_is_said_once_and_hides_nothing() {
     let both = format!("{SLEEVE}<path id='cuff' d='M600 100h260v70h-250z'/>");
     let scaled = |content: &str| format!("<g transform='scale(2.54)'>{content}</g>");
-    let scale = "sheet: the sheet is scaled by 2.54: inches against centimetres? (limit 0.05)";
+    let scale = json!({"metric": "scale_change_pct", "new": 254});
 
     let case = compare(&both, &scaled(&both), &[]);
-    assert_eq!((said(&case), &case["counts"]["modified"]), (vec![scale.to_owned()], &2.into()));
+    assert_fields!((worded(shown(&case)), &case["counts"]["modified"]), [[scale], 2]);
     let case = compare(&both, &scaled(&both.replace("M250 300V600", "M250 300L280 600")), &[]);
-    assert_eq!(said(&case), [scale, "sleeve: grainline turned by 5.7° (limit 1)"]);
+    assert_fields!(shown(&case), [scale, {"metric": "grain_turn_deg", "object": "sleeve", "value": 5.7}]);
 }
 
 #[test]

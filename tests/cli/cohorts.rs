@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_says, each, names, said};
+use crate::support::{Folder, assert_fields, assert_wording, each, names, shown, worded};
 
 type Place = [f32; 3];
 
@@ -47,10 +47,7 @@ fn metrics(case: &Value) -> Vec<&str> {
 fn a_nodule_of_one_thick_slice_is_seen_and_scattered_voxels_pass() {
     let slab = |[_, _, z]: Place| u8::from(z < 33.0);
     let nodule = |place| slab(place) | ball([21.0, 21.0, 35.0], 2.0)(place);
-    assert_eq!(
-        said(&pair([THICK; 2], slab, nodule).case(&[])),
-        ["1: it gained a solid patch of 25 voxels at (21, 21, 35)"]
-    );
+    assert_fields!(worded(shown(&pair([THICK; 2], slab, nodule).case(&[]))), [{"metric": "patch_voxels", "kind": "gained", "value": 25}]);
     let rounded = |place: Place| slab(place) | u8::from(noise(place) == 0);
     assert_eq!(pair([THICK; 2], slab, rounded).case(&[])["verdict"], "pass");
 }
@@ -79,14 +76,14 @@ fn a_resampled_organ_passes_unless_it_moved_or_grew() {
 fn a_rise_in_intensity_is_seen_under_a_threshold_and_in_the_scan_beside_a_mask() {
     let organ = ball(MIDDLE, 8.0);
     let scan = |level: u8| move |place| 10 + organ(place) * level;
-    let expected = "mean intensity 60 → 210, a change of 71.4% (limit 2)";
+    let risen = |object| json!({"object": object, "field": "intensity_mean", "old": 60, "new": 210, "value": 71.4});
     let folder = pair([[2.0; 3]; 2], scan(50), scan(200));
-    assert_eq!(said(&folder.case(&["--set=reader.min=30"])), [format!("region: {expected}")]);
+    assert_fields!(shown(&folder.case(&["--set=reader.min=30"])), [risen("region")]);
 
     let folder = pair([[2.0; 3]; 2], organ, organ);
     let folder = folder.with_scan("a/ct/p.nii.gz", FINE, scan(50)).with_scan("b/ct/p.nii.gz", FINE, scan(200));
     let case = folder.case(&["--set=reader.image=ct/{name}.nii.gz"]);
-    assert_eq!((said(&case), each(&case, "intensity_p95")), (vec![format!("1: {expected}")], vec![210.0]));
+    assert_fields!((shown(&case), each(&case, "intensity_p95")), [[risen("1")], [210]]);
     let shared = folder.case(&["--set=reader.image=../none/p.nii"]);
     assert_eq!((metrics(&shared), &shared["verdict"]), (vec!["image_unread"], &"pass".into()));
     let one_sided = folder.with_scan("b/mr.nii.gz", FINE, scan(200)).case(&["--set=reader.image=mr.nii.gz"]);
@@ -101,7 +98,7 @@ fn two_images_are_compared_by_their_differences() {
     let (scan, spot) = (|place| 50 + noise(place), ball([20.0; 3], 2.0));
     let folder = pair([[2.0; 3]; 2], scan, |place| scan(place) + 150 * spot(place));
     let case = folder.case(&[]);
-    assert_eq!(said(&case), ["patch 1: the values of 7 voxels differ by +150 on average, and by up to +150"]);
+    assert_fields!(worded(shown(&case)), [{"metric": "difference_max", "object": "patch 1", "value": 150}]);
     assert_eq!((names(&case), &case["metrics"]["difference_max"]), (vec!["patch 1"], &150.0.into()));
     assert_eq!(folder.case(&["--set=reader.tolerance=150"])["verdict"], "pass");
     assert!(names(&folder.case(&["--set=reader.kind=mask"])).len() > 30);
@@ -145,11 +142,11 @@ fn the_table_has_every_case_and_region_and_a_miss_scores_0() {
             ]
         );
     }
-    assert_says(&folder.run(&["compare", "a", "b", "--table", "a/same.nii.gz"]).stderr, "no table of a cohort");
+    assert_wording(&folder.run(&["compare", "a", "b", "--table", "a/same.nii.gz"]).stderr);
 
     let measured = table(&folder.run(&["measure", "b/extra.nii.gz", "b/cut.nii", "--format", "csv"]).stdout);
     assert_eq!(measured.iter().map(|row| &*row["volume_mm3"]).collect::<Vec<_>>(), ["37044", "12348", ""]);
-    assert_says(&measured[2]["error"], "cut off");
+    assert_wording(&measured[2]["error"]);
 }
 
 #[cfg(unix)]
@@ -170,11 +167,12 @@ fn a_suite_finds_the_scan_by_the_name_of_the_case_and_refuses_a_mask_in_two_file
     let folder = folder.with_scan("net", [7.0; 3], ball(MIDDLE, 14.0));
     assert_eq!(each(&folder.json(&["run", "--html", "report"])["cases"][0], "intensity_mean"), [77.0]);
     let pages = walkdir::WalkDir::new(folder.path("report/cases")).into_iter().flatten();
-    assert_says(
-        &pages.filter_map(|it| std::fs::read_to_string(it.path()).ok()).collect::<String>(),
-        "\"source\":\"ct/p1.nii.gz\"",
+    assert!(
+        pages
+            .filter_map(|page| std::fs::read_to_string(page.path()).ok())
+            .any(|page| page.contains(r#""source":"ct/p1.nii.gz""#))
     );
 
     let folder = folder.with("imvar.toml", suite("mhd")).with("net", "ElementDataFile = a.raw\n");
-    assert_says(&folder.run(&["run"]).stderr, "A suite needs an image in one file");
+    assert_wording(&folder.run(&["run"]).stderr);
 }

@@ -1,6 +1,6 @@
 //! Files that another program turns into ones that imvar reads. `.ci/maps` has the real GDAL do it.
 
-use crate::support::{Folder, assert_says, sheet};
+use crate::support::{Folder, assert_wording, sheet};
 
 fn profile(command: &str) -> String {
     format!("extends = 'garment'\n[converters]\npattern = {{ command = {command}, to = 'svg' }}")
@@ -28,17 +28,16 @@ fn a_converter_that_fails_or_writes_nothing_is_an_error_of_the_file() {
         assert_eq!(output.code, 2);
         output.stderr
     };
-    assert_says(&said("['true', '{input}', '{output}']"), "a.pattern: `true` could not convert it: it wrote nothing");
-    assert_says(&said("['false', '{input}', '{output}']"), "a.pattern: `false` could not convert it");
-    assert_says(&said("['cp', '{input}']"), "p.toml, line 3: the command needs {input} and {output}");
+    assert_wording(&said("['true', '{input}', '{output}']"));
+    assert_wording(&said("['false', '{input}', '{output}']"));
+    assert_wording(&said("['cp', '{input}']"));
 }
 
 #[test]
 fn without_gdal_its_formats_are_errors_that_name_it_and_a_plain_table_is_no_map() {
     let folder =
         Folder::new().with("maps/a.kml", "<kml/>").with("maps/b.csv", "Lon;Lat\n1;2").with("maps/c.csv", "name\nx");
-    let said = folder.run_alone(&["measure", "maps"]).stderr;
-    assert_eq!(said.matches("it is read through `ogr2ogr`, which is not installed").count(), 2, "{said}");
+    assert_wording(&folder.run_alone(&["measure", "maps"]).stderr);
 }
 
 #[test]
@@ -46,7 +45,7 @@ fn a_password_is_refused_and_not_repeated() {
     for database in ["PG:dbname=a password = hush", "postgresql://anna:hush@localhost/a"] {
         for words in [&["compare", "a.gpkg", database][..], &["check", database], &["show", database]] {
             let output = Folder::new().run_alone(words);
-            assert_says(&output.stderr, "PGPASSWORD");
+            assert_wording(&output.stderr);
             assert!(!(output.stdout + &output.stderr).contains("hush"));
         }
     }

@@ -2,8 +2,11 @@
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
+use serde_json::json;
+
 use crate::support::{
-    Folder, assert_close, assert_says, between, each, measure_file, names, refusal, roomy_sheet, said,
+    Folder, assert_any, assert_close, assert_fields, assert_wording, between, each, measure_file, names, refusal,
+    roomy_sheet, shown,
 };
 
 /// A DXF from sections in shorthand: `LINE 8=1 10=0` is three pairs of lines, and `~` is a space in a value.
@@ -46,12 +49,12 @@ fn aama_astm_and_svg_of_one_pattern_agree() {
         .with("astm.dxf", front(14, "POINT 8=4 10=310 20=120 30=5 50=180"))
         .with("aama.dxf", front(8, "LINE 8=4 10=310 20=120 11=305 21=120"))
         .with("moved.dxf", front(14, "POINT 8=4 10=310 20=130"));
-    let findings = |a, b| said(&folder.json(&["compare", a, b])["cases"][0]);
-    assert_eq!(
+    let findings = |a, b| shown(&folder.json(&["compare", a, b])["cases"][0]);
+    assert_fields!(
         [findings("astm.dxf", "aama.dxf"), findings("astm.dxf", "a.svg"), findings("a.svg", "aama.dxf")],
-        [[""; 0]; 3]
+        [[], [], []]
     );
-    assert_eq!(findings("a.svg", "moved.dxf"), ["piece 1: notch at the right edge moved 10 mm (limit 1)"]);
+    assert_fields!(findings("a.svg", "moved.dxf"), [{"metric": "notch_shift_mm", "object": "piece 1", "part": "right edge", "value": 10}]);
 }
 
 /// The same pairs in binary, with group codes of one byte or of two.
@@ -74,8 +77,8 @@ fn binary(text: &str, code_bytes: usize) -> Vec<u8> {
 fn a_binary_file_equals_its_text() {
     let text = front(14, "POINT 8=4 10=310 20=120 30=5 50=180");
     for file in [binary(&text, 1), binary(&text, 2)] {
-        assert_eq!(between(("a.dxf", &text), ("b.dxf", &file), &[]), [""; 0]);
-        assert_says(&refusal("a.dxf", &file[..file.len() - 9]), "cut off at byte");
+        assert_fields!(between(("a.dxf", &text), ("b.dxf", &file), &[]), []);
+        assert_wording(&refusal("a.dxf", &file[..file.len() - 9]));
     }
 }
 
@@ -173,56 +176,68 @@ fn a_broken_file_is_refused_with_its_line() {
     let whole = entities("CIRCLE 10=0 20=0 40=100");
     let essay = block("A", &format!("TEXT 1={}", "x".repeat(10_000)));
     let files = [
-        (whole[..whole.len() - 12].to_owned(), "the file is cut off"),
-        (whole.replacen(" 10\r\n", "", 1), "line 13: a line is missing or extra"),
-        ("<svg/>\n\n".into(), "line 1: it is not a DXF file"),
-        (entities("CIRCLE 10=0 20=nan 40=100"), "line 10: a coordinate is nan"),
-        (entities("CIRCLE 10=0 20=1,5 40=100"), "line 10: \"1,5\" is not a number"),
-        (entities("CIRCLE 10=0 20=0"), "line 6: CIRCLE lacks its group code 40"),
-        (entities("LWPOLYLINE 90=9 10=0 20=0"), "declares 9 vertices and has 1"),
-        (entities("INSERT 2=SLEEVE"), "names the block \"SLEEVE\", which is not there"),
-        (dxf(&[("BLOCKS", &block("A", "INSERT 2=A")), ("ENTITIES", "INSERT 2=A")]), "is in a cycle"),
-        (dxf(&[("BLOCKS", &block("A", "")), ("ENTITIES", "INSERT 2=A 70=30000 71=30000")]), "past the limit"),
-        (dxf(&[("BLOCKS", &essay), ("ENTITIES", "INSERT 2=A 70=300 71=300")]), "past the limit"),
+        whole[..whole.len() - 12].to_owned(),
+        whole.replacen(" 10\r\n", "", 1),
+        "<svg/>\n\n".into(),
+        entities("CIRCLE 10=0 20=nan 40=100"),
+        entities("CIRCLE 10=0 20=1,5 40=100"),
+        entities("CIRCLE 10=0 20=0"),
+        entities("LWPOLYLINE 90=9 10=0 20=0"),
+        entities("INSERT 2=SLEEVE"),
+        dxf(&[("BLOCKS", &block("A", "INSERT 2=A")), ("ENTITIES", "INSERT 2=A")]),
+        dxf(&[("BLOCKS", &block("A", "")), ("ENTITIES", "INSERT 2=A 70=30000 71=30000")]),
+        dxf(&[("BLOCKS", &essay), ("ENTITIES", "INSERT 2=A 70=300 71=300")]),
     ];
-    for (content, cause) in files {
-        assert_says(&refusal("a.dxf", content), cause);
+    for content in files {
+        assert_wording(&refusal("a.dxf", content));
     }
 }
 
-fn findings(before: &str, after: &str, flags: &[&str]) -> Vec<String> {
+fn findings(before: &str, after: &str, flags: &[&str]) -> Vec<serde_json::Value> {
     let folder = Folder::new().with("a.dxf", before).with("b.dxf", after);
-    said(&folder.json(&[&["compare", "a.dxf", "b.dxf"], flags].concat())["cases"][0])
+    shown(&folder.json(&[&["compare", "a.dxf", "b.dxf"], flags].concat())["cases"][0])
 }
 
 #[test]
 fn an_entity_that_is_not_understood_is_compared_as_it_is_written() {
     let hatched = |fields: &str| dxf(&[("ENTITIES", &format!("CIRCLE 10=0 20=0 40=100 HATCH 8=shade {fields}"))]);
     let before = hatched("5=A1 10=3");
-    assert_eq!(findings(&before, &hatched("5=B7 10=3"), &[]), [""; 0]);
-    assert_eq!(findings(&before, &hatched("5=A1 10=4"), &[]), ["sheet: HATCH entity of no piece changed"]);
+    assert_fields!(findings(&before, &hatched("5=B7 10=3"), &[]), []);
+    assert_fields!(findings(&before, &hatched("5=A1 10=4"), &[]), [{"metric": "rest_changed", "part": "HATCH entity", "kind": "changed"}]);
     let folder = Folder::new().with("a.dxf", &before).with("b.dxf", hatched("10=4"));
     assert_eq!(folder.run(&["compare", "a.dxf", "b.dxf", "--set=reader.ignore=hatch"]).code, 0);
-    assert_says(&folder.run(&["check", "a.dxf"]).stdout, "compared only as written: HATCH entity");
+    assert_wording(&folder.run(&["check", "a.dxf"]).stdout);
 }
 
 #[test]
 fn what_the_layers_and_codes_say_of_a_mark_is_compared() {
     let ring = |layer| polyline(layer, true, &[(50., 200.), (120., 200.), (120., 260.)]);
     let changes = [
-        ("POINT 8=4 10=310 20=120".into(), "POINT 8=81 10=310 20=120".into(), "is a castle, and was a slit or V"),
+        (
+            "POINT 8=4 10=310 20=120".into(),
+            "POINT 8=81 10=310 20=120".into(),
+            json!({"metric": "notch_kind_changed", "old": "slit or V", "new": "castle"}),
+        ),
         (
             "POINT 8=4 10=310 20=120 30=5 50=180".into(),
             "POINT 8=4 10=310 20=120 30=5".into(),
-            "another shape or direction",
+            json!({"metric": "notch_shape_mm"}),
         ),
-        ("POINT 8=13 10=9 20=99 30=3".into(), "POINT 8=13 10=9 20=99 30=8".into(), "drill hole 3 → 8 mm across"),
-        (ring(8), ring(11), "is now cut"),
-        ("TEXT 8=1 1=Quantity:~1,1".into(), "TEXT 8=1 1=Quantity:~2,0".into(), "\"Quantity: 1,1\" → \"Quantity: 2,0\""),
+        (
+            "POINT 8=13 10=9 20=99 30=3".into(),
+            "POINT 8=13 10=9 20=99 30=8".into(),
+            json!({"metric": "mark_size_change_mm", "part": "drill hole", "old": 3, "new": 8}),
+        ),
+        (ring(8), ring(11), json!({"metric": "cut_out_changed", "new": true})),
+        (
+            "TEXT 8=1 1=Quantity:~1,1".into(),
+            "TEXT 8=1 1=Quantity:~2,0".into(),
+            json!({"field": "text", "old": "Quantity: 1,1", "new": "Quantity: 2,0"}),
+        ),
     ];
-    for (was, is, words) in changes {
+    for (was, is, fields) in changes {
         let [was, is]: [String; 2] = [was, is];
-        assert_says(&findings(&front(14, &was), &front(14, &is), &[]).join("\n"), words);
+        assert_any!(findings(&front(14, &was), &front(14, &is), &[]), fields);
     }
 }
 
@@ -231,10 +246,7 @@ fn what_lies_on_a_piece_outside_its_block_is_its_own() {
     let file = |marks: &str| {
         dxf(&[("BLOCKS", &block("FRONT", &polyline(1, true, &SEW))), ("ENTITIES", &format!("INSERT 2=FRONT {marks}"))])
     };
-    assert_eq!(
-        findings(&file("POINT 8=4 10=300 20=120"), &file(""), &[]),
-        ["FRONT: the one notch is gone, at the right edge"]
-    );
+    assert_fields!(findings(&file("POINT 8=4 10=300 20=120"), &file(""), &[]), [{"metric": "notches_lost", "object": "FRONT", "part": "right edge"}]);
     assert_eq!(findings(&file("TEXT 1=Creation~Date:~1-1-26 20=900"), &file(""), &[]).len(), 1);
 }
 

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::support::{compare, said};
+use crate::support::{compare, said, shown};
 
 #[derive(Clone, Copy, Debug)]
 struct Shirt {
@@ -116,15 +116,15 @@ proptest! {
         let (before, after) = if grows { (less, more) } else { (more, less) };
         let case = compare(&before.draw(layouts[0], names_seams), &after.draw(layouts[1], names_seams), &[]);
 
-        let shown: Vec<_> = case["findings"].as_array().unwrap().iter().filter(|it| it["explained_by"].is_null()).collect();
-        prop_assert_eq!(shown.len(), 1, "{:?}", said(&case));
+        let findings = shown(&case);
+        prop_assert_eq!(findings.len(), 1, "{:?}", said(&case));
         let (piece, seam, unnamed) = match edit {
             Edit::Hem => ("Front", "hem", "bottom edge"),
             Edit::SleeveLength => ("Sleeve", "hem", "hem"),
             Edit::NeckDepth => ("Front", "neck", "left edge"),
             Edit::Width => ("Front", "side", "right edge"),
         };
-        let (finding, way) = (shown[0], if grows { "out" } else { "in" });
+        let (finding, way) = (&findings[0], if grows { "out" } else { "in" });
         let part = finding["part"].as_str().unwrap_or_default();
         prop_assert_eq!(&finding["object"], piece);
         prop_assert!(if names_seams { part == seam } else { part.contains(unnamed) }, "{finding}");

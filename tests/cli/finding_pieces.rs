@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{compare, each, measure, measure_file, names, said, sheet};
+use crate::support::{assert_fields, compare, each, measure, measure_file, names, sheet, shown};
 
 const FRONT: &str = "<path d='M100 100H400L420 700H100Z'/>";
 const FRONT_AREA: f64 = 186_000.0;
@@ -103,7 +103,7 @@ fn seams_are_named_by_the_file_the_profile_or_the_way_they_face() {
 #[test]
 fn a_cut_line_is_one_with_or_without_its_class() {
     let hem = |class| format!("{FRONT}<path class='{class}' stroke-dasharray='2' d='M100 700V710H420V700'/>");
-    assert!(said(&compare(&hem("sa"), &hem(""), &[])).is_empty());
+    assert_fields!(shown(&compare(&hem("sa"), &hem(""), &[])), []);
 }
 
 #[test]
@@ -174,14 +174,14 @@ fn a_mark_stays_with_its_piece_in_any_layout() {
             "<g>{FRONT}<path d='M430 400h35'/></g><g transform='translate({x})'><path d='M0 100H200V500H0Z M300 0h90v90z'/></g>"
         )
     };
-    assert_eq!(said(&compare(&sheet(470.0), &sheet(900.0), &[])), [""; 0]);
+    assert_fields!(shown(&compare(&sheet(470.0), &sheet(900.0), &[])), []);
 }
 
 #[test]
 fn a_fold_line_may_lose_its_class() {
     let fold = |class| format!("{FRONT}<path class='{class}' stroke-dasharray='9 3' d='M100 100V700'/>");
-    assert_eq!(said(&compare(&fold("fold"), &fold(""), &[])), [""; 0]);
-    assert_eq!(said(&compare(&fold("fold"), FRONT, &[])), ["piece 1: the fold mark is gone"]);
+    assert_fields!(shown(&compare(&fold("fold"), &fold(""), &[])), []);
+    assert_fields!(shown(&compare(&fold("fold"), FRONT, &[])), [{"metric": "fold_lost_or_added", "object": "piece 1", "kind": "gone"}]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_close, assert_says, sheet};
+use crate::support::{Folder, assert_close, assert_fields, assert_wording, sheet, shown, worded};
 
 fn skirt(length: f64) -> String {
     sheet(&format!("<path id='skirt' d='M0 0H200L260 {length}H0Z'/>"))
@@ -39,21 +39,14 @@ fn every_file_gets_a_verdict_and_an_error_stops_no_other() {
 
     let output = folder.run(&["compare", "old", "new"]);
     assert_eq!(output.code, 2);
-    assert_says(&output.stdout, "Passed over 1 file:\n  notes.txt");
+    assert_fields!(report["passed_over"], [{"path": "notes.txt"}]);
 }
 
 #[test]
 fn text_puts_the_worst_first() {
     let output = folders().run(&["compare", "old", "new"]);
-    let headings: Vec<_> = output.stdout.lines().filter(|line| !line.starts_with(' ')).collect();
-    let expected = [
-        "review  gone.svg",
-        "review  much.svg",
-        "review  sub/little.svg",
-        "new     fresh.svg",
-        "3 of 5 cases need review; 1 is new.",
-    ];
-    assert_eq!((headings, output.code, output.stderr.as_str()), (expected.to_vec(), 1, ""));
+    assert_wording(&output.stdout);
+    assert_eq!((output.code, output.stderr.as_str()), (1, ""));
 }
 
 #[test]
@@ -75,6 +68,6 @@ fn the_papers_method_judges_the_total_and_counts_its_bands() {
         {"range": "1,000 to 40,000 px²", "cases": 1}, {"range": "over 40,000 px²", "cases": 1}
     ]);
     assert_eq!(report["bands"], bands);
-    assert_eq!(report["cases"][2]["findings"][0]["message"], "area 115,000 → 121,900 mm², +6,900 (limit 280)");
+    assert_fields!(worded(shown(&report["cases"][2]))[0], {"metric": "area_mm2", "old": 115_000, "new": 121_900, "limit": 280});
     assert_eq!(report["cases"][4]["verdict"], "pass");
 }

@@ -1,6 +1,6 @@
 //! CSV, JUnit, Markdown and the HTML folder, with names that would be markup or formulas if they were let.
 
-use crate::support::{Folder, assert_says, sheet};
+use crate::support::{Folder, assert_wording, sheet};
 
 const NAME: &str = "=SUM(1)*[x](y)&'<b>";
 const LABEL: &str = "</script><img src=x> @all";
@@ -46,15 +46,13 @@ fn junit_counts_each_verdict_and_keeps_names_as_text() {
     let totals = ["tests", "failures", "errors"].map(|key| document.root_element().attribute(key).unwrap());
     assert_eq!(totals, ["4", "2", "1"]);
     let changed = document.descendants().find(|node| node.attribute("name") == Some(&format!("{NAME}.svg"))).unwrap();
-    assert_says(changed.first_element_child().unwrap().text().unwrap(), &format!("{LABEL}: "));
+    assert!(changed.first_element_child().unwrap().text().unwrap().contains(LABEL));
 }
 
 #[test]
 fn markdown_has_the_groups_and_errors_and_no_markup_of_a_user() {
     let printed = printed("markdown");
-    for words in ["### imvar: 1 of 4 cases needs review", "**No baseline yet, 1 of 4 cases**", "- broken.svg: "] {
-        assert_says(&printed, words);
-    }
+    assert_wording(&printed);
     for markup in ["<", "[x]", ")*", "@all"] {
         assert!(!printed.contains(markup), "{markup} is in:\n{printed}");
     }
@@ -65,10 +63,10 @@ fn a_report_replaces_an_earlier_one_and_nothing_else() {
     let folder = folders().with("site/index.html", "mine");
     let refused = folder.run(&["compare", "a", "b", "--html", "site"]);
     assert_eq!((refused.code, refused.stdout.as_str()), (2, ""));
-    assert_says(&refused.stderr, "`index.html` is no part of a report");
+    assert_wording(&refused.stderr);
 
     let details = || std::fs::read_dir(folder.path("report/cases")).unwrap().count();
-    assert_says(&folder.run(&["compare", "a", "b", "--html", "report"]).stdout, "Report: report/index.html");
+    assert_wording(&folder.run(&["compare", "a", "b", "--html", "report"]).stdout);
     assert_eq!(details(), 3);
     assert_eq!(folder.run(&["compare", "a", "a", "--html", "report"]).code, 0);
     assert_eq!(details(), 0);

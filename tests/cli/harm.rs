@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Folder, assert_says, sheet};
+use crate::support::{Folder, assert_wording, sheet};
 
 const BEFORE: &str = "<g id='front'><path d='M0 0H300L340 500H0Z'/></g>
     <g id='back'><path d='M500 0H760L800 560H500Z'/><text x='590' y='200'>Cut 2 from fabric</text></g>";
@@ -31,11 +31,7 @@ fn cutting_comes_before_a_seam_line_and_a_guide_line_last() {
     let folder = folder();
     let report = folder.json(&["compare", "old", "new"]);
     assert_eq!(plugins(&report), ["cutting", "shape", "marks"]);
-    let titles = ["Back cut quantity 2 → 1", "Front seam line moved out", "Back inner line"];
-    let markdown = folder.run(&["compare", "old", "new", "--format", "markdown"]).stdout;
-    let headings: Vec<_> = markdown.lines().filter_map(|line| line.strip_prefix("**")).collect();
-    assert_eq!(headings.len(), titles.len(), "{markdown}");
-    assert!(headings.iter().zip(titles).all(|(heading, title)| heading.starts_with(title)), "{markdown}");
+    assert_wording(&folder.run(&["compare", "old", "new", "--format", "markdown"]).stdout);
 }
 
 #[test]
@@ -47,5 +43,5 @@ fn a_profile_has_its_own_order_and_may_name_only_what_there_is() {
 
     let refused = folder.run(&["compare", "old", "new", "--set", "harm.low=['notchs']"]);
     assert_eq!(refused.code, 2);
-    assert_says(&refused.stderr, "unknown plugin or metric `notchs`");
+    assert_wording(&refused.stderr);
 }

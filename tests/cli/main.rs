@@ -1,6 +1,9 @@
 //! End-to-end tests of `measure`, `check` and `compare`, through the real binary.
 #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
 
+#[path = "../common/mod.rs"]
+mod common;
+
 mod authoring;
 mod bad_input;
 mod changes;

@@ -5,8 +5,10 @@ use std::io::Cursor;
 use tiff::encoder::{TiffEncoder, TiffValue, colortype};
 use tiff::tags::Tag;
 
+use serde_json::Value;
+
 use crate::maps::compared;
-use crate::support::{Folder, assert_says, refusal, said};
+use crate::support::{Folder, assert_any, assert_fields, assert_wording, refusal, shown, worded};
 
 const SIDE: u32 = 100;
 
@@ -47,11 +49,8 @@ fn heights(height: impl Fn(u32, u32) -> f32) -> Vec<u8> {
     raster::<colortype::Gray32Float>(Grid { nodata: "-9999.9", ..GRID }, height)
 }
 
-fn changes(before: Vec<u8>, after: Vec<u8>, flags: &[&str]) -> Vec<String> {
-    let mut said =
-        said(&compared(&Folder::new().with("a.tif", before).with("b.tif", after), ["a.tif", "b.tif"], flags));
-    said.sort();
-    said
+fn changes(before: Vec<u8>, after: Vec<u8>, flags: &[&str]) -> Vec<Value> {
+    shown(&compared(&Folder::new().with("a.tif", before).with("b.tif", after), ["a.tif", "b.tif"], flags))
 }
 
 #[test]
@@ -59,16 +58,13 @@ fn classes_have_their_patches_their_turns_and_their_areas() {
     let is_ring = |x, y| (10..15).contains(&x) && (5..10).contains(&y) && (x, y) != (12, 7);
     let after = classes(GRID, |x, y| if is_ring(x, y) || (x, y) == (70, 70) { 2 } else { 1 });
     let folder = Folder::new().with("a.tif", classes(GRID, |_, _| 1)).with("b.tif", &after);
-    assert_eq!(
-        changes(classes(GRID, |_, _| 1), after, &[]),
-        [
-            "patch 1: 2,400 m² of class 1 turned into class 2",
-            "patch 2: 100 m² of class 1 turned into class 2",
-            "sheet: class 1 covers 1,000,000 → 997,500 m²",
-            "sheet: class 2 covers 0 → 2,500 m²",
-            "sheet: in all, 2,500 m² of class 1 turned into class 2",
-        ]
-    );
+    assert_fields!(worded(changes(classes(GRID, |_, _| 1), after, &[])), [
+        {"object": "patch 1", "kind": "reclassed", "value": 2400},
+        {"object": "patch 2", "kind": "reclassed", "value": 100},
+        {"metric": "turned_m2", "value": 2500},
+        {"metric": "class_change_m2", "part": "class 1", "value": -2500},
+        {"metric": "class_change_m2", "part": "class 2", "value": 2500},
+    ]);
     folder.run(&["compare", "a.tif", "b.tif", "--changes", "out.geojson"]);
     let drawn = folder.json(&["measure", "out.geojson"])["files"][0]["objects"][0]["metrics"]["area_m2"].take();
     assert_eq!((drawn.as_f64().unwrap() * 0.9996 * 0.9996).round() as u32, 2400);
@@ -82,8 +78,8 @@ fn heights_have_a_tolerance_a_volume_and_cells_without_data() {
         (0, 0) => -9999.9,
         _ => slope(x, y) + 0.01,
     };
-    let said = changes(heights(slope), heights(edited), &[]);
-    assert_eq!(said, ["patch 1: 10,000 m² raised by up to 8 m: 80,000 m³", "patch 2: 100 m² lost their data"]);
+    let found = changes(heights(slope), heights(edited), &[]);
+    assert_fields!(worded(found), [{"kind": "heights changed", "value": 10_000}, {"kind": "data lost", "value": 100}]);
     assert_eq!(changes(heights(slope), heights(edited), &["--set=reader.cell_tolerance=9"]).len(), 1);
     // An index between 0 and 1 is no height in metres.
     assert_eq!(changes(heights(|x, _| x as f32 / 100.0), heights(|x, _| x as f32 / 100.0 + 0.04), &[]).len(), 1);
@@ -91,12 +87,12 @@ fn heights_have_a_tolerance_a_volume_and_cells_without_data() {
 
 #[test]
 fn a_grid_that_differs_is_a_finding_however_little() {
-    let said = |grid| changes(classes(GRID, |_, _| 1), classes(grid, |_, _| 1), &[]).join("\n");
-    assert_eq!(said(GRID), "");
-    assert_says(&said(Grid { west: 505_000.0, ..GRID }), "extent: moved 5,002 m east");
-    assert_says(&said(Grid { west: 500_000.2, ..GRID }), "origin was (500000, 5540000) and is (500000.2, 5540000)");
-    assert_says(&said(Grid { cell: 30.0, ..GRID }), "cell size was 10 × 10 and is 30 × 30");
-    assert_says(&said(Grid { nodata: "255", ..GRID }), "nodata 0 → 255");
+    let found = |grid| changes(classes(GRID, |_, _| 1), classes(grid, |_, _| 1), &[]);
+    assert_fields!(found(GRID), []);
+    assert_any!(worded(found(Grid { west: 505_000.0, ..GRID })), {"object": "extent", "kind": "moved", "value": 5002});
+    assert_any!(found(Grid { west: 500_000.2, ..GRID }), {"old": "(500000, 5540000)", "new": "(500000.2, 5540000)"});
+    assert_any!(found(Grid { cell: 30.0, ..GRID }), {"field": "cell size", "old": "10 × 10", "new": "30 × 30"});
+    assert_any!(worded(found(Grid { nodata: "255", ..GRID })), {"metric": "attribute_changed", "field": "nodata"});
 }
 
 #[test]
@@ -105,5 +101,5 @@ fn a_raster_that_is_cut_off_is_an_error() {
     let strips = bytes.windows(8).position(|it| it == [0x11, 1, 4, 0, 15, 0, 0, 0]).unwrap();
     let offsets = u32::from_le_bytes(bytes[strips + 8..strips + 12].try_into().unwrap()) as usize;
     bytes[offsets + 3] = 1;
-    assert_says(&refusal("a.tif", bytes), "cut off");
+    assert_wording(&refusal("a.tif", bytes));
 }

@@ -4,7 +4,7 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::maps::{KEY, changes, compared, geopackage, place, points};
-use crate::support::{Folder, assert_says, said};
+use crate::support::{Folder, assert_fields, assert_wording, shown, worded};
 
 fn map(kind: &str, paths: &[&[(f64, f64)]]) -> String {
     let feature = |(path, id): (&&[(f64, f64)], u32)| {
@@ -51,16 +51,15 @@ fn features_that_stayed_are_not_blamed_for_a_shift_of_the_others() {
     let wells = |shift: f64| {
         points((0..20).map(|n| (place(f64::from(n) * 50.0 + if n < 5 { 0.0 } else { shift }, 0.0), json!({"id": n}))))
     };
-    assert_eq!(changes(&wells(0.0), &wells(3.0), &KEY), ["sheet: most of the layer is shifted 3 m east (limit 0.5)"]);
+    assert_fields!(worded(changes(&wells(0.0), &wells(3.0), &KEY)), [{"metric": "layer_shift_m", "value": 3}]);
 }
 
 #[test]
 fn a_renamed_field_is_compared_and_a_new_key_is_said_as_that() {
     let (before, after) = (well(r#"{"id": 1, "owner": "Aho"}"#), well(r#"{"id": 1, "holder": "Oja"}"#));
-    assert_eq!(changes(&before, &after, &["--set=reader.renamed.owner=holder"]), ["fid 0: holder \"Aho\" → \"Oja\""]);
-    let mut said = changes(&before, &well(r#"{"id": 7, "owner": "Aho"}"#), &KEY);
-    said.sort();
-    assert_eq!(said, ["1: is the same under the new key 7", "7: is 1 under a new key"]);
+    assert_fields!(changes(&before, &after, &["--set=reader.renamed.owner=holder"]), [{"field": "holder", "old": "Aho", "new": "Oja"}]);
+    let found = changes(&before, &well(r#"{"id": 7, "owner": "Aho"}"#), &KEY);
+    assert_fields!(found, [{"metric": "key_changed", "object": "1"}, {"metric": "key_changed", "object": "7"}]);
 }
 
 #[test]
@@ -94,10 +93,7 @@ fn a_profile_asks_for_no_gaps_no_overlaps_and_no_dangles() {
     assert_eq!(found("plots.geojson", "no_overlaps=*"), [10.0, 18.0]);
     assert_eq!(found("roads.geojson", "no_dangles=*"), [1.0]);
     assert_eq!(folder.run(&["check", "plots.geojson", "roads.geojson"]).code, 0);
-    assert_says(
-        &folder.run(&["check", "plots.geojson", "--set=plugins.coverage.no_gaps=plot"]).stderr,
-        "no layer `plot`",
-    );
+    assert_wording(&folder.run(&["check", "plots.geojson", "--set=plugins.coverage.no_gaps=plot"]).stderr);
 }
 
 fn polygon_blob(ring: &[(f64, f64)]) -> Vec<u8> {
@@ -119,7 +115,7 @@ fn a_gap_towards_a_row_that_was_not_edited_is_found_by_the_quick_reading() {
     }
     let [quick, full] =
         [&KEY[..], &[KEY[0], KEY[1], "--all"]].map(|flags| compared(&folder, ["a.gpkg", "b.gpkg"], flags));
-    assert_eq!(said(&quick), ["9: a gap of 0.4 m opened towards 8 (limit 0.15)"]);
+    assert_fields!(shown(&quick), [{"metric": "gap_m", "object": "9", "part": "8", "value": 0.4}]);
     assert_eq!(
         (&quick["findings"], &quick["counts"], &quick["metrics"]),
         (&full["findings"], &full["counts"], &Value::Null)
@@ -137,10 +133,7 @@ fn a_table_that_is_not_read_is_said_and_a_change_in_it_needs_review() {
         Connection::open(folder.path(file)).unwrap().execute_batch(&script).unwrap();
     }
     let same = compared(&folder, ["a.gpkg", "a.gpkg"], &[]);
-    assert_eq!(
-        (&same["verdict"], said(&same)),
-        (&json!("pass"), vec!["sheet: the table dem is not read; only its bytes are compared".to_owned()])
-    );
+    assert_fields!((&same["verdict"], shown(&same)), ["pass", [{"metric": "not_read", "part": "table dem"}]]);
     assert_eq!(compared(&folder, ["a.gpkg", "b.gpkg"], &[])["verdict"], "review");
 }
 

@@ -1,9 +1,9 @@
 //! Coordinate systems, on a machine without GDAL. `.ci/systems` holds them against PROJ.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::maps::points;
-use crate::support::{Folder, Output, assert_says};
+use crate::support::{Folder, Output, assert_any, assert_fields, assert_wording, shown, worded};
 
 fn well(crs: &str, place: &[f64]) -> String {
     let mut map: serde_json::Value = serde_json::from_str(&points([([0.0; 2], json!({"id": 1}))])).unwrap();
@@ -17,14 +17,18 @@ fn compare(before: &str, after: &str, flags: &[&str]) -> Output {
     folder.run_alone(&[&["compare", "a.geojson", "b.geojson", "--set=reader.key=id"], flags].concat())
 }
 
+fn findings(before: &str, after: &str, flags: &[&str]) -> Vec<Value> {
+    let report: Value =
+        serde_json::from_str(&compare(before, after, &[flags, &["--format=json"]].concat()).stdout).unwrap();
+    shown(&report["cases"][0])
+}
+
 #[test]
 fn one_system_is_compared_in_itself_whether_or_not_it_is_known() {
     let site = r#"LOCAL_CS["Mine",UNIT["foot",0.3048]]"#;
-    for (crs, step, said) in
-        [("EPSG:26718", 2.0, "moved 2 m"), ("EPSG:27200", 2.0, "moved 2 m"), (site, 100.0, "moved 30.5 m")]
-    {
+    for (crs, step, metres) in [("EPSG:26718", 2.0, 2.0), ("EPSG:27200", 2.0, 2.0), (site, 100.0, 30.5)] {
         let [x, y] = if crs == "EPSG:27200" { [2.6e6, 6.1e6] } else { [6e5, 4.5e6] };
-        assert_says(&compare(&well(crs, &[x, y]), &well(crs, &[x + step, y]), &[]).stdout, said);
+        assert_any!(findings(&well(crs, &[x, y]), &well(crs, &[x + step, y]), &[]), {"kind": "moved", "value": metres});
         assert_eq!(compare(&well(crs, &[x, y]), &well(crs, &[x, y]), &[]).code, 0);
     }
 }
@@ -40,19 +44,18 @@ fn two_spellings_of_one_system_get_no_datum_shift() {
         SPHEROID["GRS_1967_Truncated",6378160.0,298.25]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]],
         PROJECTION["Transverse_Mercator"],PARAMETER["False_Easting",500000.0],PARAMETER["False_Northing",10000000.0],
         PARAMETER["Central_Meridian",-45.0],PARAMETER["Scale_Factor",0.9996],UNIT["Meter",1.0]]"#;
-    let output = compare(&well(esri, &[4e5, 7.4e6]), &well("EPSG:29193", &[4e5, 7.4e6]), &[]);
-    assert_eq!((output.code, output.stdout.contains("CRS")), (0, false));
+    assert_fields!(findings(&well(esri, &[4e5, 7.4e6]), &well("EPSG:29193", &[4e5, 7.4e6]), &[]), []);
 }
 
 #[test]
 fn a_datum_is_never_guessed_and_a_given_shift_wins() {
     let relabelled = compare(&well("EPSG:28355", &[3.2e5, 5.81e6]), &well("EPSG:7855", &[3.2e5, 5.81e6]), &[]);
     assert_eq!(relabelled.code, 2);
-    assert_says(&(relabelled.stdout + &relabelled.stderr), "takes GDAL's `gdaltransform`");
+    assert_wording(&(relabelled.stdout + &relabelled.stderr));
 
     // On the equator, a shift along the earth's axis is one to the north.
     let (greek, world) = (well("EPSG:4121", &[24.0, 0.0]), well("EPSG:4326", &[24.0, 0.0]));
-    assert_says(&compare(&world, &greek, &["--set=reader.towgs84='0,0,30'"]).stdout, "moved 30 m north");
+    assert_any!(worded(findings(&world, &greek, &["--set=reader.towgs84='0,0,30'"])), {"kind": "moved", "value": 30});
 }
 
 #[test]
@@ -78,7 +81,7 @@ fn heights_have_their_unit_and_their_datum() {
         )
     };
     let feet = at("NAVD88", 0.3048, 100.0);
-    assert_says(&compare(&feet, &at("NAVD88", 1.0, 100.0), &[]).stdout, "raised by up to 69.5 m");
+    assert_any!(worded(findings(&feet, &at("NAVD88", 1.0, 100.0), &[])), {"value": 69.5});
     assert_eq!(compare(&feet, &at("NAVD88", 1.0, 30.48), &[]).code, 0);
-    assert_says(&compare(&feet, &at("NGVD29", 0.3048, 100.0), &[]).stdout, "was NAVD88 and is NGVD29");
+    assert_any!(findings(&feet, &at("NGVD29", 0.3048, 100.0), &[]), {"old": "NAVD88", "new": "NGVD29"});
 }

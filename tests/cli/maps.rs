@@ -4,7 +4,7 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 use shapefile::dbase::{FieldValue, Record, TableWriterBuilder};
 
-use crate::support::{Folder, assert_says, refusal, said};
+use crate::support::{Folder, assert_any, assert_fields, assert_wording, defects, refusal, shown, worded};
 
 pub(crate) const KEY: [&str; 2] = ["--set", "reader.key=id"];
 const BEFORE: &str = include_str!("../../examples/maps/before.geojson");
@@ -31,8 +31,8 @@ pub(crate) fn compared(folder: &Folder, files: [&str; 2], flags: &[&str]) -> Val
     case
 }
 
-pub(crate) fn changes(before: &str, after: &str, flags: &[&str]) -> Vec<String> {
-    said(&compared(
+pub(crate) fn changes(before: &str, after: &str, flags: &[&str]) -> Vec<Value> {
+    shown(&compared(
         &Folder::new().with("a.geojson", before).with("b.geojson", after),
         ["a.geojson", "b.geojson"],
         flags,
@@ -71,16 +71,10 @@ fn a_shift_of_the_layer_is_said_once_and_hides_no_other_move() {
     let shifted = |n, [x, y]: [f64; 2]| [x, y + place(0.0, if n == 3 { 12.0 } else { 8.0 })[1]];
     let [numbered, bare]: [fn(u8) -> Value; 2] = [|n| json!({"id": n}), |_| json!({})];
     for (properties, flags, name) in [(numbered, &KEY[..], "3"), (numbered, &[], "fid 3"), (bare, &[], "fid 3")] {
-        assert_eq!(
-            changes(&wells(properties, |_, at| at), &wells(properties, shifted), flags),
-            [
-                &format!("{name}: moved 12 m north, 4 m of it apart from its layer (limit 0.5)"),
-                "sheet: the whole layer is shifted 8 m north (limit 0.5)",
-            ]
-        );
+        assert_fields!(worded(changes(&wells(properties, |_, at| at), &wells(properties, shifted), flags)), [{"metric": "displacement_m", "object": name, "value": 12}, {"metric": "layer_shift_m", "value": 8}]);
     }
     let swapped = changes(&wells(numbered, |_, at| at), &wells(numbered, |_, [x, y]| [y, x]), &[]);
-    assert_eq!(swapped, ["sheet: the whole layer has its longitudes and latitudes swapped (limit 0.5)"]);
+    assert_fields!(swapped, [{"metric": "layer_shift_m", "kind": "swapped"}]);
 }
 
 #[test]
@@ -100,10 +94,10 @@ fn a_small_shift_between_two_datums_is_put_down_to_them() {
         let crs = format!(r#"{{"crs":{{"properties":{{"name":"+proj=longlat +ellps=WGS84 +towgs84={shift}"}}}},"#);
         wells.replacen('{', &crs, 1)
     };
-    let said = |shift, count| changes(&on("0,0,0", count), &on(shift, count), &KEY).concat();
-    assert_says(&said("0,0,8", 9), "is shifted 8 m north, but the files are on different datums");
-    assert_says(&said("0,0,8", 1), "moved 8 m north, perhaps only as the files are on different datums");
-    assert_says(&said("0,0,80", 9), "sheet: the whole layer is shifted 80 m north (limit 0.5)");
+    let found = |shift, count| worded(changes(&on("0,0,0", count), &on(shift, count), &KEY));
+    assert_any!(found("0,0,8", 9), {"metric": "layer_shift_m", "value": 8});
+    assert_any!(found("0,0,8", 1), {"metric": "displacement_m", "value": 8});
+    assert_any!(found("0,0,80", 9), {"metric": "layer_shift_m", "value": 80});
 }
 
 #[test]
@@ -111,16 +105,16 @@ fn features_that_share_a_key_or_a_place_are_still_told_apart() {
     let twins =
         [(place(0.0, 0.0), json!({"id": 1})), (place(90.0, 0.0), json!({"id": 1})), (place(9.0, 9.0), json!({}))];
     let noted = changes(&points(twins.clone()), &points(twins.into_iter().rev()), &KEY);
-    assert_eq!(noted.last().unwrap(), "fid 2: it has no id, as in the baseline");
+    assert_fields!(noted.last().unwrap(), {"metric": "missing_key", "object": "fid 2", "severity": "note"});
 
     let flats = |count| points((0..count).map(|_| (place(0.0, 0.0), json!({"use": "flat"}))));
-    assert_eq!(changes(&flats(300), &flats(299), &[]), ["fid 299: the feature is gone"]);
+    assert_fields!(changes(&flats(300), &flats(299), &[]), [{"metric": "removed", "object": "fid 299"}]);
 }
 
 #[test]
 fn an_emptied_layer_is_a_change() {
-    let said = changes(&points([(place(0.0, 0.0), json!({"id": 7}))]), &points([]), &KEY);
-    assert_eq!(said, ["7: the feature is gone"]);
+    let found = changes(&points([(place(0.0, 0.0), json!({"id": 7}))]), &points([]), &KEY);
+    assert_fields!(found, [{"metric": "removed", "object": "7"}]);
 }
 
 /// Each layer has one point, with a text in a field of the same name as the layer.
@@ -149,16 +143,15 @@ fn layers_are_matched_by_name_which_stays_text_and_nothing_is_left_beside_the_fi
     let (folder, odd) = (Folder::new(), r#"a"; DROP TABLE x; --"#);
     geopackage(&folder, "a #1?.gpkg", &[("Wells", "dry"), (odd, "same"), ("old", "")]);
     geopackage(&folder, "b.gpkg", &[(odd, "same"), ("wells", "wet")]);
-    let mut said = said(&compared(&folder, ["a #1?.gpkg", "b.gpkg"], &[]));
-    said.sort();
-    assert_eq!(
-        said,
-        ["Wells/fid 1: Wells \"dry\" → \"wet\"", "old/fid 1: the feature is gone", "sheet: the layer old is gone"]
-    );
+    assert_fields!(shown(&compared(&folder, ["a #1?.gpkg", "b.gpkg"], &[])), [
+        {"object": "Wells/fid 1", "field": "Wells", "old": "dry", "new": "wet"},
+        {"metric": "layer_added_or_dropped", "layer": "old", "kind": "gone"},
+        {"metric": "removed", "object": "old/fid 1"},
+    ]);
     assert_eq!(std::fs::read_dir(folder.path("")).unwrap().count(), 2);
 
     let bytes = std::fs::read(folder.path("b.gpkg")).unwrap();
-    assert_says(&refusal("a.gpkg", &bytes[..bytes.len() / 2]), "cut off");
+    assert_wording(&refusal("a.gpkg", &bytes[..bytes.len() / 2]));
 }
 
 #[test]
@@ -172,7 +165,7 @@ fn a_view_is_a_layer_unless_it_never_ends() {
     };
     assert_eq!(measured("SELECT wells FROM wells")["metrics"]["feature_count"], 2.0);
     let endless = measured("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i FROM n WHERE i = 0");
-    assert_says(endless["error"].as_str().unwrap(), "layer v: a view takes too long");
+    assert_wording(endless["error"].as_str().unwrap());
 }
 
 #[test]
@@ -195,7 +188,7 @@ fn a_file_with_few_edits_gives_what_a_full_reading_does() {
         let [quick, full] =
             [&KEY[..], &[KEY[0], KEY[1], "--all"]].map(|flags| compared(&folder, ["a.gpkg", candidate], flags));
         assert_eq!(
-            (&quick["findings"], &quick["counts"], said(&quick).len()),
+            (&quick["findings"], &quick["counts"], shown(&quick).len()),
             (&full["findings"], &full["counts"], count)
         );
         assert_eq!(quick["metrics"].is_null(), candidate != "c.gpkg");
@@ -230,31 +223,29 @@ fn a_shapefile_equals_its_source_and_says_which_sidecar_it_lacks() {
         Folder::new().with("a.geojson", points([(place(0.0, 0.0), json!({"Description": "Ähtäri", "note": ""}))]));
     shapefile(&folder, "b.shp", "Ähtäri");
 
-    assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .prj is missing");
+    assert_wording(&folder.run(&["measure", "b.shp"]).stderr);
     let folder = folder.with("b.CPG", "utf8\r\n");
     assert_eq!(compared(&folder, ["a.geojson", "b.shp"], &["--set", "reader.crs=EPSG:3857"])["verdict"], "pass");
     std::fs::remove_file(folder.path("b.dbf")).unwrap();
-    assert_says(&folder.run(&["measure", "b.shp"]).stderr, "its .dbf is missing");
+    assert_wording(&folder.run(&["measure", "b.shp"]).stderr);
 }
 
 #[test]
 fn bad_input_is_refused_with_its_cause() {
-    assert_says(&refusal("a.geojson", &BEFORE[..500]), "line 4: it is cut off");
-    assert_says(&refusal("a.geojson", points([([35.0, 139.0], json!({}))])), "Are its axes swapped?");
-    assert_says(&refusal("a.geojson", points([([385_000.0, 6_672_000.0], json!({}))])), "reader.crs");
-    assert_says(&refusal("a.fgb", b"fgb\x03fgb\0\xff\xff\xff\xff"), "cut off");
-    assert_says(&refusal("a.zip", "PK"), "no zip file");
+    assert_wording(&refusal("a.geojson", &BEFORE[..500]));
+    assert_wording(&refusal("a.geojson", points([([35.0, 139.0], json!({}))])));
+    assert_wording(&refusal("a.geojson", points([([385_000.0, 6_672_000.0], json!({}))])));
+    assert_wording(&refusal("a.fgb", b"fgb\x03fgb\0\xff\xff\xff\xff"));
+    assert_wording(&refusal("a.zip", "PK"));
     let output = Folder::new().with("a.geojson", BEFORE).run(&[&["measure", "a.geojson"], &KEY[..]].concat());
-    assert_says(&output.stderr, "no field `id` to use as the key. It has parcel_id, land_use.");
+    assert_wording(&output.stderr);
 }
 
 #[test]
 fn check_finds_a_ring_that_crosses_itself() {
     let ring = [(0.0, 0.0), (30.0, 15.0), (30.0, -5.0), (0.0, 10.0)].map(|(east, north)| place(east, north));
     let folder = Folder::new().with("a.geojson", json!({"type": "Polygon", "coordinates": [ring]}).to_string());
-    let output = folder.run(&["check", "a.geojson"]);
-    assert_eq!(output.code, 1);
-    assert_says(&output.stdout, "a ring crosses itself, in a loop of 50 m²");
+    assert_any!(defects(&folder, &["a.geojson"]), {"metric": "loop_m2", "value": 50});
 }
 
 #[test]
@@ -262,8 +253,8 @@ fn a_misspelt_layer_is_not_left_out_in_silence() {
     let folder = Folder::new();
     geopackage(&folder, "a.gpkg", &[("parcels", ""), ("roads", "")]);
     let measure = |layers| folder.run(&["measure", "a.gpkg", "--set", layers]);
-    assert_says(&measure("reader.layers=['parcels', 'raods']").stderr, "Did you mean `roads`?");
-    assert_says(&measure("reader.keys.raods=fid").stderr, "which `reader.keys` names");
+    assert_wording(&measure("reader.layers=['parcels', 'raods']").stderr);
+    assert_wording(&measure("reader.keys.raods=fid").stderr);
     assert_eq!(measure("reader.layers=['parcels', 'rivers']").code, 0);
 }
 
@@ -274,6 +265,5 @@ fn a_change_to_every_feature_does_not_crowd_a_rare_one_out_of_the_text() {
     };
     let folder = Folder::new().with("a.geojson", map("Monday", 100)).with("b.geojson", map("Friday", 99));
     let printed = folder.run(&[&["compare", "a.geojson", "b.geojson"], &KEY[..]].concat()).stdout;
-    assert_says(&printed, "99  the feature is gone");
-    assert_says(&printed, "… and 96 more of attribute_changed in edited");
+    assert_wording(&printed);
 }

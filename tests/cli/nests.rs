@@ -1,6 +1,6 @@
 //! Several sizes on top of each other.
 
-use crate::support::{Folder, assert_says, compare, each, measure, names, said, sheet};
+use crate::support::{Folder, assert_any, compare, defects, each, measure, names, sheet, shown, worded};
 
 fn outline(width: u32, style: &str) -> String {
     format!("<path {style} d='M100 100h{width}l-40 {}H100Z'/>", 300 + width)
@@ -29,20 +29,21 @@ fn sizes_are_told_apart_by_layer_by_colour_or_by_dash() {
 fn a_change_is_in_its_own_size() {
     let [was, is] = [210, 213].map(|width| layers(&[("S", 200), ("M", width), ("L", 220)]));
     let (case, sizes) = (compare(&was, &is, &[]), measure(&was));
-    let findings = said(&case);
-    assert!(!findings.is_empty() && findings.iter().all(|it| it.starts_with(names(&sizes)[1])), "{findings:?}");
+    let findings = shown(&case);
+    assert!(
+        !findings.is_empty() && findings.iter().all(|finding| finding["object"] == names(&sizes)[1]),
+        "{findings:?}"
+    );
 }
 
 #[test]
 fn check_finds_a_grade_that_runs_backwards_or_jumps() {
-    let check = |widths: [u32; 4]| {
+    let folder = |widths: [u32; 4]| {
         let sizes: Vec<_> = ["S", "M", "L", "XL"].into_iter().zip(widths).collect();
-        Folder::new().with("a.svg", sheet(&layers(&sizes))).run(&["check", "a.svg"])
+        Folder::new().with("a.svg", sheet(&layers(&sizes)))
     };
-    assert_eq!(check([200, 210, 220, 232]).code, 0);
-    assert_says(&check([200, 224, 220, 230]).stdout, "the grade runs backwards: it is 4 mm narrower than in size M");
-    assert_says(
-        &check([200, 210, 250, 260]).stdout,
-        "the grade jumps: it is 40 mm wider than in size M, where 10 mm is usual",
-    );
+    assert_eq!(folder([200, 210, 220, 232]).run(&["check", "a.svg"]).code, 0);
+    let check = |widths| worded(defects(&folder(widths), &["a.svg"]));
+    assert_any!(check([200, 224, 220, 230]), {"metric": "grade_reversal_mm", "layer": "L", "value": 4});
+    assert_any!(check([200, 210, 250, 260]), {"metric": "grade_jump_mm", "layer": "L"});
 }

@@ -1,6 +1,6 @@
 //! Which piece is which, and which way round it lies.
 
-use crate::support::{compare, said};
+use crate::support::{assert_fields, compare, shown};
 
 fn piece(name: &str, transform: &str, content: &str) -> String {
     format!("<g transform='{transform}'>{content}<text x='30' y='40'>{name}</text></g>")
@@ -16,13 +16,13 @@ fn pieces_may_be_shuffled_turned_and_renamed() {
     let after = piece("Dos", "translate(900 900) rotate(117)", BACK) + &piece("Devant", "rotate(-90)", FRONT);
     let case = compare(&before, &after, &[]);
     assert_eq!(case["verdict"], "pass");
-    assert_eq!(said(&case), ["Front: is now labelled \"Devant\"", "Back: is now labelled \"Dos\""]);
+    assert_fields!(shown(&case), [{"metric": "renamed", "object": "Front", "new": "Devant"}, {"metric": "renamed", "object": "Back", "new": "Dos"}]);
 }
 
 #[test]
 fn names_tell_twins_apart() {
     let before = piece("Waistband", "", BAND) + &piece("Facing", "translate(0 200)", BAND);
-    assert_eq!(said(&compare(&before, &piece("Facing", "", BAND), &[])), ["Waistband: the piece is gone"]);
+    assert_fields!(shown(&compare(&before, &piece("Facing", "", BAND), &[])), [{"metric": "removed", "object": "Waistband"}]);
 }
 
 #[test]
@@ -30,7 +30,7 @@ fn left_and_right_are_not_taken_for_each_other() {
     let (left, right) = (format!("<g transform='translate(900) scale(-1 1)'>{FRONT}</g>"), FRONT);
     assert_eq!(compare(&format!("{left}{right}"), &format!("{right}{left}"), &[])["verdict"], "pass");
     let two_rights = format!("{right}<g transform='translate(900)'>{right}</g>");
-    assert_eq!(said(&compare(&format!("{left}{right}"), &two_rights, &[])), ["piece 1: the piece is mirrored"]);
+    assert_fields!(shown(&compare(&format!("{left}{right}"), &two_rights, &[])), [{"metric": "mirrored", "object": "piece 1"}]);
 }
 
 #[test]
@@ -39,9 +39,9 @@ fn marks_choose_how_a_symmetric_piece_lies() {
     for (shape, angle) in shapes.into_iter().zip([180, 90, 37]) {
         let marked = format!("{shape}<path d='M100 0v5'/><circle cx='130' cy='30' r='2'/>");
         let turned = format!("<g transform='rotate({angle})'>{marked}</g>");
-        assert_eq!(said(&compare(&marked, &turned, &[])), [""; 0], "{shape}");
+        assert_fields!(shown(&compare(&marked, &turned, &[])), []);
         let mirrored = format!("<g transform='scale(-1 1)'>{marked}</g>");
-        assert_eq!(said(&compare(&marked, &mirrored, &[])), ["piece 1: the piece is mirrored"], "{shape}");
+        assert_fields!(shown(&compare(&marked, &mirrored, &[])), [{"metric": "mirrored", "object": "piece 1"}]);
     }
 }
 
@@ -91,8 +91,9 @@ fn a_profile_can_let_new_objects_pass_and_still_flag_lost_ones() {
 fn a_wider_piece_is_said_to_have_moved_at_its_side_and_not_at_the_edges_that_grew() {
     for width in [200, 333, 620] {
         let rectangle = |width: u32| format!("<rect width='{width}' height='300'/>");
-        let first = said(&compare(&rectangle(width), &rectangle(width + 5), &[])).remove(0);
-        assert!(first.contains("5 mm at the right edge") || first.contains("5 mm at the left edge"), "{first}");
+        let first = shown(&compare(&rectangle(width), &rectangle(width + 5), &[])).remove(0);
+        assert_fields!(first, {"metric": "deviation_mm", "value": 5});
+        assert!(first["part"] == "right edge" || first["part"] == "left edge", "{first}");
     }
 }
 
@@ -115,5 +116,5 @@ fn a_short_grainline_on_a_small_piece_may_not_turn() {
         let small = format!("<path d='M0 0h60v45h-55z'/><path class='grainline' d='M25 10l{run} 25'/>");
         format!("<path d='M0 0H600L700 1400H0Z'/><g transform='translate(900)'>{small}</g>")
     };
-    assert_eq!(said(&compare(&sheet(0), &sheet(25), &[])), ["piece 2: grainline turned by 45° (limit 1)"]);
+    assert_fields!(shown(&compare(&sheet(0), &sheet(25), &[])), [{"metric": "grain_turn_deg", "object": "piece 2", "value": 45}]);
 }

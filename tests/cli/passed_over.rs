@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_says, sheet};
+use crate::support::{Folder, assert_wording, sheet};
 
 /// Two folders with the same pattern, and these files. An empty content leaves a file out of its side.
 fn folders(files: &[(&str, &str, &str)]) -> Folder {
@@ -40,17 +40,12 @@ fn an_image_that_changed_and_cannot_be_read_is_an_error_of_its_own() {
     let folder = folders(&[("skirt.EPS", "1", "2"), ("sub/gone.dwg", "1", ""), ("liver.nrrd.gz", "", "1")]);
     let output = folder.run(&["compare", "old", "new", "--html", "report"]);
     assert_eq!(output.code, 2);
-    assert_says(
-        &output.stderr,
-        "skirt.EPS: it differs from its baseline, and PostScript files cannot be read here. Export it",
-    );
-    assert_says(&output.stderr, "gone.dwg: it is in the baseline only, and DWG");
-    assert_says(&output.stderr, "liver.nrrd.gz: it is in the candidate only, and NRRD");
+    assert_wording(&output.stderr);
     let [cases, passed_over] = compared(&folder, &[]);
     assert_eq!(cases, ["liver.nrrd.gz error", "skirt.EPS error", "skirt.svg pass", "sub/gone.dwg error"]);
     assert_eq!(passed_over, [""; 0]);
 
-    assert_says(&folder.run(&["compare", "old/skirt.EPS", "new/skirt.EPS"]).stderr, "PostScript files cannot be read");
+    assert_wording(&folder.run(&["compare", "old/skirt.EPS", "new/skirt.EPS"]).stderr);
 }
 
 #[test]
@@ -68,7 +63,7 @@ fn every_other_file_is_listed_once_and_fails_nothing() {
     for command in ["measure", "check"] {
         let listed = pairs(&folder.json(&[command, "old", "--skip=*.txt"])["passed_over"], ["path", "reason"]);
         assert_eq!(listed, ["old/a.eps unreadable", "old/skirt.txt skipped", "old/.git hidden"]);
-        assert_says(&folder.run(&[command, "old"]).stdout, "old/a.eps  PostScript is not read");
+        assert_wording(&folder.run(&[command, "old"]).stdout);
     }
 }
 
@@ -81,10 +76,10 @@ fn a_pattern_skips_by_name_by_path_or_by_folder() {
     assert_eq!(cases, ["b/c/z.dwg error", "skirt.svg pass"]);
     assert_eq!(passed_over, ["a/previews/y.jpg skipped", "a/x.PDF skipped", "b/z.dwg skipped", "broken.svg skipped"]);
 
-    for (pattern, words) in [("--skip=[", "--skip [: it is no glob"), ("--skip=*", "there are no images")] {
+    for pattern in ["--skip=[", "--skip=*"] {
         let output = folder.run(&["compare", "old", "new", pattern]);
         assert_eq!(output.code, 2);
-        assert_says(&output.stderr, words);
+        assert_wording(&output.stderr);
     }
 }
 
@@ -113,14 +108,14 @@ fn every_report_lists_them_as_text() {
     const NAME: &str = "=[a]&b.txt";
     let folder = folders(&[(NAME, "1", "2")]);
     let printed = |format| folder.run(&["compare", "old", "new", "--html=report", "--format", format]).stdout;
-    assert_says(&printed("text"), "Passed over 1 file:\n  =[a]&b.txt  not a known type of image\n");
-    assert_says(&printed("csv"), "\n'=[a]&b.txt,passed_over,,,,,,,,,,,,not a known type of image,\n");
-    assert_says(&printed("markdown"), "**Passed over**\n\n- =\\[a\\]&amp;b.txt: not a known");
+    assert_wording(&printed("text"));
+    assert_wording(&printed("csv"));
+    assert_wording(&printed("markdown"));
 
     let junit = printed("junit");
     let document = roxmltree::Document::parse(&junit).unwrap();
     let skipped = document.descendants().find(|node| node.has_tag_name("skipped")).unwrap().parent().unwrap();
     let totals = ["tests", "skipped"].map(|key| skipped.parent().unwrap().attribute(key).unwrap());
     assert_eq!((skipped.attribute("name"), totals), (Some(NAME), ["2", "1"]));
-    assert_says(&std::fs::read_to_string(folder.path("report/results.js")).unwrap(), NAME);
+    assert!(std::fs::read_to_string(folder.path("report/results.js")).unwrap().contains(NAME));
 }

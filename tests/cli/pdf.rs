@@ -1,9 +1,10 @@
 //! PDF, as one sheet and as tiles.
 
 use crate::printing::{Page, as_svg, bodice, pdf, stroked};
-use crate::support::{Folder, assert_close, assert_says, between, each, measure_file, names, refusal};
-
-const NONE: [&str; 0] = [];
+use crate::support::{
+    Folder, any_has, assert_any, assert_close, assert_fields, assert_wording, between, defects, each, measure_file,
+    names, refusal, shown,
+};
 
 fn sheet(content: &str) -> Vec<u8> {
     pdf(&[Page::new((400.0, 560.0), content.to_owned())])
@@ -25,16 +26,16 @@ fn tiles(content: &str) -> Vec<Page> {
 
 #[test]
 fn a_sheet_equals_its_svg_and_a_change_shows() {
-    assert_eq!(between(("a.svg", as_svg(&bodice(520.0))), ("b.pdf", front("")), &[]), NONE);
+    assert_fields!(between(("a.svg", as_svg(&bodice(520.0))), ("b.pdf", front("")), &[]), []);
     let raised = between(("a.pdf", front("")), ("b.pdf", sheet(&stroked(&bodice(523.0)))), &[]);
-    assert_says(&raised[0], "seam line moved out by up to 3 mm");
+    assert_fields!(raised[0], {"metric": "deviation_mm", "direction": "out", "value": 3});
 }
 
 #[test]
 fn forms_rotation_and_the_user_unit_are_applied() {
     let half = "0.5 0 0 0.5 0 0 cm /X Do".to_owned();
     let page = Page { form: stroked(&bodice(520.0)), keys: "/Rotate 90/UserUnit 2", ..Page::new((200.0, 280.0), half) };
-    assert_eq!(between(("a.pdf", front("")), ("b.pdf", pdf(&[page])), &[]), NONE);
+    assert_fields!(between(("a.pdf", front("")), ("b.pdf", pdf(&[page])), &[]), []);
 }
 
 #[test]
@@ -48,23 +49,23 @@ fn text_names_a_piece_and_says_how_many_to_cut() {
 fn a_picture_is_compared() {
     let with =
         |pixel: &str| front(&format!("q 40 0 0 40 100 100 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID {pixel}> EI Q"));
-    assert_eq!(between(("a.pdf", with("00")), ("b.pdf", [with("00"), b"\n".to_vec()].concat()), &[]), NONE);
-    assert_says(&between(("a.pdf", with("00")), ("b.pdf", with("80")), &[]).concat(), "picture");
+    assert_fields!(between(("a.pdf", with("00")), ("b.pdf", [with("00"), b"\n".to_vec()].concat()), &[]), []);
+    assert_any!(between(("a.pdf", with("00")), ("b.pdf", with("80")), &[]), {"metric": "rest_changed", "part": "embedded picture", "kind": "changed"});
 }
 
 #[test]
 fn dashes_that_are_filled_shapes_are_one_line() {
     let shapes: Vec<_> = (0..20).map(|dash| format!("{} 99.8 5 0.4 re ", 100 + 7 * dash)).collect();
     let (filled, dashed) = (shapes.concat() + "f", "[5 2] 0 d 100 100 m 239 100 l S");
-    assert_eq!(between(("a.pdf", front(dashed)), ("b.pdf", front(&filled)), &[]), NONE);
+    assert_fields!(between(("a.pdf", front(dashed)), ("b.pdf", front(&filled)), &[]), []);
 }
 
 #[test]
 fn an_arrowhead_may_have_a_hollow_back() {
     let heads = "100 100 m 104 112 l 102 110 98 110 96 112 c h B 100 400 m 104 388 l 102 390 98 390 96 388 c h B";
     let arrow = |x: u32| front(&format!("1 0 0 1 {x} 0 cm 100 110 m 100 390 l S {heads}"));
-    assert_says(&between(("a.pdf", arrow(0)), ("b.pdf", front("")), &[]).concat(), "the grainline is gone");
-    assert!(between(("a.pdf", arrow(0)), ("b.pdf", arrow(40)), &[]).iter().all(|it| !it.contains("inner line")));
+    assert_any!(between(("a.pdf", arrow(0)), ("b.pdf", front("")), &[]), {"metric": "grain_lost_or_added", "kind": "gone"});
+    assert!(!any_has!(between(("a.pdf", arrow(0)), ("b.pdf", arrow(40)), &[]), {"part": "inner line"}));
 }
 
 #[test]
@@ -96,10 +97,9 @@ fn a_missing_a_doubled_and_a_misplaced_page_are_found() {
         let mut pages = tiles(&content);
         edit(&mut pages);
         let folder = Folder::new().with("a.pdf", pdf(&tiles(&content))).with("b.pdf", pdf(&pages));
-        for output in [folder.run(&["compare", "a.pdf", "b.pdf"]), folder.run(&["check", "b.pdf"])] {
-            assert_eq!(output.code, 1, "{fault}: {}{}", output.stdout, output.stderr);
-            assert_says(&output.stdout, fault);
-        }
+        assert_eq!(folder.run(&["compare", "a.pdf", "b.pdf"]).code, 1, "{fault}");
+        assert_any!(shown(&folder.json(&["compare", "a.pdf", "b.pdf"])["cases"][0]), {"part": fault});
+        assert_any!(defects(&folder, &["b.pdf"]), {"kind": fault});
     }
 }
 
@@ -107,7 +107,7 @@ fn a_missing_a_doubled_and_a_misplaced_page_are_found() {
 fn tiles_that_share_no_line_need_a_setting() {
     let halves = ["200 40 m 40 40 l 60 250 l 200 250 l S", "0 40 m 150 40 l 100 250 l 0 250 l S"];
     let file = pdf(&halves.map(|half| Page::new((200.0, 290.0), half.to_owned())));
-    assert_says(&refusal("a.pdf", &file), "reader.tiles");
+    assert_wording(&refusal("a.pdf", &file));
     let joined = measure_file("a.pdf", &file, &["--set", "reader.tiles={ columns = 2 }"]);
     assert_close(&joined["objects"][0]["metrics"]["area_mm2"], 210.0 * 275.0);
 }
@@ -115,10 +115,10 @@ fn tiles_that_share_no_line_need_a_setting() {
 #[test]
 fn a_file_that_is_cut_off_locked_or_endless_is_refused() {
     let whole = front("");
-    assert_says(&refusal("a.pdf", &whole[..whole.len() - 200]), "cut off");
-    assert_says(&refusal("a.pdf", "<svg/>"), "not a PDF");
+    assert_wording(&refusal("a.pdf", &whole[..whole.len() - 200]));
+    assert_wording(&refusal("a.pdf", "<svg/>"));
     let lock = format!("/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{0}>/U<{0}>>>/Root", "ab".repeat(32));
-    assert_says(&refusal("a.pdf", String::from_utf8(whole).unwrap().replace("/Root", &lock)), "encrypted");
+    assert_wording(&refusal("a.pdf", String::from_utf8(whole).unwrap().replace("/Root", &lock)));
     let endless = Page { form: "/X Do /X Do".to_owned(), ..Page::new((200.0, 200.0), "/X Do".to_owned()) };
-    assert_says(&refusal("a.pdf", pdf(&[endless])), "limit");
+    assert_wording(&refusal("a.pdf", pdf(&[endless])));
 }

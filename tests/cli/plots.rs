@@ -3,9 +3,9 @@
 use std::f64::consts::PI;
 
 use crate::printing::{Lines, as_svg, bodice};
-use crate::support::{assert_close, assert_says, between, each, measure_file, names, refusal};
-
-const NONE: [&str; 0] = [];
+use crate::support::{
+    assert_any, assert_close, assert_fields, assert_wording, between, each, measure_file, names, refusal,
+};
 
 fn plot(lines: &Lines, more: &str) -> String {
     let units = |line: &[(f64, f64)]| {
@@ -18,9 +18,9 @@ fn plot(lines: &Lines, more: &str) -> String {
 
 #[test]
 fn a_plot_equals_its_svg_and_a_change_shows() {
-    assert_eq!(between(("a.svg", as_svg(&bodice(520.0))), ("b.plt", plot(&bodice(520.0), "")), &[]), NONE);
+    assert_fields!(between(("a.svg", as_svg(&bodice(520.0))), ("b.plt", plot(&bodice(520.0), "")), &[]), []);
     let raised = between(("a.hpgl", plot(&bodice(520.0), "")), ("b.PLT", plot(&bodice(523.0), "")), &[]);
-    assert_says(&raised[0], "seam line moved out by up to 3 mm");
+    assert_fields!(raised[0], {"metric": "deviation_mm", "direction": "out", "value": 3});
 }
 
 #[test]
@@ -45,12 +45,12 @@ fn letters_that_are_placed_one_by_one_make_words() {
 #[test]
 fn an_instruction_that_is_not_followed_is_compared() {
     let with = |instruction| plot(&bodice(520.0), instruction);
-    assert_eq!(between(("a.plt", with("ZZ1;")), ("b.plt", with("ZZ1;\n")), &[]), NONE);
-    assert_says(&between(("a.plt", with("ZZ1;")), ("b.plt", with("ZZ2;")), &[]).concat(), "ZZ");
+    assert_fields!(between(("a.plt", with("ZZ1;")), ("b.plt", with("ZZ1;\n")), &[]), []);
+    assert_any!(between(("a.plt", with("ZZ1;")), ("b.plt", with("ZZ2;")), &[]), {"metric": "rest_changed", "part": "instruction ZZ", "kind": "changed"});
 }
 
 #[test]
 fn a_plot_that_is_cut_off_or_is_none_is_refused_with_its_line() {
-    assert_says(&refusal("a.plt", "IN;SP1;\nPU0,0;PD400,0,400,4"), "line 2: the file is cut off");
-    assert_says(&refusal("a.plt", "# gnuplot\n"), "line 1: no instruction starts here");
+    assert_wording(&refusal("a.plt", "IN;SP1;\nPU0,0;PD400,0,400,4"));
+    assert_wording(&refusal("a.plt", "# gnuplot\n"));
 }

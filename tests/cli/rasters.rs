@@ -1,10 +1,16 @@
 //! Patterns that are traced from pixels.
 
+use serde_json::{Value, json};
+
 use crate::printing::{Lines, as_svg, bodice, raster};
-use crate::support::{Folder, assert_says, between, measure_file};
+use crate::support::{Folder, any_has, assert_any, assert_fields, assert_wording, between, measure_file, shown};
 
 const GARMENT: &[&str] = &["--profile=garment"];
-const WIDER: &str = "sheet: limits are 0.76 mm wider, for the size of the pixels";
+
+/// The note that every comparison with a scan has.
+fn wider() -> Value {
+    json!({"metric": "limits_widened_mm", "value": 0.76})
+}
 
 fn scan(lines: &Lines) -> Vec<u8> {
     raster(lines, (400.0, 560.0), 100.0, true)
@@ -16,14 +22,14 @@ fn with(more: &[&[(f64, f64)]]) -> Lines {
 
 #[test]
 fn a_scan_equals_its_svg_and_says_how_much_wider_the_limits_are() {
-    assert_eq!(between(("a.svg", as_svg(&bodice(520.0))), ("b.png", scan(&bodice(520.0))), GARMENT), [WIDER]);
+    assert_fields!(between(("a.svg", as_svg(&bodice(520.0))), ("b.png", scan(&bodice(520.0))), GARMENT), [wider()]);
 }
 
 #[test]
 fn a_moved_seam_and_a_lost_notch_show() {
-    let against = |lines: &Lines| between(("a.png", scan(&bodice(520.0))), ("b.png", scan(lines)), GARMENT).concat();
-    assert_says(&against(&bodice(524.0)), "seam line moved out");
-    assert_says(&against(&bodice(520.0)[..2].to_vec()), "notch");
+    let against = |lines: &Lines| between(("a.png", scan(&bodice(520.0))), ("b.png", scan(lines)), GARMENT);
+    assert_any!(against(&bodice(524.0)), {"metric": "deviation_mm", "direction": "out"});
+    assert_any!(against(&bodice(520.0)[..2].to_vec()), {"metric": "notches_lost"});
 }
 
 #[test]
@@ -36,10 +42,7 @@ fn an_outline_goes_on_under_lettering_and_a_change_in_that_shows() {
     let area = |file| measure_file("a.png", file, GARMENT)["objects"][0]["metrics"]["area_mm2"].as_f64().unwrap();
     assert!((area(&written) / area(&scan(&with(&[]))) - 1.0).abs() < 0.001);
     let one: &[_] = &[(223.0, 42.0), (223.0, 33.0)];
-    assert_says(
-        &between(("a.png", written), ("b.png", scan(&with(&[four, ell, vee, one]))), GARMENT).concat(),
-        "traced lettering",
-    );
+    assert_any!(between(("a.png", written), ("b.png", scan(&with(&[four, ell, vee, one]))), GARMENT), {"part": "traced lettering"});
 }
 
 #[test]
@@ -56,7 +59,7 @@ fn a_slim_dart_keeps_its_tip_and_a_fold_its_edge() {
     ];
     let cut = vec![(30.0, 30.0), (340.0, 30.0), (340.0, 490.0), (30.0, 490.0), (30.0, 30.0)];
     let lines = vec![seam, cut];
-    assert_eq!(between(("a.svg", as_svg(&lines)), ("b.png", scan(&lines)), GARMENT), [WIDER]);
+    assert_fields!(between(("a.svg", as_svg(&lines)), ("b.png", scan(&lines)), GARMENT), [wider()]);
 }
 
 #[test]
@@ -68,7 +71,7 @@ fn a_worn_line_is_whole() {
         &[(111.7, 160.0), (135.0, 160.0)],
     ];
     let whole = with(&[&[(100.0, 100.0), (100.0, 160.0), (135.0, 160.0)]]);
-    assert_eq!(between(("a.svg", as_svg(&whole)), ("b.png", scan(&with(&parts))), GARMENT), [WIDER]);
+    assert_fields!(between(("a.svg", as_svg(&whole)), ("b.png", scan(&with(&parts))), GARMENT), [wider()]);
 }
 
 #[test]
@@ -77,7 +80,7 @@ fn the_scale_is_never_guessed() {
     let file = raster(&with(&[square]), (400.0, 560.0), 100.0, false);
     let output = Folder::new().with("a.png", &file).run(&["measure", "a.png", GARMENT[0]]);
     assert_eq!(output.code, 2);
-    assert_says(&output.stderr, "Set `reader.dpi`");
+    assert_wording(&output.stderr);
     for setting in ["reader.dpi=100", "reader.test_square_mm=100"] {
         let size =
             measure_file("a.png", &file, &[GARMENT[0], "--set", setting])["objects"][0]["metrics"]["size_mm"].take();
@@ -91,10 +94,9 @@ fn a_dashed_line_goes_on_under_lettering() {
     let word: &[_] = &[(96.0, 199.0), (104.0, 202.0), (96.0, 205.0), (104.0, 208.0), (96.0, 211.0), (104.0, 214.0)];
     let [whole, short] = [70, 50].map(|end| scan(&with(&[word]).into_iter().chain(dashes(end)).collect()));
     let drawn = as_svg(&with(&[&[(100.0, 100.0), (100.0, 308.2)]]));
-    let of_lines = |candidate| between(("a.svg", drawn.clone()), ("b.png", candidate), GARMENT).concat();
-    let said = of_lines(whole);
-    assert!(said.starts_with(&format!("{WIDER}sheet: traced lettering")), "{said}");
-    assert_says(&of_lines(short), "inner line");
+    let of_lines = |candidate| between(("a.svg", drawn.clone()), ("b.png", candidate), GARMENT);
+    assert_fields!(of_lines(whole), [wider(), {"metric": "rest_changed", "part": "traced lettering", "kind": "new"}]);
+    assert_any!(of_lines(short), {"part": "inner line"});
 }
 
 #[test]
@@ -102,9 +104,9 @@ fn a_box_that_the_svg_calls_a_test_square_is_no_pocket_in_its_scan() {
     let square = |side: f64| vec![(100., 100.), (100. + side, 100.), (100. + side, 200.), (100., 200.), (100., 100.)];
     let named = "<rect class='scalebox' x='100' y='1300' width='100' height='100' fill='none' stroke='black'/></svg>";
     let drawn = as_svg(&bodice(520.0)).replace("</svg>", named);
-    let against = |side| between(("a.svg", drawn.clone()), ("b.png", scan(&with(&[&square(side)]))), GARMENT).concat();
-    assert!(!against(100.0).contains("inner line"), "{}", against(100.0));
-    assert_says(&against(110.0), "inner line of 4");
+    let against = |side| between(("a.svg", drawn.clone()), ("b.png", scan(&with(&[&square(side)]))), GARMENT);
+    assert!(!any_has!(against(100.0), {"part": "inner line"}));
+    assert_any!(against(110.0), {"part": "inner line", "kind": "new", "value": 420});
 }
 
 #[test]
@@ -132,9 +134,10 @@ fn a_grainline_stays_one_where_a_letter_touches_its_head() {
     ];
     let letter: &[_] = &[(150.0, 350.0), (154.0, 351.0)];
     let [bare, touched] = [with(&[shaft, top, bottom]), with(&[shaft, top, bottom, letter])].map(|it| scan(&it));
-    assert_says(&between(("a.png", bare.clone()), ("b.png", scan(&with(&[]))), GARMENT).concat(), "grainline is gone");
-    let said = between(("a.png", bare), ("b.png", touched), GARMENT).concat();
-    assert!(!said.contains("grainline is gone"), "{said}");
+    assert_any!(between(("a.png", bare.clone()), ("b.png", scan(&with(&[]))), GARMENT), {"metric": "grain_lost_or_added", "kind": "gone"});
+    assert!(
+        !any_has!(between(("a.png", bare), ("b.png", touched), GARMENT), {"metric": "grain_lost_or_added", "kind": "gone"})
+    );
 }
 
 #[test]
@@ -147,9 +150,11 @@ fn a_picture_in_a_vector_file_is_only_noted_if_the_scan_has_ink_in_its_place() {
     let logo = as_svg(&rings).replace("'/><path d='", " ");
     let drawn = as_svg(&with(&[])).replace("</svg>", &logo[logo.find("<path").unwrap()..]);
     let verdict = |lines: Lines| {
-        Folder::new().with("a.svg", &drawn).with("b.png", scan(&lines)).run(&["compare", "a.svg", "b.png", GARMENT[0]])
+        Folder::new().with("a.svg", &drawn).with("b.png", scan(&lines)).json(&["compare", "a.svg", "b.png", GARMENT[0]])
+            ["cases"][0]
+            .take()
     };
     let [inked, bare] = [[with(&[]), rings].concat(), with(&[])].map(verdict);
-    assert_eq!((inked.code, bare.code), (0, 1), "{}", inked.stdout);
-    assert_says(&bare.stdout, "picture of no piece is gone");
+    assert_eq!([&inked["verdict"], &bare["verdict"]], ["pass", "review"], "{inked}");
+    assert_any!(shown(&bare), {"metric": "rest_changed", "part": "picture", "kind": "gone"});
 }

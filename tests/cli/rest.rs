@@ -1,8 +1,10 @@
 //! What belongs to no piece is compared too.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_close, assert_says, compare, measure, said, sheet};
+use crate::support::{
+    Folder, assert_any, assert_close, assert_fields, compare, defects, measure, sheet, shown, worded,
+};
 
 const PIECES: [&str; 2] = ["<path d='M0 0H300L320 500H0Z'/>", "<path d='M500 0H700L690 300H500Z'/>"];
 const HOOK: &str = "<path d='M0 900H200V1200'/>";
@@ -15,36 +17,37 @@ fn moved(content: &str, transform: &str) -> String {
     format!("<g transform='{transform}'>{content}</g>")
 }
 
-fn judged(before: &str, after: &str, flags: &[&str]) -> (Value, String) {
+fn judged(before: &str, after: &str, flags: &[&str]) -> (Value, Vec<Value>) {
     let mut case = compare(&with(before), &with(after), flags);
-    (case["verdict"].take(), said(&case).join("\n"))
+    (case["verdict"].take(), shown(&case))
 }
 
 #[test]
 fn a_line_of_no_piece_may_be_redrawn_or_laid_elsewhere() {
     let redrawn =
         "<path d='M200 1200V900' stroke='red' stroke-dasharray='3'/><polyline points='0,900 50,900 200,900'/>";
-    assert_eq!(judged(HOOK, redrawn, &[]), ("pass".into(), String::new()));
+    assert_eq!(judged(HOOK, redrawn, &[]), ("pass".into(), vec![]));
     let bracket = format!("{HOOK}<path d='M20 920h50'/>");
-    let (verdict, words) = judged(&bracket, &moved(&bracket, "translate(2000 0) rotate(40)"), &[]);
+    let (verdict, findings) = judged(&bracket, &moved(&bracket, "translate(2000 0) rotate(40)"), &[]);
     assert_eq!(verdict, "pass");
-    assert_says(&words, "drawing of no piece moved");
+    assert_any!(findings, {"metric": "rest_changed", "part": "drawing", "kind": "moved"});
 }
 
 #[test]
 fn any_other_change_in_it_needs_review_and_has_its_spot() {
     let tuck = format!("{HOOK}<path d='M50 950v90'/>");
     let changes = [
-        (HOOK.to_owned(), String::new(), "line of no piece is gone: 500 mm of line"),
-        (String::new(), HOOK.to_owned(), "line of no piece is new: 500 mm of line"),
-        (HOOK.to_owned(), HOOK.replace("1200", "1230"), "line of no piece changed by up to 30 mm"),
-        (HOOK.to_owned(), moved(HOOK, "translate(5)"), "line of no piece moved 5 mm"),
-        (tuck.clone(), tuck.replace("M50", "M55"), "drawing of no piece changed by up to 5 mm"),
-        (tuck.clone(), HOOK.to_owned(), "drawing of no piece lost 90 mm of line"),
+        (HOOK.to_owned(), String::new(), "line", "gone", 500),
+        (String::new(), HOOK.to_owned(), "line", "new", 500),
+        (HOOK.to_owned(), HOOK.replace("1200", "1230"), "line", "changed", 30),
+        (HOOK.to_owned(), moved(HOOK, "translate(5)"), "line", "moved", 5),
+        (tuck.clone(), tuck.replace("M50", "M55"), "drawing", "changed", 5),
+        (tuck.clone(), HOOK.to_owned(), "drawing", "gone", 90),
     ];
-    for (before, after, words) in changes {
+    for (before, after, part, kind, length) in changes {
         let case = compare(&with(&before), &with(&after), &[]);
-        assert_eq!((&case["verdict"], said(&case)), (&"review".into(), vec![format!("sheet: {words}")]));
+        assert_eq!(case["verdict"], "review");
+        assert_fields!(worded(shown(&case)), [{"metric": "rest_changed", "object": null, "part": part, "kind": kind, "value": length}]);
         assert!(case["findings"][0]["spot"]["from"][1].as_f64().unwrap() <= -5899.0, "{case}");
     }
 }
@@ -52,11 +55,8 @@ fn any_other_change_in_it_needs_review_and_has_its_spot() {
 #[test]
 fn a_dart_that_is_taken_for_a_piece_may_not_move_in_its_outline() {
     let darted = "<path d='M0 900H300L340 1400'/><path d='M100 1000l15 100l-15 100l-15-100z'/>";
-    assert_eq!(judged(darted, &moved(darted, "translate(900 90)"), &[]), ("pass".into(), String::new()));
-    assert_eq!(
-        judged(darted, &darted.replace("M100", "M105"), &[]),
-        ("review".into(), "sheet: line of no piece moved 5 mm".into())
-    );
+    assert_eq!(judged(darted, &moved(darted, "translate(900 90)"), &[]), ("pass".into(), vec![]));
+    assert_fields!(judged(darted, &darted.replace("M100", "M105"), &[]), ["review", [{"metric": "rest_changed", "part": "line", "kind": "moved", "value": 5}]]);
 }
 
 #[test]
@@ -64,7 +64,7 @@ fn a_line_beside_a_piece_goes_along_with_it() {
     let front = format!("{}<path d='M-30 100V400'/>", PIECES[0]);
     let case =
         compare(&format!("{front}{}", PIECES[1]), &(moved(&front, "translate(1500 700) rotate(90)") + PIECES[1]), &[]);
-    assert_eq!(said(&case), [""; 0]);
+    assert_fields!(shown(&case), []);
 }
 
 #[test]
@@ -73,10 +73,10 @@ fn text_of_no_piece_may_change_only_in_its_dates() {
     let before = caption("Shirt for Anna, 2026-01-05");
     assert_eq!(judged(&before, &caption("Shirt for Anna, 2026-02-07"), &[]).0, "pass");
     let other = caption("Shirt for Berta, 2026-01-05");
-    let words = "sheet: text \"Shirt for Anna, 2026-01-05\" of no piece → \"Shirt for Berta, 2026-01-05\"";
-    assert_eq!(judged(&before, &other, &[]), ("review".into(), words.into()));
+    let changed = json!({"part": "text", "old": "Shirt for Anna, 2026-01-05", "new": "Shirt for Berta, 2026-01-05"});
+    assert_fields!(judged(&before, &other, &[]), ["review", [changed]]);
     assert_eq!(judged(&before, &other, &["--set=reader.ignore_text=shirt for *"]).0, "pass");
-    assert_eq!(judged(&before, &other, &["--set=rest.changes=note"]), ("pass".into(), words.into()));
+    assert_fields!(judged(&before, &other, &["--set=rest.changes=note"]), ["pass", [changed]]);
 }
 
 #[test]
@@ -90,9 +90,9 @@ fn furniture_is_a_note_only_where_its_name_and_its_shape_agree() {
         ("<path class='legend' d='M0 900L NaN 4'/>", "pass"),
     ];
     for (thing, verdict) in things {
-        let (given, words) = judged(thing, "", &["--set=reader.ignore=legend"]);
+        let (given, findings) = judged(thing, "", &["--set=reader.ignore=legend"]);
         assert_eq!(given, verdict, "{thing}");
-        assert_says(&words, "is gone");
+        assert_any!(findings, {"kind": "gone"});
     }
     assert_eq!(judged(things[0].0, "", &["--set=rest.furniture=review"]).0, "review");
 }
@@ -101,9 +101,9 @@ fn furniture_is_a_note_only_where_its_name_and_its_shape_agree() {
 fn a_test_square_may_move_but_not_change_its_size() {
     let square = |side: u32| format!("<rect y='900' width='{side}' height='{side}'/><text y='920'>Test square</text>");
     assert_eq!(judged(&square(100), &moved(&square(100), "translate(900)"), &[]).0, "pass");
-    let (verdict, words) = judged(&square(100), &moved(&square(90), "translate(900)"), &[]);
+    let (verdict, findings) = judged(&square(100), &moved(&square(90), "translate(900)"), &[]);
     assert_eq!(verdict, "review");
-    assert_says(&words, "test square changed");
+    assert_any!(findings, {"metric": "rest_changed", "part": "test square", "kind": "changed"});
 }
 
 /// Block letters, 8 mm tall: a zero with its hole, and shapes of as many steps for the others.
@@ -126,9 +126,9 @@ fn outlined(text: &str) -> String {
 fn lettering_is_no_mark_and_may_change_only_where_it_is_a_date() {
     assert_eq!(measure(&with(&outlined("CUT20")))["metrics"]["line_count"], 8.0);
     assert_eq!(judged(&outlined("APRIL2026"), &outlined("JULY2026"), &[]).0, "pass");
-    let (verdict, words) = judged(&outlined("CUT20"), &outlined("CUT10"), &[]);
+    let (verdict, findings) = judged(&outlined("CUT20"), &outlined("CUT10"), &[]);
     assert_eq!(verdict, "review");
-    assert_says(&words, "lettering of no piece changed");
+    assert_any!(findings, {"metric": "rest_changed", "part": "lettering", "kind": "changed"});
 }
 
 #[test]
@@ -137,9 +137,7 @@ fn check_flags_a_sheet_that_is_mostly_not_understood() {
         Folder::new().with("a.svg", sheet(&with(HOOK))).with("b.svg", sheet(&with("<path d='M0 900H1500V1900'/>")));
     assert_close(&folder.json(&["check", "a.svg"])["files"][0]["metrics"]["rest_length_mm"], 500.0);
     assert_eq!(folder.run(&["check", "a.svg"]).code, 0);
-    let flagged = folder.run(&["check", "b.svg"]);
-    assert_eq!(flagged.code, 1);
-    assert_says(&flagged.stdout, "48.9% of the lines belong to no piece");
+    assert_any!(defects(&folder, &["b.svg"]), {"metric": "rest_share_pct", "value": 48.9});
 }
 
 #[test]
@@ -149,5 +147,5 @@ fn a_dimension_is_no_grainline_and_its_leaders_are_no_inner_lines() {
         <path d='M315 450V300' stroke-dasharray='1'/>";
     let file = measure(&with(dimension));
     assert_eq!((&file["metrics"]["line_count"], &file["metrics"]["rest_length_mm"]), (&8.0.into(), &0.0.into()));
-    assert_says(&judged(dimension, &dimension.replace("V300", "V200"), &[]).1, "annotation of no piece changed");
+    assert_any!(judged(dimension, &dimension.replace("V300", "V200"), &[]).1, {"metric": "rest_changed", "part": "annotation", "kind": "changed"});
 }

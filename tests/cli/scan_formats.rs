@@ -1,7 +1,7 @@
 //! One mask in each format and compression. `tests/fixtures/scans/make.py` wrote them.
 
 use crate::dicom::PATIENT;
-use crate::support::{Folder, assert_says, between, each, measure_file, names, refusal};
+use crate::support::{Folder, assert_fields, assert_wording, between, each, measure_file, names, refusal};
 
 /// Parts the mask from its background, whether its values were multiplied by ten or blurred by JPEG.
 const THRESHOLD: &str = "--set=reader.min=50";
@@ -56,14 +56,14 @@ fn each_format_that_simple_itk_writes_equals_its_nifti() {
     }
     // Its TIFF has no place, and no step between the pages.
     for name in ["itk/plain-tif.tif", "itk/packed-tif.tif"] {
-        assert_eq!(between(("a.nii", fixture("nifti-2.nii")), (name, fixture(name)), &[SPACING]), [""; 0]);
+        assert_fields!(between(("a.nii", fixture("nifti-2.nii")), (name, fixture(name)), &[SPACING]), []);
     }
 }
 
 #[test]
 fn a_header_without_its_voxels_is_an_error_and_analyze_has_a_spacing() {
     for name in ["itk/plain-mhd.mhd", "itk/plain-nhdr.nhdr", "itk/plain-hdr.hdr"] {
-        assert_says(&refusal(name, fixture(name)), "the file that holds its voxels is missing");
+        assert_wording(&refusal(name, fixture(name)));
     }
     let folder = Folder::new().with("a.hdr", fixture("analyze.hdr")).with("a.img", fixture("analyze.img"));
     assert_eq!(each(&folder.json(&["measure", "a.hdr"])["files"][0], "volume_mm3"), [14.0 * 6.0, 3.0 * 6.0]);
@@ -72,7 +72,7 @@ fn a_header_without_its_voxels_is_an_error_and_analyze_has_a_spacing() {
 #[test]
 fn a_tiff_of_imagej_or_ome_has_its_own_spacing() {
     for name in ["imagej.tif", "ome.tif"] {
-        assert_eq!(between(("a.nii.gz", fixture("nifti-1.nii.gz")), (name, fixture(name)), &[]), [""; 0], "{name}");
+        assert_fields!(between(("a.nii.gz", fixture("nifti-1.nii.gz")), (name, fixture(name)), &[]), []);
     }
 }
 
@@ -101,14 +101,14 @@ fn a_structure_set_alone_has_a_grid_of_its_own_and_its_points_are_compared() {
     let before = fixture("structures.dcm");
     let file = measure_file("a.dcm", &before, &[]);
     assert_eq!(each(&file, "volume_mm3"), [14.0 * 6.0, 3.0 * 6.0, 20.0 * 6.0]);
-    let said = between(("a.dcm", &before), ("b.dcm", replaced(&before, "4.25", "5.25")), &[]);
-    assert_eq!(said, ["sheet: point of no region is gone", "sheet: point of no region is new"]);
+    let found = between(("a.dcm", &before), ("b.dcm", replaced(&before, "4.25", "5.25")), &[]);
+    assert_fields!(found, [{"part": "point", "kind": "gone"}, {"part": "point", "kind": "new"}]);
 }
 
 #[test]
 fn a_codec_that_is_not_supported_is_called_that() {
-    assert_says(&refusal("a.dcm", fixture("jpeg-12-bits.dcm")), "not supported");
-    assert_says(&refusal("a.nrrd", replaced(&fixture("layers.seg.nrrd"), "gzip", "bzip2")), "not supported");
+    assert_wording(&refusal("a.dcm", fixture("jpeg-12-bits.dcm")));
+    assert_wording(&refusal("a.nrrd", replaced(&fixture("layers.seg.nrrd"), "gzip", "bzip2")));
 }
 
 #[test]
@@ -209,6 +209,6 @@ fn a_segmentation_has_a_region_for_each_segment() {
 fn a_file_that_is_cut_off_is_refused() {
     for name in COMPRESSED.into_iter().chain(["segmentation.dcm", "nifti-2.nii", "lzw.tif"]) {
         let whole = fixture(name);
-        assert_says(&refusal(name, &whole[..whole.len() - 20]), "cut off");
+        assert_wording(&refusal(name, &whole[..whole.len() - 20]));
     }
 }

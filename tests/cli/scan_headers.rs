@@ -2,15 +2,18 @@
 
 use std::io::Read;
 
+use serde_json::json;
+
 use crate::scan_formats::{fixture, replaced};
-use crate::support::{assert_says, between, each, measure_file, names, refusal};
+use crate::support::{assert_any, assert_fields, assert_wording, between, each, measure_file, names, refusal, worded};
 
 #[test]
 fn segments_that_swap_names_are_seen_and_not_quoted() {
     let before = fixture("segmentation.dcm");
     let after = replaced(&replaced(&replaced(&before, "liver ", "------"), "lesion", "liver "), "------", "lesion");
-    let said = between(("a.dcm", &before), ("b.dcm", &after), &[]);
-    assert!(said.len() == 2 && said.iter().all(|it| it.contains("another name") && !it.contains("liver")), "{said:?}");
+    let found = between(("a.dcm", &before), ("b.dcm", &after), &[]);
+    assert_fields!(found, [{"metric": "segment_renamed"}, {"metric": "segment_renamed"}]);
+    assert!(!json!(found).to_string().contains("liver"));
 }
 
 #[test]
@@ -27,9 +30,9 @@ fn a_segmentation_of_one_frame_has_a_volume_a_place_and_shares() {
     let file = measure_file("a.dcm", &before, &half);
     assert_eq!([each(&file, "volume_mm3"), each(&file, "intensity_mean")], [[3.0 * 6.0], [0.8]]);
     assert_eq!(each(&measure_file("a.dcm", &before, &["--set=reader.min=100"]), "pixel_count"), [7.0]);
-    assert_says(&refusal("a.dcm", &before), "probabilities");
+    assert_wording(&refusal("a.dcm", &before));
     let moved = replaced(&before, "0.0\\0.0\\3.0", "0.0\\0.0\\39.");
-    assert_says(&between(("a.dcm", &before), ("b.dcm", moved), &half).concat(), "moved by up to 36 mm");
+    assert_any!(worded(between(("a.dcm", &before), ("b.dcm", moved), &half)), {"metric": "hausdorff_voxels", "value": 6.9});
 }
 
 #[test]
@@ -38,24 +41,21 @@ fn a_qform_that_parts_from_its_sform_is_seen() {
     flate2::read::GzDecoder::new(&fixture("itk/plain-nii.nii.gz")[..]).read_to_end(&mut before).unwrap();
     let mut after = before.clone();
     after[268..272].copy_from_slice(&24.5_f32.to_le_bytes());
-    assert_says(&between(("a.nii", &before), ("b.nii", &after), &[]).concat(), "the qform moved 4 mm");
-    assert_eq!(between(("a.nii", &after), ("b.nii", &after), &[]), [""; 0]);
+    assert_any!(between(("a.nii", &before), ("b.nii", &after), &[]), {"metric": "qform_moved_mm", "value": 4});
+    assert_fields!(between(("a.nii", &after), ("b.nii", &after), &[]), []);
 }
 
 #[test]
 fn a_voxel_size_or_a_place_that_changes_in_the_header_alone_is_seen() {
     let before = fixture("imagej.tif");
     let after = replaced(&before, "spacing=3000", "spacing=3010");
-    assert_says(
-        &between(("a.tif", &before), ("b.tif", replaced(&before, "=3000", "=4000")), &[]).concat(),
-        "only the header has changed",
-    );
+    assert_any!(worded(between(("a.tif", &before), ("b.tif", replaced(&before, "=3000", "=4000")), &[])), {"metric": "grids_conflict", "new": "1 × 2 × 4 mm"});
     let overruled = between(("a.tif", &before), ("b.tif", &after), &["--set=reader.spacing={x=1,y=1,z=1}"]);
-    assert_eq!(overruled, ["sheet: the file's tags give another voxel size, 1 × 2 × 3 mm → 1 × 2 × 3.01 mm"]);
+    assert_fields!(overruled, [{"metric": "grids_conflict", "old": "1 × 2 × 3 mm", "new": "1 × 2 × 3.01 mm"}]);
 
     let flat = fixture("itk/flat.mha");
     let moved = between(("a.mha", &flat), ("b.mha", replaced(&flat, "Offset = 0 0", "Offset = 36 0")), &[]);
-    assert_eq!(moved, ["sheet: the slice lies up to 36 mm from where it did"]);
+    assert_fields!(worded(moved), [{"metric": "grids_conflict", "kind": "moved"}]);
 }
 
 #[test]
@@ -77,6 +77,6 @@ fn a_mask_may_be_drawn_in_the_alpha_channel() {
 #[test]
 fn points_in_time_are_refused_in_each_format() {
     for name in ["itk/film.nrrd", "itk/film.mha", "imagej-film.tif", "film.dcm"] {
-        assert_says(&refusal(name, fixture(name)), "points in time");
+        assert_wording(&refusal(name, fixture(name)));
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::support::{Folder, assert_says, sheet};
+use crate::support::{Folder, sheet};
 
 #[test]
 fn the_schemas_in_the_repository_are_those_of_the_types() {
@@ -57,6 +57,6 @@ fn no_color_wins_even_where_colour_is_forced() {
         imvar.args(["measure", "missing.svg"]).env("CLICOLOR_FORCE", "1").env("NO_COLOR", no_color);
         String::from_utf8(imvar.output().unwrap().stderr).unwrap()
     };
-    assert_says(&error(""), "\x1b[");
+    assert!(error("").contains("\x1b["));
     assert!(!error("1").contains('\x1b'));
 }

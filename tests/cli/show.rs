@@ -1,6 +1,6 @@
 //! `imvar show`.
 
-use crate::support::{Folder, assert_says, sheet};
+use crate::support::{Folder, assert_fields, assert_wording, sheet};
 
 const PATTERN: &str = "<path class='fabric' d='M0 0H300L320 500H0Z'/><path class='tick' d='M0 99h6M0 199h6'/>
     <text x='50' y='50'>Front &lt;b&gt; &amp; co</text><path class='guide' d='M0 900H700'/>
@@ -20,9 +20,7 @@ fn draws_each_line_as_it_was_read_and_lists_the_names_for_a_profile() {
     let folder = Folder::new().with("a.svg", sheet(PATTERN));
     let output = folder.run(&["show", "a.svg", "--output", "shown.svg"]);
     assert_eq!(output.code, 0);
-    for line in ["  Front <b> & co\n", "  tick: 2 notch\n", "  guide: 1 rest\n", "  logo: 1 furniture\n"] {
-        assert_says(&output.stdout, line);
-    }
+    assert_wording(&output.stdout);
     let front = ["outline", "detail", "notch"].map(|role| format!("{role}: Front <b> & co"));
     assert_eq!(classes_drawn(&folder), [&["furniture: logo".into(), "rest: line".into()], &front[..]].concat());
 
@@ -33,7 +31,7 @@ fn draws_each_line_as_it_was_read_and_lists_the_names_for_a_profile() {
 #[test]
 fn shows_a_sheet_on_which_no_piece_was_found() {
     let folder = Folder::new().with("a.svg", sheet("<path d='M0 0H700'/>"));
-    assert_says(&folder.run(&["show", "a.svg", "--output", "shown.svg"]).stdout, "0 objects");
+    assert_fields!(folder.json(&["show", "a.svg", "--output", "shown.svg"]), {"objects": []});
     assert_eq!(classes_drawn(&folder), ["rest: line"]);
 }
 

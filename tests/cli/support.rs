@@ -3,6 +3,8 @@
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub(crate) use crate::common::{assert_fields, assert_wording, has_fields};
+
 pub(crate) struct Folder(TempDir);
 
 pub(crate) struct Output {
@@ -93,24 +95,60 @@ pub(crate) fn compare(baseline: &str, candidate: &str, flags: &[&str]) -> Value 
     case
 }
 
-/// What [`said`] gives for two files, each with its name.
+/// What [`shown`] gives for two files, each with its name.
 pub(crate) fn between(
     baseline: (&str, impl AsRef<[u8]>),
     candidate: (&str, impl AsRef<[u8]>),
     flags: &[&str],
-) -> Vec<String> {
+) -> Vec<Value> {
     let folder = Folder::new().with(baseline.0, baseline.1).with(candidate.0, candidate.1);
     let case = folder.json(&[&["compare", baseline.0, candidate.0], flags].concat())["cases"][0].take();
     assert!(case["error"].is_null(), "{}", case["error"]);
-    said(&case)
+    shown(&case)
 }
 
-/// The findings that a person is shown, as "piece: message".
+/// The findings of a case or a file that a person is shown: those that no other explains.
+pub(crate) fn shown(case: &Value) -> Vec<Value> {
+    case["findings"].as_array().unwrap().iter().filter(|finding| finding["explained_by"].is_null()).cloned().collect()
+}
+
+/// What `check` shows of a file, which must need review.
+pub(crate) fn defects(folder: &Folder, arguments: &[&str]) -> Vec<Value> {
+    let arguments = [&["check"], arguments].concat();
+    assert_eq!(folder.run(&arguments).code, 1);
+    shown(&folder.json(&arguments)["files"][0])
+}
+
+/// Whether one of the findings has these fields, which are written as for `json!`.
+macro_rules! any_has {
+    ($findings:expr, $($pattern:tt)+) => {
+        $findings.iter().any(|finding| $crate::support::has_fields(finding, &serde_json::json!($($pattern)+)))
+    };
+}
+pub(crate) use any_has;
+
+/// Asserts [`any_has`].
+macro_rules! assert_any {
+    ($findings:expr, $($pattern:tt)+) => {{
+        let findings = &$findings;
+        assert!($crate::support::any_has!(findings, $($pattern)+), "not among {:#}", serde_json::json!(findings));
+    }};
+}
+pub(crate) use assert_any;
+
+/// Holds the findings' messages against the snapshot, for what only they tell, and hands the findings on.
+pub(crate) fn worded(findings: Vec<Value>) -> Vec<Value> {
+    assert_wording(&findings.iter().map(sentence).collect::<Vec<_>>().join("\n"));
+    findings
+}
+
+/// What is [`shown`], as sentences.
 pub(crate) fn said(case: &Value) -> Vec<String> {
-    let shown = case["findings"].as_array().unwrap().iter().filter(|finding| finding["explained_by"].is_null());
-    shown
-        .map(|it| format!("{}: {}", it["object"].as_str().unwrap_or("sheet"), it["message"].as_str().unwrap()))
-        .collect()
+    shown(case).iter().map(sentence).collect()
+}
+
+fn sentence(finding: &Value) -> String {
+    format!("{}: {}", finding["object"].as_str().unwrap_or("sheet"), finding["message"].as_str().unwrap())
 }
 
 /// Within the 0.01% that area and length are promised to.

@@ -3,7 +3,9 @@
 use std::f64::consts::PI;
 use std::io::Write;
 
-use crate::support::{Folder, assert_close, assert_says, compare, each, measure, measure_file, names, said, sheet};
+use crate::support::{
+    Folder, assert_any, assert_close, assert_fields, compare, each, measure, measure_file, names, sheet, shown,
+};
 
 #[test]
 fn every_shape_has_its_closed_form() {
@@ -165,7 +167,7 @@ const PANEL: &str = "<path d='M0 0H300L320 500H0Z'/>";
 fn a_css_transform_has_units() {
     let marked = |transform: &str| format!("{PANEL}<path {transform} d='M0 0h40'/>");
     let css = marked("style='transform: translateX(1in) translate(3pt, 6pc) rotate(0.25turn)'");
-    assert_eq!(said(&compare(&marked("transform='translate(100 96) rotate(90)'"), &css, &[])), [""; 0]);
+    assert_fields!(shown(&compare(&marked("transform='translate(100 96) rotate(90)'"), &css, &[])), []);
 }
 
 #[test]
@@ -173,11 +175,8 @@ fn a_marker_draws_its_notch_across_the_line() {
     let slit =
         "<marker id='n' markerUnits='userSpaceOnUse' overflow='visible' orient='auto'><path d='M0 0V-8'/></marker>";
     let by_marker = format!("{slit}{PANEL}<path d='M0 50V150V300V400' stroke='none' marker-mid='url(#n)'/>");
-    assert_eq!(said(&compare(&by_marker, &format!("{PANEL}<path d='M0 150h8M0 300h8'/>"), &[])), [""; 0]);
-    assert_eq!(
-        said(&compare(&by_marker, &by_marker.replace("V300", ""), &[])),
-        ["piece 1: 1 of 2 notches is gone, at the left edge"]
-    );
+    assert_fields!(shown(&compare(&by_marker, &format!("{PANEL}<path d='M0 150h8M0 300h8'/>"), &[])), []);
+    assert_fields!(shown(&compare(&by_marker, &by_marker.replace("V300", ""), &[])), [{"metric": "notches_lost", "object": "piece 1", "part": "left edge", "value": 1}]);
 }
 
 #[test]
@@ -195,7 +194,7 @@ fn a_clip_path_cuts_lines_and_fills() {
     assert_eq!(each(&fill, "area_mm2"), [20_000.0]);
     let line = |clip: &str| format!("{window}{PANEL}<path {clip} d='M50 100V400'/>");
     let case = compare(&line(""), &line("clip-path='url(#c)'"), &[]);
-    assert_eq!(said(&case), ["piece 1: inner line moved by up to 100 mm (limit 1)"]);
+    assert_fields!(shown(&case), [{"metric": "inner_line_shift_mm", "object": "piece 1", "kind": "moved", "value": 100}]);
 }
 
 #[test]
@@ -203,7 +202,7 @@ fn text_that_is_hidden_is_gone() {
     let text =
         |how: &str| format!("{PANEL}<text x='50' y='50' stroke='none' fill='red'><tspan {how}>Cut 2</tspan></text>");
     for how in ["display='none'", "visibility='hidden'", "fill='none'", "font-size='0'", "fill='white'"] {
-        assert_says(&said(&compare(&text(""), &text(how), &[])).join("\n"), "the cutting instruction is gone");
+        assert_any!(shown(&compare(&text(""), &text(how), &[])), {"metric": "cutting_changed", "kind": "gone"});
     }
 }
 
@@ -211,15 +210,12 @@ fn text_that_is_hidden_is_gone() {
 fn a_piece_may_not_leave_the_page() {
     let placed = |x: u32| sheet(&format!("<g transform='translate({x} 9)'>{PANEL}</g>"));
     let folder = Folder::new().with("a.svg", placed(9)).with("b.svg", placed(1700)).with("c.svg", placed(1800));
-    let findings = |a, b| said(&folder.json(&["compare", a, b])["cases"][0]);
-    assert_eq!(findings("a.svg", "b.svg"), ["piece 1: the piece reaches 20 mm past the edge of the page (limit 1)"]);
+    let findings = |a, b| shown(&folder.json(&["compare", a, b])["cases"][0]);
+    assert_fields!(findings("a.svg", "b.svg"), [{"metric": "off_page_mm", "object": "piece 1", "value": 20}]);
     let codes =
         [("b.svg", "b.svg"), ("c.svg", "b.svg"), ("b.svg", "c.svg")].map(|(a, b)| folder.run(&["compare", a, b]).code);
     assert_eq!(codes, [0, 0, 1]);
-    assert_says(
-        &findings("b.svg", "c.svg")[0],
-        "120 mm past the edge of the page (limit 1), and was 20 in the baseline",
-    );
+    assert_fields!(findings("b.svg", "c.svg"), [{"metric": "off_page_mm", "old": 20, "new": 120}]);
 }
 
 #[test]

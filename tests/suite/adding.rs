@@ -2,7 +2,9 @@ use std::fs;
 
 use assert_cmd::assert::OutputAssertExt;
 
-use crate::workshop::{Says, Workshop, column};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, column};
 
 /// A suite with no cases, an order, and the image that the generator draws for it.
 fn with_order() -> Workshop {
@@ -18,10 +20,10 @@ fn with_order() -> Workshop {
 fn models_are_crossed_with_rows_and_adding_twice_is_harmless() {
     let shop = Workshop::accepted();
     let before = shop.files("cases");
-    shop.imvar("add panel.sh --inputs bodies.csv").success().prints("Added 0 cases; already had 3 cases");
+    shop.gives("add panel.sh --inputs bodies.csv", 0, json!({"added": 0, "updated": 0, "unchanged": 3}));
     assert_eq!(shop.files("cases"), before);
 
-    shop.write("belt.sh", "").imvar("add panel.sh belt.sh --inputs bodies.csv").success().prints("Added 3 cases");
+    shop.write("belt.sh", "").gives("add panel.sh belt.sh --inputs bodies.csv", 0, json!({"added": 3}));
     let names = ["belt/anna", "belt/ben", "belt/cleo", "panel/anna", "panel/ben", "panel/cleo"];
     assert_eq!(column(&shop.cases("status"), "name"), names);
 }
@@ -30,10 +32,10 @@ fn models_are_crossed_with_rows_and_adding_twice_is_harmless() {
 fn a_name_with_other_inputs_adds_nothing_unless_it_is_an_update() {
     let shop = Workshop::accepted();
     shop.write("again.csv", "name,width\nada,200\nben,450\n");
-    shop.imvar("add panel.sh --inputs again.csv").code(2).says("panel/ben is stored already, with `width` = 400");
+    shop.imvar("add panel.sh --inputs again.csv").code(2).says_as_recorded();
     assert_eq!(shop.states(), ["accepted"; 3]);
 
-    shop.imvar("add panel.sh --inputs again.csv --update").success().prints("Added 1 case; updated 1 case");
+    shop.imvar("add panel.sh --inputs again.csv --update").success().prints_as_recorded();
     assert_eq!(shop.states(), ["not-run", "accepted", "not-run", "accepted"]);
     assert_eq!(shop.verdicts("run"), ["new", "pass", "review", "pass"]);
 }
@@ -61,15 +63,18 @@ fn a_hook_that_fires_again_does_not_undo_a_later_acceptance() {
     shop.imvar(hook).success();
     shop.write("panel.sh", "width=350").imvar("run").code(1);
     shop.imvar("accept --all").success();
-    shop.imvar(hook).success().prints("already had 1 case");
+    shop.gives(hook, 0, json!({"updated": 0, "unchanged": 1}));
     assert_eq!(shop.verdicts("run"), ["pass"]);
 }
 
 #[test]
 fn an_unreadable_image_is_no_baseline() {
     let shop = with_order();
-    shop.write("cut.svg", "<svg").imvar("add panel.sh --inputs order.json --baseline cut.svg").code(2).says("cut.svg");
-    shop.imvar("add panel.sh --inputs bodies.csv --baseline delivered.svg").code(2).says("1 model and 3 rows");
+    shop.write("cut.svg", "<svg")
+        .imvar("add panel.sh --inputs order.json --baseline cut.svg")
+        .code(2)
+        .says_as_recorded();
+    shop.imvar("add panel.sh --inputs bodies.csv --baseline delivered.svg").code(2).says_as_recorded();
     assert!(shop.files("cases").is_empty() && shop.files("baselines").is_empty());
 }
 
@@ -104,10 +109,10 @@ fn names_stay_text_in_commands_and_out_of_file_names() {
 #[test]
 fn init_writes_over_nothing_and_other_commands_point_to_it() {
     let shop = Workshop::bare();
-    shop.imvar("run").code(2).says("Next: imvar init");
+    shop.imvar("run").code(2).says_as_recorded();
     shop.imvar("init").success();
-    shop.imvar("run").code(2).says("Next: imvar add");
-    shop.imvar("init --example shop").code(2).says("imvar.toml is there already");
+    shop.imvar("run").code(2).says_as_recorded();
+    shop.imvar("init --example shop").code(2).says_as_recorded();
     assert!(!shop.path("models").exists());
 }
 
@@ -115,7 +120,7 @@ fn init_writes_over_nothing_and_other_commands_point_to_it() {
 fn a_path_that_leads_to_no_model_is_a_slip() {
     let shop = Workshop::empty();
     std::fs::create_dir(shop.path("models")).expect("the folder is made");
-    shop.imvar("add models/panl.sh --inputs bodies.csv").code(2).says("there is no model `models/panl.sh`");
+    shop.imvar("add models/panl.sh --inputs bodies.csv").code(2).says_as_recorded();
     shop.imvar("add catalogue/panel --inputs bodies.csv").success();
 }
 
@@ -125,12 +130,9 @@ fn a_column_that_is_to_be_skipped_is_not_stored_under_another_spelling() {
     let columns = "[columns]\n'E-mail' = { skip = true }\n'Widths (cm)' = { input = 'width', unit = 'cm' }";
     shop.write("imvar.toml", format!("{}{columns}", crate::workshop::SUITE_FILE));
     shop.write("bodies.csv", "Customer,Email,Width (cm)\nanna,anna@example.org,30\n");
-    shop.imvar("add panel.sh --inputs bodies.csv").code(2).says("column `email`: [columns] skips `e-mail`");
+    shop.imvar("add panel.sh --inputs bodies.csv").code(2).says_as_recorded();
     assert!(shop.files("cases").is_empty());
 
     shop.write("bodies.csv", "Customer,E-mail,Width (cm)\nanna,anna@example.org,30\n");
-    shop.imvar("add panel.sh --inputs bodies.csv")
-        .success()
-        .says("Did you mean `width (cm)`?")
-        .says("it has no `name`");
+    shop.imvar("add panel.sh --inputs bodies.csv").success().says_as_recorded();
 }

@@ -2,23 +2,26 @@
 
 use std::fs;
 
-use crate::workshop::{Says, Workshop, column};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, all, any, column};
 
 const WIDER_BEN: &str = "[ $name != ben ] || width=420";
 
 #[test]
 fn a_branch_that_accepted_its_own_change_shows_it_in_every_format() {
     let shop = Workshop::in_git();
-    shop.imvar("diff main").success().prints("All 3 cases pass");
+    shop.gives("diff main", 0, json!({"cases": all(3, "pass")}));
     shop.branch("wider").change(WIDER_BEN, "accept --by dora --why Roomier").commit();
     shop.imvar("run").success();
 
     assert_eq!(shop.verdicts("diff main"), ["pass", "review", "pass"]);
-    shop.imvar("diff main --html report").code(1).prints("by up to 20 mm").prints("accepted by dora: Roomier");
+    shop.imvar("diff main --html report").code(1).prints_as_recorded();
     let pages = shop.files("report/cases").into_values().map(|page| String::from_utf8_lossy(&page).into_owned());
     assert_eq!(pages.filter(|page| page.contains("\"error\":null")).count(), 1);
     for format in ["markdown", "junit", "csv"] {
-        shop.imvar(&format!("diff main --format {format}")).code(1).prints("panel/ben");
+        let ended = shop.imvar(&format!("diff main --format {format}")).code(1);
+        assert!(String::from_utf8_lossy(&ended.get_output().stdout).contains("panel/ben"), "{format}");
     }
 }
 
@@ -43,10 +46,8 @@ fn a_tag_shows_the_drift_of_small_accepts_whose_images_were_pruned() {
     }
     let loose = "--set plugins.shape.deviation_mm.max=2 --set plugins.seams.enabled=false";
     shop.imvar(&format!("diff HEAD~ {loose}")).success();
-    shop.imvar(&format!("diff v1 {loose}"))
-        .code(1)
-        .prints("by up to 3 mm")
-        .prints("3 of 3 cases need review, in 1 group");
+    let drifted = json!({"findings": [{"metric": "deviation_mm", "value": 3}]});
+    shop.gives(&format!("diff v1 {loose}"), 1, json!({"cases": [drifted, drifted, drifted], "groups": any(1)}));
 }
 
 #[test]
@@ -77,11 +78,11 @@ fn a_suite_may_lie_deep_in_its_repository_and_move_its_store() {
 
 #[test]
 fn what_git_cannot_answer_is_an_error_that_says_why() {
-    Workshop::accepted().imvar("diff main").code(2).says("not a git repository");
+    Workshop::accepted().imvar("diff main").code(2).says_as_recorded();
     let shop = Workshop::in_git();
-    shop.imvar("diff mian").code(2).says("no revision `mian`");
-    shop.imvar("diff -- --output=x").code(2).says("no revision `--output=x`");
+    shop.imvar("diff mian").code(2).says_as_recorded();
+    shop.imvar("diff -- --output=x").code(2).says_as_recorded();
     shop.git("checkout --orphan apart").success();
     shop.git("commit --message other").success();
-    shop.imvar("diff main").code(2).says("git fetch --unshallow");
+    shop.imvar("diff main").code(2).says_as_recorded();
 }

@@ -1,8 +1,9 @@
 //! The cause that is given is that of the finding, whatever else was edited.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::workshop::{BODIES, Says, Workshop};
+use crate::common::{assert_fields, assert_wording};
+use crate::workshop::{BODIES, Recorded, Workshop, column};
 
 /// The cuff is as wide as the body's top, and the pocket has nothing to do with either.
 const MODEL: &str = r#"fn panel(name, top, bottom, length) {
@@ -41,17 +42,23 @@ fn accepted() -> Workshop {
 fn each_edit_is_named_with_the_pieces_that_it_reaches_and_changes() {
     let shop = accepted();
     let (ease, flare, depth) = (("ease = 20", "ease = 30"), ("flare = 60", "flare = 70"), ("= 170", "= 190"));
-    for (edits, cause) in [
-        (&[ease][..], "m.rhai:9: ease 20 → 30, then Body, Cuff"),
-        (&[("ease = 20", "ease = 20.1"), depth], "m.rhai:13: depth 170 → 190, then Pocket"),
-        (&[flare, depth], "m.rhai:10: flare 60 → 70, then Body; m.rhai:13: depth 170 → 190, then Pocket"),
-        (&[ease, flare], "m.rhai:9: ease 20 → 30, then Body, Cuff; m.rhai:10: flare 60 → 70, then Body"),
-        (&[("> 350", "> 450")], "m.rhai:12: branch `measurement(\"width\") > 450` true → false, then Pocket"),
+    let cause = |line: u32, old: Value, new: Value, objects: &[&str]| json!({"at": format!("m.rhai:{line}"), "baseline": old, "candidate": new, "objects": objects, "doubt": null});
+    let of_ease = cause(9, 20.into(), 30.into(), &["Body", "Cuff"]);
+    let of_flare = cause(10, 60.into(), 70.into(), &["Body"]);
+    let of_depth = cause(13, 170.into(), 190.into(), &["Pocket"]);
+    let of_branch = cause(12, true.into(), false.into(), &["Pocket"]);
+    for (edits, causes) in [
+        (&[ease][..], &[&of_ease][..]),
+        (&[("ease = 20", "ease = 20.1"), depth], &[&of_depth]),
+        (&[flare, depth], &[&of_flare, &of_depth]),
+        (&[ease, flare], &[&of_ease, &of_flare]),
+        (&[("> 350", "> 450")], &[&of_branch]),
     ] {
         shop.write("m.rhai", edits.iter().fold(MODEL.to_owned(), |model, (old, new)| model.replace(old, new)));
-        assert_eq!(shop.json("run ben")["groups"][0]["cause"]["summary"], cause);
-        let explained = shop.imvar("explain ben").code(1);
-        cause.split("; ").fold(explained, Says::prints);
+        let of_group = shop.json("run ben")["groups"][0]["cause"].take();
+        assert_eq!(of_group["at"], causes[0]["at"]);
+        assert_wording(of_group["summary"].as_str().unwrap());
+        shop.gives("explain ben", 1, json!({"first_difference": causes[0], "further_differences": causes[1..]}));
     }
 }
 
@@ -59,7 +66,9 @@ fn each_edit_is_named_with_the_pieces_that_it_reaches_and_changes() {
 fn a_change_that_no_instrument_sees_is_said_to_be_so() {
     let shop = Workshop::traced(BODIES);
     shop.write("panel.sh", shop.read("panel.sh") + "width=$((width + 40))\n");
-    shop.imvar("run").code(1).prints("cause: the trace cannot tell");
+    let cause = shop.json("run")["groups"][0]["cause"].take();
+    assert_eq!(cause["at"], "");
+    assert_wording(cause["summary"].as_str().unwrap());
 }
 
 #[test]
@@ -67,7 +76,7 @@ fn classes_says_when_a_script_is_newer_than_its_traces() {
     let shop = accepted();
     shop.write("m.rhai", MODEL.replace('\n', "\r\n")).imvar("classes").success().stderr("");
     shop.edit("m.rhai", "> 350", "> 360").imvar("run").success();
-    shop.imvar("classes").success().says("the traces are older than m.rhai");
+    shop.imvar("classes").success().says_as_recorded();
     shop.imvar("run --priority 3").success();
     assert_eq!(shop.json("classes")["edited"], json!([]));
 }
@@ -82,11 +91,10 @@ fn a_hunt_keeps_two_causes_of_one_symptom_apart() {
     std::fs::create_dir(shop.path("old")).unwrap();
     shop.write("old/imvar.toml", "").write("old/m.rhai", with(50, 80)).write("m.rhai", with(55, 85));
     let found = shop.json("hunt m.rhai --against old/imvar.toml --budget 160 --keep-going");
-    let lines =
-        found["failures"].as_array().unwrap().iter().map(|it| it["message"].as_str().unwrap().rsplit(' ').next());
-    let mut lines: Vec<_> = lines.flatten().collect();
-    lines.sort_unstable();
-    assert_eq!(lines, ["m.rhai:15", "m.rhai:16"], "{found}");
+    let mut failures = found["failures"].as_array().unwrap().clone();
+    failures.sort_by_key(|failure| failure["inputs"]["width"].as_i64());
+    assert_fields!(failures, [{"when": [{"input": "width", "to": 329}]}, {"when": [{"input": "width", "from": 471}]}]);
+    assert_wording(&column(&failures, "message").join("\n"));
 }
 
 #[test]
@@ -97,5 +105,5 @@ fn an_input_that_the_model_never_reads_is_not_blamed() {
     shop.imvar("add m.rhai --inputs b.csv").success();
     shop.imvar("run").code(1);
     shop.imvar("accept --all").success();
-    shop.edit("m.rhai", "= 170", "= 190").imvar("run").code(1).prints("all have width over 350");
+    assert_wording(shop.edit("m.rhai", "= 170", "= 190").json("run")["groups"][0]["summary"].as_str().unwrap());
 }

@@ -2,7 +2,9 @@ use std::fs;
 
 use imvar_suite::{Action, Error, Signature, Suite};
 
-use crate::workshop::{Says, Workshop, column};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, all, column};
 
 /// The last run flagged ben and cleo.
 fn flagged() -> Workshop {
@@ -15,9 +17,9 @@ fn flagged() -> Workshop {
 #[test]
 fn nothing_is_accepted_by_running() {
     let shop = Workshop::added();
-    shop.imvar("accept --all").code(2).says("Next: imvar run");
+    shop.imvar("accept --all").code(2).says_as_recorded();
     for _ in 0..2 {
-        shop.imvar("run").code(1).prints("3 of 3 cases are new").prints("imvar accept --all");
+        shop.gives("run", 1, json!({"cases": all(3, "new")})).says_as_recorded();
     }
     shop.imvar("accept").code(2);
     assert!(shop.files("baselines").is_empty());
@@ -28,12 +30,12 @@ fn accept_stores_the_reviewed_bytes_without_generating_again() {
     let shop = flagged();
     shop.imvar("export panel/ben --to seen").success();
     shop.write("panel.sh", "width=999").take_calls();
-    shop.imvar("accept panel/ben --by lead --why wider").success().prints("Accepted 1 case");
+    shop.gives("accept panel/ben --by lead --why wider", 0, json!({"cases": ["panel/ben"]}));
     shop.imvar("export panel/ben --to kept").success();
 
     assert_eq!(shop.read("kept/baseline.svg"), shop.read("seen/candidate.svg"));
     assert!(shop.take_calls().is_empty());
-    shop.imvar("export panel/anna --to kept").success().says("has no candidate");
+    shop.imvar("export panel/anna --to kept").success().says_as_recorded();
     assert!(!shop.path("kept/candidate.svg").exists());
     let ben = &shop.cases("status ben")[0];
     assert_eq!([&ben["baseline"]["by"], &ben["baseline"]["why"]], ["lead", "wider"]);
@@ -45,19 +47,19 @@ fn accept_stores_the_reviewed_bytes_without_generating_again() {
 fn an_error_never_becomes_a_baseline() {
     let shop = Workshop::added();
     shop.write("panel.sh", r#"if [ "$name" = ben ]; then width=NaN; fi"#).imvar("run").code(2);
-    shop.imvar("accept panel/anna panel/ben").code(2).says("panel/ben: it ended in an error");
+    shop.imvar("accept panel/anna panel/ben").code(2).says_as_recorded();
     assert_eq!(shop.states(), ["new", "error", "new"]);
-    shop.imvar("accept --all").code(2).prints("Accepted 2 cases").says("passed over 1 case");
+    shop.gives("accept --all", 2, json!({"cases": ["panel/anna", "panel/cleo"]})).says_as_recorded();
     assert!(shop.cases("status ben")[0]["baseline"].is_null());
 }
 
 #[test]
 fn a_rejection_holds_until_the_candidate_changes() {
     let shop = flagged();
-    shop.imvar("reject ben --why lumpy").success();
-    shop.imvar("accept --all").success().prints("Accepted 1 case");
+    shop.imvar("reject ben --by cutter --why lumpy").success();
+    shop.gives("accept --all", 0, json!({"cases": ["panel/cleo"]}));
     assert_eq!(shop.verdicts("run"), ["pass", "review", "pass"]);
-    shop.imvar("status").code(1).prints("rejected  panel/ben").prints("lumpy");
+    shop.imvar("status").code(1).prints_as_recorded();
 
     shop.write("panel.sh", "width=777").imvar("run ben").code(1);
     assert_eq!(shop.states()[1], "review");
@@ -67,9 +69,9 @@ fn a_rejection_holds_until_the_candidate_changes() {
 fn undo_brings_the_earlier_baseline_back_and_is_remembered() {
     let shop = flagged();
     shop.imvar("accept --all").success();
-    shop.imvar("reject panel/ben").code(2).says("Undo that first");
+    shop.imvar("reject panel/ben").code(2).says_as_recorded();
     shop.imvar("undo panel/ben").success();
-    shop.imvar("undo panel/ben").code(2).says("no decision to undo");
+    shop.imvar("undo panel/ben").code(2).says_as_recorded();
 
     assert_eq!(shop.verdicts("run"), ["pass", "review", "pass"]);
     let history = &shop.cases("status ben")[0]["history"];
@@ -80,9 +82,9 @@ fn undo_brings_the_earlier_baseline_back_and_is_remembered() {
 fn accept_all_does_not_reach_back_to_an_earlier_run() {
     let shop = flagged();
     shop.imvar("run ben").code(1);
-    shop.imvar("accept --all").success().prints("Accepted 1 case");
-    shop.imvar("status").code(1).prints("panel/cleo (from an earlier run)");
-    shop.imvar("accept panel/cleo").success().prints("Accepted 1 case");
+    shop.gives("accept --all", 0, json!({"cases": ["panel/ben"]}));
+    shop.imvar("status").code(1).prints_as_recorded();
+    shop.gives("accept panel/cleo", 0, json!({"cases": ["panel/cleo"]}));
 }
 
 #[test]
@@ -103,7 +105,7 @@ fn a_damaged_candidate_is_not_accepted() {
     let shop = flagged();
     let candidates: Vec<_> = shop.files(".imvar/candidates").into_iter().collect();
     fs::write(&candidates[0].0, &candidates[1].1).unwrap();
-    shop.imvar("accept --all").code(2).says("does not match its hash");
+    shop.imvar("accept --all").code(2).says_as_recorded();
     assert_eq!(shop.states(), ["pass", "review", "review"]);
 }
 
@@ -111,11 +113,7 @@ fn a_damaged_candidate_is_not_accepted() {
 fn a_decision_on_many_says_which_cases_it_took_and_which_it_left() {
     let shop = Workshop::added();
     shop.write("panel.sh", "[ $name != cleo ] || width=6000");
-    shop.imvar("run").code(1).prints("Next: imvar review\n");
-    assert_eq!(
-        shop.json("reject panel/anna"),
-        serde_json::json!({"schema": 1, "action": "reject", "cases": ["panel/anna"]})
-    );
-    let accepted = shop.imvar("accept --all").success().prints("Accepted 2 cases");
-    accepted.says("(first: panel/cleo) with a defect").says("(first: panel/anna) stayed out");
+    shop.gives("run", 1, json!({"verdict": "new"})).says_as_recorded();
+    assert_eq!(shop.json("reject panel/anna"), json!({"schema": 1, "action": "reject", "cases": ["panel/anna"]}));
+    shop.gives("accept --all", 0, json!({"cases": ["panel/ben", "panel/cleo"]})).says_as_recorded();
 }

@@ -1,12 +1,14 @@
 //! `export` writes over nothing but its own files.
 
-use crate::workshop::{Says, Workshop};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop};
 
 #[test]
 fn a_file_that_no_export_wrote_is_neither_replaced_nor_removed() {
     let shop = Workshop::accepted();
     shop.write("candidate.svg", "mine");
-    shop.imvar("export anna --to .").code(2).says("candidate.svg is there already");
+    shop.imvar("export anna --to .").code(2).says_as_recorded();
     assert_eq!(shop.read("candidate.svg"), "mine");
     assert!(!shop.path("baseline.svg").exists());
 }
@@ -33,10 +35,11 @@ fn many_cases_go_into_two_folders_that_compare() {
 fn no_name_leaves_the_folder_or_takes_the_file_of_another() {
     let shop = Workshop::empty();
     let names = ["../../up", "..", "a/b", "a_b", "A_B", "Zoë 2", &"long".repeat(100)];
-    let rows: Vec<_> = names.iter().map(|name| serde_json::json!({ "name": name, "width": 300 })).collect();
-    shop.write("odd.json", serde_json::json!(rows).to_string()).imvar("add panel.sh --inputs odd.json").success();
+    let rows: Vec<_> = names.iter().map(|name| json!({ "name": name, "width": 300 })).collect();
+    shop.write("odd.json", json!(rows).to_string()).imvar("add panel.sh --inputs odd.json").success();
     shop.imvar("run").code(1);
-    shop.imvar("export --all").success().prints("exported/candidate/panel/Zoë 2.svg");
+    shop.imvar("export --all").success();
+    assert!(shop.path("exported/candidate/panel/Zoë 2.svg").is_file());
     let files = shop.files("exported/candidate/panel").into_keys();
     let files: std::collections::HashSet<_> = files.map(|path| path.to_string_lossy().to_lowercase()).collect();
     assert_eq!(files.len(), names.len());

@@ -6,13 +6,16 @@ use std::process::Command;
 
 use assert_cmd::assert::OutputAssertExt;
 
-use crate::workshop::{BODIES, SUITE_FILE, Says, Workshop, wait_until};
+use serde_json::json;
+
+use crate::workshop::{BODIES, Recorded, SUITE_FILE, Workshop, wait_until};
 
 #[test]
 fn of_a_generators_output_only_the_tail_is_kept_and_none_goes_to_disk() {
     let shop = Workshop::added();
     let model = "yes | head -c 20000000; du -sk .imvar | cut -f 1 > used; echo the cause >&2; exit 3";
-    shop.write("panel.sh", model).imvar("run anna").code(2).says("the cause");
+    shop.write("panel.sh", model).imvar("run anna").code(2);
+    assert!(shop.cases("run --resume")[0]["error"].as_str().unwrap().ends_with("the cause"));
     assert!(shop.read("used").trim().parse::<u32>().unwrap() < 1000);
     assert!(shop.cases("status anna")[0]["log"].as_str().unwrap().len() < 5000);
 }
@@ -23,14 +26,14 @@ fn an_image_past_the_limit_is_refused_unread_and_its_generator_is_ended() {
     for rest in ["exit", "sleep 600"] {
         shop.write(
             "panel.sh",
-            format!("[ $name != ben ] || {{ dd if=/dev/null of=$3 bs=1048576 seek=3000; {rest}; }}"),
+            format!("[ $name != ben ] || {{ dd if=/dev/null of=$3 bs=1048576 seek=3000 2>/dev/null; {rest}; }}"),
         );
-        shop.imvar("run").code(2).says("panel/ben: the generator's image is larger than the limit of 64 MiB");
+        shop.imvar("run").code(2).says_as_recorded();
         assert_eq!(shop.states(), ["new", "error", "new"]);
     }
     fs::File::create(shop.path("huge.svg")).unwrap().set_len(3 << 30).unwrap();
     shop.write("one.json", r#"{"name": "dora"}"#);
-    shop.imvar("add panel.sh --inputs one.json --baseline huge.svg").code(2).says("larger than the limit");
+    shop.imvar("add panel.sh --inputs one.json --baseline huge.svg").code(2).says_as_recorded();
 }
 
 #[test]
@@ -71,9 +74,9 @@ fn after_a_filtered_run_the_advice_is_one_that_works() {
     let shop = Workshop::added();
     shop.imvar("run").code(1);
     shop.imvar("run anna").code(1);
-    shop.imvar("accept --all").success().prints("Accepted 1 case");
-    shop.imvar("status").code(1).prints("Next: imvar run\n");
-    shop.imvar("accept --all").code(1).says("Next: imvar run");
+    shop.gives("accept --all", 0, json!({"cases": ["panel/anna"]}));
+    shop.imvar("status").code(1).prints_as_recorded();
+    shop.imvar("accept --all").code(1).says_as_recorded();
 }
 
 #[test]

@@ -5,10 +5,10 @@
 use std::fs;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::workshop::{Says, Workshop};
+use crate::workshop::{Recorded, Workshop, assert_refused_alike};
 
 const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1");
 
@@ -91,13 +91,13 @@ fn format_1_has_every_image_and_can_be_worked_on() {
 
     shop.imvar("undo panel/ben panel/dora").success();
     shop.imvar("forget panel/finn").success();
-    shop.imvar("accept --all").success().prints("Accepted 4 cases");
+    shop.gives("accept --all", 0, json!({"cases": ["panel/ben", "panel/cleo", "panel/dora", "panel/emil"]}));
     assert_eq!(shop.verdicts("run"), ["pass"; 5]);
 }
 
 #[test]
 fn format_1_keeps_the_faults_of_its_hunt() {
-    stored().imvar("hunt panel --add").success().prints("Added 1 case");
+    stored().gives("hunt panel --add", 0, json!({"added": 1}));
 }
 
 #[test]
@@ -130,9 +130,7 @@ fn a_suite_of_a_newer_format_is_refused_untouched() {
             "hunt panel",
             "review",
         ];
-        for words in commands {
-            shop.imvar(words).code(2).says("it has format 2").says("Update imvar");
-        }
+        assert_refused_alike(commands.map(|words| shop.imvar(words)));
         assert!(shop.files("") == before);
     }
 }
@@ -146,5 +144,5 @@ fn add_reads_other_records_only_after_one_has_been_replaced() {
     fs::write(&record, &newer).unwrap();
     shop.write("order.csv", "name,width\ngus,300\n").imvar("add panel.sh --inputs order.csv").success();
     fs::write(&new, newer).and_then(|()| fs::rename(&new, &record)).unwrap();
-    shop.imvar("add panel.sh --inputs order.csv").code(2).says("it has format 2");
+    shop.imvar("add panel.sh --inputs order.csv").code(2).says_as_recorded();
 }

@@ -1,4 +1,5 @@
-use crate::workshop::{SUITE_FILE, Says, Workshop, wait_until_ended};
+use crate::common::assert_wording;
+use crate::workshop::{Recorded, SUITE_FILE, Workshop, wait_until_ended};
 
 #[test]
 fn a_failure_has_the_generators_own_words_and_stops_no_other_case() {
@@ -14,13 +15,13 @@ fn a_failure_has_the_generators_own_words_and_stops_no_other_case() {
 fn success_without_an_image_is_an_error_that_is_told_once() {
     let shop = Workshop::accepted();
     shop.write("panel.sh", "exit 0");
-    shop.imvar("run").code(2).says("panel/anna and 2 other cases: the generator ended without writing");
+    shop.imvar("run").code(2).says_as_recorded();
 }
 
 #[test]
 fn an_unreadable_image_is_an_error_that_can_be_looked_at() {
     let shop = Workshop::accepted();
-    shop.write("panel.sh", "width=NaN").imvar("run ben").code(2).says("panel/ben: the candidate, line 3");
+    shop.write("panel.sh", "width=NaN").imvar("run ben").code(2).says_as_recorded();
     shop.imvar("export ben").success();
     assert!(shop.read("exported/candidate.svg").contains("h NaN"));
 }
@@ -29,14 +30,14 @@ fn an_unreadable_image_is_an_error_that_can_be_looked_at() {
 fn a_program_that_is_not_installed_is_named() {
     let shop = Workshop::added();
     shop.write("imvar.toml", SUITE_FILE.replace("\"sh\"", "\"no-such-program\""));
-    shop.imvar("run").code(2).says("`no-such-program` cannot be started");
+    shop.imvar("run").code(2).says_as_recorded();
 }
 
 #[test]
 fn a_timeout_ends_all_that_the_generator_started() {
     let shop = Workshop::added();
     shop.write("imvar.toml", format!("{SUITE_FILE}timeout_s = 2"));
-    shop.write("panel.sh", "sleep 600 & echo $! > child; wait").imvar("run ben").code(2).says("ended after 2 s");
+    shop.write("panel.sh", "sleep 600 & echo $! > child; wait").imvar("run ben").code(2).says_as_recorded();
     wait_until_ended(&shop.path("child"));
 }
 
@@ -48,7 +49,7 @@ fn twice_exposes_a_generator_that_is_not_deterministic() {
         if [ "$name" = ben ]; then width=$((width + 10 * $(grep -c ben calls))); fi
         if [ "$name" = cleo ]; then width=600; fi"#;
     let cases = shop.write("panel.sh", model).cases("run --twice");
-    assert!(cases[1]["error"].as_str().unwrap().contains("not deterministic"));
+    assert_wording(cases[1]["error"].as_str().unwrap());
     assert_eq!(shop.states(), ["pass", "error", "review"]);
     assert_eq!(shop.take_calls().len(), 5);
 }

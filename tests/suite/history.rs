@@ -1,6 +1,9 @@
 //! A case's history, and its earlier baselines.
 
-use crate::workshop::{Says, Workshop};
+use serde_json::json;
+
+use crate::common::assert_fields;
+use crate::workshop::{Recorded, Workshop};
 
 /// Anna's panel went from 300 to 310 to 330 mm, and the earlier images are in git alone.
 fn twice_widened() -> Workshop {
@@ -15,10 +18,15 @@ fn twice_widened() -> Workshop {
 #[test]
 fn history_says_who_accepted_what_change_when_and_why() {
     let shop = twice_widened();
-    let told = shop.imvar("history anna").success().prints("the first baseline");
-    let told = told.prints(" UTC  accepted by dora: Roomier\n  panel  seam line moved out by up to 10 mm");
-    told.prints("rejected by emil\n4  ").prints("(the baseline now)\n  panel  seam line moved out by up to 20 mm");
-    assert_eq!(shop.json("history anna")["history"][1]["change"]["verdict"], "review");
+    let moved = |by_mm: u32| json!({"verdict": "review", "deviation": 2 * by_mm});
+    let history = json!([
+        {"number": 1, "action": "accept", "change": null},
+        {"number": 2, "action": "accept", "by": "dora", "why": "Roomier", "change": moved(10), "is_baseline": false},
+        {"number": 3, "action": "reject", "by": "emil"},
+        {"number": 4, "action": "accept", "by": "emil", "change": moved(20), "is_baseline": true},
+    ]);
+    shop.gives("history anna", 0, json!({ "history": history }));
+    shop.imvar("history anna").success().prints_as_recorded();
 }
 
 #[test]
@@ -27,11 +35,12 @@ fn an_earlier_baseline_can_be_exported_and_put_back() {
     shop.imvar("export anna --baseline 2").success();
     assert!(shop.read("exported/baseline-2.svg").contains("h 310"));
     for number in [0, 3, 5] {
-        shop.imvar(&format!("restore anna {number}")).code(2).says("no accept with the number");
+        shop.imvar(&format!("restore anna {number}")).code(2).says_as_recorded();
     }
-    shop.imvar("restore anna 2 --by finn").success().prints("Put back baseline 2 of panel/anna");
-    shop.imvar("restore anna 2").success().prints("already");
-    shop.imvar("history anna").prints("accepted by finn: Put back an earlier baseline  (the baseline now)");
+    shop.imvar("restore anna 2 --by finn").success().prints_as_recorded();
+    shop.imvar("restore anna 2").success().prints_as_recorded();
+    let history = shop.json("history anna")["history"].take();
+    assert_fields!(history[4], {"action": "accept", "by": "finn", "image": history[1]["image"], "is_baseline": true});
     assert_eq!(shop.write("panel.sh", "width=310; stamp=later").verdicts("run anna"), ["pass"]);
 }
 
@@ -39,6 +48,6 @@ fn an_earlier_baseline_can_be_exported_and_put_back() {
 fn an_image_that_was_pruned_outside_git_is_said_to_be_gone() {
     let shop = Workshop::accepted();
     shop.change("width=600", "accept").imvar("prune").success();
-    shop.imvar("history anna").success().prints("what it changed is not known");
-    shop.imvar("restore anna 1").code(2).says("Was it pruned?");
+    shop.gives("history anna", 0, json!({"history": [{}, {"change": {"verdict": "error"}}]}));
+    shop.imvar("restore anna 1").code(2).says_as_recorded();
 }

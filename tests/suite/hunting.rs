@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::workshop::{SUITE_FILE, Says, Workshop};
+use crate::workshop::{Recorded, SUITE_FILE, Workshop};
 
 const WIDTH: &str = "[inputs.width]\nrange = [300, 500]\n";
 
@@ -17,13 +17,15 @@ fn with_fault() -> Workshop {
 fn a_fault_is_shrunk_drawn_and_added_as_a_case() {
     let shop = with_fault();
     let hunted = shop.imvar("hunt panel.sh --budget 60 --keep-going --html pictures").code(1);
-    hunted.prints("fault 1  panel: the piece narrows to 2 mm (at least 3)\n  when width ≥ 480\n").prints("1 fault in");
+    hunted.prints_as_recorded();
     assert!(shop.take_calls().len() <= 60);
-    assert!(shop.read("pictures/results.js").contains("when width ≥ 480"));
+    assert!(shop.read("pictures/results.js").contains("480"));
+    let fault = json!({"severity": "defect", "shrunk": true, "when": [{"input": "width", "from": 480, "to": null}]});
+    shop.gives("hunt panel.sh --resume", 1, json!({ "failures": [fault] }));
 
-    shop.imvar("hunt panel.sh --add 2").code(2).says("there is no fault 2");
-    shop.imvar("hunt panel.sh --add 1").success().prints("Added 1 case");
-    shop.imvar("run hunt-*").code(1).prints("narrows to 2 mm");
+    shop.imvar("hunt panel.sh --add 2").code(2).says_as_recorded();
+    shop.gives("hunt panel.sh --add 1", 0, json!({"added": 1}));
+    shop.gives("run hunt-*", 1, json!({"cases": [{"findings": [{"plugin": "soundness", "value": 2, "limit": 3}]}]}));
 }
 
 #[test]
@@ -39,7 +41,7 @@ fn the_jobs_make_no_difference_and_a_resumed_hunt_repeats_no_run() {
     shop.take_calls();
     assert_eq!(shop.json("hunt panel.sh --resume"), whole);
     assert_eq!(shop.take_calls().len(), 15);
-    shop.write("panel.sh", "").imvar("hunt panel.sh --resume").code(2).says("changed");
+    shop.write("panel.sh", "").imvar("hunt panel.sh --resume").code(2).says_as_recorded();
 }
 
 #[test]
@@ -51,14 +53,13 @@ fn inputs_are_learned_and_a_crash_ends_the_search() {
     assert_eq!(found["failures"][0]["inputs"], json!({ "width": 506 }));
 
     shop.write("panel.sh", "printf junk > $3; exit");
-    let hunted = shop.imvar("hunt panel.sh").code(1);
-    hunted.prints("even in the typical case").prints("because a failure was severe");
+    shop.gives("hunt panel.sh", 1, json!({"stopped": "severe-failure", "failures": [{"when": []}]}));
 }
 
 #[test]
 fn two_versions_are_compared_within_the_budget() {
     let shop = with_fault();
-    shop.write("panel.sh", "").imvar("hunt panel.sh --budget 12").success().prints("No fault in 12 runs");
+    shop.write("panel.sh", "").gives("hunt panel.sh --budget 12", 0, json!({"runs": 12, "failures": []}));
     let old = include_str!("draw.sh").replace("\ncat >", "\n[ $width -gt 340 ] || width=$((width + 5))\ncat >");
     shop.write("old.sh", old).write("old.toml", SUITE_FILE.replace("draw.sh", "old.sh")).take_calls();
     let found = shop.json("hunt panel.sh --against old.toml --budget 61 --keep-going");
@@ -71,18 +72,18 @@ fn a_contradictory_table_is_an_error_with_its_line() {
     let shop = Workshop::empty();
     let coupling = |inputs: &str, degree: f64| format!("[[coupling]]\ninputs = [{inputs}]\ndegree = {degree}\n");
     let (two, both) = (format!("{WIDTH}[inputs.b]\nvalues = [1]\n"), "'width', 'b'");
-    for (tables, error) in [
-        (format!("{WIDTH}[inputs.b]\nrange = [9, 1]"), "line 6: `range` needs"),
-        (format!("{WIDTH}{}", coupling(both, 0.5)), "line 6: the coupling names `b`"),
-        (format!("{two}{}", coupling(both, 1.5)), "line 8: `degree` must"),
-        (format!("{two}{}{}", coupling(both, 0.5), coupling(both, 0.2)), "line 11: `width` and `b` are coupled"),
-        ("[hunt]\nmu = -1".to_owned(), "line 5: it must be"),
-        (String::new(), "no input varies"),
+    for tables in [
+        format!("{WIDTH}[inputs.b]\nrange = [9, 1]"),
+        format!("{WIDTH}{}", coupling(both, 0.5)),
+        format!("{two}{}", coupling(both, 1.5)),
+        format!("{two}{}{}", coupling(both, 0.5), coupling(both, 0.2)),
+        "[hunt]\nmu = -1".to_owned(),
+        String::new(),
     ] {
-        shop.write("imvar.toml", format!("{SUITE_FILE}{tables}")).imvar("hunt panel.sh").code(2).says(error);
+        shop.write("imvar.toml", format!("{SUITE_FILE}{tables}")).imvar("hunt panel.sh").code(2).says_as_recorded();
     }
     shop.write("imvar.toml", format!("{}{WIDTH}", SUITE_FILE.replace("\"sh\"", "\"./none\"")));
-    shop.imvar("hunt panel.sh").code(2).says("cannot be started");
+    shop.imvar("hunt panel.sh").code(2).says_as_recorded();
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::workshop::{SUITE_FILE, Says, Workshop};
+use crate::workshop::{Recorded, SUITE_FILE, Workshop};
 
 fn inputs_of(settings: &str, file: impl AsRef<[u8]>) -> Value {
     let shop = Workshop::empty();
@@ -57,32 +57,36 @@ fn the_suite_file_renames_columns_and_converts_their_units() {
 fn rows_without_names_are_the_same_cases_in_any_order() {
     let shop = Workshop::empty();
     shop.write("a.csv", "width,hip\n300,1\n400,2\n").imvar("add panel.sh --inputs a.csv").success();
-    shop.write("b.csv", "hip,width\n2,400\n1,300\n").imvar("add panel.sh --inputs b.csv").prints("already had 2");
+    shop.write("b.csv", "hip,width\n2,400\n1,300\n").gives(
+        "add panel.sh --inputs b.csv",
+        0,
+        json!({"added": 0, "unchanged": 2}),
+    );
 }
 
 #[test]
 fn a_fault_is_named_by_its_place_and_nothing_is_added() {
     let shop = Workshop::empty();
-    for (file, message) in [
-        ("Title\nname,chest\n\nanna,900\nben,9O0\n", "row 5, column `chest`: `9O0` is not a number"),
-        ("name;chest\nanna;900\nben;1.040\n", "row 3, column `chest`: `1.040` may be 1.04 or 1040"),
-        ("name,chest\nanna,900\nben,\"1,040\"\n", "`1,040` may be 1040 or 1.04"),
-        ("name,chest\nanna,900\nben,920,5\n", "row 3: it has 3 cells, and the header in row 1 has 2"),
-        ("name,chest,hip\nanna,900,950\nben,920\n", "row 3: it has 2 cells"),
-        ("name,chest\nanna,900\nanna,910\n", "row 3: `anna` is in row 2 too"),
-        ("name,chest\nanna,900\n,910\n", "row 3, column `name`: a name must be"),
-        ("name,chest\nanna,900\nMeasured in May,\n", "row 3: it has no inputs"),
-        ("name,chest,Chest\nanna,900,910\n", "an earlier column gives `chest` too"),
-        ("anna,900\nben,920\n", "row 1: `900` is no name for a column"),
-        ("name,chest,hip\na,900,1\nb,910,2\nc,920,4\nSum,2730,7\n", "row 5: it holds the totals"),
-        ("name,chest\n", "it has no rows"),
-        ("", "it has no rows"),
-        ("PK\u{3}\u{4}\0\0", "Save it as CSV or JSON"),
-        (r#"[{"chest": 900}, {"chest": "wide"}]"#, "object 2, column `chest`: `wide` is not a number"),
-        (r#"{"chest": 900, "chest": 910}"#, "gives `chest` too"),
-        ("[{\"chest\": 900},\n7]", "line 2 column 1"),
+    for file in [
+        "Title\nname,chest\n\nanna,900\nben,9O0\n",
+        "name;chest\nanna;900\nben;1.040\n",
+        "name,chest\nanna,900\nben,\"1,040\"\n",
+        "name,chest\nanna,900\nben,920,5\n",
+        "name,chest,hip\nanna,900,950\nben,920\n",
+        "name,chest\nanna,900\nanna,910\n",
+        "name,chest\nanna,900\n,910\n",
+        "name,chest\nanna,900\nMeasured in May,\n",
+        "name,chest,Chest\nanna,900,910\n",
+        "anna,900\nben,920\n",
+        "name,chest,hip\na,900,1\nb,910,2\nc,920,4\nSum,2730,7\n",
+        "name,chest\n",
+        "",
+        "PK\u{3}\u{4}\0\0",
+        r#"[{"chest": 900}, {"chest": "wide"}]"#,
+        r#"{"chest": 900, "chest": 910}"#,
+        "[{\"chest\": 900},\n7]",
     ] {
-        shop.write("bodies", file).imvar("add panel.sh --inputs bodies").code(2).says("error: bodies").says(message);
+        shop.write("bodies", file).imvar("add panel.sh --inputs bodies").code(2).says_as_recorded();
     }
     assert!(shop.files("cases").is_empty());
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use assert_cmd::assert::OutputAssertExt;
 
-use crate::workshop::{Says, Workshop, column, wait_until, wait_until_ended};
+use crate::workshop::{Recorded, Workshop, assert_refused_alike, column, wait_until, wait_until_ended};
 
 /// A run that has done anna, and waits in ben until there is a file `go`.
 fn held_run(shop: &Workshop) -> Child {
@@ -22,7 +22,7 @@ fn ctrl_c_ends_the_generator_and_resume_does_the_rest() {
         let shop = Workshop::added();
         let run = held_run(&shop);
         Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", run.id())).assert().success();
-        run.wait_with_output().unwrap().assert().code(2).says("2 cases to go. Next: imvar run --resume").stdout("");
+        run.wait_with_output().unwrap().assert().code(2).says_as_recorded().stdout("");
         wait_until_ended(&shop.path("held"));
         assert_eq!(shop.states(), ["new", "not-run", "not-run"]);
 
@@ -41,9 +41,7 @@ fn a_second_run_is_refused_while_adding_and_deciding_go_on() {
     shop.write("go", "");
     run.wait_with_output().unwrap().assert().code(1);
 
-    for ended in refused {
-        ended.code(2).says("a run is under way");
-    }
+    assert_refused_alike(refused);
     for ended in allowed {
         ended.success();
     }
@@ -56,7 +54,7 @@ fn a_result_that_cannot_be_stored_ends_the_run_and_is_all_that_is_repeated() {
     // To imvar this is what a full disk is: the system refuses a write.
     let model = r#"if [ "$name" = ben ] && rm full; then mv .imvar/results aside; touch .imvar/results; fi"#;
     let ended = shop.write("full", "").write("panel.sh", model).imvar("run --jobs 1");
-    ended.code(2).says("while panel/ben ran").says("Next: imvar run --resume");
+    ended.code(2).says_as_recorded();
     assert_eq!(shop.take_calls(), ["anna", "ben"]);
 
     fs::remove_file(shop.path(".imvar/results")).unwrap();

@@ -5,6 +5,8 @@
 mod adding;
 mod branching;
 mod causes;
+#[path = "../common/mod.rs"]
+mod common;
 mod conforming;
 mod deciding;
 mod exporting;

@@ -1,6 +1,8 @@
 //! `resolve`: two people have decided on the same cases.
 
-use crate::workshop::{Says, Workshop, column};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, assert_refused_alike, column};
 
 const DORAS: &str = "width=$((width + 10))";
 const EMILS: &str = "width=$((width + 30))";
@@ -17,7 +19,7 @@ fn conflicted(emils_model: &str, emils_decision: &str, git: &str) -> Workshop {
 
 fn resolved() -> Workshop {
     let shop = conflicted(EMILS, "accept", "merge");
-    shop.imvar("resolve").success().prints("Resolved 3 cases");
+    shop.gives("resolve", 0, json!({"resolved": ["panel/anna", "panel/ben", "panel/cleo"]}));
     shop
 }
 
@@ -34,9 +36,7 @@ fn until_it_is_resolved_every_command_names_the_conflict_and_changes_nothing() {
     let commands = "status; run; run --resume; run --shard 1/1 --out shard; merge shard; add panel.sh --inputs bodies.csv; \
         accept --all; reject anna; undo anna; forget anna; prune; explain anna; export anna; history anna; \
         restore anna 1; classes; hunt panel; review; check; diff main";
-    for words in commands.split("; ") {
-        shop.imvar(words).code(2).says("merge conflict in 3 of the suite's cases. Next: imvar resolve");
-    }
+    assert_refused_alike(commands.split("; ").map(|words| shop.imvar(words)));
     assert!(shop.files("cases") == before);
 }
 
@@ -47,8 +47,10 @@ fn both_histories_and_both_images_stay_whichever_way_git_marks_the_conflict() {
         shop.imvar("resolve").success();
         assert_eq!(shop.states(), ["not-run"; 3], "{git}");
         assert_eq!(deciders(&shop), ["dora", "emil"], "{git}");
-        shop.imvar("prune").success().prints("Removed 3 images");
-        shop.imvar("resolve").success().prints("No case has a conflict");
+        let stored = shop.files("baselines").len();
+        shop.imvar("prune").success();
+        assert_eq!(shop.files("baselines").len(), stored - 3);
+        shop.gives("resolve", 0, json!({"resolved": [], "errors": []}));
     }
 }
 
@@ -57,7 +59,7 @@ fn a_case_passes_against_either_accepted_image_and_from_then_on_against_that_alo
     for (kept, other) in [(DORAS, EMILS), (EMILS, DORAS)] {
         for rewrite in ["", "; stamp=later"] {
             let shop = resolved();
-            shop.write("panel.sh", format!("{kept}{rewrite}")).imvar("run").success().says("of 3 merged cases");
+            shop.write("panel.sh", format!("{kept}{rewrite}")).imvar("run").success().says_as_recorded();
             assert_eq!(shop.states(), ["pass"; 3]);
             assert_eq!(shop.write("panel.sh", other).verdicts("run"), ["review"; 3]);
         }
@@ -79,7 +81,7 @@ fn shards_leave_the_choice_between_two_images_to_their_merge() {
     let shop = resolved();
     shop.imvar("run --shard 1/2 --out out/1").success();
     shop.imvar("run --shard 2/2 --out out/2").success();
-    shop.imvar("merge out").success().says("of 3 merged cases");
+    shop.imvar("merge out").success().says_as_recorded();
 }
 
 #[test]
@@ -108,7 +110,7 @@ fn other_inputs_on_each_side_take_a_choice_and_stop_no_other_case() {
         shop.change(model, "accept").commit();
     }
     shop.git("merge emil").failure();
-    shop.imvar("resolve").code(2).prints("Resolved 2 cases").says("panel/anna: each side has other inputs");
+    shop.gives("resolve", 2, json!({"resolved": ["panel/ben", "panel/cleo"]})).says_as_recorded();
     shop.imvar("resolve --inputs theirs").success();
     assert_eq!(shop.cases("status anna")[0]["inputs"]["width"], 310);
 }
@@ -118,5 +120,5 @@ fn a_person_whom_one_side_forgot_does_not_come_back_unnoticed() {
     let shop = Workshop::in_git();
     shop.branch("emil").imvar("forget anna").success();
     shop.commit().branch("dora").change(DORAS, "accept").commit().git("merge emil").failure();
-    shop.imvar("resolve").code(1).says("one side forgot panel/anna");
+    shop.gives("resolve", 1, json!({"forgotten_on_one_side": ["panel/anna"]}));
 }

@@ -1,6 +1,6 @@
 //! Which profile judges which case.
 
-use crate::workshop::{SUITE_FILE, Says, Workshop};
+use crate::workshop::{Recorded, SUITE_FILE, Workshop};
 
 const LOOSE: &str = "extends = \"garment\"\nplugins.seams.enabled = false\nplugins.shape.deviation_mm.max = 50";
 
@@ -32,8 +32,8 @@ fn a_model_has_the_profile_of_the_last_pattern_that_matches() {
 
 #[test]
 fn a_slip_in_a_pattern_or_a_profile_is_said() {
-    widened(&table("blouse*", "loose.toml")).imvar("run").code(1).says("\"blouse*\" of [models] matches no model");
-    widened(&table("band", "lose.toml")).imvar("run").code(2).says("lose.toml");
+    widened(&table("blouse*", "loose.toml")).imvar("run").code(1).says_as_recorded();
+    widened(&table("band", "lose.toml")).imvar("run").code(2).says_as_recorded();
 }
 
 #[test]
@@ -43,13 +43,13 @@ fn a_run_keeps_to_its_own_profile_and_vouches_for_no_other() {
     shop.take_calls();
     shop.imvar("run --resume").success();
     assert!(shop.take_calls().is_empty());
-    shop.imvar("status").success().says("judged with --profile or --set");
+    shop.imvar("status").success().says_as_recorded();
     assert_eq!(shop.verdicts("run --affected"), ["review"; 2]);
     assert_eq!(shop.verdicts("run --profile loose.toml --set plugins.shape.deviation_mm.max=5"), ["review"; 2]);
 
     shop.imvar("run --shard 1/1 --out shard --set plugins.shape.enabled=false --set plugins.seams.enabled=false")
         .success();
-    shop.imvar("merge shard").code(2).says("judged by another profile");
+    shop.imvar("merge shard").code(2).says_as_recorded();
     shop.imvar("merge shard --set plugins.shape.enabled=false --set plugins.seams.enabled=false").success();
 }
 
@@ -60,7 +60,7 @@ fn a_command_on_files_says_when_it_is_not_using_the_suites_profile() {
     shop.imvar("check one").success().stderr("");
     shop.with_profile("");
     for words in ["measure one", "check one", "compare one one"] {
-        shop.imvar(words).success().says("not using the suite's profile. For that, give --profile own.toml");
+        shop.imvar(words).success().says_as_recorded();
         shop.imvar(&format!("{words} --profile ./own.toml")).success().stderr("");
     }
 }

@@ -1,6 +1,9 @@
 //! Generators that stay.
 
-use crate::workshop::{Says, Workshop, column, wait_until_ended};
+use serde_json::json;
+
+use crate::common::assert_wording;
+use crate::workshop::{Recorded, Workshop, column, wait_until_ended};
 
 const SUITE_FILE: &str = "[generator]\ncommand = ['sh', 'serve.sh']\npersistent = true\n";
 
@@ -46,25 +49,24 @@ fn one_process_draws_all_that_passes_and_ends_with_the_run() {
 
 #[test]
 fn a_failure_a_crash_and_a_hang_each_cost_one_case() {
-    for (fault, words) in [
-        ("echo 'at the hem' >&2; exit 1", "the generator failed\nat the hem\nno such dart"),
-        ("kill -9 $server", "ended without an answer"),
-        ("sleep 600", "ended after 2 s"),
-        ("exit 0", "without writing"),
-        (r#"echo '{"ok": 1}'"#, "not valid"),
-    ] {
+    for fault in ["echo 'at the hem' >&2; exit 1", "kill -9 $server", "sleep 600", "exit 0", r#"echo '{"ok": 1}'"#] {
         let shop = accepted();
         shop.write("imvar.toml", format!("{SUITE_FILE}timeout_s = 2"));
         let cases = shop.write("panel.sh", format!("if [ $name = ben ]; then {fault}; fi")).cases("run --jobs 1");
         assert_eq!(column(&cases, "verdict"), ["pass", "error", "pass"], "{fault}");
-        assert!(cases[1]["error"].as_str().unwrap().contains(words), "{}", cases[1]);
+        assert_wording(cases[1]["error"].as_str().unwrap());
     }
 }
 
 #[test]
 fn what_leaks_from_earlier_cases_flags_nothing() {
     let shop = accepted();
-    shop.write("panel.sh", "width=$((width + 10 * served))").imvar("run --jobs 1").success().says("keep state?");
+    let leaked = shop.write("panel.sh", "width=$((width + 10 * served))").imvar("run --jobs 1").success();
+    // Any of the cases may come second.
+    let note = String::from_utf8_lossy(&leaked.get_output().stderr).into_owned();
+    crate::common::assert_wording(
+        &["anna", "ben", "cleo"].iter().fold(note, |note, name| note.replace(name, "[case]")),
+    );
     shop.write("panel.sh", "[ $served = 0 ]").imvar("run --jobs 1").success();
 }
 
@@ -110,7 +112,7 @@ fn a_stored_trace_is_that_of_a_fresh_process() {
     let event = r#"{\"priority\": 1, \"at\": \"panel.sh:1\", \"kind\": \"branch\", \"value\": $served}"#;
     shop.write("panel.sh", format!("[ $priority = 0 ] || echo \"{event}\" >> \"$trace\""));
     shop.imvar("run --jobs 1").success();
-    shop.imvar("classes").prints("3 cases in 1 class");
+    shop.gives("classes", 0, json!({"classes": [{"size": 3}]}));
     starts(&shop);
     shop.imvar("run --jobs 1").success();
     assert_eq!(starts(&shop), 1);
@@ -131,5 +133,5 @@ fn a_hunt_keeps_its_process_and_finds_only_what_a_fresh_one_shows() {
 fn a_placeholder_is_refused_with_its_line() {
     let shop = accepted();
     shop.write("imvar.toml", SUITE_FILE.replace("'serve.sh'", "'{model}'"));
-    shop.imvar("run").code(2).says("imvar.toml, line 2: `command` has {model}");
+    shop.imvar("run").code(2).says_as_recorded();
 }

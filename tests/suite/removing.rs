@@ -1,6 +1,8 @@
 use std::fs;
 
-use crate::workshop::{Says, Workshop};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, any};
 
 #[test]
 fn forget_leaves_nothing_of_a_person() {
@@ -18,7 +20,7 @@ fn forget_leaves_nothing_of_a_person() {
     shop.write(".imvar/generating/case-killed/inputs.json", r#"{"name":"ben"}"#).write("cases/.unfinished-1", "ben");
     assert_eq!(others(&shop), [5, 3]);
 
-    shop.imvar("forget ben").success().prints("panel/ben\nForgot 1 case");
+    shop.gives("forget ben", 0, json!({"removed": true, "forgotten": ["panel/ben"]}));
     assert_eq!(others(&shop), [2, 2]);
     let id = record.file_stem().unwrap().to_string_lossy();
     for (path, bytes) in shop.files("cases").into_iter().chain(shop.files(".imvar")) {
@@ -33,7 +35,7 @@ fn forget_keeps_an_image_that_another_case_shares_and_takes_no_wildcards() {
     let shop = Workshop::added();
     shop.write("panel.sh", "width=300").imvar("run").code(1);
     shop.imvar("accept --all").success();
-    shop.imvar("forget *").code(2).says("there is no case `*`");
+    shop.imvar("forget *").code(2).says_as_recorded();
     shop.imvar("forget").code(2);
     shop.imvar("forget anna panel/ben").success();
     assert_eq!(shop.write("panel.sh", "width=300; stamp=later").verdicts("run"), ["pass"]);
@@ -49,12 +51,12 @@ fn prune_removes_only_the_baselines_that_were_replaced() {
     shop.imvar("accept --all").success();
     shop.write("baselines/README", "not an image");
 
-    shop.imvar("prune --dry-run").success().prints("Would remove 1 image");
+    shop.gives("prune --dry-run", 0, json!({"removed": false, "images": any(1)}));
     assert_eq!(shop.files("baselines").len(), 5);
-    shop.imvar("prune").success().prints("Removed 1 image");
+    shop.gives("prune", 0, json!({"removed": true, "images": any(1)}));
     assert_eq!(shop.files("baselines").len(), 4);
 
-    shop.imvar("undo ben").code(2).says("was pruned");
+    shop.imvar("undo ben").code(2).says_as_recorded();
     shop.write("panel.sh", shop.read("panel.sh") + "; stamp=later").imvar("run").success();
 }
 
@@ -63,7 +65,7 @@ fn a_dry_run_forgets_nothing_and_a_near_name_is_only_suggested() {
     let shop = Workshop::empty();
     shop.write("bodies.csv", "name,width\nAnna Müller,300\nHana,400\n");
     shop.imvar("add panel.sh --inputs bodies.csv").success();
-    shop.imvar("forget anna").code(2).says("Did you mean `Anna Müller`?");
-    shop.imvar("forget Hana --dry-run").success().prints("panel/Hana\nWould forget 1 case.");
+    shop.imvar("forget anna").code(2).says_as_recorded();
+    shop.gives("forget Hana --dry-run", 0, json!({"removed": false, "forgotten": ["panel/Hana"]}));
     assert_eq!(shop.files("cases").len(), 2);
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::workshop::{Says, Workshop};
+use crate::common::assert_wording;
+use crate::workshop::{Recorded, Workshop};
 
 struct Review {
     server: Child,
@@ -74,7 +75,7 @@ fn a_decision_is_stored_at_once_with_who_and_why() {
     widened(&shop, "10");
     let review = Review::start(&shop);
     assert_eq!(review.decide("accept", &review.flagged()).0, 200);
-    shop.imvar("status anna").success().prints("by tailor").prints("Wider on purpose");
+    shop.gives("status anna", 0, json!({"cases": [{"baseline": {"by": "tailor", "why": "Wider on purpose"}}]}));
     assert_eq!(review.decide("undo", &review.flagged()).0, 200);
     assert_eq!(shop.states(), ["review"; 3]);
 }
@@ -87,11 +88,12 @@ fn a_decision_on_what_has_changed_since_is_refused_whole() {
     let shown = review.flagged();
     widened(&shop, "10 + (width == 500)");
     let (status, why) = review.decide("accept", &shown);
-    assert_eq!((status, why.contains("panel/cleo has changed")), (409, true), "{why}");
+    assert_eq!(status, 409);
+    assert_wording(&why);
 
     let shown = review.flagged();
     shop.imvar("reject panel/ben --by cutter").success();
-    assert!(review.decide("accept", &shown).1.contains("cutter has decided on panel/ben"));
+    assert_wording(&review.decide("accept", &shown).1);
     assert_eq!(shop.states(), ["review", "rejected", "review"]);
 }
 
@@ -170,5 +172,5 @@ fn only_its_own_pages_are_answered_and_only_with_the_run() {
 
 #[test]
 fn there_is_no_review_before_a_run() {
-    Workshop::added().imvar("review").code(2).says("Next: imvar run");
+    Workshop::added().imvar("review").code(2).says_as_recorded();
 }

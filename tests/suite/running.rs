@@ -1,6 +1,8 @@
 use std::fs;
 
-use crate::workshop::{SUITE_FILE, Says, Workshop};
+use serde_json::json;
+
+use crate::workshop::{Recorded, SUITE_FILE, Workshop};
 
 #[test]
 fn other_bytes_of_the_same_pattern_pass() {
@@ -20,11 +22,11 @@ fn a_filtered_run_says_what_it_left_out_and_passes_none_of_it() {
     let shop = Workshop::accepted();
     shop.imvar("run").success();
     shop.take_calls();
-    shop.imvar("run --model panel b*").success().prints("left out 2 other cases");
+    shop.gives("run --model panel b*", 0, json!({"left_out": 2}));
     assert_eq!(shop.take_calls(), ["ben"]);
     assert_eq!(shop.states(), ["not-run", "pass", "not-run"]);
     shop.imvar("status").code(1);
-    shop.imvar("run --model pannel").code(2).says("Did you mean `panel`?");
+    shop.imvar("run --model pannel").code(2).says_as_recorded();
 }
 
 #[test]
@@ -56,7 +58,7 @@ fn a_clone_needs_only_the_records_and_the_store() {
     let shop = Workshop::accepted();
     fs::remove_dir_all(shop.path(".imvar")).unwrap();
     fs::rename(shop.path("baselines"), shop.path("elsewhere")).unwrap();
-    shop.write("panel.sh", "stamp=tomorrow").imvar("run").code(2).says("missing from the store");
+    shop.write("panel.sh", "stamp=tomorrow").imvar("run").code(2).says_as_recorded();
     shop.write("imvar.toml", format!("store = 'elsewhere'\n{SUITE_FILE}")).imvar("run").success();
     assert_eq!(shop.read(".imvar/.gitignore"), "*\n");
 }
@@ -72,11 +74,11 @@ fn the_profile_is_found_from_the_suite_and_not_from_the_current_folder() {
 fn a_slip_in_the_suite_file_is_named_by_its_line() {
     let shop = Workshop::added();
     shop.write("imvar.toml", format!("{SUITE_FILE}timeout = 5"));
-    shop.imvar("run").code(2).says("imvar.toml, line 4: unknown key `timeout`");
+    shop.imvar("run").code(2).says_as_recorded();
     shop.write("imvar.toml", "[generator]\ncommand = ['sh draw.sh {output}']");
-    shop.imvar("run").code(2).says("line 2: `command` needs a program, then its arguments");
+    shop.imvar("run").code(2).says_as_recorded();
     shop.write("imvar.toml", "[generator]\ncommand = 'sh draw.sh {output}'");
-    shop.imvar("run").code(2).says("line 2: `command` must be a list of words");
+    shop.imvar("run").code(2).says_as_recorded();
     shop.write("imvar.toml", "[generator]\ncommand = ['draw', '--from={input}', '{output}']");
-    shop.imvar("run").code(2).says("Did you mean {inputs}?");
+    shop.imvar("run").code(2).says_as_recorded();
 }

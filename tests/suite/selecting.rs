@@ -4,7 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::workshop::{BODIES, SUITE_FILE, Says, Workshop, column};
+use crate::common::assert_fields;
+use crate::workshop::{BODIES, Recorded, SUITE_FILE, Workshop, all, column};
 
 const SEVEN: &str = "name,width\na,300\nb,350\nc,400\nd,450\ne,460\nf,500\ng,600\n";
 
@@ -44,8 +45,9 @@ fn classes_have_their_sizes_and_ranges_and_show_what_no_case_takes() {
     let found = shop.json("classes");
     assert_eq!(found["classes"][1]["cases"], json!(["panel/e", "panel/f", "panel/g"]));
     assert_eq!(found["classes"][0]["inputs"], json!({ "width": { "range": [300.0, 450.0] } }));
-    shop.imvar("classes").success().prints("7 cases in 2 classes").prints("3  width 460 to 600").prints("sh:11: true");
-    drafted().imvar("classes").success().prints("takes these branches:\n  panel.rhai:5: `width < 100` is true\n");
+    assert_fields!(found["classes"], [{"size": 4}, {"size": 3, "inputs": {"width": {"range": [460, 600]}}}]);
+    shop.imvar("classes").success().prints_as_recorded();
+    drafted().gives("classes", 0, json!({"untaken": [{"at": "panel.rhai:5", "name": "width < 100", "value": true}]}));
 }
 
 #[test]
@@ -54,8 +56,8 @@ fn a_sample_takes_the_extremes_and_offers_the_rest_of_a_flagged_class() {
     assert_eq!(ran(&shop, "run --sample classes"), "adeg");
     assert_eq!(shop.states().iter().filter(|state| *state == "not-run").count(), 3);
 
-    let run = shop.edit("panel.sh", "ease + 20", "ease + 40").imvar("run --sample classes");
-    run.code(1).prints("left out 3 other cases").prints("imvar run --flagged-classes, which adds the 1 case");
+    shop.edit("panel.sh", "ease + 20", "ease + 40");
+    shop.gives("run --sample classes", 1, json!({"left_out": 3})).says_as_recorded();
     assert_eq!(ran(&shop, "run --flagged-classes"), "efg");
 }
 
@@ -69,7 +71,7 @@ fn a_sample_takes_the_cases_nearest_a_threshold() {
 #[test]
 fn an_edit_inside_a_branch_affects_only_the_cases_that_enter_it() {
     let shop = drafted();
-    shop.imvar("run --affected").success().prints("No case had to run.\nThis run left out 7 other cases");
+    shop.imvar("run --affected").success().prints_as_recorded();
     assert_eq!(shop.states(), ["pass"; 7]);
     assert_eq!(ran(shop.edit("panel.rhai", "width = 100;", "width = 120;\n\n"), "run --affected"), "");
     assert_eq!(ran(shop.write("ease.rhai", "fn wide() { 30 }"), "run --affected"), "efg");
@@ -112,7 +114,7 @@ fn an_outside_generator_is_known_by_its_command_and_its_trace() {
 #[test]
 fn a_generator_without_a_trace_is_in_doubt_until_its_files_are_declared() {
     let shop = Workshop::accepted();
-    shop.imvar("run --affected").success().prints("All 3 cases pass").says("list them as `files`");
+    shop.gives("run --affected", 0, json!({"cases": all(3, "pass")})).says_as_recorded();
 
     fs::create_dir(shop.path("lib")).unwrap();
     shop.write("imvar.toml", format!("{SUITE_FILE}files = [\"lib\"]")).imvar("run").success();

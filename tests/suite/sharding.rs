@@ -1,6 +1,8 @@
 //! A run in shards, and their merging.
 
-use crate::workshop::{Says, Workshop, column};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, all, column};
 
 /// Ben's panel is wider than its baseline.
 fn edited() -> Workshop {
@@ -45,34 +47,34 @@ fn shards_go_by_the_recorded_durations_and_not_by_what_one_machine_knows() {
 fn a_shard_that_is_missing_unfinished_or_of_another_state_is_never_a_pass() {
     let shop = Workshop::accepted();
     run_shards(&shop, 3);
-    shop.imvar("merge out/1 out/3").code(2).says("missing: 2/3");
-    shop.imvar("merge out/1 out/2 out/4").code(2).says("no shard there");
+    shop.imvar("merge out/1 out/3").code(2).says_as_recorded();
+    shop.imvar("merge out/1 out/2 out/4").code(2).says_as_recorded();
     shop.imvar("run --shard 1/2 --out other").success();
-    shop.imvar("merge out other").code(2).says("of another run");
+    shop.imvar("merge out other").code(2).says_as_recorded();
 
     std::fs::remove_dir_all(shop.path("out/2/results")).unwrap();
-    shop.imvar("merge out").code(2).says("unfinished");
+    shop.imvar("merge out").code(2).says_as_recorded();
     shop.take_calls();
     (1..=3)
         .for_each(|number| drop(shop.imvar(&format!("run --shard {number}/3 --out out/{number} --resume")).success()));
     assert_eq!(shop.take_calls().len(), 1);
-    shop.imvar("merge out").success().prints("All 3 cases pass");
+    shop.gives("merge out", 0, json!({"cases": all(3, "pass")}));
 
     shop.write("panel.sh", "width=1");
-    shop.imvar("merge out").code(2).says("another state of the suite");
-    shop.imvar("run --shard 1/3 --out cases").code(2).says("holds other files");
+    shop.imvar("merge out").code(2).says_as_recorded();
+    shop.imvar("run --shard 1/3 --out cases").code(2).says_as_recorded();
 }
 
 #[test]
 fn without_slurm_the_error_says_so() {
     let shop = Workshop::added();
     let ended = shop.command("run --slurm").env("PATH", "").output().unwrap();
-    assert_cmd::assert::Assert::new(ended).code(2).says("Is this a Slurm login node?");
+    assert_cmd::assert::Assert::new(ended).code(2).says_as_recorded();
 }
 
 #[test]
 fn a_shard_does_not_take_over_the_folder_of_another() {
     let shop = Workshop::accepted();
     shop.imvar("run --shard 1/2 --out shard").success();
-    shop.imvar("run --shard 2/2 --out shard").code(2).says("it holds shard 1/2");
+    shop.imvar("run --shard 2/2 --out shard").code(2).says_as_recorded();
 }

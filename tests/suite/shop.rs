@@ -1,13 +1,15 @@
 //! The example shop, as a new user meets it.
 
-use crate::workshop::{Says, Workshop, column};
+use serde_json::json;
+
+use crate::workshop::{Recorded, Workshop, all, column};
 
 #[test]
 fn an_edit_to_one_branch_flags_just_the_bodies_that_take_it() {
     let shop = Workshop::bare();
-    shop.imvar("init --example shop").success().prints("600 cases. Next: imvar run");
+    shop.imvar("init --example shop").success().prints_as_recorded();
     let run = "run --model skirt";
-    shop.imvar(run).code(1).prints("150 of 150 cases are new");
+    shop.gives(run, 1, json!({"cases": all(150, "new")}));
     shop.imvar("accept --all").success();
     shop.imvar(run).success();
 
@@ -31,7 +33,8 @@ fn an_edit_is_one_group_though_its_worst_seam_differs_by_body() {
     shop.imvar("run --model trousers").code(1);
     shop.imvar("accept --all").success();
     shop.edit("blocks/waist.rhai", "{ 15 } else", "{ 25 } else");
-    shop.imvar("run --model trousers").code(1).prints("20 of 150 cases need review, in 1 group");
+    let groups = shop.json("run --model trousers")["groups"].take();
+    assert_eq!((groups[0]["cases"].as_array().map(Vec::len), groups.get(1)), (Some(20), None));
 }
 
 #[test]
@@ -41,7 +44,7 @@ fn every_model_is_sound_and_its_seams_match() {
     let cases = shop.cases("run A* B*");
     assert!(cases.len() > 40 && shop.read("profile.toml").contains("seam-rules"));
     for case in cases {
-        assert_eq!((&case["verdict"], &case["findings"]), (&"new".into(), &serde_json::json!([])), "{}", case["name"]);
+        assert_eq!((&case["verdict"], &case["findings"]), (&"new".into(), &json!([])), "{}", case["name"]);
     }
 }
 
@@ -50,26 +53,21 @@ fn draft_draws_the_pattern_that_a_run_does() {
     let shop = Workshop::bare();
     shop.imvar("init --example shop").success();
     let name = shop.cases("status --model skirt")[0]["name"].as_str().unwrap().to_owned();
-    shop.imvar("draft models/skirt.rhai --inputs bodies.csv").code(2).says("150 rows. Pick one");
+    shop.imvar("draft models/skirt.rhai --inputs bodies.csv").code(2).says_as_recorded();
     shop.imvar(&format!("draft models/skirt.rhai --inputs bodies.csv --case {name} -o one.svg")).success();
     shop.imvar(&format!("run {name}")).code(1);
     shop.imvar(&format!("export {name}")).success();
     assert_eq!(shop.read("one.svg"), shop.read("exported/candidate.svg"));
 
     shop.write("few.json", r#"{"height": 1700}"#);
-    shop.imvar("draft models/skirt.rhai --inputs few.json").code(2).says(".rhai").stdout("");
-    shop.imvar("add models/skrit.rhai --inputs few.json").code(2).says("there is no model `models/skrit.rhai`");
+    shop.imvar("draft models/skirt.rhai --inputs few.json").code(2).says_as_recorded().stdout("");
+    shop.imvar("add models/skrit.rhai --inputs few.json").code(2).says_as_recorded();
 }
 
 #[test]
 fn the_demo_finds_its_slip_as_one_group() {
     let shop = Workshop::bare();
-    let demo = shop.imvar("demo").success();
-    let printed = String::from_utf8_lossy(&demo.get_output().stdout);
-    let groups = printed.lines().filter(|line| line.starts_with("group "));
-    assert_eq!(groups.count(), 1, "{printed}");
-    assert!(printed.contains("; all have height under 1,600\n"), "{printed}");
-    assert!(printed.ends_with("Report: imvar-demo/report/index.html\nNext: cd imvar-demo && imvar review\n"));
+    shop.imvar("demo").success().prints_as_recorded();
     assert!(shop.path("imvar-demo/report/index.html").is_file());
-    shop.imvar("demo").code(2).says("is there already");
+    shop.imvar("demo").code(2).says_as_recorded();
 }

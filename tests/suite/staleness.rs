@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use crate::workshop::{BODIES, SUITE_FILE, Says, Workshop};
+use serde_json::json;
+
+use crate::workshop::{BODIES, Recorded, SUITE_FILE, Workshop};
 
 /// Accepted cases whose model reads the files in the input `tables`. Only Ben's has `ben.sh`.
 fn reading(tables: &str) -> Workshop {
@@ -19,7 +21,7 @@ fn shards_notice_an_edit_to_a_module_that_only_the_trace_names() {
     let shop = Workshop::traced(BODIES);
     fs::remove_dir_all(shop.path(".imvar")).unwrap();
     shop.imvar("run --shard 1/1 --out shard").success();
-    shop.write("ease.sh", "ease=50").imvar("merge shard").code(2).says("`ease.sh` has changed");
+    shop.write("ease.sh", "ease=50").imvar("merge shard").code(2).says_as_recorded();
     assert_eq!(shop.verdicts("run --shard 1/1 --out shard --resume"), ["review"; 3]);
     assert_eq!(shop.verdicts("merge shard"), ["review"; 3]);
 }
@@ -28,7 +30,7 @@ fn shards_notice_an_edit_to_a_module_that_only_the_trace_names() {
 fn shards_notice_an_edit_to_a_file_that_an_input_names() {
     let shop = reading("\"ben.sh\"");
     shop.imvar("run --shard 1/1 --out shard").success();
-    shop.write("ben.sh", "width=450").imvar("merge shard").code(2).says("`ben.sh` has changed since panel/ben ran");
+    shop.write("ben.sh", "width=450").imvar("merge shard").code(2).says_as_recorded();
     shop.take_calls();
     assert_eq!(shop.verdicts("run --shard 1/1 --out shard --resume"), ["pass", "review"]);
     assert!(!shop.take_calls().contains(&"anna".to_owned()));
@@ -38,9 +40,9 @@ fn shards_notice_an_edit_to_a_file_that_an_input_names() {
 fn what_a_run_left_out_as_untouched_is_looked_at_again() {
     let shop = reading("\"ben.sh\"");
     shop.imvar("run --affected --shard 1/1 --out shard").success();
-    shop.imvar("run --affected").success().prints("No case had to run");
-    shop.imvar("status --all").success().prints("pass      panel/ben (not affected)");
-    shop.write("ben.sh", "width=450").imvar("merge shard").code(2).says("`ben.sh` has changed");
+    shop.gives("run --affected", 0, json!({"cases": [], "left_out": 2}));
+    shop.imvar("status --all").success().prints_as_recorded();
+    shop.write("ben.sh", "width=450").imvar("merge shard").code(2).says_as_recorded();
     assert_eq!(shop.verdicts("run --resume"), ["review"]);
 }
 
@@ -102,7 +104,7 @@ fn a_resumed_run_does_again_what_an_edit_has_reached_and_no_more() {
     shop.write("imvar.toml", shop.read("imvar.toml") + "timeout_s = 900").imvar("run --resume").success();
     assert!(shop.take_calls().is_empty());
 
-    shop.with_profile(&limit(5)).imvar("run --resume").code(1).says("running 3 cases again");
+    shop.with_profile(&limit(5)).imvar("run --resume").code(1).says_as_recorded();
     assert_eq!(shop.write("panel.sh", "").verdicts("run --resume"), ["pass"; 3]);
     assert_eq!(shop.edit("draw.sh", "v 500", "v 550").verdicts("run --resume"), ["review"; 3]);
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::workshop::{Says, Workshop};
+use crate::workshop::{Recorded, Workshop, any};
 
 impl Workshop {
     /// Accepted cases of a model that speaks the trace protocol.
@@ -45,7 +45,7 @@ fn a_case_is_traced_in_full_only_until_its_trace_is_stored() {
     assert_eq!(shop.take_priorities(), "222");
 
     fs::remove_dir_all(shop.path("baselines/traces")).unwrap();
-    shop.imvar("explain anna").success().says("its baseline has no trace");
+    shop.imvar("explain anna").success().says_as_recorded();
     shop.take_priorities();
     shop.imvar("run").success();
     shop.imvar("run").success();
@@ -59,10 +59,10 @@ fn one_case_of_a_group_runs_again_and_gives_the_cause() {
     let groups = shop.json("run")["groups"].clone();
     assert_eq!(shop.take_priorities(), "0003");
     assert_eq!(groups[0]["cause"]["at"], "panel.sh:12");
-    shop.imvar("run --resume").code(1).prints("cause: panel.sh:12: width");
-    shop.imvar("run --resume --format markdown").code(1).prints("- Cause: panel.sh:12: width");
+    shop.gives("run --resume", 1, json!({"groups": [{"cause": {"at": "panel.sh:12"}}]}));
+    shop.imvar("run --resume --format markdown").code(1).prints_as_recorded();
     assert_eq!(shop.take_priorities(), "");
-    shop.imvar("run anna").code(1).prints("cause: panel.sh:12: width 310 → 330, then panel");
+    shop.imvar("run anna").code(1).prints_as_recorded();
 }
 
 #[test]
@@ -75,8 +75,8 @@ fn explain_names_the_first_difference_and_passes_over_moved_lines() {
     let difference = &shop.json("explain ben")["first_difference"];
     let found = ["at", "kind", "baseline", "candidate"].map(|key| difference[key].clone());
     assert_eq!(found, [json!("panel.sh:109"), json!("branch"), json!(false), json!(true)]);
-    shop.imvar("explain ben").code(1).prints("panel.sh:109: branch false → true, then panel");
-    shop.imvar("explain anna --trace").success().prints("3  panel.sh:1012: width 310");
+    shop.imvar("explain ben").code(1).prints_as_recorded();
+    shop.imvar("explain anna --trace").success().prints_as_recorded();
 }
 
 #[test]
@@ -84,9 +84,17 @@ fn a_pass_at_a_raised_priority_refreshes_the_trace() {
     for priority in [1, 3] {
         let shop = three_cases();
         shop.edit("panel.sh", r#""value":false"#, r#""value":true"#).imvar("run").success();
-        shop.imvar("explain anna").success().prints("panel.sh:11: branch false → true");
+        shop.gives(
+            "explain anna",
+            0,
+            json!({"first_difference": {"at": "panel.sh:11", "baseline": false, "candidate": true}}),
+        );
         shop.imvar(&format!("run --priority {priority}")).success();
-        shop.write("ease.sh", "ease=30").imvar("explain anna").code(1).prints("width 310 → 330");
+        shop.write("ease.sh", "ease=30").gives(
+            "explain anna",
+            1,
+            json!({"first_difference": {"name": "width", "baseline": 310, "candidate": 330}}),
+        );
     }
 }
 
@@ -95,9 +103,13 @@ fn a_trace_follows_its_baseline_through_accept_and_undo() {
     let shop = three_cases();
     shop.write("ease.sh", "ease=30").imvar("run anna").code(1);
     shop.imvar("accept anna").success();
-    shop.write("ease.sh", "ease=50").imvar("explain anna").prints("width 330 → 350");
+    shop.write("ease.sh", "ease=50").gives(
+        "explain anna",
+        1,
+        json!({"first_difference": {"name": "width", "baseline": 330, "candidate": 350}}),
+    );
     shop.imvar("undo anna").success();
-    shop.imvar("explain anna").prints("width 310 → 350");
+    shop.gives("explain anna", 1, json!({"first_difference": {"name": "width", "baseline": 310, "candidate": 350}}));
 }
 
 #[test]
@@ -111,50 +123,52 @@ fn prune_and_forget_remove_traces() {
 
     shop.imvar("forget anna").success();
     assert_eq!(traces(), [4, 2]);
-    shop.imvar("prune").success().prints("2 images and 2 traces");
+    shop.gives("prune", 0, json!({"images": any(2), "traces": any(2)}));
     shop.imvar("run").success();
     assert_eq!(traces(), [2, 0]);
-    shop.imvar("explain ben").success().prints("the same as its baseline's");
+    shop.gives("explain ben", 0, json!({"first_difference": null, "problem": null}));
 }
 
 #[test]
 fn a_bad_trace_is_told_of_and_changes_no_verdict() {
     let faults = [
-        (r#"echo 'not JSON' >> "$IMVAR_TRACE""#, "malformed at line 6"),
-        (r#"head -c 17000000 /dev/zero >> "$IMVAR_TRACE""#, "larger than the limit of 16 MiB"),
-        (r#"rm "$IMVAR_TRACE""#, "wrote no trace"),
+        r#"echo 'not JSON' >> "$IMVAR_TRACE""#,
+        r#"head -c 17000000 /dev/zero >> "$IMVAR_TRACE""#,
+        r#"rm "$IMVAR_TRACE""#,
     ];
     let shop = three_cases();
-    for (fault, message) in faults {
+    for fault in faults {
         let model = format!("{}if [ $IMVAR_PRIORITY = 3 ]; then {fault}; fi", include_str!("traced.sh"));
         shop.write("panel.sh", model).write("ease.sh", "ease=10");
-        shop.imvar("run anna --priority 3").success().says(message);
+        shop.imvar("run anna --priority 3").success().says_as_recorded();
         shop.write("ease.sh", "ease=30").imvar("run anna").code(1);
-        shop.imvar("explain anna").code(1).says(message);
+        shop.imvar("explain anna").code(1).says_as_recorded();
     }
 
     let shop = three_cases();
     shop.files("baselines/traces").keys().for_each(|path| fs::write(path, "damaged").unwrap());
     shop.imvar("run").success();
-    shop.write("ease.sh", "ease=30").imvar("run").code(1).says("the trace is damaged");
+    shop.write("ease.sh", "ease=30").imvar("run").code(1).says_as_recorded();
     assert_eq!(shop.verdicts("run --sample classes"), ["review"; 3]);
 }
 
 #[test]
 fn explain_finds_an_object_that_depends_on_the_order() {
     let shop = three_cases();
-    shop.imvar("explain anna --order reverse").success().prints("the order is untested");
-    shop.imvar("explain anna --order backward").code(2).says("shuffle:SEED");
+    shop.gives("explain anna --order reverse", 0, json!({"order": {"was_reordered": false, "findings": []}}));
+    shop.imvar("explain anna --order backward").code(2).says_as_recorded();
     shop.edit("panel.sh", "is_wide=false", r#"is_wide=false; [ "$IMVAR_ORDER" != shuffle:7 ] || ease=0"#);
-    shop.imvar("explain anna --order shuffle:7").code(1).prints("depend on the order").prints("panel");
+    shop.imvar("explain anna --order shuffle:7").code(1).prints_as_recorded();
 }
 
 #[test]
 fn a_generator_that_ignores_the_protocol_loses_only_causes_and_classes() {
     let shop = Workshop::accepted();
     shop.imvar("run").success().stderr("");
-    shop.imvar("classes").code(2).says("no case has a trace");
-    shop.write("panel.sh", "width=700").imvar("explain anna").code(1).prints("review").says("wrote no trace");
+    shop.imvar("classes").code(2).says_as_recorded();
+    shop.write("panel.sh", "width=700")
+        .gives("explain anna", 1, json!({"case": {"verdict": "review"}}))
+        .says_as_recorded();
     shop.take_calls();
     assert_eq!(shop.verdicts("run --sample classes"), ["review"; 3]);
     assert_eq!(shop.take_calls().len(), 3);

@@ -11,6 +11,8 @@ use assert_cmd::assert::{Assert, OutputAssertExt};
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::common::{assert_fields, assert_wording};
+
 pub(crate) const SUITE_FILE: &str = r#"
 [generator]
 command = ["sh", "draw.sh", "{model}", "{inputs}", "{output}"]
@@ -44,7 +46,7 @@ impl Workshop {
     pub(crate) fn accepted() -> Self {
         let shop = Self::added();
         shop.imvar("run").code(1);
-        shop.imvar("accept --all").success();
+        shop.imvar("accept --all --by tester").success();
         shop.take_calls();
         shop
     }
@@ -83,7 +85,16 @@ impl Workshop {
         serde_json::from_slice(&ended.get_output().stdout).unwrap_or_else(|_| panic!("{ended:?}"))
     }
 
-    /// The `cases` of that.
+    /// Asserts a command's exit code, and that its JSON has these fields.
+    #[track_caller]
+    #[expect(clippy::needless_pass_by_value, reason = "callers write the fields in place")]
+    pub(crate) fn gives(&self, words: &str, code: i32, fields: Value) -> Assert {
+        let ended = self.imvar(&format!("{words} --format json")).code(code);
+        assert_fields!(serde_json::from_slice::<Value>(&ended.get_output().stdout).expect("JSON"), fields);
+        ended
+    }
+
+    /// The cases that a command lists in its JSON.
     pub(crate) fn cases(&self, words: &str) -> Vec<Value> {
         self.json(words)["cases"].as_array().expect("a list of cases").clone()
     }
@@ -142,25 +153,39 @@ pub(crate) fn wait_until_ended(id_file: &Path) {
     });
 }
 
-pub(crate) trait Says {
-    /// Asserts that standard output holds a text.
-    fn prints(self, text: &str) -> Self;
-    /// Asserts that standard error holds a text.
-    fn says(self, text: &str) -> Self;
+/// A pattern for a list of so many items.
+pub(crate) fn any(count: usize) -> Value {
+    vec![serde_json::json!({}); count].into()
 }
 
-impl Says for Assert {
-    #[track_caller]
-    fn prints(self, text: &str) -> Self {
-        let printed = String::from_utf8_lossy(&self.get_output().stdout);
-        assert!(printed.contains(text), "`{text}` is not in:\n{printed}");
+/// A pattern for a list of so many cases with one verdict.
+pub(crate) fn all(count: usize, verdict: &str) -> Value {
+    vec![serde_json::json!({ "verdict": verdict }); count].into()
+}
+
+pub(crate) trait Recorded {
+    /// Asserts that standard output reads as in the snapshot.
+    fn prints_as_recorded(self) -> Self;
+    /// Asserts that standard error does.
+    fn says_as_recorded(self) -> Self;
+}
+
+impl Recorded for Assert {
+    fn prints_as_recorded(self) -> Self {
+        assert_wording(&String::from_utf8_lossy(&self.get_output().stdout));
         self
     }
 
-    #[track_caller]
-    fn says(self, text: &str) -> Self {
-        let said = String::from_utf8_lossy(&self.get_output().stderr);
-        assert!(said.contains(text), "`{text}` is not in:\n{said}");
+    fn says_as_recorded(self) -> Self {
+        assert_wording(&String::from_utf8_lossy(&self.get_output().stderr));
         self
     }
+}
+
+/// Asserts that all of these commands could not be done, and said the same, which is as in the snapshot.
+pub(crate) fn assert_refused_alike(ended: impl IntoIterator<Item = Assert>) {
+    let mut said: Vec<_> = ended.into_iter().map(|ended| ended.code(2).get_output().stderr.clone()).collect();
+    said.dedup();
+    assert_eq!(said.len(), 1, "{:?}", said.iter().map(|text| String::from_utf8_lossy(text)).collect::<Vec<_>>());
+    assert_wording(&String::from_utf8_lossy(&said[0]));
 }

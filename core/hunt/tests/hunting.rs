@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use imvar_hunt::{Declared, Found, Inputs, Outcome, Plan, Severity, Space, Stopped, Strategy, Symptom, hunt};
+use imvar_hunt::{Found, Inputs, Outcome, Plan, Severity, Space, Stopped, Strategy, Symptom, hunt};
 use serde_json::{Value, json};
 
 const BODY: &str = "waist = { range = [600, 1400] }\nlength = { range = [300, 900] }\nhip = { range = [700, 1500] }\n\
@@ -186,24 +186,4 @@ fn learned_bodies_stay_plausible_however_a_margin_pulls() {
     assert!(found.tests.iter().all(|test| excess(&test.inputs).abs() < 45.0));
     assert!(found.tests.iter().any(|test| excess(&test.inputs) > 20.0));
     assert!(found.tests.iter().any(|test| test.inputs["collar"] == "band"));
-}
-
-#[test]
-fn a_contradictory_table_says_why() {
-    for (table, why) in [
-        ("range = [9, 1]", "the lower one first"),
-        ("range = [0, inf]", "two numbers"),
-        ("range = [1, 9]\nvalues = [1]", "not both"),
-        ("range = [1, 9]\nclasses = 0", "from 1 to"),
-        ("range = [1, 3]\nstep = 1\nclasses = 4", "from 1 to 3"),
-        ("range = [1, 9]\nclasses = [5, 12]", "inside the range"),
-        ("range = [1, 9]\ntypical = 10", "cannot be"),
-        ("values = []", "from 1 to"),
-        ("values = ['a', 'a']", "twice"),
-        ("values = ['a']\nclasses = 2", "a class already"),
-        ("values = ['a', 'b']\nweights = [1]", "each of the 2"),
-    ] {
-        let error = toml::from_str::<Declared>(table).unwrap_err();
-        assert!(error.message().contains(why), "{table}: {error}");
-    }
 }

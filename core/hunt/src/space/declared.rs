@@ -157,3 +157,28 @@ impl TryFrom<CouplingTable> for Coupling {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_contradictory_table_says_why() {
+        let tables = [
+            "range = [9, 1]",
+            "range = [0, inf]",
+            "range = [1, 9]\nvalues = [1]",
+            "range = [1, 9]\nclasses = 0",
+            "range = [1, 3]\nstep = 1\nclasses = 4",
+            "range = [1, 9]\nclasses = [5, 12]",
+            "range = [1, 9]\ntypical = 10",
+            "values = []",
+            "values = ['a', 'a']",
+            "values = ['a']\nclasses = 2",
+            "values = ['a', 'b']\nweights = [1]",
+        ];
+        let told =
+            tables.map(|table| format!("{table:?}: {}", toml::from_str::<Declared>(table).unwrap_err().message()));
+        insta::assert_snapshot!(told.join("\n"));
+    }
+}

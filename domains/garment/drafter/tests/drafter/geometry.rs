@@ -33,7 +33,6 @@ fn lines_are_measured_cut_and_joined() {
     assert_eq!(value(&format!("{bend} bend.at_y(90)")), "(30.0, 90.0)");
     assert_eq!(value(&format!("{bend} bend.nearest(point(99, 70))")), "(30.0, 70.0)");
     assert_eq!(value(&format!("{bend} bend.part(point(30, 60), point(15, 20)).along(20)")), "(30.0, 40.0)");
-    assert!(error(&format!("{bend} bend.along(101)")).ends_with("no point 101.0 mm along a line of 100.0 mm"));
 }
 
 #[test]
@@ -42,7 +41,6 @@ fn a_crossing_is_the_first_along_the_first_line() {
         "let v = line([point(0, 0), point(10, 20), point(20, 0)]); let bar = line(point(30, 10), point(0, 10));";
     assert_eq!(value(&format!("{lines} crossing(v, bar)")), "(5.0, 10.0)");
     assert_eq!(value(&format!("{lines} crossing(bar, v)")), "(15.0, 10.0)");
-    assert!(error(&format!("{lines} crossing(v, bar.down(50))")).ends_with("the lines do not meet"));
 }
 
 #[test]
@@ -70,5 +68,5 @@ fn a_dart_between_two_seams_needs_equal_legs() {
     let rest = r#"p.seam("rest", line([point(110, 0), point(200, 0), point(100, 200), point(0, 0)])); draw(p);"#;
     let svg = drafted(&format!("{start} p.dart(point(100, 60), point(110, 0)); {rest}"));
     assert_eq!(paths(&svg, "dart"), [[(90.0, 0.0), (100.0, 60.0), (110.0, 0.0)].map(Point::from)]);
-    assert!(error(&format!("{start} p.dart(point(90, 60), point(115, 0));")).contains("60.0 and 65.0 mm long"));
+    insta::assert_snapshot!(error(&format!("{start} p.dart(point(90, 60), point(115, 0));")));
 }

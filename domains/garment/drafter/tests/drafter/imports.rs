@@ -1,9 +1,10 @@
+use imvar_drafter::DraftError;
 use serde_json::json;
 
-use crate::support::{PANEL, draft_in, suite, texts};
+use crate::support::{PANEL, draft_in, place, suite, texts};
 
-fn error(files: &[(&str, &str)]) -> String {
-    draft_in(suite(files).path(), &json!({})).unwrap_err().to_string()
+fn error(files: &[(&str, &str)]) -> DraftError {
+    draft_in(suite(files).path(), &json!({})).unwrap_err()
 }
 
 #[test]
@@ -20,19 +21,18 @@ fn modules_share_constants_and_functions_and_see_the_body() {
 #[test]
 fn an_error_in_a_module_gives_its_file_and_the_way_there() {
     let model = ("model.rhai", "import \"block\" as block;\nblock::f();");
-    let message = |block| error(&[model, ("block.rhai", block)]);
-    let in_function = "block.rhai, line 3: 1.0 / 0.0 is not a finite number (reached from model.rhai, line 2)";
-    assert_eq!(message("\nfn f() {\n1 / 0 }"), in_function);
-    assert!(message("\n\nlet = 1;").starts_with("block.rhai, line 3: "));
-    let in_closure = message("fn f() { solve(0, 1, 0, |x| {\n\n1 / x }) }");
-    assert!(in_closure.starts_with("block.rhai, line 3: "), "{in_closure}");
+    let error = |block| error(&[model, ("block.rhai", block)]);
+    for block in ["\nfn f() {\n1 / 0 }", "\n\nlet = 1;", "fn f() { solve(0, 1, 0, |x| {\n\n1 / x }) }"] {
+        assert_eq!(place(&error(block)), ("block.rhai", Some(3)), "{block}");
+    }
+    insta::assert_snapshot!(error("\nfn f() {\n1 / 0 }"));
 }
 
 #[test]
 fn a_missing_module_and_a_circle_are_errors() {
-    assert!(error(&[("model.rhai", "\nimport \"a\";")]).starts_with("model.rhai, line 2: cannot import a.rhai: "));
+    assert_eq!(place(&error(&[("model.rhai", "\nimport \"a\";")])), ("model.rhai", Some(2)));
     let circle = error(&[("model.rhai", "import \"a\";"), ("a.rhai", "import \"b\";"), ("b.rhai", "import \"a\";")]);
-    assert!(circle.starts_with("b.rhai, line 1: cannot import a.rhai: the imports go round in a circle"), "{circle}");
+    insta::assert_snapshot!(circle);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn imports_stay_inside_the_suite() {
     let assert_refused = |name: &str| {
         std::fs::write(inside.join("model.rhai"), format!("import {name:?};")).unwrap();
         let message = draft_in(&inside, &json!({})).unwrap_err().to_string();
-        assert!(message.ends_with("it is outside the suite's folder"), "{message}");
+        insta::allow_duplicates!(insta::assert_snapshot!("outside", message.rsplit(": ").next().unwrap()));
     };
     assert_refused("../outside");
     assert_refused(outside.to_str().unwrap());

@@ -38,8 +38,14 @@ pub(crate) fn drafted(script: &str) -> String {
     drafted_for(script, &json!({})).unwrap()
 }
 
-pub(crate) fn error(script: &str) -> String {
-    drafted_for(script, &json!({})).unwrap_err().to_string()
+pub(crate) fn error(script: &str) -> DraftError {
+    drafted_for(script, &json!({})).unwrap_err()
+}
+
+/// The file and the line at which a script went wrong.
+pub(crate) fn place(error: &DraftError) -> (&str, Option<usize>) {
+    let DraftError::Script { at, .. } = error else { panic!("no script's error: {error}") };
+    (&at.file, at.line)
 }
 
 /// The value of a script's last expression, as it would be written on a label.

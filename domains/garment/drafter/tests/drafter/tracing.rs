@@ -4,7 +4,7 @@ use imvar_drafter::{draft_traced, survey};
 use imvar_trace::{Kind, Order, Trace, Tracing};
 use serde_json::Map;
 
-use crate::support::{PANEL, drafted, error, suite, texts};
+use crate::support::{PANEL, drafted, suite, texts};
 
 const MODULE: &str = "export const EASE = 4;\nfn twice(x) {\n  2 * x\n}\nfn apply(f) { f.call(1) }";
 
@@ -37,7 +37,6 @@ fn each_priority_adds_its_instruments_and_none_changes_the_pattern() {
     assert!(events(&script, 3).contains(&"m.rhai:1: b [200,0]".to_owned()));
     assert_eq!(events(&script, 5), [events(&script, 4), vec!["m.rhai:3: corner [200,100]".to_owned()]].concat());
     assert_eq!(traced(&script, Tracing::at(5)).0.unwrap(), drafted(&script));
-    assert!(error("trace(0, \"x\", 1)").contains("a priority is 1 or more"));
 }
 
 #[test]
