@@ -16,6 +16,7 @@ mod plugin;
 #[doc(hidden)]
 pub mod process;
 mod profile;
+mod read_error;
 mod rest;
 mod suggest;
 pub mod text;
@@ -27,13 +28,16 @@ mod worker;
 pub use audit::{Audited, Check, audit};
 pub use catalog::Catalog;
 pub use converter::Converter;
-pub use domain::{Domain, Excerpt, Handle, ReadError, Reader};
+pub use domain::{Domain, Excerpt, Handle, Reader};
 pub use imvar_api::abi::Description;
 pub use judge::{Listing, Versions};
 pub use margin::Margin;
-pub use outcome::{Case, ComparedObject, Counts, Finding, Measured, MeasuredObject, Part, Severity, Status, Verdict};
+pub use outcome::{
+    Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,
+};
 pub use phrase::Phrase;
-pub use profile::{Bands, Entry, Harm, Profile, ProfileError, Section};
+pub use profile::{Bands, Entry, Profile, ProfileError, Section};
+pub use read_error::ReadError;
 pub use rest::{RestChange, RestEvent, RestWeight};
 pub use suggest::suggestion;
 pub use underlay::{Backdrop, Underlay};

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Harm, Margin, MetricValues, Phrase, Usage};
+use crate::{Margin, MetricValues, Phrase, Usage};
 
 /// The plugins and metrics of the findings that the engine makes itself.
 pub(crate) mod own {
@@ -249,6 +249,19 @@ pub struct Part {
     pub metric: String,
     /// Its value.
     pub value: f64,
+}
+
+/// How much harm a kind of change can do, by the profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Harm {
+    /// A case that has it is decided apart from those that do not.
+    High,
+    /// It may come and go with a larger change of the same object.
+    Medium,
+    /// It is no reason to decide a changed object apart.
+    Low,
 }
 
 /// A candidate, judged against its baseline.

@@ -37,7 +37,7 @@ pub fn report(
             write!(out, "{separator}\n{{\"type\": \"Feature\", \"properties\": {properties}, \"geometry\": ")?;
             match geometry {
                 Some(geometry) => {
-                    geometry.process_geom(&mut GeoJsonWriter::new(&mut *out)).map_err(io::Error::other)?
+                    geometry.process_geom(&mut GeoJsonWriter::new(&mut *out)).map_err(io::Error::other)?;
                 }
                 None => write!(out, "null")?,
             }

@@ -16,6 +16,7 @@ mod seam_rules;
 mod seams;
 mod shape;
 mod soundness;
+mod stretches;
 
 use imvar_api::abi::{ModuleRef, module};
 

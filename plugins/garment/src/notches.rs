@@ -5,7 +5,9 @@ use std::cell::LazyCell;
 use imvar_api::{
     Affine, Aspect, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene,
 };
-use imvar_geometry::{Segments, Stretch, common_stretches, hausdorff, is_carried, match_nearest};
+use imvar_geometry::{Segments, hausdorff, is_carried, match_nearest};
+
+use crate::stretches::{SLACK_MM, stretches};
 
 const COUNT: Metric = Metric::new("notch_count", "number of notches", "").means("The notches of a piece");
 const LOST: Metric =
@@ -20,8 +22,6 @@ const SHAPE: Metric = Metric::new("notch_shape_mm", "change in the shape of a no
 
 /// A notch this near to the seam line or the cut line is on it.
 const ON_EDGE_MM: f64 = 0.5;
-/// A notch that is this near to where its seam would take it has only gone along.
-const SLACK_MM: f64 = 1.0;
 const UNMOVED_MM: f64 = 0.05;
 
 /// Notches that were lost, added, moved or changed in kind.
@@ -160,12 +160,6 @@ fn shift(pair: Pair, was: Point, is: Point) -> (Point, Point) {
         Some((was, lines(pair.baseline, Role::OUTLINE, Affine::IDENTITY).nearest(is)?.point))
     };
     along().filter(|(from, to)| from.distance(*to) < straight).unwrap_or((was, is))
-}
-
-fn stretches(pair: Pair) -> Vec<Stretch> {
-    let seams = |piece: Object, motion| piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect();
-    let before: Vec<_> = seams(pair.baseline, Affine::IDENTITY);
-    common_stretches(&before, seams(pair.candidate, pair.fit()), SLACK_MM / 2.0)
 }
 
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! The length of each seam. Seams that are sewn together must keep their lengths, even where the shape may change.
 
-use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene};
+use imvar_api::{Affine, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Result, Role, Scene};
 use imvar_geometry::{common_stretches, length, stations};
+
+use crate::stretches::seam_lines;
 
 const LENGTH: Metric = Metric::new("seam_length_mm", "length", "mm").means("The length of each seam");
 const CHANGE: Metric =
@@ -33,7 +35,7 @@ impl Invariant for Seams {
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {
             let names: Vec<_> = pair.baseline.paths_of(Role::SEAM).map(|seam| seam.label()).collect();
-            let (before, after) = (seams(pair.baseline, Affine::IDENTITY), seams(pair.candidate, pair.fit()));
+            let (before, after) = (seam_lines(pair.baseline, Affine::IDENTITY), seam_lines(pair.candidate, pair.fit()));
             for stretch in common_stretches(&before, after, SLACK_MM) {
                 let name = stretch.sides.iter().map(|&side| names[side]).collect::<Vec<_>>().join(" + ");
                 let was = length(&stretch.first);
@@ -50,10 +52,6 @@ impl Invariant for Seams {
         }
         Ok(())
     }
-}
-
-fn seams(piece: Object, motion: Affine) -> Vec<Vec<Point>> {
-    piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect()
 }
 
 #[cfg(test)]

@@ -1,29 +1,13 @@
 //! The `[harm]` of a profile: which findings matter most, whatever their amounts.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::ProfileError;
 use super::step::Step;
 use super::tree::Node;
 use crate::outcome::own;
-use crate::{Catalog, Finding, suggestion};
+use crate::{Catalog, Finding, Harm, suggestion};
 
 /// Stands for all that the table does not name.
 const OTHERS: &str = "*";
-
-/// How much harm a kind of change can do, by the profile.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Harm {
-    /// A case that has it is decided apart from those that do not.
-    High,
-    /// It may come and go with a larger change of the same object.
-    Medium,
-    /// It is no reason to decide a changed object apart.
-    Low,
-}
 
 /// Names of plugins, of metrics, and of `METRIC:PART`, most harmful first.
 #[derive(Clone, Debug, Default)]

@@ -18,7 +18,6 @@ use std::path::{Path, PathBuf};
 
 pub use bands::Bands;
 use converters::Converters;
-pub use harm::Harm;
 use harm::HarmOrder;
 use imvar_api::{Setting, Space};
 pub use listing::{Entry, Section};

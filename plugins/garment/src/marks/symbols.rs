@@ -3,12 +3,10 @@
 use std::cell::LazyCell;
 
 use imvar_api::{Affine, Aspect, Comparison, Figure, Metric, Metrics, Object, Pair, Point, Role};
-use imvar_geometry::{Stretch, common_stretches, is_carried, match_nearest};
+use imvar_geometry::{is_carried, match_nearest};
 
 use super::ACCURACY_MM;
-
-/// A mark that is this near to where its seam would take it has only gone along.
-const SLACK_MM: f64 = 1.0;
+use crate::stretches::{SLACK_MM, stretches};
 
 pub(super) const SHIFT: Metric = Metric::new("mark_shift_mm", "shift of a mark", "mm")
     .means("The largest move of a drill hole, a button, or an end of a buttonhole");
@@ -63,12 +61,6 @@ pub(super) fn compare(comparison: &Comparison, pair: Pair, out: &mut Metrics) {
         };
         annotation.part(kind).kind(state).at(first.middle());
     }
-}
-
-fn stretches(pair: Pair) -> Vec<Stretch> {
-    let seams = |piece: Object, motion| piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect();
-    let before: Vec<_> = seams(pair.baseline, Affine::IDENTITY);
-    common_stretches(&before, seams(pair.candidate, pair.fit()), SLACK_MM / 2.0)
 }
 
 struct Symbol<'s> {
