@@ -15,6 +15,15 @@ use std::fmt;
 #[derive(Clone, Copy, Debug)]
 pub struct Figure(pub f64);
 
+/// Reads what it writes.
+impl std::str::FromStr for Figure {
+    type Err = std::num::ParseFloatError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.replace(',', "").parse().map(Self)
+    }
+}
+
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let size = self.0.abs();

@@ -45,6 +45,7 @@ mod figure;
 mod invariant;
 mod metric;
 mod metrics;
+mod name;
 pub mod raster;
 mod readings;
 mod regrid;
@@ -64,8 +65,9 @@ pub use figure::Figure;
 pub use geo_types;
 pub use invariant::{Error, Harmless, Invariant, Result};
 pub use kurbo::{Affine, Point, Vec2};
-pub use metric::Metric;
+pub use metric::{Metric, Worst};
 pub use metrics::{Metrics, Subject};
+pub use name::folded;
 pub use readings::{Reading, Readings};
 pub use scene::{
     Aspect, Grid, Lay, Leftover, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space,

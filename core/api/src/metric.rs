@@ -15,17 +15,46 @@ pub struct Metric<Text = &'static str> {
     /// What it measures, for someone who is to set a limit on it.
     #[serde(default)]
     pub meaning: Text,
+    /// What an object scores that one version lacks, so that no mean over a cohort passes over it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub if_missed: Option<Worst>,
+}
+
+/// The worst value that a score can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Worst {
+    /// As of an overlap.
+    Zero,
+    /// As of a distance.
+    Infinite,
+}
+
+impl Worst {
+    /// As a number.
+    pub const fn value(self) -> f64 {
+        match self {
+            Self::Zero => 0.0,
+            Self::Infinite => f64::INFINITY,
+        }
+    }
 }
 
 impl Metric {
     /// A metric of each object, which may have a total too.
     pub const fn new(name: &'static str, label: &'static str, unit: &'static str) -> Self {
-        Self { name, label, unit, of_scene: false, meaning: "" }
+        Self { name, label, unit, of_scene: false, meaning: "", if_missed: None }
     }
 
     /// Says what it measures, which `imvar plugin list` and `imvar profile show` print.
     pub const fn means(self, meaning: &'static str) -> Self {
         Self { meaning, ..self }
+    }
+
+    /// Says what an object scores that one version lacks.
+    pub const fn if_missed(self, worst: Worst) -> Self {
+        Self { if_missed: Some(worst), ..self }
     }
 
     /// Makes this a metric of the whole scene only.

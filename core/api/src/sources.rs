@@ -26,6 +26,7 @@ pub const FILES: &[(&str, &str)] = files![
     "lib.rs",
     "metric.rs",
     "metrics.rs",
+    "name.rs",
     "raster.rs",
     "readings.rs",
     "regrid.rs",

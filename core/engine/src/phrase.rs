@@ -1,6 +1,6 @@
 //! The parts that a finding's message is made of.
 
-use imvar_api::fill;
+use imvar_api::{Figure, fill};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,12 @@ pub struct Phrase {
 impl Phrase {
     pub(crate) fn new(form: &str, terms: &[&dyn std::fmt::Display]) -> Self {
         Self { form: form.to_owned(), terms: terms.iter().map(ToString::to_string).collect(), ..Self::default() }
+    }
+
+    /// The term at a place, with its amount if it is a figure. Terms are stored as text, also those of plugins in
+    /// other languages.
+    pub fn term(&self, place: usize) -> Option<(&str, Option<f64>)> {
+        self.terms.get(place).map(|term| (term.as_str(), term.parse().ok().map(|Figure(amount)| amount)))
     }
 
     /// The form with its terms.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use imvar_engine::{Case, ComparedObject, Measured, MetricValues, Status, Verdict};
+use imvar_engine::{Case, ComparedObject, Measured, MetricValues, Profile, Status, Verdict};
 
 pub(crate) const DICE: &str = "dice";
 pub(crate) const SURFACE_DICE: &str = "surface_dice";
@@ -27,8 +27,8 @@ pub(crate) struct Row {
     pub(crate) region: String,
     pub(crate) fate: Fate,
     metrics: MetricValues,
-    /// Whether the profile measures overlap, so that a miss has a score.
-    is_scored: bool,
+    /// What the plugins score it, if one version lacks it.
+    scores: Vec<(String, f64)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,30 +68,32 @@ impl Fate {
 }
 
 impl Cohort {
-    /// The rows of a case that lists all its objects. `is_scored` says whether its profile measures Dice.
-    pub fn of_compared(case: &Case, is_scored: bool) -> Self {
-        Self::of(case, is_scored, case.objects.iter().map(|it| (&it.name, Fate::of(it), &it.metrics)))
+    /// The rows of a case that lists all its objects.
+    pub fn of_compared(case: &Case, profile: &Profile) -> Self {
+        Self::of(case, profile, case.objects.iter().map(|it| (&it.name, Fate::of(it), &it.metrics)))
     }
 
     /// The rows of a case that could not be compared, from the one version that could be measured. That is the
     /// candidate of a new case. Of any other it is the baseline, all of whose regions were then missed.
-    pub fn of_one_version(case: &Case, version: &Measured, is_scored: bool) -> Self {
+    pub fn of_one_version(case: &Case, version: &Measured, profile: &Profile) -> Self {
         let fate = |metrics: &MetricValues| match case.verdict {
             Verdict::New => Fate::New,
             _ if SIZES.iter().any(|size| metrics.get(size).is_some_and(|size| size <= 0.0)) => Fate::Empty,
             _ => Fate::Removed,
         };
-        Self::of(case, is_scored, version.objects.iter().map(|it| (&it.name, fate(&it.metrics), &it.metrics)))
+        Self::of(case, profile, version.objects.iter().map(|it| (&it.name, fate(&it.metrics), &it.metrics)))
     }
 
     fn of<'o>(
         case: &Case,
-        is_scored: bool,
+        profile: &Profile,
         regions: impl Iterator<Item = (&'o String, Fate, &'o MetricValues)>,
     ) -> Self {
         let row = |(region, fate, metrics): (&String, Fate, &MetricValues)| {
+            let is_missed = matches!(fate, Fate::Removed | Fate::Added);
+            let scores = if is_missed { scores_of_a_miss(profile, metrics) } else { Vec::new() };
             let (case, verdict) = (case.name.clone(), case.verdict);
-            Row { case, verdict, region: region.clone(), fate, metrics: metrics.clone(), is_scored }
+            Row { case, verdict, region: region.clone(), fate, metrics: metrics.clone(), scores }
         };
         let mut rows: Vec<_> = regions.map(row).collect();
         rows.extend(rows.is_empty().then(|| row((&String::new(), Fate::Empty, &MetricValues::default()))));
@@ -120,6 +122,14 @@ impl Cohort {
     }
 }
 
+/// Those without a unit, and those in the unit that the region was measured in.
+fn scores_of_a_miss(profile: &Profile, region: &MetricValues) -> Vec<(String, f64)> {
+    let unit = if region.get(SIZES[2]).is_some() { "px" } else { "mm" };
+    let metrics = profile.plugins().flat_map(|(_, plugin)| &plugin.metrics);
+    let fitting = metrics.filter(|metric| metric.unit.is_empty() || metric.unit == unit);
+    fitting.filter_map(|metric| Some((metric.name.clone(), metric.if_missed?.value()))).collect()
+}
+
 impl FromIterator<Self> for Cohort {
     fn from_iter<I: IntoIterator<Item = Self>>(cases: I) -> Self {
         Self { rows: cases.into_iter().flat_map(|case| case.rows).collect() }
@@ -127,14 +137,12 @@ impl FromIterator<Self> for Cohort {
 }
 
 impl Row {
-    /// A region that one version lacks has no overlap and is infinitely far, so that no mean can pass over it.
     pub(crate) fn number(&self, column: &str) -> Option<f64> {
         let (own, metric) = (|name: &str| self.metrics.get(name), column.strip_prefix(CANDIDATE).unwrap_or(column));
-        let unit = if own(SIZES[2]).is_some() { "_px" } else { "_mm" };
-        let is_missed = self.is_scored && matches!(self.fate, Fate::Removed | Fate::Added);
+        if let Some((_, score)) = self.scores.iter().find(|(name, _)| name == column) {
+            return Some(*score);
+        }
         match (self.fate, column.strip_prefix(BASELINE)) {
-            _ if is_missed && [DICE, SURFACE_DICE].contains(&column) => Some(0.0),
-            _ if is_missed && matches!(column.strip_suffix(unit), Some("hd95" | "hausdorff")) => Some(f64::INFINITY),
             // What was measured of these is the baseline.
             (Fate::Removed | Fate::Empty, Some(metric)) => own(column).or(own(metric)),
             (Fate::Removed | Fate::Empty, None) => own(metric).filter(|_| SIZES.contains(&metric)).map(|_| 0.0),

@@ -61,6 +61,10 @@ pub struct StoredCase {
 }
 
 impl StoredCase {
+    pub(crate) fn is_done_in(&self, plan: &Plan) -> bool {
+        self.outcome().is_some_and(|outcome| outcome.run == plan.started)
+    }
+
     /// `MODEL-STEM/NAME`.
     pub fn name(&self) -> &str {
         &self.record.name
@@ -159,6 +163,13 @@ impl Suite {
     /// Reads one case, by its full name.
     pub fn case(&self, name: &str) -> Result<StoredCase> {
         self.case_under(name, Plan::read(self)?.as_ref())
+    }
+
+    /// How many of these cases the last run has yet to reach, since it is still going or was stopped.
+    pub fn unfinished(&self, cases: &[StoredCase]) -> Result<usize> {
+        let Some(plan) = Plan::read(self)? else { return Ok(0) };
+        let was_reached = |case: &StoredCase| case.latest.as_ref().is_some_and(|outcome| outcome.run == plan.started);
+        Ok(cases.iter().filter(|case| plan.cases.contains(&case.record.id()) && !was_reached(case)).count())
     }
 
     pub(crate) fn case_under(&self, name: &str, plan: Option<&Plan>) -> Result<StoredCase> {

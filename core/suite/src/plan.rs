@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Staged, Survives};
 use crate::record::CaseId;
-use crate::{Result, StoredCase, Suite};
+use crate::{Result, Suite};
 
 /// What a command was told to judge by, over what the suite file says.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,20 +42,7 @@ impl Plan {
         disk::read_json(&suite.plan_path())
     }
 
-    pub(crate) fn has_done(&self, case: &StoredCase) -> bool {
-        case.outcome().is_some_and(|outcome| outcome.run == self.started)
-    }
-
     pub(crate) fn write(&self, suite: &Suite) -> Result<()> {
         Staged::json(suite.plan_path(), Survives::PowerCut, self)?.commit()
-    }
-}
-
-impl Suite {
-    /// How many of these cases the last run has yet to reach, since it is still going or was stopped.
-    pub fn unfinished(&self, cases: &[StoredCase]) -> Result<usize> {
-        let Some(plan) = Plan::read(self)? else { return Ok(0) };
-        let was_reached = |case: &StoredCase| case.latest.as_ref().is_some_and(|outcome| outcome.run == plan.started);
-        Ok(cases.iter().filter(|case| plan.cases.contains(&case.record.id()) && !was_reached(case)).count())
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 
+use imvar_api::folded;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -121,11 +122,8 @@ impl Difference {
 
 /// A trace may say `aaron.front_facing` for what an image calls "Front facing", or "Front facing (2)".
 fn is_called(traced: &str, name: &str) -> bool {
-    let letters = |name: &str| -> String {
-        name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-    };
-    let own = [traced, traced.rsplit('.').next().unwrap_or(traced)].map(letters);
-    [name, name.rsplit_once(" (").map_or(name, |(name, _)| name)].into_iter().any(|name| own.contains(&letters(name)))
+    let own = [traced, traced.rsplit('.').next().unwrap_or(traced)].map(folded);
+    [name, name.rsplit_once(" (").map_or(name, |(name, _)| name)].into_iter().any(|name| own.contains(&folded(name)))
 }
 
 fn is_relayed(event: &Event, trace: &Trace) -> bool {

@@ -36,26 +36,30 @@ fn merged(findings: &[&Finding]) -> String {
         return words;
     }
     let Some(phrase) = first.phrase.as_ref().filter(|phrase| !phrase.terms.is_empty()) else {
-        let amounts: Vec<_> = findings.iter().map(|finding| Figure(finding.value.abs()).to_string()).collect();
-        let amounts = format!("{} {}", any_of(amounts.iter().map(String::as_str)), first.unit);
+        let amounts = findings.iter().map(|finding| finding.value.abs());
+        let amounts: Vec<_> = amounts.map(|amount| (Figure(amount).to_string(), amount)).collect();
+        let amounts = any_of(amounts.iter().map(|(text, amount)| (text.as_str(), Some(*amount))));
+        let amounts = format!("{amounts} {}", first.unit);
         return format!("{words}, or the like ({})", amounts.trim_end());
     };
-    let at =
-        |place| any_of(findings.iter().filter_map(|it| Some(it.phrase.as_ref()?.terms.get::<usize>(place)?.as_str())));
+    let at = |place| any_of(findings.iter().filter_map(|finding| finding.phrase.as_ref()?.term(place)));
     fill(&phrase.form, &(0..phrase.terms.len()).map(at).collect::<Vec<_>>())
 }
 
 /// "4–6" of figures, and "hem or side" of names.
-fn any_of<'t>(terms: impl Iterator<Item = &'t str>) -> String {
-    let terms = distinct(terms);
-    let size = |term: &'t str| Some((term.replace(',', "").parse::<f64>().ok()?, term));
-    if let Some(mut figures) = terms.iter().copied().map(size).collect::<Option<Vec<_>>>() {
+fn any_of<'t>(terms: impl Iterator<Item = (&'t str, Option<f64>)>) -> String {
+    let (terms, amounts): (Vec<_>, Vec<_>) = terms.unzip();
+    if let Some(amounts) = amounts.into_iter().collect::<Option<Vec<_>>>() {
+        let mut figures: Vec<_> = amounts.into_iter().zip(&terms).collect();
         figures.sort_by(|a, b| a.0.total_cmp(&b.0));
-        if let [(_, least), .., (_, most)] = figures[..] {
+        if let [(_, &least), .., (_, &most)] = figures[..]
+            && least != most
+        {
             let is_signed = least.starts_with(['-', '+']);
             return [least, most].join(if is_signed { " to " } else { "–" });
         }
     }
+    let terms = distinct(terms.into_iter());
     if terms.len() > MOST_NAMED { format!("{} or the like", terms[0]) } else { terms.join(" or ") }
 }
 

@@ -161,7 +161,7 @@ impl<'s> Run<'s> {
 
         let contested = self.cases.iter().filter(|case| !case.record.rivals.is_empty());
         let contested: Vec<_> = contested.map(|case| case.name().to_owned()).collect();
-        let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| plan.has_done(case));
+        let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| case.is_done_in(plan));
         let queue = Queue::new(waiting);
         let current = CurrentSources::new(suite, options.profile, options.built_in);
         let trial = Trial { plan, examiner, current: &current, leaks: Leaks::default() };

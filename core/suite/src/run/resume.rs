@@ -42,7 +42,7 @@ impl<'s> Run<'s> {
             outcome.run = jiff::Timestamp::UNIX_EPOCH;
             suite.write_outcome(&id, outcome).map(|()| 1)
         };
-        let outdated = self.cases.par_iter_mut().filter(|case| plan.has_done(case) && current.is_outdated(case));
+        let outdated = self.cases.par_iter_mut().filter(|case| case.is_done_in(plan) && current.is_outdated(case));
         let outdated = outdated.map(disown).sum::<Result<usize>>()?;
 
         let mut touched = if plan.untouched.is_empty() { Vec::new() } else { suite.cases()?.stored };

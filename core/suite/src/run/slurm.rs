@@ -107,15 +107,15 @@ impl<'s> Run<'s> {
     /// Reads the results that have come in, and counts the cases that still have none.
     fn take_stock(&mut self) -> usize {
         let plan = &self.plan;
-        for case in self.cases.iter_mut().filter(|case| !plan.has_done(case)) {
+        for case in self.cases.iter_mut().filter(|case| !case.is_done_in(plan)) {
             case.latest = self.suite.read_outcome(&case.record.id());
         }
-        self.cases.iter().filter(|case| !plan.has_done(case)).count()
+        self.cases.iter().filter(|case| !case.is_done_in(plan)).count()
     }
 
     /// Shares out the cases that are left, and returns the number of tasks.
     fn write_batches(&self) -> Result<usize> {
-        let left: Vec<StoredCase> = self.cases.iter().filter(|case| !self.plan.has_done(case)).cloned().collect();
+        let left: Vec<StoredCase> = self.cases.iter().filter(|case| !case.is_done_in(&self.plan)).cloned().collect();
         let count = left.len().div_ceil(self.suite.settings.slurm.batch_size.get()).min(MOST_TASKS);
         let mut batches = Batches { run: self.plan.started, tasks: vec![Vec::new(); count] };
         left.iter().zip(shards::deal(&left, count)).for_each(|(case, task)| batches.tasks[task].push(case.record.id()));

@@ -46,9 +46,7 @@ impl<'s> Silhouette<'s> {
         // A piece with no name of its own is numbered by its place in the file, which says nothing.
         let id =
             Some(object.name()).filter(|name| name.strip_prefix("piece ").is_none_or(|it| it.parse::<u32>().is_err()));
-        let name = label
-            .or(id)
-            .map(|name| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect());
+        let name = label.or(id).map(imvar_api::folded);
 
         let telling = object.paths().filter(|path| TELLING.contains(&path.role()));
         let mut kinds: Vec<_> = telling.map(|path| (path.role(), path.label())).collect();

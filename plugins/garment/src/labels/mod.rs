@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 
 use imvar_api::{
     Aspect, Comparison, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind,
-    Settings,
+    Settings, folded,
 };
 use lines::{Edit, Line};
 use wildmatch::WildMatch;
@@ -91,18 +91,15 @@ fn captions<'s>(scene: &'s Scene) -> HashSet<&'s str> {
 }
 
 fn names(comparison: &Comparison, out: &mut Metrics) {
-    // DXF writes `FRONT_LEFT` for "Front left".
-    let plain =
-        |name: &str| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
     let mut owners = None;
     for pair in comparison.pairs() {
         let Some((was, is)) = label(pair.baseline).zip(label(pair.candidate)).filter(|(was, is)| was != is) else {
             continue;
         };
         let owners: &HashMap<_, _> = owners.get_or_insert_with(|| {
-            comparison.baseline().objects().filter_map(|it| Some((plain(label(it)?), it.name()))).collect()
+            comparison.baseline().objects().filter_map(|it| Some((folded(label(it)?), it.name()))).collect()
         });
-        if let Some(owner) = owners.get(&plain(is)).filter(|_| plain(was) != plain(is)) {
+        if let Some(owner) = owners.get(&folded(is)).filter(|_| folded(was) != folded(is)) {
             let mut annotation = out.record(pair, NAME_TAKEN, 1.0);
             annotation.field("label").old_and_new(was, is).phrase("is now labelled \"{}\", as {} was", &[&is, owner]);
         }

@@ -3,7 +3,7 @@
 mod rule;
 
 use imvar_api::{
-    Figure, Harmless, Invariant, Metric, Metrics, Object, Result, Role, Scene, Setting, SettingKind, Settings,
+    Figure, Harmless, Invariant, Metric, Metrics, Object, Result, Role, Scene, Setting, SettingKind, Settings, folded,
 };
 use rule::{Rule, Term};
 
@@ -123,9 +123,7 @@ fn seams<'s>(term: &Term, piece: Object<'s>) -> impl Iterator<Item = imvar_api::
 
 /// Names are the same whatever their case, spaces and punctuation.
 fn same(a: &str, b: &str) -> bool {
-    let letters =
-        |name: &'_ str| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
-    letters(a) == letters(b)
+    folded(a) == folded(b)
 }
 
 #[cfg(test)]

@@ -3,10 +3,13 @@
 mod patches;
 
 use imvar_api::scan::{Coarseness, CommonGrid};
-use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Pair, Result, Run, Space, voxels};
+use imvar_api::{
+    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Pair, Result, Run, Space, Worst, voxels,
+};
 
 const DICE: Metric = Metric::new("dice", "Dice overlap", "")
-    .means("Twice the shared voxels over those of both versions: 1 if they are the same");
+    .means("Twice the shared voxels over those of both versions: 1 if they are the same")
+    .if_missed(Worst::Zero);
 const PATCH: Metric = Metric::new("patch_voxels", "size of a changed patch", "")
     .means("The largest patch that a region gained, and that it lost, with 4 × 4 voxels in some plane");
 

@@ -11,22 +11,27 @@ use distances::Distances;
 use imvar_api::scan::{Coarseness, CommonGrid};
 use imvar_api::{
     Comparison, Figure, Harmless, Invariant, Metric, Metrics, Pair, Result, Setting, SettingKind, Settings, Space,
-    voxels,
+    Worst, voxels,
 };
 use rayon::prelude::*;
 
-const HAUSDORFF_MM: Metric =
-    Metric::new("hausdorff_mm", "Hausdorff distance", "mm").means("The largest distance between the two surfaces");
+const HAUSDORFF_MM: Metric = Metric::new("hausdorff_mm", "Hausdorff distance", "mm")
+    .means("The largest distance between the two surfaces")
+    .if_missed(Worst::Infinite);
 const HD95_MM: Metric = Metric::new("hd95_mm", "HD95", "mm")
-    .means("The larger of the two directions' 95th percentiles of distance between the surfaces");
+    .means("The larger of the two directions' 95th percentiles of distance between the surfaces")
+    .if_missed(Worst::Infinite);
 const HAUSDORFF_PX: Metric = Metric::new("hausdorff_px", "Hausdorff distance", "px")
-    .means("The largest distance between the two surfaces, without a spacing");
+    .means("The largest distance between the two surfaces, without a spacing")
+    .if_missed(Worst::Infinite);
 const HD95_PX: Metric = Metric::new("hd95_px", "HD95", "px")
-    .means("The 95th percentile of distance between the surfaces, without a spacing");
+    .means("The 95th percentile of distance between the surfaces, without a spacing")
+    .if_missed(Worst::Infinite);
 const IN_VOXELS: Metric = Metric::new("hausdorff_voxels", "Hausdorff distance in voxel diagonals", "")
     .means("The largest distance between the two surfaces, with each axis counted in its own voxels, in diagonals");
 const SURFACE_DICE: Metric = Metric::new("surface_dice", "surface Dice", "")
-    .means("The share of both surfaces that is within `tolerance_mm` of the other");
+    .means("The share of both surfaces that is within `tolerance_mm` of the other")
+    .if_missed(Worst::Zero);
 
 const TOLERANCE: Setting = Setting::new("tolerance_mm", SettingKind::Number)
     .means("How far apart two surfaces may be and still agree in `surface_dice`; in pixels without a spacing");
