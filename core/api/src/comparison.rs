@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Aspect, Grid, Object, Scene};
 
 /// A domain's statement that two objects are one and the same, and how to lay one on the other.
+// The names of its fields are keys of the protocol.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub struct Match {

@@ -105,7 +105,6 @@ pub trait Reader: Send + Sync {
 
 /// A class, an id or a layer, and what was made of the things that have it.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
-#[non_exhaustive]
 pub struct Handle {
     /// As a profile would write it.
     pub name: String,

@@ -8,7 +8,6 @@ use walkdir::WalkDir;
 
 /// The images under a folder.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Found {
     /// Their paths from the folder, sorted. What could not be looked at is among them, so that it becomes an error.
     pub images: Vec<PathBuf>,

@@ -2,7 +2,6 @@
 
 /// The room between one reading and one bound of the limit on it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Margin {
     /// The metric's name.
     pub metric: String,

@@ -54,7 +54,6 @@ pub enum Severity {
 
 /// A metric past its limit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Finding {
     /// The plugin that measured it; `pairing` for an object or a file that is on one side only, and `rest`
     /// for a change in what belongs to no object.
@@ -190,7 +189,6 @@ impl Finding {
 
 /// The invariants and defects of one image.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Measured {
     /// The image, as it was named.
     pub path: String,
@@ -228,7 +226,6 @@ impl Measured {
 
 /// The invariants of one object.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct MeasuredObject {
     /// Its name.
     pub name: String,
@@ -241,7 +238,6 @@ pub struct MeasuredObject {
 
 /// A metric of one part of an object, such as the length of a seam.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Part {
     /// The part's name.
     pub name: String,
@@ -254,7 +250,6 @@ pub struct Part {
 /// How much harm a kind of change can do, by the profile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Harm {
     /// A case that has it is decided apart from those that do not.
     High,
@@ -266,7 +261,6 @@ pub enum Harm {
 
 /// A candidate, judged against its baseline.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Case {
     /// Its name.
     pub name: String,
@@ -328,7 +322,6 @@ impl Case {
 
 /// How many objects of a case have each status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Counts {
     /// In the candidate only.
     pub added: usize,
@@ -342,7 +335,6 @@ pub struct Counts {
 
 /// One object of a case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct ComparedObject {
     /// Its name in the baseline, if it is there.
     pub name: String,

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// A message before it is put together, for whoever shows less of it, or one line for many findings.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Phrase {
     /// What happened, with `{}` for each term: "{} is {} mm longer".
     pub form: String,

@@ -34,6 +34,8 @@ enum Code {
 impl Plugin {
     pub(crate) fn linked(module: ModuleRef) -> Self {
         let description = module.describe().expect("a linked plugin describes itself with the engine's own types");
+        // It is released with the engine.
+        let description = Description { version: env!("CARGO_PKG_VERSION").to_owned(), ..description };
         Self { code: Code::Linked(module), description, files: Vec::new() }
     }
 

@@ -6,7 +6,6 @@ use imvar_api::{Affine, Comparison, Leftover, Spot};
 
 /// A difference between the [`Leftover`]s of two versions.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct RestChange {
     /// What happened.
     pub event: RestEvent,
@@ -26,7 +25,6 @@ pub struct RestChange {
 
 /// What happened to a leftover.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum RestEvent {
     /// Only the baseline has it.
     Gone,
@@ -46,7 +44,6 @@ pub enum RestEvent {
 
 /// How much a [`RestChange`] matters. A profile's `[rest]` gives the first two their severity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum RestWeight {
     /// It may be a change to the work.
     Change,

@@ -11,7 +11,6 @@ pub struct Backdrop {
 
 /// What a person needs to read an image's regions: the picture under them, and the file's own way to count slices.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Underlay {
     /// The picture, if there is one to show.
     pub backdrop: Option<Backdrop>,

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 /// Something in a profile that holds only for the images that have what it names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Clause {
     /// A pattern of `[objects]`.
     Objects(String),

@@ -30,7 +30,6 @@ pub(crate) struct Attributes {
 
 impl Invariant for Attributes {
     const NAME: &str = "attributes";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The values of a feature's fields";
     const METRICS: &[Metric] = &[CHANGED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -31,7 +31,6 @@ pub(crate) struct Cells;
 
 impl Invariant for Cells {
     const NAME: &str = "cells";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "What changed in the grid and the cells of a raster";
     const METRICS: &[Metric] = &[CLASS_AREA, GRID, CLASS_CHANGE, TURNED, PATCH, VOLUME, UNLISTED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -39,7 +39,6 @@ pub(crate) struct Coverage {
 
 impl Invariant for Coverage {
     const NAME: &str = "coverage";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Gaps, overlaps and loose ends in layers that must have none";
     const METRICS: &[Metric] = &[GAP, OVERLAP, DANGLE];
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::StartVertex];

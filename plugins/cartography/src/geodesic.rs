@@ -16,7 +16,6 @@ pub(crate) struct Geodesic;
 
 impl Invariant for Geodesic {
     const NAME: &str = "geodesic";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Area and length on the ellipsoid";
     const METRICS: &[Metric] = &[AREA, LENGTH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

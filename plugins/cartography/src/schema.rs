@@ -40,7 +40,6 @@ pub(crate) struct Schema {
 
 impl Invariant for Schema {
     const NAME: &str = "schema";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Layers and fields that were added, dropped or retyped";
     const METRICS: &[Metric] = &[LAYERS, ADDED, DROPPED, RETYPED, RESTYLED, CRS, HEIGHT_DATUM, UNREAD];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

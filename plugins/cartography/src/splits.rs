@@ -26,7 +26,6 @@ pub(crate) struct Splits;
 
 impl Invariant for Splits {
     const NAME: &str = "splits";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Features that were split or merged";
     const METRICS: &[Metric] = &[SPLIT_INTO, MERGED_FROM];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

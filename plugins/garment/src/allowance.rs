@@ -24,7 +24,6 @@ pub(crate) struct Allowance;
 
 impl Invariant for Allowance {
     const NAME: &str = "allowance";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The width of the seam allowance along each seam";
     const METRICS: &[Metric] = &[CHANGE, CUT_DEVIATION];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -12,7 +12,6 @@ pub(crate) struct Area;
 
 impl Invariant for Area {
     const NAME: &str = "area";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The area and perimeter of each outline";
     const METRICS: &[Metric] = &[AREA, PERIMETER];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -15,7 +15,6 @@ pub(crate) struct Cutting;
 
 impl Invariant for Cutting {
     const NAME: &str = "cutting";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "How many of each piece to cut, and from what";
     const METRICS: &[Metric] = &[QUANTITY, QUANTITY_CHANGE, CHANGED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -16,7 +16,6 @@ pub(crate) struct Lines;
 
 impl Invariant for Lines {
     const NAME: &str = "lines";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The number and length of the lines drawn";
     const METRICS: &[Metric] = &[COUNT, LENGTH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -30,7 +30,6 @@ pub(crate) struct Notches;
 
 impl Invariant for Notches {
     const NAME: &str = "notches";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Notches that were lost, added or moved";
     const METRICS: &[Metric] = &[COUNT, LOST, ADDED, SHIFT, KIND, SHAPE];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -11,7 +11,6 @@ pub(crate) struct Pieces;
 
 impl Invariant for Pieces {
     const NAME: &str = "pieces";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The number of pieces";
     const METRICS: &[Metric] = &[COUNT];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

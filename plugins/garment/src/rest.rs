@@ -24,7 +24,6 @@ pub(crate) struct Rest;
 
 impl Invariant for Rest {
     const NAME: &str = "rest";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "How much of a sheet belongs to no piece";
     const METRICS: &[Metric] = &[LENGTH, SHARE, UNREAD, PAGE_FAULTS];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

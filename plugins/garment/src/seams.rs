@@ -18,7 +18,6 @@ pub(crate) struct Seams;
 
 impl Invariant for Seams {
     const NAME: &str = "seams";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The length of each seam";
     const METRICS: &[Metric] = &[LENGTH, CHANGE];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

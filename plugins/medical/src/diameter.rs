@@ -29,7 +29,6 @@ pub(crate) struct Diameter;
 
 impl Invariant for Diameter {
     const NAME: &str = "diameter";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The longest axial diameter and the centroid of a region";
     const METRICS: &[Metric] = &[LONGEST, SUM, CENTROID[0], CENTROID[1], CENTROID[2], SHIFT, SHIFT_IN_VOXELS];
     const UNMOVED_BY: &[Harmless] = &[Harmless::Order];

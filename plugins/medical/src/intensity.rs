@@ -38,7 +38,6 @@ pub(crate) struct Intensity;
 
 impl Invariant for Intensity {
     const NAME: &str = "intensity";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The values of a scan in each region, and the differences between two images";
     const METRICS: &[Metric] = &{
         let ([mean, sd, min, p5, median, p95, max], [bias, rms, largest]) = (STATISTICS, DIFFERENCES);

@@ -9,6 +9,7 @@ const SAME_VOXEL: f64 = 0.05;
 /// The lattice that a scene's voxels lie on. A flat image has one slice.
 ///
 /// Places in a patient have x towards the left, y towards the back and z towards the head, as in DICOM.
+// The names of its fields are keys of the protocol.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub struct Grid {

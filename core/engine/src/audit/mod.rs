@@ -25,7 +25,6 @@ const ROUNDING: f64 = 1e-5;
 
 /// One thing that was asked of a plugin.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Check {
     /// What should hold, such as "is deterministic".
     pub claim: String,
@@ -35,7 +34,6 @@ pub struct Check {
 
 /// The plugin that is to be tested.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Audited<'a> {
     /// A library, or a linked plugin by its name.
     Library(&'a Path),

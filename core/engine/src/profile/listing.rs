@@ -8,7 +8,6 @@ use super::tree::Node;
 
 /// A table of a resolved profile.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Section {
     /// Its dotted name in TOML. Empty for the keys at the top.
     pub header: String,
@@ -20,7 +19,6 @@ pub struct Section {
 
 /// A value of a resolved profile.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
-#[non_exhaustive]
 pub struct Entry {
     /// Its dotted key in TOML.
     pub key: String,

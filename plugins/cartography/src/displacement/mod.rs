@@ -44,7 +44,6 @@ pub(crate) struct Displacement;
 
 impl Invariant for Displacement {
     const NAME: &str = "displacement";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "How far a feature's geometry moved on the ground";
     const METRICS: &[Metric] = &[DISPLACEMENT, HEIGHT, KIND, REVERSED, LAYER_SHIFT, MEASURE, INSIDE, RETRACED];
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Order, Harmless::StartVertex];

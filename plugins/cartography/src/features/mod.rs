@@ -21,7 +21,6 @@ pub(crate) struct Features;
 
 impl Invariant for Features {
     const NAME: &str = "features";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The number of features, and the soundness of their keys";
     const METRICS: &[Metric] = &[COUNT, DUPLICATE, MISSING, REKEYED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

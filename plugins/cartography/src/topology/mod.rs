@@ -35,7 +35,6 @@ pub(crate) struct Topology;
 
 impl Invariant for Topology {
     const NAME: &str = "topology";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Gaps, overlaps and broken junctions between features that touched";
     const METRICS: &[Metric] = &[GAP, OVERLAP, JUNCTION, PARTS];
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Order, Harmless::StartVertex];

@@ -28,7 +28,6 @@ pub(crate) struct Validity;
 
 impl Invariant for Validity {
     const NAME: &str = "validity";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Polygons and lines that are not valid";
     const METRICS: &[Metric] = &[LOOP, OVERLAP, COLLAPSED, EMPTY, TOUCH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -32,7 +32,6 @@ pub(crate) struct Cloth {
 
 impl Invariant for Cloth {
     const NAME: &str = "cloth";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The length of cloth that an order needs";
     const METRICS: &[Metric] = &[LENGTH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -26,7 +26,6 @@ pub(crate) struct Grading;
 
 impl Invariant for Grading {
     const NAME: &str = "grading";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Sizes that do not follow each other";
     const METRICS: &[Metric] = &[REVERSAL, JUMP, UNORDERED];
     // A piece with no grain is measured as it lies.

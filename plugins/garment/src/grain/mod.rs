@@ -22,7 +22,6 @@ pub(crate) struct Grain;
 
 impl Invariant for Grain {
     const NAME: &str = "grain";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The grainline and the fold of each piece";
     const METRICS: &[Metric] = &[TURN, GRAIN_LOST_OR_ADDED, FOLD_SHIFT, FOLD_LOST_OR_ADDED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

@@ -33,7 +33,6 @@ pub(crate) struct Labels {
 
 impl Invariant for Labels {
     const NAME: &str = "labels";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The names and other text on each piece";
     const METRICS: &[Metric] = &[RENAMED, TEXT_CHANGES, NAME_TAKEN, MEANING_CHANGES, REWORDINGS];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

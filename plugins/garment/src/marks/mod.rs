@@ -15,7 +15,6 @@ pub(crate) struct Marks;
 
 impl Invariant for Marks {
     const NAME: &str = "marks";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Darts, placement lines, drill holes and buttonholes";
     const METRICS: &[Metric] = &[
         inner_lines::SHIFT,

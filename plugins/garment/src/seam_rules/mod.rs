@@ -32,7 +32,6 @@ pub(crate) struct SeamRules {
 
 impl Invariant for SeamRules {
     const NAME: &str = "seam-rules";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Seams that must match in length";
     const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED, APPLIES];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

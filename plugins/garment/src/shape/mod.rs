@@ -24,7 +24,6 @@ pub(crate) struct Shape;
 
 impl Invariant for Shape {
     const NAME: &str = "shape";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The distance between aligned outlines, mirroring and scale";
     const METRICS: &[Metric] = &[DEVIATION, MIRRORED, SCALE];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

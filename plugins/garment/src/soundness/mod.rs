@@ -32,7 +32,6 @@ pub(crate) struct Soundness;
 
 impl Invariant for Soundness {
     const NAME: &str = "soundness";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "Defects that show without a baseline";
     const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST, OFF_PAGE];
     // The narrowest width is sought at points along the outline, counted from its start.

@@ -38,7 +38,6 @@ pub(crate) struct Components {
 
 impl Invariant for Components {
     const NAME: &str = "components";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The connected parts of a region, matched one to one";
     const METRICS: &[Metric] = &[COUNT, NEW, GONE, SPLIT, MERGED, RESIZED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

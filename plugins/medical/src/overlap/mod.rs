@@ -23,7 +23,6 @@ pub(crate) struct Overlap;
 
 impl Invariant for Overlap {
     const NAME: &str = "overlap";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The Dice overlap of two regions";
     const METRICS: &[Metric] = &[DICE, PATCH];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

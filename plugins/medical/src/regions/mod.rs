@@ -27,7 +27,6 @@ pub(crate) struct Regions;
 
 impl Invariant for Regions {
     const NAME: &str = "regions";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The size of each region of a scan, and its grid";
     const METRICS: &[Metric] = &[
         PIXELS,

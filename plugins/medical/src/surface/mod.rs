@@ -46,7 +46,6 @@ pub(crate) struct Surfaces {
 
 impl Invariant for Surfaces {
     const NAME: &str = "surface";
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
     const ABOUT: &str = "The distance between the surfaces of two regions";
     const METRICS: &[Metric] = &[HAUSDORFF_MM, HD95_MM, HAUSDORFF_PX, HD95_PX, IN_VOXELS, SURFACE_DICE];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;

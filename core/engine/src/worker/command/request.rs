@@ -1,6 +1,6 @@
 //! What imvar sends to a plugin that is a command.
 
-use imvar_api::{Affine, Grid, Match, Object, Path, Scene, Settings, Value};
+use imvar_api::{Grid, Match, Object, Path, Scene, Settings, Value};
 use serde::Serialize;
 
 use crate::worker::call::Call;
@@ -8,19 +8,9 @@ use crate::worker::call::Call;
 #[derive(Serialize)]
 #[serde(tag = "call", rename_all = "lowercase")]
 pub(super) enum Body<'s> {
-    Configure {
-        settings: &'s Settings,
-    },
-    Measure {
-        settings: &'s Settings,
-        scene: Box<SentScene<'s>>,
-    },
-    Compare {
-        settings: &'s Settings,
-        baseline: Box<SentScene<'s>>,
-        candidate: Box<SentScene<'s>>,
-        pairs: Vec<SentPair>,
-    },
+    Configure { settings: &'s Settings },
+    Measure { settings: &'s Settings, scene: Box<SentScene<'s>> },
+    Compare { settings: &'s Settings, baseline: Box<SentScene<'s>>, candidate: Box<SentScene<'s>>, pairs: &'s [Match] },
 }
 
 impl<'s> Body<'s> {
@@ -33,7 +23,7 @@ impl<'s> Body<'s> {
                 settings,
                 baseline: sent(comparison.baseline()),
                 candidate: sent(comparison.candidate()),
-                pairs: comparison.matches().iter().map(SentPair::new).collect(),
+                pairs: comparison.matches(),
             },
         }
     }
@@ -75,7 +65,7 @@ impl Packed {
 pub(super) struct SentScene<'s> {
     space: &'static str,
     format: &'s str,
-    grid: Option<SentGrid>,
+    grid: Option<&'s Grid>,
     attributes: Attributes<'s>,
     facts: serde_json::Value,
     objects: Vec<SentObject<'s>>,
@@ -91,25 +81,16 @@ impl<'s> SentScene<'s> {
             attributes: attributes(leftover.attributes()),
             paths: leftover.paths().map(|path| SentPath::new(path, packed)).collect(),
         });
-        let grid = |&Grid { size, origin, steps, is_physical }| SentGrid { size, origin, steps, is_physical };
         Self {
             space: scene.space().name(),
             format: scene.format(),
-            grid: scene.grid().map(grid),
+            grid: scene.grid(),
             attributes: attributes(scene.attributes()),
             facts: scene.facts(),
             objects,
             leftovers: leftovers.collect(),
         }
     }
-}
-
-#[derive(Serialize)]
-struct SentGrid {
-    size: [u32; 3],
-    origin: [f64; 3],
-    steps: [[f64; 3]; 3],
-    is_physical: bool,
 }
 
 #[derive(Serialize)]
@@ -167,20 +148,5 @@ impl<'s> SentPath<'s> {
             measures: path.measures(),
             drawn_segments: path.drawn_segments(),
         }
-    }
-}
-
-#[derive(Serialize)]
-pub(super) struct SentPair {
-    baseline: usize,
-    candidate: usize,
-    motion: [f64; 6],
-    fit: [f64; 6],
-}
-
-impl SentPair {
-    fn new(pair: &Match) -> Self {
-        let [motion, fit] = [pair.motion(), pair.fit()].map(Affine::as_coeffs);
-        Self { baseline: pair.baseline(), candidate: pair.candidate(), motion, fit }
     }
 }
