@@ -60,8 +60,9 @@ fn a_shown_profile_names_each_source_and_reads_back() {
     ] {
         assert_says(shown.lines().find(|line| line.starts_with(value)).unwrap(), source);
     }
-    let output = folder.with("shown.toml", shown).run(&["profile", "check", "shown.toml"]);
-    assert_says(&output.stdout, "is valid, with 15 plugins");
+    let folder = folder.with("shown.toml", shown);
+    let plugins = |profile| folder.json(&["profile", "check", profile])["plugins"].as_array().unwrap().clone();
+    assert_eq!(plugins("shown.toml"), plugins("mine.toml"));
 }
 
 #[test]
