@@ -2,7 +2,6 @@
 
 use clap::Args;
 use imvar::DecisionResults;
-use imvar_report::json;
 use imvar_report::text::counted;
 use imvar_suite::Action;
 use schemars::JsonSchema;
@@ -52,10 +51,8 @@ impl DecisionArgs {
             Action::Reject => "Rejected",
             Action::Undo => "Undid the decision on",
         };
-        output::print(|out| match self.format {
-            Format::Text => writeln!(out, "{done} {}.", counted(decided.len(), "case")),
-            Format::Json => json::document(out, &Decided { action, cases: &decided }),
-        })?;
+        let text = format!("{done} {}.", counted(decided.len(), "case"));
+        self.format.print(&Decided { action, cases: &decided }, |out| writeln!(out, "{text}"))?;
         note_on(&with_defect, "with a defect became a baseline. `imvar undo` takes that back.");
         note_on(&held_back, "stayed out, being rejected or from an earlier run. A full name takes one in.");
         if errors > 0 {

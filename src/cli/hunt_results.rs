@@ -9,7 +9,7 @@ use anyhow::Context;
 use imvar_engine::Case;
 use imvar_hunt::{Fault, Found, Stopped, Test};
 use imvar_report::text::{counted, plain};
-use imvar_report::{Report, html, json};
+use imvar_report::{Report, html};
 use imvar_suite::Hunted;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -45,14 +45,10 @@ pub(crate) struct Output<'a> {
 impl HuntResults<'_> {
     pub(crate) fn present(&self, format: Format, pages: Option<&Path>) -> anyhow::Result<Exit> {
         let Found { runs, stopped, faults, tests, .. } = &self.hunted.found;
-        output::print(|out| match format {
-            Format::Text => self.text(out),
-            Format::Json => {
-                let failing_tests = tests.iter().filter(|test| !test.failures.is_empty()).count();
-                let best = &tests[..tests.len().min(BEST)];
-                json::document(out, &Output { runs: *runs, stopped: *stopped, failures: faults, failing_tests, best })
-            }
-        })?;
+        let failing_tests = tests.iter().filter(|test| !test.failures.is_empty()).count();
+        let best = &tests[..tests.len().min(BEST)];
+        let document = Output { runs: *runs, stopped: *stopped, failures: faults, failing_tests, best };
+        format.print(&document, |out| self.text(out))?;
 
         let mut closing = vec![format!("Tests, ranked: {}", shown(&self.folder.join("tests.json")))];
         closing.extend(self.pictures(pages)?.map(|page| format!("Pictures: {}", shown(&page))));

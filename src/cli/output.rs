@@ -8,8 +8,11 @@ use anyhow::Context;
 use clap::ValueEnum;
 use clap::builder::styling::{AnsiColor, Style};
 use imvar_engine::Verdict;
+use imvar_report::json;
 use imvar_report::text::plain;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 /// How a command ends. Later variants win over earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,6 +47,17 @@ pub(crate) enum Format {
     Json,
 }
 
+impl Format {
+    /// Prints results as a JSON `document`, or as `text` writes them.
+    pub(crate) fn print(
+        self,
+        document: &(impl Serialize + JsonSchema),
+        text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> anyhow::Result<()> {
+        print(|out| if self == Self::Json { json::document(out, document) } else { text(out) })
+    }
+}
+
 /// Writes results. A reader that has seen enough and closes the pipe is no error.
 pub(crate) fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> anyhow::Result<()> {
     print_to(anstream::stdout().lock(), write)
@@ -76,15 +90,12 @@ fn tell(kind: &str, style: Style, message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", lines.join("\n  "));
 }
 
-/// A bar that shows on a terminal only, and leaves nothing behind.
-pub(crate) fn progress() -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left");
-    ProgressBar::no_length().with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
-}
-
-/// Moves a [`progress`] bar on each time that it is told how many things are done, and how many there are.
+/// Moves a bar on each time that it is told how many things are done, and how many there are. The bar shows on a
+/// terminal only, and leaves nothing behind.
 pub(crate) fn counting() -> impl Fn(usize, usize) + Send + Sync {
-    let bar = progress();
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len}, {eta} left");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let bar = bar.with_finish(ProgressFinish::AndClear);
     move |_, total| {
         bar.set_length(total as u64);
         bar.inc(1);

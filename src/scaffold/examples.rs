@@ -19,7 +19,7 @@ const BODIES: &str = "bodies.csv";
 const TRACE_MODULE: &str = "imvar_trace.py";
 
 /// A working suite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Example {
     /// A made-to-measure shop, for the built-in drafter.

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use imvar_engine::{Profile, Versions};
 use imvar_report::Report;
-use imvar_report::html::{self, Decision, ReviewStore, Shown, Standing};
+use imvar_report::html::{Decision, ReviewStore, Shown, Standing};
 use imvar_suite::{Action, Error, Signature, StoredCase, Suite};
 
 use super::results::{self, RunResults};
 use super::standings::{result, standings, version};
 
-/// The last run of a suite, for a [`Server`](html::Server) to show and to store decisions in.
+/// The last run of a suite, for a [`Server`](imvar_report::html::Server) to show and to store decisions in.
 pub struct Review<'a> {
     suite: &'a Suite,
     profile: &'a Profile<'a>,
@@ -39,20 +39,15 @@ impl ReviewStore for Review<'_> {
     }
 
     fn decide(&self, Decision { action, cases, comment }: &Decision) -> Result<(), String> {
-        let action = match action {
-            html::Action::Accept => Action::Accept,
-            html::Action::Reject => Action::Reject,
-            html::Action::Undo => Action::Undo,
-        };
         let stored = self.suite.cases().map_err(|error| error.to_string())?.stored;
         let by_name: HashMap<_, _> = stored.iter().map(|case| (case.name(), case)).collect();
         let candidate = |shown: &Shown| by_name.get(shown.name.as_str())?.shown();
         let seen = cases.iter().map(|it| candidate(it).ok_or_else(|| outdated(it))).collect::<Result<Vec<_>, _>>()?;
 
         let shown: HashMap<_, _> = cases.iter().map(|shown| (shown.name.as_str(), shown)).collect();
-        let check = |case: &StoredCase| is_as_shown(action, case, shown[case.name()]).map_err(Error::Refused);
+        let check = |case: &StoredCase| is_as_shown(*action, case, shown[case.name()]).map_err(Error::Refused);
         let why = Some(comment.trim().to_owned()).filter(|why| !why.is_empty());
-        let decided = self.suite.decide_if(action, &seen, &Signature { by: self.by.clone(), why }, check);
+        let decided = self.suite.decide_if(*action, &seen, &Signature { by: self.by.clone(), why }, check);
         decided.map(drop).map_err(|error| error.to_string())
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use imvar_report::html::{self, Standing};
-use imvar_suite::{Action, StoredCase};
+use imvar_report::html::Standing;
+use imvar_suite::StoredCase;
 
 /// How each case stands that a person can decide on, by its name.
 pub(super) fn standings(cases: &[StoredCase]) -> HashMap<String, Standing> {
@@ -12,8 +12,7 @@ pub(super) fn standings(cases: &[StoredCase]) -> HashMap<String, Standing> {
 
 fn standing(case: &StoredCase) -> Option<Standing> {
     let decision = case.decision();
-    let action =
-        decision.map(|it| if it.action == Action::Reject { html::Action::Reject } else { html::Action::Accept });
+    let action = decision.map(|decision| decision.action);
     let remark = decision.map(|it| match &it.why {
         Some(why) => format!("by {}: {why}", it.by),
         None => format!("by {}", it.by),

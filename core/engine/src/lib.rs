@@ -33,7 +33,7 @@ pub use imvar_api::abi::Description;
 pub use judge::{Listing, Versions};
 pub use margin::Margin;
 pub use outcome::{
-    Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,
+    Action, Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,
 };
 pub use phrase::Phrase;
 pub use profile::{Bands, Entry, Profile, ProfileError, Section};

@@ -359,3 +359,15 @@ pub enum Status {
     /// It has none.
     Unchanged,
 }
+
+/// What a person does with a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// Makes it the baseline.
+    Accept,
+    /// Marks it as wrong. The baseline stays.
+    Reject,
+    /// Takes back the latest decision that still stands.
+    Undo,
+}

@@ -5,8 +5,10 @@ use imvar_api::Grid;
 pub struct Backdrop {
     /// Where its voxels lie.
     pub grid: Grid,
-    /// A shade for each, slice by slice and row by row.
-    pub greys: Vec<u8>,
+    /// The value of each, such as a Hounsfield unit, slice by slice and row by row.
+    pub values: Vec<f32>,
+    /// The values that are shaded black and white.
+    pub window: [f32; 2],
 }
 
 /// What a person needs to read an image's regions: the picture under them, and the file's own way to count slices.
@@ -14,10 +16,6 @@ pub struct Backdrop {
 pub struct Underlay {
     /// The picture, if there is one to show.
     pub backdrop: Option<Backdrop>,
-    /// The value behind each of its shades, such as a Hounsfield unit. Empty if the shades are all there is.
-    pub values: Vec<f32>,
-    /// The values that are shaded black and white.
-    pub window: Option<[f32; 2]>,
     /// The file that the picture is from, unless that is the image itself.
     pub source: Option<String>,
     /// Why the picture is not the one that was asked for, as a sentence.

@@ -1,10 +1,11 @@
 //! The objects of a case that changed, each with its geometry in both versions and its findings.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 
 use imvar_api::{Comparison, Object, Space};
 use imvar_engine::{Case, ComparedObject, Finding, Status, Verdict, Versions};
+use indexmap::IndexSet;
 
 use crate::Report;
 
@@ -62,7 +63,6 @@ pub(crate) fn key<'n>(name: &'n str, layer: &str) -> &'n str {
 
 /// What kinds of change these are, each once.
 pub(crate) fn kinds<'a>(findings: &[&'a Finding]) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
     let kinds = findings.iter().map(|finding| finding.kind.as_deref().unwrap_or(&finding.plugin));
-    kinds.filter(|kind| seen.insert(*kind)).collect()
+    Vec::from_iter(kinds.collect::<IndexSet<_>>())
 }

@@ -1,7 +1,6 @@
 //! Writes imvar's results for people and for programs. It knows how to show a result, never how it was measured.
 
 mod changes;
-mod circumstances;
 mod cohort;
 pub mod csv;
 mod geometry;
@@ -16,6 +15,7 @@ pub mod markdown;
 mod passed_over;
 mod reading;
 mod report;
+mod standing;
 pub mod text;
 mod trend;
 mod words;

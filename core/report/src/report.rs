@@ -4,12 +4,12 @@ use imvar_engine::{Bands, Case, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::circumstances::{Circumstances, Standing};
 use crate::groups::{self, Cause, Group, Inputs};
+use crate::standing::Standing;
 use crate::{Cohort, PassedOver};
 
 /// The results of many cases, in the order of their names.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     pub(crate) cases: Vec<Case>,
     pub(crate) groups: Vec<Group>,
@@ -19,7 +19,9 @@ pub struct Report {
     /// What messages call the total that the bands are of, and the bands.
     pub(crate) bands: Option<(String, Vec<Band>)>,
     pub(crate) cohort: Cohort,
-    pub(crate) circumstances: Circumstances,
+    pub(crate) standings: HashMap<String, Standing>,
+    pub(crate) unfinished: usize,
+    pub(crate) is_hunt: bool,
 }
 
 /// How many cases changed by an amount in some range.
@@ -39,36 +41,23 @@ impl Report {
             let counted = bands.count(&cases).into_iter().map(|(range, cases)| Band { range, cases });
             (bands.label().to_owned(), counted.collect())
         });
-        Self {
-            groups: groups::find(&cases, inputs),
-            cases,
-            left_out: 0,
-            breaking_baselines: 0,
-            passed_over: Vec::new(),
-            bands,
-            cohort: Cohort::default(),
-            circumstances: Circumstances::default(),
-        }
+        Self { groups: groups::find(&cases, inputs), cases, bands, ..Self::default() }
     }
 
     /// The faults that a hunt found. Each needs a person, and none waits for a baseline.
     pub fn of_faults(mut cases: Vec<Case>) -> Self {
         cases.iter_mut().for_each(|case| case.verdict = case.verdict.max(Verdict::Review));
-        let mut report = Self::new(cases, None, &HashMap::new());
-        report.circumstances.is_hunt = true;
-        report
+        Self { is_hunt: true, ..Self::new(cases, None, &HashMap::new()) }
     }
 
     /// Says how each flagged case of a suite stands, by its name.
-    pub fn with_standings(mut self, standings: HashMap<String, Standing>) -> Self {
-        self.circumstances.standings = standings;
-        self
+    pub fn with_standings(self, standings: HashMap<String, Standing>) -> Self {
+        Self { standings, ..self }
     }
 
     /// Says how many cases its run has yet to reach.
-    pub fn with_unfinished(mut self, cases: usize) -> Self {
-        self.circumstances.unfinished = cases;
-        self
+    pub fn with_unfinished(self, cases: usize) -> Self {
+        Self { unfinished: cases, ..self }
     }
 
     /// Says how many further cases there are, which were not judged.

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use imvar_api::Figure;
 use imvar_engine::Measured;
+use indexmap::IndexMap;
 use quick_xml::escape::escape;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -31,26 +32,18 @@ struct Series<'a> {
 impl<'a> Trend<'a> {
     /// From each date's name, its place in time in any unit, and what was measured then.
     pub fn new(dated: &'a [(String, f64, Measured)], metrics: &'a [String]) -> Self {
-        let mut series: Vec<Series> = Vec::new();
-        let mut places = std::collections::HashMap::new();
+        let mut values = IndexMap::new();
         for metric in metrics {
             for (date, (.., measured)) in dated.iter().enumerate() {
-                for (object, value) in
-                    measured.objects.iter().filter_map(|it| Some((&it.name, it.metrics.get(metric)?)))
-                {
-                    let place = *places.entry((metric, object)).or_insert_with(|| {
-                        series.push(Series { object, metric, values: vec![None; dated.len()] });
-                        series.len() - 1
-                    });
-                    series[place].values[date] = Some(value);
+                for object in &measured.objects {
+                    let Some(value) = object.metrics.get(metric) else { continue };
+                    values.entry((metric, &object.name)).or_insert_with(|| vec![None; dated.len()])[date] = Some(value);
                 }
             }
         }
-        Self {
-            dates: dated.iter().map(|it| it.0.as_str()).collect(),
-            days: dated.iter().map(|it| it.1).collect(),
-            series,
-        }
+        let series = values.into_iter().map(|((metric, object), values)| Series { object, metric, values }).collect();
+        let (names, days) = dated.iter().map(|(date, day, _)| (date.as_str(), *day)).unzip();
+        Self { dates: names, days, series }
     }
 
     /// Whether no object has any of the metrics.

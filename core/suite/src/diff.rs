@@ -97,7 +97,7 @@ impl Suite {
         }
         let git = Git::at(self.folder());
         let commit = git.fork_point(name)?;
-        let settings = git.file(&commit, &self.file()).ok().and_then(|text| toml::from_slice::<Earlier>(&text).ok());
+        let settings = git.file(&commit, &self.file).ok().and_then(|text| toml::from_slice::<Earlier>(&text).ok());
         Ok(Revision { commit, store: settings.map_or_else(default_store, |it| it.store) })
     }
 }

@@ -57,10 +57,6 @@ impl Error {
         matches!(self, Self::NewerFormat { .. })
     }
 
-    pub(crate) fn is_conflict(&self) -> bool {
-        matches!(self, Self::Conflict { .. })
-    }
-
     /// Says which case was running when the system refused.
     pub(crate) fn during(self, case: &str) -> Self {
         let Self::Io { path, cause } = self else { return self };

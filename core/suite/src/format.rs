@@ -41,7 +41,7 @@ impl Suite {
     }
 
     fn mark_path(&self) -> PathBuf {
-        self.local_folder().join("format-checked")
+        self.local.join("format-checked")
     }
 }
 
@@ -62,7 +62,7 @@ impl Adding<'_> {
 
 /// Fails if one of the errors of a suite's files is no matter of that file alone.
 pub(crate) fn refuse_whole(errors: Vec<Error>) -> Result<()> {
-    let cases = errors.iter().filter(|error| error.is_conflict()).count();
+    let cases = errors.iter().filter(|error| matches!(error, Error::Conflict { .. })).count();
     let conflict = (cases > 0).then_some(Error::Conflict { cases });
     errors.into_iter().find(Error::is_newer_format).or(conflict).map_or(Ok(()), Err)
 }

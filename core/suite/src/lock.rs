@@ -74,10 +74,10 @@ impl Suite {
     }
 
     fn open_lock(&self, name: &str) -> Result<(File, PathBuf)> {
-        let folder = self.local_folder();
+        let folder = &self.local;
         let ignore = folder.join(".gitignore");
         if !ignore.metadata().is_ok_and(|written| written.len() > 0) {
-            fs::create_dir_all(&folder).at(&folder)?;
+            fs::create_dir_all(folder).at(folder)?;
             fs::write(&ignore, "*\n").at(&ignore)?;
         }
         let path = folder.join(name);

@@ -60,7 +60,7 @@ impl Suite {
     fn general_profile(&self, catalog: &Catalog) -> Result<String> {
         let sample = self.settings.extension().on("image");
         let name = self.settings.profile.as_deref().or_else(|| catalog.default_profile(sample.as_ref()));
-        let unknown = || Error::invalid(self.file().display(), "the generator's file type is unknown. Set `profile`.");
+        let unknown = || Error::invalid(self.file.display(), "the generator's file type is unknown. Set `profile`.");
         Ok(located(self.folder(), name.ok_or_else(unknown)?))
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::disk::{self, Destination, Staged, Survives};
 use crate::error::{Error, Result};
-use crate::{ImageId, Inputs, Suite};
+use crate::{Action, ImageId, Inputs, Suite};
 
 /// With 80 bits, two of a million cases share an id less than once in a trillion suites.
 const ID_DIGITS: usize = 20;
@@ -37,18 +37,6 @@ impl CaseId {
     pub(crate) fn file_name(&self) -> String {
         format!("{}.json", self.0)
     }
-}
-
-/// What a person does with a candidate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    /// Makes it the baseline.
-    Accept,
-    /// Marks it as wrong. The baseline stays.
-    Reject,
-    /// Takes back the latest decision that still stands.
-    Undo,
 }
 
 /// Who decides, and why.

@@ -61,7 +61,7 @@ impl Suite {
     }
 
     fn scratch_folder(&self, purpose: Purpose) -> PathBuf {
-        self.local_folder().join(match purpose {
+        self.local.join(match purpose {
             Purpose::Run => "generating",
             Purpose::Other => "scratch",
         })

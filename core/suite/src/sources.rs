@@ -11,7 +11,7 @@ impl Suite {
         let folder = self.folder();
         let typed: BTreeSet<_> = models.into_iter().collect();
         let models: BTreeSet<_> = typed.iter().map(|model| folder.join(model)).collect();
-        let mut named: Vec<_> = models.iter().cloned().chain([self.file()]).collect();
+        let mut named: Vec<_> = models.iter().cloned().chain([self.file.clone()]).collect();
         if let Some(program) = &self.settings.generator {
             named.extend(program.own_files(folder).into_iter().chain(program.installed()));
             let for_models = typed.iter().flat_map(|model| program.paths_for(model));

@@ -18,7 +18,7 @@ use crate::store::{ImageFile, Store};
 #[derive(Debug)]
 pub struct Suite {
     folder: PathBuf,
-    file: PathBuf,
+    pub(crate) file: PathBuf,
     /// Of the results, which belong to one machine.
     pub(crate) local: PathBuf,
     pub(crate) settings: Settings,
@@ -79,10 +79,6 @@ impl Suite {
         store.unpack(image, self.scratch(Purpose::Other)?)
     }
 
-    pub(crate) fn file(&self) -> PathBuf {
-        self.file.clone()
-    }
-
     pub(crate) fn baselines(&self) -> Store {
         Store::lasting(self.store_folder(), self.staging_folder())
     }
@@ -92,7 +88,7 @@ impl Suite {
     }
 
     pub(crate) fn candidates(&self) -> Store {
-        Store::passing(self.local_folder().join("candidates"))
+        Store::passing(self.local.join("candidates"))
     }
 
     pub(crate) fn records_folder(&self) -> PathBuf {
@@ -110,28 +106,24 @@ impl Suite {
     }
 
     pub(crate) fn plan_path(&self) -> PathBuf {
-        self.local_folder().join("run.json")
-    }
-
-    pub(crate) fn local_folder(&self) -> PathBuf {
-        self.local.clone()
+        self.local.join("run.json")
     }
 
     /// Where records, baselines and traces lie while they are being written.
     pub(crate) fn staging_folder(&self) -> PathBuf {
-        self.local_folder().join("staging")
+        self.local.join("staging")
     }
 
     pub(crate) fn checks_path(&self) -> PathBuf {
-        self.local_folder().join("checks.json")
+        self.local.join("checks.json")
     }
 
     pub(crate) fn hunts_folder(&self) -> PathBuf {
-        self.local_folder().join("hunts")
+        self.local.join("hunts")
     }
 
     pub(crate) fn outcomes_folder(&self) -> PathBuf {
-        self.local_folder().join("results")
+        self.local.join("results")
     }
 
     pub(crate) fn outcome_path(&self, id: &CaseId) -> PathBuf {

@@ -168,7 +168,7 @@ impl Suite {
     }
 
     pub(crate) fn candidate_traces(&self) -> Traces {
-        self.traces_in(&self.local_folder())
+        self.traces_in(&self.local)
     }
 
     fn traces_in(&self, folder: &Path) -> Traces {

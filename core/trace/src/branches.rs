@@ -31,8 +31,7 @@ pub struct Branch {
 }
 
 /// The branches that one call of a generator took, however often. Cases for which these are equal make a class.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Branches(BTreeSet<Branch>);
+pub type Branches = BTreeSet<Branch>;
 
 impl Branch {
     /// The branch that an event tells of, if it tells of one.
@@ -87,17 +86,10 @@ impl Display for Branch {
     }
 }
 
-impl Branches {
-    /// Each of them once.
-    pub fn iter(&self) -> impl Iterator<Item = &Branch> {
-        self.0.iter()
-    }
-}
-
 impl Trace {
     /// The branches that were taken.
     pub fn branches(&self) -> Branches {
-        Branches(self.events.iter().filter_map(Branch::of).collect())
+        self.events.iter().filter_map(Branch::of).collect()
     }
 
     /// For each branch that has a margin, how near it came to not being taken.

@@ -23,20 +23,15 @@ pub(crate) fn read(path: &Path, options: &Options) -> Underlay {
     }
     if let Some((scan, file)) = options.scan(path, 1) {
         match Values::read_scan(&file, &hints).and_then(showable) {
-            Ok(volume) => {
-                underlay.source = Some(scan);
-                return shaded(volume, underlay);
-            }
+            Ok(volume) => return Underlay { source: Some(scan), backdrop: Some(backdrop(volume)), ..underlay },
             Err(why) => underlay.warning = Some(format!("The scan {scan} is not shown: {why}")),
         }
     }
     match Values::read(path, &hints).and_then(showable) {
-        Ok(volume) => shaded(volume, underlay),
-        Err(why) => {
-            underlay.warning.get_or_insert(format!("The image is not shown: {why}"));
-            underlay
-        }
+        Ok(volume) => underlay.backdrop = Some(backdrop(volume)),
+        Err(why) => _ = underlay.warning.get_or_insert(format!("The image is not shown: {why}")),
     }
+    underlay
 }
 
 fn showable(Values(volume): Values) -> Result<Volume<Vec<f32>>, String> {
@@ -46,18 +41,14 @@ fn showable(Values(volume): Values) -> Result<Volume<Vec<f32>>, String> {
     Ok(volume)
 }
 
-fn shaded(Volume { grid, slices, .. }: Volume<Vec<f32>>, mut underlay: Underlay) -> Underlay {
-    let values = &mut underlay.values;
-    values.reserve_exact(slices.iter().map(|slice| slice.content.len()).sum());
+fn backdrop(Volume { grid, slices, .. }: Volume<Vec<f32>>) -> Backdrop {
+    let mut values = Vec::with_capacity(slices.iter().map(|slice| slice.content.len()).sum());
     slices.into_iter().for_each(|slice| values.extend(slice.content));
 
     let sample = values.iter().copied().step_by((values.len() / SAMPLE) | 1);
     let mut sample: Vec<_> = sample.filter(|value| value.is_finite()).collect();
     sample.sort_by(f32::total_cmp);
     let clipped = (sample.len() as f64 * CLIPPED) as usize;
-    let [black, white] = [sample.get(clipped), sample.iter().nth_back(clipped)].map(|end| *end.unwrap_or(&0.0));
-    let shade = |value: &f32| ((value - black) / (white - black).max(f32::MIN_POSITIVE) * 255.0) as u8;
-    underlay.backdrop = Some(Backdrop { grid, greys: values.iter().map(shade).collect() });
-    underlay.window = Some([black, white]);
-    underlay
+    let window = [sample.get(clipped), sample.iter().nth_back(clipped)].map(|end| *end.unwrap_or(&0.0));
+    Backdrop { grid, values, window }
 }

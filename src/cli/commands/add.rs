@@ -3,11 +3,10 @@ use std::path::PathBuf;
 use anyhow::{bail, ensure};
 use clap::Args;
 use imvar_engine::Catalog;
-use imvar_report::json;
 use imvar_report::text::counted;
 use imvar_suite::{Added, OnChange};
 
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 use crate::suites::{self, SignatureArgs};
 
 /// Store a case for each model and each row of inputs
@@ -64,10 +63,7 @@ impl Add {
 }
 
 pub(super) fn print_counts(counts: Added, format: Format) -> anyhow::Result<Exit> {
-    output::print(|out| match format {
-        Format::Text => writeln!(out, "{}. Next: imvar run", summary(counts)),
-        Format::Json => json::document(out, &counts),
-    })?;
+    format.print(&counts, |out| writeln!(out, "{}. Next: imvar run", summary(counts)))?;
     Ok(Exit::Passed)
 }
 

@@ -3,7 +3,6 @@ use std::io::{self, Write};
 
 use anyhow::ensure;
 use clap::Args;
-use imvar_report::json;
 use imvar_report::text::{counted, plain};
 use imvar_suite::{Class, Spread, StoredCase};
 use imvar_trace::Branch;
@@ -77,16 +76,9 @@ impl Classes {
              `imvar init --example python` does."
         );
         let untaken = suite.untaken(&found, imvar::GENERATOR);
-        output::print(|out| match self.format {
-            Format::Text => self.as_text(out, &found.classes, &untaken),
-            Format::Json => {
-                let classes = found.classes.iter().map(Listed::new).collect();
-                json::document(
-                    out,
-                    &Output { classes, untaken: &untaken, untraced: names(&found.untraced), edited: &found.edited },
-                )
-            }
-        })?;
+        let classes = found.classes.iter().map(Listed::new).collect();
+        let document = Output { classes, untaken: &untaken, untraced: names(&found.untraced), edited: &found.edited };
+        self.format.print(&document, |out| self.as_text(out, &found.classes, &untaken))?;
         if !found.untraced.is_empty() {
             output::note(format!("left out {} with no trace. Next: imvar run", counted(found.untraced.len(), "case")));
         }
@@ -106,7 +98,7 @@ impl Classes {
             writeln!(out, "{}: {cases} in {} {noun}", plain(of_model[0].model), of_model.len())?;
             let spreads: Vec<_> = of_model.iter().map(Class::inputs).collect();
             let shown = telling_inputs(of_model, &spreads);
-            let is_common = |branch: &Branch| of_model.iter().all(|class| class.branches.iter().any(|it| it == branch));
+            let is_common = |branch: &Branch| of_model.iter().all(|class| class.branches.contains(branch));
             for (class, spreads) in of_model.iter().zip(&spreads) {
                 let inputs: Vec<_> = shown.iter().filter_map(|name| Some(in_words(name, spreads.get(name)?))).collect();
                 let line =

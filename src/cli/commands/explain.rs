@@ -3,7 +3,6 @@ use std::io::{self, Write};
 use clap::Args;
 use imvar::Explanation;
 use imvar_engine::{Case, Catalog, Finding, Verdict};
-use imvar_report::json;
 use imvar_report::text::{self, plain};
 use imvar_suite::Reordered;
 use imvar_trace::{Difference, Event, Order, Trace, Tracing};
@@ -72,10 +71,7 @@ impl Explain {
             output::error(format_args!("{}: {error}", stored.name()));
         }
         let listed = explanation.trace.as_ref().filter(|_| self.trace);
-        output::print(|out| match self.format {
-            Format::Text => as_text(out, &explanation, listed),
-            Format::Json => as_json(out, &explanation, listed),
-        })?;
+        self.format.print(&document(&explanation, listed), |out| as_text(out, &explanation, listed))?;
         if let Err(why) = &explanation.difference {
             output::note(format!("no cause can be given: {why}"));
         }
@@ -114,19 +110,18 @@ fn as_text(out: &mut dyn Write, explanation: &Explanation, listed: Option<&Trace
     }
 }
 
-fn as_json(out: &mut dyn Write, explanation: &Explanation, listed: Option<&Trace>) -> io::Result<()> {
+fn document<'a>(explanation: &'a Explanation, listed: Option<&'a Trace>) -> Output<'a> {
     let order = explanation.reordered.as_ref().map(|(order, Reordered { findings, was_reordered, .. })| InOrder {
         order: order.to_string(),
         was_reordered: *was_reordered,
         findings,
     });
-    let output = Output {
+    Output {
         case: &explanation.case,
         first_difference: explanation.difference.as_ref().ok().and_then(Option::as_ref),
         further_differences: &explanation.further,
         problem: explanation.difference.as_ref().err().map(String::as_str),
         order,
         trace: listed.map(|trace| trace.events.as_slice()),
-    };
-    json::document(out, &output)
+    }
 }

@@ -1,5 +1,4 @@
 use clap::{ArgGroup, Args};
-use imvar_report::json;
 use imvar_report::text::{counted, plain};
 use imvar_suite::Filter;
 use schemars::JsonSchema;
@@ -47,12 +46,9 @@ impl Forget {
             suite.forget(&filter)?
         };
         let done = if self.dry_run { "Would forget" } else { "Forgot" };
-        output::print(|out| match self.format {
-            Format::Text => {
-                forgotten.iter().try_for_each(|name| writeln!(out, "{}", plain(name)))?;
-                writeln!(out, "{done} {}.", counted(forgotten.len(), "case"))
-            }
-            Format::Json => json::document(out, &Forgotten { removed: !self.dry_run, forgotten: &forgotten }),
+        self.format.print(&Forgotten { removed: !self.dry_run, forgotten: &forgotten }, |out| {
+            forgotten.iter().try_for_each(|name| writeln!(out, "{}", plain(name)))?;
+            writeln!(out, "{done} {}.", counted(forgotten.len(), "case"))
         })?;
         output::note(
             "your own files of inputs, exported images, reports, shards, backups and git history are as they were",

@@ -2,13 +2,12 @@ use std::io::{self, Write};
 
 use clap::Args;
 use imvar_engine::{Case, Catalog, Verdict};
-use imvar_report::json;
 use imvar_report::text::{self, plain};
 use imvar_suite::{Action, Decision, HistoryEntry};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 use crate::suites;
 
 /// List who decided what on a case, when and why, and what each accept changed
@@ -36,10 +35,9 @@ impl History {
         let suite = suites::current()?;
         let case = suites::one_case(&suite, &self.case)?;
         let history = suite.history(&case, &suite.profile(catalog)?);
-        output::print(|out| match self.format {
-            Format::Text if history.is_empty() => writeln!(out, "Nobody has decided on {} yet.", plain(case.name())),
-            Format::Text => history.iter().try_for_each(|entry| as_text(out, entry)),
-            Format::Json => json::document(out, &Output { case: case.name(), history: &history }),
+        self.format.print(&Output { case: case.name(), history: &history }, |out| match &history[..] {
+            [] => writeln!(out, "Nobody has decided on {} yet.", plain(case.name())),
+            entries => entries.iter().try_for_each(|entry| as_text(out, entry)),
         })?;
         Ok(Exit::Passed)
     }

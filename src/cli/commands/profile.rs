@@ -1,14 +1,13 @@
 use std::io::{self, Write};
 
 use clap::{Args, Subcommand};
-use imvar_engine::{Catalog, Entry, Profile as Resolved, ProfileError, Section};
-use imvar_report::json;
+use imvar_engine::{Catalog, Entry, Profile as Resolved, Section};
 use imvar_report::text::{counted, plain};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::plugin::{explain, explain_setting};
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 
 /// List, show and check profiles
 #[derive(Debug, Subcommand)]
@@ -67,40 +66,29 @@ pub(super) struct Valid<'a> {
     without_limits: Vec<&'a str>,
 }
 
-impl Chosen {
-    fn resolve<'c>(&self, catalog: &'c Catalog) -> Result<Resolved<'c>, ProfileError> {
-        Resolved::resolve(catalog, &self.profile, &self.sets)
-    }
-}
-
 impl Profile {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
         match self {
-            Self::List { format } => output::print(|out| list(out, catalog, *format))?,
-            Self::Show(chosen) => {
-                let profile = chosen.resolve(catalog)?;
-                output::print(|out| match chosen.format {
-                    Format::Text => profile.sections().iter().try_for_each(|section| show(out, &profile, section)),
-                    Format::Json => json::document(out, &Tables { tables: profile.sections() }),
-                })?;
+            Self::List { format } => list(catalog, *format)?,
+            Self::Show(Chosen { profile, sets, format }) => {
+                let profile = Resolved::resolve(catalog, profile, sets)?;
+                let tables = profile.sections();
+                format
+                    .print(&Tables { tables }, |out| tables.iter().try_for_each(|table| show(out, &profile, table)))?;
             }
-            Self::Check(chosen) => {
-                let profile = chosen.resolve(catalog)?;
-                output::print(|out| summarise(out, chosen, &profile))?;
-            }
+            Self::Check(chosen) => summarise(chosen, &Resolved::resolve(catalog, &chosen.profile, &chosen.sets)?)?,
         }
         Ok(Exit::Passed)
     }
 }
 
-fn list(out: &mut dyn Write, catalog: &Catalog, format: Format) -> io::Result<()> {
-    let mut profiles = catalog.profiles().iter().map(|&(name, toml)| (name, purpose(toml)));
-    if format == Format::Json {
-        let profiles = profiles.map(|(name, about)| BuiltIn { name, about }).collect();
-        return json::document(out, &Profiles { profiles });
-    }
-    let width = catalog.profiles().iter().map(|(name, _)| name.len()).max().unwrap_or_default();
-    profiles.try_for_each(|(name, about)| writeln!(out, "{name:width$}  {about}"))
+fn list(catalog: &Catalog, format: Format) -> anyhow::Result<()> {
+    let profiles = catalog.profiles().iter().map(|&(name, toml)| BuiltIn { name, about: purpose(toml) });
+    let all = Profiles { profiles: profiles.collect() };
+    let width = all.profiles.iter().map(|profile| profile.name.len()).max().unwrap_or_default();
+    format.print(&all, |out| {
+        all.profiles.iter().try_for_each(|BuiltIn { name, about }| writeln!(out, "{name:width$}  {about}"))
+    })
 }
 
 /// A built-in profile says what it is for in its first sentence.
@@ -109,17 +97,16 @@ fn purpose(toml: &str) -> String {
     comment.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }
 
-fn summarise(out: &mut dyn Write, chosen: &Chosen, profile: &Resolved) -> io::Result<()> {
-    let plugins: Vec<_> = profile.plugins().map(|(name, _)| name).collect();
-    let unjudged: Vec<_> = profile.unjudged().collect();
-    if chosen.format == Format::Json {
-        return json::document(out, &Valid { plugins, without_limits: unjudged });
-    }
-    writeln!(out, "{} is valid, with {}.", plain(&chosen.profile), counted(plugins.len(), "plugin"))?;
-    if !unjudged.is_empty() {
-        writeln!(out, "With no limit, these only measure: {}.", plain(&unjudged.join(", ")))?;
-    }
-    Ok(())
+fn summarise(chosen: &Chosen, profile: &Resolved) -> anyhow::Result<()> {
+    let plugins = profile.plugins().map(|(name, _)| name).collect();
+    let valid = Valid { plugins, without_limits: profile.unjudged().collect() };
+    chosen.format.print(&valid, |out| {
+        writeln!(out, "{} is valid, with {}.", plain(&chosen.profile), counted(valid.plugins.len(), "plugin"))?;
+        if !valid.without_limits.is_empty() {
+            writeln!(out, "With no limit, these only measure: {}.", plain(&valid.without_limits.join(", ")))?;
+        }
+        Ok(())
+    })
 }
 
 /// As TOML, with the rest in comments.

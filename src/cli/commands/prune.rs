@@ -1,12 +1,11 @@
 use clap::Args;
-use imvar_report::json;
 use imvar_report::text::{counted, plain};
 use imvar_suite::Unneeded;
 use indicatif::HumanBytes;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 use crate::suites;
 
 /// Remove the stored images that are no longer any case's baseline, and their traces
@@ -37,13 +36,10 @@ impl Prune {
         let bytes = HumanBytes(files.iter().map(|file| file.bytes).sum());
         let (traces, images): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_trace);
         let total = format!("{} and {} ({bytes})", counted(images.len(), "image"), counted(traces.len(), "trace"));
-        output::print(|out| match self.format {
-            Format::Text if self.dry_run => {
-                files.iter().try_for_each(|file| writeln!(out, "{}", plain(&file.path.to_string_lossy())))?;
-                writeln!(out, "Would remove {total}.")
-            }
-            Format::Text => writeln!(out, "Removed {total}."),
-            Format::Json => json::document(out, &Pruned { removed: !self.dry_run, images, traces }),
+        self.format.print(&Pruned { removed: !self.dry_run, images, traces }, |out| {
+            let mut listed = files.iter().filter(|_| self.dry_run);
+            listed.try_for_each(|file| writeln!(out, "{}", plain(&file.path.to_string_lossy())))?;
+            writeln!(out, "{} {total}.", if self.dry_run { "Would remove" } else { "Removed" })
         })?;
         Ok(Exit::Passed)
     }

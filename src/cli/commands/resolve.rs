@@ -1,5 +1,4 @@
 use clap::{Args, ValueEnum};
-use imvar_report::json;
 use imvar_report::text::counted;
 use imvar_suite::Side;
 
@@ -45,12 +44,9 @@ impl Resolve {
             ));
         }
         let next = if results.errors.is_empty() { " Next: imvar run, then git add and git commit" } else { "" };
-        output::print(|out| match self.format {
-            Format::Text if results.resolved.is_empty() && results.errors.is_empty() => {
-                writeln!(out, "No case has a conflict to resolve.")
-            }
-            Format::Text => writeln!(out, "Resolved {}.{next}", counted(results.resolved.len(), "case")),
-            Format::Json => json::document(out, &results),
+        self.format.print(&results, |out| match (results.resolved.len(), results.errors.len()) {
+            (0, 0) => writeln!(out, "No case has a conflict to resolve."),
+            (resolved, _) => writeln!(out, "Resolved {}.{next}", counted(resolved, "case")),
         })?;
         Ok(match (&results.errors[..], &results.forgotten_on_one_side[..]) {
             ([], []) => Exit::Passed,

@@ -1,10 +1,9 @@
 use clap::Args;
-use imvar_report::json;
 use imvar_report::text::plain;
 use imvar_suite::Action;
 
 use crate::decisions::Decided;
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 use crate::suites::{self, SignatureArgs};
 
 /// Put back an earlier baseline of a case
@@ -30,10 +29,9 @@ impl Restore {
         let suite = suites::current()?;
         let name = suites::one_case(&suite, &self.case)?.name().to_owned();
         let changed = suite.restore(&name, self.number, &self.signature.signature()?)?.then(|| name.clone());
-        output::print(|out| match self.format {
-            Format::Text if changed.is_none() => writeln!(out, "That is the baseline of {} already.", plain(&name)),
-            Format::Text => writeln!(out, "Put back baseline {} of {}. Next: imvar run", self.number, plain(&name)),
-            Format::Json => json::document(out, &Decided { action: Action::Accept, cases: changed.as_slice() }),
+        self.format.print(&Decided { action: Action::Accept, cases: changed.as_slice() }, |out| match changed {
+            None => writeln!(out, "That is the baseline of {} already.", plain(&name)),
+            Some(_) => writeln!(out, "Put back baseline {} of {}. Next: imvar run", self.number, plain(&name)),
         })?;
         Ok(Exit::Passed)
     }

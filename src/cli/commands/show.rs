@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use clap::Args;
 use imvar_engine::Catalog;
-use imvar_report::json;
 
 use crate::output::{self, Exit, Format};
 use crate::profiles::ProfileArgs;
@@ -45,10 +44,7 @@ impl Show {
         );
         std::fs::write(&picture, reading.svg()).with_context(|| format!("{} cannot be written", picture.display()))?;
 
-        output::print(|out| match self.format {
-            Format::Text => reading.text(out),
-            Format::Json => json::document(out, &reading),
-        })?;
+        self.format.print(&reading, |out| reading.text(out))?;
         output::note(format_args!("the picture is in {}. Open it in a browser.", picture.display()));
         Ok(Exit::Passed)
     }

@@ -2,7 +2,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use clap::Args;
-use imvar_report::json;
 use imvar_report::text::{counted, plain, sentence};
 use imvar_suite::{Decision, Inputs, State, StoredCase};
 use indicatif::HumanCount;
@@ -76,10 +75,8 @@ impl Status {
         }
         all.unreadable.iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
         let cases = filter.select(all.stored)?;
-        output::print(|out| match self.format {
-            Format::Text => as_text(out, &cases, self.all || !filter.cases.is_empty()),
-            Format::Json => json::document(out, &Output { cases: cases.iter().map(Listed::new).collect() }),
-        })?;
+        let document = Output { cases: cases.iter().map(Listed::new).collect() };
+        self.format.print(&document, |out| as_text(out, &cases, self.all || !filter.cases.is_empty()))?;
         let worst = cases.iter().map(|case| exit(case.state())).max().unwrap_or(Exit::Passed);
         Ok(if all.unreadable.is_empty() { worst } else { Exit::CouldNot })
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use imvar::Series;
 use imvar_engine::{Catalog, Listing};
-use imvar_report::{Trend as Table, json, text};
+use imvar_report::{Trend as Table, text};
 
 use crate::images::FolderArgs;
 use crate::output::{self, Exit, Format};
@@ -53,10 +53,7 @@ impl Trend {
             "no object has {}. `imvar measure` lists the metrics for --metric.",
             self.metrics.join(" or ")
         );
-        output::print(|out| match self.format {
-            Format::Text => table.table(out),
-            Format::Json => json::document(out, &table),
-        })?;
+        self.format.print(&table, |out| table.table(out))?;
         if let Some(plot) = &self.plot {
             fs::write(plot, table.plot()).with_context(|| format!("{}: cannot be written", plot.display()))?;
         }

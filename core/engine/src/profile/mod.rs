@@ -24,7 +24,7 @@ pub use listing::{Entry, Section};
 use pairing::Pairing;
 use rest::Rest;
 use step::Step;
-use tree::{Node, Origin};
+use tree::Node;
 use wildmatch::WildMatch;
 
 use crate::{Catalog, Description, Domain, Reader, suggestion};
@@ -197,10 +197,4 @@ fn refuse_shared_metrics(steps: &[Step], root: &Node) -> Result<(), ProfileError
         }
     }
     Ok(())
-}
-
-impl Origin {
-    fn error(&self, problem: impl Into<String>) -> ProfileError {
-        ProfileError { place: self.to_string(), problem: problem.into() }
-    }
 }

@@ -42,6 +42,10 @@ impl Origin {
         if let Source::File(file) = &*self.source { Some(file.clone()) } else { None }
     }
 
+    pub(super) fn error(&self, problem: impl Into<String>) -> ProfileError {
+        ProfileError { place: self.to_string(), problem: problem.into() }
+    }
+
     fn at(&self, toml: &str, offset: usize) -> Self {
         let line = toml.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1;
         Self { source: Rc::clone(&self.source), line: Some(line) }

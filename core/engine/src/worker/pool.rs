@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use imvar_api::Scene;
@@ -31,20 +31,14 @@ pub(super) trait Reply: DeserializeOwned {
 
 type Start = Box<dyn Fn() -> Result<LineWorker, String> + Send + Sync>;
 
+type Idle = Mutex<Vec<LineWorker>>;
+
 pub(super) struct Pool<R: Reply> {
     start: Start,
     timeout: Duration,
     /// As the first worker sent it.
     pub(super) greeting: R::Greeting,
     idle: Idle,
-}
-
-struct Idle(Mutex<Vec<LineWorker>>);
-
-impl Idle {
-    fn lock(&self) -> MutexGuard<'_, Vec<LineWorker>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// The use of one worker for the calls about one case. It returns to its pool unless it has failed.
@@ -65,7 +59,7 @@ impl Lease<'_> {
 impl Drop for Lease<'_> {
     fn drop(&mut self) {
         if let Some((worker, idle)) = self.held.take() {
-            idle.lock().push(worker);
+            idle.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
         }
     }
 }
@@ -74,7 +68,7 @@ impl<R: Reply> Pool<R> {
     /// Starts the first worker, which shows whether there is a plugin.
     pub(super) fn open(start: Start, timeout: Duration) -> Result<Self, String> {
         let (worker, greeting) = greet::<R>(start()?, timeout)?;
-        Ok(Self { start, timeout, greeting, idle: Idle(Mutex::new(vec![worker])) })
+        Ok(Self { start, timeout, greeting, idle: Mutex::new(vec![worker]) })
     }
 
     /// Sends a request with the bytes that follow its line. An error says how the worker failed.
@@ -86,7 +80,8 @@ impl<R: Reply> Pool<R> {
     ) -> Result<R, String> {
         // A worker that fails takes its scenes with it.
         let sent = std::mem::take(&mut lease.sent);
-        let worker = lease.held.take().map(|(worker, _)| worker).or_else(|| self.idle.lock().pop());
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let worker = lease.held.take().map(|(worker, _)| worker).or_else(idle);
         let worker = worker.map_or_else(|| self.start_another(), Ok)?;
         // What it printed for earlier cases is no part of this one's failure.
         worker.printed();

@@ -14,6 +14,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
+pub use imvar_engine::Action;
 use imvar_engine::{Case, Verdict, Versions};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -21,7 +22,7 @@ pub use server::{Decision, ReviewStore, Server, Shown};
 
 use self::detail::Drawing;
 use crate::Report;
-pub use crate::circumstances::{Action, Standing};
+pub use crate::standing::Standing;
 
 const PAGE: &str = "index.html";
 const OVERVIEW: &str = "results.js";

@@ -68,13 +68,12 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
 
     let groups = report.memberships();
     let errors: HashMap<_, _> = flagged.iter().filter_map(|case| case.error.as_ref()).zip(0..).collect();
-    let circumstances = &report.circumstances;
     let row = |case: &'r Case| {
         let Case { name, verdict, .. } = case;
         let key = Key::of(name, standings.and_then(|all| all.get(name)).map_or("", |standing| &standing.version));
         let standing = match standings {
             Some(standings) => standings.get(name),
-            None => circumstances.standings.get(name).filter(|standing| standing.action.is_some()),
+            None => report.standings.get(name).filter(|standing| standing.action.is_some()),
         };
         let error = case.error.as_ref().map(|error| errors[error]);
         let group = groups.get(name.as_str()).map(|group| group.id.as_str());
@@ -84,9 +83,9 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
         summary: summary(report),
         left_out: left_out(report),
         breaking_baselines: breaking_baselines(report),
-        unfinished: circumstances.unfinished,
-        is_hunt: circumstances.is_hunt,
-        is_suite: !circumstances.standings.is_empty(),
+        unfinished: report.unfinished,
+        is_hunt: report.is_hunt,
+        is_suite: !report.standings.is_empty(),
         can_decide: standings.is_some(),
         groups: report
             .groups

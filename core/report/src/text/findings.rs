@@ -1,8 +1,9 @@
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
 use imvar_api::Figure;
 use imvar_engine::{Finding, Severity};
+use indexmap::IndexMap;
 
 use super::{BOLD, DIM, plain};
 
@@ -36,19 +37,14 @@ pub fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
 
 /// Returns how many objects there was no room for.
 fn by_object(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<usize> {
-    let mut objects: Vec<(String, Vec<&Finding>)> = Vec::new();
-    let mut places = HashMap::new();
+    let mut objects = IndexMap::<_, Vec<_>>::new();
     for finding in findings {
-        let place = *places.entry((&finding.object, finding.index)).or_insert_with(|| {
-            objects.push((finding.object.as_deref().map(plain).unwrap_or_default(), Vec::new()));
-            objects.len() - 1
-        });
-        objects[place].1.push(finding);
+        objects.entry((plain(finding.object.as_deref().unwrap_or_default()), finding.index)).or_default().push(finding);
     }
     let left_out = objects.split_off(objects.len().min(MOST_OBJECTS)).len();
 
-    let width = objects.iter().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
-    for (name, findings) in &objects {
+    let width = objects.keys().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
+    for ((name, _), findings) in &objects {
         for (line, finding) in findings.iter().enumerate() {
             write!(out, "  ")?;
             if !name.is_empty() {

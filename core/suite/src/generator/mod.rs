@@ -120,7 +120,7 @@ impl<'s> Generator<'s> {
     pub(crate) fn of(suite: &'s Suite, built_in: Option<BuiltIn>) -> Result<Self> {
         let kind = suite.settings.generator.as_ref().map(Kind::Program).or(built_in.map(Kind::BuiltIn));
         let kind = kind.ok_or_else(|| {
-            Error::invalid(suite.file().display(), "it has no [generator], and this imvar was built without one.")
+            Error::invalid(suite.file.display(), "it has no [generator], and this imvar was built without one.")
         })?;
         Ok(Self { suite, kind, pool: Pool::default(), purpose: Purpose::Other })
     }

@@ -111,7 +111,8 @@ impl<'a> Hunt<'a> {
         } else if self.summary()?.fingerprint != fingerprint {
             return Err(Error::Refused("the model or its settings have changed. Hunt without --resume.".to_owned()));
         }
-        let mut summary = Summary { plan, against: against.map(Suite::file), fingerprint, faults: Vec::new() };
+        let mut summary =
+            Summary { plan, against: against.map(|other| other.file.clone()), fingerprint, faults: Vec::new() };
         self.write(&summary)?;
 
         let journal = Journal::open(self.folder.join("journal.jsonl"))?;
@@ -148,7 +149,7 @@ impl<'a> Hunt<'a> {
 
     /// What to try, and whether the generator is used to being given a name.
     fn space(&self) -> Result<(Space, bool)> {
-        let (settings, file) = (&self.suite.settings, self.suite.file());
+        let (settings, file) = (&self.suite.settings, self.suite.file.clone());
         let mut stored = self.suite.cases()?.stored;
         // A new model is for the same customers as the others.
         if stored.iter().any(|case| case.model() == self.model) {

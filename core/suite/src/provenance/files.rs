@@ -42,7 +42,7 @@ struct Listed {
 impl<'s> Files<'s> {
     pub(super) fn of(suite: &'s Suite) -> Self {
         let own =
-            [suite.local_folder(), suite.folder().join(Suite::LOCAL), suite.records_folder(), suite.store_folder()];
+            [suite.local.clone(), suite.folder().join(Suite::LOCAL), suite.records_folder(), suite.store_folder()];
         Self { suite, own, snapshots: Mutex::default() }
     }
 

@@ -214,7 +214,7 @@ impl<'s> CurrentSources<'s> {
         let digest = || {
             let mut hasher = blake3::Hasher::new();
             // These were read before anything was watched.
-            for file in [env::current_exe().ok()?, self.suite.file()].iter().chain(self.profile.files()) {
+            for file in [env::current_exe().ok()?, self.suite.file.clone()].iter().chain(self.profile.files()) {
                 hasher.update(self.files.digest(file).filter(|_| self.files.has_stayed(file, None))?.as_bytes());
             }
             hasher.update(self.installed.as_ref().and_then(|it| self.files.digest(it)).unwrap_or_default().as_bytes());

@@ -81,7 +81,7 @@ impl Suite {
         if !folder.join(MANIFEST).is_file() && !disk::list(&folder)?.is_empty() {
             return Err(Error::invalid(folder.display(), "it holds other files. Give a shard a folder of its own."));
         }
-        let mut suite = Self::open_file(&self.file())?;
+        let mut suite = Self::open_file(&self.file)?;
         (suite.local, suite.opened, suite.overrides) = (folder, self.opened, self.overrides.clone());
         Ok(suite)
     }
@@ -91,11 +91,11 @@ impl<'s> Run<'s> {
     /// Keeps one shard's share of its cases, to be run [in that shard's folder](Suite::for_shard). With `resume`, what
     /// the same shard has finished there is not done again.
     pub fn shard(self, shard: Shard, in_folder: &'s Suite, profile: &Profile, resume: bool) -> Result<Self> {
-        let (path, state) = (in_folder.local_folder().join(MANIFEST), State::of(self.suite, profile)?);
+        let (path, state) = (in_folder.local.join(MANIFEST), State::of(self.suite, profile)?);
         let earlier = disk::read_json::<Manifest>(&path)?;
         if let Some(other) = earlier.as_ref().map(|it| it.shard).filter(|it| it.count == shard.count && *it != shard) {
             let problem = format!("it holds shard {other}. Give each shard a folder of its own.");
-            return Err(Error::invalid(in_folder.local_folder().display(), problem));
+            return Err(Error::invalid(in_folder.local.display(), problem));
         }
         if resume && let Some((manifest, plan)) = earlier.as_ref().zip(Plan::read(in_folder)?) {
             let outdated = manifest.outdated(&state, &CurrentSources::new(self.suite, profile, None));
@@ -155,7 +155,7 @@ impl<'s> Run<'s> {
         }
         if let Some((id, _)) = outcomes.iter().find(|(_, outcome)| outcome.is_none()) {
             return Err(Error::invalid(
-                unfinished[id].local_folder().display(),
+                unfinished[id].local.display(),
                 "the shard is unfinished. Run it again with --resume.",
             ));
         }
@@ -186,7 +186,7 @@ fn refuse_outdated(shard: &Suite, id: &CaseId, outcome: &Outcome, current: &Curr
     current.changed_from_elsewhere(sources).cloned().or_else(newly_named).map_or(Ok(()), |file| {
         let problem =
             format!("`{file}` has changed since {} ran. Run the shard again with --resume.", outcome.case.name);
-        Err(Error::invalid(shard.local_folder().display(), problem))
+        Err(Error::invalid(shard.local.display(), problem))
     })
 }
 

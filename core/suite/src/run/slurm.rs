@@ -32,7 +32,7 @@ struct Batches {
 
 impl Suite {
     pub(crate) fn slurm_folder(&self) -> PathBuf {
-        self.local_folder().join("slurm")
+        self.local.join("slurm")
     }
 
     fn batches_file(&self) -> PathBuf {

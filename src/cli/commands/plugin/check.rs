@@ -6,12 +6,11 @@ use anyhow::Error;
 use clap::Args;
 use imvar::scaffold::PYTHON;
 use imvar_engine::{Audited, Catalog, audit};
-use imvar_report::json;
 use imvar_report::text::plain;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 
 /// Test a plugin on ordinary, empty and degenerate scenes, and against what it claims
 #[derive(Debug, Args)]
@@ -56,10 +55,7 @@ impl Check {
             _ => Audited::Library(&self.plugin),
         };
         let (plugin, checks) = audit(catalog, audited, &self.sets, &self.images).map_err(Error::msg)?;
-        output::print(|out| {
-            if self.format == Format::Json {
-                return json::document(out, &Audit { plugin: &plugin.name, version: &plugin.version, checks: &checks });
-            }
+        self.format.print(&Audit { plugin: &plugin.name, version: &plugin.version, checks: &checks }, |out| {
             writeln!(out, "{}\n  ok      loads", plain(format!("{} {}", plugin.name, plugin.version).trim_end()))?;
             checks.iter().try_for_each(|check| {
                 writeln!(out, "  {:7} {}", if check.faults.is_empty() { "ok" } else { "FAILED" }, check.claim)?;

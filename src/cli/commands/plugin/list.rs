@@ -1,12 +1,11 @@
 use clap::Args;
 use imvar_api::{Harmless, SettingKind};
 use imvar_engine::{Catalog, Description, Profile};
-use imvar_report::json;
 use imvar_report::text::plain;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::output::{self, Exit, Format};
+use crate::output::{Exit, Format};
 
 /// List plugins, with their metrics and settings
 #[derive(Debug, Args)]
@@ -90,13 +89,9 @@ impl List {
             Some(profile) => profile.plugins().map(|(_, description)| description).collect(),
             None => catalog.plugins().collect(),
         };
-        output::print(|out| match self.format {
-            Format::Text => {
-                let paragraphs: Vec<_> = plugins.iter().map(|plugin| explain(plugin).join("\n")).collect();
-                writeln!(out, "{}", paragraphs.join("\n\n"))
-            }
-            Format::Json => json::document(out, &Plugins { plugins: plugins.into_iter().map(Listed::new).collect() }),
-        })?;
+        let paragraphs: Vec<_> = plugins.iter().map(|plugin| explain(plugin).join("\n")).collect();
+        let document = Plugins { plugins: plugins.into_iter().map(Listed::new).collect() };
+        self.format.print(&document, |out| writeln!(out, "{}", paragraphs.join("\n\n")))?;
         Ok(Exit::Passed)
     }
 }

@@ -1,7 +1,7 @@
 //! What a plugin that is a command sends back. An unknown key is refused: misspelt, it could let a change pass.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use imvar_api::abi::{Description, Failure};
 use imvar_api::{Annotation, Direction, Harmless, Readings, Setting, Space, Spot, Value};
@@ -81,9 +81,9 @@ pub(super) struct Greeting {
     #[serde(default)]
     ignores_unchanged: bool,
     #[serde(default)]
-    packed: bool,
+    pub(super) packed: bool,
     #[serde(default)]
-    files: Vec<PathBuf>,
+    pub(super) files: Vec<PathBuf>,
 }
 
 #[derive(Deserialize, Serialize, PartialEq)]
@@ -136,14 +136,6 @@ impl Greeting {
             Call::Measure(_) => CallName::Measure,
             Call::Compare(_) => CallName::Compare,
         })
-    }
-
-    pub(super) fn is_packed(&self) -> bool {
-        self.packed
-    }
-
-    pub(super) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(PathBuf::as_path)
     }
 }
 

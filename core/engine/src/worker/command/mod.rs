@@ -3,7 +3,7 @@
 mod answer;
 mod request;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use answer::Reply;
@@ -40,7 +40,8 @@ impl Workers {
             LineWorker::start(command).map_err(|error| format!("`{program}` cannot be started: {error}"))
         };
         let pool = Pool::<Reply>::open(Box::new(start), timeout)?;
-        let named = launch.arguments.iter().chain([&launch.program]).map(Path::new).chain(pool.greeting.files());
+        let named = launch.arguments.iter().chain([&launch.program]).map(PathBuf::from);
+        let named = named.chain(pool.greeting.files.clone());
         let files = named.map(|file| launch.folder.join(file)).filter(|file| file.is_file()).collect();
         Ok(Self { description: pool.greeting.description()?, files, pool })
     }
@@ -51,7 +52,7 @@ impl Workers {
             return Ok(Ok(Readings::default()));
         }
         let settings = serde_json::from_str(settings).map_err(|error| error.to_string())?;
-        let mut packed = Packed(self.pool.greeting.is_packed().then(Vec::new));
+        let mut packed = Packed(self.pool.greeting.packed.then(Vec::new));
         let body = Body::new(call, &settings, &mut packed);
         self.pool.ask(lease, body, packed.0.as_deref())?.answer(&self.description, call)
     }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use imvar_api::{Comparison, Object, Spot, json};
 use imvar_engine::{Case, Finding, Phrase, Severity, Status};
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -98,15 +99,11 @@ fn own_findings(case: &Case) -> Vec<(usize, Vec<&Finding>)> {
         Some(metric) => finding.severity == Severity::Note && *metric == finding.metric,
         None => true,
     };
-    let (mut places, mut features) = (HashMap::new(), Vec::<(_, Vec<_>)>::new());
+    let mut features = IndexMap::<_, Vec<_>>::new();
     for (index, finding) in case.findings.iter().filter(is_own).filter_map(|it| Some((it.index?, it))) {
-        let place = *places.entry(index).or_insert_with(|| {
-            features.push((index, Vec::new()));
-            features.len() - 1
-        });
-        features[place].1.push(finding);
+        features.entry(index).or_default().push(finding);
     }
-    features
+    Vec::from_iter(features)
 }
 
 /// Each finding about a whole layer, with the features that changed in no other way.

@@ -29,7 +29,8 @@ pub(super) type Answer = Result<(&'static str, String), Refusal>;
 /// A status and a sentence.
 type Refusal = (StatusCode, String);
 
-pub(super) struct Listener {
+/// A review server that is bound to its port.
+pub struct Server {
     socket: TcpListener,
     address: Address,
 }
@@ -40,8 +41,9 @@ struct Address {
     token: String,
 }
 
-impl Listener {
-    pub(super) fn bind(port: u16) -> io::Result<Self> {
+impl Server {
+    /// Binds to a port of the loopback address; 0 takes any that is free.
+    pub fn bind(port: u16) -> io::Result<Self> {
         let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         socket.set_nonblocking(true)?;
         let mut secret = [0; blake3::OUT_LEN];
@@ -50,12 +52,13 @@ impl Listener {
         Ok(Self { address: Address { port: socket.local_addr()?.port(), token }, socket })
     }
 
-    pub(super) fn url(&self) -> String {
+    /// The address to open, which holds the secret.
+    pub fn url(&self) -> String {
         format!("http://127.0.0.1:{}/{}/", self.address.port, self.address.token)
     }
 
     /// Another thread tends the connections, so that none which is slow holds up `answer`.
-    pub(super) fn serve(self, mut answer: impl FnMut(Question) -> Answer) -> io::Result<()> {
+    pub(super) fn listen(self, mut answer: impl FnMut(Question) -> Answer) -> io::Result<()> {
         let Self { socket, address } = self;
         let (asking, asked) = mpsc::channel();
         let handler = move |request| async move {

@@ -6,7 +6,8 @@ use std::collections::HashMap;
 use std::io;
 
 use axum::http::StatusCode;
-use http::{Answer, Listener, Question};
+pub use http::Server;
+use http::{Answer, Question};
 use imvar_engine::{Case, Versions};
 use serde::Deserialize;
 
@@ -46,26 +47,11 @@ pub struct Decision {
     pub comment: String,
 }
 
-/// A review server that is bound to its port.
-pub struct Server {
-    listener: Listener,
-}
-
 impl Server {
-    /// Binds to a port of the loopback address; 0 takes any that is free.
-    pub fn bind(port: u16) -> io::Result<Self> {
-        Ok(Self { listener: Listener::bind(port)? })
-    }
-
-    /// The address to open, which holds the secret.
-    pub fn url(&self) -> String {
-        self.listener.url()
-    }
-
     /// Answers requests until the process ends. The store is asked on this thread, for one whole request at a time.
     pub fn serve(self, store: &impl ReviewStore) -> io::Result<()> {
         let mut pages = Pages { store, shown: HashMap::new(), scan: None };
-        self.listener.serve(|question| pages.answer(question))
+        self.listen(|question| pages.answer(question))
     }
 }
 

@@ -131,7 +131,7 @@ impl Stack {
             is_resampled: scenes.iter().filter_map(|scene| scene.grid()).any(|own| own.axial() != *grid),
             source: underlay.source.as_deref(),
             warning: underlay.warning.as_deref(),
-            window: underlay.window.unwrap_or([0.0, 255.0]),
+            window: underlay.backdrop.as_ref().map_or([0.0, 255.0], |backdrop| backdrop.window),
             regions: &self.regions,
             slices: self.differing.iter().map(stop).collect(),
             spots: &self.spots,

@@ -59,7 +59,7 @@ fn sampled(underlay: &Underlay, grid: &Grid, slice: u32, [width, height]: [u32; 
         let at = index.into_iter().zip(own.size).try_rfold(0, |at, (index, size)| {
             (0.0..f64::from(size)).contains(&index).then(|| at * size as usize + index as usize)
         })?;
-        underlay.values.get(at).copied().or_else(|| Some((*backdrop.greys.get(at)?).into())).filter(|it| it.is_finite())
+        backdrop.values.get(at).copied().filter(|it| it.is_finite())
     };
     Some((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(value).collect())
 }

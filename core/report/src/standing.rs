@@ -1,15 +1,7 @@
-//! What the pages say of a report besides its results.
+//! What people have decided on a suite's cases, as the pages show it.
 
-use std::collections::HashMap;
-
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Circumstances {
-    pub(crate) standings: HashMap<String, Standing>,
-    pub(crate) unfinished: usize,
-    pub(crate) is_hunt: bool,
-}
+use imvar_engine::Action;
+use serde::Serialize;
 
 /// Where a flagged case stands with the people who decide.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -31,16 +23,4 @@ impl Standing {
     pub fn version_of(result: &str) -> String {
         blake3::hash(result.as_bytes()).to_hex()[..16].to_owned()
     }
-}
-
-/// What a person does with some cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    /// Their candidates become the baselines.
-    Accept,
-    /// Their candidates are wrong.
-    Reject,
-    /// The last decision on them is taken back.
-    Undo,
 }
