@@ -103,7 +103,7 @@ fn record_patch(patch: Unpaired, out: &mut Metrics) {
             .phrase("{} m² of {} turned into {}", &[&Figure(area), &named(old), &named(new)]),
         [.., false] => {
             let way = if volume < 0.0 { "lowered" } else { "raised" };
-            let [most, volume] = [new - old, volume].map(|amount| Figure(amount.abs()));
+            let [most, volume] = [new - old, volume].map(|amount| significant(amount.abs()));
             annotation
                 .kind("heights changed")
                 .phrase("{} m² {} by up to {} m: {} m³", &[&Figure(area), &way, &most, &volume])
@@ -115,6 +115,11 @@ fn record_patch(patch: Unpaired, out: &mut Metrics) {
     if let Some(corner) = patch.object.outline().and_then(|outline| outline.points().next()) {
         annotation.at(corner);
     }
+}
+
+/// A cell's values may be far smaller than what a [`Figure`] takes for rounding error.
+fn significant(amount: f64) -> String {
+    if amount > 0.0 && amount < 1e-4 { format!("{amount:.1e}") } else { Figure(amount).to_string() }
 }
 
 fn class_areas<'s>(scene: &'s Scene) -> &'s [ClassArea] {

@@ -1,8 +1,9 @@
 //! Features that were split into several, or merged into one.
 
 use geo::{Area, Contains, InteriorPoint};
+use imvar_api::feature::Layer;
 use imvar_api::{
-    Affine, Comparison, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Space, Subject,
+    Affine, Comparison, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene, Space, Subject,
 };
 use imvar_geometry::{Rect, Segments, bounds, farthest, globe};
 use rstar::primitives::GeomWithData;
@@ -37,8 +38,21 @@ impl Invariant for Splits {
             return Ok(());
         }
         let (removed, added): (Vec<_>, Vec<_>) = (comparison.removed().collect(), comparison.added().collect());
-        let split = Story { metric: SPLIT_INTO, kind: "split", of_whole: "split into", of_part: "split off" };
-        let merged = Story { metric: MERGED_FROM, kind: "merged", of_whole: "merged from", of_part: "merged into" };
+        let (old, new) = (Version::new("old", comparison.baseline()), Version::new("new", comparison.candidate()));
+        let split = Story {
+            metric: SPLIT_INTO,
+            kind: "split",
+            of_whole: "split into",
+            of_part: "split off",
+            versions: [&old, &new],
+        };
+        let merged = Story {
+            metric: MERGED_FROM,
+            kind: "merged",
+            of_whole: "merged from",
+            of_part: "merged into",
+            versions: [&new, &old],
+        };
         for (story, wholes, parts, is_split) in [(split, &removed, &added, true), (merged, &added, &removed, false)] {
             if parts.is_empty() {
                 continue;
@@ -67,14 +81,34 @@ impl Invariant for Splits {
     }
 }
 
-struct Story {
+struct Version {
+    word: &'static str,
+    layers: Vec<Layer>,
+}
+
+impl Version {
+    fn new(word: &'static str, scene: &Scene) -> Self {
+        Self { word, layers: Layer::all(scene) }
+    }
+
+    /// Without a key, a feature goes by its row, which in the other version is another feature's.
+    fn name_of(&self, feature: Object) -> String {
+        let layer = self.layers.iter().find(|layer| layer.name == feature.layer());
+        let is_keyless = layer.is_some_and(|layer| layer.key.iter().all(|field| feature.attribute(field).is_none()));
+        if is_keyless { format!("{} {}", self.word, feature.name()) } else { feature.name().to_owned() }
+    }
+}
+
+struct Story<'v> {
     metric: Metric,
     kind: &'static str,
     of_whole: &'static str,
     of_part: &'static str,
+    /// The version that has the whole, and that which has the parts.
+    versions: [&'v Version; 2],
 }
 
-impl Story {
+impl Story<'_> {
     fn tell<'s>(
         &self,
         subject: impl Subject,
@@ -83,14 +117,17 @@ impl Story {
         parts: impl Iterator<Item = imvar_api::Unpaired<'s>> + Clone,
         out: &mut Metrics,
     ) {
-        let names: Vec<_> = rest.iter().map(Object::name).chain(parts.clone().map(|part| part.object.name())).collect();
-        let count = names.len() as f64;
-        let shown: Vec<_> = names.iter().copied().take(MOST_NAMED).chain(names.get(MOST_NAMED).map(|_| "…")).collect();
+        let all: Vec<_> = rest.into_iter().chain(parts.clone().map(|part| part.object)).collect();
+        let count = all.len() as f64;
+        let shown = all.iter().take(MOST_NAMED).map(|&part| self.versions[1].name_of(part));
+        let shown: Vec<_> = shown.chain(all.get(MOST_NAMED).map(|_| "…".to_owned())).collect();
         let mut annotation = out.record(subject, self.metric, count);
-        annotation.kind(self.kind).members(names).phrase("{} {}: {}", &[&self.of_whole, &count, &shown.join(", ")]);
+        annotation.kind(self.kind).members(all.iter().map(Object::name));
+        annotation.phrase("{} {}: {}", &[&self.of_whole, &count, &shown.join(", ")]);
+        let of_whole = self.versions[0].name_of(whole);
         for part in parts {
             let mut annotation = out.record(part, self.metric, count);
-            annotation.kind(self.kind).members([whole.name()]).phrase("{} {}", &[&self.of_part, &whole.name()]);
+            annotation.kind(self.kind).members([whole.name()]).phrase("{} {}", &[&self.of_part, &of_whole]);
         }
     }
 }
@@ -204,8 +241,8 @@ fn extent(feature: Object) -> Rect {
 
 #[cfg(test)]
 mod tests {
+    use imvar_api::SceneBuilder;
     use imvar_api::testing::{compare, rectangle};
-    use imvar_api::{Scene, SceneBuilder};
 
     use super::*;
 

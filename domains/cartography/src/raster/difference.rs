@@ -83,13 +83,12 @@ impl Reading<'_> {
                 (least, most) =
                     values[0].iter().fold((least, most), |(least, most), &it| (least.min(it), most.max(it)));
             }
-            for run in self.runs(&values, row, tolerance) {
-                if self.has_classes {
-                    *difference.turned.entry(run.kind).or_default() += run.change.area_m2;
-                    ensure_few(difference.turned.len()).map_err(|why| (1, why))?;
-                }
-                patches.add(run);
+            let runs = self.runs(&values, row, tolerance);
+            for run in runs.iter().filter(|_| self.has_classes) {
+                *difference.turned.entry(run.kind).or_default() += run.change.area_m2;
+                ensure_few(difference.turned.len()).map_err(|why| (1, why))?;
             }
+            patches.add_row(runs);
         }
         Ok((patches, most - least))
     }
@@ -108,7 +107,8 @@ impl Reading<'_> {
             {
                 let way = u64::from(new > old) + 2 * u64::from(old.is_nan()) + 4 * u64::from(new.is_nan());
                 let kind = if self.has_classes { [old, new].map(bits) } else { [way; 2] };
-                let change = Change { values: [old, new], area_m2, volume_m3: (new - old) * area_m2 };
+                let step = if self.has_classes { 0.0 } else { (new - old).abs().max(0.0) };
+                let change = Change { values: [old, new], step, area_m2, volume_m3: (new - old) * area_m2 };
                 match runs.last_mut() {
                     Some(run) if run.columns.end == column && run.kind == kind => {
                         (run.columns.end, run.change) = (column + 1, run.change.and(change));

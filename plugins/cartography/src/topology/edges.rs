@@ -27,9 +27,10 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
     let mut worst = [None::<Fault>; 2];
     for side in 0..2 {
         let (own, other) = (&new[side], &new[1 - side]);
-        for place in successors(&shared, &old[side], own) {
-            let (opposite, width_m) = other.nearest(place);
-            let is_overlap = other.encloses(place);
+        for (place, stretch) in successors(&shared, &old[side], own) {
+            let (opposite, is_overlap) = (other.nearest(place).0, other.encloses(place));
+            let from = if is_overlap { place } else { facing(place, stretch, opposite, other) };
+            let width_m = globe::offset(from, opposite).length();
             let is_worse = width_m > worst[usize::from(is_overlap)].map_or(TOUCHING_M, |it| it.width_m);
             // Where a third feature has come between them, there is no gap. Two that lay on each other still may.
             let is_fault = || {
@@ -42,7 +43,7 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
                 }
             };
             if is_worse && is_fault() {
-                let across = if side == 0 { [place, opposite] } else { [opposite, place] };
+                let across = if side == 0 { [from, opposite] } else { [opposite, from] };
                 worst[usize::from(is_overlap)] = Some(Fault { width_m, across });
             }
         }
@@ -55,6 +56,17 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
         let (mut annotation, other) = blame(both, moves, metric, width_m, out);
         annotation.kind(kind).at((across[0], across[1])).phrase(form, &[&Figure(width_m), &other]);
     }
+}
+
+/// Where to measure a gap from. If the neighbour has also slid along the edge, its nearest place is a corner that lies
+/// aslant, and the way there is longer than the gap is wide.
+fn facing(place: Point, stretch: Line, opposite: Point, other: &Ground) -> Point {
+    let corners = other.vertices_near(Line::new(opposite, opposite), TOUCHING_M);
+    if corners.into_iter().all(|corner| globe::offset(corner, opposite).length() > TOUCHING_M) {
+        return place;
+    }
+    let along = globe::offset(stretch.p0, stretch.p1);
+    place + (stretch.p1 - stretch.p0) * (globe::offset(place, opposite).dot(along) / along.length_squared())
 }
 
 /// The stretches along which two outlines run together, whether or not they have the same vertices there.
@@ -87,15 +99,15 @@ fn shared_stretches(mut grounds: [&Ground; 2]) -> Vec<Line> {
     stretches
 }
 
-/// The places on a feature's new outline that stand for the stretches that it shared.
-fn successors(shared: &[Line], old: &Ground, new: &Ground) -> Vec<Point> {
+/// The places on a feature's new outline that stand for the stretches that it shared, each with its stretch.
+fn successors(shared: &[Line], old: &Ground, new: &Ground) -> Vec<(Point, Line)> {
     let mut places = Vec::new();
     for &stretch in shared {
         // At the very ends, the nearest place is as likely to be on the next edge.
         let length = globe::offset(stretch.p0, stretch.p1).length();
         let inset = (SHORTEST_M / length).min(0.25);
         let nearest = [inset, 0.5, 1.0 - inset].map(|share| new.nearest(stretch.p0.lerp(stretch.p1, share)));
-        places.extend(nearest.map(|(place, _)| place));
+        places.extend(nearest.map(|(place, _)| (place, stretch)));
 
         // A new vertex beside the stretch, for which no other part of the old outline is nearer.
         let along = globe::offset(stretch.p0, stretch.p1) / length;
@@ -104,7 +116,7 @@ fn successors(shared: &[Line], old: &Ground, new: &Ground) -> Vec<Point> {
             (SHORTEST_M..length - SHORTEST_M).contains(&offset.dot(along))
                 && offset.cross(along).abs() <= old.distance(*vertex) + TOUCHING_M
         };
-        places.extend(new.vertices_near(stretch, 1.0).into_iter().filter(is_beside));
+        places.extend(new.vertices_near(stretch, 1.0).into_iter().filter(is_beside).map(|vertex| (vertex, stretch)));
     }
     places
 }

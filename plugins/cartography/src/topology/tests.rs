@@ -85,3 +85,10 @@ fn a_junction_that_moves_with_all_its_lines_is_whole() {
     let recorded = roads(&before.each_ref().map(|it| &it[..]), &after.each_ref().map(|it| &it[..]));
     assert_eq!((recorded.values(JUNCTION), recorded.values(PARTS)), (vec![], vec![]));
 }
+
+#[test]
+fn a_gap_is_measured_across_also_where_the_neighbour_slid_along() {
+    let before: [Path; 2] = [&plot(0.0, 100.0), &plot(100.0, 200.0)];
+    let slid = plot(103.0, 203.0).map(|(east, north)| (east, north + 4.0));
+    assert_eq!(plots(&before, &[before[0], &slid]), [(GAP, "a".into(), 300.0)]);
+}
