@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, ensure};
 use imvar_engine::{Bands, Case, Profile, Versions};
 use imvar_report::{Group, Report};
-use imvar_suite::{Cases, Conformity, ImageFile, ImageId, Outcome, StoredCase, Suite};
+use imvar_suite::{Cases, Conformity, ImageFile, ImageId, Outcome, State, StoredCase, Suite};
 
 use super::causes::CauseFinder;
 
@@ -33,7 +33,9 @@ impl RunResults {
         let unfinished = suite.unfinished(&others)?;
         ensure!(cases.len() + unfinished > 0, "there are no results yet. Next: imvar run");
         let judged = cases.iter().filter_map(StoredCase::outcome).map(|outcome| outcome.case.clone());
-        let report = report(suite, judged.chain(unreadable).collect(), bands, &cases);
+        let report = report(suite, judged.chain(unreadable).chain(suite.failure()?).collect(), bands, &cases);
+        let waiting = others.iter().filter(|case| matches!(case.state(), State::Error | State::Review | State::New));
+        let report = report.with_waiting(waiting.map(|case| case.name().to_owned()).collect());
         let report = report.leaving_out(others.len() - unfinished).with_unfinished(unfinished);
         let finder = CauseFinder::among(suite, &cases);
         let report = report.with_causes(|group| finder.cause(group));

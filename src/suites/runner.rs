@@ -14,6 +14,9 @@ use super::check;
 use super::results::{self, RunResults};
 use crate::GENERATOR;
 
+/// What the error of a run that broke off goes by, among the cases.
+const RUN: &str = "run";
+
 /// Generates the cases of a suite, and compares them with their baselines.
 #[derive(Clone, Copy)]
 pub struct Runner<'a> {
@@ -65,6 +68,10 @@ impl<'a> Runner<'a> {
     fn carry_out(&self, execute: impl FnOnce(&RunOptions) -> Result<Finished, Error>) -> anyhow::Result<Finished> {
         let Self { profile, jobs, stop, on_progress, .. } = *self;
         let finished = execute(&RunOptions { profile, built_in: GENERATOR, jobs, stop, on_progress });
+        if let Err(error) = &finished {
+            // The run's own error matters more than that it cannot be stored, as on a full disk.
+            let _ = self.suite.store_failure(&Case::failed(RUN, error.to_string()));
+        }
         let finished = finished.map_err(|error| match error {
             Error::Io { .. } => anyhow!("{error}\nThe cases that ended are stored. Next: imvar run --resume"),
             other => other.into(),
@@ -87,7 +94,9 @@ impl<'a> Runner<'a> {
         stored.retain(StoredCase::in_last_run);
 
         let conformity = conformity.unwrap_or_default();
-        cases.extend(check::idle_rules(&conformity).map(|error| Case::failed(check::PROFILE, error)));
+        let failure = check::idle_rules(&conformity).map(|error| Case::failed(check::PROFILE, error));
+        failure.as_ref().map_or_else(|| suite.clear_failure(), |failure| suite.store_failure(failure))?;
+        cases.extend(failure);
         let report = results::report(suite, cases, profile.bands(), &stored);
         let report = report.leaving_out(left_out).with_breaking_baselines(conformity.breaking);
         let finder = CauseFinder::among(suite, &stored);

@@ -205,3 +205,87 @@ test('what has no picture cannot be accepted', async (context) => {
   await button(page, 'Accept').click();
   await toast(page, 'Accepted');
 });
+
+test('a click on the notice that lies over Accept only closes the notice', async (context) => {
+  const shop = flagged(context);
+  const page = await review(context, shop, { viewport: { width: 600, height: 500 } });
+  await button(card(page, /Front/), 'Accept 6').click();
+  await toast(page, 'Accepted');
+  const [accept, notice] = [button(card(page, /Panel/), 'Accept 3'), page.locator('#toast p')];
+  await accept.and(page.locator('[aria-disabled=false]')).waitFor();
+  const over = await notice.boundingBox();
+  await page.evaluate((by) => globalThis.scrollBy(0, by), (await accept.boundingBox()).y - over.y - 4);
+  const under = await accept.boundingBox();
+  const [x, y] = [Math.max(over.x, under.x) + 5, under.y + 10];
+  assert.ok(x < Math.min(over.x + over.width, under.x + under.width) && y > over.y && y < over.y + over.height);
+
+  await page.mouse.click(x, y);
+  assert.equal(await notice.count(), 0);
+  await page.keyboard.press('z');
+  await toast(page, 'Undid the decision on 6 cases');
+  assert.equal(shop.states('skirt'), ALL('review'));
+});
+
+test('Enter that is held on a button decides once', async (context) => {
+  const shop = flagged(context);
+  const page = await review(context, shop);
+  for (const [group, label] of [
+    [/Front/, 'Accept 6'],
+    [/Panel/, 'Reject 3'],
+  ]) {
+    await button(card(page, group), label).click();
+    await card(page, group).locator('.undo').waitFor();
+  }
+  await button(page, 'Take back').focus();
+  await page.keyboard.down('Enter');
+  await toast(page, 'Undid the decision on 3 cases');
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down('Enter');
+  await page.keyboard.up('Enter');
+  // Decisions are sent in turn, so this one comes after any that the held key made.
+  await button(card(page, /Panel/), 'Accept 3').click();
+  await toast(page, 'Accepted 3 cases');
+  assert.equal(shop.states('shirt'), ALL('accepted'));
+});
+
+test('a run that failed as a whole shows its error, until one ends well', async (context) => {
+  const shop = scratch(context, new Workshop());
+  assert.equal(shop.imvar('run', '--set', 'plugins.seam-rules.rules=["godet.hem = yoke.hem"]').status, 2);
+  const page = await review(context, shop);
+  await heading(page, '1 of 13 cases could not be judged');
+  await page.getByRole('region', { name: 'Could not be judged' }).getByText('godet.hem').waitFor();
+
+  shop.imvar('run');
+  await page.reload();
+  await heading(page, 'All 12 cases pass');
+});
+
+test('after a filtered run, the page says what still waits', async (context) => {
+  const shop = flagged(context);
+  shop.imvar('run', '--model', 'skirt');
+  const page = await review(context, shop);
+  await button(page, 'Accept 3').click();
+  await toast(page, 'Accepted');
+  assert.equal(await page.locator('h1').innerText(), '3 accepted. 6 cases of an earlier run still wait.');
+  await page.getByText('This run left out 9 other cases.').waitFor();
+  await page.getByText('Those that wait').click();
+  await page.locator('header li', { hasText: 'blouse/zoë' }).waitFor();
+});
+
+test('what is decided while another run goes on is not all there is', async (context) => {
+  const shop = new Workshop();
+  shop.change('skirt', 'more=20');
+  shop.imvar('run');
+  const page = await review(context, shop);
+  shop.change('apron', 'until [ -e go ]; do sleep 0.05; done');
+  const run = shop.start('run', '--jobs', '4');
+  context.after(() => (run.kill(), shop.remove()));
+  const reached = () => shop.json('status').cases.filter((one) => one.in_last_run).length;
+  for (let tries = 0; reached() !== 9; tries++) assert.ok(tries < 500);
+
+  await button(page, 'Accept 3').click();
+  await heading(page, /^3 accepted. A newer run has 3 cases to go.$/);
+  await button(page, 'Load it').click();
+  await heading(page, /^Unfinished run: 3 cases to go. So far: 3 accepted.$/);
+  shop.write('go', '');
+  await once(run, 'exit');
+});

@@ -107,3 +107,22 @@ test("a hunt's pictures are of faults, and wait for no baseline", async (context
   await page.locator('.subject .ring').first().waitFor();
   assert.doesNotMatch(overview + (await page.locator('main').innerText()), /baseline|candidate only|added|\bnew\b/i);
 });
+
+test('a short name finds the cases of that name, and not every word that holds it', async (context) => {
+  const folder = scratch(context, new Workshop());
+  folder.write('more.csv', 'name,width\nLi,350\nLi Wei,360\nLina,370\n');
+  folder.imvar('add', 'skirt.sh', '--inputs', 'more.csv');
+  folder.imvar('run');
+  folder.imvar('accept', '--all');
+  const page = await visit(context, browser, folder.flag().url('report/index.html'));
+  for (const [search, found] of [
+    ['li', ['skirt/Li', 'skirt/Li Wei']],
+    ['li wei', ['skirt/Li Wei']],
+    ['li panel', ['skirt/Li', 'skirt/Li Wei']],
+    ['skirt/li', ['skirt/Li']],
+  ]) {
+    await page.getByRole('searchbox').fill(search);
+    await heading(page, new RegExp(`^${found.length} case`));
+    assert.deepEqual((await listed(page)).sort(), found, search);
+  }
+});

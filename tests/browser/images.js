@@ -28,8 +28,8 @@ export function voxels([columns, rows, slices]) {
   return Array.from({ length: columns * rows * slices }, voxel);
 }
 
-/** One axial slice of a DICOM series, 8 pixels of a millimetre square. */
-export function dicomSlice(z, instanceNumber, value) {
+/** One axial slice of a DICOM series. Its columns are a millimetre apart. */
+export function dicomSlice(z, instanceNumber, value, { columns = 8, rows = 8, down = 1 } = {}) {
   const numbers = (...all) => Buffer.from(Uint16Array.from(all).buffer);
   const field = (group, element, kind, content) => {
     const bytes = typeof content === 'string' ? Buffer.from(content.length % 2 ? `${content}\0` : content) : content;
@@ -44,12 +44,12 @@ export function dicomSlice(z, instanceNumber, value) {
     field(0x20, 0x37, 'DS', '1\\0\\0\\0\\1\\0'),
     ...[
       [2, 1],
-      [0x10, 8],
-      [0x11, 8],
+      [0x10, rows],
+      [0x11, columns],
     ].map(([element, number]) => field(0x28, element, 'US', numbers(number))),
-    field(0x28, 0x30, 'DS', '1\\1'),
+    field(0x28, 0x30, 'DS', `${down}\\1`),
     field(0x28, 0x100, 'US', numbers(16)),
-    field(0x7fe0, 0x10, 'OW', numbers(...voxels([8, 8, 1]).map((voxel) => value(...voxel)))),
+    field(0x7fe0, 0x10, 'OW', numbers(...voxels([columns, rows, 1]).map((voxel) => value(...voxel)))),
   ];
   return Buffer.concat([Buffer.alloc(128), Buffer.from('DICM'), ...fields.flat()]);
 }

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { feature, geojson, rectangle } from './images.js';
+import { feature, geojson, rectangle, voxels } from './images.js';
 import { assertSameView, drawn, launch, scratch, viewOf, visit } from './support.js';
 
 let browser;
@@ -21,14 +21,33 @@ const names = (page) => page.locator('.features th').allTextContents();
 const chosen = (page) => page.locator('.features [aria-current=true] th');
 const cells = (page) => page.locator('.values tbody :is(th, td)').allTextContents();
 
-/** The page of two maps, each as its features. */
-async function compared(context, ...sides) {
-  const folder = scratch(context);
-  ['old', 'new'].forEach((side, n) => folder.write(`${side}.geojson`, geojson(sides[n])));
-  folder.imvar('compare', 'old.geojson', 'new.geojson', '--set', 'reader.key=id', '--html', 'report');
-  const page = await visit(context, browser, `${folder.url('report/index.html')}#case=new.geojson`);
+/** The page of two files in a folder. */
+async function pageOf(context, folder, extension, ...flags) {
+  folder.imvar('compare', `old.${extension}`, `new.${extension}`, ...flags, '--html', 'report');
+  const page = await visit(context, browser, `${folder.url('report/index.html')}#case=new.${extension}`);
   await drawn(page);
   return page;
+}
+
+/** The page of two maps, each as its features. */
+function compared(context, old, fresh, flags = ['--set', 'reader.key=id']) {
+  const folder = scratch(context);
+  folder.write('old.geojson', geojson(old));
+  folder.write('new.geojson', geojson(fresh));
+  return pageOf(context, folder, 'geojson', ...flags);
+}
+
+/** The page of two rasters of 100 by 100 cells, each as the value at a column and a row. */
+function rasters(context, ...sides) {
+  const folder = scratch(context);
+  ['old', 'new'].forEach((side, n) => {
+    const values = voxels([100, 100, 1]).map((cell) => sides[n](...cell).toExponential(6));
+    const header = 'ncols 100\nnrows 100\nxllcorner 500000\nyllcorner 5540000\ncellsize 10';
+    folder.write(`${side}.asc`, `${header}\n${values.join(' ')}`);
+    const words = ['-q', '-ot', 'Float32', '-a_srs', 'EPSG:25832', `${side}.asc`, `${side}.tif`];
+    execFileSync('gdal_translate', words, { cwd: folder.path });
+  });
+  return pageOf(context, folder, 'tif');
 }
 
 /** How many pixels of the map have a colour: in full, and at all. */
@@ -241,4 +260,107 @@ test('the changes can be narrowed to a layer', async (context) => {
   assert.deepEqual((await names(page)).sort(), ['paths/1', 'roads/1']);
   await page.getByLabel('Layer').selectOption('roads');
   assert.deepEqual(await names(page), ['roads/1']);
+});
+
+/** A square of 50 m, so many metres from a place on the equator. */
+const square = (id, east, north, more, width = 50) =>
+  feature(
+    id,
+    'Polygon',
+    rectangle(...[east, north, east + width, north + 50].map((metres, n) => metres / (n % 2 ? 110_574 : 111_320))),
+    more,
+  );
+
+test('a split on a map without a key names and draws its own parts, whatever else has their numbers', async (context) => {
+  const others = (use) => [1, 2].map((n) => square(`plot ${n}`, 500 * n, 0, { use }));
+  const parts = [square('field', 0, 0, {}, 40), square('strip', 40, 0, {}, 10)];
+  const page = await compared(
+    context,
+    [square('field', 0, 0), ...others('hay')],
+    [others('rye')[0], ...parts, others('rye')[1]],
+    [],
+  );
+  for (const [words, other] of [
+    ['split into 2: new fid 1, new fid 2', 'fid 2'],
+    ['split off old fid 0', 'fid 0'],
+  ]) {
+    await page.locator('.features tr', { hasText: words }).click();
+    assert.deepEqual(await page.locator('.parts button').allTextContents(), [other]);
+    const shapes = (side) => page.getByRole('img', { name: side }).locator('.outline').count();
+    assert.deepEqual([await shapes('Before'), await shapes('After')], [1, 2]);
+  }
+});
+
+test('a gap has its width, also where the neighbour slid along it', async (context) => {
+  const still = [0, 200, 300].map((east) => square(east, east, 0));
+  const page = await compared(context, [...still, square('b', 50, 0)], [...still, square('b', 53, 4)]);
+  await page.locator('.feature li', { hasText: 'a gap of 3 m' }).waitFor();
+  const labels = await page.getByRole('img', { name: 'Both' }).locator('.on-tag').allTextContents();
+  assert.deepEqual(labels.sort(), ['3 m', '5 m']);
+});
+
+test('many notes and many kinds leave the map and the table in view', async (context) => {
+  const fields = (value) => Object.fromEntries(Array.from({ length: 99 }, (_, n) => [`field ${n}`, value]));
+  const folder = scratch(context);
+  folder.write('old.geojson', geojson([0, 1, 2].map((n) => square(n, 100 * n, 0, fields(n)))));
+  folder.write('new.geojson', geojson([0, 1, 2].map((n) => square(n, 100 * n, n ? 0 : 9, fields(n || 0.5)))));
+  // No built-in plugin has as many kinds as a plugin of one's own may.
+  const before = (page) =>
+    page.addInitScript(() => {
+      const { groupBy } = Map;
+      Map.groupBy = (items, key) => (
+        items[0]?.change?.kinds.push(...Array.from({ length: 30 }, (_, n) => `kind ${n}`)),
+        groupBy(items, key)
+      );
+    });
+  folder.imvar('compare', 'old.geojson', 'new.geojson', '--set', 'reader.key=id', '--html', 'report');
+  const page = await visit(context, browser, `${folder.url('report/index.html')}#case=new.geojson`, { before });
+  await drawn(page);
+  assert.ok((await page.locator('#lead .note').count()) >= 99 && (await page.locator('.kinds button').count()) > 30);
+  const [picture, row] = [await map(page).boundingBox(), await chosen(page).boundingBox()];
+  assert.ok(picture.y + picture.height <= page.viewportSize().height, `the map ends at ${picture.y + picture.height}`);
+  assert.ok(row.y + 2.5 * row.height < picture.y + picture.height, 'the table has room for further rows');
+});
+
+test('a release that is generalised anew leads with a summary, and then with what stands out', async (context) => {
+  const plot = (n, wider) => square(n, 1000 * (n % 20), 1000 * Math.floor(n / 20), {}, 50 + wider);
+  const all = Array.from({ length: 200 }, (_, n) => n);
+  const wider = (n) => (n === 150 ? 400 : n % 2 ? 4 : 12);
+  const page = await compared(
+    context,
+    all.map((n) => plot(n, 0)),
+    all.slice(0, -1).map((n) => plot(n, wider(n))),
+  );
+  assert.equal(await page.locator('#lead h2').innerText(), '200 changes, of which 2 stand out');
+  assert.deepEqual(await page.locator('#digest li').allTextContents(), [
+    '199 reshaped: 99 of 4 m, 99 of 12 m, 1 of 400 m',
+  ]);
+  assert.deepEqual((await names(page)).slice(0, 2).sort(), ['150', '199']);
+  await page.getByRole('button', { name: '2 standing out' }).click();
+  assert.equal((await names(page)).length, 2);
+
+  await page.keyboard.press('o');
+  await page.locator('.group h3', { hasText: '200 changes, of which 2 stand out' }).waitFor();
+  assert.equal(await page.locator('.group li').count(), 3);
+});
+
+test('of over 1,000 patches, the largest are listed, and like ones from all over', async (context) => {
+  const height = (column, row) => (column % 2 || row % 2 ? 0 : row === 98 && column === 98 ? 9 : 1);
+  const page = await rasters(context, () => 0, height);
+  assert.match(await page.locator('.features tr').first().innerText(), /patch 1\s.*raised by up to 9 m/);
+  const [upper, lower] = await page.locator('.map canvas').evaluate((canvas) => {
+    const half = Math.floor(canvas.height / 2);
+    const inked = (top) => canvas.getContext('2d').getImageData(0, top, canvas.width, half).data.filter(Boolean).length;
+    return [inked(0), inked(half)];
+  });
+  assert.ok(Math.abs(upper / lower - 1) < 0.3, `${upper} against ${lower}`);
+});
+
+test('small values have their significant digits', async (context) => {
+  const page = await rasters(
+    context,
+    (column) => column * 1e-9,
+    (column, row) => column * 1e-9 + (column + row ? 0 : 3e-8),
+  );
+  assert.match(await page.locator('.feature li').first().innerText(), /raised by up to 3.0e-8 m: 3.0e-6 m³/);
 });

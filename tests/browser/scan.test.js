@@ -1,6 +1,7 @@
 // The page of a scan, held against the voxels.
 
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { dicomSlice, nifti, voxels } from './images.js';
@@ -158,14 +159,15 @@ test('the scan is the one of the whole name, and is named; one that is missing o
   assert.deepEqual(await greys(), [128, 178]);
 });
 
-test('a finding leads to its region, and a decision or a link keeps that and the slice', async (context) => {
+/** The page of a suite's one mask, whose file runs from the head down. */
+async function reviewed(context, profile = '') {
   const shop = scratch(context);
+  shop.write('profile.toml', `extends = "medical"\n${profile}`);
   shop.write(
     'imvar.toml',
-    'profile = "medical"\n[generator]\ncommand = ["cp", "{model}", "{output}"]\nextension = "nii.gz"',
+    'profile = "profile.toml"\n[generator]\ncommand = ["cp", "{model}", "{output}"]\nextension = "nii.gz"',
   );
   shop.write('patients.csv', 'name\nanna');
-  // The file runs from the head down.
   const [old, fresh] = TWO_REGIONS.map((labels) => nifti([16, 16, 16], [1, 1, -2], labels));
   shop.write('mask', old);
   shop.imvar('add', 'mask', '--inputs', 'patients.csv');
@@ -175,8 +177,19 @@ test('a finding leads to its region, and a decision or a link keeps that and the
   shop.imvar('run');
   const { url, end } = await shop.review();
   context.after(end);
+  return visit(context, browser, `${url}#case=mask/anna`);
+}
 
-  const page = await visit(context, browser, `${url}#case=mask/anna`);
+test('in a suite too, a scan that is missing is said to be so', async (context) => {
+  const page = await reviewed(context, 'reader.image = "scans/{name}.nii.gz"');
+  assert.equal(
+    await page.locator('.notice').innerText(),
+    'The scan scans/anna.nii.gz is not shown: there is no such file.',
+  );
+});
+
+test('a finding leads to its region, and a decision or a link keeps that and the slice', async (context) => {
+  const page = await reviewed(context);
   await page.getByRole('button', { name: /^2: volume/ }).click();
   await status(page, 'Slice 2 of 16: 9 pixels changed. It is at z = −28 mm, and slice 15 of the file.');
   const closeUp = (on) => on.getByRole('img', { name: 'Close up' });
@@ -213,3 +226,98 @@ test("a slice of a series has its file's instance number", async (context) => {
   const page = await visit(context, browser, `${folder.url('report/index.html')}#case=ct`);
   await status(page, 'Slice 3 of 3: 24 pixels changed, the most of any. It is at z = 6 mm, and slice 84 of the file.');
 });
+
+test("a cohort's worst case opens at its region and slice, also if it passes", async (context) => {
+  const folder = scratch(context);
+  for (const [name, labels] of [
+    ['old/a', 0],
+    ['old/b', 0],
+    ['new/a', 0],
+    ['new/b', 1],
+  ]) {
+    folder.write(`${name}.nii.gz`, nifti([16, 16, 16], [1, 1, 2], TWO_REGIONS[labels]));
+  }
+  folder.write('lenient.toml', 'domain = "medical"\nreader.labels = true\nplugins.overlap.dice.min = 0.1');
+  assert.equal(folder.imvar('compare', 'old', 'new', '--profile', 'lenient.toml', '--html', 'report').status, 0);
+  const page = await visit(context, browser, folder.url('report/index.html'));
+  await page
+    .locator('#cohort tr', { has: page.getByRole('rowheader', { name: '2' }) })
+    .getByRole('link')
+    .click();
+  await status(page, 'Slice 15 of 16: 9 pixels changed');
+
+  await page.getByLabel('Region').selectOption('1');
+  await page.keyboard.press('.');
+  for (const shown of [page, await visit(context, browser, page.url())]) {
+    await status(shown, 'Slice 8 of 16');
+    assert.equal(await shown.getByLabel('Region').inputValue(), '1');
+  }
+});
+
+test('many scans lead with the worst cases', async (context) => {
+  const folder = scratch(context);
+  const ends = { a: 11, b: 6, c: 10, d: 0, e: 8, f: 9, g: 11 };
+  const mask = (end) => nifti([16, 4, 4], [1, 1, 2], (column) => (column < end ? 1 : column === 15 ? 2 : 0));
+  for (const [name, end] of Object.entries(ends)) {
+    folder.write(`old/${name}.nii.gz`, mask(12));
+    folder.write(`new/${name}.nii.gz`, mask(end));
+  }
+  const { stdout } = folder.imvar('compare', 'old', 'new', '--html', 'report');
+  assert.match(stdout, /^The worst cases:\n {2}d.nii.gz {2}1 is missed\n {2}b.nii.gz {2}1 has Dice 0.667\n/);
+  const page = await visit(context, browser, folder.url('report/index.html'));
+  const links = page.locator('section').first().getByRole('link');
+  assert.deepEqual(
+    await links.allTextContents(),
+    [...'dbefc'].map((name) => `${name}.nii.gz`),
+  );
+  await links.nth(1).click();
+  assert.equal(await page.getByLabel('Region').inputValue(), '1');
+});
+
+test("voxels that were lost outside the candidate's grid are shown", async (context) => {
+  const folder = scratch(context);
+  const first = (column, row, slice) => Number(column < 4 && row < 4 && slice < 2);
+  folder.write(
+    'old.nii.gz',
+    nifti(
+      [16, 8, 8],
+      [1, 1, 2],
+      (column, row, slice) => first(column, row, slice) || first(15 - column, row, 7 - slice),
+    ),
+  );
+  folder.write(
+    'new.nii.gz',
+    nifti([16, 16, 4], [0.5, 0.5, 2], (column, row, slice) => Number(column < 7 && row < 7 && slice < 2)),
+  );
+  folder.imvar('compare', 'old.nii.gz', 'new.nii.gz', '--html', 'report');
+  const page = await visit(context, browser, `${folder.url('report/index.html')}#case=new.nii.gz`);
+  await status(page, 'Slice 7 of 8: 64 pixels changed, the most of any');
+  const [lost, slice] = [await whole(page).locator('.earlier').boundingBox(), await whole(page).boundingBox()];
+  assert.ok(lost.x > slice.x + slice.width / 2 && lost.x + lost.width < slice.x + slice.width);
+});
+
+for (const [kind, names, contour] of [
+  ['a structure set', ['segmentation.dcm', 'structures.dcm'], '.later'],
+  ['a SEG', ['structures.dcm', 'segmentation.dcm'], '.earlier'],
+]) {
+  test(`${kind} is drawn over its series`, async (context) => {
+    const folder = scratch(context);
+    for (const name of names) folder.write(name, readFileSync(join(import.meta.dirname, '../fixtures/scans', name)));
+    for (const z of [0, 3]) {
+      folder.write(
+        `ct/${z}.dcm`,
+        dicomSlice(z, z + 1, (column, row) => 1000 * z + 20 * row + column, { columns: 12, rows: 9, down: 2 }),
+      );
+    }
+    folder.imvar('compare', ...names, '--set', 'reader.image=ct', '--html', 'report');
+    const page = await visit(context, browser, `${folder.url('report/index.html')}#case=${names[1]}`);
+    await status(page, 'Slice 1 of 2: 20 pixels changed');
+    await page.getByText('Drawn on ct').waitFor();
+    assert.equal(await page.locator('.notice').count(), 0);
+
+    // Only the structure set has the ring, which takes columns 1 to 6 of rows 4 to 7.
+    const ring = await whole(page).locator(`[data-name="3"] ${contour}`).boundingBox();
+    await page.mouse.move(ring.x + ring.width / 12 + 2, ring.y + ring.height / 8);
+    assert.equal(await page.locator('.place').first().innerText(), '(1, 8, 0) mm: 81');
+  });
+}

@@ -38,11 +38,10 @@ test('a group shows its cause, on disk and in a review', async (context) => {
   }
 });
 
-test('the steps follow the drawing, and end at the first object that differs', async () => {
+test('the steps follow the drawing, and open at the first object that differs', async () => {
   const page = await steps('shirt/Anna');
   await says(page, 'Object 7 of 11: Collar is the first that differs');
   await page.locator('.subject').getByRole('heading', { name: 'Collar' }).waitFor();
-  assert.ok(await page.getByRole('button', { name: 'Step on' }).isDisabled());
 
   await page.keyboard.press(',');
   await says(page, 'Object 6 of 11: Collar stand is the same');

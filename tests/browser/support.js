@@ -14,7 +14,9 @@ const BINARY = resolve(process.env.IMVAR ?? join(import.meta.dirname, '../../tar
 
 const onPath = (program) => execFileSync('which', [program], { encoding: 'utf8' }).trim();
 
+/** In the browser that BROWSER names: `firefox`, or else Chromium. */
 export function launch() {
+  if (process.env.BROWSER === 'firefox') return launchFirefox();
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath('chromium') });
 }
 

@@ -48,7 +48,10 @@ function numbersInAddress(name, count) {
   return numbers?.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
 }
 
-/** @param {Row} row */
-function linkTo(row) {
-  return `#${new URLSearchParams({ case: row.name, ...(mode === MODES[0] ? {} : { mode }) })}`;
+/**
+ * @param {Row} row
+ * @param {Record<string, string>} parts What else the address is to say.
+ */
+function linkTo(row, parts = {}) {
+  return `#${new URLSearchParams({ case: row.name, ...parts, ...(mode === MODES[0] ? {} : { mode }) })}`;
 }

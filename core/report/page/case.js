@@ -14,11 +14,24 @@ async function casePage(row) {
   const ofWhole = detail.findings.filter((finding) => finding.object === null);
   /** @type {Child[]} */
   let content = [findingList(detail.findings)];
-  if (map) content = [findingList(ofWhole), ...mapCards(map)];
-  else if (scan) content = [findingList(ofWhole), ...(await scanCards({ ...detail, scan }))];
+  if (map) content = [leadOf(ofWhole, map.digest), ...mapCards(map)];
+  else if (scan) content = [leadOf(ofWhole), ...(await scanCards({ ...detail, scan }))];
   else if (mode === 'Step by step' && sides.length === 2) content = [stepper(detail)];
   else if (sides.length > 0) content = sheetCards(row, detail, sides);
   return [caseHeader(row, sides.length, error === null), failure, ...content];
+}
+
+/**
+ * What is said of a map or a scan as a whole. It scrolls, so that the picture stays in view under it.
+ * @param {Finding[]} findings
+ * @param {MapDetail['digest']} [digest]
+ */
+function leadOf(findings, digest) {
+  const kinds =
+    digest && html('ul', { id: 'digest', class: 'of-sheet' }, ...digest[1].map((line) => html('li', {}, line)));
+  const content = [digest && html('h2', {}, digest[0]), kinds, findingList(findings)];
+  const attributes = { id: 'lead', class: 'card scrolls', tabindex: 0, role: 'group', 'aria-label': 'As a whole' };
+  return content.some(Boolean) && html('div', attributes, ...content);
 }
 
 /** @param {Finding[]} findings */
@@ -59,8 +72,8 @@ function sheetCards(row, detail, sides) {
  * @param {boolean} isDrawn
  */
 function caseHeader(row, sheets, isDrawn) {
-  const matching = matchingRows().filter((it) => it.key);
-  const order = matching.includes(row) ? matching : results.flagged;
+  const matching = matchingRows().filter(({ key }) => key);
+  const order = matching.includes(row) ? matching : rows.filter(({ key }) => key);
   const place = order.indexOf(row);
   /** @type {(word: string, key: string, href: string | undefined) => HTMLElement} */
   const link = (word, key, href) => html('a', { class: 'button', href, 'data-key': key }, word, keyHint(key));
@@ -117,17 +130,34 @@ function subjectCard(subject) {
   /** @type {(title: string, camera: Camera, scene: SVGElement[]) => HTMLElement} */
   const view = (title, camera, scene) => viewer({ title, camera, scene, annotate: (it) => annotations(subject, it) });
 
-  const title = isAlone
-    ? 'Whole piece'
-    : before && after
-      ? 'Both versions, aligned'
-      : before
-        ? 'Baseline only'
-        : 'Candidate only';
+  const alone = before ? 'Baseline only' : 'Candidate only';
+  const both = subject.mirrored ? 'With the mirroring undone' : 'Both versions, aligned';
+  const title = isAlone ? 'Whole piece' : before && after ? both : alone;
+  /** @type {(title: string, scene: (shown: Subject) => SVGElement[]) => Child} */
+  const mirroredView = (title, scene) => {
+    const shown = asMirrored(subject);
+    return (
+      shown &&
+      viewer({
+        title,
+        camera: new Camera(frameOf(shown), `mirrored.${id}`, { piece: id }),
+        scene: scene(shown),
+        annotate: () => [],
+      })
+    );
+  };
   const views =
     mode === 'Side by side' && before && after
-      ? [view('Baseline', whole, [drawn(before, 'baseline')]), view('Candidate', whole, [drawn(after, 'candidate')])]
-      : [view(title, whole, overlay(subject)), near !== whole && view('Close up', near, overlay(subject))];
+      ? [
+          view('Baseline', whole, [drawn(before, 'baseline')]),
+          mirroredView('Candidate', (shown) => [drawn(shown.after, 'candidate')]),
+          view(subject.mirrored ? both : 'Candidate', whole, [drawn(after, 'candidate')]),
+        ]
+      : [
+          mirroredView('Both versions, as they are', overlay),
+          view(title, whole, overlay(subject)),
+          near !== whole && view('Close up', near, overlay(subject)),
+        ];
 
   /** @type {(finding: Finding) => HTMLElement} */
   const line = (finding) => {
@@ -137,7 +167,11 @@ function subjectCard(subject) {
     const content = finding.spot ? html('button', { title: 'Show the spot', click }, text) : text;
     return html('li', { class: finding.severity }, content);
   };
-  const lines = findings.filter((it) => it.explained_by !== it.metric || it.severity === 'note').map(line);
+  // A finding that is folded under a like one is listed too, unless it says nothing else.
+  const said = [...Map.groupBy(findings, ({ message }) => message).values()].map(([first]) => first);
+  const lines = findings
+    .filter((finding) => finding.explained_by !== finding.metric || said.includes(finding))
+    .map(line);
   const following = () => html('ul', {}, ...folded.map(line));
   const more =
     folded.length > 0 && folding(`follows ${id}`, `What follows from this (${figure(folded.length)})`, following);

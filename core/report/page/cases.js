@@ -25,9 +25,12 @@ function caseList(id, cases, step) {
   });
 }
 
-/** @param {Row} row */
-function caseLink(row) {
-  return row.key ? html('a', { href: linkTo(row) }, row.name) : row.name;
+/**
+ * @param {Row} row
+ * @param {Record<string, string>} [parts] What else the address is to say.
+ */
+function caseLink(row, parts) {
+  return row.key ? html('a', { href: linkTo(row, parts) }, row.name) : row.name;
 }
 
 function passedOverList() {

@@ -1,13 +1,21 @@
 // How each region of a cohort of scans fares over its cases.
 
+function worstCaseList() {
+  return paged('worst', tableBody('card cases'), results.worst, Infinity, ({ case: name, region, says }) => {
+    const row = /** @type {Row} */ (rows.find((other) => other.name === name));
+    const heading = html('th', { scope: 'row' }, caseLink(row, { region }));
+    return html('tr', {}, html('td', {}, badge(stateOf(row))), heading, html('td', {}, `${region} ${says}`));
+  });
+}
+
 function cohortTable() {
   const byName = new Map(rows.map((row) => [row.name, row]));
   /** @type {(value: number | null) => string} */
   const score = (value) => (value === null ? '' : value.toFixed(3));
-  /** @type {(worst: [string, number]) => HTMLElement} */
-  const worstCase = ([name, dice]) => {
+  /** @type {(region: string, worst: [string, number]) => HTMLElement} */
+  const worstCase = (region, [name, dice]) => {
     const row = byName.get(name);
-    return html('li', {}, row ? caseLink(row) : name, html('span', { class: 'quiet' }, ` ${score(dice)}`));
+    return html('li', {}, row ? caseLink(row, { region }) : name, html('span', { class: 'quiet' }, ` ${score(dice)}`));
   };
   /** @type {(spread: Spread) => HTMLElement} */
   const line = (spread) => {
@@ -21,7 +29,7 @@ function cohortTable() {
       html('td', {}, figure(cases), lacking.length > 0 && html('b', {}, `, ${lacking.join(', ')}`)),
       html('td', {}, diceStrip(spread)),
       ...[score(mean), distance, score(surfaceDice)].map((text) => html('td', {}, text)),
-      html('td', {}, html('ul', {}, ...worst.map(worstCase))),
+      html('td', {}, html('ul', {}, ...worst.map((one) => worstCase(region, one)))),
     );
   };
   const titles = ['Region', 'Cases', 'Dice', 'Mean Dice', 'Median HD95', 'Mean surface Dice', 'Worst cases'];

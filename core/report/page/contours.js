@@ -122,7 +122,7 @@ function placeInSlice(scan, { index, picture }, values, [x, y]) {
   const value = values?.[down * (picture?.size[0] ?? 0) + across] ?? NaN;
   const place = millimetresOf(scan, [column, row, index]);
   const words = place ? `(${place.map((it) => figure(it)).join(', ')}) mm` : `column ${column + 1}, row ${row + 1}`;
-  return Number.isNaN(value) ? words : `${words}: ${figure(value)}`;
+  return Number.isNaN(value) ? words : `${words}: ${significant(value)}`;
 }
 
 /**
@@ -131,7 +131,11 @@ function placeInSlice(scan, { index, picture }, values, [x, y]) {
  * @param {number[]} voxel
  */
 function millimetresOf({ placing }, voxel) {
-  return placing?.[0].map((origin, axis) => voxel.reduce((sum, at, step) => sum + at * placing[1][step][axis], origin));
+  const place = placing?.[0].map((origin, axis) =>
+    voxel.reduce((sum, at, step) => sum + at * placing[1][step][axis], origin),
+  );
+  // A header in single precision is off by more than a figure would hide.
+  return place?.map((coordinate) => Math.round(coordinate * 1000) / 1000);
 }
 
 /** @param {ScanDetail} scan */

@@ -57,7 +57,10 @@ function adopt(run) {
   const seen = new Set(rows.map((row) => row.key));
   if (seen.size > 0) for (const row of run.flagged) row.isRenewed = !seen.has(row.key);
   /** @type {Row[]} */
-  const passed = run.passed.map(([name, deviation]) => ({ name, deviation, verdict: 'pass', says: '' }));
+  const passed = run.passed.map(([name, deviation]) => {
+    const key = Object.hasOwn(run.passedPages, name) ? run.passedPages[name] : undefined;
+    return { key, name, deviation, verdict: 'pass', says: '' };
+  });
   [results, rows, hasNewerRun] = [run, run.flagged.concat(passed), false];
   details.clear();
   forgetSearched();

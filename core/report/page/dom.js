@@ -46,13 +46,23 @@ const formats = {};
  */
 function figure(value, isSigned = false) {
   const size = Math.abs(value);
-  const maximumFractionDigits = size >= 10000 ? 0 : size >= 2 ? 1 : 2;
+  // Two significant digits, down to where only rounding error is left.
+  const twoDigits = Math.min(6, 1 - Math.floor(Math.log10(size || 1)));
+  const maximumFractionDigits = size >= 10000 ? 0 : size >= 2 ? 1 : size >= 0.1 ? 2 : twoDigits;
   const signDisplay = isSigned ? 'exceptZero' : 'negative';
   const format = (formats[signDisplay + maximumFractionDigits] ??= new Intl.NumberFormat('en', {
     maximumFractionDigits,
     signDisplay,
   }));
   return format.format(value).replace('-', '−');
+}
+
+/**
+ * A value of an image, which is no rounding error however small it is.
+ * @param {number} value
+ */
+function significant(value) {
+  return value !== 0 && Math.abs(value) < 1e-4 ? value.toExponential(1).replace(/^-/, '−') : figure(value);
 }
 
 /**

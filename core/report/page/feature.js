@@ -6,13 +6,10 @@
  * @param {Mapped[]} changes
  */
 function withItsParts(chosen, changes) {
-  /** @type {(mapped: Mapped) => string[]} */
-  const membersOf = ({ change }) => change.findings.flatMap(({ members = [] }) => members);
-  /** @type {(names: Set<string>) => Mapped[]} */
-  const named = (names) => changes.filter(({ change }) => names.has(change.name));
+  /** @type {(mapped: Mapped) => Mapped[]} */
+  const membersOf = ({ change: { members = [] } }) => members.map((place) => changes[place]);
   const direct = membersOf(chosen);
-  if (direct.length === 0) return [chosen];
-  return [...new Set([chosen, ...named(new Set([...direct, ...named(new Set(direct)).flatMap(membersOf)]))])];
+  return [...new Set([chosen, ...direct, ...direct.flatMap(membersOf)])];
 }
 
 /**

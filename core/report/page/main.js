@@ -3,11 +3,13 @@
 /** Counts the calls of `render`, so that a slow one does not draw over a later one. */
 let renders = 0;
 let overviewScroll = 0;
+/** The shortcuts that only move on. */
+const REPEATING_KEYS = ['j', 'k', ',', '.'];
 
 async function render() {
   const turn = ++renders;
   await prepareSearch();
-  const row = results.flagged.find((it) => it.name === address.get('case'));
+  const row = rows.find(({ key, name }) => key && name === address.get('case'));
   const content = row ? await casePage(row) : overviewPage();
   if (turn !== renders) return;
   refill(/** @type {HTMLElement} */ (document.getElementById('page')), ...content);
@@ -36,8 +38,12 @@ addEventListener('keydown', (event) => {
     if (key === 'Escape') target.blur();
     return;
   }
-  // A held key must not decide on case after case.
-  if (event.repeat && !['j', 'k', ',', '.'].includes(key)) return;
+  // A held key must not decide on case after case, whether it is a shortcut or Enter on a button.
+  const shortcut = key === 'Enter' && target instanceof HTMLElement ? target.dataset.key : key;
+  if (event.repeat && !REPEATING_KEYS.includes(shortcut ?? '')) {
+    if (key === 'Enter') event.preventDefault();
+    return;
+  }
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!(control instanceof HTMLElement)) return;
   event.preventDefault();

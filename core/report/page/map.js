@@ -2,6 +2,8 @@
 
 /** With more changes than this in view, rings around them would hide the map. */
 const MOST_RINGS = 60;
+/** The filter for the exceptions among very many changes, whatever their kinds. */
+const STANDING_OUT = 'standing out';
 
 /** @param {MapDetail} map */
 function mapCards(map) {
@@ -68,7 +70,7 @@ function mapCards(map) {
   showChosen();
   // A link's feature may be far down the table, which has no size until it is on the page.
   requestAnimationFrame(() => table.scrollTop === 0 && revealRow(table));
-  const side = map.changes.length > 0 && html('div', { class: 'listing' }, mapFilters(atlas, narrowMap), table);
+  const side = map.changes.length > 0 && html('div', { class: 'listing' }, ...mapFilters(atlas, narrowMap), table);
   return [
     absent,
     html('div', { id: 'map', class: 'card' }, html('div', { class: 'views map' }, picture, side), key),
@@ -92,16 +94,22 @@ function revealRow(table) {
 /** @param {Mapped[]} changes */
 function matchingChanges(changes) {
   const [kind, layer, search] = ['kind', 'layer', 'find'].map((part) => address.get(part));
-  const hasWords = hasWordsOf(search ?? '');
-  /** @type {(change: MapChange) => string} */
-  const textOf = ({ name, kinds, findings, attributes }) =>
-    plain([name, kinds, attributes, findings.map((it) => [it.message, it.values])].flat(3).join(' '));
-  return changes.filter(
-    (mapped) =>
-      (!kind || mapped.change.kinds.includes(kind)) &&
-      (!layer || mapped.change.layer === layer) &&
-      (!search || hasWords((mapped.text ??= textOf(mapped.change)))),
+  /** @type {(change: MapChange) => Searched} */
+  const searchedOf = ({ name, kinds, findings, attributes }) => ({
+    names: namesOf(name),
+    text: plain([name, kinds, attributes, findings.map(({ message, values }) => [message, values])].flat(3).join(' ')),
+  });
+  return found(changes, search ?? '', (mapped) => (mapped.searched ??= searchedOf(mapped.change))).filter(
+    ({ change }) => (!kind || isOfKind(change, kind)) && (!layer || change.layer === layer),
   );
+}
+
+/**
+ * @param {MapChange} change
+ * @param {string} kind
+ */
+function isOfKind({ kinds, standsOut }, kind) {
+  return kind === STANDING_OUT ? standsOut : kinds.includes(kind);
 }
 
 /**
@@ -112,14 +120,20 @@ function mapFilters(atlas, narrowed) {
   /** @param {Record<string, string>} parts */
   function set(parts) {
     keepInAddress(parts);
-    chips.forEach((chip, place) => (chip.ariaPressed = String(atlas.kinds[place] === address.get('kind'))));
+    chips.forEach((chip, place) => (chip.ariaPressed = String(kinds[place] === address.get('kind'))));
     narrowed();
   }
-  const chips = atlas.kinds.map((kind) => {
-    const count = atlas.changes.filter(({ change }) => change.kinds.includes(kind)).length;
+  const kinds = atlas.changes.some(({ change }) => change.standsOut) ? [STANDING_OUT, ...atlas.kinds] : atlas.kinds;
+  const chips = kinds.map((kind) => {
+    const count = atlas.changes.filter(({ change }) => isOfKind(change, kind)).length;
     const click = () => set({ kind: kind === address.get('kind') ? '' : kind });
     const attributes = { class: 'chip', 'aria-pressed': String(kind === address.get('kind')), click };
-    return html('button', attributes, swatch(atlas.colourOf(kind)), `${figure(count)} ${kind}`);
+    return html(
+      'button',
+      attributes,
+      kind !== STANDING_OUT && swatch(atlas.colourOf(kind)),
+      `${figure(count)} ${kind}`,
+    );
   });
   const names = [...new Set(atlas.changes.flatMap(({ change }) => change.layer ?? []))].sort();
   const options = ['', ...names].map((value) =>
@@ -139,7 +153,10 @@ function mapFilters(atlas, narrowed) {
     input,
   });
   search.placeholder = search.ariaLabel = 'Search features';
-  return html('div', { class: 'bar' }, ...chips, names.length > 0 && layers, search);
+  return [
+    html('div', { class: 'bar kinds' }, ...chips),
+    html('div', { class: 'bar' }, names.length > 0 && layers, search),
+  ];
 }
 
 /** @param {string} fill */
@@ -175,14 +192,16 @@ function mapLegend({ others, changes }, isCompared, isNarrowed) {
  * @param {boolean} isChosen
  * @param {() => void} click
  */
-function changeRow(atlas, { change: { name, kinds, findings } }, isChosen, click) {
+function changeRow(atlas, { change: { name, kinds, findings, standsOut } }, isChosen, click) {
   const said = findings.map((finding) => `${finding.severity === 'note' ? 'note: ' : ''}${wordsOf(finding).full}`);
+  /** The card under the map has all of it. @type {(...content: Child[]) => HTMLElement} */
+  const brief = (...content) => html('td', {}, html('div', { class: 'brief' }, ...content));
   return html(
     'tr',
     { 'aria-current': String(isChosen), click },
-    html('td', {}, swatch(atlas.colourOf(kinds[0])), kinds.join(', ')),
+    brief(swatch(atlas.colourOf(kinds[0])), kinds.join(', ')),
     html('th', { scope: 'row' }, html('button', {}, name)),
-    html('td', {}, said.join('; ')),
+    brief(standsOut && html('b', {}, 'Stands out: '), said.join('; ')),
   );
 }
 

@@ -13,7 +13,8 @@ function tell(message, isError = false) {
 /** The page goes on showing the run that was looked at, until the person asks for the next. */
 function announceNewerRun() {
   const click = once(() => inTurn(() => fetchResults().then(adopt).then(render)));
-  const words = html('p', {}, 'A newer run has other results than this page. ', html('button', { click }, 'Load it'));
+  const load = html('button', { click }, 'Load it');
+  const words = html('p', { click: () => words.remove() }, 'A newer run has other results than this page. ', load);
   const place = document.getElementById('newer-run');
   if (place && hasNewerRun !== place.hasChildNodes()) place.replaceChildren(...(hasNewerRun ? [words] : []));
 }
@@ -32,10 +33,22 @@ function headline() {
   const left = [...open, ...failed].map(([count, words], place) =>
     place === 0 ? `${count} of ${counted(rows.length, 'case')} ${words}` : `${count} ${words}`,
   );
-  const done = `${open.length === 0 ? 'Every change is decided: ' : ''}${decided.join(', ')}`;
+  const { unfinished, waiting, leftOut } = results;
+  const isAll = left.length + unfinished === 0 && !leftOut && !hasNewerRun;
+  const done = `${isAll ? 'Every change is decided: ' : ''}${decided.join(', ')}`;
   const tally = decided.length === 0 ? results.summary : `${[...left, done].join('. ')}.`;
-  if (results.unfinished === 0) return tally;
-  return `Unfinished run: ${counted(results.unfinished, 'case')} to go.${rows.length > 0 ? ` So far: ${tally}` : ''}`;
+  const soFar = `Unfinished run: ${counted(unfinished, 'case')} to go.${rows.length > 0 ? ` So far: ${tally}` : ''}`;
+  const toGo = lastLoaded.unfinished > 0 ? `${counted(lastLoaded.unfinished, 'case')} to go` : 'other results';
+  const earlier = `${counted(waiting.length, 'case')} of an earlier run still wait${waiting.length > 1 ? '' : 's'}.`;
+  return [unfinished > 0 ? soFar : tally, waiting.length > 0 && earlier, hasNewerRun && `A newer run has ${toGo}.`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** The cases that an earlier run flagged, and that this one has not reached. */
+function waitingList() {
+  const names = () => paged('waiting names', html('ul'), results.waiting, 50, (name) => html('li', {}, name));
+  return results.waiting.length > 0 && folding('waiting', 'Those that wait. Run them again to see them here.', names);
 }
 
 /**
@@ -44,6 +57,7 @@ function headline() {
  */
 function whyNoPage(name) {
   if (rows.some((row) => row.name === name)) return `${name} passed in this run, so there is no change to show.`;
+  if (results.waiting.includes(name)) return `${name} waits from an earlier run. Run it again to see it here.`;
   const why = results.unfinished > 0 ? ' It may be yet to come.' : results.leftOut ? ' It may have been left out.' : '';
   return `This run has no case ${name}.${why}`;
 }

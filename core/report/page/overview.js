@@ -31,6 +31,7 @@ function overviewPage() {
     {},
     html('h1', {}, headline()),
     ...[unfinished, results.leftOut, results.breakingBaselines].map((words) => words && html('p', {}, words)),
+    waitingList(),
     html(
       'div',
       { class: 'bar' },
@@ -78,6 +79,7 @@ function overviewContent() {
   const { isHunt, passedOver } = results;
   return [
     errors.length > 0 && section('Could not be judged', caseList('errors', errors, 5)),
+    results.worst.length > 0 && matching.length === rows.length && section('The worst cases', worstCaseList()),
     results.cohort.length > 0 && matching.length === rows.length && section('Regions, worst first', cohortTable()),
     groups.length > 0 &&
       section(`${isHunt ? 'Faults' : 'What changed'}, worst first`, paged('groups', html('div'), groups, 20, card)),

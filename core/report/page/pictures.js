@@ -69,6 +69,15 @@ function changedRest({ findings, baseline, leftovers, rest }) {
   });
 }
 
+/**
+ * A subject as it is, if its findings are drawn with its mirroring undone.
+ * @param {Subject} subject
+ * @returns {Subject | undefined}
+ */
+function asMirrored(subject) {
+  return subject.mirrored && { ...subject, after: subject.mirrored, findings: [], folded: [] };
+}
+
 /** @param {Subject} subject */
 function frameOf({ box, before, after }) {
   return box ?? boundsOf([before, after]);
@@ -99,11 +108,13 @@ function changedObjects({ findings, baseline, candidate, pairs }) {
     const isUndone = String(pair.motion) !== String(pair.fit);
     const shown = own.filter((it) => !it.explained_by || it.explained_by === it.metric || (showsAsItIs && isUndone));
     const after = moved(candidate[pair.candidate], showsAsItIs ? pair.motion : pair.fit);
+    const isUnmirrored = !showsAsItIs && pair.fit[0] * pair.fit[3] < pair.fit[1] * pair.fit[2];
     return {
       id: name,
       name,
       before: baseline[index],
       after,
+      mirrored: isUnmirrored ? moved(candidate[pair.candidate], pair.motion) : undefined,
       findings: shown,
       folded: own.filter((it) => !shown.includes(it)),
     };
@@ -206,11 +217,11 @@ function objectsViewer(objects, side, camera, isStill) {
  */
 function namesOn(objects) {
   const boxed = objects.map((object) => ({ name: object.name, box: boundsOf([object]) }));
-  return ({ at, scale }) =>
-    boxed.flatMap(({ name, box }) => {
-      const [x, y] = at(centreOf(box));
-      return name && (box[2] - box[0]) * scale > name.length * 5 ? [svg('text', { class: 'name', x, y }, name)] : [];
-    });
+  return (projection) => {
+    const labels = new Labels(projection);
+    const roomy = boxed.filter(({ name, box }) => name && (box[2] - box[0]) * projection.scale > name.length * 5);
+    return roomy.flatMap(({ name, box }) => labels.on(name, projection.at(centreOf(box))));
+  };
 }
 
 /**
@@ -225,10 +236,12 @@ async function thumbnails(detail) {
   const worst = subject.findings.find((finding) => finding.spot);
   const whole = frameOf(subject);
   const near = worst ? closeUp(subject, worst) : whole;
-  const boxes = sizeOf(near) < sizeOf(whole) / 2 ? [whole, near] : [whole];
-  return boxes.map((box) => {
+  /** @type {(shown: Subject, box: Box) => HTMLElement} */
+  const still = (shown, box) => {
     /** @type {(projection: Projection) => SVGElement[]} */
-    const annotate = (projection) => annotations(subject, projection, 1);
-    return viewer({ title: subject.name, camera: new Camera(box), scene: overlay(subject), annotate, isStill: true });
-  });
+    const annotate = (projection) => annotations(shown, projection, 1);
+    return viewer({ title: shown.name, camera: new Camera(box), scene: overlay(shown), annotate, isStill: true });
+  };
+  const [first, isSmall] = [asMirrored(subject) ?? subject, sizeOf(near) < sizeOf(whole) / 2];
+  return [still(first, frameOf(first)), ...(isSmall || first !== subject ? [still(subject, near)] : [])];
 }

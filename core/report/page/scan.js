@@ -114,7 +114,7 @@ async function scanCards({ key, scan, findings }) {
   );
   const resampled =
     'The grids differ. The baseline is drawn by its nearest voxels, so the counts of pixels are approximate.';
-  return [absent, scan.warning !== null && notice(warningOf(scan)), scan.isResampled && notice(resampled), card];
+  return [absent, scan.warning !== null && notice(scan.warning), scan.isResampled && notice(resampled), card];
 }
 
 /**
@@ -132,14 +132,6 @@ function sliceStatus(scan, { index, differing, own }) {
     own && `${own[0]} ${own[1]} of the file`,
   ].filter(Boolean);
   return `Slice ${index + 1} of ${count}: ${changed}.${places.length > 0 ? ` It is ${places.join(', and ')}.` : ''}`;
-}
-
-/** @param {ScanDetail} scan */
-function warningOf({ warning, worst }) {
-  // The reader looked for the scan beside a copy of the mask, whose name means nothing.
-  return results.isSuite && worst.picture
-    ? 'A suite stores the mask alone, so it is drawn on itself and not on its scan.'
-    : warning;
 }
 
 /** @param {ScanDetail} scan */

@@ -9,7 +9,7 @@ const staying = new Set();
 let findingWords = null;
 /** @type {Promise<void> | null} */
 let loadingWords = null;
-/** All that each case is found by. @type {Map<Row, string>} */
+/** All that each case is found by. @type {Map<Row, Searched>} */
 const searched = new Map();
 
 /** The letters that are no other letter with a mark on it. @type {Record<string, string>} */
@@ -24,14 +24,35 @@ function plain(text) {
   return unmarked.replace(/[ßæœøłđðþıς]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
+/** A name this short is also part of many other words. */
+const SHORT_NAME_LETTERS = 3;
+
 /**
- * Whether some plain text has every word of a search.
- * @param {string} search
- * @returns {(text: string) => boolean}
+ * What an item is called: its name with and without its folder and extension, and the short words of that.
+ * @param {string} name
  */
-function hasWordsOf(search) {
-  const words = plain(search).split(/\s+/);
-  return (text) => words.every((word) => text.includes(word));
+function namesOf(name) {
+  const [whole, own] = [plain(name), plain(name.slice(name.lastIndexOf('/') + 1))];
+  const stem = own.replace(/(\.[a-z]\w*)+$/, '');
+  return [whole, own, stem, ...stem.split(/[^\p{L}\p{N}]+/u).filter(({ length }) => length <= SHORT_NAME_LETTERS)];
+}
+
+/**
+ * The items that have every word of a search. A word that some item is called by finds only those that are.
+ * @template Item
+ * @param {Item[]} items
+ * @param {string} search
+ * @param {(item: Item) => Searched} searchedOf
+ */
+function found(items, search, searchedOf) {
+  /** @type {(word: string) => boolean} */
+  const isName = (word) => items.some((item) => searchedOf(item).names.includes(word));
+  const whole = plain(search).trim();
+  if (!whole) return items;
+  const words = (isName(whole) ? [whole] : whole.split(/\s+/)).map((word) => ({ word, isName: isName(word) }));
+  return items.filter((item) =>
+    words.every(({ word, isName }) => searchedOf(item)[isName ? 'names' : 'text'].includes(word)),
+  );
 }
 
 /** @param {Record<string, string>} loaded */
@@ -60,19 +81,20 @@ function setFilter(change) {
 }
 
 function matchingRows() {
-  const hasWords = hasWordsOf(filter.search);
   const groups = new Map(results.groups.map((it) => [it.id, `${it.id} ${it.summary} ${it.cause?.summary ?? ''}`]));
   /** @param {Row} row */
-  function textOf(row) {
+  function searchedOf(row) {
     const { name, says, key = '', group = '' } = row;
-    const text = searched.get(row) ?? plain([name, says, findingWords?.[key], groups.get(group)].join(' '));
-    searched.set(row, text);
-    return text;
+    const own = searched.get(row) ?? {
+      names: namesOf(name),
+      text: plain([name, says, findingWords?.[key], groups.get(group)].join(' ')),
+    };
+    searched.set(row, own);
+    return own;
   }
-  return rows.filter(
+  return found(rows, filter.search, searchedOf).filter(
     (row) =>
       (!filter.state || stateOf(row) === filter.state || staying.has(row.name)) &&
-      (!filter.group || row.group === filter.group) &&
-      (!filter.search || hasWords(textOf(row))),
+      (!filter.group || row.group === filter.group),
   );
 }

@@ -1,4 +1,4 @@
-// Steps through the drawing of both versions, object by object, up to the first that differs.
+// Steps through the drawing of both versions, object by object, and then through the changes that are on none.
 
 /**
  * An object of the candidate with its partner, or one that only the baseline has, in the order of drawing.
@@ -29,13 +29,38 @@ function stepsOf({ findings, baseline, candidate, pairs }) {
 }
 
 /**
- * Opens at the first object that differs, which is also the last step.
+ * The changes that are on no object: each that has a place, and then all the others as one step.
+ * @param {Detail} detail
+ * @returns {Step[]}
+ */
+function stepsOutside(detail) {
+  const subjects = changedRest(detail);
+  const placed = new Set(subjects.flatMap(({ findings }) => findings));
+  const others = detail.findings.filter(
+    (finding) => finding.object === null && !finding.explained_by && !placed.has(finding),
+  );
+  /** @type {(name: string, findings: Finding[], subject?: Subject) => Step} */
+  const step = (name, findings, subject) => ({
+    name,
+    findings,
+    subject,
+    differs: findings.some(({ severity }) => severity === 'review'),
+  });
+  return [
+    ...subjects.map((subject) => step(subject.name, subject.findings, subject)),
+    ...(others.length > 0 ? [step('The sheet as a whole', others)] : []),
+  ];
+}
+
+/**
+ * Opens at the first step that differs.
  * @param {Detail} detail
  */
 function stepper(detail) {
-  const steps = stepsOf(detail);
+  const objects = stepsOf(detail);
+  const steps = [...objects, ...stepsOutside(detail)];
   const first = steps.findIndex((step) => step.differs);
-  const last = first < 0 ? steps.length - 1 : first;
+  const last = steps.length - 1;
   const [status, views, change] = [html('b', { id: 'step', role: 'status' }), html('div'), html('div')];
   const cameras = {
     baseline: new Camera(boundsOf(detail.baseline), 'baseline'),
@@ -61,16 +86,19 @@ function stepper(detail) {
 
   /** @param {number} turn */
   function show(turn) {
-    const { name, differs } = steps[turn];
+    const { name, differs, findings, subject } = steps[turn];
     [slider.valueAsNumber, back.disabled, forward.disabled] = [turn, turn === 0, turn === last];
-    status.textContent = `Object ${turn + 1} of ${steps.length}: ${name} ${differs ? 'is the first that differs' : 'is the same'}`;
+    const how = differs ? (turn === first ? 'is the first that differs' : 'differs too') : 'is the same';
+    status.textContent = findings
+      ? `Change ${turn + 1 - objects.length} of ${steps.length - objects.length} on no object: ${name}`
+      : `Object ${turn + 1} of ${objects.length}: ${name} ${how}`;
     const sides = /** @type {const} */ (['baseline', 'candidate']);
     const sheets = sides.map((side) => drawnSoFar(detail, side, steps.slice(0, turn + 1), cameras[side]));
-    refill(views, withLegend('sheets', ...sheets));
-    const subjects = differs ? subjectsOf(detail).filter((subject) => subject.name === name) : [];
-    change.replaceChildren(...subjects.map(subjectCard));
+    refill(views, !findings && withLegend('sheets', ...sheets));
+    const subjects = subject ? [subject] : findings ? [] : changedObjects(detail).filter((own) => own.name === name);
+    refill(change, findings && !subject && findingList(findings), ...subjects.map(subjectCard));
   }
-  const [linked] = numbersInAddress('step', 1) ?? [Infinity];
+  const [linked] = numbersInAddress('step', 1) ?? [first < 0 ? Infinity : first + 1];
   show(Math.max(0, Math.min(last, Math.round(linked) - 1)));
   return html(
     'div',

@@ -6,7 +6,7 @@ type Action = 'accept' | 'reject' | 'undo';
 type State = Verdict | 'accepted' | 'rejected';
 
 interface Row {
-  /** Names the script of its detail. A case that passed has none. */
+  /** Names the script of its detail. A case that passed has none, unless it is among a region's worst. */
   key?: string;
   name: string;
   verdict: Verdict;
@@ -38,14 +38,18 @@ interface Results {
   breakingBaselines: string | null;
   /** How many cases the run has yet to reach. */
   unfinished: number;
+  /** The cases outside the run that still need a person. */
+  waiting: string[];
   isHunt: boolean;
-  isSuite: boolean;
   canDecide: boolean;
   groups: Group[];
   flagged: Row[];
   passed: [name: string, deviation: number][];
   passedOver: [path: string, why: string][];
   cohort: Spread[];
+  /** The keys of the cases that pass and have a page all the same, by their names. */
+  passedPages: Record<string, string>;
+  worst: { case: string; region: string; says: string }[];
 }
 
 /** One region over the cases of a cohort. */
@@ -161,6 +165,8 @@ interface Picture {
 interface MapDetail {
   isCompared: boolean;
   others: string;
+  /** Of very many changes. */
+  digest: [headline: string, kinds: string[]] | null;
   changes: MapChange[];
 }
 
@@ -174,11 +180,14 @@ interface MapChange {
   after: string | null;
   /** Its geometry is as it was, and `after` is left out. */
   stays?: boolean;
+  /** It is an exception among very many changes. */
+  standsOut?: boolean;
+  /** The places in `MapDetail.changes` of the other features that its findings name. */
+  members?: number[];
   /** Of a feature that is in one version only. */
   attributes?: [field: string, value: string][];
   findings: (Pick<Finding, 'message' | 'phrase' | 'severity' | 'value' | 'unit' | 'spot'> & {
     values?: [field: string, old: string, new: string];
-    members?: string[];
   })[];
 }
 
@@ -196,6 +205,8 @@ interface Subject {
   name: string;
   before?: Figure;
   after?: Figure;
+  /** The candidate as it is, if `after` has its mirroring undone. */
+  mirrored?: Figure;
   findings: Finding[];
   /** The findings that follow from those. */
   folded?: Finding[];
@@ -223,8 +234,13 @@ interface Mapped {
   box: Box;
   /** Where its name goes, unless it has no geometry. */
   anchor?: XY;
-  /** What a search finds it by. */
-  text?: string;
+  searched?: Searched;
+}
+
+/** What a search finds a case or a feature by, without capitals and accents. */
+interface Searched {
+  names: string[];
+  text: string;
 }
 
 /** A decision of this visit, with the version of each of its cases by their names. */
@@ -233,12 +249,15 @@ interface Made {
   versions: Map<string, string>;
 }
 
-/** An object as it is drawn, by its index in each version that has it. */
+/** An object as it is drawn, by its index in each version that has it; or a change that is on no object. */
 interface Step {
   name: string;
   baseline?: number;
   candidate?: number;
   differs: boolean;
+  /** Of a change that is on no object, with its picture if it has a place. */
+  findings?: Finding[];
+  subject?: Subject;
 }
 
 /** From a scene's coordinates to a viewer's pixels. */

@@ -52,7 +52,7 @@ impl Fate {
         ["unchanged", "modified", "removed", "added", "empty", "new", "patch"][self as usize]
     }
 
-    fn of(object: &ComparedObject) -> Self {
+    pub(crate) fn of(object: &ComparedObject) -> Self {
         let size = |side: &str| SIZES.iter().find_map(|size| object.metrics.get(&format!("{side}{size}")));
         let is_empty = |side| size(side).is_some_and(|size| size <= 0.0);
         let was_empty = object.status == Status::Added || is_empty(BASELINE);

@@ -3,6 +3,7 @@
 mod changes;
 mod cohort;
 pub mod csv;
+mod digest;
 mod geometry;
 #[cfg(feature = "geopackage")]
 pub mod geopackage;
@@ -19,6 +20,7 @@ mod standing;
 pub mod text;
 mod trend;
 mod words;
+mod worst;
 
 pub use cohort::Cohort;
 pub use groups::{Cause, Group, Inputs};

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use crate::Report;
 use crate::text::{breaking_baselines, counted, left_out, plain, summary};
+use crate::worst::{self, WorstCase};
 
 /// With these, a report stays under the 65,536 characters that GitHub takes in a comment.
 const MOST_GROUPS: usize = 24;
@@ -17,12 +18,17 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         .into_iter()
         .chain(breaking_baselines(report))
         .try_for_each(|sentence| writeln!(out, "\n{sentence}"))?;
+    let worst = worst::cases(&report.cases);
+    if !worst.is_empty() {
+        writeln!(out, "\n**The worst cases**\n")?;
+        let line = |worst: &WorstCase| format!("{}: {} {}", text(worst.case), text(worst.region), worst.says);
+        list(out, worst.iter().map(line), "more case")?;
+    }
     for group in report.groups.iter().take(MOST_GROUPS) {
-        writeln!(out, "\n**{}** (group `{}`)\n", text(&group.summary), group.id)?;
+        let (title, changes) = report.told(group);
+        writeln!(out, "\n**{}** (group `{}`)\n", text(&title), group.id)?;
         group.cause.iter().try_for_each(|cause| writeln!(out, "- Cause: {}", text(&cause.summary)))?;
-        if group.changes.len() > 1 {
-            list(out, group.changes.iter().map(|change| text(change)), "more change")?;
-        }
+        list(out, changes.iter().map(|change| text(change)), "more change")?;
         let names: Vec<_> = group.cases.iter().take(MOST_ITEMS).map(|name| text(name)).collect();
         let more = if group.cases.len() > MOST_ITEMS { ", …" } else { "" };
         writeln!(out, "- Cases: {}{more}", names.join(", "))?;

@@ -4,8 +4,10 @@ use imvar_engine::{Bands, Case, Verdict};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::digest::Digest;
 use crate::groups::{self, Cause, Group, Inputs};
 use crate::standing::Standing;
+use crate::text::sentence;
 use crate::{Cohort, PassedOver};
 
 /// The results of many cases, in the order of their names.
@@ -21,6 +23,7 @@ pub struct Report {
     pub(crate) cohort: Cohort,
     pub(crate) standings: HashMap<String, Standing>,
     pub(crate) unfinished: usize,
+    pub(crate) waiting: Vec<String>,
     pub(crate) is_hunt: bool,
 }
 
@@ -58,6 +61,11 @@ impl Report {
     /// Says how many cases its run has yet to reach.
     pub fn with_unfinished(self, cases: usize) -> Self {
         Self { unfinished: cases, ..self }
+    }
+
+    /// Names the cases outside its run that an earlier run flagged, and that still need a person.
+    pub fn with_waiting(self, cases: Vec<String>) -> Self {
+        Self { waiting: cases, ..self }
     }
 
     /// Says how many further cases there are, which were not judged.
@@ -111,6 +119,21 @@ impl Report {
     /// The worst verdict of any case.
     pub fn verdict(&self) -> Verdict {
         self.cases.iter().map(|case| case.verdict).max().unwrap_or_default()
+    }
+
+    /// The case with this name.
+    pub(crate) fn case(&self, name: &str) -> Option<&Case> {
+        self.cases.binary_search_by(|case| case.name.as_str().cmp(name)).ok().map(|place| &self.cases[place])
+    }
+
+    /// A group's title, and the changes beside it. One case with very many changes is told by its digest.
+    pub(crate) fn told(&self, group: &Group) -> (String, Vec<String>) {
+        let only = if let [name] = &group.cases[..] { self.case(name) } else { None };
+        let Some((case, digest)) = only.and_then(|case| Some((case, Digest::of(&case.findings)?))) else {
+            return (group.summary.clone(), group.beside_the_title().into_iter().cloned().collect());
+        };
+        let exceptions = digest.exceptions.iter().filter(|finding| finding.stands()).map(|finding| sentence(finding));
+        (format!("{}: {}", case.name, digest.headline()), digest.lines().chain(exceptions).collect())
     }
 
     /// The group of each case that has one, by the case's name.

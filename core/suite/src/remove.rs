@@ -44,6 +44,7 @@ impl Suite {
         self.remove_leftovers(&kept)?;
         self.clear_scratch(Purpose::Other)?;
         disk::remove(&self.checks_path())?;
+        self.clear_failure()?;
         disk::remove_folder(&self.hunts_folder())?;
         disk::remove_folder(&self.slurm_folder())?;
         // Records go last: if this is cut short, they still say what is left to remove.

@@ -1,11 +1,12 @@
 //! How each region of a cohort fares over its cases.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use imvar_engine::{Case, Verdict};
 use serde::Serialize;
 
-use crate::Cohort;
 use crate::cohort::{DICE, Fate, HD95, Row, SURFACE_DICE};
+use crate::{Cohort, Report};
 
 const MOST_WORST: usize = 3;
 /// Scores that round to the same of these many steps are one dot.
@@ -42,6 +43,13 @@ pub(super) fn spreads(cohort: &Cohort) -> Vec<Spread<'_>> {
     let mut spreads: Vec<_> = by_region.into_iter().map(|(region, rows)| Spread::new(region, rows)).collect();
     spreads.sort_by(|a, b| a.mean.total_cmp(&b.mean));
     spreads
+}
+
+/// A case may be among a region's worst, and still within the limits.
+pub(super) fn worst_that_pass(report: &Report) -> impl Iterator<Item = &Case> {
+    let worst = spreads(&report.cohort).into_iter().flat_map(|spread| spread.worst);
+    let names: BTreeSet<_> = worst.map(|(name, _)| name).collect();
+    names.into_iter().filter_map(|name| report.case(name)).filter(|case| case.verdict == Verdict::Pass)
 }
 
 impl<'r> Spread<'r> {

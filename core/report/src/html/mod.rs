@@ -55,6 +55,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/boxes.js"),
             include_str!("../../page/viewer.js"),
             include_str!("../../page/steering.js"),
+            include_str!("../../page/labels.js"),
             include_str!("../../page/annotations.js"),
             include_str!("../../page/legend.js"),
             include_str!("../../page/pictures.js"),
@@ -92,9 +93,10 @@ pub fn write(
     }
     fs::write(folder.join(OVERVIEW), overview::script(report, None))?;
     let flagged = report.cases.iter().filter(|case| case.verdict != Verdict::Pass);
-    let flagged: Vec<_> = flagged.map(|case| (Key::of(&case.name, ""), case)).collect();
-    fs::write(folder.join(WORDS), search::script(flagged.iter().map(|(key, case)| (key, *case))))?;
-    flagged.par_iter().try_for_each(|(key, case)| {
+    let drawn: Vec<_> =
+        flagged.chain(cohort::worst_that_pass(report)).map(|case| (Key::of(&case.name, ""), case)).collect();
+    fs::write(folder.join(WORDS), search::script(drawn.iter().map(|(key, case)| (key, *case))))?;
+    drawn.par_iter().try_for_each(|(key, case)| {
         let drawing = Drawing::new(case, || versions(case));
         fs::write(folder.join(CASES).join(format!("{key}.js")), drawing.script(key, case))?;
         // One after the other: a thread that waited for others would take up a further scan in the meantime.

@@ -1,6 +1,6 @@
 //! The data of the overview. A case that passes takes little more than its name, so that 22,500 load at once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use imvar_engine::{Case, Verdict};
 use serde::Serialize;
@@ -8,7 +8,8 @@ use serde::Serialize;
 use super::cohort::{self, Spread};
 use super::{Key, Standing, call};
 use crate::text::{breaking_baselines, left_out, sentence, summary};
-use crate::{Cause, Report};
+use crate::worst::{self, WorstCase};
+use crate::{Cause, Group, Report};
 
 /// Of one group. A map may have a hundred thousand, which its own page lists.
 const MOST_CHANGES: usize = 100;
@@ -21,8 +22,9 @@ struct Overview<'r> {
     breaking_baselines: Option<String>,
     /// How many cases the run has yet to reach.
     unfinished: usize,
+    /// The cases outside the run that still need a person.
+    waiting: &'r [String],
     is_hunt: bool,
-    is_suite: bool,
     can_decide: bool,
     groups: Vec<GroupRow<'r>>,
     flagged: Vec<Row<'r>>,
@@ -31,14 +33,17 @@ struct Overview<'r> {
     /// Path and reason.
     passed_over: Vec<(&'r str, String)>,
     cohort: Vec<Spread<'r>>,
+    /// The keys of the cases that pass and have a page all the same, by their names.
+    passed_pages: BTreeMap<&'r str, Key>,
+    worst: Vec<WorstCase<'r>>,
 }
 
 #[derive(Serialize)]
 struct GroupRow<'r> {
     id: &'r str,
-    summary: &'r str,
+    summary: String,
     /// Those that the summary does not say.
-    changes: Vec<&'r String>,
+    changes: Vec<String>,
     /// How many there are in all.
     count: usize,
     cause: Option<&'r Cause>,
@@ -79,29 +84,27 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
         let group = groups.get(name.as_str()).map(|group| group.id.as_str());
         Row { key, name, verdict: *verdict, group, deviation: deviation(case), says: says(case), error, standing }
     };
+    let group_row = |group: &'r Group| {
+        let (summary, mut changes) = report.told(group);
+        let count = changes.len();
+        changes.truncate(MOST_CHANGES);
+        GroupRow { id: &group.id, summary, changes, count, cause: group.cause.as_ref() }
+    };
     let overview = Overview {
         summary: summary(report),
         left_out: left_out(report),
         breaking_baselines: breaking_baselines(report),
         unfinished: report.unfinished,
+        waiting: &report.waiting,
         is_hunt: report.is_hunt,
-        is_suite: !report.standings.is_empty(),
         can_decide: standings.is_some(),
-        groups: report
-            .groups
-            .iter()
-            .map(|it| GroupRow {
-                id: &it.id,
-                summary: &it.summary,
-                changes: it.beside_the_title().into_iter().take(MOST_CHANGES).collect(),
-                count: it.beside_the_title().len(),
-                cause: it.cause.as_ref(),
-            })
-            .collect(),
+        groups: report.groups.iter().map(group_row).collect(),
         flagged: flagged.into_iter().map(row).collect(),
         passed: passed.into_iter().map(|case| (case.name.as_str(), deviation(case))).collect(),
         passed_over: report.passed_over.iter().map(|file| (file.path.as_str(), file.why())).collect(),
         cohort: cohort::spreads(&report.cohort),
+        passed_pages: cohort::worst_that_pass(report).map(|case| (&*case.name, Key::of(&case.name, ""))).collect(),
+        worst: worst::cases(&report.cases),
     };
     call("showResults", &overview)
 }

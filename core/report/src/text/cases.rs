@@ -4,6 +4,8 @@ use imvar_api::Figure;
 use imvar_engine::{Case, Counts, Listing, Status, Verdict};
 
 use super::{BOLD, DIM, Heading, counted, findings, passed_over, plain, summary};
+use crate::digest::MOST_OBJECTS;
+use crate::worst::{self, WorstCase};
 use crate::{Group, Report};
 
 /// Past this many flagged cases, the groups say all that there is to say.
@@ -15,6 +17,7 @@ const MOST_CHANGES: usize = 6;
 ///
 /// An error's cause is left to the caller, since it belongs on standard error.
 pub fn report(out: &mut dyn Write, report: &Report, listing: Listing) -> io::Result<()> {
+    worst_scans(out, &worst::cases(&report.cases))?;
     let shows_all = listing == Listing::All || report.cases.len() == 1;
     let flagged: usize = report.groups.iter().map(|group| group.cases.len()).sum();
     let is_grouped = report.groups.len() < flagged;
@@ -49,13 +52,21 @@ pub fn case(out: &mut dyn Write, case: &Case) -> io::Result<()> {
     writeln!(out, "{}", Heading(case.verdict, &case.name))?;
     findings::write(out, &case.findings)?;
     let Counts { added, removed, modified, unchanged, .. } = case.counts;
-    if added + removed + modified + unchanged > findings::MOST_OBJECTS {
+    if added + removed + modified + unchanged > MOST_OBJECTS {
         let [added, removed, modified, unchanged] = [added, removed, modified, unchanged].map(|it| Figure(it as f64));
         writeln!(out, "  {added} added, {removed} removed, {modified} modified, {unchanged} unchanged")?;
     }
     let unchanged = case.objects.iter().filter(|object| object.status == Status::Unchanged);
     let unchanged: Vec<_> = unchanged.map(|object| plain(&object.name)).collect();
     if unchanged.is_empty() { Ok(()) } else { writeln!(out, "  {DIM}unchanged: {}{DIM:#}", unchanged.join(", ")) }
+}
+
+fn worst_scans(out: &mut dyn Write, cases: &[WorstCase]) -> io::Result<()> {
+    let Some(width) = cases.iter().map(|worst| plain(worst.case).chars().count()).max() else { return Ok(()) };
+    writeln!(out, "{BOLD}The worst cases:{BOLD:#}")?;
+    cases.iter().try_for_each(|WorstCase { case, region, says }| {
+        writeln!(out, "  {:width$}  {} {says}", plain(case), plain(region))
+    })
 }
 
 fn cause(out: &mut dyn Write, group: &Group) -> io::Result<()> {
@@ -65,8 +76,8 @@ fn cause(out: &mut dyn Write, group: &Group) -> io::Result<()> {
 fn groups(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     const NAMES_SHOWN: usize = 3;
     for group in report.groups.iter().take(MOST_GROUPS) {
-        writeln!(out, "{BOLD}group {}{BOLD:#}  {}", group.id, plain(&group.summary))?;
-        let others = group.beside_the_title();
+        let (title, others) = report.told(group);
+        writeln!(out, "{BOLD}group {}{BOLD:#}  {}", group.id, plain(&title))?;
         others.iter().take(MOST_CHANGES).try_for_each(|change| writeln!(out, "  {}", plain(change)))?;
         if others.len() > MOST_CHANGES {
             writeln!(out, "  … and {}", counted(others.len() - MOST_CHANGES, "more change"))?;

@@ -1,42 +1,32 @@
-use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 
-use imvar_api::Figure;
 use imvar_engine::{Finding, Severity};
 use indexmap::IndexMap;
 
-use super::{BOLD, DIM, plain};
-
-/// More than this many objects of one image are past reading. JSON has them all.
-pub(super) const MOST_OBJECTS: usize = 40;
-/// Where there are that many, a few findings stand for all like them, so that a common change hides no rare one.
-const MOST_ALIKE: usize = 3;
+use super::{BOLD, DIM, counted, plain, sentence};
+use crate::digest::{Digest, MOST_OBJECTS};
 
 /// Writes findings under their objects, in the order of each object's worst. What another accounts for is left out.
+/// Of very many, it writes a summary and those that stand out.
 pub fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
-    let mut shown: Vec<_> = findings.iter().filter(|finding| finding.explained_by.is_none()).collect();
-    let mut alike = BTreeMap::<_, usize>::new();
-    if shown.iter().map(|finding| finding.index).collect::<HashSet<_>>().len() > MOST_OBJECTS {
-        shown.retain(|&finding| {
-            let count = alike.entry((&finding.metric, finding.part.as_deref())).or_default();
-            *count += 1;
-            *count <= MOST_ALIKE
-        });
+    let Some(digest) = Digest::of(findings) else {
+        let own: Vec<_> = findings.iter().filter(|finding| finding.explained_by.is_none()).collect();
+        return by_object(out, &own);
+    };
+    writeln!(out, "  {BOLD}{}{BOLD:#}", digest.headline())?;
+    for kind in digest.kinds.iter().take(MOST_OBJECTS) {
+        writeln!(out, "  {}\n    {DIM}such as {}{DIM:#}", plain(&kind.line()), plain(&sentence(kind.example())))?;
     }
-    let left_out = by_object(out, &shown)?;
-    let common = alike.into_iter().filter(|&(_, count)| count > MOST_ALIKE);
-    for ((metric, part), count) in common.take(MOST_OBJECTS) {
-        let part = part.map(|part| format!(" in {}", plain(part))).unwrap_or_default();
-        writeln!(out, "  … and {} more of {}{part}", Figure((count - MOST_ALIKE) as f64), plain(metric))?;
+    if digest.kinds.len() > MOST_OBJECTS {
+        writeln!(out, "  … and {}", counted(digest.kinds.len() - MOST_OBJECTS, "more kind"))?;
     }
-    if left_out > 0 {
-        writeln!(out, "  … and {} more objects; --format json lists them all", Figure(left_out as f64))?;
+    if !digest.exceptions.is_empty() {
+        writeln!(out, "  What stands out:")?;
     }
-    Ok(())
+    by_object(out, &digest.exceptions)
 }
 
-/// Returns how many objects there was no room for.
-fn by_object(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<usize> {
+fn by_object(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> {
     let mut objects = IndexMap::<_, Vec<_>>::new();
     for finding in findings {
         objects.entry((plain(finding.object.as_deref().unwrap_or_default()), finding.index)).or_default().push(finding);
@@ -56,5 +46,8 @@ fn by_object(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<usize> {
             }
         }
     }
-    Ok(left_out)
+    if left_out > 0 {
+        writeln!(out, "  … and {}; --format json lists them all", counted(left_out, "more object"))?;
+    }
+    Ok(())
 }

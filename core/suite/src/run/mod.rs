@@ -1,5 +1,6 @@
 //! A run: many cases at once, each stored the moment that it ends.
 
+mod failure;
 mod leaks;
 mod queue;
 mod resume;

@@ -1,6 +1,6 @@
 //! A map as its changes, over all its other features.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use imvar_api::{Comparison, Object, Spot, json};
 use imvar_engine::{Case, Finding, Phrase, Severity, Status};
@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::packing::packed;
 use crate::changes::{self, Sides};
+use crate::digest::Digest;
 
 /// Steps to a degree: 1 cm for a change, and 11 cm for the other features.
 const FINE: f64 = 1e7;
@@ -24,6 +25,8 @@ pub(super) struct Map<'c> {
     /// Whether there are two versions, so that the other features can be called unchanged.
     is_compared: bool,
     others: String,
+    /// Of very many changes: a headline, and a line for each kind.
+    digest: Option<(String, Vec<String>)>,
     changes: Vec<Changed<'c>>,
 }
 
@@ -42,6 +45,12 @@ struct Changed<'c> {
     /// Its geometry is as it was, and `after` is left out.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     stays: bool,
+    /// Whether the digest has one of its findings among its exceptions.
+    #[serde(rename = "standsOut", skip_serializing_if = "std::ops::Not::not")]
+    stands_out: bool,
+    /// The changes of the other features that its findings name, by their places in the list.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    members: Vec<usize>,
     /// Of a feature that is in one version only.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     attributes: Vec<(&'c str, String)>,
@@ -60,8 +69,6 @@ struct Said<'c> {
     /// A field, with its old and its new value.
     #[serde(skip_serializing_if = "Option::is_none")]
     values: Option<(&'c str, String, String)>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    members: &'c [String],
 }
 
 impl<'c> Map<'c> {
@@ -79,7 +86,18 @@ impl<'c> Map<'c> {
         for (finding, indices) in layers {
             changes.push(Changed::layer(finding, &indices.into_iter().filter_map(&mut take).collect::<Vec<_>>()));
         }
-        changes.extend(own.into_iter().filter_map(|(index, findings)| Changed::feature(take(index)?, &findings)));
+        let digest = Digest::of(&case.findings);
+        let exceptions = digest.iter().flat_map(|digest| &digest.exceptions).filter(|finding| finding.stands());
+        let exceptions: HashSet<_> = exceptions.filter_map(|finding| finding.index).collect();
+        let own =
+            own.into_iter().filter_map(|(index, findings)| Some((exceptions.contains(&index), take(index)?, findings)));
+        let mut own: Vec<_> = own.collect();
+        own.sort_by_key(|(stands_out, ..)| !stands_out);
+        let names = Names::of(own.iter().map(|&(_, sides, _)| sides).zip(changes.len()..));
+        changes.extend(own.into_iter().map(|(stands_out, sides, findings)| {
+            let members = findings.iter().flat_map(|finding| names.members(finding, sides)).collect();
+            Changed { stands_out, members, ..Changed::feature(sides, &findings) }
+        }));
         let others = sides.iter().zip(is_other).filter(|(_, is_other)| *is_other);
         let mut others: Vec<_> = others.filter_map(|(&(before, after), _)| after.or(before)).collect();
         // Neighbours in a file tend to be neighbours on the ground, which packs well.
@@ -87,8 +105,31 @@ impl<'c> Map<'c> {
         Self {
             is_compared: !case.objects.is_empty() || comparison.pairs().next().is_some(),
             others: thinned(&others, COARSE),
+            digest: digest.map(|digest| (digest.headline(), digest.lines().collect())),
             changes,
         }
+    }
+}
+
+/// The place of each change, by its feature's name in the baseline and in the candidate. Without a key, one name may
+/// be of unrelated features in the two.
+struct Names<'c>([HashMap<&'c str, usize>; 2]);
+
+impl<'c> Names<'c> {
+    fn of(changes: impl Iterator<Item = (Sides<'c>, usize)>) -> Self {
+        let mut names = [HashMap::new(), HashMap::new()];
+        for ((before, after), place) in changes {
+            names[0].extend(before.map(|feature| (feature.name(), place)));
+            names[1].extend(after.map(|feature| (feature.name(), place)));
+        }
+        Self(names)
+    }
+
+    /// What a feature was split or merged into is in the candidate. All else goes by its name in the baseline.
+    fn members(&self, finding: &Finding, (before, after): Sides) -> Vec<usize> {
+        let is_in_candidate = after.is_none() || (before.is_some() && finding.kind.as_deref() == Some("split"));
+        let places = &self.0[usize::from(is_in_candidate)];
+        finding.members.iter().filter_map(|name| places.get(name.as_str()).copied()).collect()
     }
 }
 
@@ -130,22 +171,24 @@ fn following_their_layers<'c>(case: &'c Case, own: &[(usize, Vec<&Finding>)]) ->
 }
 
 impl<'c> Changed<'c> {
-    fn feature((before, after): Sides<'c>, findings: &[&'c Finding]) -> Option<Self> {
-        let feature = before.or(after)?;
+    fn feature((before, after): Sides<'c>, findings: &[&'c Finding]) -> Self {
+        let (name, layer) = before.or(after).map(|feature| (feature.name(), feature.layer())).unwrap_or_default();
         let alone = before.xor(after).into_iter().flat_map(|feature| feature.attributes());
         let [before, after] = [before, after].map(|side| side.map(|it| packed([it].into_iter(), FINE, 1)));
         let stays = before == after;
-        Some(Self {
-            name: feature.name(),
-            layer: feature.layer(),
+        Self {
+            name,
+            layer,
             features: None,
             kinds: changes::kinds(findings),
             before,
             after: after.filter(|_| !stays),
             stays,
+            stands_out: false,
+            members: Vec::new(),
             attributes: alone.map(|(field, value)| (field, spelt(&json(value)))).collect(),
             findings: findings.iter().copied().map(Said::new).collect(),
-        })
+        }
     }
 
     fn layer(finding: &'c Finding, features: &[Sides<'c>]) -> Self {
@@ -159,6 +202,8 @@ impl<'c> Changed<'c> {
             before: Some(thinned(&before, FINE)),
             after: Some(thinned(&after, FINE)),
             stays: false,
+            stands_out: false,
+            members: Vec::new(),
             attributes: Vec::new(),
             findings: vec![Said::new(finding)],
         }
@@ -176,7 +221,6 @@ impl<'c> Said<'c> {
             unit: &finding.unit,
             spot: finding.spot,
             values: values.map(|((field, old), new)| (field, spelt(old), spelt(new))),
-            members: &finding.members,
         }
     }
 }

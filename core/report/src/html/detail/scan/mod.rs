@@ -4,7 +4,7 @@ mod picture;
 
 use std::collections::{BTreeMap, HashSet};
 
-use imvar_api::{Grid, Run, scan, voxels};
+use imvar_api::{Comparison, Grid, Run, scan, voxels};
 use imvar_engine::{Case, Underlay, Versions};
 use picture::Picture;
 use rayon::prelude::*;
@@ -16,6 +16,8 @@ use crate::changes;
 pub(in crate::html) struct Stack {
     versions: Versions,
     grid: Grid,
+    /// Where its first voxel is among the candidate's.
+    first: [f64; 3],
     regions: Vec<Region>,
     /// For each slice that a page can go to, how many of its voxels differ.
     differing: BTreeMap<u32, u64>,
@@ -85,7 +87,8 @@ impl Stack {
     pub(super) fn new(case: &Case, versions: Versions) -> Option<Self> {
         let comparison = versions.comparison();
         let scenes = [comparison.baseline(), comparison.candidate()];
-        let grid = scenes.into_iter().rev().find_map(|scene| scene.grid())?.axial();
+        let own = scenes.into_iter().rev().find_map(|scene| scene.grid())?.axial();
+        let (grid, first) = widened(own, &comparison);
         let region = |(index, (before, after)): (usize, changes::Sides)| {
             let runs = [(before, scenes[0]), (after, scenes[1])].map(|(side, scene)| {
                 side.zip(scene.grid()).map(|(it, own)| on_grid(it.runs(), own, &grid)).unwrap_or_default()
@@ -113,7 +116,7 @@ impl Stack {
             .into_iter()
             .filter(|&slice| slice < grid.size[2])
             .for_each(|slice| _ = differing.entry(slice).or_default());
-        (!regions.is_empty()).then_some(Self { versions, grid, regions, differing, spots })
+        (!regions.is_empty()).then_some(Self { versions, grid, first, regions, differing, spots })
     }
 
     pub(super) fn scan(&self) -> Scan<'_> {
@@ -155,7 +158,7 @@ impl Stack {
         };
         let runs = self.regions.iter().map(|region| region.runs.each_ref().map(flat)).enumerate();
         let runs = runs.filter(|(_, sides)| sides.iter().any(|runs| !runs.is_empty())).collect();
-        Slice { index, picture: Picture::new(self.versions.underlay(), &self.grid, index), runs }
+        Slice { index, picture: Picture::new(self.versions.underlay(), &self.grid, self.first, index), runs }
     }
 }
 
@@ -169,6 +172,26 @@ impl Region {
         let extent = boxes.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])?;
         Some(Self { name: name.to_owned(), index, extent, slice, runs, changed })
     }
+}
+
+/// The candidate's grid, widened to hold the baseline's regions, and the index of its first voxel in the candidate's.
+fn widened(grid: Grid, comparison: &Comparison) -> (Grid, [f64; 3]) {
+    let (mut least, mut most) = ([0.0_f64; 3], grid.size.map(|size| f64::from(size - 1)));
+    let is_resampled = scan::CommonGrid::of(comparison).is_some_and(|common| common.is_resampled());
+    if let Some(own) = comparison.baseline().grid().filter(|_| is_resampled) {
+        let runs = comparison.baseline().objects().flat_map(|region| region.runs());
+        let ends = runs.flat_map(|run| [run.start, run.end - 1].map(|column| [column, run.row, run.slice]));
+        // A voxel of the baseline reaches this far from its centre, in the candidate's voxels.
+        let reach = scan::Coarseness::of(&grid, [own; 2]).0.map(|length| length / 2.0);
+        for index in ends.map(|voxel| grid.index(own.centre(voxel))) {
+            for axis in 0..if grid.is_flat() { 2 } else { 3 } {
+                least[axis] = least[axis].min((index[axis] - reach[axis]).ceil());
+                most[axis] = most[axis].max((index[axis] + reach[axis]).ceil() - 1.0);
+            }
+        }
+    }
+    let size = std::array::from_fn(|axis| (most[axis] - least[axis]) as u32 + 1);
+    (Grid { size, origin: grid.place(least), ..grid }, least)
 }
 
 /// Where the grids differ, each voxel of the one takes after the nearest of the other.

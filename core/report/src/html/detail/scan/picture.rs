@@ -24,10 +24,10 @@ pub(super) struct Picture {
 }
 
 impl Picture {
-    /// `None` where there is no scan.
-    pub(super) fn new(underlay: &Underlay, grid: &Grid, slice: u32) -> Option<Self> {
+    /// `None` where there is no scan. `first` is where the grid's first voxel is among the image's own.
+    pub(super) fn new(underlay: &Underlay, grid: &Grid, first: [f64; 3], slice: u32) -> Option<Self> {
         let size = [0, 1].map(|axis| grid.size[axis].min(MOST_PIXELS_ACROSS));
-        let values = sampled(underlay, grid, slice, size)?;
+        let values = sampled(underlay, grid, first, slice, size)?;
         let known = values.iter().flatten().copied();
         let (least, most) = (known.clone().reduce(f32::min)?, known.clone().reduce(f32::max)?);
         let is_exact = known.clone().all(|value| value.fract() == 0.0) && most - least < f32::from(u16::MAX);
@@ -46,7 +46,13 @@ impl Picture {
 }
 
 /// The value of the scan's nearest voxel at each pixel, row by row.
-fn sampled(underlay: &Underlay, grid: &Grid, slice: u32, [width, height]: [u32; 2]) -> Option<Vec<Option<f32>>> {
+fn sampled(
+    underlay: &Underlay,
+    grid: &Grid,
+    first: [f64; 3],
+    slice: u32,
+    [width, height]: [u32; 2],
+) -> Option<Vec<Option<f32>>> {
     let backdrop = underlay.backdrop.as_ref()?;
     let own = &backdrop.grid;
     let value = |(x, y): (u32, u32)| {
@@ -55,7 +61,12 @@ fn sampled(underlay: &Underlay, grid: &Grid, slice: u32, [width, height]: [u32; 
         };
         let index = [index(x, width, 0), index(y, height, 1), slice.into()];
         // Flat images are compared by row and column, wherever they lie.
-        let index = if grid.is_flat() && own.is_flat() { index } else { own.index(grid.place(index)) }.map(f64::round);
+        let index = if grid.is_flat() && own.is_flat() {
+            [index[0] + first[0], index[1] + first[1], 0.0]
+        } else {
+            own.index(grid.place(index))
+        }
+        .map(f64::round);
         let at = index.into_iter().zip(own.size).try_rfold(0, |at, (index, size)| {
             (0.0..f64::from(size)).contains(&index).then(|| at * size as usize + index as usize)
         })?;
