@@ -288,6 +288,9 @@ test('a split on a map without a key names and draws its own parts, whatever els
     assert.deepEqual(await page.locator('.parts button').allTextContents(), [other]);
     const shapes = (side) => page.getByRole('img', { name: side }).locator('.outline').count();
     assert.deepEqual([await shapes('Before'), await shapes('After')], [1, 2]);
+    await drawn(page);
+    const named = await page.getByRole('img', { name: 'After' }).locator('.notes > .name').allTextContents();
+    assert.deepEqual(named.sort(), ['fid 1', 'fid 2']);
   }
 });
 
@@ -333,7 +336,7 @@ test('a release that is generalised anew leads with a summary, and then with wha
   );
   assert.equal(await page.locator('#lead h2').innerText(), '200 changes, of which 2 stand out');
   assert.deepEqual(await page.locator('#digest li').allTextContents(), [
-    '199 reshaped: 99 of 4 m, 99 of 12 m, 1 of 400 m',
+    '199 reshaped: 4 m (99), 12 m (99), 400 m (1)',
   ]);
   assert.deepEqual((await names(page)).slice(0, 2).sort(), ['150', '199']);
   await page.getByRole('button', { name: '2 standing out' }).click();

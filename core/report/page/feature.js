@@ -19,7 +19,10 @@ function withItsParts(chosen, changes) {
 function laidFlat(changes) {
   const sides = [
     changes.map(({ name, before }) => ({ name, paths: unpack(before) })),
-    changes.map(({ name, before, after, stays }) => ({ name, paths: unpack(stays ? before : after) })),
+    changes.map(({ name, newName, before, after, stays }) => ({
+      name: newName ?? name,
+      paths: unpack(stays ? before : after),
+    })),
   ].map((figures) => figures.filter(({ paths }) => paths.length > 0));
   const strokes = sides.flat().flatMap(({ paths }) => paths);
   const [middle, [longitude = 0, latitude = 0]] = [middleLongitude(strokes), strokes[0]?.points ?? []];

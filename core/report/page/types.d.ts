@@ -172,6 +172,8 @@ interface MapDetail {
 
 interface MapChange {
   name: string;
+  /** Its name in the candidate, if that is another. */
+  newName?: string;
   layer?: string;
   /** How many features it stands for, if it is a whole layer. */
   features?: number;

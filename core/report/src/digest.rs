@@ -75,7 +75,7 @@ impl<'f> Kind<'f> {
         self.0[0]
     }
 
-    /// "1,850 reshaped: 412 of 1–10 m, 1,438 of 10–100 m".
+    /// "1,850 reshaped: 1.2–9.9 m (412), 10–86 m (1,438)".
     pub(crate) fn line(&self) -> String {
         let Finding { metric, kind, field, layer, unit, .. } = self.example();
         let places: Vec<_> = [layer, field].into_iter().flatten().map(String::as_str).collect();
@@ -90,7 +90,7 @@ impl<'f> Kind<'f> {
         let class = |sizes: Vec<f64>| {
             let [least, most] = [sizes[sizes.len() - 1], sizes[0]].map(|size| Figure(size).to_string());
             let range = if least == most { most } else { format!("{least}–{most}") };
-            format!("{} of {range} {unit}", Figure(sizes.len() as f64))
+            format!("{range} {unit} ({})", Figure(sizes.len() as f64))
         };
         let classes: Vec<_> = by_decade.into_values().map(class).collect();
         if classes.is_empty() { line } else { format!("{line}: {}", classes.join(", ")) }

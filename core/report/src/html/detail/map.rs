@@ -34,6 +34,9 @@ pub(super) struct Map<'c> {
 #[derive(Serialize)]
 struct Changed<'c> {
     name: &'c str,
+    /// Its name in the candidate, if that is another, as a row's number may be.
+    #[serde(rename = "newName", skip_serializing_if = "Option::is_none")]
+    new_name: Option<&'c str>,
     #[serde(skip_serializing_if = "str::is_empty")]
     layer: &'c str,
     /// How many features it stands for, if it is a layer.
@@ -173,11 +176,13 @@ fn following_their_layers<'c>(case: &'c Case, own: &[(usize, Vec<&Finding>)]) ->
 impl<'c> Changed<'c> {
     fn feature((before, after): Sides<'c>, findings: &[&'c Finding]) -> Self {
         let (name, layer) = before.or(after).map(|feature| (feature.name(), feature.layer())).unwrap_or_default();
+        let new_name = after.map(|feature| feature.name()).filter(|&new| new != name);
         let alone = before.xor(after).into_iter().flat_map(|feature| feature.attributes());
         let [before, after] = [before, after].map(|side| side.map(|it| packed([it].into_iter(), FINE, 1)));
         let stays = before == after;
         Self {
             name,
+            new_name,
             layer,
             features: None,
             kinds: changes::kinds(findings),
@@ -196,6 +201,7 @@ impl<'c> Changed<'c> {
             features.iter().filter_map(|&(before, after)| before.zip(after)).unzip();
         Self {
             name: finding.layer.as_deref().unwrap_or("The whole layer"),
+            new_name: None,
             layer: finding.layer.as_deref().unwrap_or_default(),
             features: Some(features.len()),
             kinds: changes::kinds(&[finding]),
