@@ -4,7 +4,7 @@
 //!
 //! | To | Call |
 //! |---|---|
-//! | See how an image is read | [`show`] |
+//! | See how an image is read, and what ink changed | [`show`], [`show_against`] |
 //! | Compare two images, or two folders | [`compare`] |
 //! | Find defects, or list invariants | [`check`], [`measure`], [`measure_series`] |
 //! | Run a suite, and decide on what changed | [`Runner`], [`Selection`], [`decide`], [`Review`] |
@@ -74,7 +74,9 @@ pub mod scaffold;
 mod suites;
 
 pub use built_in::{GENERATOR, catalog};
-pub use images::{Compared, Examined, Options, Profiles, Series, check, compare, measure, measure_series, show};
+pub use images::{
+    Compared, Examined, Options, Profiles, Series, check, compare, measure, measure_series, show, show_against,
+};
 pub use suites::{
     BaselineResults, DecisionResults, DiffResults, Explanation, Exported, Review, RunResults, Runner, Selected,
     Selection, check_baselines, decide, diff, draft, explain, export, export_all, export_earlier, fault_conditions,

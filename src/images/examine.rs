@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use anyhow::ensure;
 use imvar_engine::{Catalog, Clause, Measured, Profile, Verdict};
 use imvar_report::{PassedOver, Reading};
 
@@ -47,6 +48,23 @@ pub fn show(catalog: &Catalog, image: impl AsRef<Path>, options: &Options) -> an
     profiles.prepare([image])?;
     let (scene, handles) = profiles.of(image).and_then(|it| it.survey(image)).map_err(anyhow::Error::msg)?;
     Ok(Reading::new(scene, handles))
+}
+
+/// As [`show`], with the ink that differs in another version of the image.
+pub fn show_against(
+    catalog: &Catalog,
+    image: impl AsRef<Path>,
+    other: impl AsRef<Path>,
+    options: &Options,
+) -> anyhow::Result<Reading> {
+    let (mut profiles, image, other) = (Profiles::new(catalog, options)?, image.as_ref(), other.as_ref());
+    let reading = show(catalog, image, options)?;
+    catalog.vet_name(other).map_err(anyhow::Error::msg)?;
+    profiles.prepare([image])?;
+    let versions = profiles.of(image).and_then(|profile| profile.versions("", Some(image), Some(other)));
+    let versions = versions.map_err(anyhow::Error::msg)?;
+    ensure!(versions.is_ink(), "{}: only patterns have ink to draw. Use `imvar compare --html`.", image.display());
+    Ok(reading.against(versions.rest()))
 }
 
 fn examine<'c>(

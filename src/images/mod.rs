@@ -11,7 +11,7 @@ mod series;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use compare::{Compared, compare};
-pub use examine::{Examined, check, measure, show};
+pub use examine::{Examined, check, measure, show, show_against};
 use imvar_engine::{Clause, Listing, Usage};
 pub use profiles::Profiles;
 use rayon::prelude::*;

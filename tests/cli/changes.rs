@@ -43,7 +43,7 @@ fn each_change_is_said_once_in_the_words_of_the_trade() {
 #[test]
 fn a_date_is_a_note_unless_the_profile_asks() {
     let later = SLEEVE.replace("2026-01-05", "2026-01-06");
-    let date = json!({"object": "sleeve", "old": "2026-01-05", "new": "2026-01-06"});
+    let date = json!({"old": "2026-01-05", "new": "2026-01-06"});
     let case = compare(SLEEVE, &later, &[]);
     assert_fields!((&case["verdict"], shown(&case)), ["pass", [date]]);
     let asked = compare(SLEEVE, &later, &["--set=plugins.labels.text_changes.max=0"]);
@@ -59,7 +59,7 @@ fn two_pieces_may_not_swap_their_names() {
     };
     let case = compare(&named("Front", "Back"), &named("Back", "Front"), &[]);
     assert_fields!(shown(&case), [{"metric": "name_taken", "object": "Back", "new": "Front"}, {"metric": "name_taken", "object": "Front", "new": "Back"}]);
-    assert_eq!(compare(&named("Front", "Back"), &named("Forepart", "Back"), &[])["verdict"], "pass");
+    assert_eq!(compare(&named("Front", "Back"), &named("Forepart", "Back"), &[])["verdict"], "review");
 }
 
 #[test]

@@ -33,8 +33,9 @@ fn block(name: &str, body: &str) -> String {
 fn front(sew_layer: u32, notch: &str) -> String {
     let rest =
         "LINE 8=7 10=99 20=99 11=99 21=399 POINT 8=13 10=200 20=400 POINT 8=2 10=0 20=0 TEXT 8=1 10=50 20=50 1=Cut~2";
-    let body =
-        polyline(1, true, &CUT) + &polyline(84, true, &CUT) + &polyline(sew_layer, true, &SEW) + notch + " " + rest;
+    // Only ASTM has a sew line and validation copies.
+    let validation = if sew_layer == 14 { polyline(84, true, &CUT) } else { String::new() };
+    let body = polyline(1, true, &CUT) + &validation + &polyline(sew_layer, true, &SEW) + notch + " " + rest;
     dxf(&[("BLOCKS", &block("FRONT", &body)), ("ENTITIES", "INSERT 8=1 2=FRONT 10=700 20=0 50=90")])
 }
 
@@ -42,7 +43,7 @@ fn front(sew_layer: u32, notch: &str) -> String {
 fn aama_astm_and_svg_of_one_pattern_agree() {
     let svg = roomy_sheet(
         "<g transform='scale(1 -1)'><path d='M0 0H300V500H0Z M-10-30H310V510H-10Z M310 120h-5'/><circle cx='200' cy='400' r='2'/>
-         <path d='M99 99l3 9h-6l3-9V399l3-9h-6l3 9'/></g><text x='50' y='-50'>Cut 2 from fabric</text>",
+         <path d='M99 99l3 9h-6l3-9V399l3-9h-6l3 9'/></g><text x='50' y='-50'>Cut 2</text>",
     );
     let folder = Folder::new()
         .with("a.svg", svg)
@@ -247,7 +248,7 @@ fn what_lies_on_a_piece_outside_its_block_is_its_own() {
         dxf(&[("BLOCKS", &block("FRONT", &polyline(1, true, &SEW))), ("ENTITIES", &format!("INSERT 2=FRONT {marks}"))])
     };
     assert_fields!(findings(&file("POINT 8=4 10=300 20=120"), &file(""), &[]), [{"metric": "notches_lost", "object": "FRONT", "part": "right edge"}]);
-    assert_eq!(findings(&file("TEXT 1=Creation~Date:~1-1-26 20=900"), &file(""), &[]).len(), 1);
+    assert_fields!(findings(&file("TEXT 1=Creation~Date:~1-1-26 20=900"), &file(""), &[]), []);
 }
 
 #[test]

@@ -56,7 +56,7 @@ fn unchanged_objects_are_listed_on_request() {
         folder.json(&[&["compare", "old/same.svg", "new/same.svg"], flags].concat())["cases"][0].take()
     };
     assert_eq!(case(&[])["objects"], json!([]));
-    assert_eq!(case(&[])["counts"], json!({"added": 0, "removed": 0, "modified": 0, "unchanged": 1}));
+    assert_eq!(case(&["--all"])["counts"], json!({"added": 0, "removed": 0, "modified": 0, "unchanged": 1}));
     assert_close(&case(&["--all"])["objects"][0]["metrics"]["area_mm2"], 115_000.0);
 }
 

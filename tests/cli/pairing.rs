@@ -1,6 +1,6 @@
 //! Which piece is which, and which way round it lies.
 
-use crate::support::{assert_fields, compare, shown};
+use crate::support::{assert_any, assert_fields, compare, shown};
 
 fn piece(name: &str, transform: &str, content: &str) -> String {
     format!("<g transform='{transform}'>{content}<text x='30' y='40'>{name}</text></g>")
@@ -11,12 +11,13 @@ const BACK: &str = "<path d='M0 0H200L260 520H0Z'/>";
 const BAND: &str = "<rect width='400' height='60'/>";
 
 #[test]
-fn pieces_may_be_shuffled_turned_and_renamed() {
+fn pieces_are_paired_though_shuffled_turned_and_renamed() {
     let before = piece("Front", "", FRONT) + &piece("Back", "translate(400)", BACK);
     let after = piece("Dos", "translate(900 900) rotate(117)", BACK) + &piece("Devant", "rotate(-90)", FRONT);
     let case = compare(&before, &after, &[]);
-    assert_eq!(case["verdict"], "pass");
-    assert_fields!(shown(&case), [{"metric": "renamed", "object": "Front", "new": "Devant"}, {"metric": "renamed", "object": "Back", "new": "Dos"}]);
+    assert_fields!(case["counts"], {"added": 0, "removed": 0, "modified": 2});
+    assert_any!(shown(&case), {"object": "Front", "new": "Devant", "severity": "review"});
+    assert_any!(shown(&case), {"object": "Back", "new": "Dos", "severity": "review"});
 }
 
 #[test]

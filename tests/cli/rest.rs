@@ -17,20 +17,25 @@ fn moved(content: &str, transform: &str) -> String {
     format!("<g transform='{transform}'>{content}</g>")
 }
 
+fn laid_anew(rest: &str) -> String {
+    format!("{}{}{rest}", PIECES[0], moved(PIECES[1], "translate(0 90)"))
+}
+
 fn judged(before: &str, after: &str, flags: &[&str]) -> (Value, Vec<Value>) {
     let mut case = compare(&with(before), &with(after), flags);
     (case["verdict"].take(), shown(&case))
 }
 
 #[test]
-fn a_line_of_no_piece_may_be_redrawn_or_laid_elsewhere() {
+fn a_line_of_no_piece_may_be_redrawn_and_may_move_in_a_new_layout() {
     let redrawn =
         "<path d='M200 1200V900' stroke='red' stroke-dasharray='3'/><polyline points='0,900 50,900 200,900'/>";
     assert_eq!(judged(HOOK, redrawn, &[]), ("pass".into(), vec![]));
     let bracket = format!("{HOOK}<path d='M20 920h50'/>");
-    let (verdict, findings) = judged(&bracket, &moved(&bracket, "translate(2000 0) rotate(40)"), &[]);
-    assert_eq!(verdict, "pass");
-    assert_any!(findings, {"metric": "rest_changed", "part": "drawing", "kind": "moved"});
+    let elsewhere = moved(&bracket, "translate(2000 0) rotate(40)");
+    assert_eq!(judged(&bracket, &elsewhere, &[]).0, "review");
+    let case = compare(&with(&bracket), &laid_anew(&elsewhere), &[]);
+    assert_fields!(shown(&case), [{"metric": "rest_changed", "kind": "moved", "severity": "note"}]);
 }
 
 #[test]
@@ -39,10 +44,10 @@ fn any_other_change_in_it_needs_review_and_has_its_spot() {
     let changes = [
         (HOOK.to_owned(), String::new(), "line", "gone", 500),
         (String::new(), HOOK.to_owned(), "line", "new", 500),
-        (HOOK.to_owned(), HOOK.replace("1200", "1230"), "line", "changed", 30),
+        (HOOK.to_owned(), HOOK.replace("V1200", "l30 300"), "line", "changed", 30),
         (HOOK.to_owned(), moved(HOOK, "translate(5)"), "line", "moved", 5),
-        (tuck.clone(), tuck.replace("M50", "M55"), "drawing", "changed", 5),
-        (tuck.clone(), HOOK.to_owned(), "drawing", "gone", 90),
+        (tuck.clone(), tuck.replace("M50", "M55"), "line", "moved", 5),
+        (tuck.clone(), HOOK.to_owned(), "line", "gone", 90),
     ];
     for (before, after, part, kind, length) in changes {
         let case = compare(&with(&before), &with(&after), &[]);
@@ -56,7 +61,7 @@ fn any_other_change_in_it_needs_review_and_has_its_spot() {
 fn a_dart_that_is_taken_for_a_piece_may_not_move_in_its_outline() {
     let darted = "<path d='M0 900H300L340 1400'/><path d='M100 1000l15 100l-15 100l-15-100z'/>";
     assert_eq!(judged(darted, &moved(darted, "translate(900 90)"), &[]), ("pass".into(), vec![]));
-    assert_fields!(judged(darted, &darted.replace("M100", "M105"), &[]), ["review", [{"metric": "rest_changed", "part": "line", "kind": "moved", "value": 5}]]);
+    assert_fields!(judged(darted, &darted.replace("M100", "M105"), &[]), ["review", [{"metric": "rest_changed", "part": "closed line", "kind": "moved", "value": 5}]]);
 }
 
 #[test]
@@ -80,13 +85,11 @@ fn text_of_no_piece_may_change_only_in_its_dates() {
 }
 
 #[test]
-fn furniture_is_a_note_only_where_its_name_and_its_shape_agree() {
+fn only_what_the_profile_ignores_may_go() {
     let things = [
-        ("<g class='logo'><circle cx='900' cy='900' r='60' fill='red' stroke='none'/></g>", "pass"),
-        ("<g id='logo'><circle cx='900' cy='900' r='60' fill='red'/><circle cx='900' cy='900' r='70'/></g>", "review"),
-        ("<g class='logo'><circle cx='900' cy='900' r='60'/></g>", "review"),
-        ("<g id='scalebox'><rect y='900' width='100' height='50'/><text y='920'>10 cm</text></g>", "pass"),
-        ("<g id='scalebox'><path d='M0 900h100v50z'/></g>", "review"),
+        ("<g class='logo'><circle cx='900' cy='900' r='60' fill='red' stroke='none'/></g>", "review"),
+        ("<g id='scalebox'><rect y='900' width='100' height='50'/><text y='920'>10 cm</text></g>", "review"),
+        ("<path class='legend' d='M0 900H90'/>", "pass"),
         ("<path class='legend' d='M0 900L NaN 4'/>", "pass"),
     ];
     for (thing, verdict) in things {
@@ -94,16 +97,15 @@ fn furniture_is_a_note_only_where_its_name_and_its_shape_agree() {
         assert_eq!(given, verdict, "{thing}");
         assert_any!(findings, {"kind": "gone"});
     }
-    assert_eq!(judged(things[0].0, "", &["--set=rest.furniture=review"]).0, "review");
+    assert_eq!(judged(things[2].0, "", &["--set=reader.ignore=legend", "--set=rest.furniture=review"]).0, "review");
 }
 
 #[test]
-fn a_test_square_may_move_but_not_change_its_size() {
+fn a_test_square_may_move_in_a_new_layout_but_not_change_its_size() {
     let square = |side: u32| format!("<rect y='900' width='{side}' height='{side}'/><text y='920'>Test square</text>");
-    assert_eq!(judged(&square(100), &moved(&square(100), "translate(900)"), &[]).0, "pass");
-    let (verdict, findings) = judged(&square(100), &moved(&square(90), "translate(900)"), &[]);
-    assert_eq!(verdict, "review");
-    assert_any!(findings, {"metric": "rest_changed", "part": "test square", "kind": "changed"});
+    let laid = |side: u32| compare(&with(&square(100)), &laid_anew(&moved(&square(side), "translate(900)")), &[]);
+    assert_eq!(laid(100)["verdict"], "pass");
+    assert_any!(shown(&laid(90)), {"metric": "rest_changed", "part": "test square", "severity": "review"});
 }
 
 /// Block letters, 8 mm tall: a zero with its hole, and shapes of as many steps for the others.
@@ -123,9 +125,9 @@ fn outlined(text: &str) -> String {
 }
 
 #[test]
-fn lettering_is_no_mark_and_may_change_only_where_it_is_a_date() {
+fn lettering_is_no_mark_and_may_not_change() {
     assert_eq!(measure(&with(&outlined("CUT20")))["metrics"]["line_count"], 8.0);
-    assert_eq!(judged(&outlined("APRIL2026"), &outlined("JULY2026"), &[]).0, "pass");
+    assert_eq!(judged(&outlined("APRIL2026"), &outlined("JULY2026"), &[]).0, "review");
     let (verdict, findings) = judged(&outlined("CUT20"), &outlined("CUT10"), &[]);
     assert_eq!(verdict, "review");
     assert_any!(findings, {"metric": "rest_changed", "part": "lettering", "kind": "changed"});
@@ -147,5 +149,5 @@ fn a_dimension_is_no_grainline_and_its_leaders_are_no_inner_lines() {
         <path d='M315 450V300' stroke-dasharray='1'/>";
     let file = measure(&with(dimension));
     assert_eq!((&file["metrics"]["line_count"], &file["metrics"]["rest_length_mm"]), (&8.0.into(), &0.0.into()));
-    assert_any!(judged(dimension, &dimension.replace("V300", "V200"), &[]).1, {"metric": "rest_changed", "part": "annotation", "kind": "changed"});
+    assert_any!(judged(dimension, &dimension.replace("V300", "V200"), &[]).1, {"metric": "rest_changed", "part": "annotation", "kind": "new"});
 }

@@ -44,7 +44,7 @@ fn measure_only_notes_a_defect() {
 
 #[test]
 fn a_defect_that_the_baseline_has_too_is_a_note() {
-    let same = compare(CROSSED, CROSSED, &[]);
+    let same = compare(CROSSED, CROSSED, &["--all"]);
     assert_eq!((&same["verdict"], &same["findings"][0]["severity"]), (&"pass".into(), &"note".into()));
     assert_any!(shown(&compare(SOUND, CROSSED, &[])), {"metric": "loop_mm2", "severity": "review"});
 }

@@ -8,7 +8,7 @@ use crate::workshop::{Recorded, SUITE_FILE, Workshop};
 fn other_bytes_of_the_same_pattern_pass() {
     let shop = Workshop::accepted();
     shop.write("panel.sh", "stamp=tomorrow");
-    assert!(shop.cases("run").iter().all(|case| case["verdict"] == "pass" && case["counts"]["unchanged"] == 1));
+    assert!(shop.cases("run").iter().all(|case| case["verdict"] == "pass"));
 }
 
 #[test]

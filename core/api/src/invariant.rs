@@ -38,6 +38,11 @@ pub trait Invariant: Default {
     /// a profile can, a large file with few edits is compared by those alone.
     const IGNORES_UNCHANGED: bool = false;
 
+    /// Whether its numbers on a pattern change only if the ink does, and not with the layout or with how lines are
+    /// split. If so, it has no finding on a piece whose ink is the same, however that was read. If every plugin that has a
+    /// limit says so, two files with the same ink pass without their pieces being looked for.
+    const FOLLOWS_INK: bool = false;
+
     /// Takes the profile's settings, which already have the types that [`SETTINGS`](Self::SETTINGS) declares.
     fn configure(&mut self, _settings: &Settings) -> Result<()> {
         Ok(())

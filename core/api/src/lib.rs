@@ -39,6 +39,7 @@
 pub mod abi;
 mod annotation;
 mod comparison;
+mod cover;
 mod facts;
 pub mod feature;
 mod figure;
@@ -60,6 +61,7 @@ pub mod voxels;
 
 pub use annotation::{Annotation, Direction, Spot};
 pub use comparison::{Comparison, Match, Pair, Unpaired};
+pub use cover::Cover;
 pub use facts::piece;
 pub use figure::Figure;
 pub use geo_types;

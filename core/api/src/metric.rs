@@ -1,5 +1,7 @@
 use serde::{Deserialize, Serialize};
 
+use crate::Cover;
+
 /// A number that a plugin records, and that a profile can set limits on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -15,6 +17,9 @@ pub struct Metric<Text = &'static str> {
     /// What it measures, for someone who is to set a limit on it.
     #[serde(default)]
     pub meaning: Text,
+    /// A bit for each kind of ink that it accounts for.
+    #[serde(default)]
+    covers: u32,
     /// What an object scores that one version lacks, so that no mean over a cohort passes over it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub if_missed: Option<Worst>,
@@ -44,7 +49,7 @@ impl Worst {
 impl Metric {
     /// A metric of each object, which may have a total too.
     pub const fn new(name: &'static str, label: &'static str, unit: &'static str) -> Self {
-        Self { name, label, unit, of_scene: false, meaning: "", if_missed: None }
+        Self { name, label, unit, of_scene: false, meaning: "", if_missed: None, covers: 0 }
     }
 
     /// Says what it measures, which `imvar plugin list` and `imvar profile show` print.
@@ -57,8 +62,33 @@ impl Metric {
         Self { if_missed: Some(worst), ..self }
     }
 
+    /// Says that it measures all of some ink of a pair, so that a change there is no finding of its own.
+    ///
+    /// A reading accounts for that ink if it is past its limit, if it is a count other than 0, or if it is in
+    /// millimetres and the ink moved no further than it says.
+    pub const fn covering(self, cover: Cover) -> Self {
+        Self { covers: self.covers | cover.bit(), ..self }
+    }
+
+    /// Likewise for every line, as a mirroring or a change of scale moves them all.
+    pub const fn covering_all_lines(self) -> Self {
+        Self { covers: self.covers | Cover::ALL_LINES, ..self }
+    }
+
     /// Makes this a metric of the whole scene only.
     pub const fn of_scene(self) -> Self {
         Self { of_scene: true, ..self }
+    }
+}
+
+impl<Text> Metric<Text> {
+    /// See [`covering`](Metric::covering).
+    pub fn covers(&self, cover: Cover) -> bool {
+        self.covers & cover.bit() != 0
+    }
+
+    /// Whether it accounts for any ink.
+    pub fn covers_any(&self) -> bool {
+        self.covers != 0
     }
 }

@@ -16,6 +16,7 @@ pub const FILES: &[(&str, &str)] = files![
     "abi/mod.rs",
     "annotation.rs",
     "comparison.rs",
+    "cover.rs",
     "facts/map.rs",
     "facts/mod.rs",
     "facts/piece.rs",

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
 
-use crate::{Converter, ReadError, RestChange, Underlay};
+use crate::{Converter, Overlay, ReadError, RestChange, Sameness, Underlay};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -58,6 +58,13 @@ pub trait Reader: Send + Sync {
 
     /// Reads a baseline and a candidate, if how one is best read depends on the other.
     fn read_together(&self, _paths: [&Path; 2]) -> Option<[Result<Scene<'static>, ReadError>; 2]> {
+        None
+    }
+
+    /// Lays a baseline and a candidate on each other, if the domain judges by ink. This takes the place of reading and
+    /// pairing them, and of [`compare_rest`](Self::compare_rest). If they are alike `enough`, it may stop short of their
+    /// objects. An error is that of each version that has one.
+    fn overlay(&self, _paths: [&Path; 2], _enough: Sameness) -> Option<Result<Overlay, [Option<ReadError>; 2]>> {
         None
     }
 

@@ -8,6 +8,7 @@ mod catalog;
 mod converter;
 mod domain;
 pub mod files;
+mod ink;
 mod judge;
 mod margin;
 mod outcome;
@@ -30,7 +31,8 @@ pub use catalog::Catalog;
 pub use converter::Converter;
 pub use domain::{Domain, Excerpt, Handle, Reader};
 pub use imvar_api::abi::Description;
-pub use judge::{Listing, Versions};
+pub use ink::{ObjectId, Overlay, SAME_INK_MM, Sameness, Site};
+pub use judge::{Listing, Versions, WORTH_A_THREAD_BYTES};
 pub use margin::Margin;
 pub use outcome::{
     Action, Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,

@@ -1,26 +1,42 @@
-//! Changes in what belongs to no object. Every domain's leftovers are compared, so that nothing passes unseen.
+//! Changes that may belong to no object: in a domain's leftovers, or in its ink. Nothing passes unseen.
 
 use std::collections::HashMap;
 
-use imvar_api::{Affine, Comparison, Leftover, Spot};
+use imvar_api::{Affine, Comparison, Cover, Leftover, Point, Spot};
 
-/// A difference between the [`Leftover`]s of two versions.
+use crate::{ObjectId, Site};
+
+/// A difference between the [`Leftover`]s of two versions, or a stretch of their ink that changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct RestChange {
     /// What happened.
     pub event: RestEvent,
     /// How much it matters.
     pub weight: RestWeight,
-    /// The index of the leftover in the baseline, unless it is new.
-    pub baseline: Option<usize>,
-    /// The index of the leftover in the candidate, unless it is gone.
-    pub candidate: Option<usize>,
+    /// A noun for it, such as "line" or "test square".
+    pub name: String,
+    /// Its words in the baseline and in the candidate, if it is text.
+    pub text: [Option<String>; 2],
+    /// Its lines in the baseline and in the candidate, both in the baseline's coordinates.
+    pub lines: [Vec<Vec<Point>>; 2],
     /// What lays the candidate's on the baseline's.
     pub motion: Affine,
     /// How far a line strayed or how long it is, and the unit, if the change has a size.
     pub amount: Option<(f64, &'static str)>,
     /// Where it is, in the baseline's coordinates.
     pub spot: Option<Spot>,
+    /// What kind of ink it is, if it is on no object.
+    pub cover: Cover,
+    /// The objects that it is part of.
+    pub sites: Vec<Site>,
+    /// The objects that it lies on or near, on which a plugin's findings are then no misreading.
+    pub touched: Vec<ObjectId>,
+    /// How far a plugin must have measured to account for it.
+    pub distance_mm: f64,
+    /// A metric whose finding it is shown behind.
+    pub cause: Option<&'static str>,
+    /// What its message ends with.
+    pub advice: &'static str,
 }
 
 /// What happened to a leftover.
@@ -30,16 +46,27 @@ pub enum RestEvent {
     Gone,
     /// Only the candidate has it.
     New,
-    /// Some of its lines are gone.
-    Shrunk,
-    /// Some of its lines are new.
-    Grown,
     /// It has another shape or content.
     Changed,
     /// It is the same, in another place.
     Moved,
     /// It is the same, with more or less of it drawn twice.
     Redrawn,
+    /// It is in its place, but has another layer, tool or role.
+    Reassigned,
+    /// It is an object that now lies on the one that its name says.
+    Overlapping,
+}
+
+impl RestEvent {
+    /// Gone, new or changed, by which of two versions have a thing.
+    pub fn between<T>(versions: &[Option<T>; 2]) -> Self {
+        match versions {
+            [Some(_), Some(_)] => Self::Changed,
+            [Some(_), None] => Self::Gone,
+            [None, _] => Self::New,
+        }
+    }
 }
 
 /// How much a [`RestChange`] matters. A profile's `[rest]` gives the first two their severity.
@@ -51,25 +78,44 @@ pub enum RestWeight {
     Furniture,
     /// It is of a kind that is harmless in an object too, such as a new layout or date. It is a note.
     Incidental,
+    /// It is no finding of its own, as a grainline that is drawn elsewhere is not. Only plugins judge it.
+    Excused,
 }
 
 impl RestChange {
     /// A change from one leftover to another, of which one may be missing. It weighs as furniture if all of it is.
     pub fn new(baseline: Option<Leftover>, candidate: Option<Leftover>) -> Self {
-        let event = match (baseline, candidate) {
-            (Some(_), Some(_)) => RestEvent::Changed,
-            (Some(_), None) => RestEvent::Gone,
-            (None, _) => RestEvent::New,
-        };
-        let is_furniture = baseline.iter().chain(&candidate).all(Leftover::is_furniture);
+        let leftovers = [baseline, candidate];
+        let is_furniture = leftovers.iter().flatten().all(Leftover::is_furniture);
+        let lines = |leftover: Leftover| leftover.paths().map(|path| path.points().collect()).collect();
+        Self {
+            weight: if is_furniture { RestWeight::Furniture } else { RestWeight::Change },
+            text: leftovers.map(|leftover| leftover?.text().map(str::to_owned)),
+            lines: leftovers.map(|leftover| leftover.map(lines).unwrap_or_default()),
+            ..Self::of_ink(
+                RestEvent::between(&leftovers),
+                baseline.or(candidate).map_or("", |leftover| leftover.name()),
+            )
+        }
+    }
+
+    /// A change that needs review, with no place yet.
+    pub fn of_ink(event: RestEvent, name: &str) -> Self {
         Self {
             event,
-            weight: if is_furniture { RestWeight::Furniture } else { RestWeight::Change },
-            baseline: baseline.map(|it| it.index()),
-            candidate: candidate.map(|it| it.index()),
+            weight: RestWeight::Change,
+            name: name.to_owned(),
+            text: Default::default(),
+            lines: Default::default(),
             motion: Affine::IDENTITY,
             amount: None,
             spot: None,
+            cover: Cover::Other,
+            sites: Vec::new(),
+            touched: Vec::new(),
+            distance_mm: 0.0,
+            cause: None,
+            advice: "",
         }
     }
 

@@ -93,7 +93,7 @@ async function catchUp() {
 async function detailOf({ key = '' }) {
   const isLoaded = details.get(key)?.error === null;
   const failure = isLoaded ? null : await loadScript(`cases/${key}.js`).catch((error) => error.message);
-  const nothing = { baseline: [], candidate: [], pairs: [], leftovers: [[], []], rest: [] };
+  const nothing = { baseline: [], candidate: [], pairs: [], leftovers: [[], []], rest: {} };
   return details.get(key) ?? { key, findings: [], error: failure ?? 'Its script is damaged.', ...nothing };
 }
 

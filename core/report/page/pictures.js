@@ -41,14 +41,14 @@ function subjectsOf(detail) {
 }
 
 /**
- * Each change in what belongs to no object, among the lines and the outlines around it.
+ * Each stretch of changed ink that is on no object, among the lines and the outlines around it.
  * @param {Detail} detail
  * @returns {Subject[]}
  */
 function changedRest({ findings, baseline, leftovers, rest }) {
   return findings.flatMap((finding) => {
-    const { motion, box: own } = rest[finding.leftover ?? -1] ?? {};
-    if (!own) return [];
+    const own = rest[finding.leftover ?? -1]?.box;
+    if (!own || finding.object !== null) return [];
     // A line of text has only a place, which means nothing without what is around it.
     const isPlace = own[0] === own[2] && own[1] === own[3];
     const margin = isPlace ? sizeOf(boundsOf(baseline)) / 2 : Math.max(sizeOf(own) / 5, 30);
@@ -61,10 +61,11 @@ function changedRest({ findings, baseline, leftovers, rest }) {
     };
     const name = `Outside the pieces: ${finding.part}`;
     const outlines = baseline.flatMap(({ paths }) => paths.filter(({ role }) => role === 'outline'));
-    const around = outlines.map((path) => ({ ...path, role: 'surroundings' }));
-    const [before, after] = [[...around, ...leftovers[0]], moved({ name, paths: leftovers[1] }, motion).paths].map(
-      (paths) => ({ name, paths: paths.filter(isInView) }),
-    );
+    const around = [...outlines, ...leftovers[0]].filter(isInView).map((path) => ({
+      ...path,
+      role: path.role === 'outline' ? 'surroundings' : 'furniture',
+    }));
+    const [before, after] = [around, []].map((paths, side) => withInk({ name, paths }, [finding], rest, side));
     return [{ id: `${name} ${Number(finding.leftover) + 1}`, name, before, after, findings: [finding], box }];
   });
 }
@@ -78,6 +79,19 @@ function asMirrored(subject) {
   return subject.mirrored && { ...subject, after: subject.mirrored, findings: [], folded: [] };
 }
 
+/**
+ * A figure with one version's lines of the changed ink that some findings are about.
+ * @param {Figure} figure
+ * @param {Finding[]} findings
+ * @param {Detail['rest']} rest
+ * @param {number} side
+ * @returns {Figure}
+ */
+function withInk({ name, paths }, findings, rest, side) {
+  const lines = findings.flatMap(({ leftover }) => rest[leftover ?? -1]?.lines[side] ?? []);
+  return { name, paths: [...paths, ...lines.map((points) => ({ role: 'rest', label: '', points }))] };
+}
+
 /** @param {Subject} subject */
 function frameOf({ box, before, after }) {
   return box ?? boundsOf([before, after]);
@@ -88,7 +102,7 @@ function frameOf({ box, before, after }) {
  * @param {Detail} detail
  * @returns {Subject[]}
  */
-function changedObjects({ findings, baseline, candidate, pairs }) {
+function changedObjects({ findings, baseline, candidate, pairs, rest }) {
   const pairOf = new Map(pairs.map((pair) => [pair.baseline, pair]));
   const paired = new Set(pairs.map((pair) => pair.candidate));
   const byObject = new Map(
@@ -112,8 +126,8 @@ function changedObjects({ findings, baseline, candidate, pairs }) {
     return {
       id: name,
       name,
-      before: baseline[index],
-      after,
+      before: withInk(baseline[index], shown, rest, 0),
+      after: withInk(after, shown, rest, 1),
       mirrored: isUnmirrored ? moved(candidate[pair.candidate], pair.motion) : undefined,
       findings: shown,
       folded: own.filter((it) => !shown.includes(it)),

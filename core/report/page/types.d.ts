@@ -71,7 +71,7 @@ interface Finding {
   metric: string;
   object: string | null;
   index?: number;
-  /** Its place in `Detail.rest`. */
+  /** Its key in `Detail.rest`. */
   leftover?: number;
   part?: string;
   value: number;
@@ -100,7 +100,8 @@ interface Detail {
   pairs: { baseline: number; candidate: number; motion: number[]; fit: number[] }[];
   /** The lines of no object, in the baseline and in the candidate. */
   leftovers: Figure['paths'][];
-  rest: { motion: number[]; box: Box | null }[];
+  /** The changed ink that has a finding of its own: its lines in each version, both as they lie on the baseline. */
+  rest: Record<number, { lines: number[][][]; box: Box | null }>;
   map?: MapDetail;
   scan?: ScanDetail;
 }

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use imvar_api::{Affine, Leftover, Object, Path, Point, Role, Scene, Space};
-use imvar_engine::Handle;
+use imvar_engine::{Handle, RestChange, RestEvent, RestWeight};
 use quick_xml::escape::escape;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -22,7 +22,7 @@ const MOST_NAMES: usize = 300;
 const MOST_HANDLES: usize = 24;
 
 /// What each class of line is called in the key, and its style.
-const CLASSES: [(&str, &str, &str); 14] = [
+const CLASSES: [(&str, &str, &str); 16] = [
     (
         "outline",
         "outline (seam line)",
@@ -38,9 +38,11 @@ const CLASSES: [(&str, &str, &str); 14] = [
     ("detail", "symbol, or line drawn again", "stroke:#6b7686;stroke-width:.7"),
     ("notch", "notch", "stroke:#8e24aa;stroke-width:7"),
     ("mark", "hole or button", "stroke:#e07b00;stroke-width:6"),
-    ("furniture", "furniture: a change is a note", "stroke:#a9b1bc;stroke-width:1.2"),
-    ("rest", "the rest: a change needs review", "stroke:#d81b3c;stroke-width:1.4"),
+    ("furniture", "furniture", "stroke:#a9b1bc;stroke-width:1.2"),
+    ("rest", "on no object", "stroke:#d81b3c;stroke-width:1.4"),
     ("other", "other", "stroke:#1c2330"),
+    ("gone", "ink that the other version lacks", "stroke:#1764c0;stroke-width:3.2"),
+    ("new", "ink that only the other version has", "stroke:#e8590c;stroke-width:3.2"),
 ];
 
 /// What `show` found in an image.
@@ -55,8 +57,13 @@ pub struct Reading {
     pub furniture: BTreeMap<String, usize>,
     /// The classes, ids and layers that a profile's `[reader]` can name, the most useful first.
     pub handles: Vec<Handle>,
+    /// How many stretches of ink of each name differ in the version that it is shown against.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changed_ink: Option<BTreeMap<String, usize>>,
     #[serde(skip)]
     scene: Scene<'static>,
+    #[serde(skip)]
+    changes: Vec<RestChange>,
 }
 
 impl Reading {
@@ -73,7 +80,26 @@ impl Reading {
             |name: &str| name.starts_with(char::is_alphabetic) && name.matches(char::is_numeric).count() > 1;
         handles.sort_by_key(|it| (is_counter(&it.name), std::cmp::Reverse(it.read_as.values().sum::<usize>())));
         let objects = scene.objects().map(|object| object.name().to_owned()).collect();
-        Self { objects, rest: count(false), furniture: count(true), handles, scene }
+        Self {
+            objects,
+            rest: count(false),
+            furniture: count(true),
+            handles,
+            changed_ink: None,
+            scene,
+            changes: Vec::new(),
+        }
+    }
+
+    /// Adds the changes that [`Versions::rest`](imvar_engine::Versions::rest) gives, with this image as the baseline.
+    #[must_use]
+    pub fn against(self, changes: &[RestChange]) -> Self {
+        let changes: Vec<_> = changes.iter().filter(|change| change.weight != RestWeight::Excused).cloned().collect();
+        let mut counts = BTreeMap::new();
+        for RestChange { event, name, .. } in &changes {
+            *counts.entry(if *event == RestEvent::Overlapping { "overlap" } else { name }.to_owned()).or_default() += 1;
+        }
+        Self { changed_ink: Some(counts), changes, ..self }
     }
 
     /// Writes it for a terminal.
@@ -87,10 +113,14 @@ impl Reading {
 
     /// The picture, as an SVG file.
     pub fn svg(&self) -> String {
-        let mut canvas = Canvas::new(&self.scene);
+        let mut canvas = Canvas::new(&self.scene, &self.changes);
         self.scene.leftovers().for_each(|leftover| canvas.leftover(leftover));
         self.scene.objects().for_each(|object| canvas.object(object));
         self.scene.objects().take(MOST_NAMES).for_each(|object| canvas.name(object));
+        if self.changed_ink.is_some() {
+            canvas.markup = format!("<g opacity='.3'>\n{}</g>\n", canvas.markup);
+            self.changes.iter().for_each(|change| canvas.change(change));
+        }
 
         let (left, mut y) = (canvas.size.x + 2.0 * MARGIN_PX, MARGIN_PX);
         let (mut style, mut key) = (String::new(), String::new());
@@ -114,7 +144,8 @@ impl Reading {
              <style>path{{fill:none;stroke-linecap:round;stroke-linejoin:round}}{style}\
              text{{font:13px sans-serif;fill:#1c2330}}.title,.name{{font-weight:700}}.name{{text-anchor:middle}}\
              .name,.words{{paint-order:stroke;stroke:#fff;stroke-width:3}}\
-             .words{{font-size:10px;fill:#d81b3c}}.words.quiet{{fill:#7d8794}}</style>\n\
+             .words{{font-size:10px;fill:#d81b3c}}.words.quiet{{fill:#7d8794}}\
+             .was,.is{{font-size:13px;fill:#1764c0}}.is{{fill:#e8590c;translate:0 14px}}</style>\n\
              <rect width='100%' height='100%' fill='#fff'/>\n{}{key}</svg>\n",
             canvas.markup
         )
@@ -127,8 +158,10 @@ impl Reading {
             let uses: Vec<_> = read_as.iter().map(|(role, count)| format!("{count} {role}")).collect();
             format!("{name}: {}", uses.join(", "))
         };
-        let sections: [(_, Vec<_>, _); 4] = [
+        let changed = |counts: &BTreeMap<_, _>| if counts.is_empty() { vec!["none".to_owned()] } else { tally(counts) };
+        let sections: [(_, Vec<_>, _); 5] = [
             (counted(self.objects.len(), "object"), self.objects.clone(), MOST_NAMES),
+            ("Changed ink".to_owned(), self.changed_ink.as_ref().map(changed).unwrap_or_default(), usize::MAX),
             ("The rest".to_owned(), tally(&self.rest), usize::MAX),
             ("Furniture".to_owned(), tally(&self.furniture), usize::MAX),
             (
@@ -160,10 +193,11 @@ struct Canvas {
 }
 
 impl Canvas {
-    fn new(scene: &Scene) -> Self {
+    fn new(scene: &Scene, changes: &[RestChange]) -> Self {
         let of_objects = scene.objects().flat_map(places);
         let of_leftovers = scene.leftovers().flat_map(|leftover| leftover.paths()).flat_map(|path| path.points());
-        let (least, most) = corners(of_objects.chain(of_leftovers)).unwrap_or_default();
+        let of_changes = changes.iter().flat_map(|change| change.lines.iter().flatten().flatten().copied());
+        let (least, most) = corners(of_objects.chain(of_leftovers).chain(of_changes)).unwrap_or_default();
         let stretch = match (scene.space(), scene.grid()) {
             (Space::GLOBE, _) => Affine::scale_non_uniform(least.midpoint(most).y.to_radians().cos().max(0.1), -1.0),
             (_, Some(grid)) => Affine::scale_non_uniform(grid.spacing()[0], grid.spacing()[1]),
@@ -204,6 +238,19 @@ impl Canvas {
         match (leftover.text(), leftover.paths().flat_map(|it| it.points()).next()) {
             (Some(text), Some(at)) => self.text(tone, at, text),
             _ => self.lines(class, leftover.name(), leftover.paths().map(|path| path.points().collect())),
+        }
+    }
+
+    fn change(&mut self, RestChange { event, name, lines, text, spot, .. }: &RestChange) {
+        let spots = spot.map(|spot| [spot.from, spot.to].map(|[x, y, _]| Point::new(x, y)));
+        for (side, (class, tone)) in [("gone", "words was"), ("new", "words is")].into_iter().enumerate() {
+            self.lines(class, name, lines[side].iter().cloned());
+            if let Some((text, spots)) = text[side].as_ref().zip(spots) {
+                self.text(tone, spots[side], text);
+            }
+        }
+        if let Some([at, _]) = spots.filter(|_| *event == RestEvent::Overlapping) {
+            self.text("words is", at, &format!("overlaps {name}"));
         }
     }
 

@@ -17,6 +17,13 @@ const ANNOTATION: u32 = 15;
 /// An open line that ends this near to the fold or the boundary ends on it.
 const ON_LINE_MM: f64 = 0.5;
 
+/// The standard that a DXF's blocks follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flavour {
+    Aama,
+    Astm,
+}
+
 /// The number of an entity's layer.
 pub(crate) fn layer(entity: &Group) -> Option<u32> {
     entity.tags().next()?.parse().ok()
@@ -34,7 +41,7 @@ pub(crate) fn stated<'l>(labels: &'l [Label], key: &str) -> Option<&'l str> {
 
 /// Whether a line of text is one of those by which the standard describes the file, and not the garment.
 pub(crate) fn is_header(text: &str) -> bool {
-    const KEYS: [&str; 9] = [
+    const KEYS: [&str; 10] = [
         "style name",
         "creation date",
         "creation time",
@@ -44,6 +51,7 @@ pub(crate) fn is_header(text: &str) -> bool {
         "grade rule table",
         "units",
         "curve tolerance",
+        "tolerance",
     ];
     let key = text.split_once(':').map(|(key, _)| key.trim().to_lowercase());
     key.is_some_and(|key| KEYS.contains(&key.as_str()) || key.starts_with("astm/"))
@@ -66,9 +74,57 @@ fn blocks_of(drawing: &Drawing) -> BTreeSet<usize> {
 }
 
 /// Which of the two standards a drawing follows, if it has blocks for its pieces.
-pub(crate) fn flavour(drawing: &Drawing) -> Option<&'static str> {
+pub(crate) fn flavour(drawing: &Drawing) -> Option<Flavour> {
     let is_astm = || drawing.groups.iter().filter_map(layer).any(|number| (80..=87).contains(&number));
-    (!blocks_of(drawing).is_empty()).then(|| if is_astm() { "astm" } else { "aama" })
+    (!blocks_of(drawing).is_empty()).then(|| if is_astm() { Flavour::Astm } else { Flavour::Aama })
+}
+
+/// For each group, the outermost block of a piece that it is in. Empty if the drawing has no such block.
+pub(crate) fn blocks_by_group(drawing: &Drawing) -> Vec<Option<usize>> {
+    let (blocks, mut by_group) = (blocks_of(drawing), Vec::<Option<usize>>::new());
+    for (index, group) in drawing.groups.iter().enumerate().filter(|_| !blocks.is_empty()) {
+        by_group.push(group.parent.and_then(|parent| by_group[parent]).or(blocks.get(&index).copied()));
+    }
+    by_group
+}
+
+/// The layer on which AAMA has what ASTM has on this one. It has none for the sew line, and only one for notches.
+pub(crate) fn layer_in_aama(number: u32) -> u32 {
+    match number {
+        14 => 8,
+        80..=83 => 4,
+        _ => number,
+    }
+}
+
+/// Whether an entity is on a layer of grade references, or of the copies by which curves are validated.
+pub(crate) fn is_a_reference(entity: &Group) -> bool {
+    matches!(layer(entity), Some(5 | 84..=87))
+}
+
+/// Whether a line of text is the number of a grade rule, or on such a layer.
+pub(crate) fn is_for_grading(entity: &Group, text: &str) -> bool {
+    is_a_reference(entity) || text.strip_prefix('#').is_some_and(|number| number.trim().parse::<u32>().is_ok())
+}
+
+/// Whether a line of text fills a field of the standard, which other formats have no place for.
+pub(crate) fn is_a_field(entity: &Group, text: &str) -> bool {
+    const KEYS: [&str; 11] = [
+        "piece name",
+        "size",
+        "size name",
+        "sample size",
+        "quantity",
+        "material",
+        "fabric",
+        "category",
+        "annotation",
+        "rotation",
+        "flip",
+    ];
+    let has_a_key =
+        text.split_once(':').is_some_and(|(key, _)| KEYS.iter().any(|it| it.eq_ignore_ascii_case(key.trim())));
+    has_a_key || layer(entity) == Some(ANNOTATION)
 }
 
 /// Whether it inserts any piece. If not, its blocks count where they lie.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use imvar_api::SettingKind::{List, Lists, Number, Numbers, Text};
+use imvar_api::SettingKind::{Flag, List, Lists, Number, Numbers, Text};
 use imvar_api::{Setting, Settings};
 use imvar_drawing::{Drawing, MM_PER_INCH, Options, Tiles};
 use imvar_engine::{ReadError, suggestion};
@@ -28,6 +28,8 @@ const IGNORE: Setting =
     Setting::new("ignore", List).means("The classes, ids or layers of what is no part of a pattern; * and ? match");
 const IGNORE_TEXT: Setting =
     Setting::new("ignore_text", List).means("Lines of text that are no part of a pattern; * and ? match");
+const WORDLESS_PLOTS: Setting = Setting::new("wordless_plots", Flag)
+    .means("Whether a plot with no text at all is meant so, and has not lost its words");
 const DPI: Setting = Setting::new("dpi", Number)
     .means("The pixels to an inch of a raster, or of an SVG that has no physical size; by the file unless set");
 const TEST_SQUARE: Setting =
@@ -49,6 +51,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
     DRILL_HOLE,
     IGNORE,
     IGNORE_TEXT,
+    WORDLESS_PLOTS,
     DPI,
     TEST_SQUARE,
     UNITS,
@@ -60,6 +63,7 @@ pub(crate) const SETTINGS: &[Setting] = &[
 pub(crate) struct Conventions {
     claims: Vec<(WildMatch, Purpose)>,
     ignored_text: Vec<WildMatch>,
+    has_wordless_plots: bool,
     dpi: Option<f64>,
     test_square_mm: Option<f64>,
     mm_per_unit: Option<f64>,
@@ -94,6 +98,7 @@ impl Conventions {
         Ok(Self {
             claims: claims.collect(),
             ignored_text: settings.list(IGNORE_TEXT).into_iter().map(WildMatch::new_case_insensitive).collect(),
+            has_wordless_plots: settings.flag(WORDLESS_PLOTS),
             dpi,
             test_square_mm: settings.number(TEST_SQUARE),
             mm_per_unit: settings.text(UNITS).map(unit_size).transpose()?,
@@ -111,6 +116,10 @@ impl Conventions {
         options.test_square_mm = self.test_square_mm;
         options.excuses = Some(&is_aside);
         imvar_drawing::read(path, &options)
+    }
+
+    pub(crate) fn has_wordless_plots(&self) -> bool {
+        self.has_wordless_plots
     }
 
     pub(crate) fn ignores_text(&self, line: &str) -> bool {

@@ -27,6 +27,7 @@ pub(crate) fn tally(pieces: &[Piece], rest: &Rest, groups: &[Group]) -> Vec<Hand
         count(Role::DETAIL.name(), &piece.details);
         piece.signs.iter().for_each(|sign| count(sign.role.name(), &sign.strokes));
     }
-    rest.strokes().for_each(|(is_furniture, strokes)| count(if is_furniture { "furniture" } else { "rest" }, strokes));
+    rest.strokes()
+        .for_each(|(_, is_furniture, strokes)| count(if is_furniture { "furniture" } else { "rest" }, strokes));
     counts.into_iter().map(|(name, read_as)| Handle::new(name, read_as)).collect()
 }

@@ -1,30 +1,35 @@
 //! Reads sewing patterns from SVG, DXF, PDF, HPGL and rasters, and pairs their pieces.
 //!
-//! A file comes as a [`Drawing`]: lines and text in millimetres. The finder tells by geometry which lines are pieces and
-//! what each other line is for, unless a DXF's blocks and layers say so. Whatever ends up on no piece is the rest, which
-//! is compared too. So a wrong guess makes a finding vaguer, and hides nothing.
+//! A file comes as ink: lines, fills and text in millimetres. Two versions are compared by that alone. The finder tells by
+//! geometry which lines are pieces and what each other line is for, unless a DXF's blocks and layers say so. It only
+//! explains the ink that changed, so a wrong guess makes a finding vaguer, and changes no verdict.
 
 mod aama;
 mod conventions;
 mod finder;
 mod handles;
+mod ink;
 mod layered;
 mod nest;
 mod pairing;
+mod pattern;
 mod piece;
 mod rest;
 mod sheet;
+mod source;
 mod words;
 
 use std::path::Path;
 
 use conventions::Conventions;
-use imvar_api::{Aspect, Comparison, Match, Scene, SceneBuilder, Setting, Settings, Space};
-use imvar_drawing::{Drawing, Format};
-use imvar_engine::{Domain, Handle, ReadError, Reader, RestChange};
-use piece::Piece;
-use rest::Rest;
-use sheet::Sheet;
+use imvar_api::{Match, Scene, Setting, Settings, Space};
+use imvar_drawing::Format;
+use imvar_engine::{Domain, Handle, Overlay, ReadError, Reader, Sameness, WORTH_A_THREAD_BYTES};
+use pattern::Pattern;
+use source::Source;
+
+const NO_PIECES: &str = "the sheet has no pieces: nothing on it is a closed, visible line. Did the generator fail? \
+    `imvar show` draws what was read.";
 
 /// The domain of sewing patterns.
 #[derive(Clone, Copy, Debug)]
@@ -67,20 +72,25 @@ impl Domain for Garment {
 
 impl Reader for Conventions {
     fn read(&self, path: &Path) -> Result<Scene<'static>, ReadError> {
-        let pattern = Pattern::read(path, self)?;
-        if pattern.pieces.is_empty() {
-            return Err(ReadError::new(
-                "the sheet has no pieces: nothing on it is a closed, visible line. Did the generator fail? \
-                 `imvar show` draws what was read.",
-            ));
-        }
-        pattern.into_scene(self)
+        let source = Source::read(path, self)?;
+        let pattern = Pattern::find(&source, self)?;
+        if pattern.pieces.is_empty() { Err(ReadError::new(NO_PIECES)) } else { pattern.scene(self) }
+    }
+
+    fn overlay(&self, paths: [&Path; 2], enough: Sameness) -> Option<Result<Overlay, [Option<ReadError>; 2]>> {
+        let read = |side: usize| Source::read(paths[side], self);
+        let is_large = paths[0].metadata().is_ok_and(|file| file.len() > WORTH_A_THREAD_BYTES);
+        Some(match if is_large { rayon::join(|| read(0), || read(1)) } else { (read(0), read(1)) } {
+            (Ok(before), Ok(after)) => ink::overlay(&[before, after], self, enough)
+                .map_err(|(side, error)| [0, 1].map(|own| (own == side).then(|| error.clone()))),
+            (before, after) => Err([before.err(), after.err()]),
+        })
     }
 
     fn survey(&self, path: &Path) -> Result<(Scene<'static>, Vec<Handle>), ReadError> {
-        let pattern = Pattern::read(path, self)?;
-        let handles = handles::tally(&pattern.pieces, &pattern.rest, &pattern.drawing.groups);
-        Ok((pattern.into_scene(self)?, handles))
+        let source = Source::read(path, self)?;
+        let pattern = Pattern::find(&source, self)?;
+        Ok((pattern.scene(self)?, handles::tally(&pattern.pieces, &pattern.rest, &source.drawing.groups)))
     }
 
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
@@ -88,71 +98,13 @@ impl Reader for Conventions {
     }
 
     fn uncertainty_mm(&self, scene: &Scene) -> f64 {
-        uncertainty_mm(scene)
-    }
-
-    fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
-        rest::compare(comparison)
+        uncertainty_mm(scene.pixel_mm())
     }
 }
 
-/// How far a scene's lines may be from those that were drawn.
-fn uncertainty_mm(scene: &Scene) -> f64 {
+/// How far the lines of a raster with such pixels may be from those that were drawn.
+fn uncertainty_mm(pixel_mm: Option<f64>) -> f64 {
     /// One for the printing, one for the threshold and one for the thinning.
     const PIXELS: f64 = 3.0;
-    PIXELS * scene.pixel_mm().unwrap_or_default()
-}
-
-/// All that a file holds, sorted into pieces and the rest.
-struct Pattern {
-    /// A word for the format, and for the flavour of a DXF.
-    format: &'static str,
-    /// What that format states in terms that hold in others too.
-    aspects: &'static [Aspect],
-    pieces: Vec<Piece>,
-    rest: Rest,
-    /// Only its groups and its page are left.
-    drawing: Drawing,
-}
-
-impl Pattern {
-    fn read(path: &Path, conventions: &Conventions) -> Result<Self, ReadError> {
-        let (mut drawing, mut rest) = (conventions.read_drawing(path)?, Rest::default());
-        let (is_dxf, flavour) = (drawing.format == Format::Dxf, aama::flavour(&drawing));
-        let is_in_layers = is_dxf && flavour.is_none() && !aama::has_its_layers(&drawing);
-        let has_text = !drawing.labels.is_empty();
-        let mut sheet = Sheet::new(&mut drawing, conventions, &mut rest);
-        let mut stated = match flavour {
-            Some(_) => aama::take_pieces(&mut sheet)?,
-            None if is_in_layers => layered::take_sizes(&mut sheet, &mut rest)?,
-            None => Vec::new(),
-        };
-        if stated.is_empty() && (is_in_layers || !is_dxf) {
-            stated = nest::take_sizes(&mut sheet, &mut rest)?;
-        }
-        let pieces = finder::find(sheet, stated, &mut rest)?;
-        let format = flavour.unwrap_or(match drawing.format {
-            Format::Dxf => "dxf",
-            Format::Pdf => "pdf",
-            Format::TiledPdf => "tiled pdf",
-            // Text that one flavour has no place for is not missed in it.
-            Format::TiledPdfWithCover => "tiled pdf with cover",
-            Format::Hpgl if !has_text => "hpgl without text",
-            Format::Hpgl => "hpgl",
-            Format::Raster => "raster",
-            _ => "svg",
-        });
-        // AAMA and ASTM have a layer for the lines that are cut out.
-        let aspects: &[_] = if flavour.is_some() { &[Aspect::CutOuts] } else { &[] };
-        Ok(Self { format, aspects, pieces, rest, drawing })
-    }
-
-    fn into_scene(self, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
-        let mut scene = SceneBuilder::new(Space::PLANE, self.format);
-        scene.stating(self.aspects);
-        self.drawing.pixel_mm.into_iter().for_each(|pixel| _ = scene.pixel_mm(pixel));
-        piece::write_all(self.pieces, self.drawing.page, conventions, &mut scene)?;
-        self.rest.write(&mut scene);
-        Ok(scene.finish())
-    }
+    PIXELS * pixel_mm.unwrap_or_default()
 }

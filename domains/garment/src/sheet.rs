@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::rc::Rc;
 
-use imvar_drawing::{Drawing, Format, Group, Ink, Nature, Tip};
+use imvar_drawing::{Group, Tip};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::aama;
@@ -13,6 +13,7 @@ use crate::finder::mending::Mending;
 use crate::finder::recognise;
 use crate::piece::cutting;
 use crate::rest::{Kind, Rest};
+use crate::source::{Meaning, Source};
 
 pub(crate) type Stroke = imvar_drawing::Stroke<Pen>;
 
@@ -25,7 +26,7 @@ pub(crate) struct Sheet<'d> {
 }
 
 /// What a line is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
     SeamLine,
     CutLine,
@@ -76,6 +77,8 @@ pub(crate) struct Label {
     /// From the foot of its letters to their top. Zero for a caption that follows a line.
     pub(crate) up: Vec2,
     pub(crate) group: usize,
+    /// Its place among the labels of the drawing, if it is one of them.
+    pub(crate) number: Option<usize>,
 }
 
 impl Purpose {
@@ -110,24 +113,15 @@ impl Purpose {
     }
 }
 
-/// What a group's own names say, or else those of the nearest group around it that say anything.
-#[derive(Clone, Copy, Default)]
-struct Meaning {
-    claim: Option<Purpose>,
-    hint: Option<Purpose>,
-    /// What it is part of instead of a piece, and the outermost group of that.
-    aside: Option<(Kind, usize)>,
-}
-
 impl<'d> Sheet<'d> {
-    /// Takes the content out of a drawing. What is said to be part of no piece goes to the rest.
-    pub(crate) fn new(drawing: &'d mut Drawing, conventions: &Conventions, rest: &mut Rest) -> Self {
-        let meanings = meanings(drawing, conventions);
+    /// Copies the content of a drawing. What is said to be part of no piece goes to the rest.
+    pub(crate) fn new(source: &'d Source, conventions: &Conventions, rest: &mut Rest) -> Self {
+        let Source { drawing, meanings, .. } = source;
         let groups = &drawing.groups;
-        let arrows = arrows(&drawing.strokes, &meanings);
+        let arrows = arrows(&drawing.strokes, meanings);
         let mut asides: Vec<(Kind, usize, Stroke)> = Vec::new();
         let mut strokes = Vec::with_capacity(drawing.strokes.len());
-        for stroke in std::mem::take(&mut drawing.strokes) {
+        for stroke in drawing.strokes.iter().cloned() {
             let Meaning { claim, hint, aside } = meanings[stroke.pen.group];
             let (has_arrows, of_heads) = arrows.get(&stroke.pen.group).copied().unwrap_or_default();
             let has_arrows = has_arrows && !stroke.is_ring();
@@ -139,18 +133,15 @@ impl<'d> Sheet<'d> {
             match (aside, stroke.pen.said()) {
                 (Some((kind, figure)), _) => asides.push((kind, figure, stroke)),
                 (None, Some(Purpose::Aside(kind))) => asides.push((kind, stroke.pen.group, stroke)),
-                (None, _) if stroke.pen.ink == Ink::Paper && claim.is_none() => {
-                    asides.push((Kind::WhiteShape, stroke.pen.group, stroke));
-                }
                 (None, _) => strokes.push(stroke),
             }
         }
         let furniture = rest.add_named(asides);
 
         let mut labels = Vec::with_capacity(drawing.labels.len());
-        for imvar_drawing::Label { text, at, up, group, .. } in std::mem::take(&mut drawing.labels) {
-            let label = Label { text, at, up, group };
-            let is_header = drawing.format == Format::Dxf && aama::is_header(&label.text);
+        for (number, &imvar_drawing::Label { ref text, at, up, group, .. }) in drawing.labels.iter().enumerate() {
+            let label = Label { text: text.clone(), at, up, group, number: Some(number) };
+            let is_header = source.is_dxf() && aama::is_header(&label.text);
             match meanings[group].aside {
                 _ if is_header || conventions.ignores_text(&label.text) => rest.add_text(label, true),
                 Some((kind, figure)) => {
@@ -161,7 +152,7 @@ impl<'d> Sheet<'d> {
                 None => labels.push(label),
             }
         }
-        for unread in std::mem::take(&mut drawing.unread) {
+        for unread in drawing.unread.iter().cloned() {
             let is_grid = groups[unread.group].tags().any(Kind::names_a_grid);
             let is_said = matches!(meanings[unread.group].aside, Some((Kind::Ignored | Kind::Logo | Kind::Tiling, _)));
             rest.add_unread(unread, is_grid || is_said);
@@ -173,32 +164,6 @@ impl<'d> Sheet<'d> {
     pub(crate) fn lineage(groups: &[Group], group: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(group), |&group| groups[group].parent)
     }
-}
-
-fn meanings(drawing: &Drawing, conventions: &Conventions) -> Vec<Meaning> {
-    let has_aama_layers = aama::has_its_layers(drawing);
-    let places_pieces = aama::places_pieces(drawing);
-    let mut meanings: Vec<Meaning> = Vec::with_capacity(drawing.groups.len());
-    for (index, group) in drawing.groups.iter().enumerate() {
-        let outer = group.parent.map(|parent| meanings[parent]).unwrap_or_default();
-        let by_layer = || aama::purpose(group).filter(|_| has_aama_layers);
-        let claim = conventions.claim(&group.tags()).or_else(by_layer).or(outer.claim);
-        // The second tag of an entity is its type, which nobody chose.
-        let chosen = if drawing.format == Format::Dxf { 1 } else { usize::MAX };
-        let hint = group.tags().take(chosen).find_map(Purpose::suggested_by).or(outer.hint);
-        let own = match (claim.or(hint), group.nature) {
-            (Some(Purpose::Aside(kind)), _) => Some(kind),
-            (_, Nature::Annotation) => Some(Kind::Annotation),
-            (_, Nature::Tiling) => Some(Kind::Tiling),
-            (_, Nature::Clutter) => Some(Kind::Clutter),
-            (_, Nature::SpareBlock) if places_pieces => Some(Kind::SpareBlock),
-            _ => None,
-        };
-        let own = own.map(|kind| (kind, index));
-        let is_newly_ignored = claim == Some(Purpose::Aside(Kind::Ignored)) && claim != outer.claim;
-        meanings.push(Meaning { claim, hint, aside: if is_newly_ignored { own } else { outer.aside.or(own) } });
-    }
-    meanings
 }
 
 /// By the group of a line: whether markers give it an arrowhead at each end, and what their names suggest.
@@ -213,7 +178,7 @@ fn arrows(strokes: &[imvar_drawing::Stroke], meanings: &[Meaning]) -> HashMap<us
 }
 
 /// A slit or a dot at the end of a line is no arrowhead, but a mark of its own.
-fn as_head(stroke: &imvar_drawing::Stroke) -> Option<Tip> {
+pub(crate) fn as_head(stroke: &imvar_drawing::Stroke) -> Option<Tip> {
     stroke.pen.tip.filter(|_| stroke.points.len() > 2 && recognise::circle(stroke).is_none())
 }
 

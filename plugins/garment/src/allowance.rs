@@ -1,14 +1,17 @@
 //! The seam allowance: how far the cut line is from the seam line.
 
 use imvar_api::{
-    Affine, Comparison, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
+    Affine, Comparison, Cover, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result,
+    Role,
 };
 use imvar_geometry::{Gap, Line, Segments, Station, common_stretches, hausdorff, signed_area, stations};
 
 const CHANGE: Metric = Metric::new("allowance_change_mm", "change in a seam's allowance", "mm")
-    .means("How much wider each seam's allowance has become");
+    .means("How much wider each seam's allowance has become")
+    .covering(Cover::Lines(Role::CUT_LINE));
 const CUT_DEVIATION: Metric = Metric::new("cut_deviation_mm", "distance between the cut lines", "mm")
-    .means("The largest distance between the aligned cut lines");
+    .means("The largest distance between the aligned cut lines")
+    .covering(Cover::Lines(Role::CUT_LINE));
 
 /// How far apart two exports of one shape may put a corner, or a cut line that lies on its seam line.
 const SLACK_MM: f64 = 0.5;
@@ -26,6 +29,7 @@ impl Invariant for Allowance {
     const NAME: &str = "allowance";
     const ABOUT: &str = "The width of the seam allowance along each seam";
     const METRICS: &[Metric] = &[CHANGE, CUT_DEVIATION];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {

@@ -17,6 +17,7 @@ impl Invariant for Cutting {
     const NAME: &str = "cutting";
     const ABOUT: &str = "How many of each piece to cut, and from what";
     const METRICS: &[Metric] = &[QUANTITY, QUANTITY_CHANGE, CHANGED];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {

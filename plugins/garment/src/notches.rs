@@ -3,22 +3,29 @@
 use std::cell::LazyCell;
 
 use imvar_api::{
-    Affine, Aspect, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role, Scene,
+    Affine, Aspect, Comparison, Cover, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
+    Scene,
 };
 use imvar_geometry::{Segments, hausdorff, is_carried, match_nearest};
 
 use crate::stretches::{SLACK_MM, stretches};
 
 const COUNT: Metric = Metric::new("notch_count", "number of notches", "").means("The notches of a piece");
-const LOST: Metric =
-    Metric::new("notches_lost", "number of lost notches", "").means("Notches with no partner in the candidate");
-const ADDED: Metric =
-    Metric::new("notches_added", "number of new notches", "").means("Notches with no partner in the baseline");
-const SHIFT: Metric = Metric::new("notch_shift_mm", "shift of a notch", "mm").means("How far each notch has moved");
+const LOST: Metric = Metric::new("notches_lost", "number of lost notches", "")
+    .means("Notches with no partner in the candidate")
+    .covering(Cover::Lines(Role::NOTCH));
+const ADDED: Metric = Metric::new("notches_added", "number of new notches", "")
+    .means("Notches with no partner in the baseline")
+    .covering(Cover::Lines(Role::NOTCH));
+const SHIFT: Metric = Metric::new("notch_shift_mm", "shift of a notch", "mm")
+    .means("How far each notch has moved")
+    .covering(Cover::Lines(Role::NOTCH));
 const KIND: Metric = Metric::new("notch_kind_changed", "change of a notch's kind", "")
-    .means("1 if a dot became a cross, or a notch is on the layer of another kind");
+    .means("1 if a dot became a cross, or a notch is on the layer of another kind")
+    .covering(Cover::Lines(Role::NOTCH));
 const SHAPE: Metric = Metric::new("notch_shape_mm", "change in the shape of a notch", "mm")
-    .means("How far a notch that is drawn as it is cut differs in shape, depth or direction");
+    .means("How far a notch that is drawn as it is cut differs in shape, depth or direction")
+    .covering(Cover::Lines(Role::NOTCH));
 
 /// A notch this near to the seam line or the cut line is on it.
 const ON_EDGE_MM: f64 = 0.5;
@@ -32,6 +39,7 @@ impl Invariant for Notches {
     const NAME: &str = "notches";
     const ABOUT: &str = "Notches that were lost, added or moved";
     const METRICS: &[Metric] = &[COUNT, LOST, ADDED, SHIFT, KIND, SHAPE];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {

@@ -26,6 +26,7 @@ impl Invariant for Rest {
     const NAME: &str = "rest";
     const ABOUT: &str = "How much of a sheet belongs to no piece";
     const METRICS: &[Metric] = &[LENGTH, SHARE, UNREAD, PAGE_FAULTS];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {

@@ -20,6 +20,7 @@ impl Invariant for Seams {
     const NAME: &str = "seams";
     const ABOUT: &str = "The length of each seam";
     const METRICS: &[Metric] = &[LENGTH, CHANGE];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {

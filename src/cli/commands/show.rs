@@ -14,6 +14,10 @@ pub(super) struct Show {
     /// The image
     image: PathBuf,
 
+    /// Also draw the ink that differs in this other version of a pattern
+    #[arg(long, value_name = "IMAGE")]
+    against: Option<PathBuf>,
+
     /// Where to write the picture [default: a new file in the temporary folder]
     #[arg(long, short, value_name = "FILE.svg")]
     output: Option<PathBuf>,
@@ -28,15 +32,18 @@ pub(super) struct Show {
 
 impl Show {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        let reading = imvar::show(catalog, &self.image, &self.profile.options())?;
+        let reading = match &self.against {
+            Some(other) => imvar::show_against(catalog, &self.image, other, &self.profile.options())?,
+            None => imvar::show(catalog, &self.image, &self.profile.options())?,
+        };
         self.profile.note_unless_the_suites(catalog);
         // Beside the image, the picture would be taken for a pattern by the next command.
         let picture = match &self.output {
             Some(path) => path.clone(),
             None => tempfile::Builder::new().prefix("imvar-show-").suffix(".svg").tempfile()?.keep()?.1,
         };
-        let is_the_image =
-            picture.canonicalize().is_ok_and(|it| self.image.canonicalize().is_ok_and(|image| it == image));
+        let mut images = self.against.iter().chain([&self.image]).filter_map(|image| image.canonicalize().ok());
+        let is_the_image = picture.canonicalize().is_ok_and(|picture| images.any(|image| image == picture));
         ensure!(
             !is_the_image,
             "{}: the picture would replace the image. Give --output another name.",

@@ -53,6 +53,7 @@ extern "C" fn describe<I: Invariant>() -> RString {
         settings: I::SETTINGS.to_vec(),
         spaces: I::SPACES.to_vec(),
         ignores_unchanged: I::IGNORES_UNCHANGED,
+        follows_ink: I::FOLLOWS_INK,
         version: I::VERSION,
         about: I::ABOUT,
         unmoved_by: I::UNMOVED_BY.to_vec(),

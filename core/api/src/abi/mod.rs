@@ -50,6 +50,7 @@ pub struct Description<Text = String> {
     pub settings: Vec<Setting<Text>>,
     pub spaces: Vec<Space>,
     pub ignores_unchanged: bool,
+    pub follows_ink: bool,
     pub version: Text,
     pub about: Text,
     pub unmoved_by: Vec<Harmless>,

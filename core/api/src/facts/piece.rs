@@ -27,6 +27,10 @@ pub const PIXEL_MM: &str = "pixel_mm";
 /// The label of an inner line that [is cut out](crate::Path::is_cut_out).
 pub const CUT_OUT: &str = "cut-out";
 
+/// What a message about changed words ends with.
+#[doc(hidden)]
+pub const ADVICE_ON_TEXT: &str = "; if it varies by design, name it in `reader.ignore_text`";
+
 /// What a file states of a pattern piece.
 #[repr(C)]
 #[derive(Clone, Debug, Default, PartialEq, StableAbi, Serialize, Deserialize)]
@@ -78,6 +82,21 @@ pub struct Text {
     /// If it bears on the cutting: its numbers, sizes and cutting words, without dates and versions. Two lines that
     /// differ only in spelling or order have the same gist.
     pub gist: ROption<RString>,
+    /// What became of it in the other version of a comparison.
+    pub change: TextChange,
+}
+
+/// What became of a line of text, however either version splits it and whichever piece it is taken to be on.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
+pub enum TextChange {
+    /// The other version lacks it, or there is no other version.
+    #[default]
+    Changed,
+    /// The other version has it with another date, time or version.
+    Restamped,
+    /// The other version has it too, or the profile ignores it.
+    Same,
 }
 
 impl Piece {
@@ -124,7 +143,7 @@ impl Piece {
 impl Text {
     /// A line with its gist.
     pub fn new(words: &str, gist: Option<&str>) -> Self {
-        Self { words: words.into(), gist: gist.map(RString::from).into() }
+        Self { words: words.into(), gist: gist.map(RString::from).into(), change: TextChange::default() }
     }
 
     /// Its gist, if it bears on the cutting.

@@ -134,6 +134,14 @@ impl Scene<'_> {
         Object { scene: self, row: &self.objects[index], index }
     }
 
+    /// Sets the [change](piece::Text::change) of each line of text on a piece.
+    #[doc(hidden)]
+    pub fn set_text_changes(&mut self, object: usize, changes: impl IntoIterator<Item = piece::TextChange>) {
+        if let [ObjectFacts::Piece(piece)] = &mut self.object_facts.to_mut()[self.objects[object].facts.range()] {
+            piece.texts.iter_mut().zip(changes).for_each(|(text, change)| text.change = change);
+        }
+    }
+
     /// All that the image holds besides its objects.
     pub fn leftovers(&self) -> impl ExactSizeIterator<Item = Leftover<'_>> + Clone {
         (0..self.leftovers.len()).map(|index| self.leftover(index))

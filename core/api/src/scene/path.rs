@@ -38,6 +38,10 @@ impl Role {
     /// outline, it is only a symbol, such as a grainline's arrow. See [`Object::details_of`](crate::Object::details_of).
     pub const DETAIL: Self = Self(11);
 
+    pub(crate) const fn number(self) -> u32 {
+        self.0
+    }
+
     /// Its name in lower case, such as `cut-line`.
     pub fn name(self) -> &'static str {
         const NAMES: [&str; 12] = [

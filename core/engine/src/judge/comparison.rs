@@ -6,13 +6,14 @@ use imvar_api::{Affine, Comparison, Object, Point, Reading, Readings, Scene, Spo
 use rayon::prelude::*;
 
 use super::findings::{Excess, Findings};
+use super::ink::Ink;
 use super::roster::{Call, Presence, Roster};
 use super::{Listing, rest};
 use crate::outcome::own::{ADDED, PAIRING, REMOVED};
 use crate::profile::limit::{Breach, Limit};
 use crate::profile::pairing::Pairing;
 use crate::profile::step::Step;
-use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Phrase, Profile, Severity, Status, Verdict};
+use crate::{Case, ComparedObject, Counts, Finding, MetricValues, Phrase, Profile, RestChange, Status, Verdict};
 
 /// What one plugin recorded of a case.
 struct Recorded<'p> {
@@ -27,15 +28,35 @@ struct Judge<'s> {
     roster: Roster<'s>,
     pairing: Pairing,
     findings: Findings,
+    /// If the domain judges by it.
+    ink: Option<Ink<'s>>,
     deviation: f64,
     /// That of the less exact version.
     uncertainty_mm: f64,
 }
 
-pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: Listing) -> Result<Case, String> {
+/// A case whose versions have the same ink.
+pub(super) fn of_same_ink(profile: &Profile, notes: &[RestChange]) -> Case {
+    let mut findings = Findings::default();
+    for (finding, _) in rest::findings(profile, notes.iter().enumerate().collect()) {
+        findings.push_rest(None, finding, None);
+    }
+    let findings = findings.finish(&profile.harm);
+    Case { verdict: Verdict::of(&findings), findings, ..Case::default() }
+}
+
+/// `changes` are those of the ink if `is_ink`, and else those of the leftovers.
+pub(super) fn judge<'p>(
+    profile: &'p Profile,
+    comparison: &Comparison<'p>,
+    (changes, is_ink): (&'p [RestChange], bool),
+    listing: Listing,
+) -> Result<Case, String> {
+    let roster = Roster::new(comparison);
     let scenes = [comparison.baseline(), comparison.candidate()];
     let mut judge = Judge {
-        roster: Roster::new(comparison),
+        ink: is_ink.then(|| Ink::new(changes, &roster)),
+        roster,
         pairing: profile.pairing,
         findings: Findings::default(),
         deviation: 0.0,
@@ -62,11 +83,7 @@ pub(super) fn judge<'p>(profile: &'p Profile, comparison: &Comparison, listing: 
         judge.find_changes(recorded);
         judge.find_defects(recorded);
     }
-    rest::findings(profile, comparison).into_iter().for_each(|finding| {
-        // A note that names its own metric is folded under the first such note.
-        let own = (finding.severity == Severity::Note).then(|| finding.metric.clone());
-        judge.findings.push(None, finding, own.as_deref());
-    });
+    judge.find_rest(profile, changes, &steps);
 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
@@ -100,7 +117,7 @@ fn is_large(scene: &Scene) -> bool {
     scene.objects().map(size).sum::<usize>() > MANY_POINTS_OR_RUNS
 }
 
-impl Judge<'_> {
+impl<'s> Judge<'s> {
     fn record<'p>(&self, step: &'p Step, comparison: &Comparison, any_removed: bool) -> Result<Recorded<'p>, String> {
         let mut session = step.session();
         let candidate = session.measure(comparison.candidate())?;
@@ -123,6 +140,11 @@ impl Judge<'_> {
                 Presence::Candidate => (ADDED, "is new", self.pairing.added),
                 Presence::Both(_) => continue,
             };
+            match &mut self.ink {
+                Some(ink) if !ink.has_changed(Some(index)) => continue,
+                Some(ink) => ink.claim_unpaired(index),
+                None => {}
+            }
             let finding = Finding {
                 plugin: PAIRING.to_owned(),
                 metric: metric.to_owned(),
@@ -138,18 +160,38 @@ impl Judge<'_> {
     }
 
     /// Judges what the plugin measured between the two versions. Such a number is a change already.
-    fn find_differences(&mut self, Recorded { step, pairs, .. }: &Recorded) {
+    fn find_differences(&mut self, &Recorded { step, ref pairs, .. }: &Recorded<'s>) {
         let is_paired = self.pairing.is_enabled;
         for reading in pairs.iter().filter(|reading| is_paired || reading.subject().is_none()) {
             let member = self.roster.find(Call::Pairs, reading.subject());
-            let name = self.roster.name(member);
-            let Some(limit) = step.limit(reading, name, self.uncertainty_mm) else { continue };
-            let (value, limit) = (reading.value(), limit.widened(reading.uncertainty()));
-            self.deviation = self.deviation.max(limit.share_used(value, reading.baseline(), true));
-            if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
-                let excess = Excess { step, reading, breach, limit };
-                self.findings.push(member, excess.as_recorded(name), reading.causes());
+            let (name, value) = (self.roster.name(member), reading.value());
+            let limit =
+                step.limit(reading, name, self.uncertainty_mm).map(|limit| limit.widened(reading.uncertainty()));
+            let mut is_a_finding = false;
+            if let Some(limit) = limit.filter(|_| self.bears_out(step, reading, member)) {
+                self.deviation = self.deviation.max(limit.share_used(value, reading.baseline(), true));
+                if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
+                    let excess = Excess { step, reading, breach, limit };
+                    self.findings.push(member, excess.as_recorded(name), reading.causes());
+                    is_a_finding = true;
+                }
             }
+            self.ink.iter_mut().for_each(|ink| ink.claim(step, reading, member, is_a_finding));
+        }
+    }
+
+    fn bears_out(&self, step: &Step, reading: Reading, member: Option<usize>) -> bool {
+        self.ink.as_ref().is_none_or(|ink| ink.bears_out(step, reading, member))
+    }
+
+    /// Makes findings of the changes that no plugin accounts for.
+    fn find_rest(&mut self, profile: &Profile, changes: &[RestChange], steps: &[&Step]) {
+        let all = || changes.iter().enumerate().collect();
+        let unclaimed = self.ink.as_ref().map_or_else(all, |ink| ink.unclaimed(steps, &self.roster));
+        for (finding, change) in rest::findings(profile, unclaimed) {
+            let member = change.sites.first().map(|site| self.roster.member(site.object));
+            let object = self.roster.name(member).map(str::to_owned);
+            self.findings.push_rest(member, Finding { object, ..finding }, change.cause);
         }
     }
 
@@ -183,7 +225,7 @@ impl Judge<'_> {
             } else {
                 Some(excess(Breach::Max(0.0)).as_change(name, sums))
             };
-            if let Some(finding) = finding {
+            if let Some(finding) = finding.filter(|_| self.bears_out(step, reading, member)) {
                 self.findings.push(member, finding, reading.causes());
             }
         }
@@ -208,6 +250,8 @@ impl Judge<'_> {
         for (member, excess) in worst_first(Call::Candidate, candidate) {
             let name = self.roster.name(member);
             let before = accepted.get_mut(&kind(member, excess)).and_then(VecDeque::pop_front);
+            // A defect of one piece may be due to another, but with the same ink everywhere the baseline has it too.
+            let before = if self.bears_out(step, excess.reading, None) { before } else { Some(excess.reading.value()) };
             let mut finding = before.map_or_else(|| excess.as_recorded(name), |before| excess.as_known(name, before));
             finding.spot = finding.spot.map(|spot| self.roster.fit(member).map_or(spot, |fit| moved(spot, fit)));
             self.findings.push(member, finding, excess.reading.causes());
@@ -232,6 +276,9 @@ impl Judge<'_> {
     fn statuses(&self) -> Vec<Status> {
         let flagged = self.findings.flagged();
         let statuses = self.roster.members.iter().enumerate().map(|(index, member)| match member.presence {
+            _ if !flagged.contains(&index) && self.ink.as_ref().is_some_and(|ink| !ink.has_changed(Some(index))) => {
+                Status::Unchanged
+            }
             Presence::Baseline => Status::Removed,
             Presence::Candidate => Status::Added,
             Presence::Both(_) if flagged.contains(&index) => Status::Modified,

@@ -138,6 +138,13 @@ impl Findings {
         self.0.push(Entry { subject, finding, causes: causes.into_iter().map(str::to_owned).collect() });
     }
 
+    /// Adds that of a change that no plugin accounts for.
+    pub(super) fn push_rest(&mut self, subject: Option<usize>, finding: Finding, cause: Option<&str>) {
+        // A note that names its own metric is folded under the first such note.
+        let own = (finding.severity == Severity::Note).then(|| finding.metric.clone());
+        self.push(subject, finding, cause.into_iter().chain(own.as_deref()));
+    }
+
     /// Says by how much the limits were widened, if they were.
     pub(super) fn note_uncertainty(&mut self, uncertainty_mm: f64) {
         if uncertainty_mm > 0.0 {

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod findings;
+mod ink;
 mod rest;
 mod roster;
 mod single;
@@ -17,12 +18,12 @@ use crate::converter::Readable;
 use crate::outcome::own::PAIRING;
 use crate::profile::step::Step;
 use crate::{
-    Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Phrase, Profile, Reader, RestChange, Severity,
-    Underlay, Usage, Verdict,
+    Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Overlay, Phrase, Profile, Reader, RestChange,
+    Sameness, Severity, Underlay, Usage, Verdict,
 };
 
 /// The two versions of a larger image are read at once.
-const WORTH_A_THREAD_BYTES: u64 = 256 << 10;
+pub const WORTH_A_THREAD_BYTES: u64 = 256 << 10;
 
 /// Which objects a [`Case`] lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +42,18 @@ pub struct Versions {
     matches: Vec<Match>,
     underlay: Underlay,
     rest: Vec<RestChange>,
+    /// Whether those are all the changes of their ink.
+    is_ink: bool,
+    /// Whether their ink is the same, so that their objects were not looked for.
+    has_stopped_short: bool,
 }
 
 impl Versions {
+    fn new([baseline, candidate]: [Scene<'static>; 2], matches: Vec<Match>) -> Self {
+        let (underlay, rest) = Default::default();
+        Self { baseline, candidate, matches, underlay, rest, is_ink: false, has_stopped_short: false }
+    }
+
     /// The scenes and their pairs.
     pub fn comparison(&self) -> Comparison<'_> {
         Comparison::new(&self.baseline, &self.candidate, &self.matches)
@@ -54,9 +64,14 @@ impl Versions {
         &self.underlay
     }
 
-    /// The changes in what belongs to no object, as [`Finding::leftover`] numbers them.
+    /// The changes in their ink, or in what belongs to no object, as [`Finding::leftover`] numbers them.
     pub fn rest(&self) -> &[RestChange] {
         &self.rest
+    }
+
+    /// Whether those are all the changes of their ink, and not only those outside their objects.
+    pub fn is_ink(&self) -> bool {
+        self.is_ink
     }
 }
 
@@ -111,10 +126,8 @@ impl Profile<'_> {
         let underlay = shown.and_then(|(image, file)| {
             about(image, || Ok(self.with_reader([file; 2], |it| it.underlay(&file.path)))).ok()
         });
-        let versions = self.read_both(&files)?;
-        let rest = baseline.and(candidate).map(|image| about(image, || Ok(rest::listed(self, &versions.comparison()))));
-        let rest = rest.transpose()?.into_iter().flatten().map(|(change, _)| change).collect();
-        Ok(Versions { underlay: underlay.unwrap_or_default(), rest, ..versions })
+        let versions = self.read_both(&files, Sameness::None)?;
+        Ok(Versions { underlay: underlay.unwrap_or_default(), ..versions })
     }
 
     /// Reads an image to show how it is read, with the names in it that this profile's `[reader]` could use.
@@ -125,8 +138,15 @@ impl Profile<'_> {
     }
 
     fn compare_whole(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Result<Case, String> {
-        let versions = self.read_both(&self.convert_both(name, [Some(baseline), Some(candidate)])?)?;
-        let case = about(candidate, || comparison::judge(self, &versions.comparison(), listing))?;
+        let is_enough = self.steps.iter().map(Step::content_with).min().filter(|_| listing == Listing::Differing);
+        let files = self.convert_both(name, [Some(baseline), Some(candidate)])?;
+        let versions = self.read_both(&files, is_enough.unwrap_or(Sameness::None))?;
+        if versions.has_stopped_short {
+            // Any pattern may match what was not looked for.
+            return Ok(Case { usage: self.usage_where(|_| true), ..comparison::of_same_ink(self, &versions.rest) });
+        }
+        let changes = (&versions.rest[..], versions.is_ink);
+        let case = about(candidate, || comparison::judge(self, &versions.comparison(), changes, listing))?;
         Ok(Case { usage: self.usage_by([&versions.baseline, &versions.candidate]), ..case })
     }
 
@@ -154,11 +174,9 @@ impl Profile<'_> {
             return None;
         }
         let judge = || {
-            comparison::judge(
-                self,
-                &Comparison::new(&before, &after, &self.reader.pair(&before, &after)),
-                Listing::Differing,
-            )
+            let matches = self.reader.pair(&before, &after);
+            let comparison = Comparison::new(&before, &after, &matches);
+            comparison::judge(self, &comparison, (&self.reader.compare_rest(&comparison), false), Listing::Differing)
         };
         let mut case = about(candidate, judge).ok()?;
         let indices = case.findings.iter_mut().filter_map(|finding| finding.index.as_mut());
@@ -196,30 +214,47 @@ impl Profile<'_> {
         {
             return both([old.map_err(|error| error.in_file(baseline)), new.map_err(|error| error.in_file(candidate))]);
         }
-        let empty = || Ok(SceneBuilder::new(self.domain.space(), "").finish());
+        let empty = || Ok(self.empty_scene());
         let read = |side: usize| files[side].as_ref().map_or_else(empty, |(image, file)| self.read(image, file));
         let size = files[0].as_ref().and_then(|(_, file)| file.path.metadata().ok());
         let is_large = size.is_some_and(|it| it.len() > WORTH_A_THREAD_BYTES);
         both(if is_large { rayon::join(|| read(0), || read(1)).into() } else { [read(0), read(1)] })
     }
 
-    fn read_both(&self, files: &[Option<Version>; 2]) -> Result<Versions, String> {
-        let scenes = self.read_scenes(files)?;
-        let [Some(_), Some((image, _))] = files else {
-            let [baseline, candidate] = scenes;
-            return Ok(Versions {
-                baseline,
-                candidate,
-                matches: Vec::new(),
-                underlay: Underlay::default(),
-                rest: Vec::new(),
-            });
+    fn read_both(&self, files: &[Option<Version>; 2], enough: Sameness) -> Result<Versions, String> {
+        let [Some((baseline, before)), Some((candidate, after))] = files else {
+            return Ok(Versions::new(self.read_scenes(files)?, Vec::new()));
         };
-        about(image, || {
-            let [baseline, candidate] = self.reader.reconcile(scenes)?;
-            let matches = if self.pairing.is_enabled { self.reader.pair(&baseline, &candidate) } else { Vec::new() };
-            Ok(Versions { baseline, candidate, matches, underlay: Underlay::default(), rest: Vec::new() })
+        let overlay = || Ok(self.with_reader([before, after], |it| it.overlay([&before.path, &after.path], enough)));
+        match self.pairing.is_enabled.then(|| about(candidate, overlay)).transpose()?.flatten() {
+            Some(Ok(Overlay::Laid { scenes, matches, changes })) => {
+                return Ok(Versions { rest: changes, is_ink: true, ..Versions::new(*scenes, matches) });
+            }
+            Some(Ok(Overlay::Same(notes))) => {
+                let none = Versions::new([(); 2].map(|()| self.empty_scene()), Vec::new());
+                return Ok(Versions { rest: notes, is_ink: true, has_stopped_short: true, ..none });
+            }
+            Some(Err([old, new])) => {
+                both(
+                    [(old, baseline), (new, candidate)]
+                        .map(|(error, image)| error.map_or(Ok(()), |it| Err(it.in_file(image)))),
+                )?;
+            }
+            None => {}
+        }
+        let scenes = self.read_scenes(files)?;
+        about(candidate, || {
+            let mut versions = Versions::new(self.reader.reconcile(scenes)?, Vec::new());
+            if self.pairing.is_enabled {
+                versions.matches = self.reader.pair(&versions.baseline, &versions.candidate);
+                versions.rest = self.reader.compare_rest(&versions.comparison());
+            }
+            Ok(versions)
         })
+    }
+
+    fn empty_scene(&self) -> Scene<'static> {
+        SceneBuilder::new(self.domain.space(), "").finish()
     }
 
     fn read(&self, image: &Path, file: &Readable) -> Result<Scene<'static>, String> {

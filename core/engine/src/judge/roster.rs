@@ -2,6 +2,8 @@
 
 use imvar_api::{Affine, Comparison, Object};
 
+use crate::ObjectId;
+
 /// The baseline's objects under their own indices, then those that only the candidate has.
 pub(super) struct Roster<'s> {
     comparison: Comparison<'s>,
@@ -64,6 +66,13 @@ impl<'s> Roster<'s> {
             Call::Candidate => self.of_candidate[subject],
             Call::Pairs => self.of_compared[subject],
         })
+    }
+
+    pub(super) fn member(&self, object: ObjectId) -> usize {
+        match object {
+            ObjectId::Baseline(index) => index,
+            ObjectId::Candidate(index) => self.of_candidate[index],
+        }
     }
 
     pub(super) fn name(&self, member: Option<usize>) -> Option<&'s str> {

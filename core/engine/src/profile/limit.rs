@@ -111,6 +111,12 @@ impl Limit {
         self.rise.or(self.fall).is_some()
     }
 
+    /// The least absolute change, or the `max`, that it lets pass.
+    pub(crate) fn finest(&self) -> f64 {
+        let changes = [self.rise, self.fall].into_iter().flatten().filter(|change| change.percent.is_none());
+        changes.map(|change| change.absolute).chain(self.max).fold(f64::INFINITY, f64::min)
+    }
+
     pub(crate) fn is_set(&self) -> bool {
         self.bounds_change() || self.min.or(self.max).is_some()
     }

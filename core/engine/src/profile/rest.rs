@@ -20,7 +20,7 @@ impl Rest {
         match weight {
             RestWeight::Change => self.changes,
             RestWeight::Furniture => self.furniture,
-            RestWeight::Incidental => Severity::Note,
+            RestWeight::Incidental | RestWeight::Excused => Severity::Note,
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use imvar_api::{Metric, Reading, Readings, Scene};
+use imvar_api::{Cover, Metric, Reading, Readings, Scene};
 use wildmatch::WildMatch;
 
 use super::limit::Limit;
@@ -13,7 +13,7 @@ use super::{ProfileError, settings};
 use crate::plugin::{COMMAND, OWN_KEYS, Plugin, Session};
 use crate::worker::DEFAULT_TIMEOUT;
 use crate::worker::command::Launch;
-use crate::{Catalog, Description, Domain};
+use crate::{Catalog, Description, Domain, SAME_INK_MM, Sameness};
 
 pub(crate) struct Step {
     /// The plugin's name in the profile.
@@ -198,6 +198,29 @@ impl Step {
 
     pub(crate) fn bounds_change(&self) -> bool {
         self.every_limit().any(Limit::bounds_change)
+    }
+
+    /// Whether the same ink leaves it nothing to find: its plugin says so, and no limit is finer than ink is compared.
+    pub(crate) fn follows_ink(&self) -> bool {
+        let is_too_fine =
+            |(metric, limit): (&Metric<String>, &Limit)| metric.unit == "mm" && limit.finest() < 2.0 * SAME_INK_MM;
+        self.plugin.description.follows_ink && !self.limits_by_metric().any(is_too_fine)
+    }
+
+    /// How alike two versions must be for it to have nothing to judge.
+    pub(crate) fn content_with(&self) -> Sameness {
+        let judges_dates = |(metric, limit): (&Metric<String>, &Limit)| metric.covers(Cover::Dates) && limit.is_set();
+        // Only its objects can show whether a pattern matches any, and only a run whether a plugin from outside works.
+        match self.compares && (self.has_limits() || !self.plugin.is_linked()) {
+            true if !self.follows_ink() || !self.overrides.is_empty() => Sameness::None,
+            true if self.limits_by_metric().any(judges_dates) => Sameness::Exactly,
+            _ => Sameness::ButForNotes,
+        }
+    }
+
+    fn limits_by_metric(&self) -> impl Iterator<Item = (&Metric<String>, &Limit)> {
+        let overrides = self.overrides.iter().map(|it| (&self.metrics()[it.metric], &it.limit));
+        self.metrics().iter().zip(&self.limits).chain(overrides)
     }
 
     pub(crate) fn ignores_unchanged(&self) -> bool {

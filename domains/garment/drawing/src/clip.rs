@@ -1,16 +1,17 @@
-//! Cuts lines down to the part that a clip path or a viewport lets through.
+//! Cuts lines, text and pictures down to the part that a clip path or a viewport lets through.
 
 use std::rc::Rc;
 
-use imvar_geometry::Segments;
+use imvar_geometry::bounds;
 use kurbo::{Line, Point, Rect};
 
-use crate::{Ink, Label, Stroke, Unread, digest};
+use crate::area::{Area, FillRule, ring_around, split_runs};
+use crate::{Label, Stroke, StrokeStyle, Unread};
 
 /// The part of the sheet that shows.
 pub(crate) struct Clip {
-    /// What is inside any of these shapes. Each is its rings, and their segments.
-    shapes: Vec<(Vec<Vec<Point>>, Segments)>,
+    /// What is inside any of these shows.
+    shapes: Vec<Area>,
     /// It must be inside this one too.
     outer: Option<Rc<Self>>,
 }
@@ -18,110 +19,102 @@ pub(crate) struct Clip {
 impl Clip {
     /// A line this far outside still shows by its width, and one on the very edge does not fall apart by rounding.
     pub(crate) const SLACK_MM: f64 = 0.5;
+    /// The edge of a fill has no width, so it has room only for rounding.
+    const FILL_SLACK_MM: f64 = 0.02;
 
-    pub(crate) fn new(shapes: Vec<Vec<Vec<Point>>>, outer: Option<Rc<Self>>) -> Rc<Self> {
-        let index = |rings: Vec<Vec<Point>>| {
-            let segments = Segments::of_all(rings.iter().map(|ring| ring.iter().copied()));
-            (rings, segments)
-        };
-        Rc::new(Self { shapes: shapes.into_iter().map(index).collect(), outer })
+    pub(crate) fn new(shapes: Vec<Area>, outer: Option<Rc<Self>>) -> Rc<Self> {
+        Rc::new(Self { shapes, outer })
     }
 
-    pub(crate) fn rectangle(Rect { x0, y0, x1, y1 }: Rect) -> Rc<Self> {
-        Self::new(vec![vec![[(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)].map(Point::from).into()]], None)
+    pub(crate) fn of_ring(ring: Vec<Point>, outer: Option<Rc<Self>>) -> Rc<Self> {
+        Self::new(vec![Area::new(vec![ring], FillRule::NonZero)], outer)
     }
 
     /// Whether all of an area shows.
     pub(crate) fn holds(&self, area: Rect) -> bool {
-        let is_clear = |(rings, _): &(Vec<Vec<Point>>, _)| rings.iter().flatten().all(|&corner| !area.contains(corner));
-        let Rect { x0, y0, x1, y1 } = area;
-        self.edges().all(is_clear)
-            && [(x0, y0), (x1, y0), (x1, y1), (x0, y1)].into_iter().all(|it| self.shows(it.into()))
+        self.areas().all(|shape| shape.rings.iter().flatten().all(|&corner| !area.contains(corner)))
+            && ring_around(area).into_iter().all(|corner| self.shows(corner))
     }
 
     pub(crate) fn shows(&self, point: Point) -> bool {
-        self.distance(point) <= Self::SLACK_MM
+        self.is_within(point, Self::SLACK_MM)
     }
 
-    /// How far a point is outside; 0 if it shows.
-    pub(crate) fn distance(&self, point: Point) -> f64 {
-        let outside = |(_, edge): &(_, Segments)| if edge.encloses(point) { 0.0 } else { edge.distance(point) };
-        let own = |clip: &Self| clip.shapes.iter().map(outside).fold(f64::INFINITY, f64::min);
-        self.levels().map(own).fold(0.0, f64::max)
+    fn is_within(&self, point: Point, slack: f64) -> bool {
+        let reaches = |shape: &Area| shape.contains(point) || shape.edge.is_within(point, slack);
+        self.levels().all(|level| level.shapes.iter().any(reaches))
     }
 
-    /// The stretches of a line that show, or `None` if all of it does. A fill also shows the edge that cuts it.
-    fn parts(&self, points: &[Point], is_fill: bool) -> Option<Vec<Vec<Point>>> {
-        let edges: Vec<_> = self.edges().map(|(_, edge)| edge).collect();
-        let mut parts = stretches(points, &edges, |point| self.shows(point))?;
+    /// The runs of a line that show, or `None` if all of it does. A fill also shows the edge that cuts it.
+    fn runs(&self, points: &[Point], is_fill: bool) -> Option<Vec<Vec<Point>>> {
+        let slack = if is_fill { Self::FILL_SLACK_MM } else { Self::SLACK_MM };
+        let shows = |span: Line| [span.midpoint(), span.p0, span.p1].iter().all(|&at| self.is_within(at, slack));
+        let crossings = |segment, shares: &mut Vec<f64>| {
+            self.areas().for_each(|shape| shape.edge.crossings(segment, |hit| shares.push(hit.along)));
+        };
+        let mut runs = split_runs(points, crossings, shows)?;
         if is_fill {
-            let fill = Segments::new(points.iter().copied());
-            let shows = |point| fill.encloses(point) && self.shows(point);
-            for ring in self.edges().flat_map(|(rings, _)| rings) {
-                parts.extend(stretches(ring, &[&fill], shows).unwrap_or_else(|| vec![ring.clone()]));
+            let fill = Area::new(vec![points.to_vec()], FillRule::NonZero);
+            for ring in self.areas().flat_map(|shape| &shape.rings) {
+                let crossings = |segment, shares: &mut Vec<f64>| {
+                    fill.edge.crossings(segment, |hit| shares.push(hit.along));
+                    crossings(segment, shares);
+                };
+                let inside = split_runs(ring, crossings, |span| fill.contains(span.midpoint()) && shows(span));
+                runs.extend(inside.unwrap_or_else(|| vec![ring.clone()]));
             }
         }
-        Some(parts)
+        Some(runs)
+    }
+
+    /// What shows of some lines.
+    pub(crate) fn cut_lines(&self, lines: &[Vec<Point>]) -> Vec<Vec<Point>> {
+        lines.iter().flat_map(|line| self.runs(line, false).unwrap_or_else(|| vec![line.clone()])).collect()
     }
 
     /// What shows of a stroke.
     pub(crate) fn cut(&self, stroke: Stroke) -> Vec<Stroke> {
-        match self.parts(&stroke.points, stroke.pen.ink == Ink::FillOnly) {
-            Some(parts) => parts.into_iter().map(|part| Stroke::new(part, 1, stroke.pen.clone())).collect(),
-            None => vec![stroke],
+        let Some(runs) = self.runs(&stroke.points, stroke.pen.style == StrokeStyle::FillOnly) else {
+            return vec![stroke];
+        };
+        let mut parts: Vec<_> = runs.into_iter().map(|run| Stroke::new(run, 1, stroke.pen.clone())).collect();
+        if let Some(ink) = &stroke.partial_ink {
+            let mut ink = self.cut_lines(ink);
+            parts.iter_mut().for_each(|part| part.partial_ink = Some(std::mem::take(&mut ink)));
         }
+        parts
     }
 
-    /// Puts a line of text where it belongs: nowhere if it is clipped away, and among the unread if part of it may be.
-    pub(crate) fn sort(clip: Option<&Self>, label: Label, shown: &mut Vec<Label>, unread: &mut Vec<Unread>) {
-        // Without the font, all that is known is that no letter is further from the anchor than this.
-        let reach = label.up.length() * label.text.len() as f64;
-        match clip.map_or(0.0, |clip| clip.distance(label.at)) {
-            0.0 => shown.push(label),
-            far if far > reach && reach > 0.0 => {}
-            _ => unread.push(Unread::new("clipped text", digest(label.text), label.group)),
+    /// What shows of a line of text.
+    pub(crate) fn cut_label(&self, mut label: Label) -> Option<Label> {
+        label.retain_letters(|letter| self.shows(letter.centre)).then_some(label)
+    }
+
+    /// Blanks the pixels of a picture that do not show.
+    pub(crate) fn cut_picture(&self, picture: &mut Unread) {
+        if let Some(pixels) = &mut picture.pixels
+            && !self.holds(bounds(picture.frame.iter().copied()))
+        {
+            pixels.retain(&picture.frame, |place| self.shows(place));
         }
     }
 
     /// About the work of cutting one segment.
     pub(crate) fn cost(&self) -> usize {
-        self.edges().count()
+        self.areas().count()
+    }
+
+    /// The shapes of each level, from the inside out, up to the first level that another clip has too.
+    pub(crate) fn levels_beyond<'c>(&'c self, other: Option<&'c Self>) -> impl Iterator<Item = &'c [Area]> {
+        let is_shared = move |level| other.is_some_and(|other| other.levels().any(|own| std::ptr::eq(own, level)));
+        self.levels().take_while(move |&level| !is_shared(level)).map(|level| &level.shapes[..])
     }
 
     fn levels(&self) -> impl Iterator<Item = &Self> {
         std::iter::successors(Some(self), |clip| clip.outer.as_deref())
     }
 
-    fn edges(&self) -> impl Iterator<Item = &(Vec<Vec<Point>>, Segments)> {
+    fn areas(&self) -> impl Iterator<Item = &Area> {
         self.levels().flat_map(|clip| &clip.shapes)
     }
-}
-
-/// Splits a line where it crosses the edges, and keeps what shows. `None` if all of it does.
-fn stretches(points: &[Point], edges: &[&Segments], shows: impl Fn(Point) -> bool) -> Option<Vec<Vec<Point>>> {
-    if let [dot] = *points {
-        return (!shows(dot)).then(Vec::new);
-    }
-    let (mut parts, mut is_whole, mut shares) = (Vec::<Vec<Point>>::new(), true, Vec::new());
-    for ends in points.windows(2) {
-        shares.clear();
-        shares.extend([0.0, 1.0]);
-        edges.iter().for_each(|edge| edge.crossings(Line::new(ends[0], ends[1]), |hit| shares.push(hit.along)));
-        shares.sort_by(f64::total_cmp);
-        for span in shares.windows(2) {
-            let [from, to] =
-                [span[0], span[1]].map(|share| if share < 1.0 { ends[0].lerp(ends[1], share) } else { ends[1] });
-            match parts.last_mut() {
-                _ if !shows(from.midpoint(to)) => is_whole = false,
-                Some(part) if part.last() == Some(&from) => part.push(to),
-                _ => parts.push(vec![from, to]),
-            }
-        }
-    }
-    // A ring that is cut once is one line, wherever it started.
-    if !is_whole && parts.len() > 1 && parts[0].first() == parts[parts.len() - 1].last() {
-        let first = parts.remove(0);
-        parts.last_mut().into_iter().for_each(|last| last.extend(&first[1..]));
-    }
-    (!is_whole).then_some(parts)
 }

@@ -4,7 +4,7 @@ use imvar_geometry::{length, signed_area};
 use kurbo::Point;
 
 use crate::sharpen::redrawn;
-use crate::{Ink, Pen, Stroke, digest};
+use crate::{Pen, Stroke, StrokeStyle, digest};
 
 /// Fewer are as likely to be an ellipsis, or the holes of a button.
 const FEWEST: usize = 6;
@@ -33,7 +33,8 @@ fn lines(rings: &[Stroke]) -> Option<Vec<Stroke>> {
         return None;
     }
     let (size, longest_gap) = (median(rings.iter().map(Stroke::size)), 2.0 * gap + width);
-    let ink = Ink::Dashed(digest([size, gap].map(|length| (5.0 * length).round() as u64)));
+    let style = StrokeStyle::Dashed(digest([size, gap].map(|length| (5.0 * length).round() as u64)));
+    let mut fills = rings.iter().map(|ring| ring.points.clone());
     let line = |dashes: &[Dash]| {
         let mut points: Vec<Point> = Vec::new();
         for (index, dash) in dashes.iter().enumerate() {
@@ -56,7 +57,11 @@ fn lines(rings: &[Stroke]) -> Option<Vec<Stroke>> {
             _ => {}
         }
         let points = redrawn(&points, width / 10.0, size + gap + width);
-        Stroke::new(points, 1, Pen { ink, is_filled: false, is_rebuilt: true, ..rings[0].pen.clone() })
+        let (width_mm, dash_mm) = (width, Some(size.max(longest_gap)));
+        let pen = Pen { style, width_mm, dash_mm, is_filled: false, is_rebuilt: true, ..rings[0].pen.clone() };
+        let mut line = Stroke::new(points, 1, pen);
+        line.partial_ink = Some(fills.by_ref().take(dashes.len()).collect());
+        line
     };
     Some(dashes.chunk_by(|a, b| a.gap_to(b) <= longest_gap).map(line).collect())
 }

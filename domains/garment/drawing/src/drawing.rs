@@ -1,6 +1,12 @@
-use kurbo::{Point, Rect, Vec2};
+use std::rc::Rc;
 
-use crate::{Ink, Stroke};
+use kurbo::{Point, Rect, Size};
+
+use crate::area::FillRule;
+use crate::clip::Clip;
+use crate::paint::Paint;
+use crate::visibility::{Canvas, Painting};
+use crate::{Label, Pixels, Stroke, StrokeStyle};
 
 /// A sheet of lines and text in millimetres, with y upward.
 #[derive(Debug, Default)]
@@ -18,8 +24,24 @@ pub struct Drawing {
     pub groups: Vec<Group>,
     /// The part that a viewer shows and a printer prints, if the file says. Lines outside it are read too.
     pub page: Option<Rect>,
+    /// The paper of each sheet, if the file has several or is tiled. They are laid side by side.
+    pub sheets: Vec<Rect>,
+    /// How it is cut into pages, if it is.
+    pub tiling: Option<Tiling>,
     /// The size of a raster's pixel. No line is known much better than that.
     pub pixel_mm: Option<f64>,
+}
+
+/// The pages that a tiled PDF is put together from.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tiling {
+    /// The size of a tile's page.
+    pub paper: Size,
+    /// Where the page of each tile lies.
+    pub tiles: Vec<Point>,
+    /// Where the pages lie that show the sheet in small. That picture is no ink, since it only repeats the sheet.
+    pub covers: Vec<Rect>,
 }
 
 /// A file format.
@@ -83,29 +105,8 @@ impl Group {
     }
 }
 
-/// One line of text.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Label {
-    /// Its words, with single spaces between them.
-    pub text: String,
-    /// Where it is anchored; of a caption that follows a line, the middle of that line.
-    pub at: Point,
-    /// From the foot of its letters to their top. Zero for a caption that follows a line.
-    pub up: Vec2,
-    /// Its place in [`Drawing::groups`].
-    pub group: usize,
-}
-
-impl Label {
-    /// `None` if it has no words.
-    pub(crate) fn new(text: &str, at: Point, up: Vec2, group: usize) -> Option<Self> {
-        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-        (!text.is_empty()).then_some(Self { text, at, up, group })
-    }
-}
-
-/// Something that might change what shows, and of which only a fingerprint is known.
+/// Something that might change what shows, and is neither lines nor text. Only a fingerprint of it is known or, of a
+/// picture, its pixels.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Unread {
@@ -119,11 +120,23 @@ pub struct Unread {
     pub group: usize,
     /// Whether it is a fault of the file, such as a missing page, whatever another version has.
     pub is_fault: bool,
+    /// Those of a picture that could be decoded. Its frame starts at the first pixel, and runs along the first row.
+    pub pixels: Option<Pixels>,
+    pub(crate) painting: Option<Painting>,
 }
 
 impl Unread {
     pub(crate) fn new(what: impl Into<String>, digest: u64, group: usize) -> Self {
-        Self { what: what.into(), digest, frame: Vec::new(), group, is_fault: false }
+        Self { what: what.into(), digest, frame: Vec::new(), group, is_fault: false, pixels: None, painting: None }
+    }
+
+    /// Puts it on a canvas as a picture, which hides what is under its frame unless it has holes.
+    pub(crate) fn paint(&mut self, canvas: &mut Canvas, clip: Option<&Rc<Clip>>, opacity: f32, is_off: bool) {
+        let is_opaque = self.pixels.as_ref().is_some_and(|pixels| pixels.is_opaque);
+        let paint = Paint::MANY_COLOURS.faded(opacity * if is_opaque { 1.0 } else { Paint::SEE_THROUGH });
+        let order = canvas.next(clip);
+        let fill = (!is_off).then(|| canvas.fill(order, paint, vec![self.frame.clone()], FillRule::NonZero));
+        self.painting = Some(Painting { order, line: Some(paint), fill, is_off });
     }
 }
 
@@ -144,13 +157,24 @@ impl Drawing {
     pub(crate) fn paint(&mut self, mut strokes: Vec<Stroke>) {
         let first = self.strokes.len().saturating_sub(strokes.len());
         let is_its_fill = |(fill, line): (&Stroke, &Stroke)| {
-            fill.pen.ink == Ink::FillOnly && line.pen.ink != Ink::FillOnly && fill.is_drawn_by(&line.points)
+            fill.pen.style == StrokeStyle::FillOnly
+                && line.pen.style != StrokeStyle::FillOnly
+                && (fill.pen.is_white || !line.pen.is_white)
+                && fill.pen.painting.is_off == line.pen.painting.is_off
+                && fill.is_drawn_by(&line.points)
         };
         if self.strokes.len() >= strokes.len() && self.strokes[first..].iter().zip(&strokes).all(is_its_fill) {
             for (fill, line) in self.strokes.drain(first..).zip(&mut strokes) {
-                line.pen.is_filled = fill.pen.is_filled;
+                (line.pen.is_filled, line.pen.painting.fill) = (fill.pen.is_filled, fill.pen.painting.fill);
+                line.pen.is_white &= fill.pen.is_white;
             }
         }
         self.strokes.extend(strokes);
+    }
+
+    /// Takes out the strokes that have no ink. Those that name a seam stay, and so do those that a viewer can switch on.
+    pub(crate) fn drop_hidden(&mut self) {
+        self.strokes
+            .retain(|stroke| !stroke.ink().is_empty() || stroke.pen.painting.is_off || stroke.pen.seam.is_some());
     }
 }

@@ -1,33 +1,39 @@
-//! Reads SVG, DXF, PDF, HPGL and rasters as a [`Drawing`]: the lines and the text that show, in millimetres, with
-//! nothing left of the format.
+//! Reads SVG, DXF, PDF, HPGL and rasters as a [`Drawing`]: its ink, which is the lines, fills, letters and pictures
+//! that show on paper, in millimetres, with nothing left of the format.
 //!
 //! It does not know what a drawing is of. Whatever might show and cannot be applied becomes an [`Unread`], so that a
 //! change in it can still be noticed.
 
+mod area;
 mod clip;
 mod dashes;
 mod drawing;
 mod dxf;
 mod flatten;
 mod hpgl;
-mod paper;
+mod label;
+mod paint;
 mod pdf;
+mod picture;
 mod plotter;
 mod raster;
 mod sharpen;
 mod stroke;
 mod svg;
 mod typeset;
+mod visibility;
 
 use std::fs::File;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::Read;
 use std::path::Path;
 
-pub use drawing::{Drawing, Format, Group, Label, Nature, Unread};
+pub use drawing::{Drawing, Format, Group, Nature, Tiling, Unread};
 use imvar_engine::ReadError;
+pub use label::{Label, Letter};
 pub use pdf::Tiles;
-pub use stroke::{Ink, Pen, Pointer, Stroke, TOUCHING_MM, Tip, diagonal};
+pub use picture::Pixels;
+pub use stroke::{Pen, Pointer, Stroke, StrokeStyle, TOUCHING_MM, Tip, diagonal};
 
 /// The length of an inch.
 pub const MM_PER_INCH: f64 = 25.4;

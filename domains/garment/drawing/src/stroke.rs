@@ -1,7 +1,9 @@
 //! One unbroken line, and what it is drawn with.
 
-use imvar_geometry::{bounds, centre};
+use imvar_geometry::{bounds, centre, length, signed_area};
 use kurbo::{Point, Rect, Vec2};
+
+use crate::visibility::Painting;
 
 /// Ends this near each other are one point: exporters round to 0.01 mm, and relative coordinates add that up.
 pub const TOUCHING_MM: f64 = 0.1;
@@ -21,14 +23,23 @@ pub struct Stroke<P = Pen> {
     pub segments: usize,
     /// All else that is known of it.
     pub pen: P,
+    /// What shows of it, unless that is just its points.
+    pub(crate) partial_ink: Option<Vec<Vec<Point>>>,
 }
 
 /// All that the file says of a stroke besides its points.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Pen {
     /// How it shows.
-    pub ink: Ink,
+    pub style: StrokeStyle,
+    /// The width of its line. Of a fill, the mean width of its whole shape, which tells a line that was turned into one.
+    pub width_mm: f64,
+    /// The longest of its dashes and gaps, if the file says.
+    pub dash_mm: Option<f64>,
+    /// The number of a plotter's pen or knife.
+    pub tool: Option<u32>,
     /// A number that is the same for the same colour or pen, within one file.
     pub colour: u64,
     /// Whether its inside is painted, in any colour but the paper's.
@@ -47,6 +58,9 @@ pub struct Pen {
     pub seam: Option<String>,
     /// What a DXF's point has besides its place.
     pub pointer: Option<Pointer>,
+    /// Whether it would not show on bare paper.
+    pub(crate) is_white: bool,
+    pub(crate) painting: Painting,
 }
 
 /// An end of a line that has a marker.
@@ -66,7 +80,7 @@ pub struct Tip {
 /// How a stroke shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Ink {
+pub enum StrokeStyle {
     /// An unbroken line.
     #[default]
     Solid,
@@ -74,8 +88,6 @@ pub enum Ink {
     Dashed(u64),
     /// A filled shape with no line around it.
     FillOnly,
-    /// White on the bare paper, where it can only hide other lines.
-    Paper,
 }
 
 /// The angle, the z and the thickness of a point, by which a DXF for cutting gives the shape of a cut there.
@@ -105,19 +117,29 @@ impl<P> Stroke<P> {
         {
             *last = *first;
         }
-        Self { bounds: bounds(points.iter().copied()), points, centre, size, segments, pen }
+        Self { bounds: bounds(points.iter().copied()), points, centre, size, segments, pen, partial_ink: None }
+    }
+
+    /// The lines that show of it: itself, the parts that nothing hides, or the dashes that it was rebuilt from.
+    pub fn ink(&self) -> &[Vec<Point>] {
+        self.partial_ink.as_deref().unwrap_or(std::slice::from_ref(&self.points))
+    }
+
+    /// Whether some of it shows, and some does not.
+    pub fn is_partly_hidden(&self) -> bool {
+        self.partial_ink.as_ref().is_some_and(|ink| !ink.is_empty())
     }
 
     /// The same line elsewhere.
     pub(crate) fn shifted(mut self, by: Vec2) -> Self {
-        self.points.iter_mut().for_each(|point| *point += by);
+        self.points.iter_mut().chain(self.partial_ink.iter_mut().flatten().flatten()).for_each(|point| *point += by);
         Self { bounds: self.bounds + by, centre: self.centre + by, ..self }
     }
 
     /// The same line with another pen.
     pub fn map_pen<Q>(self, change: impl FnOnce(P) -> Q) -> Stroke<Q> {
-        let Self { points, bounds, centre, size, segments, pen } = self;
-        Stroke { points, bounds, centre, size, segments, pen: change(pen) }
+        let Self { points, bounds, centre, size, segments, pen, partial_ink } = self;
+        Stroke { points, bounds, centre, size, segments, pen: change(pen), partial_ink }
     }
 
     /// Whether it ends where it starts.
@@ -154,6 +176,12 @@ impl<P> Stroke<P> {
         }
         gap
     }
+}
+
+/// The mean width of the shape that some rings enclose, if its holes run the other way round.
+pub(crate) fn mean_width(rings: &[Vec<Point>]) -> f64 {
+    let area: f64 = rings.iter().map(|ring| signed_area(ring)).sum();
+    2.0 * area.abs() / rings.iter().map(|ring| length(ring)).sum::<f64>()
 }
 
 /// The length of a box's diagonal.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use imvar_api::Role;
-use imvar_drawing::{Group, Ink, TOUCHING_MM};
+use imvar_drawing::{Group, StrokeStyle, TOUCHING_MM};
 use imvar_geometry::{Segments, stations};
 use kurbo::{Line, Point};
 
@@ -75,14 +75,14 @@ fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, sizes, 
         stations(&stroke.points, SAMPLES).filter(|station| is_clear(station.point)).count() >= FEWEST_OUTSIDE
     };
     let mut others = Vec::new();
-    let mut outside: BTreeMap<Ink, Vec<Stroke>> = BTreeMap::new();
+    let mut outside: BTreeMap<StrokeStyle, Vec<Stroke>> = BTreeMap::new();
     for stroke in strokes {
-        let is_dashed = matches!(stroke.pen.ink, Ink::Dashed(_));
+        let is_dashed = matches!(stroke.pen.style, StrokeStyle::Dashed(_));
         match (stroke.pen.claim, stroke.pen.hint) {
             (Some(Purpose::CutLine), _) => piece.cut_lines.push(stroke),
             (None, Some(Purpose::CutLine)) if is_dashed => piece.cut_lines.push(stroke),
             (None, _) if (is_dashed || stroke.size() > sizes.figure()) && is_outside(&stroke) => {
-                outside.entry(stroke.pen.ink).or_default().push(stroke);
+                outside.entry(stroke.pen.style).or_default().push(stroke);
             }
             _ => others.push(stroke),
         }

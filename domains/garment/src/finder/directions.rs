@@ -1,7 +1,7 @@
 //! Grainlines and fold marks, and the dimensions that look like them.
 
 use imvar_api::Role;
-use imvar_drawing::Ink;
+use imvar_drawing::StrokeStyle;
 use imvar_geometry::Boxes;
 use kurbo::{Line, Rect};
 
@@ -35,7 +35,8 @@ pub(super) fn set_aside_dimensions(strokes: &mut Vec<Stroke>, labels: &[Label], 
     let leads = |it: &mut Stroke| {
         let way = (it.end() - it.start()) / it.size().max(ON_EDGE_MM);
         let is_across = |end: usize| (ends[end].p1 - ends[end].p0).normalize().dot(way).abs() <= ASKEW;
-        let is_dotted = matches!(it.pen.ink, Ink::Dashed(_)) && it.points.len() <= 2 && it.pen.said().is_none();
+        let is_dotted =
+            matches!(it.pen.style, StrokeStyle::Dashed(_)) && it.points.len() <= 2 && it.pen.said().is_none();
         is_dotted && [it.start(), it.end()].into_iter().any(|end| tips.near(end, ON_EDGE_MM).any(is_across))
     };
     rest.add_named(strokes.extract_if(.., leads).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
@@ -119,7 +120,8 @@ fn meaning(stroke: &Stroke, has_arrows: bool, setting: &Setting) -> Option<(Role
     let pen = &stroke.pen;
     let is_on_edge = |line: &Line| setting.is_on_edge(line.p0) && setting.is_on_edge(line.p1);
     let is_on_piece = |line: &Line| setting.outline.encloses(line.midpoint()) || is_on_edge(line);
-    let (is_unclaimed_solid, straight) = (pen.claim.is_none() && pen.ink == Ink::Solid, recognise::straight(stroke));
+    let (is_unclaimed_solid, straight) =
+        (pen.claim.is_none() && pen.style == StrokeStyle::Solid, recognise::straight(stroke));
 
     let fold = match pen.said() {
         Some(Purpose::Fold) if pen.claim.is_some() => recognise::bracket(stroke).or(straight),

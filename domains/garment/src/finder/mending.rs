@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use imvar_drawing::{Ink, TOUCHING_MM};
+use imvar_drawing::{StrokeStyle, TOUCHING_MM};
 use imvar_geometry::{Boxes, Segments, length};
 use kurbo::{Line, Point};
 
@@ -148,7 +148,7 @@ fn trim(stroke: &Stroke, corners: [Option<Corner>; 2]) -> (Stroke, Vec<Stroke>) 
 
 /// Takes the rings out of open lines whose two ends lie on one straight, dashed line among the others.
 pub(super) fn along_folds(open: &mut Vec<Stroke>, others: &[Stroke], sizes: Sizes) -> Vec<Stroke> {
-    let dashed = others.iter().filter(|it| matches!(it.pen.ink, Ink::Dashed(_)) && it.size() >= sizes.piece);
+    let dashed = others.iter().filter(|it| matches!(it.pen.style, StrokeStyle::Dashed(_)) && it.size() >= sizes.piece);
     let folds: Vec<_> = dashed.filter_map(recognise::straight).map(|line| Segments::of_lines(vec![line])).collect();
     if folds.is_empty() {
         return Vec::new();

@@ -22,7 +22,7 @@ mod shells;
 mod symbols;
 
 use imvar_api::Role;
-use imvar_drawing::{Group, Ink};
+use imvar_drawing::{Group, StrokeStyle};
 use imvar_engine::ReadError;
 use imvar_geometry::Segments;
 
@@ -43,9 +43,9 @@ pub(crate) fn find(sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Result<
     directions::set_aside_dimensions(&mut strokes, &labels, rest);
     let sizes = Sizes::of(strokes.iter().chain(stated.iter().map(|piece| &piece.outline)));
     // The dots of a symbol are no letters, and the letter O is no symbol.
-    let mut symbols = symbols::take(&mut strokes, sizes, |ring| ring.pen.ink != Ink::FillOnly);
+    let mut symbols = symbols::take(&mut strokes, sizes, |ring| ring.pen.style != StrokeStyle::FillOnly);
     lettering::set_aside(&mut strokes, rest);
-    symbols.extend(symbols::take(&mut strokes, sizes, |ring| ring.pen.ink == Ink::FillOnly));
+    symbols.extend(symbols::take(&mut strokes, sizes, |ring| ring.pen.style == StrokeStyle::FillOnly));
     // On a sheet that has a symbol for notches, a short stroke at the edge is something else, such as a bar tack.
     let sizes = if symbols.iter().any(|it| it.role == Role::NOTCH) { Sizes { notch: 0.0, ..sizes } } else { sizes };
 

@@ -1,7 +1,7 @@
 //! Notches that are drawn as they are cut: slits, Vs, Ts and the like.
 
 use imvar_api::Role;
-use imvar_drawing::{Ink, TOUCHING_MM};
+use imvar_drawing::{StrokeStyle, TOUCHING_MM};
 use imvar_geometry::{Segments, centre};
 use kurbo::{Line, Point};
 
@@ -26,7 +26,7 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, edges: [&Segmen
         let pen = &stroke.pen;
         let is_said = pen.claim == Some(Purpose::Notch) || (pen.hint == Some(Purpose::Notch) && is_small(&stroke));
         let is_plain =
-            pen.claim.is_none() && stroke.size() <= setting.sizes.notch && !matches!(pen.ink, Ink::Dashed(_));
+            pen.claim.is_none() && stroke.size() <= setting.sizes.notch && !matches!(pen.style, StrokeStyle::Dashed(_));
         let place = (is_said || is_plain).then(|| edges.iter().find_map(|edge| meeting(&stroke, edge))).flatten();
         // Past the limit the file is refused.
         let Some(place) = place.or(is_said.then_some(stroke.centre)).filter(|_| figures.len() <= MOST_MARKS) else {

@@ -32,7 +32,7 @@ impl Rectangle {
     }
 }
 
-pub(crate) fn rectangle(stroke: &Stroke) -> Option<Rectangle> {
+pub(crate) fn rectangle<P>(stroke: &imvar_drawing::Stroke<P>) -> Option<Rectangle> {
     /// Room for vertices that an exporter left along the sides. It spares every curved piece the search for corners.
     const MOST_POINTS: usize = 17;
     const SKEW: f64 = 0.005;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use imvar_drawing::Ink;
+use imvar_drawing::StrokeStyle;
 use imvar_geometry::{Boxes, Segments, length, signed_area};
 
 use super::lettering::LETTERING_MM;
@@ -15,15 +15,15 @@ use crate::sheet::{Label, Purpose, Stroke};
 pub(super) fn candidates(strokes: Vec<Stroke>, sizes: Sizes) -> (Vec<Stroke>, Vec<Stroke>) {
     /// An outline with a gap must be read as one. Half a circle, whose gap is 0.64 of its length, is too open.
     const WIDEST_GAP: f64 = 0.35;
-    let is_line_drawing = strokes.iter().any(|stroke| stroke.pen.ink != Ink::FillOnly);
+    let is_line_drawing = strokes.iter().any(|stroke| stroke.pen.style != StrokeStyle::FillOnly);
     let are_claimed = strokes.iter().any(|stroke| stroke.pen.claim == Some(Purpose::SeamLine));
-    let could_bound = |stroke: &Stroke| match (stroke.pen.claim, stroke.pen.ink) {
+    let could_bound = |stroke: &Stroke| match (stroke.pen.claim, stroke.pen.style) {
         _ if stroke.pen.seam.is_some() && !stroke.is_ring() => false,
         (Some(Purpose::SeamLine), _) => true,
         _ if are_claimed || stroke.pen.has_arrows || stroke.pen.tip.is_some() => false,
         (Some(claim), _) => claim == Purpose::CutLine,
-        (None, Ink::Dashed(_)) => stroke.pen.hint == Some(Purpose::SeamLine),
-        (None, Ink::FillOnly) => !is_line_drawing || stroke.size() > LETTERING_MM,
+        (None, StrokeStyle::Dashed(_)) => stroke.pen.hint == Some(Purpose::SeamLine),
+        (None, StrokeStyle::FillOnly) => !is_line_drawing || stroke.size() > LETTERING_MM,
         (None, _) => true,
     };
     let (bounding, mut loose): (Vec<_>, Vec<_>) = strokes.into_iter().partition(could_bound);
@@ -92,12 +92,12 @@ pub(super) fn add_dashed(rings: &mut Vec<Stroke>, loose: &mut Vec<Stroke>, label
     };
 
     let (mut found, mut is_used) = (Vec::new(), vec![false; loose.len()]);
-    let mut open: BTreeMap<Ink, Vec<usize>> = BTreeMap::new();
+    let mut open: BTreeMap<StrokeStyle, Vec<usize>> = BTreeMap::new();
     for (index, stroke) in loose.iter().enumerate() {
         let is_dashed =
-            matches!(stroke.pen.ink, Ink::Dashed(_)) && stroke.pen.claim.is_none() && stroke.points.len() > 1;
+            matches!(stroke.pen.style, StrokeStyle::Dashed(_)) && stroke.pen.claim.is_none() && stroke.points.len() > 1;
         if is_dashed && !stroke.is_ring() {
-            open.entry(stroke.pen.ink).or_default().push(index);
+            open.entry(stroke.pen.style).or_default().push(index);
         } else if is_dashed && is_piece(stroke) {
             is_used[index] = true;
             found.push(stroke.clone());

@@ -5,9 +5,10 @@
 mod names;
 mod notches;
 
+pub(crate) use names::sizes_of_layers;
 use std::collections::BTreeMap;
 
-use imvar_drawing::Ink;
+use imvar_drawing::StrokeStyle;
 use imvar_engine::ReadError;
 use imvar_geometry::{Boxes, signed_area};
 use kurbo::{Rect, Vec2};
@@ -27,7 +28,7 @@ enum Key {
     /// With the size that it is named for.
     Layer(String),
     Colour(u64),
-    Dashes(Ink),
+    Dashes(StrokeStyle),
 }
 
 /// One way to tell sizes apart.
@@ -44,10 +45,10 @@ pub(crate) fn take_sizes(sheet: &mut Sheet, rest: &mut Rest) -> Result<Vec<Piece
     if !has_rings_on_each_other(&sheet.strokes) {
         return Ok(Vec::new());
     }
-    let layers = names::of_layers(sheet.groups);
+    let layers = sizes_of_layers(sheet.groups);
     let by_layer = |group: usize| layers[group].clone().map(Key::Layer);
     let ways: [KeyOf; 3] =
-        [&|it| by_layer(it.pen.group), &|it| Some(Key::Colour(it.pen.colour)), &|it| Some(Key::Dashes(it.pen.ink))];
+        [&|it| by_layer(it.pen.group), &|it| Some(Key::Colour(it.pen.colour)), &|it| Some(Key::Dashes(it.pen.style))];
     let Some((sizes, key_of)) = ways.into_iter().find_map(|key_of| Some((sizes(sheet, key_of)?, key_of))) else {
         return Ok(Vec::new());
     };
@@ -61,7 +62,8 @@ pub(crate) fn take_sizes(sheet: &mut Sheet, rest: &mut Rest) -> Result<Vec<Piece
     let own = |key: Option<Key>| sizes.iter().position(|size| Some(&size.key) == key.as_ref());
     let strokes = std::mem::take(&mut sheet.strokes);
     // Where dashes tell the sizes, a solid line may be any size's, or all sizes'.
-    let is_told = |stroke: &Stroke| key_of(stroke) != Some(Key::Dashes(Ink::Solid)) || !is_a_mark(stroke, &sizes);
+    let is_told =
+        |stroke: &Stroke| key_of(stroke) != Some(Key::Dashes(StrokeStyle::Solid)) || !is_a_mark(stroke, &sizes);
     let told: Vec<_> = strokes.iter().map(|stroke| own(key_of(stroke)).filter(|_| is_told(stroke))).collect();
     let outlines: Vec<_> = sizes.iter().map(|size| &size.outlines[..]).collect();
     let by_edge = notches::sizes_of(&strokes, |index| told[index].is_none(), &outlines);
@@ -72,8 +74,8 @@ pub(crate) fn take_sizes(sheet: &mut Sheet, rest: &mut Rest) -> Result<Vec<Piece
             .unwrap_or_else(|| lies_on(stroke.bounds));
         for &owner in &owners {
             let mut copy = stroke.clone();
-            if sizes[owner].key == Key::Dashes(copy.pen.ink) {
-                copy.pen.drawn.ink = Ink::Solid;
+            if sizes[owner].key == Key::Dashes(copy.pen.style) {
+                copy.pen.drawn.style = StrokeStyle::Solid;
             }
             sheets[owner].strokes.push(copy);
         }
@@ -92,7 +94,13 @@ pub(crate) fn take_sizes(sheet: &mut Sheet, rest: &mut Rest) -> Result<Vec<Piece
         for mut piece in finder::find(sheet, Vec::new(), rest)? {
             // As if it were written on the piece, so that two sizes cannot swap their names unseen.
             let text = format!("Size: {name}");
-            piece.labels.push(Label { text, at: piece.outline.centre, up: Vec2::ZERO, group: piece.outline.pen.group });
+            piece.labels.push(Label {
+                text,
+                at: piece.outline.centre,
+                up: Vec2::ZERO,
+                group: piece.outline.pen.group,
+                number: None,
+            });
             piece.size = Some(name.clone());
             pieces.push(piece);
         }
@@ -114,7 +122,7 @@ fn sizes(sheet: &Sheet, key_of: KeyOf) -> Option<Vec<Size>> {
     let lines = sheet
         .strokes
         .iter()
-        .filter(|it| it.pen.ink != Ink::FillOnly && it.pen.said().is_none() && it.pen.tip.is_none());
+        .filter(|it| it.pen.style != StrokeStyle::FillOnly && it.pen.said().is_none() && it.pen.tip.is_none());
     lines.for_each(|stroke| key_of(stroke).into_iter().for_each(|key| by_key.entry(key).or_default().push(stroke)));
     let mut named: Vec<_> =
         by_key.into_iter().map(|(key, strokes)| (name_of(&key, &strokes, &sheet.labels), key, strokes)).collect();
@@ -164,7 +172,7 @@ fn are_nested(own: &Size, other: &Size) -> bool {
 
 /// Whether a solid line is no part of the solid size's outlines.
 fn is_a_mark(stroke: &Stroke, sizes: &[Size]) -> bool {
-    let solid = sizes.iter().filter(|size| size.key == Key::Dashes(Ink::Solid)).flat_map(|size| &size.outlines);
+    let solid = sizes.iter().filter(|size| size.key == Key::Dashes(StrokeStyle::Solid)).flat_map(|size| &size.outlines);
     let mut around = solid.filter(|outline| outline.bounds.inflate(1.0, 1.0).contains_rect(stroke.bounds));
     !around.any(|outline| {
         stroke.points.iter().all(|point| outline.points.contains(point)) || outline.points == stroke.points

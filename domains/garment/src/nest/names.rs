@@ -5,7 +5,7 @@ use imvar_drawing::Group;
 use crate::sheet::{Label, Stroke};
 
 /// For each group, the size that it or the nearest group around it is named for.
-pub(super) fn of_layers(groups: &[Group]) -> Vec<Option<String>> {
+pub(crate) fn sizes_of_layers(groups: &[Group]) -> Vec<Option<String>> {
     let mut sizes: Vec<Option<String>> = Vec::with_capacity(groups.len());
     for group in groups {
         let own = group.tags().find_map(size_in);

@@ -7,7 +7,6 @@ mod seams;
 use imvar_api::piece::{self, Text};
 use imvar_api::{ObjectBuilder, Role, SceneBuilder};
 use imvar_engine::ReadError;
-use imvar_geometry::Segments;
 use kurbo::{Point, Rect, Vec2};
 
 use crate::conventions::Conventions;
@@ -67,14 +66,14 @@ pub(crate) fn limit_count(pieces: usize) -> Result<(), ReadError> {
 }
 
 pub(crate) fn write_all(
-    pieces: Vec<Piece>,
+    pieces: &[Piece],
     page: Option<Rect>,
     conventions: &Conventions,
     scene: &mut SceneBuilder,
 ) -> Result<(), ReadError> {
     limit_count(pieces.len())?;
-    let names = names::unique(&pieces);
-    for (piece, name) in pieces.into_iter().zip(names) {
+    let names = names::unique(pieces);
+    for (piece, name) in pieces.iter().zip(names) {
         if piece.signs_of(Role::NOTCH).count().max(piece.signs_of(Role::MARK).count()) > MOST_MARKS {
             return Err(ReadError::new(format!(
                 "piece \"{}\" has more than the limit of {MOST_MARKS} marks",
@@ -112,15 +111,40 @@ impl Piece {
         self.signs.iter().filter(move |sign| sign.role == role)
     }
 
+    pub(crate) fn grainlines(&self) -> usize {
+        self.signs_of(Role::GRAIN).count()
+    }
+
+    /// Its cut line, if that is one ring, and else its seam line.
+    pub(crate) fn outer_ring(&self) -> &Stroke {
+        let around = |line: &&Stroke| line.is_ring() && line.bounds.contains_rect(self.outline.bounds);
+        self.cut_lines.iter().find(around).unwrap_or(&self.outline)
+    }
+
+    /// The box around all its lines.
+    pub(crate) fn extent(&self) -> Rect {
+        let signs = self.signs.iter().flat_map(|sign| &sign.strokes);
+        let lines = self.cut_lines.iter().chain(&self.inner_lines).chain(&self.details).chain(signs);
+        lines.fold(self.outline.bounds, |whole, line| whole.union(line.bounds))
+    }
+
+    /// Whether it is larger than a mark can be, or has something on it.
+    pub(crate) fn is_more_than_a_mark(&self, largest_mark_mm: f64) -> bool {
+        self.outline.size() >= largest_mark_mm
+            || !self.labels.is_empty()
+            || !self.signs.is_empty()
+            || !self.cut_lines.is_empty()
+    }
+
     /// How far the lines that are cut and sewn reach past an edge of the page.
     fn reach_past(&self, page: Rect) -> f64 {
         let own = self.cut_lines.iter().fold(self.outline.bounds, |whole, line| whole.union(line.bounds));
         [page.x0 - own.x0, page.y0 - own.y0, own.x1 - page.x1, own.y1 - page.y1].into_iter().fold(0.0, f64::max)
     }
 
-    fn write(self, object: &mut ObjectBuilder, name: &names::Name, page: Option<Rect>, conventions: &Conventions) {
-        let seams = seams::split(&self, &name.plain, self.up(name.up), conventions);
-        let gist = |label: &Label| words::gist(&label.text).filter(|_| !self.is_caption_of_its_fold(label));
+    fn write(&self, object: &mut ObjectBuilder, name: &names::Name, page: Option<Rect>, conventions: &Conventions) {
+        let seams = seams::split(self, &name.plain, self.up(name.up), conventions);
+        let gist = |label: &Label| words::gist(&label.text);
         object.layer(self.size.as_deref().unwrap_or_default()).piece(piece::Piece {
             label: name.is_written.then(|| name.plain.as_str().into()).into(),
             cutting: cutting::stated(self.labels.iter().map(|label| label.text.as_str())),
@@ -140,27 +164,19 @@ impl Piece {
         for seam in seams {
             object.path(Role::SEAM, seam.points).label(&seam.name);
         }
-        for (role, strokes) in [(Role::CUT_LINE, self.cut_lines), (Role::INNER_LINE, self.inner_lines)] {
+        for (role, strokes) in [(Role::CUT_LINE, &self.cut_lines), (Role::INNER_LINE, &self.inner_lines)] {
             for stroke in strokes {
                 let is_cut_out = role == Role::INNER_LINE && stroke.pen.said() == Some(Purpose::CutOut);
-                object.path(role, stroke.points).drawn_segments(stroke.segments).cut_out(is_cut_out);
+                object.path(role, stroke.points.iter().copied()).drawn_segments(stroke.segments).cut_out(is_cut_out);
             }
         }
-        for Sign { role, points, kind, strokes, is_to_scale } in self.signs {
-            let mut sign = object.path(role, points);
+        for &Sign { role, ref points, kind, ref strokes, is_to_scale } in &self.signs {
+            let mut sign = object.path(role, points.iter().copied());
             sign.label(kind);
-            for stroke in strokes.into_iter().filter(|_| is_to_scale) {
-                sign.detail(stroke.points);
+            for stroke in strokes.iter().filter(|_| is_to_scale) {
+                sign.detail(stroke.points.iter().copied());
             }
         }
-    }
-
-    /// Whether a text only says what the fold mark beside it shows. Some programs lose text that follows a line.
-    fn is_caption_of_its_fold(&self, label: &Label) -> bool {
-        const BESIDE_MM: f64 = 10.0;
-        let mut lines = self.signs_of(Role::FOLD).flat_map(|fold| &fold.strokes);
-        let is_beside = |line: &Stroke| Segments::new(line.points.iter().copied()).distance(label.at) <= BESIDE_MM;
-        lines.any(is_beside) && words::only_names_a_fold(&label.text)
     }
 
     /// Which way is up on the piece: the way that its name reads, squared up with its grain.

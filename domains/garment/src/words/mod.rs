@@ -5,6 +5,7 @@ mod vocabulary;
 
 use std::borrow::Cow;
 
+pub(crate) use stamps::stamps_in;
 pub(crate) use vocabulary::{CUT, MATERIALS};
 
 /// The words and numbers of a line that is in lower case, in one spelling.
@@ -60,12 +61,9 @@ pub(crate) fn is_a_length(line: &str) -> bool {
     words.iter().any(|word| is_number(word)) && words.iter().all(|word| is_number(word) || vocabulary::is_a_unit(word))
 }
 
-pub(crate) fn only_names_a_fold(line: &str) -> bool {
+pub(crate) fn names_the_grain(line: &str) -> bool {
     let line = line.to_lowercase();
-    let words = split(&line);
-    words.iter().all(|word| {
-        vocabulary::is_filler(word) || [CUT, "place", "fold", "and", "grain", "grainline"].contains(&word.as_ref())
-    })
+    vocabulary::GRAIN.iter().any(|word| line.contains(word))
 }
 
 /// All of a cutting instruction; of any other line, its numbers with their units, its sizes, and left or right.

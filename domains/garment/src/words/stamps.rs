@@ -1,8 +1,11 @@
 //! Dates, times and versions. What could as well be a size or a scale is none of them.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
+
+use super::vocabulary::is_a_unit;
 
 static MONTHS: Names = LazyLock::new(|| with_abbreviations(MONTH_NAMES));
 static DAYS: Names = LazyLock::new(|| with_abbreviations(DAY_NAMES));
@@ -15,30 +18,44 @@ const MONTH_NAMES: &str = "january february march april may june july august sep
 const DAY_NAMES: &str = "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag \
     freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes \
     sábado domingo";
-/// After one of these, a number is a version.
-const VERSION_WORDS: [&str; 7] = ["v", "ver", "version", "rev", "revision", "build", "release"];
+/// After one of these, a number with a dot in it is a version.
+const VERSION_WORDS: [&str; 5] = ["v", "ver", "version", "build", "release"];
 /// With one of these in a line, a date needs no year of four digits.
 const DATE_WORDS: [&str; 7] = ["date", "time", "printed", "created", "generated", "datum", "©"];
 
 /// The line in lower case, without them.
 pub(super) fn remove(line: &str) -> String {
-    let line = line.to_lowercase();
-    if !line.contains(|it: char| it.is_ascii_digit()) {
-        return line;
+    let (mut kept, mut start) = (String::new(), 0);
+    for stamp in stamps_in(line) {
+        kept.push_str(&line[start..stamp.start]);
+        start = stamp.end;
     }
-    let is_break = |(at, it): &(usize, char)| {
+    (kept + &line[start..]).to_lowercase()
+}
+
+/// Where a line has them, in bytes.
+pub(crate) fn stamps_in(line: &str) -> Vec<Range<usize>> {
+    if !line.contains(|character: char| character.is_ascii_digit()) {
+        return Vec::new();
+    }
+    let is_break = |&(at, character): &(usize, char)| {
         let starts_a_number =
-            || line[at + 1..].starts_with(char::is_numeric) && !line[..*at].ends_with(char::is_numeric);
-        it.is_whitespace() || "()[]|;".contains(*it) || (",:".contains(*it) && starts_a_number())
+            || line[at + 1..].starts_with(char::is_numeric) && !line[..at].ends_with(char::is_numeric);
+        character.is_whitespace() || "()[]|;".contains(character) || (",:".contains(character) && starts_a_number())
     };
-    let spaced: String = line.char_indices().map(|it| if is_break(&it) { ' ' } else { it.1 }).collect();
-    let words: Vec<_> = spaced.split_whitespace().collect();
+    let (mut spans, mut start) = (Vec::new(), 0);
+    for (at, character) in line.char_indices().filter(is_break).chain([(line.len(), ' ')]) {
+        spans.extend((at > start).then_some(start..at));
+        start = at + character.len_utf8();
+    }
+    let words: Vec<_> = spans.iter().map(|span| line[span.clone()].to_lowercase()).collect();
     let bare = |index: usize| words.get(index).map_or("", |word| word.trim_end_matches(['.', ',', ':']));
     let indices = || 0..words.len();
 
     let is_announced = indices().any(|index| DATE_WORDS.contains(&bare(index)));
-    let month =
-        indices().find(|&index| MONTHS.contains(bare(index)) && (index + 1..index + 4).any(|it| is_year(bare(it))));
+    let month = indices().find(|&index| {
+        MONTHS.contains(bare(index)) && (index + 1..index + 4).any(|it| is_year(bare(it)) && !is_a_unit(bare(it + 1)))
+    });
     let is_dated = is_announced || month.is_some() || indices().any(|index| is_date(bare(index), false));
     let is_stamp = |index: usize| {
         let (word, before) = (bare(index), bare(index.wrapping_sub(1)));
@@ -46,15 +63,17 @@ pub(super) fn remove(line: &str) -> String {
         let is_its_year =
             is_year(word) && (before == "©" || month.is_some_and(|month| (month..month + 4).contains(&index)));
         let is_half_of_day = |word| ["am", "pm", "utc", "gmt"].contains(&word);
-        is_beside_month
-            || is_its_year
-            || is_date(word, is_announced)
-            || is_time(word, is_dated || is_half_of_day(bare(index + 1)))
-            || (is_half_of_day(word) && is_time(before, true))
-            || (is_dated && DAYS.contains(word))
-            || is_version(word, VERSION_WORDS.contains(&before))
+        // What a unit follows is a length, whatever it looks like.
+        !is_a_unit(bare(index + 1))
+            && (is_beside_month
+                || is_its_year
+                || is_date(word, is_announced)
+                || is_time(word, is_dated || is_half_of_day(bare(index + 1)))
+                || (is_half_of_day(word) && is_time(before, true))
+                || (is_dated && DAYS.contains(word))
+                || is_version(word, before))
     };
-    indices().filter(|&index| !is_stamp(index)).map(|index| words[index]).collect::<Vec<_>>().join(" ")
+    indices().filter(|&index| is_stamp(index)).map(|index| spans[index].clone()).collect()
 }
 
 /// Each in full, and by its first three and four letters.
@@ -99,8 +118,16 @@ fn is_time(word: &str, is_expected: bool) -> bool {
     }
 }
 
-fn is_version(word: &str, is_announced: bool) -> bool {
+/// A bare `v2` or `rev 3` may as well be a view or the revision of a pattern, and `8.10.12` its sizes.
+fn is_version(word: &str, before: &str) -> bool {
     let number = word.strip_prefix('v').unwrap_or(word);
-    let parts = number.split(['-', '+']).next().unwrap_or_default().split('.');
-    parts.clone().all(|part| part.parse::<u32>().is_ok()) && (is_announced || number != word || parts.count() > 2)
+    let parts: Option<Vec<u32>> =
+        number.split(['-', '+']).next().unwrap_or_default().split('.').map(|part| part.parse().ok()).collect();
+    match parts.as_deref() {
+        None | Some([]) => false,
+        Some([_]) => before == "version",
+        Some(_) if number != word || VERSION_WORDS.contains(&before) => true,
+        Some(&[first, second, third, ..]) => !(first < second && second - first == third.wrapping_sub(second)),
+        Some(_) => false,
+    }
 }

@@ -37,6 +37,9 @@ pub(crate) const MATERIALS: [&str; 12] = [
     "rib",
     "ribbing",
 ];
+/// Parts of the words for a grainline.
+pub(super) const GRAIN: [&str; 10] =
+    ["grain", "fadenlauf", "droit fil", "droit-fil", "hilo", "drittofilo", "draad", "trådrikt", "долев", "布纹"];
 /// A line with one of these is a cutting instruction, and all of it counts.
 const INSTRUCTIONS: &str = "quantity qty material pair pairs mirrored mirror reversed fold onfold onfoldandbias bias \
     onbias crosswise lengthwise wadding batting leather cotton wool silk linen denim jersey mesh fleece \

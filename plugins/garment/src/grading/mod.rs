@@ -28,6 +28,7 @@ impl Invariant for Grading {
     const NAME: &str = "grading";
     const ABOUT: &str = "Sizes that do not follow each other";
     const METRICS: &[Metric] = &[REVERSAL, JUMP, UNORDERED];
+    const FOLLOWS_INK: bool = true;
     // A piece with no grain is measured as it lies.
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Order];
 

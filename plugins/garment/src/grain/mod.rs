@@ -3,18 +3,22 @@
 mod lines;
 
 use imvar_api::{
-    Affine, Aspect, Comparison, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
+    Affine, Aspect, Comparison, Cover, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
 };
 use lines::{Ends, Lines};
 
-const TURN: Metric =
-    Metric::new("grain_turn_deg", "turn of the grainline", "°").means("The angle between the grainlines, from 0 to 90");
+const TURN: Metric = Metric::new("grain_turn_deg", "turn of the grainline", "°")
+    .means("The angle between the grainlines, from 0 to 90")
+    .covering(Cover::Lines(Role::GRAIN));
 const GRAIN_LOST_OR_ADDED: Metric = Metric::new("grain_lost_or_added", "grainline on one side only", "")
-    .means("1 if the versions have unequal numbers of grainlines");
+    .means("1 if the versions have unequal numbers of grainlines")
+    .covering(Cover::Lines(Role::GRAIN));
 const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm")
-    .means("How far the ends of the fold line are from the old one");
-const FOLD_LOST_OR_ADDED: Metric =
-    Metric::new("fold_lost_or_added", "fold on one side only", "").means("1 if only one version has a fold");
+    .means("How far the ends of the fold line are from the old one")
+    .covering(Cover::Lines(Role::FOLD));
+const FOLD_LOST_OR_ADDED: Metric = Metric::new("fold_lost_or_added", "fold on one side only", "")
+    .means("1 if only one version has a fold")
+    .covering(Cover::Lines(Role::FOLD));
 
 /// The angle of the grainline, wherever on the piece it is drawn, and the place of the fold.
 #[derive(Debug, Default)]
@@ -24,6 +28,7 @@ impl Invariant for Grain {
     const NAME: &str = "grain";
     const ABOUT: &str = "The grainline and the fold of each piece";
     const METRICS: &[Metric] = &[TURN, GRAIN_LOST_OR_ADDED, FOLD_SHIFT, FOLD_LOST_OR_ADDED];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {

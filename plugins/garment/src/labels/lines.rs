@@ -4,16 +4,23 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use imvar_api::Object;
+use imvar_api::piece::TextChange;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Line<'s> {
     pub(super) text: &'s str,
     gist: Option<&'s str>,
+    is_restamped: bool,
 }
 
 impl<'s> Line<'s> {
-    pub(super) fn all_on(object: Object<'s>) -> Vec<Self> {
-        object.piece().texts.iter().map(|text| Self { text: &text.words, gist: text.gist() }).collect()
+    pub(super) fn changed_on(object: Object<'s>) -> impl Iterator<Item = Self> {
+        let changed = object.piece().texts.iter().filter(|text| text.change != TextChange::Same);
+        changed.map(|text| Self {
+            text: &text.words,
+            gist: text.gist(),
+            is_restamped: text.change == TextChange::Restamped,
+        })
     }
 
     /// Its letters and commas, if it has numbers too.
@@ -27,11 +34,13 @@ impl<'s> Line<'s> {
 pub(super) struct Edit<'s> {
     pub(super) was: Option<Line<'s>>,
     pub(super) is: Option<Line<'s>>,
-    /// Whether the two have the same words.
-    pub(super) is_in_numbers: bool,
 }
 
 impl Edit<'_> {
+    pub(super) fn is_a_date(&self) -> bool {
+        self.was.into_iter().chain(self.is).all(|line| line.is_restamped)
+    }
+
     pub(super) fn matters(&self) -> bool {
         self.was.and_then(|line| line.gist) != self.is.and_then(|line| line.gist)
     }
@@ -43,17 +52,16 @@ pub(super) fn edits<'s>(before: Vec<Line<'s>>, after: Vec<Line<'s>>) -> Vec<Edit
         lines
     });
     pair_by(&mut left, |line| Some(line.text));
-    let edit = |is_in_numbers| move |(was, is)| Edit { was: Some(was), is: Some(is), is_in_numbers };
-    let mut edits: Vec<_> =
-        pair_by(&mut left, |line| Some((line.skeleton()?, line.gist))).into_iter().map(edit(true)).collect();
+    let mut pairs = pair_by(&mut left, |line| line.is_restamped.then_some(line.gist));
+    pairs.extend(pair_by(&mut left, |line| Some((line.skeleton()?, line.gist))));
     // Before the gists alone, or two lines could swap their numbers.
-    edits.extend(pair_by(&mut left, Line::skeleton).into_iter().map(edit(true)));
-    edits.extend(pair_by(&mut left, |line| Some(line.gist)).into_iter().map(edit(false)));
-    edits.extend(pair_by(&mut left, |line| line.gist.map(drop)).into_iter().map(edit(false)));
+    pairs.extend(pair_by(&mut left, Line::skeleton));
+    pairs.extend(pair_by(&mut left, |line| Some((line.gist, line.is_restamped))));
+    pairs.extend(pair_by(&mut left, |line| Some(line.is_restamped)));
     let [gone, new] = left;
-    edits.extend(gone.into_iter().map(|was| Edit { was: Some(was), is: None, is_in_numbers: false }));
-    edits.extend(new.into_iter().map(|is| Edit { was: None, is: Some(is), is_in_numbers: false }));
-    edits
+    let changed = pairs.into_iter().map(|(was, is)| Edit { was: Some(was), is: Some(is) });
+    let gone = gone.into_iter().map(|was| Edit { was: Some(was), is: None });
+    changed.chain(gone).chain(new.into_iter().map(|is| Edit { was: None, is: Some(is) })).collect()
 }
 
 /// Takes out the lines that have the same key in both versions.

@@ -1,12 +1,12 @@
-//! What is written on a piece. A number, a size or a cutting instruction matters; a date or a new wording is worth a note.
+//! What is written on a piece. Any other word needs review; the vocabulary only says whether it bears on the cutting.
 
 mod lines;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use imvar_api::{
-    Aspect, Comparison, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Scene, Setting, SettingKind,
-    Settings, folded,
+    Aspect, Comparison, Cover, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Setting, SettingKind,
+    Settings, folded, piece,
 };
 use lines::{Edit, Line};
 use wildmatch::WildMatch;
@@ -14,12 +14,18 @@ use wildmatch::WildMatch;
 const RENAMED: Metric = Metric::new("renamed", "change of name", "").means("1 if the piece has another label");
 const NAME_TAKEN: Metric = Metric::new("name_taken", "change to another piece's name", "")
     .means("1 if the piece has the label that another piece had");
-const TEXT_CHANGES: Metric =
-    Metric::new("text_changes", "number of changed lines of text", "").means("The lines of text that differ");
+const TEXT_CHANGES: Metric = Metric::new("text_changes", "number of changed lines of text", "")
+    .means("The lines of text that differ")
+    .covering(Cover::Dates);
 const MEANING_CHANGES: Metric = Metric::new("meaning_changes", "number of lines that say something else", "")
-    .means("Of those, the lines whose numbers, size, side or cutting instruction differ");
+    .means("Of those, the lines whose numbers, size, side or cutting instruction differ")
+    .covering(Cover::Words);
 const REWORDINGS: Metric = Metric::new("rewordings", "number of reworded lines", "")
-    .means("The others, such as a date; one that is on several pieces counts on the first");
+    .means("The others, but for those that differ only in a date, a time or a version")
+    .covering(Cover::Words);
+const IGNORED: Metric = Metric::new("ignored_text_changes", "number of changed lines that are ignored", "")
+    .means("The lines of text that differ and match `ignore`")
+    .covering(Cover::Words);
 
 /// Patterns, with `*` and `?`, for lines of text that do not count.
 const IGNORE: Setting =
@@ -34,7 +40,8 @@ pub(crate) struct Labels {
 impl Invariant for Labels {
     const NAME: &str = "labels";
     const ABOUT: &str = "The names and other text on each piece";
-    const METRICS: &[Metric] = &[RENAMED, TEXT_CHANGES, NAME_TAKEN, MEANING_CHANGES, REWORDINGS];
+    const METRICS: &[Metric] = &[RENAMED, TEXT_CHANGES, NAME_TAKEN, MEANING_CHANGES, REWORDINGS, IGNORED];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[IGNORE];
 
@@ -45,48 +52,25 @@ impl Invariant for Labels {
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         names(comparison, out);
-        // A new layout can bring a caption of the sheet so near to a piece that it is read as the piece's.
-        let [captions_before, captions_after] = [comparison.baseline(), comparison.candidate()].map(captions);
-        let mut noted = HashSet::new();
         for pair in comparison.pairs() {
-            let mut edits = lines::edits(self.lines(pair.baseline), self.lines(pair.candidate));
-            edits.retain(|edit| match (edit.was, edit.is) {
-                // Formats differ in what text they keep, and in which letters.
-                _ if !comparison.both_state(Aspect::Words) => edit.is_in_numbers && edit.matters(),
-                (Some(was), None) => captions_before.contains(was.text) || !captions_after.contains(was.text),
-                (None, Some(is)) => captions_after.contains(is.text) || !captions_before.contains(is.text),
-                _ => true,
+            let [(ignored_before, before), (ignored_after, after)] = [pair.baseline, pair.candidate].map(|piece| {
+                Line::changed_on(piece).partition(|line| self.ignored.iter().any(|pattern| pattern.matches(line.text)))
             });
+            record(pair, IGNORED, &lines::edits(ignored_before, ignored_after), &[], out);
+            let edits = lines::edits(before, after);
             record(pair, TEXT_CHANGES, &edits, &[], out);
 
-            let (weighty, mut others): (Vec<_>, Vec<_>) = edits.into_iter().partition(Edit::matters);
+            let (weighty, others): (Vec<_>, Vec<_>) =
+                edits.into_iter().filter(|edit| !edit.is_a_date()).partition(Edit::matters);
             record(pair, MEANING_CHANGES, &weighty, &["cut_quantity_change", "cutting_changed", NAME_TAKEN.name], out);
-            let is_the_name =
-                |edit: &Edit| edit.is.is_some_and(|is| label(pair.candidate).is_some_and(|it| is.text.ends_with(it)));
-            let is_renamed = label(pair.baseline).zip(label(pair.candidate)).is_some_and(|(was, is)| was != is);
-            others.retain(|edit| {
-                !(is_renamed && is_the_name(edit)) && noted.insert([edit.was, edit.is].map(|it| Some(it?.text)))
-            });
-            record(pair, REWORDINGS, &others, &[TEXT_CHANGES.name, REWORDINGS.name], out);
+            record(pair, REWORDINGS, &others, &[TEXT_CHANGES.name, NAME_TAKEN.name], out);
         }
         Ok(())
     }
 }
 
-impl Labels {
-    fn lines<'s>(&self, object: Object<'s>) -> Vec<Line<'s>> {
-        let mut lines = Line::all_on(object);
-        lines.retain(|line| !self.ignored.iter().any(|pattern| pattern.matches(line.text)));
-        lines
-    }
-}
-
 fn label(object: Object<'_>) -> Option<&str> {
     object.piece().label()
-}
-
-fn captions<'s>(scene: &'s Scene) -> HashSet<&'s str> {
-    scene.leftovers().filter_map(|leftover| leftover.text()).collect()
 }
 
 fn names(comparison: &Comparison, out: &mut Metrics) {
@@ -105,29 +89,37 @@ fn names(comparison: &Comparison, out: &mut Metrics) {
         if comparison.both_state(Aspect::Words) {
             let mut annotation = out.record(pair, RENAMED, 1.0);
             annotation.field("label").old_and_new(was, is).phrase("is now labelled \"{}\"", &[&is]);
-            annotation.explained_by(NAME_TAKEN.name);
+            [NAME_TAKEN, MEANING_CHANGES, REWORDINGS].iter().for_each(|cause| _ = annotation.explained_by(cause.name));
         }
     }
 }
 
+/// Says it once, and gives the old and the new words of each line.
 fn record(pair: Pair, metric: Metric, edits: &[Edit], causes: &[&str], out: &mut Metrics) {
-    let Some(first) = edits.first() else { return };
-    let [was, is] = [first.was, first.is].map(|line| line.map(|line| line.text));
-    let mut annotation = out.record(pair, metric, edits.len() as f64);
-    annotation.field("text").old_and_new(was, is);
-    match (was, is) {
-        (Some(was), Some(is)) => annotation.phrase("text \"{}\" → \"{}\"", &[&was, &is]),
-        (Some(was), None) => annotation.phrase("text \"{}\" is gone", &[&was]),
-        (None, is) => annotation.phrase("text \"{}\" is new", &[&is.unwrap_or_default()]),
-    };
-    if edits.len() > 1 {
-        annotation.aside(&format!(", and {} more", edits.len() - 1));
+    for (number, edit) in edits.iter().enumerate() {
+        let [was, is] = [edit.was, edit.is].map(|line| line.map(|line| line.text));
+        let mut annotation = out.record(pair, metric, edits.len() as f64);
+        annotation.field("text").old_and_new(was, is);
+        match (was, is) {
+            (Some(was), Some(is)) => annotation.phrase("text \"{}\" → \"{}\"", &[&was, &is]),
+            (Some(was), None) => annotation.phrase("text \"{}\" is gone", &[&was]),
+            (None, is) => annotation.phrase("text \"{}\" is new", &[&is.unwrap_or_default()]),
+        };
+        causes.iter().for_each(|cause| _ = annotation.explained_by(cause));
+        if number > 0 {
+            annotation.explained_by(metric.name);
+            continue;
+        }
+        if edits.len() > 1 {
+            annotation.aside(&format!(", and {} more", edits.len() - 1));
+        }
+        annotation.aside(piece::ADVICE_ON_TEXT);
     }
-    causes.iter().for_each(|cause| _ = annotation.explained_by(cause));
 }
 
 #[cfg(test)]
 mod tests {
+    use imvar_api::Scene;
     use imvar_api::piece::{Piece, Text};
     use imvar_api::testing::{compare, scene};
 
@@ -160,7 +152,7 @@ mod tests {
         let swapped = compare(&Labels::default(), &before, &written(&["Hem 1|1", "Seam 3|3", "Cut 2|2 cut"])).unwrap();
         assert_eq!(
             swapped.each(MEANING_CHANGES, |reading| (reading.value(), reading.old_and_new())),
-            [(2.0, Some([r#""Hem 3""#, r#""Hem 1""#]))]
+            [(2.0, Some([r#""Hem 3""#, r#""Hem 1""#])), (2.0, Some([r#""Seam 1""#, r#""Seam 3""#]))]
         );
         assert_eq!(swapped.each(REWORDINGS, |reading| reading.old_and_new()), [Some([r#""Cut two""#, r#""Cut 2""#])]);
     }

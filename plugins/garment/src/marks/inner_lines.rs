@@ -2,16 +2,18 @@
 
 use std::cell::LazyCell;
 
-use imvar_api::{Affine, Aspect, Comparison, Figure, Metric, Metrics, Object, Pair, Point, Role};
+use imvar_api::{Affine, Aspect, Comparison, Cover, Figure, Metric, Metrics, Object, Pair, Point, Role};
 use imvar_geometry::{Gap, Line, Segments, farthest, length, stations};
 
 use super::ACCURACY_MM;
 
 pub(super) const SHIFT: Metric = Metric::new("inner_line_shift_mm", "shift of an inner line", "mm")
-    .means("The farthest that a dart or another inner line is from any in the other version");
+    .means("The farthest that a dart or another inner line is from any in the other version")
+    .covering(Cover::Lines(Role::INNER_LINE));
 
 pub(super) const CUT_OUT: Metric = Metric::new("cut_out_changed", "change between cut and drawn", "")
-    .means("1 if an inner line is cut in one version and only drawn in the other");
+    .means("1 if an inner line is cut in one version and only drawn in the other")
+    .covering(Cover::Lines(Role::INNER_LINE));
 
 /// A line that ends this near to the seam line ends on it.
 const ON_EDGE_MM: f64 = 1.0;

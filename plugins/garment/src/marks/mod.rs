@@ -25,6 +25,7 @@ impl Invariant for Marks {
         inner_lines::CUT_OUT,
         details::REDRAWN,
     ];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {

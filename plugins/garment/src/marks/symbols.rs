@@ -2,21 +2,25 @@
 
 use std::cell::LazyCell;
 
-use imvar_api::{Affine, Aspect, Comparison, Figure, Metric, Metrics, Object, Pair, Point, Role};
+use imvar_api::{Affine, Aspect, Comparison, Cover, Figure, Metric, Metrics, Object, Pair, Point, Role};
 use imvar_geometry::{is_carried, match_nearest};
 
 use super::ACCURACY_MM;
 use crate::stretches::{SLACK_MM, stretches};
 
 pub(super) const SHIFT: Metric = Metric::new("mark_shift_mm", "shift of a mark", "mm")
-    .means("The largest move of a drill hole, a button, or an end of a buttonhole");
-pub(super) const LOST: Metric =
-    Metric::new("marks_lost", "number of lost marks", "").means("Marks with no partner of their kind in the candidate");
-pub(super) const ADDED: Metric =
-    Metric::new("marks_added", "number of new marks", "").means("Marks with no partner of their kind in the baseline");
+    .means("The largest move of a drill hole, a button, or an end of a buttonhole")
+    .covering(Cover::Lines(Role::MARK));
+pub(super) const LOST: Metric = Metric::new("marks_lost", "number of lost marks", "")
+    .means("Marks with no partner of their kind in the candidate")
+    .covering(Cover::Lines(Role::MARK));
+pub(super) const ADDED: Metric = Metric::new("marks_added", "number of new marks", "")
+    .means("Marks with no partner of their kind in the baseline")
+    .covering(Cover::Lines(Role::MARK));
 
 pub(super) const SIZE: Metric = Metric::new("mark_size_change_mm", "change in the size of a hole", "mm")
-    .means("The largest change in the diameter of a drill hole");
+    .means("The largest change in the diameter of a drill hole")
+    .covering(Cover::Lines(Role::MARK));
 
 pub(super) fn compare(comparison: &Comparison, pair: Pair, out: &mut Metrics) {
     let (before, after) = (symbols(pair.baseline, Affine::IDENTITY), symbols(pair.candidate, pair.fit()));

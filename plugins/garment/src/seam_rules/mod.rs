@@ -34,6 +34,7 @@ impl Invariant for SeamRules {
     const NAME: &str = "seam-rules";
     const ABOUT: &str = "Seams that must match in length";
     const METRICS: &[Metric] = &[MISMATCH, UNRESOLVED, APPLIES];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[RULES, WHERE_PRESENT];
 

@@ -3,17 +3,20 @@
 mod scale;
 
 use imvar_api::{
-    Affine, Annotation, Comparison, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path,
+    Affine, Annotation, Comparison, Cover, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path,
     Result, Role,
 };
 use imvar_geometry::{Gap, Segments, hausdorff, stations};
 
 const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm")
-    .means("The largest distance between the aligned seam lines, both ways");
-const MIRRORED: Metric = Metric::new("mirrored", "mirroring", "").means("1 if the piece fits only when flipped");
+    .means("The largest distance between the aligned seam lines, both ways")
+    .covering(Cover::Lines(Role::OUTLINE));
+const MIRRORED: Metric =
+    Metric::new("mirrored", "mirroring", "").means("1 if the piece fits only when flipped").covering_all_lines();
 const SCALE: Metric = Metric::new("scale_change_pct", "change of scale", "%")
     .of_scene()
-    .means("How much larger the whole sheet has become");
+    .means("How much larger the whole sheet has become")
+    .covering_all_lines();
 
 /// As fine as curves are read.
 const ACCURACY_MM: f64 = 0.01;
@@ -26,6 +29,7 @@ impl Invariant for Shape {
     const NAME: &str = "shape";
     const ABOUT: &str = "The distance between aligned outlines, mirroring and scale";
     const METRICS: &[Metric] = &[DEVIATION, MIRRORED, SCALE];
+    const FOLLOWS_INK: bool = true;
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {

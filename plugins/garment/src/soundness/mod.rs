@@ -34,6 +34,7 @@ impl Invariant for Soundness {
     const NAME: &str = "soundness";
     const ABOUT: &str = "Defects that show without a baseline";
     const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST, OFF_PAGE];
+    const FOLLOWS_INK: bool = true;
     // The narrowest width is sought at points along the outline, counted from its start.
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Rotation, Harmless::Order];
 

@@ -119,6 +119,7 @@ impl Greeting {
     pub(super) fn description(&self) -> Result<Description, String> {
         let space = |name: &SpaceName| [Space::PLANE, Space::GLOBE, Space::VOXELS][*name as usize];
         Ok(Description {
+            follows_ink: false,
             name: self.name.clone(),
             metrics: serde_json::from_value(json!(self.metrics)).map_err(|error| error.to_string())?,
             settings: self.settings.clone(),

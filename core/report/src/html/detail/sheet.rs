@@ -1,9 +1,9 @@
 //! Two plane scenes as paths with roles.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use geo::{LineString, Simplify};
-use imvar_api::{Affine, Comparison, Object, Path, Role, Scene};
+use imvar_api::{Comparison, Object, Path, Point, Role, Scene};
 use imvar_engine::{Case, RestChange};
 use serde::Serialize;
 
@@ -11,6 +11,8 @@ use serde::Serialize;
 /// looked at closely, and for the others, which show only on the whole sheet.
 const FINE: f64 = 3e-5;
 const COARSE: f64 = 1e-3;
+/// For what belongs to no object: a tenth of the least change that is reported.
+const FINE_MM: f64 = 0.05;
 
 #[derive(Default, Serialize)]
 pub(super) struct Sheet<'c> {
@@ -19,13 +21,14 @@ pub(super) struct Sheet<'c> {
     pairs: Vec<Link>,
     /// The lines that belong to no object, in the baseline and in the candidate.
     leftovers: [Vec<Line<'c>>; 2],
-    /// For each change in those, as findings number them: what lays the candidate on the baseline, and where to look.
-    rest: Vec<RestView>,
+    /// The changed ink that has a finding of its own, by the number that the finding gives it.
+    rest: BTreeMap<usize, RestView>,
 }
 
 #[derive(Serialize)]
 struct RestView {
-    motion: [f64; 6],
+    /// Its lines in each version, both as they lie on the baseline.
+    lines: [Vec<Vec<f64>>; 2],
     /// `None` for what has no place, such as a style rule.
     #[serde(rename = "box")]
     area: Option<[f64; 4]>,
@@ -65,6 +68,7 @@ impl<'c> Sheet<'c> {
             motion: pair.motion().as_coeffs(),
             fit: pair.fit().as_coeffs(),
         });
+        let numbers = case.findings.iter().filter_map(|finding| finding.leftover);
         Self {
             baseline: figures(comparison.baseline(), |object| named.contains(object.name())),
             candidate: figures(comparison.candidate(), |it| {
@@ -72,30 +76,27 @@ impl<'c> Sheet<'c> {
             }),
             pairs: pairs.collect(),
             leftovers: [comparison.baseline(), comparison.candidate()].map(leftovers),
-            rest: rest.iter().map(|change| RestView::new(change, comparison)).collect(),
+            rest: numbers.filter_map(|number| Some((number, RestView::new(rest.get(number)?)))).collect(),
         }
     }
 }
 
 impl RestView {
-    fn new(change: &RestChange, comparison: &Comparison) -> Self {
-        let before = change.baseline.map(|index| (comparison.baseline().leftover(index), Affine::IDENTITY));
-        let after = change.candidate.map(|index| (comparison.candidate().leftover(index), change.motion));
-        let points =
-            before.into_iter().chain(after).flat_map(|(it, motion)| it.paths().flat_map(move |it| it.moved(motion)));
+    fn new(change: &RestChange) -> Self {
+        let spots = change.spot.iter().flat_map(|spot| [spot.from, spot.to]).map(|[x, y, _]| [x, y]);
+        let points = change.lines.iter().flatten().flatten().map(|point| [point.x, point.y]).chain(spots);
         let area = points
-            .map(|it| [it.x, it.y, it.x, it.y])
+            .map(|[x, y]| [x, y, x, y])
             .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])]);
-        Self { motion: change.motion.as_coeffs(), area }
+        let flat = |line: &Vec<Point>| simplified(line.iter().map(|point| [point.x, point.y]).collect(), FINE_MM);
+        Self { lines: change.lines.each_ref().map(|lines| lines.iter().map(flat).collect()), area }
     }
 }
 
 fn leftovers<'s>(scene: &'s Scene) -> Vec<Line<'s>> {
-    /// A tenth of the least change that is reported.
-    const TOLERANCE: f64 = 0.05;
     let lines = scene.leftovers().flat_map(|leftover| {
         let role = if leftover.is_furniture() { "furniture" } else { "rest" };
-        leftover.paths().map(move |path| Line { role, ..line(path, TOLERANCE) })
+        leftover.paths().map(move |path| Line { role, ..line(path, FINE_MM) })
     });
     lines.collect()
 }
@@ -116,8 +117,12 @@ fn figures<'s>(scene: &'s Scene, is_changed: impl Fn(Object) -> bool) -> Vec<Fig
 }
 
 fn line(path: Path<'_>, tolerance: f64) -> Line<'_> {
+    Line { role: path.role().name(), label: path.label(), points: simplified(path.coordinates().to_vec(), tolerance) }
+}
+
+/// x and y in turn, with no more points and digits than a tolerance calls for.
+fn simplified(points: Vec<[f64; 2]>, tolerance: f64) -> Vec<f64> {
     let digits = 10_f64.powf((-tolerance.log10()).ceil().clamp(0.0, 9.0));
-    let simple = LineString::from(path.coordinates().to_vec()).simplify(tolerance);
-    let points = simple.0.iter().flat_map(|point| [point.x, point.y]).map(|value| (value * digits).round() / digits);
-    Line { role: path.role().name(), label: path.label(), points: points.collect() }
+    let simple = LineString::from(points).simplify(tolerance);
+    simple.0.iter().flat_map(|point| [point.x, point.y]).map(|value| (value * digits).round() / digits).collect()
 }

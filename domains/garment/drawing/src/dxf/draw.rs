@@ -9,7 +9,7 @@ use super::document::Document;
 use super::record::{BYTES_PER_FIELD, Record};
 use super::{curves, text};
 use crate::flatten::Flattener;
-use crate::{Drawing, Format, Ink, Label, Nature, Options, Pen, Pointer, Stroke, Unread, digest};
+use crate::{Drawing, Format, Label, Nature, Options, Pen, Pointer, Stroke, StrokeStyle, Unread, digest};
 
 /// Real blocks nest two or three deep, so more is a block that inserts itself.
 const MOST_DEPTH: usize = 32;
@@ -29,7 +29,7 @@ pub(super) fn draw<'d>(document: &'d Document<'d>, options: &'d Options<'d>) -> 
 
     let to_sheet = Affine::scale(options.mm_per_unit.map_or_else(|| document.mm_per_unit(), Ok)?);
     let group = painter.drawing.group(None, None, Nature::Plain, []);
-    let sheet = Context { to_sheet, layer: "0", ink: Ink::Solid, group, depth: 0 };
+    let sheet = Context { to_sheet, layer: "0", style: StrokeStyle::Solid, group, depth: 0 };
     document.entities.iter().try_for_each(|entity| painter.entity(entity, &sheet))?;
     document.spare_blocks().try_for_each(|block| painter.block(block, Nature::SpareBlock, &sheet))?;
     Ok(painter.drawing)
@@ -50,7 +50,7 @@ struct Painter<'d> {
 struct Context<'d> {
     to_sheet: Affine,
     layer: &'d str,
-    ink: Ink,
+    style: StrokeStyle,
     group: usize,
     depth: usize,
 }
@@ -60,13 +60,13 @@ impl<'d> Painter<'d> {
         self.spend(entity, entity.weight() + outer.layer.len() / BYTES_PER_FIELD)?;
         let layer = if ["", "0"].contains(&entity.layer()) { outer.layer } else { entity.layer() };
         let shows_nothing = ["SEQEND", "ATTDEF", "VIEWPORT"].contains(&entity.kind);
-        let Some(ink) = self.ink(entity, layer, outer.ink)?.filter(|_| !shows_nothing) else { return Ok(()) };
+        let Some(style) = self.style(entity, layer, outer.style)?.filter(|_| !shows_nothing) else { return Ok(()) };
 
         let is_on_paper = entity.text(67) == "1";
         let is_annotation = is_on_paper || ["DIMENSION", "LEADER"].contains(&entity.kind);
         let nature = if is_annotation { Nature::Annotation } else { Nature::Plain };
         let group = self.drawing.group(Some(outer.group), None, nature, [layer, entity.kind]);
-        let is_understood = match self.content(entity, &Context { layer, ink, group, ..*outer }) {
+        let is_understood = match self.content(entity, &Context { layer, style, group, ..*outer }) {
             Err(_) if is_annotation || self.options.excuses([layer, entity.kind].into_iter()) => false,
             outcome => outcome?,
         };
@@ -95,18 +95,18 @@ impl<'d> Painter<'d> {
         Ok(true)
     }
 
-    fn curve(&mut self, entity: &Record, &Context { to_sheet, ink, group, .. }: &Context) -> Result<bool, ReadError> {
+    fn curve(&mut self, entity: &Record, &Context { to_sheet, style, group, .. }: &Context) -> Result<bool, ReadError> {
         let scale = to_sheet.determinant().abs().sqrt();
         let Some(subpaths) = curves::subpaths(entity, SPLINE_TOLERANCE_MM / scale)? else { return Ok(false) };
         let mut pen =
-            Pen { ink, colour: crate::digest([62, 420].map(|code| entity.text(code))), group, ..Pen::default() };
+            Pen { style, colour: crate::digest([62, 420].map(|code| entity.text(code))), group, ..Pen::default() };
         if entity.kind == "POINT" {
             let heading = direction(to_sheet, Vec2::from_angle(entity.number_or(50, 0.0)?.to_radians())).normalize();
             let [depth, width] = [entity.number_or(30, 0.0)? * scale, entity.number_or(39, 0.0)? * scale];
             // Two points are two even in one place, as two placed symbols are.
             (pen.symbol, pen.pointer) = (Some(group), Some(Pointer { heading, depth, width }));
         } else if ["SOLID", "TRACE"].contains(&entity.kind) {
-            (pen.ink, pen.is_filled) = (Ink::FillOnly, true);
+            (pen.style, pen.is_filled) = (StrokeStyle::FillOnly, true);
         }
         for subpath in subpaths {
             let points = self.flattener.points(&subpath, to_sheet, false).map_err(|why| entity.fault(why))?;
@@ -116,11 +116,13 @@ impl<'d> Painter<'d> {
     }
 
     /// How an entity shows, if it does.
-    fn ink(&self, entity: &Record, layer: &str, of_block: Ink) -> Result<Option<Ink>, ReadError> {
+    fn style(&self, entity: &Record, layer: &str, of_block: StrokeStyle) -> Result<Option<StrokeStyle>, ReadError> {
         const FROZEN: u32 = 1;
+        const IS_PLOTTED: i32 = 290;
         let table = self.document.layers.get(&layer.to_uppercase());
-        let is_off =
-            table.map_or(Ok(false), |it| Ok::<_, ReadError>(it.number_or(62, 0.0)? < 0.0 || it.has_flag(FROZEN)?))?;
+        let is_off = table.map_or(Ok(false), |it| {
+            Ok::<_, ReadError>(it.number_or(62, 0.0)? < 0.0 || it.has_flag(FROZEN)? || it.text(IS_PLOTTED) == "0")
+        })?;
         if is_off || entity.text(60) == "1" || layer.eq_ignore_ascii_case("defpoints") {
             return Ok(None);
         }
@@ -134,9 +136,9 @@ impl<'d> Painter<'d> {
         let has_gaps = |it: &Record| it.all(49).any(|length| length.value.trim().starts_with('-'));
         Ok(Some(match linetype.as_str() {
             "BYBLOCK" => of_block,
-            "" | "CONTINUOUS" | "SOLID" => Ink::Solid,
-            name if self.document.linetypes.get(name).is_some_and(|it| !has_gaps(it)) => Ink::Solid,
-            name => Ink::Dashed(digest(name)),
+            "" | "CONTINUOUS" | "SOLID" => StrokeStyle::Solid,
+            name if self.document.linetypes.get(name).is_some_and(|it| !has_gaps(it)) => StrokeStyle::Solid,
+            name => StrokeStyle::Dashed(digest(name)),
         }))
     }
 
@@ -184,13 +186,17 @@ impl<'d> Painter<'d> {
     }
 
     fn label(&mut self, entity: &Record, context: &Context) -> Result<(), ReadError> {
+        /// That of an `MTEXT`, in heights of its letters.
+        const LINE_SPACING: f64 = 5.0 / 3.0;
         let at = context.to_sheet * Point::new(entity.number_or(10, 0.0)?, entity.number_or(20, 0.0)?);
         let up = Vec2::from_angle(entity.number_or(50, 0.0)?.to_radians()).turn_90() * entity.number_or(40, 1.0)?;
         let text = text::plain(entity);
         // Unlike the rest, text is kept.
         self.spend(entity, text.len())?;
-        let labels =
-            text.lines().filter_map(|line| Label::new(line, at, direction(context.to_sheet, up), context.group));
+        let up = direction(context.to_sheet, up);
+        let labels = text.lines().zip(0..).filter_map(|(line, number)| {
+            Label::estimated(line, at, at - up * LINE_SPACING * f64::from(number), up, context.group)
+        });
         self.drawing.labels.extend(labels);
         Ok(())
     }

@@ -4,7 +4,8 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::UNITS_PER_MM;
 use crate::Label;
-use crate::typeset::{Letter, Row};
+use crate::typeset::{Placed, Typesetter};
+use crate::visibility::Painting;
 
 /// How labels are written, and the one that is being written.
 pub(super) struct Labels {
@@ -13,8 +14,7 @@ pub(super) struct Labels {
     pub(super) direction: Vec2,
     /// Which point of a label lies at the pen, as `LO` numbers them.
     pub(super) origin: u8,
-    row: Option<Row>,
-    done: Vec<Label>,
+    typesetter: Typesetter,
 }
 
 impl Labels {
@@ -22,7 +22,9 @@ impl Labels {
     pub(super) const USUAL_SIZE: Vec2 = Vec2::new(1.87 * UNITS_PER_MM, 2.69 * UNITS_PER_MM);
 
     pub(super) fn new() -> Self {
-        Self { size: Self::USUAL_SIZE, direction: Vec2::new(1.0, 0.0), origin: 1, row: None, done: Vec::new() }
+        let mut typesetter = Typesetter::default();
+        typesetter.is_estimated = true;
+        Self { size: Self::USUAL_SIZE, direction: Vec2::new(1.0, 0.0), origin: 1, typesetter }
     }
 
     pub(super) fn reset(&mut self) {
@@ -48,9 +50,9 @@ impl Labels {
             let at = pen - advance * f64::from(place / 3) / 2.0 - line * f64::from(place % 3) / 4.0;
             let up = on_sheet(line / 2.0 / CAPITAL);
             let slack = if words.chars().count() == 1 { WIDEST_LETTER } else { 0.0 };
-            let set = Letter { text: &words, at: to_sheet * at, up, advance: on_sheet(advance), slack, group: 0 };
-            if !words.is_empty() && !self.row.as_mut().is_some_and(|row| row.takes(&set)) {
-                self.done.extend(self.row.replace(Row::new(&set)).and_then(Row::finish));
+            if !words.is_empty() {
+                let (at, advance, painting) = (to_sheet * at, on_sheet(advance), Painting::default());
+                self.typesetter.set(Placed { text: &words, at, up, advance, slack, group: 0, painting, glyph: None });
             }
             pen += advance;
             match part.chars().next_back() {
@@ -62,8 +64,7 @@ impl Labels {
         pen
     }
 
-    pub(super) fn finish(mut self) -> Vec<Label> {
-        self.done.extend(self.row.and_then(Row::finish));
-        self.done
+    pub(super) fn finish(self) -> Vec<Label> {
+        self.typesetter.finish()
     }
 }

@@ -8,18 +8,20 @@ use std::f64::consts::TAU;
 
 use encoded::Step;
 use imvar_engine::ReadError;
-use kurbo::{Affine, Arc, Point, Rect, Vec2};
+use kurbo::{Affine, Arc, Point, Rect, Size, Vec2};
 use labels::Labels;
 use scanner::{Instruction, Scanner};
 
 use crate::flatten::{Flattener, is_flat};
 use crate::plotter::{Plotter, Subpath};
-use crate::{Drawing, Format, Ink, Nature, Pen, Stroke, Unread, diagonal, digest};
+use crate::{Drawing, Format, Nature, Pen, Stroke, StrokeStyle, Unread, diagonal, digest};
 
 const UNITS_PER_MM: f64 = 40.0;
+/// From all that is drawn to the next page.
+const APART_MM: f64 = 500.0;
 
 /// These set speeds, widths, colours, fonts and media, ask the plotter something, or are comments. No line moves by them.
-const WITHOUT_BEARING: &str = "AD AS BP CA CO CR CS CT CV DT EC FS FT LA MC MG MT NP NR OA OC OE OH OI OP OS OW PC PS PT \
+const WITHOUT_BEARING: &str = "AD AS BP CA CO CR CS CT CV DT EC FS FT LA MC MG MT NP NR OA OC OE OH OI OP OS OW PC PT \
     PW QL SA SD SL SS ST SV TR UL VA VN VS WU";
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Drawing, ReadError> {
@@ -31,7 +33,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Drawing, ReadError> {
         machine.obey(&instruction).map_err(|problem| scanner.fault(&instruction, problem))?;
     }
     machine.lift().map_err(|problem| ReadError::new(format!("its last line {problem}")))?;
-    let Machine { mut drawing, labels, .. } = machine;
+    let Machine { mut drawing, labels, paper, is_turned, pages, .. } = machine;
+    let paper = paper.map(|paper| if is_turned { Size::new(paper.height, paper.width) } else { paper });
+    let is_on_first_page =
+        |stroke: &Stroke| pages.get(1).is_none_or(|&second| stroke.bounds.x1 < second - APART_MM / 2.0);
+    drawing.page = paper.filter(|_| drawing.strokes.iter().all(is_on_first_page)).map(Size::to_rect);
     drawing.labels = labels.finish();
     group(&mut drawing);
     Ok(drawing)
@@ -50,9 +56,14 @@ struct Machine {
     is_down: bool,
     /// Pen 0 draws nothing.
     pen: u64,
-    ink: Ink,
+    style: StrokeStyle,
     /// `P1` and `P2`, if the plot sets them. Else they are each plotter's own.
     corners: Option<Rect>,
+    /// The length and the width that `PS` gives the plot, and whether `RO` has swapped the axes on it.
+    paper: Option<Size>,
+    is_turned: bool,
+    /// The left edge of each page on the sheet.
+    pages: Vec<f64>,
     from_user: Affine,
     to_sheet: Affine,
 }
@@ -78,8 +89,11 @@ impl Machine {
             mode: Mode::default(),
             is_down: false,
             pen: 1,
-            ink: Ink::Solid,
+            style: StrokeStyle::Solid,
             corners: None,
+            paper: None,
+            is_turned: false,
+            pages: vec![0.0],
             from_user: Affine::IDENTITY,
             to_sheet: Affine::scale(1.0 / UNITS_PER_MM),
         }
@@ -177,7 +191,7 @@ impl Machine {
         }
         match (&name, numbers) {
             (b"IN" | b"DF", _) => {
-                (self.mode, self.ink, self.from_user) = (Mode::default(), Ink::Solid, Affine::IDENTITY);
+                (self.mode, self.style, self.from_user) = (Mode::default(), StrokeStyle::Solid, Affine::IDENTITY);
                 self.labels.reset();
                 if name == *b"IN" {
                     (self.is_down, self.corners) = (false, None);
@@ -185,11 +199,14 @@ impl Machine {
                 }
             }
             (b"SP", _) => self.pen = numbers.first().map_or(0, |&pen| pen as u64),
-            (b"LT", []) => self.ink = Ink::Solid,
-            (b"LT", _) => self.ink = Ink::Dashed(digest(numbers.iter().map(|it| it.to_bits()).collect::<Vec<_>>())),
+            (b"LT", []) => self.style = StrokeStyle::Solid,
+            (b"LT", _) => {
+                self.style = StrokeStyle::Dashed(digest(numbers.iter().map(|it| it.to_bits()).collect::<Vec<_>>()));
+            }
             (b"PG" | b"AF", _) => self.turn_page(),
             // The whole plot is turned, which changes nothing on it.
-            (b"RO", _) if self.drawing.strokes.is_empty() => {}
+            (b"RO", _) if self.drawing.strokes.is_empty() => self.is_turned = matches!(numbers, [90.0 | 270.0]),
+            (b"PS", _) => self.paper = paper(numbers),
             (b"IW", []) => {}
             (b"IP", []) => self.corners = None,
             (b"IP", &[x0, y0, x1, y1]) => self.corners = Some(Rect { x0, y0, x1, y1 }),
@@ -253,8 +270,8 @@ impl Machine {
 
     /// The next page lies to the right of all that is drawn.
     fn turn_page(&mut self) {
-        const APART_MM: f64 = 500.0;
         let right = self.drawing.strokes.iter().map(|stroke| stroke.bounds.x1 + APART_MM).fold(0.0, f64::max);
+        self.pages.push(right);
         self.to_sheet = Affine::scale(1.0 / UNITS_PER_MM).then_translate((right, 0.0).into());
     }
 
@@ -274,16 +291,24 @@ impl Machine {
     }
 
     fn paint(&mut self, path: &[Subpath], is_filled: bool) -> Obeyed {
-        let ink = if is_filled { Ink::FillOnly } else { self.ink };
+        let style = if is_filled { StrokeStyle::FillOnly } else { self.style };
         for subpath in path.iter().filter(|_| self.pen > 0) {
             let points = self.flattener.points(subpath, self.to_sheet, is_filled)?;
             if !is_filled || !is_flat(&points) {
-                let pen = Pen { ink, colour: self.pen, is_filled, ..Pen::default() };
+                let pen = Pen { style, colour: self.pen, tool: Some(self.pen as u32), is_filled, ..Pen::default() };
                 self.drawing.paint(vec![Stroke::new(points, subpath.ends.len(), pen)]);
             }
         }
         Ok(())
     }
+}
+
+/// The size in millimetres that `PS` sets. A width that it leaves out is the roll's.
+fn paper(numbers: &[f64]) -> Option<Size> {
+    /// In the older HP-GL, a number up to this chooses between A3 and A4.
+    const LAST_PAPER_CODE: f64 = 127.0;
+    let length = numbers.first().filter(|&&length| length > LAST_PAPER_CODE)?;
+    Some(Size::new(*length, numbers.get(1).copied().unwrap_or(f64::from(i32::MAX))) / UNITS_PER_MM)
 }
 
 /// A plot has no elements. Small rings that follow each other in one place are one, as the outlines of a logo are.

@@ -1,7 +1,9 @@
 //! PDF. Each page is read on its own, and the pages are then put together as tiles or laid side by side as sheets.
 
 mod furniture;
+mod layers;
 mod page;
+mod picture;
 mod sheets;
 mod survey;
 mod tiles;

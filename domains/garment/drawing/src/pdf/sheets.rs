@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use imvar_engine::ReadError;
 use imvar_geometry::{Boxes, bounds, length, stations};
-use kurbo::{Point, Rect, Shape, Vec2};
+use kurbo::{Point, Rect, Vec2};
 
 use super::furniture;
 use super::page::Page;
 use super::tiles::{self, Grid, SAME_MM, Tile, Tiles, are_alike};
+use crate::area::ring_around;
 use crate::clip::Clip;
-use crate::{Drawing, Format, Label, Nature, Stroke, Unread, digest};
+use crate::{Drawing, Format, Label, Nature, Stroke, Tiling, Unread, digest};
 
 /// So far that nothing on one sheet is taken for part of a piece on the next.
 const APART_MM: f64 = 500.0;
@@ -18,7 +19,7 @@ const APART_MM: f64 = 500.0;
 pub(super) fn lay_out(mut pages: Vec<Page>, told: Option<Tiles>, drawing: &mut Drawing) -> Result<(), ReadError> {
     if let [page] = &mut pages[..] {
         drawing.page = Some(page.bounds);
-        add(clipped(page), Vec2::ZERO, drawing);
+        add(clipped(page)?, Vec2::ZERO, drawing);
         return Ok(());
     }
     let layout = told.map_or_else(|| tiles::sheets(&pages), |told| told.lay(&pages));
@@ -27,17 +28,25 @@ pub(super) fn lay_out(mut pages: Vec<Page>, told: Option<Tiles>, drawing: &mut D
     if told.is_none() && tiled.is_empty() {
         refuse_loose_tiles(&pages)?;
     }
-    let mut sheets: Vec<_> = tiled.iter().map(|tiles| assembled(tiles, &pages, tiling)).collect();
-    if !sheets.is_empty() {
-        drawing.format = Format::TiledPdf;
+    for tile in tiled.iter().flatten() {
+        let Page { content, canvas, .. } = &mut pages[tile.page];
+        canvas.develop(content, None)?;
     }
+    let mut sheets: Vec<_> = tiled.iter().map(|tiles| assembled(tiles, &pages, tiling)).collect();
+    if let Some(tiles) = tiled.first() {
+        drawing.format = Format::TiledPdf;
+        drawing.tiling =
+            Some(Tiling { paper: pages[tiles[0].page].bounds.size(), tiles: Vec::new(), covers: Vec::new() });
+    }
+    let mut covers = Vec::new();
     let instructions = drawing.group(Some(0), None, Nature::Annotation, []);
     for page in alone.iter().map(|tiles| tiles[0].page) {
         let mut whole = sheets[..tiled.len()].iter();
         let thumbnail = whole.find_map(|whole| Some((furniture::thumbnail(&pages[page], &whole.strokes)?, whole)));
-        let (paper, mut sheet) = (pages[page].bounds, clipped(&mut pages[page]));
+        let (paper, mut sheet) = (pages[page].bounds, clipped(&mut pages[page])?);
         if let Some((area, whole)) = thumbnail {
             mark_cover(&mut sheet, area, whole, tiling);
+            covers.push(sheets.len());
             drawing.format = Format::TiledPdfWithCover;
         } else if is_prose(&sheet, paper) {
             sheet.strokes.iter_mut().for_each(|stroke| stroke.pen.group = instructions);
@@ -52,10 +61,17 @@ pub(super) fn lay_out(mut pages: Vec<Page>, told: Option<Tiles>, drawing: &mut D
         sheets.push(sheet);
     }
     let mut left = 0.0;
-    for sheet in sheets {
-        let lines = sheet.strokes.iter().flat_map(|it| [it.bounds.origin(), Point::new(it.bounds.x1, it.bounds.y1)]);
-        let extent = bounds(lines.chain(sheet.labels.iter().map(|label| label.at)).chain([Point::ZERO]));
-        add(sheet, Vec2::new(left - extent.x0, -extent.y0), drawing);
+    for (number, sheet) in sheets.into_iter().enumerate() {
+        let paper = sheet.page.unwrap_or_default();
+        let extent = sheet.strokes.iter().fold(paper, |whole, stroke| whole.union(stroke.bounds));
+        let extent = extent.union(bounds(sheet.labels.iter().map(|label| label.at)));
+        let shift = Vec2::new(left - extent.x0, -extent.y0);
+        if let Some(tiling) = &mut drawing.tiling {
+            tiling.tiles.extend(tiled.get(number).into_iter().flatten().map(|tile| (tile.shift + shift).to_point()));
+            tiling.covers.extend(covers.contains(&number).then_some(paper + shift));
+        }
+        drawing.sheets.push(paper + shift);
+        add(sheet, shift, drawing);
         left += extent.width() + APART_MM;
     }
     Ok(())
@@ -63,7 +79,7 @@ pub(super) fn lay_out(mut pages: Vec<Page>, told: Option<Tiles>, drawing: &mut D
 
 fn add(sheet: Drawing, shift: Vec2, drawing: &mut Drawing) {
     drawing.strokes.extend(sheet.strokes.into_iter().map(|stroke| stroke.shifted(shift)));
-    drawing.labels.extend(sheet.labels.into_iter().map(|label| Label { at: label.at + shift, ..label }));
+    drawing.labels.extend(sheet.labels.into_iter().map(|label| label.shifted(shift)));
     drawing.unread.extend(sheet.unread.into_iter().map(|unread| shifted(unread, shift)));
 }
 
@@ -74,9 +90,9 @@ fn shifted(mut unread: Unread, shift: Vec2) -> Unread {
 
 /// Takes what shows out of a page. As in an SVG, what lies beyond the paper is kept, and so is what only the paper's
 /// own edge clips.
-fn clipped(page: &mut Page) -> Drawing {
+fn clipped(page: &mut Page) -> Result<Drawing, ReadError> {
     let Drawing { strokes, labels, unread, .. } = std::mem::take(&mut page.content);
-    let mut sheet = Drawing { unread, ..Drawing::default() };
+    let mut sheet = Drawing { unread, page: Some(page.bounds), ..Drawing::default() };
     let paper = page.bounds.inflate(-Clip::SLACK_MM, -Clip::SLACK_MM);
     let clip = |group: usize| page.clip(group).filter(|clip| !clip.holds(paper));
     for stroke in strokes {
@@ -85,8 +101,14 @@ fn clipped(page: &mut Page) -> Drawing {
             None => sheet.strokes.push(stroke),
         }
     }
-    labels.into_iter().for_each(|label| Clip::sort(clip(label.group), label, &mut sheet.labels, &mut sheet.unread));
-    sheet
+    let cut = |label: Label| if let Some(clip) = clip(label.group) { clip.cut_label(label) } else { Some(label) };
+    sheet.labels.extend(labels.into_iter().filter_map(cut));
+    for picture in &mut sheet.unread {
+        clip(picture.group).into_iter().for_each(|clip| clip.cut_picture(picture));
+    }
+    page.canvas.develop(&mut sheet, Some(page.bounds))?;
+    sheet.drop_hidden();
+    Ok(sheet)
 }
 
 /// Each line comes once, however many tiles have it.
@@ -110,7 +132,7 @@ fn assembled(tiles: &[Tile], pages: &[Page], tiling: usize) -> Drawing {
             }
             copies[first].push((tile, stroke));
         }
-        for label in content.labels.iter().map(|label| Label { at: label.at + tile.shift, ..label.clone() }) {
+        for label in content.labels.iter().map(|label| label.clone().shifted(tile.shift)) {
             if !known[1].near(label.at, SAME_MM).any(|it| sheet.labels[it].text == label.text) {
                 known[1].insert(sheet.labels.len(), spot(label.at));
                 sheet.labels.push(label);
@@ -128,7 +150,7 @@ fn assembled(tiles: &[Tile], pages: &[Page], tiling: usize) -> Drawing {
     furniture::mark(&mut sheet, tiles, &grid, pages[tiles[0].page].bounds, tiling);
 
     let (papers, mut lost) = (Boxes::new(tiles.iter().map(|it| pages[it.page].bounds + it.shift)), None);
-    for (stroke, copies) in std::mem::take(&mut sheet.strokes).into_iter().zip(copies) {
+    for (mut stroke, copies) in std::mem::take(&mut sheet.strokes).into_iter().zip(copies) {
         let is_printed = |&place: &Point| {
             copies.iter().any(|(tile, copy)| pages[tile.page].shows(copy.pen.group, place - tile.shift))
         };
@@ -139,23 +161,39 @@ fn assembled(tiles: &[Tile], pages: &[Page], tiling: usize) -> Drawing {
         };
         let on_no_page = unprinted.iter().copied().find(|&place| papers.near(place, Clip::SLACK_MM).next().is_none());
         lost = lost.or(on_no_page);
-        if unprinted.is_empty() || on_no_page.is_some() {
-            sheet.strokes.push(stroke);
+        let is_whole = unprinted.is_empty() || on_no_page.is_some();
+        if !is_whole || copies.iter().any(|(_, copy)| copy.partial_ink.is_some()) {
+            stroke.partial_ink = Some(copies.iter().flat_map(|&(tile, copy)| printed_ink(copy, tile, pages)).collect());
+        }
+        if is_whole || stroke.ink().is_empty() {
+            sheet.strokes.extend((!stroke.ink().is_empty() || stroke.pen.painting.is_off).then_some(stroke));
             continue;
         }
         // It is clipped, or left out of a tile that it crosses.
         for (tile, copy) in copies {
             let page = &pages[tile.page];
             let parts = page.clip(copy.pen.group).map_or_else(|| vec![copy.clone()], |clip| clip.cut(copy.clone()));
-            let paper = Clip::rectangle(page.bounds);
-            sheet
-                .strokes
-                .extend(parts.into_iter().flat_map(|part| paper.cut(part)).map(|part| part.shifted(tile.shift)));
+            let paper = Clip::of_ring(ring_around(page.bounds), None);
+            for mut part in parts.into_iter().flat_map(|part| paper.cut(part)).map(|part| part.shifted(tile.shift)) {
+                // The first part has the ink of them all, which lacks the edges that the tiles cut into a fill.
+                part.partial_ink = stroke.partial_ink.replace(Vec::new());
+                sheet.strokes.push(part);
+            }
         }
     }
+    sheet.page = tiles.iter().map(|tile| pages[tile.page].bounds + tile.shift).reduce(|a, b| a.union(b));
     sheet.unread.extend(lost.map(|place| fault("missing page", spot(place))));
     sheet.unread.extend(faults_of_order(tiles, &grid, pages));
     sheet
+}
+
+/// What one tile prints of a stroke, in its place on the sheet.
+fn printed_ink(copy: &Stroke, tile: Tile, pages: &[Page]) -> Vec<Vec<Point>> {
+    let page = &pages[tile.page];
+    let on_paper = Clip::of_ring(ring_around(page.bounds), None).cut_lines(copy.ink());
+    let mut ink = page.clip(copy.pen.group).map(|clip| clip.cut_lines(&on_paper)).unwrap_or(on_paper);
+    ink.iter_mut().flatten().for_each(|point| *point += tile.shift);
+    ink
 }
 
 /// Places along a stroke, too near each other for a tile's margin to lie between two.
@@ -185,17 +223,17 @@ fn faults_of_order(tiles: &[Tile], grid: &Grid, pages: &[Page]) -> Vec<Unread> {
 }
 
 fn fault(what: &str, area: Rect) -> Unread {
-    let frame = area.path_elements(0.1).filter_map(|element| element.end_point()).chain([area.origin()]).collect();
-    Unread { frame, is_fault: true, ..Unread::new(what, digest(what), 0) }
+    Unread { frame: ring_around(area), is_fault: true, ..Unread::new(what, digest(what), 0) }
 }
 
-/// A cover's small picture is furniture, and so is its logo. A test square and the text beside the picture are not.
+/// Takes a cover's small picture out, and sets its logo apart from what could be a piece or a test square.
 fn mark_cover(cover: &mut Drawing, thumbnail: Rect, whole: &Drawing, tiling: usize) {
     /// Those of a box, of which a rounded one has the most.
     const SIDES: std::ops::RangeInclusive<usize> = 4..=8;
     let could_be_a_square = |it: &Stroke| it.is_ring() && SIDES.contains(&it.segments) && it.size() > 20.0;
     let strokes = cover.strokes.iter_mut().filter(|it| thumbnail.contains(it.centre) || !could_be_a_square(it));
     strokes.for_each(|stroke| stroke.pen.group = tiling);
+    cover.strokes.retain(|stroke| !thumbnail.contains_rect(stroke.bounds));
     // What the picture only repeats is compared where it stands in full size.
     let repeated: HashSet<_> = whole.labels.iter().map(|label| &label.text).collect();
     cover.labels.retain(|label| !(thumbnail.contains(label.at) && repeated.contains(&label.text)));
@@ -218,14 +256,13 @@ fn refuse_loose_tiles(pages: &[Page]) -> Result<(), ReadError> {
     const MARGIN_MM: f64 = 20.0;
     let is_cut = |page: &&Page| {
         let inner = page.bounds.inflate(-MARGIN_MM, -MARGIN_MM);
-        let open = page.content.strokes.iter().filter(|stroke| !stroke.is_ring());
+        let open = page.lines().filter(|stroke| !stroke.is_ring());
         let reaches_in = |stroke: &&Stroke| {
             stroke.bounds.intersect(inner).size().max_side() > MARGIN_MM && inner.overlaps(stroke.bounds)
         };
         open.filter(reaches_in).flat_map(|it| [it.start(), it.end()]).filter(|&end| !inner.contains(end)).count() >= 2
     };
-    let has_a_piece =
-        |page: &&Page| page.content.strokes.iter().any(|it| it.is_ring() && it.segments > 4 && it.size() > 100.0);
+    let has_a_piece = |page: &&Page| page.lines().any(|it| it.is_ring() && it.segments > 4 && it.size() > 100.0);
     let cut = pages.iter().filter(|page| page.bounds == pages[pages.len() - 1].bounds).filter(is_cut);
     if 2 * cut.filter(|page| !has_a_piece(page) && !is_prose(&page.content, page.bounds)).count() > pages.len() {
         return Err(ReadError::new(

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use std::io::{self, Read};
 
 use flate2::read::ZlibDecoder;
+use hayro_interpret::hayro_syntax::Filter;
 use hayro_interpret::hayro_syntax::content::TypedIter;
 use hayro_interpret::hayro_syntax::content::ops::TypedInstruction;
-use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Object, Stream, String as PdfString};
+use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Object, Stream};
 use hayro_interpret::hayro_syntax::page::{Page, Resources};
-use hayro_interpret::hayro_syntax::{Filter, Pdf};
 
+use super::layers::{Layer, LayerStates, has_name};
 use crate::{Unread, digest};
 
 const MOST_DEPTH: usize = 32;
@@ -22,7 +23,8 @@ const END: &str = "imvarEnd";
 #[derive(Default)]
 pub(super) struct Survey {
     /// For each form of the latest page, in the order in which they are placed, the layer that it is on.
-    pub(super) forms: Vec<Option<String>>,
+    pub(super) forms: Vec<Option<Layer>>,
+    pub(super) layers: LayerStates,
     pub(super) unread: Vec<Unread>,
     content_bytes: usize,
 }
@@ -46,7 +48,7 @@ impl Survey {
         // One that has a look of its own is drawn. A link has none, and shows nothing.
         let annotations = page.raw().get::<Array>("Annots").unwrap_or_default();
         let annotations = annotations.iter::<Object>().filter_map(Object::into_dict);
-        for annotation in annotations.filter(|it| !it.contains_key("AP") && !is(it, "Subtype", "Link")) {
+        for annotation in annotations.filter(|it| !it.contains_key("AP") && !has_name(it, "Subtype", "Link")) {
             self.unread.push(Unread::new("comment", fingerprint(&Object::Dict(annotation)), 0));
         }
         Ok(())
@@ -70,7 +72,6 @@ impl Survey {
                         resources.get_x_object(name.0).ok_or("places a form or a picture that the file lacks")?;
                     self.form(&placed, resources, depth).map(|()| None)?
                 }
-                TypedInstruction::Shading(name) => resources.get_shading(name.0).map(|it| ("shading", it)),
                 TypedInstruction::NonStrokeColorNamed(colour) => pattern(colour.1, resources),
                 TypedInstruction::StrokeColorNamed(colour) => pattern(colour.1, resources),
                 TypedInstruction::SetGraphicsState(name) => resources
@@ -86,13 +87,13 @@ impl Survey {
 
     fn form(&mut self, placed: &Stream, outer: &Resources, depth: usize) -> Surveyed {
         let facts = placed.dict();
-        if is(facts, "Subtype", "Image") {
+        if has_name(facts, "Subtype", "Image") {
             return Ok(());
         }
-        if !is(facts, "Subtype", "Form") || facts.get::<[f32; 4]>("BBox").is_none() {
+        if !has_name(facts, "Subtype", "Form") || facts.get::<[f32; 4]>("BBox").is_none() {
             return Err("places something that is neither a form nor a picture".to_owned());
         }
-        self.forms.push(facts.get::<Dict>("OC").as_ref().and_then(layer_name));
+        self.forms.push(facts.get::<Dict>("OC").map(|entry| self.layers.layer(&entry)));
         let (content, own) = (self.decoded(placed)?, facts.get("Resources").map(Resources::new));
         self.walk(content, own.as_ref().unwrap_or(outer), depth + 1)
     }
@@ -122,29 +123,9 @@ impl Survey {
     }
 }
 
+/// A tiling pattern. One that is a shading has only colours.
 fn pattern<'a>(name: Option<&Name>, resources: &Resources<'a>) -> Option<(&'static str, Object<'a>)> {
-    Some(("pattern", resources.get_pattern(name?)?))
-}
-
-fn is(facts: &Dict, key: &str, name: &str) -> bool {
-    facts.get::<Name>(key).is_some_and(|value| value.as_str() == name)
-}
-
-/// Of an optional-content group, or of the first that a membership names.
-pub(super) fn layer_name(layer: &Dict) -> Option<String> {
-    let member = || layer.get::<Dict>("OCGs").or_else(|| layer.get::<Array>("OCGs")?.iter::<Dict>().next());
-    let name = layer.get::<PdfString>("Name").or_else(|| member()?.get("Name"))?;
-    // Unicode starts with a byte order mark. PDF's own encoding agrees with this one in the letters.
-    Some(encoding_rs::WINDOWS_1252.decode(name.as_bytes()).0.into_owned())
-}
-
-/// Which layers a viewer hides at first. They are read all the same, since whoever prints can switch them on.
-pub(super) fn hidden_layers(pdf: &Pdf) -> Option<Unread> {
-    let catalog = pdf.xref().get::<Dict>(pdf.xref().root_id())?;
-    let hidden = catalog.get::<Dict>("OCProperties")?.get::<Dict>("D")?.get::<Array>("OFF")?;
-    let mut names: Vec<_> = hidden.filter_iter::<Dict>().filter_map(|layer| layer_name(&layer)).collect();
-    names.sort();
-    (!names.is_empty()).then(|| Unread::new("choice of hidden layers", digest(names), 0))
+    Some(("pattern", resources.get_pattern(name?).filter(|pattern| matches!(pattern, Object::Stream(_)))?))
 }
 
 /// A number that is the same for the same content, wherever its parts lie in a file.
@@ -153,8 +134,8 @@ pub(super) fn fingerprint(object: &Object) -> u64 {
 }
 
 fn fingerprint_within(object: &Object, seen: &mut HashSet<u64>, depth: usize) -> u64 {
-    /// These lead back to the page, or say only when it was saved.
-    const BESIDE_THE_POINT: [&str; 6] = ["P", "Parent", "M", "CreationDate", "NM", "Length"];
+    /// These lead back to the page, or say only when and how it was saved.
+    const BESIDE_THE_POINT: [&str; 7] = ["P", "Parent", "M", "CreationDate", "NM", "Length", "Filter"];
     let mut of_dict = |dict: &Dict, depth: usize| {
         let keys = dict.keys().filter(|key| !BESIDE_THE_POINT.contains(&key.as_str()));
         let mut keys: Vec<_> = keys.collect();
@@ -168,7 +149,13 @@ fn fingerprint_within(object: &Object, seen: &mut HashSet<u64>, depth: usize) ->
     match object {
         _ if depth == 0 => 0,
         Object::Dict(dict) => of_dict(dict, depth),
-        Object::Stream(stream) => digest((of_dict(stream.dict(), depth), stream.raw_data())),
+        Object::Stream(stream) => {
+            let (raw, mut inflated) = (stream.raw_data(), Vec::new());
+            let is_inflated = stream.filters()[..] == [Filter::FlateDecode]
+                && ZlibDecoder::new(&*raw).take(crate::MOST_BYTES).read_to_end(&mut inflated).is_ok()
+                && (inflated.len() as u64) < crate::MOST_BYTES;
+            digest((of_dict(stream.dict(), depth), if is_inflated { &inflated[..] } else { &raw[..] }))
+        }
         Object::Array(items) if seen.insert(digest(items.data())) => {
             digest(items.iter::<Object>().map(|it| fingerprint_within(&it, seen, depth - 1)).collect::<Vec<_>>())
         }

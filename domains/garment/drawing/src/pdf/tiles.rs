@@ -76,7 +76,7 @@ fn links(pages: &[Page]) -> Vec<(usize, usize, Vec2)> {
     let (mut known, mut by_size) = (Vec::<(usize, &Stroke)>::new(), Boxes::default());
     let mut votes = HashMap::<_, Vec<(Vec2, usize)>>::new();
     for (index, page) in pages.iter().enumerate() {
-        let long: Vec<_> = page.content.strokes.iter().filter(|stroke| stroke.size() >= SHORTEST_MM).collect();
+        let long: Vec<_> = page.lines().filter(|stroke| stroke.size() >= SHORTEST_MM).collect();
         let own = Boxes::new(long.iter().map(|stroke| size(stroke)));
         let like = |boxes: &Boxes, stroke: &Stroke| {
             boxes.near(size(stroke).origin(), SAME_MM).take(MOST_ALIKE).collect::<Vec<_>>()
@@ -112,7 +112,7 @@ fn links(pages: &[Page]) -> Vec<(usize, usize, Vec2)> {
 pub(super) fn are_alike(a: &Stroke, b: &Stroke) -> bool {
     let places = |it: &Stroke| [it.end(), it.centre, it.bounds.origin(), Point::new(it.bounds.x1, it.bounds.y1)];
     let shift = a.start() - b.start();
-    (a.segments, a.pen.ink, a.pen.colour) == (b.segments, b.pen.ink, b.pen.colour)
+    (a.segments, a.pen.style, a.pen.colour) == (b.segments, b.pen.style, b.pen.colour)
         && places(a).into_iter().zip(places(b)).all(|(a, b)| a.distance(b + shift) <= SAME_MM)
 }
 

@@ -21,7 +21,7 @@ use ink::Bitmap;
 use kurbo::{Affine, Point, Vec2};
 use lines::Look;
 
-use crate::{Drawing, Format, Ink, MM_PER_INCH, Nature, Options, Pen, Stroke, Unread, digest};
+use crate::{Drawing, Format, MM_PER_INCH, Nature, Options, Pen, Stroke, StrokeStyle, Unread, digest};
 
 /// A coarser pixel is wider than a notch is deep. A finer one shows only the grain of the paper.
 const PIXELS_MM: std::ops::RangeInclusive<f64> = 0.01..=1.0;
@@ -65,19 +65,19 @@ fn trace(mut ink: Bitmap, pixel: Vec2) -> Result<Drawing, ReadError> {
     lines::unwind_spirals(&mut lines, pixel_mm);
     clutter::mark(&mut lines, pixel_mm);
 
-    let mut add = |points: Vec<Point>, ink: Ink, group: Option<usize>| {
+    let mut add = |points: Vec<Point>, style: StrokeStyle, group: Option<usize>| {
         let group = group.unwrap_or_else(|| drawing.group(Some(0), None, Nature::Plain, []));
         let (segments, points) = (points.len() - 1, points.into_iter().map(|point| to_sheet * point).collect());
-        drawing.strokes.push(Stroke::new(points, segments, Pen { ink, group, ..Pen::default() }));
+        drawing.strokes.push(Stroke::new(points, segments, Pen { style, group, ..Pen::default() }));
     };
     let crowded = lines.iter().filter(|line| line.is_clutter).map(|line| &line.points[..]);
-    rims::around(crowded, &ink, &drawn).into_iter().for_each(|rim| add(rim, Ink::Solid, Some(clutter)));
+    rims::around(crowded, &ink, &drawn).into_iter().for_each(|rim| add(rim, StrokeStyle::Solid, Some(clutter)));
     for line in lines.into_iter().filter(|line| !line.is_clutter) {
         let heads = (line.look == Look::Arrow).then(|| arrows::heads(&line.points, pixel_mm));
-        add(line.points, if line.look == Look::Dashed { Ink::Dashed(0) } else { Ink::Solid }, None);
-        heads.into_iter().flatten().for_each(|head| add(head, Ink::Solid, None));
+        add(line.points, if line.look == Look::Dashed { StrokeStyle::Dashed(0) } else { StrokeStyle::Solid }, None);
+        heads.into_iter().flatten().for_each(|head| add(head, StrokeStyle::Solid, None));
     }
-    symbols.iter().flat_map(symbols::Symbol::lines).for_each(|points| add(points, Ink::Solid, None));
+    symbols.iter().flat_map(symbols::Symbol::lines).for_each(|points| add(points, StrokeStyle::Solid, None));
     Ok(drawing)
 }
 

@@ -105,6 +105,6 @@ impl<'a> Targets<'a> {
     }
 }
 
-fn href<'a>(element: Node<'a, '_>) -> &'a str {
+pub(super) fn href<'a>(element: Node<'a, '_>) -> &'a str {
     element.attributes().find(|attribute| attribute.name() == "href").map_or("", |href| href.value().trim())
 }

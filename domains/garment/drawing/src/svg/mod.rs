@@ -9,6 +9,7 @@ mod names;
 mod origin;
 mod paint;
 mod path_data;
+mod picture;
 mod shapes;
 mod style;
 mod subject;

@@ -3,57 +3,107 @@
 use std::rc::Rc;
 
 use imvar_engine::ReadError;
-use kurbo::Point;
+use kurbo::{PathEl, Point};
 use roxmltree::Node;
 
 use super::element::fault;
-use super::style::{MARKERS, Paint, Property, Style};
+use super::style::{MARKERS, Property, Style};
 use super::viewport::Frame;
 use super::walk::{Context, Walk};
 use super::{markers, shapes};
 use crate::flatten::is_flat;
+use crate::paint::Paint;
 use crate::plotter::Subpath;
-use crate::{Ink, Pen, Stroke, Tip, Unread};
+use crate::stroke::mean_width;
+use crate::visibility::Painting;
+use crate::{Pen, Stroke, StrokeStyle, Tip, Unread};
 
 /// The attribute by which a path names the seam that it traces.
 const SEAM_ATTRIBUTE: &str = "data-seam";
 
 impl<'a> Walk<'a> {
     pub(super) fn shape(&mut self, element: Node<'a, 'a>, context: &Context<'a>) -> Result<(), ReadError> {
-        let Context { ref style, group, symbol, tip, .. } = *context;
-        let (stroke, fill) = (style.stroke(&self.targets), style.fill(&self.targets));
-        let seam = element.attribute(SEAM_ATTRIBUTE).map(str::to_owned);
-        let (ink, paint) = match (stroke, fill) {
-            // A seam's name is usually on a path that is not painted, since the outline is there already.
-            (Paint::Nothing, _) if seam.is_some() => (Ink::Solid, Paint::Colour),
-            (Paint::Nothing, fill) | (Paint::White, fill @ Paint::Colour) => (Ink::FillOnly, fill),
-            (stroke, _) => (style.ink(), stroke),
-        };
+        let style = &context.style;
+        let paints = [style.stroke(&self.targets), style.fill(&self.targets)];
+        let [line, fill] = paints.map(|paint| paint.map(|paint| paint.faded(context.opacity)));
+        // A seam's name is usually on a path that is not painted, since the outline is there already.
+        let is_read = line.or(fill).is_some() || element.has_attribute(SEAM_ATTRIBUTE);
         let has_markers = style.is_visible()
             && !["rect", "circle", "ellipse"].contains(&element.tag_name().name())
             && MARKERS.iter().any(|&marker| style.some(marker).is_some());
-        if paint == Paint::Nothing && !has_markers {
+        if !is_read && !has_markers {
             return Ok(());
         }
-
         let subpaths = self.subpaths(element, context)?;
-        let is_filled = fill == Paint::Colour;
-        let tiles = style.some(Property::Fill).and_then(|fill| self.targets.linked(fill));
-        let tiles = tiles.filter(|it| is_filled && it.has_tag_name("pattern"));
-        let colour = crate::digest(style.get(Property::Stroke));
-        let pen = Pen { ink, colour, is_filled, is_tiled: tiles.is_some(), group, symbol, tip, seam, ..Pen::default() };
-        let first = self.drawing.strokes.len();
-        for subpath in subpaths.iter().filter(|it| paint != Paint::Nothing && (style.has_caps() || !it.ends.is_empty()))
-        {
-            self.stroke(element, subpath, &pen, context)?;
-        }
-        if paint == Paint::White {
-            self.whites.strokes.extend(first..self.drawing.strokes.len());
-        }
-        if let Some(tiles) = tiles {
-            self.tile(tiles, first, group);
+        if is_read {
+            self.paint(element, &subpaths, [line, fill], context)?;
         }
         if has_markers { self.markers(&subpaths, context) } else { Ok(()) }
+    }
+
+    fn paint(
+        &mut self,
+        shape: Node,
+        subpaths: &[Subpath],
+        [line, fill]: [Option<Paint>; 2],
+        context: &Context,
+    ) -> Result<(), ReadError> {
+        let Context { ref style, ref frame, group, symbol, tip, .. } = *context;
+        let seam = shape.attribute(SEAM_ATTRIBUTE).map(str::to_owned);
+        let [is_lined, is_filled] = [line, fill].map(|paint| paint.is_some_and(Paint::shows_on_paper));
+        let is_straight = |subpath: &Subpath| matches!(subpath.elements[..], [_, PathEl::LineTo(_)]);
+        let is_fill_only =
+            if line.is_none() { seam.is_none() } else { is_filled && !is_lined && !subpaths.iter().all(is_straight) };
+        let mut lines = Vec::with_capacity(subpaths.len());
+        for subpath in subpaths.iter().filter(|subpath| style.has_caps() || !subpath.ends.is_empty()) {
+            // A fill closes its shape, whether or not the path does.
+            let points = self.points(shape, subpath, frame, is_fill_only)?;
+            lines.extend((!is_fill_only || !is_flat(&points)).then_some((points, subpath.ends.len())));
+        }
+
+        let rings = lines.iter().map(|(points, _)| points).filter(|points| fill.is_some() && !is_flat(points));
+        let rings: Vec<_> = rings.map(|points| [points, &points[..1]].concat()).collect();
+        let width_mm = if is_fill_only { mean_width(&rings) } else { line_width(context) * frame.scale() };
+        let fill = fill.filter(|_| !rings.is_empty()).map(|paint| {
+            let order = self.canvas.next(context.clip.as_ref());
+            self.canvas.fill(order, paint, rings, style.rule(Property::FillRule))
+        });
+        let order = self.canvas.next(context.clip.as_ref());
+        let tiles = style.some(Property::Fill).and_then(|fill| self.targets.linked(fill));
+        let tiles = tiles.filter(|tiles| is_filled && tiles.has_tag_name("pattern"));
+        let pen = Pen {
+            style: if is_fill_only {
+                StrokeStyle::FillOnly
+            } else {
+                line.map_or(StrokeStyle::Solid, |_| style.stroke_style())
+            },
+            width_mm,
+            dash_mm: style.dash_lengths().into_iter().reduce(f64::max).map(|longest| longest * frame.scale()),
+            colour: crate::digest(style.get(Property::Stroke)),
+            is_filled,
+            is_tiled: tiles.is_some(),
+            is_white: !is_lined && (!is_filled || fill.is_none()) && seam.is_none(),
+            painting: Painting { order, line: line.filter(|_| !is_fill_only), fill, is_off: false },
+            group,
+            symbol,
+            tip,
+            seam,
+            ..Pen::default()
+        };
+
+        let first = self.drawing.strokes.len();
+        for (points, segments) in lines {
+            let stroke = Stroke::new(points, segments, pen.clone());
+            self.canvas.cover_with(&stroke);
+            if let Some(clip) = &context.clip {
+                self.expansion.spend(shape, (stroke.points.len() * clip.cost()) as u64)?;
+                self.drawing.strokes.extend(clip.cut(stroke));
+            } else {
+                self.drawing.strokes.push(stroke);
+            }
+        }
+        tiles.into_iter().for_each(|tiles| self.tile(tiles, first, group));
+        Ok(())
     }
 
     pub(super) fn points(
@@ -66,34 +116,16 @@ impl<'a> Walk<'a> {
         self.flattener.points(subpath, frame.to_sheet, closes).map_err(|problem| fault(shape, problem))
     }
 
-    fn stroke(&mut self, shape: Node, subpath: &Subpath, pen: &Pen, context: &Context) -> Result<(), ReadError> {
-        // A fill closes its shape, whether or not the path does.
-        let is_fill = pen.ink == Ink::FillOnly;
-        let points = self.points(shape, subpath, &context.frame, is_fill)?;
-        if is_fill && is_flat(&points) {
-            return Ok(());
-        }
-        let stroke = Stroke::new(points, subpath.ends.len(), pen.clone());
-        if let Some(clip) = &context.clip {
-            self.expansion.spend(shape, (stroke.points.len() * clip.cost()) as u64)?;
-            self.drawing.strokes.extend(clip.cut(stroke));
-        } else {
-            self.drawing.strokes.push(stroke);
-        }
-        Ok(())
-    }
-
     /// A pattern is not drawn. Where it is all that shows of the latest shapes, they are only its frames.
     fn tile(&mut self, pattern: Node, first: usize, group: usize) {
         let unread = Unread::new("pattern fill", self.targets.fingerprint(pattern), group);
-        let frames = self.drawing.strokes.extract_if(first.., |stroke| stroke.pen.ink == Ink::FillOnly);
+        let frames = self.drawing.strokes.extract_if(first.., |stroke| stroke.pen.style == StrokeStyle::FillOnly);
         let frames: Vec<_> = frames.map(|stroke| Unread { frame: stroke.points, ..unread.clone() }).collect();
         self.drawing.unread.extend(if frames.is_empty() { vec![unread] } else { frames });
     }
 
     fn markers(&mut self, subpaths: &[Subpath], host: &Context<'a>) -> Result<(), ReadError> {
-        let width = host.style.get(Property::StrokeWidth).and_then(|width| width.parse().ok());
-        let width = width.map_or(1.0, |width| host.frame.resolve(width, 0.0));
+        let width = line_width(host);
         for vertex in markers::vertices(subpaths) {
             let marker = host.style.some(vertex.property).and_then(|link| self.targets.linked(link));
             // A marker on a line within itself is not drawn again.
@@ -119,7 +151,7 @@ impl<'a> Walk<'a> {
                 line: host.group,
                 is_start: vertex.property == Property::MarkerStart,
                 at: to_sheet * vertex.at,
-                width: markers::follows_width(marker).then(|| width * to_sheet.determinant().abs().sqrt()),
+                width: markers::follows_width(marker).then(|| width * host.frame.scale()),
             });
 
             self.open_markers.push(marker.id());
@@ -141,4 +173,10 @@ impl<'a> Walk<'a> {
         }
         Ok(subpaths)
     }
+}
+
+/// In the element's own units.
+fn line_width(context: &Context) -> f64 {
+    let width = context.style.get(Property::StrokeWidth).and_then(|width| width.parse().ok());
+    width.map_or(1.0, |width| context.frame.resolve(width, 0.0))
 }

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use svgtypes::{Color, Length, LengthListParser, Paint as Written, PaintFallback};
+use svgtypes::{Color, Length, LengthListParser, LengthUnit, Paint as Written, PaintFallback};
 
 use super::css::{Declaration, Key};
 use super::element::Targets;
 use super::variables::Variables;
-use crate::Ink;
+use crate::StrokeStyle;
+use crate::area::FillRule;
+use crate::paint::Paint;
 
 /// Those up to `Color` are inherited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
@@ -15,6 +17,9 @@ pub(super) enum Property {
     Visibility,
     Fill,
     FillOpacity,
+    FillRule,
+    ClipRule,
+    TextAnchor,
     Stroke,
     StrokeOpacity,
     StrokeWidth,
@@ -46,6 +51,9 @@ impl Property {
             "visibility" => Self::Visibility,
             "fill" => Self::Fill,
             "fill-opacity" => Self::FillOpacity,
+            "fill-rule" => Self::FillRule,
+            "clip-rule" => Self::ClipRule,
+            "text-anchor" => Self::TextAnchor,
             "stroke" => Self::Stroke,
             "stroke-opacity" => Self::StrokeOpacity,
             "stroke-width" => Self::StrokeWidth,
@@ -90,14 +98,6 @@ impl Property {
             _ => (self <= Self::Color).then_some("none"),
         }
     }
-}
-
-/// What a fill or a stroke leaves on the sheet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Paint {
-    Nothing,
-    White,
-    Colour,
 }
 
 /// The values that hold for an element.
@@ -168,13 +168,13 @@ impl<'a> Style<'a> {
         self.is(Property::Cap, &["round", "square"])
     }
 
-    pub(super) fn fill(&self, targets: &Targets) -> Paint {
+    pub(super) fn fill(&self, targets: &Targets) -> Option<Paint> {
         self.paint(self.get(Property::Fill).unwrap_or("black"), Property::FillOpacity, targets)
     }
 
-    pub(super) fn stroke(&self, targets: &Targets) -> Paint {
+    pub(super) fn stroke(&self, targets: &Targets) -> Option<Paint> {
         let lengths = self.dash_lengths();
-        let has_only_gaps = matches!(self.ink(), Ink::Dashed(_))
+        let has_only_gaps = matches!(self.stroke_style(), StrokeStyle::Dashed(_))
             && lengths.iter().chain(&lengths).step_by(2).all(|&dash| dash == 0.0)
             && !self.has_caps();
         let paint = self.get(Property::Stroke).filter(|_| !has_only_gaps && !self.is_zero(Property::StrokeWidth));
@@ -182,38 +182,58 @@ impl<'a> Style<'a> {
     }
 
     /// What its stroke looks like, if it has one. A pattern with no gaps, such as `0` or `5, 0`, is solid.
-    pub(super) fn ink(&self) -> Ink {
+    pub(super) fn stroke_style(&self) -> StrokeStyle {
         let lengths = self.dash_lengths();
         if lengths.iter().chain(&lengths).skip(1).step_by(2).any(|&gap| gap > 0.0) {
-            Ink::Dashed(crate::digest(lengths.iter().map(|length| length.to_bits()).collect::<Vec<_>>()))
+            StrokeStyle::Dashed(crate::digest(lengths.iter().map(|length| length.to_bits()).collect::<Vec<_>>()))
         } else {
-            Ink::Solid
+            StrokeStyle::Solid
         }
     }
 
-    fn dash_lengths(&self) -> Vec<f64> {
+    pub(super) fn dash_lengths(&self) -> Vec<f64> {
         let dashes = LengthListParser::from(self.some(Property::Dashes).unwrap_or_default());
         dashes.map_while(Result::ok).map(|length| length.number).collect()
     }
 
-    fn paint(&self, paint: &str, opacity: Property, targets: &Targets) -> Paint {
-        let of_colour = |colour: Color| match colour {
-            Color { alpha: 0, .. } => Paint::Nothing,
-            Color { red: 255, green: 255, blue: 255, .. } => Paint::White,
-            _ => Paint::Colour,
-        };
-        if !self.is_visible() || self.is_zero(opacity) || is_one_of(paint, &["none"]) {
-            return Paint::Nothing;
+    pub(super) fn rule(&self, property: Property) -> FillRule {
+        if self.is(property, &["evenodd"]) { FillRule::EvenOdd } else { FillRule::NonZero }
+    }
+
+    /// How much of the element, with all in it, covers what is under it.
+    pub(super) fn opacity(&self) -> f32 {
+        let is_blended = self.some(Property::Mask).or(self.some(Property::Filter)).is_some()
+            || self.unapplied.iter().any(|&(name, value)| name == "mix-blend-mode" && value != "normal");
+        self.share(Property::Opacity) * if is_blended { Paint::SEE_THROUGH } else { 1.0 }
+    }
+
+    fn paint(&self, paint: &str, opacity: Property, targets: &Targets) -> Option<Paint> {
+        let of_colour = |colour: Color| Paint::of_rgba([colour.red, colour.green, colour.blue, colour.alpha]);
+        if !self.is_visible() || is_one_of(paint, &["none"]) {
+            return None;
         }
-        match Written::from_str(paint) {
-            Ok(Written::FuncIRI(id, _)) if targets.with_id(id).is_some() => Paint::Colour,
-            Ok(Written::FuncIRI(_, None | Some(PaintFallback::None))) => Paint::Nothing,
-            Ok(Written::Color(colour) | Written::FuncIRI(_, Some(PaintFallback::Color(colour)))) => of_colour(colour),
+        let paint = match Written::from_str(paint) {
+            Ok(Written::FuncIRI(id, fallback)) => match (targets.with_id(id), fallback) {
+                (Some(server), _) if server.has_tag_name("pattern") => Paint::MANY_COLOURS.faded(Paint::SEE_THROUGH),
+                (None, None | Some(PaintFallback::None)) => return None,
+                (None, Some(PaintFallback::Color(colour))) => of_colour(colour),
+                _ => Paint::MANY_COLOURS,
+            },
+            Ok(Written::Color(colour)) => of_colour(colour),
             Ok(Written::CurrentColor) => {
-                self.get(Property::Color).and_then(|colour| colour.parse().ok()).map_or(Paint::Colour, of_colour)
+                self.get(Property::Color).and_then(|colour| colour.parse().ok()).map_or(Paint::BLACK, of_colour)
             }
-            _ => Paint::Colour,
-        }
+            _ => Paint::MANY_COLOURS,
+        };
+        Some(paint.faded(self.share(opacity))).filter(|paint| paint.opacity > 0.0)
+    }
+
+    /// An opacity, from 0 to 1.
+    fn share(&self, property: Property) -> f32 {
+        let share = self.get(property).and_then(|value| value.parse::<Length>().ok());
+        let share =
+            share.map_or(1.0, |share| share.number / if share.unit == LengthUnit::Percent { 100.0 } else { 1.0 });
+        share.clamp(0.0, 1.0) as f32
     }
 
     fn is_zero(&self, property: Property) -> bool {

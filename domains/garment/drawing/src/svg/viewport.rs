@@ -51,28 +51,12 @@ impl Frame {
     /// The frame inside an `svg` or `symbol` that is given this much room.
     pub(super) fn enter(self, element: Node, room: Size) -> Result<Self, ReadError> {
         let Some(view) = view_box(element)? else { return Ok(Self { viewport: room, ..self }) };
-        let aspect: AspectRatio = parse(element, "preserveAspectRatio")?.unwrap_or_default();
-        let (x, y) = (room.width / view.width(), room.height / view.height());
-        let scale = match aspect.align {
-            Align::None => Vec2::new(x, y),
-            _ => Vec2::splat(if aspect.slice { x.max(y) } else { x.min(y) }),
-        };
-        let (across, down) = match aspect.align {
-            Align::None | Align::XMinYMin => (0.0, 0.0),
-            Align::XMidYMin => (0.5, 0.0),
-            Align::XMaxYMin => (1.0, 0.0),
-            Align::XMinYMid => (0.0, 0.5),
-            Align::XMidYMid => (0.5, 0.5),
-            Align::XMaxYMid => (1.0, 0.5),
-            Align::XMinYMax => (0.0, 1.0),
-            Align::XMidYMax => (0.5, 1.0),
-            Align::XMaxYMax => (1.0, 1.0),
-        };
-        let spare =
-            Vec2::new(across * (room.width - view.width() * scale.x), down * (room.height - view.height() * scale.y));
-        let fit =
-            Affine::translate(-view.origin().to_vec2()).then_scale_non_uniform(scale.x, scale.y).then_translate(spare);
-        Ok(Self { viewport: view.size(), dpi: CSS_DPI, ..self.then(fit) })
+        Ok(Self { viewport: view.size(), dpi: CSS_DPI, ..self.then(fit(element, view, room)?) })
+    }
+
+    /// The millimetres in one of its units.
+    pub(super) fn scale(&self) -> f64 {
+        self.to_sheet.determinant().abs().sqrt()
     }
 
     pub(super) fn then(self, inner: Affine) -> Self {
@@ -176,6 +160,30 @@ impl Frame {
                 LengthUnit::Percent => whole / 100.0,
             }
     }
+}
+
+/// Fits a view into some room, as an element's `preserveAspectRatio` says.
+pub(super) fn fit(element: Node, view: Rect, room: Size) -> Result<Affine, ReadError> {
+    let aspect: AspectRatio = parse(element, "preserveAspectRatio")?.unwrap_or_default();
+    let (x, y) = (room.width / view.width(), room.height / view.height());
+    let scale = match aspect.align {
+        Align::None => Vec2::new(x, y),
+        _ => Vec2::splat(if aspect.slice { x.max(y) } else { x.min(y) }),
+    };
+    let (across, down) = match aspect.align {
+        Align::None | Align::XMinYMin => (0.0, 0.0),
+        Align::XMidYMin => (0.5, 0.0),
+        Align::XMaxYMin => (1.0, 0.0),
+        Align::XMinYMid => (0.0, 0.5),
+        Align::XMidYMid => (0.5, 0.5),
+        Align::XMaxYMid => (1.0, 0.5),
+        Align::XMinYMax => (0.0, 1.0),
+        Align::XMidYMax => (0.5, 1.0),
+        Align::XMaxYMax => (1.0, 1.0),
+    };
+    let spare =
+        Vec2::new(across * (room.width - view.width() * scale.x), down * (room.height - view.height() * scale.y));
+    Ok(Affine::translate(-view.origin().to_vec2()).then_scale_non_uniform(scale.x, scale.y).then_translate(spare))
 }
 
 fn view_box(element: Node) -> Result<Option<Rect>, ReadError> {

@@ -8,15 +8,16 @@ use kurbo::{Affine, Point, Rect, Size};
 use roxmltree::{Document, Node, NodeId};
 
 use super::cascade::Cascade;
-use super::element::{Targets, fingerprint};
+use super::element::Targets;
 use super::guard::{self, Expansion};
 use super::style::{Property, Style};
 use super::viewport::Frame;
 use super::{names, origin, shapes};
+use crate::area::{Area, ring_around};
 use crate::clip::Clip;
 use crate::flatten::Flattener;
-use crate::paper::Whites;
 use crate::plotter::Subpath;
+use crate::visibility::Canvas;
 use crate::{Drawing, Nature, Options, Tip, Unread, digest};
 
 /// They change the drawing as time passes, wherever they stand.
@@ -34,17 +35,19 @@ pub(super) fn draw<'a>(document: &'a Document<'a>, options: &'a Options<'a>) -> 
         reused_shapes: HashMap::default(),
         open_markers: Vec::new(),
         flattener: Flattener::default(),
-        whites: Whites::default(),
+        canvas: Canvas::default(),
         drawing: Drawing { page, ..Drawing::default() },
     };
     let group = walk.drawing.group(None, None, Nature::Plain, []);
-    let outside = Context { frame, style: Rc::default(), clip: None, group, symbol: None, tip: None, depth: 0 };
+    let outside =
+        Context { frame, style: Rc::default(), opacity: 1.0, clip: None, group, symbol: None, tip: None, depth: 0 };
     if let Some(context) = walk.enter(root, &outside)? {
         walk.children(root, &context)?;
     }
 
-    let Walk { mut drawing, cascade, targets, whites, .. } = walk;
-    whites.settle(&mut drawing);
+    let Walk { mut drawing, cascade, targets, canvas, .. } = walk;
+    canvas.develop(&mut drawing, page)?;
+    drawing.drop_hidden();
     for rule in cascade.sheets.unapplied {
         drawing.unread.push(Unread::new("style rule", digest(rule.split_whitespace().collect::<String>()), group));
     }
@@ -66,7 +69,7 @@ pub(super) struct Walk<'a> {
     /// Those that are being drawn.
     pub(super) open_markers: Vec<NodeId>,
     pub(super) flattener: Flattener,
-    pub(super) whites: Whites,
+    pub(super) canvas: Canvas,
     pub(super) drawing: Drawing,
 }
 
@@ -75,6 +78,8 @@ pub(super) struct Walk<'a> {
 pub(super) struct Context<'a> {
     pub(super) frame: Frame,
     pub(super) style: Rc<Style<'a>>,
+    /// That of all the elements around it together.
+    pub(super) opacity: f32,
     pub(super) clip: Option<Rc<Clip>>,
     pub(super) group: usize,
     pub(super) symbol: Option<usize>,
@@ -106,19 +111,26 @@ impl<'a> Walk<'a> {
 
     fn content(&mut self, element: Node<'a, 'a>, outer: &Context<'a>) -> Result<(), ReadError> {
         let Some(context) = self.enter(element, outer)? else { return Ok(()) };
+        match context.style.some(Property::Mask).and_then(|link| self.targets.linked(link)) {
+            Some(mask) => self.masked(element, mask, &context),
+            None => self.draw(element, &context),
+        }
+    }
+
+    pub(super) fn draw(&mut self, element: Node<'a, 'a>, context: &Context<'a>) -> Result<(), ReadError> {
         match element.tag_name().name() {
-            "g" | "a" => self.children(element, &context),
-            "svg" => self.viewport(&[element], context),
+            "g" | "a" => self.children(element, context),
+            "svg" => self.viewport(&[element], context.clone()),
             "switch" => {
                 let mut choices = element.children().filter(|child| child.is_element() && is_for_every_viewer(*child));
                 let choice = choices.find(|it| !["title", "desc", "foreignObject"].contains(&it.tag_name().name()));
-                choice.map_or(Ok(()), |child| self.element(child, &context))
+                choice.map_or(Ok(()), |child| self.element(child, context))
             }
-            "use" => self.place(element, context),
-            "text" | "flowRoot" => self.text(element, &context),
-            "image" => self.picture("embedded picture", element, &context),
-            "foreignObject" => self.picture("foreign object", element, &context),
-            _ => self.shape(element, &context),
+            "use" => self.place(element, context.clone()),
+            "text" | "flowRoot" => self.text(element, context),
+            "image" => self.picture("embedded picture", element, context),
+            "foreignObject" => self.picture("foreign object", element, context),
+            _ => self.shape(element, context),
         }
     }
 
@@ -148,7 +160,8 @@ impl<'a> Walk<'a> {
                 None => self.drawing.unread.push(Unread::new("transform", digest(transform), group)),
             }
         }
-        let mut context = Context { frame, style: Rc::new(style), group, depth: outer.depth + 1, ..outer.clone() };
+        let (opacity, clip, depth) = (outer.opacity * style.opacity(), outer.clip.clone(), outer.depth + 1);
+        let mut context = Context { frame, style: Rc::new(style), opacity, clip, group, depth, ..*outer };
         self.keep_unapplied(element, &context);
         self.clip(&mut context)?;
         Ok(Some(context))
@@ -193,12 +206,8 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// The rings of each shape in a `clipPath`. `None` if it is more than shapes in the user's units.
-    fn clip_shapes(
-        &mut self,
-        path: Node<'a, 'a>,
-        user: &Context<'a>,
-    ) -> Result<Option<Vec<Vec<Vec<Point>>>>, ReadError> {
+    /// The shapes in a `clipPath`. `None` if it is more than shapes in the user's units.
+    fn clip_shapes(&mut self, path: Node<'a, 'a>, user: &Context<'a>) -> Result<Option<Vec<Area>>, ReadError> {
         self.expansion.admit(path, &self.targets)?;
         if path.attribute("clipPathUnits") == Some("objectBoundingBox") {
             return Ok(None);
@@ -227,7 +236,8 @@ impl<'a> Walk<'a> {
                 return Ok(None);
             }
             let subpaths = shapes::subpaths(shape, &frame)?;
-            shapes.push(subpaths.iter().map(|it| self.points(shape, it, &frame, true)).collect::<Result<_, _>>()?);
+            let rings = subpaths.iter().map(|subpath| self.points(shape, subpath, &frame, true));
+            shapes.push(Area::new(rings.collect::<Result<_, _>>()?, style.rule(Property::ClipRule)));
         }
         Ok(Some(shapes))
     }
@@ -253,32 +263,22 @@ impl<'a> Walk<'a> {
         context.frame = outer.enter(element, room)?;
         self.children(element, &context)
     }
-
-    fn picture(&mut self, what: &str, element: Node, context: &Context) -> Result<(), ReadError> {
-        if context.style.is_visible() {
-            let frame = placed(element, context.frame)?;
-            let frame = ring(frame.vector(element, "width", "height")?.to_size().to_rect(), frame.to_sheet);
-            let pixels = fingerprint(element, &["x", "y", "width", "height", "transform", "style", "class"]);
-            self.drawing.unread.push(Unread { frame, ..Unread::new(what, pixels, context.group) });
-        }
-        Ok(())
-    }
 }
 
 impl Context<'_> {
     /// Hides what is outside a viewport, unless its style lets that show.
     pub(super) fn confine(&mut self, frame: Frame, room: Size) {
         if !self.style.is(Property::Overflow, &["visible", "auto"]) && !room.is_zero_area() {
-            self.clip = Some(Clip::new(vec![vec![ring(room.to_rect(), frame.to_sheet)]], self.clip.take()));
+            self.clip = Some(Clip::of_ring(ring(room.to_rect(), frame.to_sheet), self.clip.take()));
         }
     }
 }
 
-fn ring(Rect { x0, y0, x1, y1 }: Rect, to_sheet: Affine) -> Vec<Point> {
-    [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)].map(|corner| to_sheet * Point::from(corner)).into()
+pub(super) fn ring(area: Rect, to_sheet: Affine) -> Vec<Point> {
+    ring_around(area).into_iter().map(|corner| to_sheet * corner).collect()
 }
 
-fn placed(element: Node, frame: Frame) -> Result<Frame, ReadError> {
+pub(super) fn placed(element: Node, frame: Frame) -> Result<Frame, ReadError> {
     Ok(frame.then(Affine::translate(frame.vector(element, "x", "y")?)))
 }
 

@@ -1,30 +1,16 @@
-//! All that a sheet holds besides its pieces, and how two versions of that differ.
-
-mod figure;
-mod lines;
-mod motions;
-mod texts;
+//! All that a sheet holds besides its pieces, by what it seems to be.
 
 use std::collections::HashSet;
 
-use imvar_api::{Comparison, Role, SceneBuilder};
-use imvar_drawing::{Ink, Unread};
-use imvar_engine::RestChange;
+use imvar_api::{Role, SceneBuilder};
+use imvar_drawing::{StrokeStyle, Unread};
 use imvar_geometry::clusters;
 
 use crate::finder::recognise;
 use crate::sheet::{Label, Purpose, Stroke};
 
-pub(crate) fn compare(comparison: &Comparison) -> Vec<RestChange> {
-    if comparison.baseline().leftovers().len() + comparison.candidate().leftovers().len() == 0 {
-        return Vec::new();
-    }
-    let motions = motions::Motions::new(comparison);
-    [lines::compare(comparison, &motions), texts::compare(comparison, &motions)].concat()
-}
-
 /// What some strokes seem to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Kind {
     /// What the profile says is no part of the pattern.
     Ignored,
@@ -34,8 +20,6 @@ pub(crate) enum Kind {
     Grid,
     Picture,
     Lettering,
-    /// Lettering that has a year in it.
-    Date,
     Annotation,
     /// What helps to put tiles together.
     Tiling,
@@ -43,7 +27,6 @@ pub(crate) enum Kind {
     Legend,
     /// Lettering or a picture in a raster.
     Clutter,
-    WhiteShape,
     SpareBlock,
     Line,
     /// Lines that lie close together.
@@ -58,7 +41,7 @@ impl Kind {
         tag.trim_matches(|it: char| !it.is_alphabetic()).eq_ignore_ascii_case("grid")
     }
 
-    fn noun(self) -> &'static str {
+    pub(crate) fn noun(self) -> &'static str {
         match self {
             Self::Ignored => "ignored drawing",
             Self::Logo => "logo",
@@ -67,12 +50,10 @@ impl Kind {
             Self::Grid => "grid",
             Self::Picture => "picture",
             Self::Lettering => "lettering",
-            Self::Date => "date in outlines",
             Self::Annotation => "annotation",
             Self::Tiling => "frames and rulers of the tiles",
             Self::Legend => "legend",
             Self::Clutter => "traced lettering",
-            Self::WhiteShape => "white shape",
             Self::SpareBlock => "block that is not inserted",
             Self::Line => "line",
             Self::Drawing => "drawing",
@@ -89,11 +70,11 @@ impl Kind {
                 const FEWEST_OUTLINES: usize = 6;
                 let is_for_sewing = |it: &Stroke| {
                     it.pen.has_arrows
-                        || matches!(it.pen.ink, Ink::Dashed(_))
+                        || matches!(it.pen.style, StrokeStyle::Dashed(_))
                         || it.pen.said() != Some(Purpose::Aside(self))
                 };
                 let is_a_picture =
-                    strokes.len() >= FEWEST_OUTLINES || strokes.iter().all(|it| it.pen.ink == Ink::FillOnly);
+                    strokes.len() >= FEWEST_OUTLINES || strokes.iter().all(|it| it.pen.style == StrokeStyle::FillOnly);
                 is_a_picture && !strokes.iter().any(is_for_sewing)
             }
             Self::TestSquare | Self::Frame => rings.peek().is_some() && rings.all(|shape| shape.is_some()),
@@ -131,7 +112,9 @@ impl Rest {
             furniture.extend(is_furniture.then_some(number));
             match kind {
                 Kind::Annotation => self.annotations.extend(strokes),
-                Kind::Clutter => gather(strokes).into_iter().for_each(|it| self.add_figure(kind, false, it)),
+                Kind::Clutter => gather(&strokes)
+                    .into_iter()
+                    .for_each(|it| self.add_figure(kind, false, it.into_iter().cloned().collect())),
                 _ => self.add_figure(kind, is_furniture, strokes),
             }
         }
@@ -160,19 +143,23 @@ impl Rest {
         squares.flat_map(|(_, is_sure, strokes)| strokes.iter().filter(|it| it.is_ring()).map(|ring| (*is_sure, ring)))
     }
 
-    pub(crate) fn strokes(&self) -> impl Iterator<Item = (bool, &[Stroke])> {
-        self.figures
-            .iter()
-            .map(|(_, is_furniture, strokes)| (*is_furniture, &strokes[..]))
-            .chain([(false, &self.lines[..]), (false, &self.annotations[..])])
+    /// Its strokes by their kind, and whether they are furniture.
+    pub(crate) fn strokes(&self) -> impl Iterator<Item = (Kind, bool, &[Stroke])> {
+        let figures = self.figures.iter().map(|(kind, is_furniture, strokes)| (*kind, *is_furniture, &strokes[..]));
+        figures.chain([(Kind::Line, false, &self.lines[..]), (Kind::Annotation, false, &self.annotations[..])])
     }
 
-    pub(crate) fn write(self, scene: &mut SceneBuilder) {
-        let lines = gather(self.lines)
-            .into_iter()
-            .map(|it| (if it.len() == 1 { Kind::Line } else { Kind::Drawing }, false, it));
-        let annotations = gather(self.annotations).into_iter().map(|it| (Kind::Annotation, false, it));
-        for (kind, is_furniture, strokes) in self.figures.into_iter().chain(lines).chain(annotations) {
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Label> {
+        self.texts.iter().map(|(label, _)| label)
+    }
+
+    pub(crate) fn write(&self, scene: &mut SceneBuilder) {
+        let figures =
+            self.figures.iter().map(|(kind, is_furniture, strokes)| (*kind, *is_furniture, strokes.iter().collect()));
+        let lines = gather(&self.lines).into_iter();
+        let lines = lines.map(|strokes| (if strokes.len() == 1 { Kind::Line } else { Kind::Drawing }, false, strokes));
+        let annotations = gather(&self.annotations).into_iter().map(|strokes| (Kind::Annotation, false, strokes));
+        for (kind, is_furniture, strokes) in figures.chain(lines).chain(annotations) {
             let mut figure = scene.leftover(kind.noun(), is_furniture);
             // These two are known for what they are, so they are no sign that a sheet was misread.
             let role = if matches!(kind, Kind::Lettering | Kind::Clutter | Kind::Annotation) {
@@ -180,30 +167,31 @@ impl Rest {
             } else {
                 Role::LINE
             };
-            strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points));
+            strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points.iter().copied()));
         }
-        for (Label { text, at, .. }, is_furniture) in self.texts {
+        for &(Label { ref text, at, .. }, is_furniture) in &self.texts {
             let mut leftover = scene.leftover("text", is_furniture);
-            leftover.text(&text, crate::words::gist(&text).as_deref()).path(Role::POINT, [at]);
+            leftover.text(text, crate::words::gist(text).as_deref()).path(Role::POINT, [at]);
         }
-        for (unread, is_furniture) in self.unread {
+        for &(ref unread, is_furniture) in &self.unread {
             let mut leftover = scene.leftover(&unread.what, is_furniture);
-            leftover.digest(unread.digest.cast_signed());
+            if unread.pixels.is_none() {
+                leftover.digest(unread.digest.cast_signed());
+            }
             if unread.is_fault {
                 leftover.fault();
             }
             if !unread.frame.is_empty() {
-                leftover.path(Role::DETAIL, unread.frame);
+                leftover.path(Role::DETAIL, unread.frame.iter().copied());
             }
         }
     }
 }
 
-/// Makes one figure of lines that lie near or around each other, so that none can move within it unseen.
-fn gather(lines: Vec<Stroke>) -> Vec<Vec<Stroke>> {
+/// Makes one figure of lines that lie near or around each other.
+fn gather(lines: &[Stroke]) -> Vec<Vec<&Stroke>> {
     /// As wide as an allowance, so that a cut line stays with its seam line.
     const NEAR_MM: f64 = 20.0;
     let figures = clusters(&lines.iter().map(|line| line.bounds).collect::<Vec<_>>(), NEAR_MM, |_, _| true);
-    let mut lines: Vec<_> = lines.into_iter().map(Some).collect();
-    figures.iter().map(|figure| figure.iter().filter_map(|&index| lines[index].take()).collect()).collect()
+    figures.iter().map(|figure| figure.iter().map(|&index| &lines[index]).collect()).collect()
 }
