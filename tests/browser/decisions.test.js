@@ -253,6 +253,7 @@ test('a run that failed as a whole shows its error, until one ends well', async 
   const page = await review(context, shop);
   await heading(page, '1 of 13 cases could not be judged');
   await page.getByRole('region', { name: 'Could not be judged' }).getByText('godet.hem').waitFor();
+  assert.equal(shop.imvar('status').status, 2);
 
   shop.imvar('run');
   await page.reload();

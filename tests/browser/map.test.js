@@ -350,7 +350,7 @@ test('a release that is generalised anew leads with a summary, and then with wha
 test('of over 1,000 patches, the largest are listed, and like ones from all over', async (context) => {
   const height = (column, row) => (column % 2 || row % 2 ? 0 : row === 98 && column === 98 ? 9 : 1);
   const page = await rasters(context, () => 0, height);
-  assert.match(await page.locator('.features tr').first().innerText(), /patch 1\s.*raised by up to 9 m/);
+  assert.match(await page.locator('.features tr').first().innerText(), /patch 1\s.*raised by up to 9 m/s);
   const [upper, lower] = await page.locator('.map canvas').evaluate((canvas) => {
     const half = Math.floor(canvas.height / 2);
     const inked = (top) => canvas.getContext('2d').getImageData(0, top, canvas.width, half).data.filter(Boolean).length;

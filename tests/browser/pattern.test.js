@@ -46,6 +46,18 @@ test('labels near each other are apart, and whole', async (context) => {
   }
 });
 
+test('each changed line of text can be read', async (context) => {
+  const piece = (...lines) =>
+    `<path d="M10 10h500v800h-500z"/>${lines.map((line, n) => text(200, 300 + 40 * n, line)).join('')}`;
+  const page = await compared(
+    context,
+    piece('Front', 'Hem 30 mm', 'Ease 4 cm'),
+    piece('Front', 'Hem 10 mm', 'Ease 6 cm'),
+  );
+  const words = await page.locator('.subject .words').innerText();
+  assert.ok(words.includes('Hem 10 mm') && words.includes('Ease 6 cm'), words);
+});
+
 /** Which way an outline leans. A mirror turns that, and half a turn does not. */
 const handedness = (outline) =>
   outline.evaluate((path) => {

@@ -73,12 +73,13 @@ impl Status {
         if suite.is_judged_otherwise() {
             output::note("the last run was judged with --profile or --set, and not by the suite's own profile");
         }
-        all.unreadable.iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
+        let failed: Vec<_> = all.unreadable.into_iter().chain(suite.failure()?).collect();
+        failed.iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
         let cases = filter.select(all.stored)?;
         let document = Output { cases: cases.iter().map(Listed::new).collect() };
         self.format.print(&document, |out| as_text(out, &cases, self.all || !filter.cases.is_empty()))?;
         let worst = cases.iter().map(|case| exit(case.state())).max().unwrap_or(Exit::Passed);
-        Ok(if all.unreadable.is_empty() { worst } else { Exit::CouldNot })
+        Ok(if failed.is_empty() { worst } else { Exit::CouldNot })
     }
 }
 
