@@ -93,6 +93,7 @@ async function draft(file, inputs) {
   const options = { ...model.settings?.options, ...pick(Object.keys(config.options), inputs) };
   const unknown = Object.keys(options).filter((name) => !(name in config.options));
   if (unknown.length > 0) throw new Error(`${model.design} has no option ${unknown.join(", ")}`);
+  trace.source(file, [...Object.keys(measurements), ...Object.keys(options)]);
   for (const [name, value] of Object.entries(options)) trace.value(name, value, { at: relative(".", file) });
 
   const { themePlugin } = await load("plugin-theme");

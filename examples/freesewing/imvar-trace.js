@@ -52,9 +52,10 @@ export function value(name, result, fields) {
 /**
  * Reports a file that is read. Imported scripts are reported for you.
  * @param {string} file
+ * @param {string[]} [inputs] Those that it reads. Once any are given, imvar takes all others to be unread.
  */
-export function source(file) {
-  fire({ priority: 1, kind: "source", at: fromSuite(file) });
+export function source(file, inputs) {
+  fire({ priority: 1, kind: "source", at: fromSuite(file), inputs });
 }
 
 /**
@@ -127,7 +128,7 @@ export async function serve(draft) {
   }
 }
 
-/** @param {Fields & { priority: number, kind: string, name?: string, value?: unknown }} event */
+/** @param {Fields & { priority: number, kind: string, name?: string, value?: unknown, inputs?: string[] }} event */
 function fire(event) {
   if (!IMVAR_TRACE || event.priority > PRIORITY) return;
   appendFileSync(IMVAR_TRACE, `${JSON.stringify({ at: event.at ?? caller(), ...event })}\n`);

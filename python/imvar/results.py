@@ -48,6 +48,8 @@ class Case:
     findings: list[Finding]
     #: The metrics of the whole candidate, and of the comparison as a whole.
     metrics: MetricValues = dataclasses.field(default_factory=dict)
+    #: If it needs review: what else moved, within the limits, and where the seams are. Groups rest on this too.
+    moved: list[MovedObject] = dataclasses.field(default_factory=list)
     #: Its name.
     name: str
     #: The objects that were asked for: those that differ, or all.
@@ -215,6 +217,38 @@ class MeasuredObject:
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)
+class Move:
+    """A change that is within its limit, and more than a tenth of that. Its keys are those of a finding."""
+
+    #: Which way a line moved.
+    direction: Direction | None = None
+    #: What kind of change it is.
+    kind: str | None = None
+    #: The metric's name.
+    metric: str
+    #: The part of the object, such as a seam.
+    part: str | None = None
+    #: How much of its limit it uses, up to 1.
+    share: float
+    #: The number that was judged.
+    value: float
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class MovedObject:
+    """An object of a case that needs review, in which something moved."""
+
+    #: Its changes that are within their limits.
+    moves: list[Move] = dataclasses.field(default_factory=list)
+    #: Its name; `None` for the whole image.
+    name: str | None
+    #: Where its seams are, since another body's may have other names.
+    seams: list[Seam] = dataclasses.field(default_factory=list)
+    #: The width and the height of its outline in the baseline, if it has seams.
+    size: list[float] | None = None
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
 class Part:
     """A metric of one part of an object, such as the length of a seam."""
 
@@ -272,6 +306,16 @@ class Results:
     schema: int
     #: The worst of any case.
     verdict: Verdict
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Seam:
+    """A seam of a piece in the baseline."""
+
+    #: Its name.
+    name: str
+    #: Where its middle is, as shares of the piece's width and height.
+    place: list[float]
 
 
 @dataclasses.dataclass(frozen=True, kw_only=True)

@@ -39,9 +39,12 @@ def value(name: str, result: T, priority: int = 3) -> T:
     return result
 
 
-def source(file: str | Path) -> None:
-    """Reports a file that is read. Imported modules are reported for you."""
-    _fire(1, kind="source", at=_from_suite(file))
+def source(file: str | Path, inputs: Iterable[str] | None = None) -> None:
+    """Reports a file that is read. Imported modules are reported for you.
+
+    `inputs` names those that it reads. Once any are given, imvar takes all others to be unread.
+    """
+    _fire(1, kind="source", at=_from_suite(file), **({} if inputs is None else {"inputs": list(inputs)}))
 
 
 def ordered(objects: Iterable[T]) -> list[T]:

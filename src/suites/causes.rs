@@ -69,7 +69,8 @@ impl<'a> CauseFinder<'a> {
         Some(Cause { case: case.name().to_owned(), summary: clauses.join("; "), at })
     }
 
-    /// Of a group's cases whose baseline has a trace: the first, and those that changed where no earlier one did.
+    /// Of a group's cases whose baseline has a trace: the first, those that changed where no earlier one did, and the last
+    /// if it takes other branches, on which another edit may lie.
     fn of(&self, group: &Group) -> Vec<&'a StoredCase> {
         let mut seen = HashSet::new();
         let shows_more = |case: &&'a StoredCase| {
@@ -81,6 +82,14 @@ impl<'a> CauseFinder<'a> {
             is_wanted
         };
         let cases = group.cases.iter().filter_map(|name| self.cases.get(name.as_str()).copied());
-        cases.filter(shows_more).take(MOST_CASES).collect()
+        let mut chosen: Vec<_> = cases.clone().filter(shows_more).take(MOST_CASES).collect();
+        let branches = |case: &StoredCase| Some(self.suite.baseline_trace(case).ok()??.branches());
+        let goes_another_way = |last: &&StoredCase| {
+            (1..MOST_CASES).contains(&chosen.len())
+                && branches(last).is_some_and(|own| chosen.iter().all(|case| branches(case).as_ref() != Some(&own)))
+        };
+        let last = cases.clone().next_back().filter(goes_another_way);
+        chosen.extend(last);
+        chosen
     }
 }

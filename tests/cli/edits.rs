@@ -116,7 +116,14 @@ proptest! {
         let (before, after) = if grows { (less, more) } else { (more, less) };
         let case = compare(&before.draw(layouts[0], names_seams), &after.draw(layouts[1], names_seams), &[]);
 
-        let findings = shown(&case);
+        // A wider body draws its armhole out too, by less.
+        let mut findings = shown(&case);
+        let first_part = findings.first().map(|first| first["part"].clone()).unwrap_or_default();
+        let is_armhole = |finding: &mut serde_json::Value| {
+            let is_there = if names_seams { finding["part"] == "armhole" } else { finding["part"] != first_part };
+            matches!(edit, Edit::Width) && finding["metric"] == "deviation_mm" && is_there
+        };
+        findings.pop_if(is_armhole);
         prop_assert_eq!(findings.len(), 1, "{:?}", said(&case));
         let (piece, seam, unnamed) = match edit {
             Edit::Hem => ("Front", "hem", "bottom edge"),

@@ -40,6 +40,7 @@ mod rest;
 mod scan_formats;
 mod scan_headers;
 mod scans;
+mod separate_changes;
 mod shipped;
 mod show;
 mod soundness;

@@ -107,3 +107,36 @@ fn an_input_that_the_model_never_reads_is_not_blamed() {
     shop.imvar("accept --all").success();
     assert_wording(shop.edit("m.rhai", "= 170", "= 190").json("run")["groups"][0]["summary"].as_str().unwrap());
 }
+
+#[test]
+fn a_value_that_is_overwritten_is_no_cause() {
+    let shop = accepted();
+    shop.edit("m.rhai", "= 140", "= 150").edit("m.rhai", "= 170", "= 180");
+    shop.gives("explain ben", 1, json!({"first_difference": {"at": "m.rhai:13"}, "further_differences": []}));
+}
+
+#[test]
+fn classes_and_hunts_name_only_the_inputs_that_are_read() {
+    let shop = Workshop::bare();
+    let rows: Vec<_> = (0..20).map(|n| format!("b{n},{},{}", 100 + n, 255 + 10 * n)).collect();
+    let model = format!("{MODEL}if measurement(\"width\") > 380 {{ draw(panel(\"Tab\", 1, 1, 90)); }}");
+    shop.write("imvar.toml", "").write("m.rhai", model).write("b.csv", format!("name,arm,width\n{}", rows.join("\n")));
+    shop.imvar("add m.rhai --inputs b.csv").success();
+    shop.imvar("run").code(1);
+    let inputs = shop.json("classes")["classes"][0]["inputs"].take();
+    assert_eq!(inputs.as_object().unwrap().keys().collect::<Vec<_>>(), ["width"]);
+    let fault = shop.json("hunt m.rhai --budget 6 --strategy pairwise")["failures"][0].take();
+    assert_fields!(fault["when"].as_array().unwrap().clone(), [{"input": "width"}]);
+}
+
+#[test]
+fn the_file_that_was_edited_is_the_cause_of_what_shows_in_another() {
+    let shop = Workshop::traced(BODIES);
+    let reports = r#"echo '{"priority": 1, "at": "ease.txt", "kind": "source"}' >> "${IMVAR_TRACE:-/dev/null}""#;
+    let shows = r#"echo "{\"priority\": 3, \"at\": \"panel.sh\", \"kind\": \"value\", \"name\": \"eased\", \"value\": $width}" >> "${IMVAR_TRACE:-/dev/null}""#;
+    let script = format!("{}width=$((width + $(cat ease.txt)))\n{reports}\n{shows}\n", shop.read("panel.sh"));
+    shop.write("ease.txt", "0").write("panel.sh", script).imvar("run --priority 3").success();
+    let cause = json!({"at": "ease.txt", "elsewhere": {"shows_at": "panel.sh", "edited": ["ease.txt"]}});
+    shop.write("ease.txt", "40").gives("explain ben", 1, json!({"first_difference": cause}));
+    assert_eq!(shop.json("run")["groups"][0]["cause"]["at"], "ease.txt");
+}

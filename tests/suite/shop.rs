@@ -71,3 +71,17 @@ fn the_demo_finds_its_slip_as_one_group() {
     assert!(shop.path("imvar-demo/report/index.html").is_file());
     shop.imvar("demo").code(2).says_as_recorded();
 }
+
+#[test]
+fn a_higher_collar_stand_keeps_its_neck_edge_and_the_collar_its_fold() {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success();
+    shop.imvar("run shirt/Mateo").code(1);
+    shop.imvar("accept --all").success();
+    for (old, new) in [("stand_height = 30", "stand_height = 31"), ("stand_height = 31", "stand_height = 57")] {
+        let case = shop.edit("models/shirt.rhai", old, new).json("run shirt/Mateo")["cases"][0].take();
+        let moved = case["findings"].as_array().unwrap().iter().filter(|finding| finding["metric"] == "deviation_mm");
+        let seams: Vec<_> = moved.map(|finding| finding["part"].as_str().unwrap()).collect();
+        assert!(seams.contains(&"collar") && !seams.contains(&"neck") && !seams.contains(&"fold"), "{new}: {seams:?}");
+    }
+}

@@ -53,13 +53,13 @@ fn a_case_is_traced_in_full_only_until_its_trace_is_stored() {
 }
 
 #[test]
-fn one_case_of_a_group_runs_again_and_gives_the_cause() {
+fn a_case_for_each_way_through_a_group_runs_again_and_gives_the_cause() {
     let shop = three_cases();
     shop.write("ease.sh", "ease=30").take_priorities();
     let groups = shop.json("run")["groups"].clone();
-    assert_eq!(shop.take_priorities(), "0003");
-    assert_eq!(groups[0]["cause"]["at"], "panel.sh:12");
-    shop.gives("run --resume", 1, json!({"groups": [{"cause": {"at": "panel.sh:12"}}]}));
+    assert_eq!(shop.take_priorities(), "00033");
+    assert_eq!(groups[0]["cause"]["at"], "ease.sh");
+    shop.gives("run --resume", 1, json!({"groups": [{"cause": {"at": "ease.sh"}}]}));
     shop.imvar("run --resume --format markdown").code(1).prints_as_recorded();
     assert_eq!(shop.take_priorities(), "");
     shop.imvar("run anna").code(1).prints_as_recorded();

@@ -11,6 +11,7 @@ pub mod files;
 mod ink;
 mod judge;
 mod margin;
+mod moves;
 mod outcome;
 mod phrase;
 mod plugin;
@@ -34,6 +35,7 @@ pub use imvar_api::abi::Description;
 pub use ink::{ObjectId, Overlay, SAME_INK_MM, Sameness, Site};
 pub use judge::{Listing, Versions, WORTH_A_THREAD_BYTES};
 pub use margin::Margin;
+pub use moves::{Move, MovedObject, Seam};
 pub use outcome::{
     Action, Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,
 };

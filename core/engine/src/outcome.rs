@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use crate::{Margin, MetricValues, Phrase, Usage};
+use crate::{Margin, MetricValues, MovedObject, Phrase, Usage};
 
 /// The plugins and metrics of the findings that the engine makes itself.
 pub(crate) mod own {
@@ -141,7 +141,7 @@ struct SpotSchema {
 #[derive(JsonSchema)]
 #[schemars(rename = "Direction", rename_all = "lowercase")]
 #[expect(dead_code, reason = "only its schema is used")]
-enum DirectionSchema {
+pub(crate) enum DirectionSchema {
     In,
     Out,
     Both,
@@ -253,7 +253,7 @@ pub struct Part {
 pub enum Harm {
     /// A case that has it is decided apart from those that do not.
     High,
-    /// It may come and go with a larger change of the same object.
+    /// Likewise, unless the others have that change at another part of the object.
     Medium,
     /// It is no reason to decide a changed object apart.
     Low,
@@ -281,6 +281,9 @@ pub struct Case {
     pub objects: Vec<ComparedObject>,
     /// What is past a limit, worst first.
     pub findings: Vec<Finding>,
+    /// If it needs review: what else moved, within the limits, and where the seams are. Groups rest on this too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moved: Vec<MovedObject>,
     /// Why it could not be judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,

@@ -29,7 +29,7 @@ pub use corners::corners;
 pub use ground::Ground;
 pub use hausdorff::{Gap, farthest, hausdorff};
 pub use kurbo::{Line, Rect};
-pub use matching::{Matching, match_nearest};
+pub use matching::{Matching, assign};
 pub use polyline::{Station, bounds, centre, length, signed_area, stations};
 pub use segments::{Hit, Nearest, Segments};
 pub use sets::Sets;

@@ -1,6 +1,6 @@
 //! Generates a stored case and judges it. It stores no outcome: that is a run's to do.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
@@ -27,13 +27,15 @@ pub struct Examined {
     /// What the generator reported, or why that is of no use.
     pub trace: Result<Trace, String>,
     priority: u32,
+    /// The suite's.
+    folder: PathBuf,
 }
 
 impl Examined {
     /// Where its changes begin, by its trace and its [`Suite::baseline_trace`].
     pub fn differences(&self, baseline: Trace) -> Vec<Difference> {
-        let Ok(trace) = self.trace.clone() else { return Vec::new() };
-        traces::differences(baseline.up_to(self.priority), trace, &self.case)
+        let Ok(trace) = &self.trace else { return Vec::new() };
+        traces::differences(baseline.up_to(self.priority), traces::with_versions(trace, &self.folder), &self.case)
     }
 }
 
@@ -71,7 +73,7 @@ impl<'a> Examiner<'a> {
         let attempt = self.generate(&case.record, Tracing::at(priority))?;
         let mut judged = self.judge(&case.record, &attempt)?.ok_or_else(stopped)?.case;
         judged.error = judged.error.map(|error| attempt.telling(&error));
-        Ok(Examined { case: judged, trace: attempt.trace, priority })
+        Ok(Examined { case: judged, trace: attempt.trace, priority, folder: self.suite.folder().to_owned() })
     }
 
     /// Gives a case that a run has just flagged its [`Suite::causes`], by generating it again unless it was traced in full.

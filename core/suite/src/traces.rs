@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use imvar_engine::{Case, Status};
 use imvar_trace::{Difference, Event, Kind, Trace, Tracing};
@@ -70,6 +70,22 @@ pub(crate) fn script_version(file: &Path) -> Option<String> {
     Some(blake3::hash(&text).to_hex()[..VERSION_DIGITS].to_owned())
 }
 
+/// A trace whose sources are the files that have an event or lie in the suite's folder, each with its version. Any others
+/// are one machine's.
+pub(crate) fn with_versions(trace: &Trace, folder: &Path) -> Trace {
+    let is_inside = |file: &str| Path::new(file).components().all(|part| matches!(part, Component::Normal(_)));
+    let shared = trace.events.iter().filter(|event| event.kind != Kind::Source || is_inside(event.file()));
+    let (files, mut inputs): (BTreeSet<_>, _) = (shared.map(Event::file).collect(), trace.inputs_read());
+    let mut versioned = trace.clone().only(|event| event.kind != Kind::Source);
+    versioned.events.extend(files.into_iter().filter_map(|file| {
+        let mut source = Event::new(Tracing::BRANCHES, file, Kind::Source);
+        source.value = script_version(&folder.join(file))?.into();
+        source.inputs = inputs.take();
+        Some(source)
+    }));
+    versioned
+}
+
 pub(crate) struct Traces {
     folder: PathBuf,
     staging: PathBuf,
@@ -86,20 +102,12 @@ impl Traces {
         self.path(id).is_file()
     }
 
-    /// The generator's sources are left out, as they are one machine's. In their place comes one for each script that
-    /// has an event, with its version.
     pub(crate) fn put(&self, id: &TraceId, trace: &Trace) -> Result<()> {
-        let Trace { mut events } = trace.clone().only(|event| event.kind != Kind::Source);
-        if events.is_empty() {
+        if trace.events.iter().all(|event| event.kind == Kind::Source) {
             return Ok(());
         }
-        let files: BTreeSet<_> = events.iter().map(|event| event.file().to_owned()).collect();
-        events.extend(files.into_iter().filter_map(|file| {
-            let mut source = Event::new(Tracing::BRANCHES, &file, Kind::Source);
-            source.value = script_version(&self.root.join(file))?.into();
-            Some(source)
-        }));
-        let packed = Trace { events }.to_lines().and_then(|lines| zstd::bulk::compress(&lines, ZSTD_LEVEL));
+        let packed =
+            with_versions(trace, &self.root).to_lines().and_then(|lines| zstd::bulk::compress(&lines, ZSTD_LEVEL));
         self.write(id, &packed.at(&self.path(id))?)
     }
 

@@ -12,8 +12,8 @@ use crate::alignment::{Mismatch, canonical, mismatches, subject};
 use crate::reach::Reach;
 use crate::{Event, Kind, Trace};
 
-/// A sentence stays readable with this many objects, and with values of this many letters.
-const MOST_OBJECTS_NAMED: usize = 5;
+/// A sentence stays readable with this many objects or files, and with values of this many letters.
+const MOST_NAMED: usize = 5;
 const MOST_LETTERS: usize = 80;
 
 /// A line that reports this many different things works out none of them, but passes them on, as an adapter's loop does.
@@ -25,7 +25,8 @@ const RELAYED_SUBJECTS: usize = 8;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Where it is now or, if the candidate lacks it, where it was. Empty if the line only passes on what other code does.
+    /// Where it is now or, if the candidate lacks it, where it was. If that file was not edited and just one other was,
+    /// it is the other. Empty if the place cannot be told.
     pub at: String,
     /// What kind of event it is.
     pub kind: Kind,
@@ -42,6 +43,19 @@ pub struct Difference {
     /// What the trace cannot tell of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<Doubt>,
+    /// Set if the file in which it shows is as it was for the baseline, so that its cause lies elsewhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub elsewhere: Option<Elsewhere>,
+}
+
+/// Where to look for the cause of a difference that shows in a file that was not edited.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Elsewhere {
+    /// Where it shows.
+    pub shows_at: String,
+    /// The files that were edited since the baseline. Without any, the cause is not known.
+    pub edited: Vec<String>,
 }
 
 /// What a trace leaves open about a difference.
@@ -85,9 +99,14 @@ impl Difference {
             if !reach.knows_dependencies() && is_relayed(all[index].event(), side) {
                 difference.at.clear();
             }
+            if !reach.knows_dependencies() {
+                difference.hold_against_edits(all[index].event(), baseline, candidate);
+            }
             // One edit to a function shows once for each call.
             let is_same_edit = |known: &&mut Self| {
-                !known.at.is_empty() && (&known.at, &known.name) == (&difference.at, &difference.name)
+                !known.at.is_empty()
+                    && (&known.at, &known.name, &known.elsewhere)
+                        == (&difference.at, &difference.name, &difference.elsewhere)
             };
             match differences.iter_mut().find(is_same_edit) {
                 Some(known) => {
@@ -111,7 +130,25 @@ impl Difference {
             objects,
             change: in_words(event, mismatch.baseline, mismatch.candidate),
             doubt,
+            elsewhere: None,
         }
+    }
+
+    /// The order of events tells only where a change first shows. It begins in a file that was edited.
+    fn hold_against_edits(&mut self, event: &Event, baseline: &Trace, candidate: &Trace) {
+        let (old, new) = (baseline.versions(), candidate.versions());
+        if old.get(event.file()).is_none_or(|version| new.get(event.file()) != Some(version)) {
+            return;
+        }
+        let edited = new.into_iter().filter(|(file, version)| old.get(file).is_some_and(|old| old != version));
+        let edited: Vec<_> = edited.map(|(file, _)| file.to_owned()).collect();
+        match &edited[..] {
+            [only] => self.at.clone_from(only),
+            // A line may read what no trace names, such as a variable of the environment.
+            [] if event.file() != event.at => {}
+            _ => self.at.clear(),
+        }
+        self.elsewhere = Some(Elsewhere { shows_at: event.at.clone(), edited });
     }
 
     /// Whether it reaches the object that an image calls by this name.
@@ -178,7 +215,7 @@ impl Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let colon = if self.at.is_empty() { "" } else { ": " };
         write!(f, "{}{colon}{}", self.at, self.change)?;
-        let (named, others) = self.objects.split_at(self.objects.len().min(MOST_OBJECTS_NAMED));
+        let (named, others) = self.objects.split_at(self.objects.len().min(MOST_NAMED));
         if !named.is_empty() && self.kind != Kind::Draw {
             write!(f, ", then {}", named.join(", "))?;
         }
@@ -189,8 +226,23 @@ impl Display for Difference {
             Doubt::MayFollow => "whether this follows from the first",
             Doubt::Unconnected => "whether this reaches what changed",
         });
-        let open: Vec<_> = self.at.is_empty().then_some("which line sets it").into_iter().chain(doubt).collect();
-        if open.is_empty() { Ok(()) } else { write!(f, " (the trace cannot tell {})", open.join(", or ")) }
+        let lacks_line = self.at.is_empty() && self.elsewhere.is_none();
+        let open: Vec<_> = lacks_line.then_some("which line sets it").into_iter().chain(doubt).collect();
+        let open = (!open.is_empty()).then(|| format!("the trace cannot tell {}", open.join(", or ")));
+        let remarks: Vec<_> = self.elsewhere.iter().map(ToString::to_string).chain(open).collect();
+        if remarks.is_empty() { Ok(()) } else { write!(f, " ({})", remarks.join("; ")) }
+    }
+}
+
+impl Display for Elsewhere {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (named, others) = self.edited.split_at(self.edited.len().min(MOST_NAMED));
+        match (named, others.len()) {
+            ([], _) => write!(f, "the cause is not known, as no file in the trace was edited"),
+            ([_], _) => write!(f, "it shows in {}, which was not edited", self.shows_at),
+            (_, 0) => write!(f, "the cause is in one of the edited files: {}", named.join(", ")),
+            (_, more) => write!(f, "the cause is in one of the edited files: {} and {more} more", named.join(", ")),
+        }
     }
 }
 
@@ -272,6 +324,31 @@ mod tests {
         assert_eq!((relayed().at, relayed().objects), (String::new(), vec!["huey.front".to_owned()]));
     }
 
+    /// A value changes in `a.py`, and these of three files were edited.
+    fn after_editing(edited: &[&str]) -> Difference {
+        let [before, after] = [("cap=1; !sleeve", &[][..]), ("cap=2; !sleeve", edited)].map(|(events, edited)| {
+            let mut trace = Trace::of(events);
+            trace.events.extend(["a.py", "b.py", "c.py"].map(|file| Event {
+                value: if edited.contains(&file) { "new" } else { "old" }.into(),
+                ..Event::new(1, file, Kind::Source)
+            }));
+            trace
+        });
+        Difference::all(&before, &after, &["Sleeve"]).remove(0)
+    }
+
+    #[test]
+    fn a_file_that_was_not_edited_gives_way_to_those_that_were() {
+        let told = |edited| {
+            let Difference { at, elsewhere, .. } = after_editing(edited);
+            json!([at, elsewhere.map(|elsewhere| elsewhere.edited)])
+        };
+        assert_eq!(told(&["a.py", "b.py"]), json!(["a.py:1", null]));
+        assert_eq!(told(&["b.py"]), json!(["b.py", ["b.py"]]));
+        assert_eq!(told(&["b.py", "c.py"]), json!(["", ["b.py", "c.py"]]));
+        assert_eq!(told(&[]), json!(["a.py:1", []]));
+    }
+
     #[test]
     fn wording() {
         let pairs = [
@@ -284,6 +361,7 @@ mod tests {
         ];
         let differences = pairs.into_iter().flat_map(|[before, after]| all(before, after, &["Sleeve"]));
         let doubtful = all(TWO_CHANGES[0], TWO_CHANGES[1], &["Collar"]).into_iter().chain([relayed()]);
+        let doubtful = doubtful.chain([&[][..], &["b.py"], &["b.py", "c.py"]].map(after_editing));
         let lines: Vec<_> = differences.chain(doubtful).map(|difference| difference.to_string()).collect();
         insta::assert_snapshot!(lines.join("\n"));
     }

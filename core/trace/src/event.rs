@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 use schemars::JsonSchema;
@@ -29,6 +30,9 @@ pub struct Event {
     /// The earlier events that it was worked out from, counted from 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub depends_on: Vec<usize>,
+    /// Of a source: the names of the inputs that it reads. If any source says, no other input was read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inputs: Option<BTreeSet<String>>,
 }
 
 /// What an event tells of.
@@ -61,6 +65,7 @@ impl Event {
             value: Value::Null,
             margin: None,
             depends_on: Vec::new(),
+            inputs: None,
         }
     }
 

@@ -14,7 +14,7 @@ mod trace;
 mod tracing;
 
 pub use branches::{Branch, Branches};
-pub use difference::{Difference, Doubt};
+pub use difference::{Difference, Doubt, Elsewhere};
 pub use event::{Event, Kind};
 pub use script::Script;
 pub use trace::{ReadError, Trace};

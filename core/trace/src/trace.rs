@@ -1,5 +1,6 @@
 //! Reading and writing JSON Lines.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Read};
 
 use crate::{Event, Kind};
@@ -74,6 +75,21 @@ impl Trace {
             events.extend(is_kept(&event).then_some(event));
         }
         Self { events }
+    }
+
+    /// The names of the inputs that were read, in lower case. `None` if the generator does not say.
+    pub fn inputs_read(&self) -> Option<BTreeSet<String>> {
+        let mut lists = self.sources().filter_map(|source| source.inputs.as_ref()).peekable();
+        lists.peek().is_some().then(|| lists.flatten().map(|name| name.to_lowercase()).collect())
+    }
+
+    /// The version of each file, in a trace that a suite has added them to.
+    pub fn versions(&self) -> BTreeMap<&str, &str> {
+        self.sources().filter_map(|source| Some((source.at.as_str(), source.value.as_str()?))).collect()
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().filter(|event| event.kind == Kind::Source)
     }
 
     /// The names of the objects, in the order of drawing.

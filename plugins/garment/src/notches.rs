@@ -6,7 +6,7 @@ use imvar_api::{
     Affine, Aspect, Comparison, Cover, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
     Scene,
 };
-use imvar_geometry::{Segments, hausdorff, is_carried, match_nearest};
+use imvar_geometry::{Segments, assign, hausdorff, is_carried};
 
 use crate::stretches::{SLACK_MM, stretches};
 
@@ -54,7 +54,7 @@ impl Invariant for Notches {
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {
             let (before, after) = (notches(pair.baseline, Affine::IDENTITY), notches(pair.candidate, pair.fit()));
-            let matching = match_nearest(&before, &after, |a, b| {
+            let matching = assign(&before, &after, SLACK_MM / 2.0, |a, b| {
                 a.at.distance(b.at) + f64::from(a.differs_in_kind(b)) * UNMOVED_MM
             });
             let stretches = LazyCell::new(|| stretches(pair));

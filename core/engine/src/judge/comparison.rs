@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::findings::{Excess, Findings};
 use super::ink::Ink;
+use super::moves::Moves;
 use super::roster::{Call, Presence, Roster};
 use super::{Listing, rest};
 use crate::outcome::own::{ADDED, PAIRING, REMOVED};
@@ -31,6 +32,7 @@ struct Judge<'s> {
     /// If the domain judges by it.
     ink: Option<Ink<'s>>,
     deviation: f64,
+    moves: Moves,
     /// That of the less exact version.
     uncertainty_mm: f64,
 }
@@ -60,6 +62,7 @@ pub(super) fn judge<'p>(
         pairing: profile.pairing,
         findings: Findings::default(),
         deviation: 0.0,
+        moves: Moves::default(),
         uncertainty_mm: scenes.map(|scene| profile.reader.uncertainty_mm(scene)).into_iter().fold(0.0, f64::max),
     };
     judge.findings.note_uncertainty(judge.uncertainty_mm);
@@ -104,6 +107,7 @@ pub(super) fn judge<'p>(
         total_changes,
         deviation,
         objects,
+        moved: judge.moves.finish(&findings, &judge.roster),
         findings,
         ..Case::default()
     })
@@ -169,7 +173,9 @@ impl<'s> Judge<'s> {
                 step.limit(reading, name, self.uncertainty_mm).map(|limit| limit.widened(reading.uncertainty()));
             let mut is_a_finding = false;
             if let Some(limit) = limit.filter(|_| self.bears_out(step, reading, member)) {
-                self.deviation = self.deviation.max(limit.share_used(value, reading.baseline(), true));
+                let share = limit.share_used(value, reading.baseline(), true);
+                self.deviation = self.deviation.max(share);
+                self.moves.note(member, step, reading, value, share.max(limit.nearness_to_min(value)));
                 if let Some(breach) = limit.range_breach(value).or(limit.change_breach(value, reading.baseline())) {
                     let excess = Excess { step, reading, breach, limit };
                     self.findings.push(member, excess.as_recorded(name), reading.causes());
@@ -220,7 +226,9 @@ impl<'s> Judge<'s> {
             let name = self.roster.name(member);
             let excess = |breach| Excess { step, reading, breach, limit };
             let finding = if let [Some(before), Some(after)] = sums {
-                self.deviation = self.deviation.max(limit.share_used(after - before, Some(before), false));
+                let share = limit.share_used(after - before, Some(before), false);
+                self.deviation = self.deviation.max(share);
+                self.moves.note(member, step, reading, after - before, share);
                 limit.change_breach(after - before, Some(before)).map(|it| excess(it).as_change(name, sums))
             } else {
                 Some(excess(Breach::Max(0.0)).as_change(name, sums))

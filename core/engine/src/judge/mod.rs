@@ -3,6 +3,7 @@
 mod comparison;
 mod findings;
 mod ink;
+mod moves;
 mod rest;
 mod roster;
 mod single;

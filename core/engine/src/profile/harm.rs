@@ -9,7 +9,7 @@ use crate::{Catalog, Finding, Harm, suggestion};
 /// Stands for all that the table does not name.
 const OTHERS: &str = "*";
 
-/// Names of plugins, of metrics, and of `METRIC:PART`, most harmful first.
+/// Names of plugins, of metrics, of `METRIC:PART` and of `METRIC:PART:KIND`, most harmful first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct HarmOrder(Vec<(String, Harm)>);
 
@@ -42,11 +42,14 @@ impl HarmOrder {
 
     /// The place of the entry that names a finding most narrowly, counted from 1, and its harm.
     pub(crate) fn of(&self, finding: &Finding) -> Option<(usize, Harm)> {
+        if self.0.is_empty() {
+            return None;
+        }
         let place = |name: &str| self.0.iter().position(|(entry, _)| entry == name);
-        let with_part = finding.part.as_deref().and_then(|part| {
-            self.0.iter().position(|(entry, _)| entry.split_once(':') == Some((finding.metric.as_str(), part)))
-        });
-        let place = with_part.or_else(|| [&finding.metric, &finding.plugin, OTHERS].into_iter().find_map(place))?;
+        let with_part = finding.part.as_ref().map(|part| format!("{}:{part}", finding.metric));
+        let with_kind = with_part.as_ref().zip(finding.kind.as_ref()).map(|(name, kind)| format!("{name}:{kind}"));
+        let narrow = [with_kind.as_deref(), with_part.as_deref()].into_iter().flatten();
+        let place = narrow.chain([&finding.metric, &finding.plugin, OTHERS]).find_map(place)?;
         Some((place + 1, self.0[place].1))
     }
 }

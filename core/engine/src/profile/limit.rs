@@ -148,6 +148,11 @@ impl Limit {
         (change.abs() > allowed + slack).then_some(Breach::Change { allowed, percent })
     }
 
+    /// The least that a score such as an overlap may be, as a share of what it is; 0 without such a bound.
+    pub(crate) fn nearness_to_min(&self, score: f64) -> f64 {
+        self.min.filter(|_| score > 0.0 && self.severity == Severity::Review).map_or(0.0, |min| min / score)
+    }
+
     /// A change as a multiple of the most that is allowed; 0 if that is nothing or anything, or the limit only notes.
     pub(crate) fn share_used(&self, change: f64, baseline: Option<f64>, is_difference: bool) -> f64 {
         let allowed =

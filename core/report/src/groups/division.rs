@@ -1,186 +1,243 @@
 //! Divides the flagged cases until those that are left together changed in the same way.
 //!
-//! One edit shows as several findings, and not as the same ones for every body: a side seam is 1.1 mm longer for one
-//! and 0.9 mm, which is no finding, for the next. Such differences must not divide a group, while a change that some
-//! cases really have and others lack must. Where the profile ranks findings by harm, the lesser ones on an object that
-//! changed in every case divide a group only as an exception.
+//! One edit does not show as the same findings for every body: a seam is 1.1 mm longer for one and 0.9 mm, which is no
+//! finding, for the next. So each finding is held against what moved at its place in all the other cases, under the
+//! limit too.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use imvar_engine::Finding;
-use pathfinding::undirected::connected_components::separate_components;
+use imvar_engine::{Finding, Harm};
 
-use super::kinds::{FlaggedCases, Kind, Member, Spread, Topic, is_lesser, is_ranked_distance, is_rare, is_slight};
-use super::outliers::FAR_APART;
+use super::changes::{Amount, Subject, has_amount, is_rewording, object_key, words_lost_and_gained};
+use super::kinds::{FlaggedCases, Member, Topic, is_slight};
+use super::{Inputs, outliers};
+
+/// Amounts that are this many times apart, with none between, are not one change.
+const FAR_APART: f64 = 4.0;
+/// Where amounts pass through 0 from body to body, fewer than one case in this many lies right on it.
+const RARE_ONE_IN: usize = 10;
 
 pub(super) type Members<'m, 'c> = Vec<&'m Member<'c>>;
 
-pub(super) fn divide<'m, 'c>(all: &'m FlaggedCases<'c>) -> Vec<Members<'m, 'c>> {
-    let mut waiting = sorted_by(all.members.iter().collect(), |member| member.case.verdict);
+/// How a case stands to a change of the cases that it is among.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Share {
+    Lacks,
+    FarLess,
+    Usual,
+    FarMore,
+}
+
+/// Each set comes with whether it was split off for its amounts.
+pub(super) fn divide<'m, 'c>(
+    all: &'m FlaggedCases<'c>,
+    inputs: &HashMap<&str, &Inputs>,
+) -> Vec<(Members<'m, 'c>, bool)> {
+    let by_verdict = sorted_by(all.members.iter().collect(), |member| member.case.verdict);
+    let mut waiting: Vec<_> = by_verdict.into_values().flat_map(by_outright_changes).map(|set| (set, false)).collect();
     let mut alike = Vec::new();
-    while let Some(members) = waiting.pop() {
-        let mut parts = by_commonest_topic(members);
-        for further in [by_shared_kinds, by_further_changes] {
-            if let [members] = &parts[..]
-                && members.len() > 1
-            {
-                parts = further(members, all);
-            }
+    while let Some((members, are_outliers)) = waiting.pop() {
+        let mut parts: Vec<_> = by_commonest_topic(members).map(|part| (part, are_outliers)).collect();
+        if let [(members, _)] = &parts[..]
+            && members.len() > 1
+        {
+            let is_far = |shares: &[Share]| shares.iter().any(|share| matches!(share, Share::FarLess | Share::FarMore));
+            let by_shares = by_shares(members, inputs).into_iter();
+            parts = by_shares.map(|(shares, part)| (part, are_outliers || is_far(&shares))).collect();
         }
         if parts.len() > 1 { &mut waiting } else { &mut alike }.extend(parts);
     }
     alike
 }
 
-fn sorted_by<'m, 'c, K: Ord>(members: Members<'m, 'c>, mut key: impl FnMut(&Member) -> K) -> Vec<Members<'m, 'c>> {
+fn sorted_by<'m, 'c, K: Ord>(
+    members: Members<'m, 'c>,
+    mut key: impl FnMut(&Member<'c>) -> K,
+) -> BTreeMap<K, Members<'m, 'c>> {
     let mut parts: BTreeMap<K, Members> = BTreeMap::new();
     for member in members {
         parts.entry(key(member)).or_default().push(member);
     }
-    parts.into_values().collect()
+    parts
 }
 
-fn count<K: Ord>(keys: impl Iterator<Item = K>) -> BTreeMap<K, usize> {
-    let mut counts = BTreeMap::new();
-    keys.for_each(|key| *counts.entry(key).or_default() += 1);
-    counts
+/// Cases belong together only if the same things were lost, added or reworded in them.
+fn by_outright_changes<'m, 'c>(members: Members<'m, 'c>) -> impl Iterator<Item = Members<'m, 'c>> {
+    let outright = |member: &Member<'c>| {
+        let findings = member
+            .kinds
+            .values()
+            .filter(|finding| !has_amount(finding) && !is_slight(finding) && !is_rewording(finding));
+        // The first lost notch of a piece speaks for the others, and has their number.
+        let number =
+            |finding: &Finding| (finding.unit.is_empty() && finding.old.is_none()).then_some(finding.value as i64);
+        let changes: BTreeSet<_> = findings.map(|finding| (Subject::of(finding), number(finding))).collect();
+        (changes, words_lost_and_gained(member.case))
+    };
+    sorted_by(members, outright).into_values()
 }
 
-/// Cases belong together only if one metric of one object changed in all of them.
-fn by_commonest_topic<'m, 'c>(members: Members<'m, 'c>) -> Vec<Members<'m, 'c>> {
-    let counts = count(members.iter().flat_map(|member| member.topics.keys()));
+/// And only if one metric of one object is a finding in all of them.
+fn by_commonest_topic<'m, 'c>(members: Members<'m, 'c>) -> impl Iterator<Item = Members<'m, 'c>> {
+    let mut counts = BTreeMap::<Topic, usize>::new();
+    members.iter().flat_map(|member| member.topics.keys()).for_each(|topic| *counts.entry(*topic).or_default() += 1);
     let weight = |(topic, finding): (&Topic, &&Finding)| (!is_slight(finding), counts[topic], Reverse(*topic));
-    sorted_by(members, |member| member.topics.iter().map(weight).max())
+    sorted_by(members, |member| member.topics.iter().map(weight).max()).into_values()
 }
 
-/// And only if they have some change in common, with its seam and direction, at least by way of other cases. A ranked
-/// distance may be largest at another seam, unless that is rare.
-fn by_shared_kinds<'m, 'c>(members: &Members<'m, 'c>, _: &FlaggedCases) -> Vec<Members<'m, 'c>> {
-    let counts = count(members.iter().flat_map(|member| member.kinds.keys()));
-    let link = |(kind, &finding): (&Kind, &&'c Finding)| {
-        let is_anywhere = is_ranked_distance(finding) && !is_rare(counts[kind], members.len());
-        (kind.topic, finding.direction, finding.kind.as_deref(), (!is_anywhere).then_some(*kind))
-    };
-    let links = |member: &&Member<'c>| {
-        let has_others = !member.kinds.values().all(|finding| is_slight(finding));
-        member.kinds.iter().filter(|(_, finding)| !(has_others && is_slight(finding))).map(link).collect()
-    };
-    let kinds: Vec<Vec<_>> = members.iter().map(links).collect();
-    let mut components = separate_components(&kinds).1.into_iter();
-    sorted_by(members.clone(), |_| components.next())
-}
-
-/// And only if what some of them have, and others lack, is a side effect of what they all have.
-fn by_further_changes<'m, 'c>(members: &Members<'m, 'c>, all: &FlaggedCases) -> Vec<Members<'m, 'c>> {
-    let related = RelatedCases::of(members, all);
-    let further: BTreeSet<_> = related.kinds.keys().copied().filter(|&kind| !related.accounts_for(kind)).collect();
-    sorted_by(members.clone(), |member| {
-        member.kinds.keys().copied().filter(|it| further.contains(it)).collect::<Vec<_>>()
+/// And only if each has every change of the others, by a like amount. Amounts are judged once all have the same changes.
+fn by_shares<'m, 'c>(
+    members: &Members<'m, 'c>,
+    inputs: &HashMap<&str, &Inputs>,
+) -> BTreeMap<Vec<Share>, Members<'m, 'c>> {
+    let changes = telling_changes(members);
+    let mut divisions: Vec<_> = changes.iter().filter_map(TellingChange::by_presence).collect();
+    if divisions.is_empty() {
+        let measurements = measurements(members, inputs);
+        divisions.extend(changes.iter().filter_map(|change| change.by_amount(members, &measurements)));
+    }
+    let mut places = 0..;
+    sorted_by(members.clone(), |_| {
+        let place = places.next().unwrap_or_default();
+        divisions.iter().map(|shares| shares[place]).collect()
     })
 }
 
-/// Cases that share at least one topic.
-struct RelatedCases<'f> {
-    all: &'f FlaggedCases<'f>,
-    /// The members that have each kind, with their findings.
-    kinds: BTreeMap<Kind, Vec<(&'f Member<'f>, &'f Finding)>>,
-    /// Each topic's commonest kind.
-    usual: HashMap<Topic, Kind>,
-    /// The topics that every member has, with an amount.
-    shared: BTreeSet<Topic>,
-    /// The most that any of those is past its limit.
-    main_excess: f64,
-    /// The objects that changed in every member, each with the most that a change of it is past its limit in all.
-    objects: HashMap<usize, f64>,
-    members: &'f [&'f Member<'f>],
+/// A finding of some case, with what each of the cases has of it.
+struct TellingChange<'c> {
+    finding: &'c Finding,
+    subject: Subject<'c>,
+    amounts: Vec<Amount>,
 }
 
-impl<'f> RelatedCases<'f> {
-    fn of(members: &'f [&'f Member<'f>], all: &'f FlaggedCases) -> Self {
-        let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &member in members {
-            member.kinds.iter().for_each(|(&kind, &finding)| kinds.entry(kind).or_default().push((member, finding)));
+/// One for each kind of finding that can divide these cases.
+fn telling_changes<'c>(members: &Members<'_, 'c>) -> Vec<TellingChange<'c>> {
+    let (mut examples, mut changed) = (BTreeMap::new(), HashMap::<usize, usize>::new());
+    for &member in members {
+        for (&kind, &finding) in &member.kinds {
+            let naming = member.changes.piece(&Subject::of(finding)).map(|piece| piece.naming);
+            examples.entry((kind, naming)).or_insert((member, finding));
         }
-        let mut by_count: Vec<_> = kinds.iter().map(|(&kind, having)| (having.len(), kind)).collect();
-        by_count.sort_unstable();
-        let usual = by_count.into_iter().map(|(_, kind)| (kind.topic, kind)).collect();
-
-        let measured = || members.iter().flat_map(|member| &member.topics).filter(|(_, finding)| has_amount(finding));
-        let counts = count(measured().map(|(&topic, _)| topic));
-        let shared: BTreeSet<_> =
-            counts.into_iter().filter(|&(_, count)| count == members.len()).map(|it| it.0).collect();
-        let main = || measured().filter(|(topic, finding)| shared.contains(topic) && !is_slight(finding));
-        let main_excess = main().map(|(_, finding)| finding.excess()).fold(0.0, f64::max);
-
-        let changed = |member: &&Member| member.topics.keys().map(|topic| topic.object).collect::<BTreeSet<_>>();
-        let in_all = count(members.iter().flat_map(changed)).into_iter().filter(|&(_, count)| count == members.len());
-        let mut objects: HashMap<_, _> = in_all.map(|(object, _)| (object, 0.0)).collect();
-        for (topic, finding) in main() {
-            objects.entry(topic.object).and_modify(|most| *most = finding.excess().max(*most));
+        let objects: BTreeSet<_> = member.kinds.keys().map(|kind| kind.topic.object).collect();
+        objects.into_iter().for_each(|object| *changed.entry(object).or_default() += 1);
+    }
+    let (mut telling, mut unsteady) = (Vec::new(), BTreeSet::new());
+    for ((kind, _), (example, finding)) in examples {
+        let topic = kind.topic;
+        let is_in_all = changed[&topic.object] == members.len();
+        let is_beside_more = is_slight(finding) && !example.kinds.values().all(|finding| is_slight(finding));
+        if is_rewording(finding) || (is_beside_more && (is_in_all || finding.object.is_none())) {
+            continue;
         }
-        Self { all, kinds, usual, shared, main_excess, objects, members }
-    }
-
-    fn accounts_for(&self, kind: Kind) -> bool {
-        self.varies_with_the_body(kind) || self.is_side_effect(kind)
-    }
-
-    /// Which seams of a redrawn piece moved most, and which marks went with them, differs from body to body.
-    fn varies_with_the_body(&self, kind: Kind) -> bool {
-        let (having, Some(&main)) = (&self.kinds[&kind], self.objects.get(&kind.topic.object)) else { return false };
-        // A notch that went along with its seam in one body has strayed a little from it in the next.
-        let is_in_all = self.shared.contains(&kind.topic) || {
-            let largest = having.iter().map(|(_, finding)| finding.value.abs()).fold(0.0, f64::max);
-            self.members.iter().all(|member| FAR_APART * member.most_like(having[0].1) >= largest)
-        };
-        let is_within = |finding: &Finding| {
-            (is_lesser(finding) && has_amount(finding) && finding.excess() <= main)
-                || (is_ranked_distance(finding) && is_in_all)
-        };
-        having.iter().all(|(_, finding)| is_slight(finding))
-            || (having.iter().all(|(_, finding)| is_within(finding)) && !self.is_exception(kind))
-    }
-
-    /// A few members have it on top of all that is usual.
-    fn is_exception(&self, kind: Kind) -> bool {
-        let is_usual =
-            |&(other, having): &(&Kind, &Vec<_>)| other.topic == kind.topic && 2 * having.len() > self.members.len();
-        let has_the_usual =
-            |member: &Member| self.kinds.iter().filter(is_usual).all(|(it, _)| member.kinds.contains_key(it));
-        let having = &self.kinds[&kind];
-        is_rare(having.len(), self.members.len()) && having.iter().all(|(member, _)| has_the_usual(member))
-    }
-
-    fn is_side_effect(&self, kind: Kind) -> bool {
-        let having = &self.kinds[&kind];
-        if !having.iter().all(|(_, finding)| has_amount(finding) && finding.excess() <= self.main_excess) {
-            return false;
+        let subject = Subject::of(finding);
+        let amounts = members.iter().map(|member| member.changes.amount_of(&subject, finding, &example.changes));
+        let change = TellingChange { finding, amounts: amounts.collect(), subject };
+        let is_lesser = is_in_all && finding.harm == Some(Harm::Medium);
+        // On a seam that moved in every case, this much of the piece's change is how bodies differ.
+        let is_a_ripple = finding.excess() < outliers::NEAR * example.topics[&topic].excess();
+        if is_lesser && is_a_ripple && change.is_in_all() {
+            continue;
         }
-        let of_topic = self.all.of_topic(kind.topic);
-        if self.shared.contains(&kind.topic) {
-            self.all.of_kind(kind).is_cut_by_limit() || self.is_only_another_place(kind)
+        if is_lesser && change.lies_elsewhere_in(members, example, topic) {
+            unsteady.insert(topic);
         } else {
-            of_topic.is_cut_by_limit() && self.never_comes_alone(of_topic)
+            telling.push((topic, change));
         }
     }
+    // Where a change is shared out among other seams from body to body, only a seam that stayed says much.
+    telling.retain(|(topic, change)| !unsteady.contains(topic) || !change.is_in_all());
+    telling.into_iter().map(|(_, change)| change).collect()
+}
 
-    /// A distance is said to be at the seam nearest to where it is largest, and which that is varies with the body.
-    /// Such a kind takes the place of the usual one, where a further change would come beside it.
-    fn is_only_another_place(&self, kind: Kind) -> bool {
-        let (having, usual) = (&self.kinds[&kind], self.usual[&kind.topic]);
-        let is_distance = having.iter().all(|(_, finding)| finding.baseline.is_none());
-        is_distance && (kind == usual || having.iter().any(|(member, _)| !member.kinds.contains_key(&usual)))
+/// The largest change in a length of an object, which does not depend on how it lies on its baseline.
+fn largest_resizing<'c>(member: &Member<'c>, object: &str) -> Option<&'c Finding> {
+    let findings = member.case.findings.iter().filter(|finding| finding.baseline.is_some() && has_amount(finding));
+    let own = findings.filter(|finding| object_key(finding.object.as_deref()) == object);
+    own.max_by(|a, b| a.value.abs().total_cmp(&b.value.abs()))
+}
+
+impl<'c> TellingChange<'c> {
+    /// Whether something moved at its place in every case.
+    fn is_in_all(&self) -> bool {
+        self.amounts.iter().all(|amount| !amount.is_still)
     }
 
-    /// What also shows in cases that have no topic of these has a cause of its own.
-    fn never_comes_alone(&self, spread: &Spread) -> bool {
-        let mut having = spread.members.iter().map(|&index| &self.all.members[index]);
-        having.all(|member| member.topics.keys().any(|topic| self.shared.contains(topic)))
+    /// Whether some cases lack it, and each of them has it at another place. A longer strip rests on one end for one
+    /// body and on the other for the next. Then the two have the same change in length, and each has a move that the
+    /// other lacks. A slip comes on top of all that another case has.
+    fn lies_elsewhere_in(&self, members: &Members<'_, 'c>, example: &Member<'c>, topic: Topic) -> bool {
+        let (object, excess) = (object_key(self.finding.object.as_deref()), self.finding.excess());
+        let has = |member: &Member<'c>, finding: &'c Finding, of: &Member<'c>| {
+            let amount = member.changes.amount_of(&Subject::of(finding), finding, &of.changes);
+            FAR_APART * amount.excess >= finding.excess()
+        };
+        let has_it_elsewhere = |member: &Member<'c>| {
+            let resized_alike = |(own, other): (&Member<'c>, _)| {
+                largest_resizing(own, &object).is_some_and(|largest| has(other, largest, own))
+            };
+            let mut moves = member.kinds.iter().filter(|(kind, _)| kind.topic == topic).map(|(_, &finding)| finding);
+            moves.any(|own| FAR_APART * own.excess() >= excess && !has(example, own, member))
+                && [(member, example), (example, member)].into_iter().any(resized_alike)
+        };
+        let lacks = |amount: &Amount| amount.excess <= 1.0 || FAR_APART * amount.excess < excess;
+        let mut lacking = members.iter().zip(&self.amounts).filter(|(_, amount)| lacks(amount)).peekable();
+        lacking.peek().is_some() && lacking.all(|(member, _)| has_it_elsewhere(member))
+    }
+
+    /// The amounts just below each gap that has findings above it, as multiples of the limit, whichever way they go.
+    fn gaps(&self) -> Vec<f64> {
+        let mut sorted: Vec<_> = self.amounts.iter().map(|amount| amount.excess.abs()).collect();
+        sorted.sort_by(f64::total_cmp);
+        sorted.windows(2).filter(|step| step[1] > (FAR_APART * step[0]).max(1.0)).map(|step| step[0]).collect()
+    }
+
+    /// Whether the cases that moved the other way are further from the rest than either are from each other. If not,
+    /// it is one change that passes through 0 from body to body.
+    fn goes_two_ways(&self) -> bool {
+        let range = |sign: f64| {
+            let amounts = self.amounts.iter().map(|amount| sign * amount.excess).filter(|&excess| excess > 0.0);
+            amounts.clone().reduce(f64::min).zip(amounts.reduce(f64::max))
+        };
+        let is_apart = |(along, against): ((f64, f64), (f64, f64))| {
+            along.0 + against.0 > (along.1 - along.0).max(against.1 - against.0).max(1.0)
+        };
+        range(1.0).zip(range(-1.0)).is_some_and(is_apart)
+    }
+
+    /// Which cases have it, unless all do. Some lack it if they did not move there at all, or the other way, or so little
+    /// that they are within the limit and far from the rest.
+    fn by_presence(&self) -> Option<Vec<Share>> {
+        let still = self.amounts.iter().filter(|amount| amount.is_still).count();
+        let is_lacking = still * RARE_ONE_IN >= self.amounts.len() || self.goes_two_ways();
+        let least = self.gaps().into_iter().rfind(|&below| below <= 1.0).or(is_lacking.then_some(0.0))?;
+        let share = |amount: &Amount| if amount.excess > least { Share::Usual } else { Share::Lacks };
+        Some(self.amounts.iter().map(share).collect()).filter(|shares: &Vec<_>| shares.contains(&Share::Usual))
+    }
+
+    /// Which cases have far more or far less of it than the others, if any do.
+    fn by_amount(&self, members: &Members, measurements: &[Vec<f64>]) -> Option<Vec<Share>> {
+        let excesses = self.amounts.iter().map(|amount| amount.excess.abs());
+        if let Some(&below) = self.gaps().first() {
+            let are_most_below = 2 * excesses.clone().filter(|&excess| excess <= below).count() >= members.len();
+            let shares = if are_most_below { [Share::Usual, Share::FarMore] } else { [Share::FarLess, Share::Usual] };
+            return Some(excesses.map(|excess| shares[usize::from(excess > below)]).collect());
+        }
+        let side = |side: usize| -> Option<Vec<_>> {
+            members.iter().map(|member| Some(member.changes.piece(&self.subject)?.moved.size?[side])).collect()
+        };
+        let predictors: Vec<_> = measurements.iter().cloned().chain([0, 1].into_iter().filter_map(side)).collect();
+        let sizes: Vec<_> = self.amounts.iter().map(|amount| amount.size).collect();
+        let are_far = outliers::find(&sizes, &predictors, self.finding.limit.abs());
+        are_far
+            .contains(&true)
+            .then(|| are_far.iter().map(|&is_far| if is_far { Share::FarMore } else { Share::Usual }).collect())
     }
 }
 
-/// A lost notch or an added piece has none.
-fn has_amount(finding: &Finding) -> bool {
-    finding.limit != 0.0
+/// Each input that is a number in all of these cases.
+fn measurements(members: &Members, inputs: &HashMap<&str, &Inputs>) -> Vec<Vec<f64>> {
+    let all: Option<Vec<_>> = members.iter().map(|member| inputs.get(member.case.name.as_str())).collect();
+    let column = |all: &[&&Inputs], name: &String| all.iter().map(|inputs| inputs.get(name)?.as_f64()).collect();
+    all.map(|all| all[0].keys().filter_map(|name| column(&all, name)).collect()).unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 //!
 //! Every flagged case is in exactly one group, so deciding on a group never decides on a change that it does not show.
 
+mod changes;
 mod division;
 mod kinds;
 mod outliers;
@@ -62,7 +63,7 @@ pub struct Cause {
 
 pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group> {
     let all = FlaggedCases::new(cases.iter().filter(|case| matches!(case.verdict, Verdict::New | Verdict::Review)));
-    let mut sets: Vec<_> = division::divide(&all).into_iter().flat_map(outliers::set_apart).collect();
+    let mut sets = division::divide(&all, inputs);
     for (members, _) in &mut sets {
         members.sort_by(|a, b| a.case.worst_first(b.case));
     }
@@ -79,8 +80,7 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
         let summary = format!("{summary}, {} of {}", Figure(members.len() as f64), counted(cases.len(), "case"));
         // Cases that have the main change too, in another group, are not among the rest.
         let separator = main.and_then(|main| {
-            let alike =
-                all.of_kind(changes[main].kind).members.iter().map(|&index| all.members[index].case.name.as_str());
+            let alike = all.having(changes[main].kind).iter().map(|&index| all.members[index].case.name.as_str());
             separator::find(&members, cases, &alike.collect(), inputs)
         });
         Group {
@@ -141,9 +141,8 @@ fn headline(changes: &[Change], main: Option<usize>, members: &[&Member], all: &
     let main = if wherever.len() > main.findings.len() { &Change { findings: wherever, ..*main } } else { main };
     let is_shared = |change: &&Change| change.findings.len() == members.len();
     let is_apart = |change: &&Change| {
-        let (own, of_main) = (all.of_kind(change.kind), all.of_kind(main.kind));
-        let counts = (own.members.len(), of_main.members.len());
-        counts.0.max(counts.1) > 2 * counts.0.min(counts.1) && !own.is_cut_by_limit()
+        let counts = [change.kind, main.kind].map(|kind| all.having(kind).len());
+        2 * counts[0].min(counts[1]) < counts[0].max(counts[1])
     };
     let further = others.iter().copied().filter(is_shared).find(is_apart);
 
@@ -171,7 +170,7 @@ fn id(members: &[&Member]) -> String {
 
 #[cfg(test)]
 mod tests {
-    use imvar_engine::Harm;
+    use imvar_engine::{Harm, Move, MovedObject, Seam};
 
     use super::*;
 
@@ -225,11 +224,22 @@ mod tests {
     }
 
     #[test]
-    fn a_side_effect_that_the_limit_cuts_through_splits_nothing_and_is_listed() {
-        let with_side_effect =
-            (1..5).map(|n| case(&format!("shirt/x{n}"), &[("cap", 6.0), ("side", 1.0 + f64::from(n) / 8.0)]));
-        let groups = find(&[common(), with_side_effect.collect()].concat(), &HashMap::new());
-        assert_eq!((groups.len(), groups[0].changes.len()), (1, 2));
+    fn a_change_that_the_others_have_under_the_limit_splits_nothing_and_is_listed() {
+        let groups = |under: f64| {
+            let mut cases = common();
+            let side = Move {
+                metric: "seam_change_mm".into(),
+                part: Some("side".into()),
+                value: under,
+                share: under.abs(),
+                ..Move::default()
+            };
+            let sleeve = MovedObject { name: Some("sleeve".into()), moves: vec![side], ..MovedObject::default() };
+            cases.iter_mut().for_each(|case| case.moved = vec![sleeve.clone()]);
+            cases.push(case("shirt/large", &[("cap", 6.0), ("side", 1.2)]));
+            find(&cases, &HashMap::new()).iter().map(|group| group.changes.len()).collect::<Vec<_>>()
+        };
+        assert_eq!([groups(0.8), groups(-0.8), groups(0.2)], [vec![2], vec![1, 2], vec![1, 2]]);
     }
 
     /// The cases with a finding on another piece, or of another sort, put in.
@@ -248,25 +258,27 @@ mod tests {
         cases
     }
 
-    fn moved(place: &str, by: f64) -> serde_json::Value {
-        json!({"part": place, "value": by, "message": format!("notch at the {place} moved {by} mm")})
+    #[test]
+    fn one_move_may_show_at_either_end_but_a_second_is_a_further_change() {
+        let at = |place| move |_| json!({"object": "sleeve", "part": place, "value": 3, "message": "moved"});
+        let groups =
+            |first, second| sizes(&ranked(with(with(common(), first, at("top")), second, at("hem")), Harm::Medium));
+        assert_eq!(groups(0..15, 15..20), [20]);
+        assert_eq!(groups(0..20, 15..20).len(), 2);
     }
 
     #[test]
-    fn a_slight_change_of_another_piece_is_a_side_effect_unless_it_also_comes_alone() {
-        let slightly = |index: f64| moved("edge", 1.1 + index / 20.0);
-        assert_eq!(sizes(&with(common(), 15..20, slightly)).len(), 2, "these are all far from the limit");
-        let cases = with(common(), 0..8, slightly);
-        assert_eq!(sizes(&cases).len(), 1);
-        assert_eq!(sizes(&with([cases, vec![case("vest/a", &[])]].concat(), 20..21, slightly)).len(), 3);
-    }
-
-    #[test]
-    fn the_place_of_a_distance_may_vary_but_a_second_place_is_a_further_change() {
-        let varied = with(with(common(), 0..15, |_| moved("edge", 3.0)), 15..20, |_| moved("end", 3.0));
-        assert_eq!(sizes(&varied).len(), 1);
-        let twice = with(with(common(), 0..20, |_| moved("edge", 3.0)), 15..20, |_| moved("end", 3.0));
-        assert_eq!(sizes(&twice).len(), 2);
+    fn seams_that_have_other_names_in_another_body_are_known_by_their_places() {
+        let groups = |seam| {
+            let mut cases = vec![case("a", &[("right 1", 5.0)]), case("b", &[(seam, 5.0)])];
+            let seams = [[("right 1", [1., 0.2]), ("left", [0., 0.5])], [("top", [0.9, 0.1]), ("right 1", [0.1, 0.6])]];
+            for (case, seams) in cases.iter_mut().zip(seams) {
+                let seams = seams.map(|(name, place)| Seam { name: name.to_owned(), place }).to_vec();
+                case.moved = vec![MovedObject { name: Some("sleeve".into()), seams, ..MovedObject::default() }];
+            }
+            sizes(&cases).len()
+        };
+        assert_eq!([groups("top"), groups("right 1")], [1, 2]);
     }
 
     #[test]
@@ -300,6 +312,22 @@ mod tests {
         assert_eq!(sizes(&cases), [8, 12]);
     }
 
+    #[test]
+    fn new_words_count_however_often_and_wherever_they_stand() {
+        let groups = |other: &'static str| {
+            let text = |object: &'static str, new: &'static str| move |_| json!({"object": object, "value": 1, "limit": 0, "old": null, "new": new, "message": "new"});
+            let cases = with(with(common(), 0..20, text("sleeve", "fold here")), 0..8, text("cuff", other));
+            sizes(&ranked(cases, Harm::Medium)).len()
+        };
+        assert_eq!([groups("fold here fold"), groups("do not fold here")], [1, 2]);
+    }
+
+    #[test]
+    fn a_second_loss_never_hides_behind_the_first() {
+        let lost = |index: f64| json!({"value": if index < 8.0 { 2 } else { 1 }, "limit": 0, "message": "gone"});
+        assert_eq!(sizes(&with(common(), 0..20, lost)).len(), 2);
+    }
+
     /// The group of the larger half of so many bodies.
     fn of_wide_chests(bodies: u32) -> Group {
         let chests = (0..bodies).map(|n| 1093 + 14 * n - 14 * (bodies / 2 - 1));
@@ -325,7 +353,7 @@ mod tests {
 
     /// Five bodies whose sleeves were redrawn, each at other seams besides the cap.
     fn redrawn() -> Vec<Case> {
-        let others = [("hem", 9.0), ("hem", 2.0), ("hem", 9.5), ("side", -6.0), ("hem", 8.0)];
+        let others = [("hem", 9.0), ("hem", 3.0), ("hem", 9.5), ("side", -6.0), ("hem", 8.0)];
         (0..)
             .zip(others)
             .map(|(n, other)| case(&format!("shirt/{n}"), &[("cap", 20.0 + f64::from(n)), other]))
@@ -341,7 +369,7 @@ mod tests {
     #[test]
     fn a_further_change_of_that_piece_stands_apart_by_its_harm() {
         for (harm, amount, groups) in
-            [(Harm::High, 3, 2), (Harm::Medium, 3, 1), (Harm::Medium, 90, 2), (Harm::Low, 300, 1)]
+            [(Harm::High, 3, 2), (Harm::Medium, 3, 2), (Harm::Medium, 90, 2), (Harm::Low, 300, 1)]
         {
             let further = |_| json!({"object": "sleeve", "value": amount, "message": "a line moved"});
             assert_eq!(sizes(&ranked(with(redrawn(), 1..2, further), harm)).len(), groups, "{harm:?} {amount}");

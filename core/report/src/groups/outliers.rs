@@ -1,73 +1,93 @@
-//! Sets apart the cases that have a group's change, but by an amount unlike the others'.
+//! Finds the amounts that are far from what the bodies suggest.
 
-use std::collections::{BTreeMap, HashMap};
+/// A fit to fewer amounts than this follows chance.
+const FEWEST_FOR_A_FIT: usize = 12;
+/// An amount may follow from a difference, such as that of hip and waist.
+const MOST_TERMS: usize = 3;
+/// A term must leave no more than this share of the scatter.
+const WORTH_A_TERM: f64 = 0.7;
+/// So many cases tell a slope well enough.
+const MOST_FITTED: usize = 300;
+/// No amount is far from one that is within this share of it.
+pub(super) const NEAR: f64 = 0.1;
 
-use imvar_engine::Finding;
-
-use super::kinds::{Kind, Member, is_lesser, is_ranked_distance, is_rare, is_slight};
-
-/// Amounts that are this many times apart, with none between, are not one change.
-pub(super) const FAR_APART: f64 = 4.0;
-/// A smaller gap sets the largest few apart if it is this many times the whole spread of the rest,
-const TIMES_THE_SPREAD: f64 = 1.5;
-/// and this share of the rest's largest.
-const LEAST_GAP: f64 = 0.3;
-/// Fewer amounts than this have no spread to speak of.
-const FEWEST_FOR_A_SPREAD: usize = 5;
-
-/// Splits cases by their amounts. Each set comes with whether it is a minority that was split off.
-pub(super) fn set_apart<'m, 'c>(members: Vec<&'m Member<'c>>) -> Vec<(Vec<&'m Member<'c>>, bool)> {
-    let mut amounts: HashMap<Kind, (Vec<f64>, f64)> = HashMap::new();
-    for (&kind, finding) in members.iter().flat_map(|member| &member.kinds) {
-        amounts.entry(kind).or_insert((Vec::new(), finding.limit.abs())).0.push(finding.value.abs());
-    }
-    let usual: HashMap<_, _> =
-        amounts.into_iter().map(|(kind, (amounts, limit))| (kind, usual(amounts, limit))).collect();
-
-    let is_above = |kind: &Kind, finding: &Finding| finding.value.abs() > usual[kind].1;
-    let mut above = HashMap::<Kind, usize>::new();
-    for (kind, _) in members.iter().flat_map(|member| &member.kinds).filter(|(kind, it)| is_above(kind, it)) {
-        *above.entry(*kind).or_default() += 1;
-    }
-    let (size, mut sets) = (members.len(), BTreeMap::<Vec<(Kind, bool)>, Vec<_>>::new());
-    for member in members {
-        // The amount of a lesser change or a distance differs by body. It counts only as the case's largest, or as a rare excess.
-        let largest = member.kinds.values().filter(|it| !is_slight(it)).map(|it| it.excess()).fold(0.0, f64::max);
-        let counts = |&(kind, &finding): &(&Kind, &&Finding)| {
-            let stands_out = || finding.excess() >= largest || is_rare(above[kind], size);
-            !(is_lesser(finding) || is_ranked_distance(finding))
-                || (!is_slight(finding) && is_above(kind, finding) && stands_out())
-        };
-        let unusual = member.kinds.iter().filter(counts).filter_map(|(kind, finding)| {
-            let (amount, (least, most)) = (finding.value.abs(), usual[kind]);
-            (!(least..=most).contains(&amount)).then_some((*kind, amount > most))
-        });
-        sets.entry(unusual.collect()).or_default().push(member);
-    }
-    // Outliers can be as unlike each other as they are unlike the rest.
-    let is_split = sets.len() > 1;
-    let again = |(unusual, set): (Vec<_>, Vec<_>)| match (unusual.is_empty(), is_split) {
-        (false, true) => set_apart(set).into_iter().map(|(set, _)| (set, true)).collect(),
-        _ => vec![(set, false)],
+/// Whether each amount lies far off. Each of `predictors` has a number for each amount, such as a measurement.
+pub(super) fn find(amounts: &[f64], predictors: &[Vec<f64>], limit: f64) -> Vec<bool> {
+    let residuals = residuals(amounts, if amounts.len() < FEWEST_FOR_A_FIT { &[] } else { predictors });
+    let mut sizes: Vec<_> = residuals.iter().map(|residual| residual.abs()).collect();
+    sizes.sort_by(f64::total_cmp);
+    let least = limit.max(NEAR * median(amounts.to_vec()).abs());
+    // The fewer the usual ones, the less their scatter says: 14 times it for three of them, and 2.6 times for ten.
+    let is_far = |&usual: &usize| {
+        let times = 2.0 + 48.0 / ((usual - 1) as f64).powi(2);
+        sizes[usual] > least.max(times * sizes[usual - 1])
     };
-    sets.into_iter().flat_map(again).collect()
+    let far = ((amounts.len() / 2 + 1).max(3)..amounts.len()).find(is_far).map_or(f64::INFINITY, |first| sizes[first]);
+    residuals.iter().map(|residual| residual.abs() >= far).collect()
 }
 
-/// The least and the most of the amounts that belong together, around the median.
-fn usual(mut amounts: Vec<f64>, limit: f64) -> (f64, f64) {
-    amounts.sort_by(f64::total_cmp);
-    let count = amounts.len();
-    let is_far = |after: usize| amounts[after] > FAR_APART * amounts[after - 1];
-    let median = (count - 1) / 2;
-    let start = (1..=median).rev().find(|&after| is_far(after)).unwrap_or(0);
-    let end = (median + 1..count).find(|&after| is_far(after)).unwrap_or(count);
-
-    let few = (count / 10).max(1);
-    let stands_out = |&after: &usize| {
-        let (least, most) = (amounts[start], amounts[after - 1]);
-        let gap = amounts[after] - most;
-        after - start >= FEWEST_FOR_A_SPREAD && gap > limit.max(LEAST_GAP * most).max(TIMES_THE_SPREAD * (most - least))
+/// What is left of the amounts after a robust fit by forward selection.
+fn residuals(amounts: &[f64], predictors: &[Vec<f64>]) -> Vec<f64> {
+    let scatter = |values: &[f64]| median(values.iter().map(|value| value.abs()).collect());
+    let less = |values: &[f64], slope: f64, predictor: &[f64]| {
+        centred(values.iter().zip(predictor).map(|(value, x)| value - slope * x).collect())
     };
-    let end = (end.saturating_sub(few).max(start + 1)..end).find(stands_out).unwrap_or(end);
-    (amounts[start], amounts[end - 1])
+    let sample =
+        |values: &[f64]| values.iter().copied().step_by(values.len().div_ceil(MOST_FITTED)).collect::<Vec<_>>();
+    let mut left = centred(amounts.to_vec());
+    for _ in 0..MOST_TERMS {
+        let known = sample(&left);
+        let fits = predictors.iter().filter_map(|predictor| {
+            let xs = sample(predictor);
+            let slope = slope(&xs, &known)?;
+            Some((scatter(&less(&known, slope, &xs)), slope, predictor))
+        });
+        match fits.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((after, slope, predictor)) if after < WORTH_A_TERM * scatter(&known) => {
+                left = less(&left, slope, predictor);
+            }
+            _ => break,
+        }
+    }
+    left
+}
+
+/// Theil's incomplete method: the median slope from each point of the lower half to its like in the upper.
+fn slope(xs: &[f64], ys: &[f64]) -> Option<f64> {
+    let mut points: Vec<_> = xs.iter().zip(ys).collect();
+    points.sort_by(|a, b| a.0.total_cmp(b.0));
+    let slopes =
+        points.iter().zip(&points[points.len().div_ceil(2)..]).map(|(low, high)| (high.1 - low.1) / (high.0 - low.0));
+    let slopes: Vec<_> = slopes.filter(|slope| slope.is_finite()).collect();
+    (!slopes.is_empty()).then(|| median(slopes))
+}
+
+fn centred(values: Vec<f64>) -> Vec<f64> {
+    let middle = median(values.clone());
+    values.into_iter().map(|value| value - middle).collect()
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    let middle = values.len() / 2;
+    *values.select_nth_unstable_by(middle, f64::total_cmp).1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_amounts_are_far_only_from_others_that_agree_closely() {
+        assert_eq!(find(&[40., 46., 40., 64., 40.], &[], 0.5), [false, true, false, true, false]);
+        assert_eq!(find(&[16.6, 21.4, 16.3, 16.1, 19.4], &[], 0.5), [false; 5]);
+    }
+
+    #[test]
+    fn an_amount_within_the_range_of_the_others_is_far_from_what_its_body_suggests() {
+        let heights: Vec<_> = (0..20).map(|n| 1500.0 + 20.0 * f64::from(n)).collect();
+        let mut amounts: Vec<_> = heights.iter().map(|height| (height - 1400.0) / 10.0).collect();
+        amounts[2] += 15.0;
+        assert_eq!(find(&amounts, &[], 0.5), [false; 20]);
+        assert_eq!(find(&amounts, &[heights], 0.5), std::array::from_fn::<_, 20, _>(|index| index == 2));
+    }
 }

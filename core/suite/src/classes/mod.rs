@@ -4,7 +4,7 @@ mod sample;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use imvar_trace::{Branch, Branches, Event, Kind};
+use imvar_trace::{Branch, Branches, Kind};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -44,6 +44,8 @@ pub struct Class<'c> {
     pub branches: Branches,
     /// The cases; at least one.
     pub cases: Vec<&'c StoredCase>,
+    /// The inputs that the model reads in any case, if every trace says.
+    read: Option<BTreeSet<String>>,
 }
 
 /// What one input is in the cases of a class.
@@ -62,24 +64,27 @@ impl Suite {
         let read = |case| -> Result<_> {
             let trace = self.baseline_trace(case)?.map_or_else(|| self.candidate_trace(case), |it| Ok(Some(it)))?;
             Ok(trace.map(|trace| {
-                let files: BTreeSet<_> = trace.events.iter().map(Event::file).collect();
-                let sources = trace.events.iter().filter(|event| event.kind == Kind::Source);
-                let versions: Vec<_> =
-                    sources.filter_map(|it| Some((it.at.clone(), it.value.as_str()?.to_owned()))).collect();
-                (trace.branches(), trace.margins(), files.into_iter().map(str::to_owned).collect::<Vec<_>>(), versions)
+                let places = trace.events.iter().filter(|event| event.kind != Kind::Source);
+                let files: BTreeSet<_> = places.map(|event| event.file().to_owned()).collect();
+                let versions =
+                    trace.versions().into_iter().map(|(file, version)| (file.to_owned(), version.to_owned()));
+                let versions: Vec<_> = versions.filter(|(file, _)| files.contains(file)).collect();
+                (trace.branches(), trace.margins(), files, versions, trace.inputs_read())
             }))
         };
         let (mut all, mut members) = (Classes::default(), BTreeMap::<_, Vec<_>>::new());
-        let mut traced_versions = BTreeSet::new();
+        let (mut traced_versions, mut read_inputs) = (BTreeSet::new(), BTreeMap::new());
         let batches = cases.chunks(BATCH).flat_map(|batch| batch.par_iter().map(read).collect::<Vec<_>>());
         for (case, traced) in cases.iter().zip(batches) {
             let traced = traced.inspect_err(|error| all.problems.push(error.to_string()));
-            let Ok(Some((branches, margins, files, versions))) = traced else {
+            let Ok(Some((branches, margins, files, versions, inputs))) = traced else {
                 all.untraced.push(case);
                 continue;
             };
             members.entry((case.model(), branches)).or_default().push(case);
             all.files.extend(files);
+            let known = read_inputs.entry(case.model()).or_insert(Some(BTreeSet::new()));
+            *known = known.take().zip(inputs).map(|(known, inputs)| &known | &inputs);
             traced_versions.extend(versions);
             for (branch, margin) in margins {
                 let nearest = all.nearest.entry((case.model(), branch)).or_insert((margin, case));
@@ -90,7 +95,8 @@ impl Suite {
         }
         traced_versions.retain(|(file, version)| script_version(&self.folder().join(file)).as_ref() != Some(version));
         all.edited = traced_versions.into_iter().map(|(file, _)| file).collect();
-        all.classes = members.into_iter().map(|((model, branches), cases)| Class { model, branches, cases }).collect();
+        let class = |((model, branches), cases)| Class { model, branches, cases, read: read_inputs[model].clone() };
+        all.classes = members.into_iter().map(class).collect();
         all.classes.sort_by_key(|class| (class.model, std::cmp::Reverse(class.cases.len()), class.cases[0].name()));
         all
     }
@@ -111,11 +117,12 @@ impl Suite {
 }
 
 impl Class<'_> {
-    /// The spread of each input but the name.
+    /// The spread of each input but the name, and but those that the model is known not to read.
     pub fn inputs(&self) -> BTreeMap<&str, Spread> {
         let mut values = BTreeMap::<_, Vec<_>>::new();
         for (name, value) in self.cases.iter().flat_map(|case| case.inputs()) {
-            if name != crate::inputs::NAME && !value.is_null() {
+            let is_read = self.read.as_ref().is_none_or(|read| read.contains(&name.to_lowercase()));
+            if is_read && name != crate::inputs::NAME && !value.is_null() {
                 values.entry(name.as_str()).or_default().push(value);
             }
         }

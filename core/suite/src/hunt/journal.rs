@@ -1,6 +1,6 @@
 //! Each test, written down as it ends. A search repeats itself given the same outcomes, so this is all it needs to resume.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
@@ -19,6 +19,9 @@ pub(super) struct Tested {
     pub(super) outcome: Outcome,
     /// What the generator drew if that has a fault, and what the other version drew if that differs.
     pub(super) images: [Option<ImageId>; 2],
+    /// The inputs that the generators read, in lower case, if their traces say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) read: Option<BTreeSet<String>>,
 }
 
 pub(super) struct Journal {
@@ -31,6 +34,16 @@ struct Pages {
     /// What an earlier process tested. A search asks for each case once.
     earlier: HashMap<blake3::Hash, Outcome>,
     images: HashMap<blake3::Hash, [Option<ImageId>; 2]>,
+    /// The inputs that any test read, if any says.
+    read: Option<BTreeSet<String>>,
+}
+
+impl Pages {
+    fn enter(&mut self, Tested { inputs, outcome, images, read }: Tested) -> Outcome {
+        self.images.insert(key(&inputs), images);
+        read.into_iter().for_each(|read| self.read.get_or_insert_default().extend(read));
+        outcome
+    }
 }
 
 impl Journal {
@@ -41,11 +54,11 @@ impl Journal {
         // A line that a kill cut short is tested again.
         let whole = bytes.iter().rposition(|&byte| byte == b'\n').map_or(0, |last| last + 1);
         file.set_len(whole as u64).and_then(|()| file.seek(SeekFrom::End(0))).at(&path)?;
-        let mut pages = Pages { file, earlier: HashMap::new(), images: HashMap::new() };
+        let mut pages = Pages { file, earlier: HashMap::new(), images: HashMap::new(), read: None };
         let lines = bytes[..whole].split(|&byte| byte == b'\n');
-        for Tested { inputs, outcome, images } in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
-            pages.earlier.insert(key(&inputs), outcome);
-            pages.images.insert(key(&inputs), images);
+        for tested in lines.filter_map(|line| serde_json::from_slice::<Tested>(line).ok()) {
+            let (key, outcome) = (key(&tested.inputs), pages.enter(tested));
+            pages.earlier.insert(key, outcome);
         }
         Ok(Self { path, pages: Mutex::new(pages) })
     }
@@ -59,8 +72,12 @@ impl Journal {
         line.push(b'\n');
         let mut pages = self.pages();
         pages.file.write_all(&line).at(&self.path)?;
-        pages.images.insert(key(inputs), tested.images);
-        Ok(tested.outcome)
+        Ok(pages.enter(tested))
+    }
+
+    /// Whether some test read an input, or might have.
+    pub(super) fn may_have_read(&self, input: &str) -> bool {
+        self.pages().read.as_ref().is_none_or(|read| read.contains(&input.to_lowercase()))
     }
 
     pub(super) fn images(&self, inputs: &Inputs) -> [Option<ImageId>; 2] {

@@ -116,11 +116,16 @@ impl<'a> Hunt<'a> {
         self.write(&summary)?;
 
         let journal = Journal::open(self.folder.join("journal.jsonl"))?;
-        let found = imvar_hunt::hunt(&space, &plan, |inputs| {
+        let mut found = imvar_hunt::hunt(&space, &plan, |inputs| {
             let outcome = journal.recall_or(inputs, || probe.test(inputs))?;
             on_test(plan.runs_per_test.get(), !outcome.symptoms.is_empty());
             Ok::<_, Error>(outcome)
         })?;
+        // The budget may end before such an input is shown to be needless.
+        found
+            .faults
+            .iter_mut()
+            .for_each(|fault| fault.when.retain(|condition| journal.may_have_read(&condition.input)));
         let tests = serde_json::json!({ "tests": found.tests });
         Staged::json(self.folder.join("tests.json"), Survives::Kill, &tests)?.commit()?;
         summary.faults.extend(found.faults.iter().map(|fault| fault.inputs.clone()));

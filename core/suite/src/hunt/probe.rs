@@ -44,7 +44,9 @@ impl Probe<'_> {
         let own = self.draw(&self.generator, inputs, priority, process)?;
         let other = self.other.as_ref().map(|other| self.draw(other, inputs, priority, process)).transpose()?;
         let was_used = other.iter().chain([&own]).any(|attempt| attempt.used_since.is_some());
-        let mut tested = Tested { inputs: inputs.clone(), outcome: Outcome::default(), images: [None, None] };
+        let read = other.iter().chain([&own]).map(|attempt| attempt.trace.as_ref().ok()?.inputs_read());
+        let read = read.collect::<Option<Vec<_>>>().map(|lists| lists.into_iter().flatten().collect());
+        let mut tested = Tested { inputs: inputs.clone(), outcome: Outcome::default(), images: [None, None], read };
         if let Ok(trace) = &own.trace {
             follow(trace, &mut tested.outcome);
         }
@@ -121,7 +123,12 @@ impl Probe<'_> {
         let both = other.trace.as_ref().ok().zip(own.trace.as_ref().ok());
         let both =
             both.filter(|(old, new)| case.verdict != Verdict::Pass && !old.events.is_empty() && !new.events.is_empty());
-        let causes = both.map(|(old, new)| traces::differences(old.clone(), new.clone(), &case)).unwrap_or_default();
+        let differences = |((old, new), generator): (_, &Generator)| {
+            let [old, new] = [(old, generator.suite), (new, self.hunt.suite)]
+                .map(|(trace, suite)| traces::with_versions(trace, suite.folder()));
+            traces::differences(old, new, &case)
+        };
+        let causes = both.zip(self.other.as_ref()).map(differences).unwrap_or_default();
         for finding in case.findings.iter().filter(|it| it.stands() && !is_told(it)) {
             let reaches =
                 |it: &&Difference| it.doubt.is_none() && finding.object.as_ref().is_some_and(|name| it.reaches(name));

@@ -24,6 +24,8 @@ pub(super) fn best(before: &Silhouette, after: &Silhouette, first: Affine, guess
     let rests = distinct(after, guesses.iter().copied().chain(on_like_seams(before, after, first))).into_iter();
     let rests =
         rests.map(|motion| (motion, coinciding(before, after, motion))).filter(|&(_, share)| share >= GOOD_PART);
+    let on_fold = guesses.iter().take(1).flat_map(|&guess| on_fold(before, after, guess));
+    let rests = rests.chain(on_fold.map(|motion| (motion, coinciding(before, after, motion))));
     // Where nothing stayed, the nearest fit is a little askew, which would show as a turn of the grain.
     let floating =
         guesses.iter().copied().chain(by_names(before, after, first)).map(|it| squared_up(before, after, it));
@@ -70,6 +72,20 @@ fn on_like_seams(before: &Silhouette, after: &Silhouette, first: Affine) -> Vec<
     alike.sort_by(|a, b| b.0.length.total_cmp(&a.0.length));
     let motion = |(was, is): (&Seam, &Seam)| laying(&[ends(is, first)], &[was.chord]) * first;
     alike.into_iter().take(MOST_TRIES).map(motion).collect()
+}
+
+/// The two ways near a guess in which the fold lies on the fold, from one of its ends.
+fn on_fold(before: &Silhouette, after: &Silhouette, guess: Affine) -> Vec<Affine> {
+    let fold = |piece: &Silhouette| {
+        let fold = piece.object.paths_of(Role::FOLD).next()?;
+        Some(Line::new(fold.points().next()?, fold.points().next_back()?)).filter(|fold| fold.length() > IN_PLACE_MM)
+    };
+    let Some((was, is)) = fold(before).zip(fold(after).map(|fold| guess * fold)) else { return Vec::new() };
+    let is = if (is.p1 - is.p0).dot(was.p1 - was.p0) < 0.0 { is.reversed() } else { is };
+    let (from, onto) = (is.p1 - is.p0, was.p1 - was.p0);
+    let turn = from.cross(onto).atan2(from.dot(onto));
+    let ends = [(is.p0, was.p0), (is.p1, was.p1)].into_iter().filter(|_| turn.abs() <= NEAR_GRAIN_RADIANS);
+    ends.map(|(is, was)| guess.then_rotate_about(turn, is).then_translate(was - is)).collect()
 }
 
 /// The nearest fit of the corners, if both have the same seams by name.
@@ -153,6 +169,8 @@ fn landmarks(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
     const MOST_OF_A_KIND: usize = 3;
     /// A turn of this many radians costs a landmark: one degree.
     const GRAIN_RADIANS: f64 = 0.0175;
+    /// What coordinates in hundredths of a millimetre do to a length.
+    const EXACT_MM: f64 = 0.02;
     let seams = after.seams().iter().map(|is| {
         let (chord, middle) = (ends(is, motion), motion * is.middle);
         let apart = |was: &Seam| {
@@ -162,7 +180,10 @@ fn landmarks(before: &Silhouette, after: &Silhouette, motion: Affine) -> f64 {
         let is_whole = apart(nearest) <= 2.0 * IN_PLACE_MM;
         let has_namesake = before.seams().iter().any(|was| was.name == is.name);
         let name = if nearest.name == is.name { 1.0 } else { -f64::from(has_namesake) };
-        name + if is_whole { 1.0 + nearest.length / LANDMARK_MM / 2.0 } else { 0.0 }
+        // A curved band that got higher nearly keeps its upper edge too. The edge that it was drafted from is exact.
+        let is_exact = (nearest.length - is.length * motion.determinant().abs().sqrt()).abs() <= EXACT_MM;
+        let weight = f64::from(is_whole) * if is_exact { 1.0 } else { 0.5 };
+        name + weight * (1.0 + nearest.length / LANDMARK_MM / 2.0)
     });
     let marks = after.marks.iter().filter(|marks| marks.role != Role::CUT_LINE).map(|marks| {
         let alike = || before.marks.iter().filter(|it| it.role == marks.role);

@@ -1,9 +1,9 @@
-//! Drill holes, buttons and buttonholes, each matched with the nearest of its kind.
+//! Drill holes, buttons and buttonholes, each matched with one of its kind.
 
 use std::cell::LazyCell;
 
 use imvar_api::{Affine, Aspect, Comparison, Cover, Figure, Metric, Metrics, Object, Pair, Point, Role};
-use imvar_geometry::{is_carried, match_nearest};
+use imvar_geometry::{assign, is_carried};
 
 use super::ACCURACY_MM;
 use crate::stretches::{SLACK_MM, stretches};
@@ -24,7 +24,7 @@ pub(super) const SIZE: Metric = Metric::new("mark_size_change_mm", "change in th
 
 pub(super) fn compare(comparison: &Comparison, pair: Pair, out: &mut Metrics) {
     let (before, after) = (symbols(pair.baseline, Affine::IDENTITY), symbols(pair.candidate, pair.fit()));
-    let matching = match_nearest(&before, &after, Symbol::distance);
+    let matching = assign(&before, &after, SLACK_MM / 2.0, Symbol::distance);
 
     let stretches = LazyCell::new(|| stretches(pair));
     let moves = matching.pairs.iter().map(|&(i, j)| (before[i].distance(&after[j]), &before[i], &after[j]));

@@ -1,15 +1,20 @@
 //! How far the seam line moved, and whether a piece was mirrored or the sheet scaled.
 
+mod profile;
 mod scale;
+mod shifts;
 
 use imvar_api::{
-    Affine, Annotation, Comparison, Cover, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Path,
-    Result, Role,
+    Affine, Comparison, Cover, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result,
+    Role,
 };
-use imvar_geometry::{Gap, Segments, hausdorff, stations};
+use imvar_geometry::{Gap, Segments, hausdorff};
+use shifts::Shift;
+
+use crate::stretches::seam_lines;
 
 const DEVIATION: Metric = Metric::new("deviation_mm", "distance between the seam lines", "mm")
-    .means("The largest distance between the aligned seam lines, both ways")
+    .means("How far each stretch of the aligned seam line moved")
     .covering(Cover::Lines(Role::OUTLINE));
 const MIRRORED: Metric =
     Metric::new("mirrored", "mirroring", "").means("1 if the piece fits only when flipped").covering_all_lines();
@@ -20,8 +25,10 @@ const SCALE: Metric = Metric::new("scale_change_pct", "change of scale", "%")
 
 /// As fine as curves are read.
 const ACCURACY_MM: f64 = 0.01;
+/// What stands for the name of a seam where there is none.
+const NAMELESS: &str = "edge";
 
-/// The largest distance between aligned outlines, which does not depend on how either is drawn.
+/// The distances between aligned outlines, which do not depend on how either is drawn.
 #[derive(Debug, Default)]
 pub(crate) struct Shape;
 
@@ -42,66 +49,79 @@ impl Invariant for Shape {
         for pair in comparison.pairs() {
             let is_mirrored = pair.fit().determinant() < 0.0;
             out.record(pair, MIRRORED, f64::from(is_mirrored)).words("the piece is mirrored");
-            deviation(pair, pair.fit(), out)?;
+            deviations(pair, out)?;
             if pair.motion() != pair.fit() {
-                deviation(pair, pair.motion(), out)?.explained_by(MIRRORED.name).explained_by(SCALE.name);
+                let gap = widest(pair, &outlines(pair, pair.motion()))?;
+                let mut annotation = out.record(pair, DEVIATION, gap.distance);
+                annotation.phrase("seam line moved by up to {} mm", &[&Figure(gap.distance)]).at((gap.from, gap.to));
+                annotation.explained_by(MIRRORED.name).explained_by(SCALE.name);
             }
         }
         Ok(())
     }
 }
 
-fn deviation<'m>(pair: Pair, motion: Affine, out: &'m mut Metrics) -> Result<Annotation<'m>> {
-    let before = Segments::new(pair.baseline.outline().into_iter().flat_map(|outline| outline.points()));
-    let after = Segments::new(pair.candidate.outline().into_iter().flat_map(|outline| outline.moved(motion)));
-    let gap =
-        hausdorff(&before, &after, ACCURACY_MM).ok_or_else(|| format!("{} has no outline", pair.baseline.name()))?;
-
-    let mut annotation = out.record(pair, DEVIATION, gap.distance);
-    if gap.distance > ACCURACY_MM {
-        let way = way(&before, &after, gap);
-        let seam = seam_across(pair.baseline, &after, gap).unwrap_or("edge");
-        annotation.phrase("seam line moved {} by up to {} mm at the {}", &[&way.name(), &Figure(gap.distance), &seam]);
-        annotation
-            .part(seam)
-            .direction(if goes_both_ways(&before, &after, gap, way) { Direction::Both } else { way })
-            .at((gap.from, gap.to));
+/// Records each stretch that moved or, if none did, the distance that rounding leaves.
+fn deviations(pair: Pair, out: &mut Metrics) -> Result<()> {
+    let outlines = outlines(pair, pair.fit());
+    let widest = widest(pair, &outlines)?;
+    let mut shifts = Vec::new();
+    if widest.distance > profile::NOISE_MM {
+        let seams = [seams(pair.baseline, Affine::IDENTITY), seams(pair.candidate, pair.fit())];
+        shifts = shifts::find(&profile::around(seams, outlines.each_ref()));
     }
-    Ok(annotation)
-}
-
-/// One end of the gap is that far from all of the other outline, and lies either inside it or outside.
-fn way(before: &Segments, after: &Segments, gap: Gap) -> Direction {
-    let is_new_place = before.distance(gap.to) >= after.distance(gap.from);
-    let has_grown = if is_new_place { !before.encloses(gap.to) } else { after.encloses(gap.from) };
-    if has_grown { Direction::Out } else { Direction::In }
-}
-
-/// Whether the outline also moved the other way somewhere, by a good part of the gap.
-fn goes_both_ways(before: &Segments, after: &Segments, gap: Gap, way: Direction) -> bool {
-    const GOOD_PART: f64 = 0.5;
-    let (larger, smaller) = if way == Direction::Out { (after, before) } else { (before, after) };
-    let mut places = smaller.lines().iter().flat_map(|line| [line.p0, line.midpoint()]);
-    places.any(|place| !larger.is_within(place, GOOD_PART * gap.distance) && !larger.encloses(place))
-}
-
-/// The seam that a gap starts from. At a corner, that is the one which has left its place or, if both have, the one
-/// across the gap. The other only grew or shrank.
-fn seam_across<'s>(piece: Object<'s>, after: &Segments, gap: Gap) -> Option<&'s str> {
-    /// As near as two versions are aligned.
-    const AT_A_CORNER_MM: f64 = 0.1;
-    /// Few, so that none is near the far end of a seam that pivots there.
-    const SAMPLES: usize = 3;
-    let squareness = |seam: Path<'s>| {
-        let ends = [seam.points().take(2).collect::<Vec<_>>(), seam.points().rev().take(2).collect()];
-        let end = ends.into_iter().find(|end| end.len() == 2 && end[0].distance(gap.from) <= AT_A_CORNER_MM)?;
-        let points: Vec<_> = seam.points().collect();
-        let has_left = stations(&points, SAMPLES).all(|station| !after.is_within(station.point, AT_A_CORNER_MM));
-        let across = (end[1] - end[0]).normalize().cross(gap.to - gap.from).abs();
-        Some((f64::from(has_left) * gap.distance + across, seam.label()))
+    // The verdict rests on the exact distance, and not on steps or on which seam is which.
+    let Some(largest) = shifts.first_mut().filter(|shift| shift.gap.distance + profile::STEP_MM >= widest.distance)
+    else {
+        let mut annotation = out.record(pair, DEVIATION, widest.distance);
+        if widest.distance > ACCURACY_MM {
+            let seam = pair.baseline.seam_near(widest.from).unwrap_or(NAMELESS);
+            annotation.phrase("seam line moved by up to {} mm at the {}", &[&Figure(widest.distance), &seam]);
+            annotation.part(seam).at((widest.from, widest.to));
+        }
+        return Ok(());
     };
-    let at_corner = piece.paths_of(Role::SEAM).filter_map(squareness).max_by(|a, b| a.0.total_cmp(&b.0));
-    at_corner.map(|(_, label)| label).or_else(|| piece.seam_near(gap.from))
+    let is_on_its_seam = pair
+        .baseline
+        .paths_of(Role::SEAM)
+        .nth(largest.seam)
+        .is_some_and(|seam| Segments::new(seam.points()).is_within(widest.from, ACCURACY_MM));
+    if is_on_its_seam && (widest.to - widest.from).dot(largest.gap.to - largest.gap.from) > 0.0 {
+        largest.gap = widest;
+    }
+    largest.gap.distance = widest.distance;
+
+    let names: Vec<_> = pair.baseline.paths_of(Role::SEAM).map(|seam| seam.label()).collect();
+    for Shift { seam, gap, direction, follows } in shifts {
+        let seam = names.get(seam).copied().unwrap_or(NAMELESS);
+        let way = if direction == Direction::Both { "in and out" } else { direction.name() };
+        let mut annotation = out.record(pair, DEVIATION, gap.distance);
+        annotation.phrase("seam line moved {} by up to {} mm at the {}", &[&way, &Figure(gap.distance), &seam]);
+        annotation.part(seam).direction(direction).at((gap.from, gap.to));
+        if follows {
+            annotation.explained_by(DEVIATION.name);
+        }
+    }
+    Ok(())
+}
+
+fn outlines(pair: Pair, motion: Affine) -> [Segments; 2] {
+    [(pair.baseline, Affine::IDENTITY), (pair.candidate, motion)]
+        .map(|(piece, motion)| Segments::new(piece.outline().into_iter().flat_map(|outline| outline.moved(motion))))
+}
+
+fn widest(pair: Pair, [before, after]: &[Segments; 2]) -> Result<Gap> {
+    Ok(hausdorff(before, after, ACCURACY_MM).ok_or_else(|| format!("{} has no outline", pair.baseline.name()))?)
+}
+
+/// An outline that has no seams is one.
+fn seams(piece: Object, motion: Affine) -> Vec<Vec<Point>> {
+    let seams = seam_lines(piece, motion);
+    if seams.is_empty() {
+        piece.outline().iter().map(|outline| outline.moved(motion).collect()).collect()
+    } else {
+        seams
+    }
 }
 
 #[cfg(test)]
@@ -114,32 +134,59 @@ mod tests {
     fn outline(corners: &[(f64, f64)]) -> Scene<'static> {
         scene(|piece| {
             piece.ring(Role::OUTLINE, corners.iter().copied());
-            piece.path(Role::SEAM, corners[..2].iter().copied()).label("hem");
+            for (index, name) in ["hem", "side", "top", "centre"].into_iter().enumerate() {
+                piece.path(Role::SEAM, [corners[index], corners[(index + 1) % 4]]).label(name);
+            }
         })
+    }
+
+    /// Each separate move from a rectangle of 200 by 300 whose hem is at the top.
+    fn moves(corners: [(f64, f64); 4]) -> Vec<(String, Direction, f64)> {
+        let before = outline(&[(0., 0.), (200., 0.), (200., 300.), (0., 300.)]);
+        let recorded = compare(&Shape, &before, &outline(&corners)).unwrap();
+        let separate = recorded.readings(DEVIATION).filter(|reading| reading.causes().count() == 0);
+        separate
+            .map(|shift| (shift.part().unwrap().to_owned(), shift.direction().unwrap(), shift.value().round()))
+            .collect()
     }
 
     #[test]
     fn a_dent_is_measured_and_located() {
-        let before = outline(&[(0., 0.), (100., 0.), (100., 50.), (0., 50.)]);
-        let after = outline(&[(0., 0.), (30., 0.), (40., 4.2), (50., 0.), (100., 0.), (100., 50.), (0., 50.)]);
+        let ring = |corners: &[(f64, f64)]| scene(|piece| _ = piece.ring(Role::OUTLINE, corners.iter().copied()));
+        let before = ring(&[(0., 0.), (100., 0.), (100., 50.), (0., 50.)]);
+        let after = ring(&[(0., 0.), (30., 0.), (40., 4.2), (50., 0.), (100., 0.), (100., 50.), (0., 50.)]);
         let recorded = compare(&Shape, &before, &after).unwrap();
+        let spot = (Point::new(40., 0.), Point::new(40., 4.2)).into();
         assert_eq!(
-            recorded.each(DEVIATION, |reading| (reading.part(), reading.direction())),
-            [(Some("hem"), Some(Direction::In))]
+            recorded.each(DEVIATION, |dent| (dent.direction(), dent.spot())),
+            [(Some(Direction::In), Some(spot))]
         );
-        let spot = recorded.readings(DEVIATION).next().unwrap().spot().unwrap();
-        assert_eq!(spot, (imvar_api::Point::new(40., 0.), imvar_api::Point::new(40., 4.2)).into());
     }
 
     #[test]
-    fn a_flared_hem_that_is_raised_moves_in_and_a_tilted_one_both_ways() {
-        let before = outline(&[(0., 0.), (110., 0.), (100., 50.), (0., 50.)]);
-        let direction = |hem: [(f64, f64); 2]| {
-            let recorded = compare(&Shape, &before, &outline(&[hem[0], hem[1], (100., 50.), (0., 50.)])).unwrap();
-            recorded.readings(DEVIATION).next().unwrap().direction()
-        };
-        assert_eq!(direction([(0., 10.), (108., 10.)]), Some(Direction::In));
-        assert_eq!(direction([(0., -8.), (108., 10.)]), Some(Direction::Both));
+    fn seams_that_only_grow_or_shrink_with_a_hem_have_not_moved() {
+        assert_eq!(moves([(0., -40.), (200., -40.), (200., 300.), (0., 300.)]), [("hem".into(), Direction::Out, 40.)]);
+        assert_eq!(moves([(0., 40.), (200., 40.), (200., 300.), (0., 300.)]), [("hem".into(), Direction::In, 40.)]);
+    }
+
+    #[test]
+    fn a_seam_that_moves_beside_a_larger_change_is_a_change_of_its_own() {
+        for (top, side) in [(200., 8.), (209., 9.)] {
+            let expected = [("hem".into(), Direction::Out, 41.), ("side".into(), Direction::Out, side)];
+            assert_eq!(moves([(0., -40.), (209., -40.), (top, 300.), (0., 300.)]), expected);
+        }
+    }
+
+    #[test]
+    fn a_moved_corner_is_one_change() {
+        assert_eq!(moves([(0., 0.), (206., -8.), (200., 300.), (0., 300.)]), [("hem".into(), Direction::Out, 10.)]);
+        assert_eq!(moves([(0., 0.), (206., 8.), (200., 300.), (0., 300.)]), [("hem".into(), Direction::Both, 8.)]);
+    }
+
+    #[test]
+    fn a_tilted_hem_moves_in_at_one_end_and_out_at_the_other() {
+        let expected = [("hem".into(), Direction::In, 10.), ("hem".into(), Direction::Out, 8.)];
+        assert_eq!(moves([(0., -8.), (200., 10.), (200., 300.), (0., 300.)]), expected);
     }
 
     #[test]

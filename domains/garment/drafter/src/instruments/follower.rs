@@ -50,6 +50,8 @@ pub(super) struct Follower {
     /// Of the latest comparison since the latest fork began.
     margin: Option<f64>,
     has_lost_track: bool,
+    /// The names of the measurements and options that were asked for.
+    inputs: BTreeSet<String>,
 }
 
 impl Follower {
@@ -80,11 +82,13 @@ impl Follower {
         self.has_lost_track = true;
     }
 
-    /// The trace ends with the parts that were entered, unless there is doubt of them.
+    /// The trace ends with the parts that were entered and the inputs that were read, unless there is doubt of them.
     pub(super) fn finish(&mut self) -> Trace {
+        let mut inputs = Some(std::mem::take(&mut self.inputs));
         for (chart, entered) in self.charts.iter().filter(|_| !self.has_lost_track) {
             let mut event = Event::new(Tracing::BRANCHES, &chart.file, Kind::Source);
             event.value = entered.iter().map(|&part| chart.parts.0[part].id.as_str()).collect();
+            event.inputs = inputs.take();
             self.log.add(event);
         }
         self.log.take()
@@ -132,7 +136,9 @@ impl Follower {
             (frame.latest, frame.has_called_closure) = (Some(index), false);
         }
         // `x += 1` and `x.y = 1` keep something of what `x` was, and the debugger does not stop at it.
-        if let (ASTNode::Stmt(Stmt::Assignment(_)), Some(name)) = (node, &statement.sets) {
+        if let (ASTNode::Stmt(Stmt::Assignment(assignment)), Some(name)) = (node, &statement.sets)
+            && (assignment.0.is_op_assignment() || !matches!(assignment.1.lhs, Expr::Variable(..)))
+        {
             self.flow.read(name);
         }
     }
@@ -214,6 +220,9 @@ impl Follower {
             && COMPARISONS.contains(&word)
         {
             self.margin = as_number(left).zip(as_number(right)).map(|(left, right)| left - right);
+        }
+        if let ("measurement" | "option", [name, ..]) = (word, &call.args[..]) {
+            self.inputs.insert(name.to_string());
         }
         let Some((chart, line)) = self.place_of(call) else { return };
         let event = |priority, kind| self.charts[chart].0.event(priority, line, kind);
