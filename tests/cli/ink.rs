@@ -36,6 +36,19 @@ fn the_same_ink_passes_with_no_piece_found_unless_all_objects_are_asked_for() {
 }
 
 #[test]
+fn the_colour_of_the_page_is_style() {
+    let page = "<rect x='-5000' y='-5000' width='10000' height='10000' fill='#ffe' stroke='none'/>";
+    assert_eq!(compare(FRONT, &format!("{page}{FRONT}"), &[])["verdict"], "pass");
+}
+
+#[test]
+fn a_wide_dashed_line_over_a_thin_one_equals_its_dashes_as_fills() {
+    let dashes = (0..25).map(|dash| format!("M-1 {}h2v14h-2z", 20 * dash)).collect::<Vec<_>>().concat();
+    let filled = format!("<path d='{dashes}' fill='black' stroke='none'/>");
+    assert_eq!(verdict("<path d='M0 0V494' stroke-width='2' stroke-dasharray='14 6'/>", &filled), "pass");
+}
+
+#[test]
 fn a_notch_that_no_longer_shows_is_gone() {
     let patch = "<rect x='0.6' y='190' width='20' height='20' fill='white' stroke='none'/>";
     for hidden in [format!("{NOTCH}{patch}"), format!("<g opacity='0.01'>{NOTCH}</g>")] {
@@ -66,6 +79,8 @@ fn a_caption_may_move_in_its_piece_but_not_to_another_edge_or_piece() {
     assert_eq!(verdict(&text(100, 200, "Front"), &text(140, 320, "Front")), "pass");
     assert_eq!(verdict(&text(4, 200, "Gather"), &text(4, 300, "Gather")), "pass");
     assert_eq!(verdict(&text(4, 200, "Gather"), &text(280, 200, "Gather")), "review");
+    let steps = |upper, lower| text(100, 200, upper) + &text(100, 300, lower);
+    assert_eq!(verdict(&steps("sew", "skip"), &steps("skip", "sew")), "review");
     assert_eq!(verdict(&text(100, 150, "Interface"), &text(580, 150, "Interface")), "review");
 }
 

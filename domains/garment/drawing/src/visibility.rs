@@ -147,7 +147,9 @@ impl Canvas {
     /// Whether the first fill only gives the page its colour: it covers the page, and closed lines are drawn on it.
     fn starts_with_a_background(&self, page: Rect, drawing: &Drawing) -> bool {
         let page = page.inflate(-Clip::SLACK_MM, -Clip::SLACK_MM);
-        let covers_page = |fill: &Fill| fill.bounds.contains_rect(page) && fill.area.rings.concat().len() <= 6;
+        let covers_page = |fill: &Fill| {
+            fill.bounds.contains_rect(page) && !fill.area.rings.iter().flatten().any(|&corner| page.contains(corner))
+        };
         self.fills.first().is_some_and(|fill| fill.paint.colour.is_some() && covers_page(fill))
             && drawing.strokes.iter().any(|stroke| stroke.is_ring() && stroke.pen.painting.line.is_some())
     }

@@ -69,6 +69,8 @@ struct Lines {
     segments: Segments,
     /// The mark of each segment.
     marks: Vec<usize>,
+    /// The width of the widest line.
+    widest_mm: f64,
 }
 
 impl Ink<'_> {
@@ -156,6 +158,7 @@ impl Ink<'_> {
         let is_dashed = !mark.is_fill && matches!(mark.stroke.pen.style, StrokeStyle::Dashed(_));
         let is_a_gap = |run: &[Point], beside: usize| is_between_dashes(mark, run, mark_at(beside));
         let mut walk = Walk::new(&lines.segments, &reach, stops_early);
+        walk.most_reach = if mark.is_fill { mark.tolerance_mm + lines.widest_mm } else { 0.0 };
         walk.is_a_gap = is_dashed.then_some(&is_a_gap);
         walk.along(mark.points.iter().map(|&point| way.motion * point));
         let runs = walk.finish();
@@ -191,7 +194,12 @@ impl Ink<'_> {
                 let (lines, marks) = segments.unzip();
                 (Segments::of_lines(lines), marks)
             };
-            Rc::new(Lines { segments, marks })
+            let lines = numbers.iter().map(|&number| &self.marks[number]).filter(|mark| !mark.is_fill);
+            Rc::new(Lines {
+                segments,
+                marks,
+                widest_mm: lines.map(|line| line.stroke.pen.width_mm).fold(0.0, f64::max),
+            })
         };
         Rc::clone(self.targets.lines.borrow_mut().entry((statement, block)).or_insert_with(build))
     }
@@ -229,6 +237,8 @@ struct Walk<'w> {
     target: &'w Segments,
     /// How near a segment must be to cover a place.
     reach: &'w dyn Fn(usize) -> f64,
+    /// How far to look beyond the nearest segment, for a wider line that lies over it.
+    most_reach: f64,
     is_a_gap: Option<IsAGap<'w>>,
     stops_early: bool,
     /// The segment that was nearest last, and the one that covered last.
@@ -243,7 +253,17 @@ impl<'w> Walk<'w> {
     const SHORTEST_STEP_MM: f64 = 0.5;
 
     fn new(target: &'w Segments, reach: &'w dyn Fn(usize) -> f64, stops_early: bool) -> Self {
-        Self { target, reach, is_a_gap: None, stops_early, guess: 0, covering: None, open: None, runs: Vec::new() }
+        Self {
+            target,
+            reach,
+            most_reach: 0.0,
+            is_a_gap: None,
+            stops_early,
+            guess: 0,
+            covering: None,
+            open: None,
+            runs: Vec::new(),
+        }
     }
 
     /// Whether a target has all of a line.
@@ -313,7 +333,15 @@ impl<'w> Walk<'w> {
     }
 
     fn visit(&mut self, place: Point) -> Option<Nearest> {
-        let nearest = self.target.nearest_from(place, self.guess);
+        let mut nearest = self.target.nearest_from(place, self.guess);
+        if nearest.is_some_and(|nearest| ((self.reach)(nearest.segment)..self.most_reach).contains(&nearest.distance)) {
+            self.target.within(place, self.most_reach, |segment, _| {
+                let line = self.target.lines()[segment];
+                let point = line.eval(line.nearest(place, 0.0).t);
+                let other = Nearest { point, distance: point.distance(place), segment };
+                nearest = if other.distance <= (self.reach)(segment) { Some(other) } else { nearest };
+            });
+        }
         self.guess = nearest.map_or(0, |nearest| nearest.segment);
         match nearest {
             Some(Nearest { distance, segment, .. }) if distance <= (self.reach)(segment) => {

@@ -13,7 +13,7 @@ use crate::conventions::Conventions;
 use crate::{aama, words};
 
 /// Text that is no further from where it was has not moved.
-const IN_PLACE_MM: f64 = 1.0;
+pub(super) const IN_PLACE_MM: f64 = 1.0;
 /// Unicode's dashes, quotes and primes.
 const FINE_PUNCTUATION: std::ops::RangeInclusive<char> = '\u{2010}'..='\u{2037}';
 

@@ -14,7 +14,7 @@ use super::edges::Edges;
 use super::layout::Layout;
 use super::marks::{Duty, Ink, SAME_LETTER_MM};
 use super::outlines::{ON_EDGE_MM, Place};
-use super::rows::{Cell, Row, spell_alike};
+use super::rows::{Cell, IN_PLACE_MM, Row, spell_alike};
 use super::spelling::Letters;
 use super::terms::Terms;
 use crate::aama;
@@ -190,7 +190,7 @@ impl<'i> Waiting<'_, 'i> {
 
     /// A caption may move within its outline, unless it labels an edge. One on no outline may move in a new layout.
     fn count_off_moved(&mut self) {
-        let mut are_found = self.rows.each_ref().map(|rows| vec![false; rows.len()]);
+        let mut moves = Vec::new();
         // Blocks have no layout, so the text outside them has no place.
         let is_new_layout = self.layout.is_new() || self.layout.inks.iter().all(Ink::has_blocks);
         let key = |side: usize, row: &Row| {
@@ -213,10 +213,30 @@ impl<'i> Waiting<'_, 'i> {
                 })
             };
             if let Some(index) = others.iter().take(MOST_IN_A_PLACE).position(keeps_its_edge) {
-                (are_found[0][number], are_found[1][others.swap_remove(index)]) = (true, true);
+                moves.push([number, others.swap_remove(index)]);
             }
         }
+        let mut are_found = self.rows.each_ref().map(|rows| vec![false; rows.len()]);
+        for [was, is] in self.without_swaps(&moves) {
+            (are_found[0][was], are_found[1][is]) = (true, true);
+        }
         self.count_off(&are_found);
+    }
+
+    /// Two captions that traded places have not only moved: each place now says something else.
+    fn without_swaps(&self, moves: &[[usize; 2]]) -> Vec<[usize; 2]> {
+        let places = |&[was, is]: &[usize; 2]| {
+            let (was, is) = (&self.rows[0][was], &self.rows[1][is]);
+            [was.label.at, self.ways(1, is)[0].motion * is.label.at]
+        };
+        let places: Vec<_> = moves.iter().map(places).collect();
+        let starts = Boxes::new(places.iter().map(|&[from, _]| Rect::from_points(from, from)));
+        let has_swapped = |own: usize| {
+            let [from, to] = places[own];
+            let mut displaced = starts.near(to, IN_PLACE_MM).take(MOST_IN_A_PLACE);
+            from.distance(to) > IN_PLACE_MM && displaced.any(|other| places[other][1].distance(from) <= IN_PLACE_MM)
+        };
+        (0..moves.len()).filter(|&own| !has_swapped(own)).map(|own| moves[own]).collect()
     }
 
     fn count_off_split(&mut self) {
