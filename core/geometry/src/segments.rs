@@ -8,6 +8,8 @@ use crate::projection::{foot, share};
 
 /// Segments under one box of the lowest level. Testing a few is cheaper than descending to each.
 const LEAF: usize = 4;
+/// Up to here, to try all the lines takes less time than to sort their segments.
+const FEW_LINES: usize = 200;
 
 /// The segments of some lines, under a tree of boxes.
 ///
@@ -52,15 +54,34 @@ impl Segments {
 
     /// The segments of any number of lines, in no particular order.
     pub fn of_all(lines: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
-        /// Up to here, to try all the lines takes less time than to sort them.
-        const FEW: usize = 200;
         let mut lines: Vec<_> = lines.into_iter().map(joined).filter(|line| !line.is_empty()).collect();
-        if lines.len() > FEW {
+        if lines.len() > FEW_LINES {
             return Self::numbered(lines.into_iter().flatten().zip(0..).collect()).0;
         }
         // Unrelated lines come in any order. From left to right, their boxes overlap less.
         lines.sort_by(|a, b| a[0].p0.x.total_cmp(&b[0].p0.x));
         Self::of_lines(if lines.len() == 1 { lines.remove(0) } else { lines.concat() })
+    }
+
+    /// The segments of any number of lines, with the number that came with each one's line.
+    pub fn of_numbered_lines(lines: &[(&[Point], usize)]) -> (Self, Vec<usize>) {
+        /// In a line with this many points, neighbours fill a leaf, so it is enough to order the lines.
+        const CURVED: usize = LEAF + 1;
+        let segments = |&(points, number): &(&[Point], usize)| {
+            joined(points.iter().copied()).into_iter().zip(std::iter::repeat(number))
+        };
+        if lines.iter().map(|(points, _)| points.len()).sum::<usize>() < CURVED * lines.len() && lines.len() > FEW_LINES
+        {
+            return Self::numbered(lines.iter().flat_map(segments).collect());
+        }
+        let diagonal = |points: &[Point]| {
+            let area = bounds(points.iter().copied());
+            Line::new(area.origin(), (area.x1, area.y1))
+        };
+        let mut order: Vec<_> = lines.iter().map(|(points, _)| diagonal(points)).zip(0..).collect();
+        bundle::sort(&mut order, lines.len().next_power_of_two());
+        let (segments, numbers) = order.iter().flat_map(|&(_, line)| segments(&lines[line])).unzip();
+        (Self::of_lines(segments), numbers)
     }
 
     /// Any segments, put in an order that suits them, with the number that each came with in that order.

@@ -162,7 +162,8 @@ impl<'n> Namer<'n> {
         let places = [run.gap.from, run.points[0], run.points[run.points.len() / 2], run.points[run.points.len() - 1]];
         let anchor = mark.anchor();
         let places = anchor.as_ref().map_or(&places[..], std::slice::from_ref);
-        let mut parts = sites.parts_having(places);
+        let figure = sites.figure_named(mark.stroke.pen.group);
+        let mut parts = if figure.is_some() { Vec::new() } else { sites.parts_having(places) };
         let ink = &self.layout.inks[side];
         let is_in_its_block = |piece: usize| ink.block_of(self.piece(side, piece).outline.pen.group) == mark.block;
         parts.retain(|&(piece, _)| mark.block.is_none() || is_in_its_block(piece));
@@ -186,7 +187,7 @@ impl<'n> Namer<'n> {
                 (reading.weight, named.distance) = (weight, distance.min(named.distance));
             }
         } else {
-            let (kind, is_furniture) = sites.figure_having(places).unwrap_or((Kind::Line, false));
+            let (kind, is_furniture) = figure.or_else(|| sites.figure_having(places)).unwrap_or((Kind::Line, false));
             let piece = sites.piece_at(run.gap.from).filter(|_| outline.is_some());
             reading.sites.extend(piece.map(|piece| Site { object: self.id(side, piece), cover: Cover::Other }));
             named.noun = if kind == Kind::Line && mark.is_fill { "fill" } else { kind.noun() };

@@ -167,8 +167,6 @@ impl Ink<'_> {
     }
 
     fn lines(&self, statement: Option<u64>, block: Option<usize>) -> Rc<Lines> {
-        /// Up to here, sorting the segments takes longer than it saves.
-        const FEW_MARKS: usize = 400;
         let build = || {
             let by_block = self.targets.by_block.get_or_init(|| {
                 let mut by_block = HashMap::<_, Vec<_>>::default();
@@ -183,17 +181,8 @@ impl Ink<'_> {
                 None => (0..self.marks.len()).collect(),
             };
             numbers.retain(|&number| answers_to(&self.marks[number], statement));
-            let segments = numbers.iter().flat_map(|&number| {
-                let points = &self.marks[number].points;
-                let ends = points.iter().zip(points.iter().skip(usize::from(points.len() > 1)));
-                ends.map(move |(&from, &to)| (Line::new(from, to), number))
-            });
-            let (segments, marks) = if numbers.len() > FEW_MARKS {
-                Segments::numbered(segments.collect())
-            } else {
-                let (lines, marks) = segments.unzip();
-                (Segments::of_lines(lines), marks)
-            };
+            let lines: Vec<_> = numbers.iter().map(|&number| (&self.marks[number].points[..], number)).collect();
+            let (segments, marks) = Segments::of_numbered_lines(&lines);
             let lines = numbers.iter().map(|&number| &self.marks[number]).filter(|mark| !mark.is_fill);
             Rc::new(Lines {
                 segments,
@@ -276,13 +265,28 @@ impl<'w> Walk<'w> {
     fn along(&mut self, mut points: impl Iterator<Item = Point>) {
         let Some(mut from) = points.next() else { return };
         let mut nearest = self.visit(from);
+        // How far the line may go on from the last place that was looked at, and surely stay clear of the target.
+        let mut clear_mm = self.clearance(nearest);
         for to in points {
             if self.is_done() {
                 return;
             }
-            nearest = self.cross(Line::new(from, to), nearest);
+            clear_mm -= from.distance(to);
+            match &mut self.open {
+                Some((run, _)) if clear_mm > 0.0 => run.push(to),
+                _ => {
+                    nearest = self.cross(Line::new(from, to), nearest);
+                    clear_mm = self.clearance(nearest);
+                }
+            }
             from = to;
         }
+    }
+
+    /// Near the target, every vertex is looked at, since a plugin's limit may hang on the farthest.
+    fn clearance(&self, nearest: Option<Nearest>) -> f64 {
+        const NEAR_MM: f64 = 1.0;
+        nearest.map_or(0.0, |nearest| (nearest.distance - self.most_reach.max(NEAR_MM)) / 2.0)
     }
 
     fn finish(mut self) -> Vec<(Vec<Point>, Gap)> {
@@ -333,13 +337,11 @@ impl<'w> Walk<'w> {
     }
 
     fn visit(&mut self, place: Point) -> Option<Nearest> {
-        let mut nearest = self.target.nearest_from(place, self.guess);
+        let mut nearest = self.next_segment_at(place).or_else(|| self.target.nearest_from(place, self.guess));
         if nearest.is_some_and(|nearest| ((self.reach)(nearest.segment)..self.most_reach).contains(&nearest.distance)) {
             self.target.within(place, self.most_reach, |segment, _| {
-                let line = self.target.lines()[segment];
-                let point = line.eval(line.nearest(place, 0.0).t);
-                let other = Nearest { point, distance: point.distance(place), segment };
-                nearest = if other.distance <= (self.reach)(segment) { Some(other) } else { nearest };
+                nearest =
+                    self.nearest_on(segment, place).filter(|other| other.distance <= (self.reach)(segment)).or(nearest);
             });
         }
         self.guess = nearest.map_or(0, |nearest| nearest.segment);
@@ -358,6 +360,22 @@ impl<'w> Walk<'w> {
             }
         }
         nearest
+    }
+
+    /// A line that lies on the target mostly goes on along the segment before or after the last.
+    fn next_segment_at(&self, place: Point) -> Option<Nearest> {
+        let last = self.covering.filter(|_| self.open.is_none())?;
+        let neighbours =
+            [last, last + 1, last.wrapping_sub(1)].into_iter().filter_map(|segment| self.nearest_on(segment, place));
+        neighbours
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+            .filter(|nearest| nearest.distance <= ACCURACY_MM / 2.0)
+    }
+
+    fn nearest_on(&self, segment: usize, place: Point) -> Option<Nearest> {
+        let line = self.target.lines().get(segment)?;
+        let point = line.eval(line.nearest(place, 0.0).t);
+        Some(Nearest { point, distance: (point - place).length_squared().sqrt(), segment })
     }
 
     fn close(&mut self, beside: Option<usize>) {

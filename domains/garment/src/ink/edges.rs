@@ -30,8 +30,8 @@ impl Edges {
             lines.extend(segments.map(|(index, ends)| (Line::new(ends[0], ends[1]), edge(index))));
             count += corners.len().max(1);
         }
-        let (segments, numbers) = Segments::numbered(lines);
-        Self { segments, numbers }
+        let (lines, numbers) = lines.into_iter().unzip();
+        Self { segments: Segments::of_lines(lines), numbers }
     }
 
     /// Whether a row that labelled an edge within an area of the baseline now lies by another. `motion` lays the

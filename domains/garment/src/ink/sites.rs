@@ -2,15 +2,16 @@
 
 use std::cell::OnceCell;
 
+use foldhash::HashMap;
 use imvar_api::Role;
 use imvar_geometry::{Boxes, Segments};
-use kurbo::{Line, Point, Rect};
+use kurbo::{Point, Rect};
 
 use super::outlines::ON_EDGE_MM;
 use crate::pattern::Pattern;
 use crate::piece::{Piece, Sign};
 use crate::rest::Kind;
-use crate::sheet::Stroke;
+use crate::sheet::{Purpose, Stroke};
 
 /// The finder closes rings and joins lines whose ends are this far apart.
 const ON_STROKE_MM: f64 = 0.15;
@@ -19,8 +20,12 @@ const ON_STROKE_MM: f64 = 0.15;
 pub(super) struct Sites<'p> {
     pub(super) pattern: &'p Pattern<'p>,
     areas: Boxes,
+    /// By piece, its outer ring and all its lines.
+    rings: Vec<OnceCell<Segments>>,
     on_pieces: Vec<OnceCell<Index<Part<'p>>>>,
     in_rest: OnceCell<Index<(Kind, bool)>>,
+    /// The groups that are said to be part of no piece, such as those of a logo.
+    asides: OnceCell<HashMap<usize, (Kind, bool)>>,
 }
 
 /// One kind of line on a piece.
@@ -43,10 +48,9 @@ impl<T: Copy> Index<T> {
         let (all, strokes): (Vec<_>, Vec<_>) = all.unzip();
         let lines = strokes.iter().enumerate().flat_map(|(owner, strokes)| {
             let lines = strokes.iter().flat_map(|stroke| [&stroke.points[..]].into_iter().chain(ink_beyond(stroke)));
-            let ends = lines.flat_map(|line| line.iter().zip(line.iter().skip(usize::from(line.len() > 1))));
-            ends.map(move |(&from, &to)| (Line::new(from, to), owner))
+            lines.map(move |line| (line, owner))
         });
-        let (segments, owners) = Segments::numbered(lines.collect());
+        let (segments, owners) = Segments::of_numbered_lines(&lines.collect::<Vec<_>>());
         Self { segments, owners, all }
     }
 
@@ -79,8 +83,10 @@ impl<'p> Sites<'p> {
         Self {
             pattern,
             areas,
+            rings: vec![OnceCell::new(); pattern.pieces.len()],
             on_pieces: pattern.pieces.iter().map(|_| OnceCell::new()).collect(),
             in_rest: OnceCell::new(),
+            asides: OnceCell::new(),
         }
     }
 
@@ -92,7 +98,9 @@ impl<'p> Sites<'p> {
     /// The smallest piece that a place is on.
     pub(super) fn piece_at(&self, place: Point) -> Option<usize> {
         let ring = |piece: usize| self.pattern.pieces[piece].outer_ring();
-        let holds = |&piece: &usize| Segments::new(ring(piece).points.iter().copied()).encloses(place);
+        let holds = |&piece: &usize| {
+            self.rings[piece].get_or_init(|| Segments::new(ring(piece).points.iter().copied())).encloses(place)
+        };
         self.areas.near(place, 0.0).filter(holds).min_by(|&a, &b| ring(a).size().total_cmp(&ring(b).size()))
     }
 
@@ -105,6 +113,20 @@ impl<'p> Sites<'p> {
             index.having(places, ON_STROKE_MM).into_iter().map(move |part| (piece, part))
         };
         pieces.into_iter().flat_map(parts).collect()
+    }
+
+    /// As [`Self::figure_having`], for a group whose name says what it is. That needs no search.
+    pub(super) fn figure_named(&self, group: usize) -> Option<(Kind, bool)> {
+        let asides = self.asides.get_or_init(|| {
+            let figures =
+                self.pattern.rest.strokes().filter(|(kind, ..)| matches!(kind, Kind::Logo | Kind::TestSquare));
+            let groups = figures.flat_map(|(kind, is_furniture, strokes)| {
+                let named = strokes.iter().filter(|stroke| matches!(stroke.pen.said(), Some(Purpose::Aside(_))));
+                named.map(move |stroke| (stroke.pen.group, (kind, is_furniture)))
+            });
+            groups.collect()
+        });
+        asides.get(&group).copied()
     }
 
     /// The kind of the figure of no piece that some places all lie on, and whether it is furniture.
