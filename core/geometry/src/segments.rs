@@ -65,13 +65,15 @@ impl Segments {
 
     /// The segments of any number of lines, with the number that came with each one's line.
     pub fn of_numbered_lines(lines: &[(&[Point], usize)]) -> (Self, Vec<usize>) {
-        /// In a line with this many points, neighbours fill a leaf, so it is enough to order the lines.
-        const CURVED: usize = LEAF + 1;
+        /// Along a curve of this many points, neighbours lie together, so it is enough to put the curves in order.
+        const CURVE: usize = 3 * LEAF;
+        /// Any more might lie around each other in such numbers that their boxes rule nothing out.
+        const MOST_CURVES: usize = 2000;
         let segments = |&(points, number): &(&[Point], usize)| {
             joined(points.iter().copied()).into_iter().zip(std::iter::repeat(number))
         };
-        if lines.iter().map(|(points, _)| points.len()).sum::<usize>() < CURVED * lines.len() && lines.len() > FEW_LINES
-        {
+        let are_curves = lines.iter().map(|(points, _)| points.len()).sum::<usize>() >= CURVE * lines.len();
+        if lines.len() > if are_curves { MOST_CURVES } else { FEW_LINES } {
             return Self::numbered(lines.iter().flat_map(segments).collect());
         }
         let diagonal = |points: &[Point]| {

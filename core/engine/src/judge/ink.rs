@@ -23,13 +23,13 @@ pub(super) struct Ink<'c> {
     unpaired: HashSet<usize>,
 }
 
-/// A reading of a metric that covers some ink.
+/// The readings of a metric that covers some ink.
 struct Claim<'c> {
     metric: &'c Metric<String>,
     /// How far that ink may be from the other version's.
     reach_mm: f64,
-    /// The lines of text that it is about.
-    texts: Vec<String>,
+    /// The lines of text that they are about.
+    texts: HashSet<String>,
     is_a_finding: bool,
 }
 
@@ -70,8 +70,16 @@ impl<'c> Ink<'c> {
             "" if reading.value() != 0.0 => f64::INFINITY,
             _ => return,
         };
-        let texts = reading.old_and_new().into_iter().flatten().filter_map(|json| serde_json::from_str(json).ok());
-        self.claims.entry(member).or_default().push(Claim { metric, reach_mm, texts: texts.collect(), is_a_finding });
+        let texts =
+            reading.old_and_new().into_iter().flatten().filter_map(|json| serde_json::from_str::<String>(json).ok());
+        let claims = self.claims.entry(member).or_default();
+        let known = claims.iter().position(|claim| std::ptr::eq(claim.metric, metric)).unwrap_or_else(|| {
+            claims.push(Claim { metric, reach_mm, texts: HashSet::new(), is_a_finding });
+            claims.len() - 1
+        });
+        let claim = &mut claims[known];
+        (claim.reach_mm, claim.is_a_finding) = (claim.reach_mm.max(reach_mm), claim.is_a_finding || is_a_finding);
+        claim.texts.extend(texts);
     }
 
     pub(super) fn claim_unpaired(&mut self, member: usize) {

@@ -180,10 +180,10 @@ impl<'n> Namer<'n> {
                 sites.map(|&(piece, part)| Site { object: self.id(side, piece), cover: cover(part.role) }).collect();
             reading.sites.dedup();
             (named.noun, named.follows_seams) = (noun(part), part.sign.is_some() || part.role == Role::DETAIL);
-            let partner = self.partners[side][piece].map(|partner| self.piece(1 - side, partner));
-            if let Some((weight, distance)) =
-                partner.and_then(|other| symbols::excuse(self.terms, part, self.piece(side, piece), other, run))
-            {
+            let with_arrows = |side: usize, piece: usize| (self.piece(side, piece), self.sites[side].grainlines[piece]);
+            let pieces =
+                self.partners[side][piece].map(|other| [with_arrows(side, piece), with_arrows(1 - side, other)]);
+            if let Some((weight, distance)) = pieces.and_then(|pieces| symbols::excuse(self.terms, part, pieces, run)) {
                 (reading.weight, named.distance) = (weight, distance.min(named.distance));
             }
         } else {

@@ -8,7 +8,9 @@ use imvar_drawing::{StrokeStyle, Tip, diagonal};
 use imvar_geometry::{Boxes, Gap, Nearest, Segments, length};
 use kurbo::{Affine, Line, ParamCurve, ParamCurveNearest, Point, Rect};
 
+use super::LIMIT_MM;
 use super::marks::{Duty, Ink, Mark, SAME_LETTER_MM};
+use super::outlines::SMALLEST_MM;
 use crate::sheet::as_head;
 
 /// How exactly the end of a run is found.
@@ -103,7 +105,25 @@ impl Ink<'_> {
             gap: Gap { from: back * gap.from, to: back * gap.to, ..gap },
             motion: way.motion,
         };
-        self.follow(mark, way, false).into_iter().map(run).collect()
+        let runs = self.as_a_whole(mark, way).map_or_else(|| self.follow(mark, way, false), |whole| vec![whole]);
+        runs.into_iter().map(run).collect()
+    }
+
+    /// A small fill, such as a part of a logo, is one run if some place on it is clearly past its limit. Which other parts
+    /// of its edge happen to lie on ink says nothing.
+    fn as_a_whole(&self, mark: &Mark, way: Way) -> Option<(Vec<Point>, Gap)> {
+        const SAMPLES: usize = 4;
+        if !mark.is_fill || mark.stroke.pen.is_rebuilt || mark.stroke.size() >= SMALLEST_MM {
+            return None;
+        }
+        let lines = self.lines(mark.statement, way.block);
+        let points: Vec<_> = mark.points.iter().map(|&point| way.motion * point).collect();
+        let gap_at = |&from: &Point| {
+            lines.segments.nearest(from).map(|Nearest { point, distance, .. }| Gap { distance, from, to: point })
+        };
+        let gaps = points.iter().step_by(points.len().div_ceil(SAMPLES)).filter_map(gap_at);
+        let widest = gaps.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
+        (widest.distance > mark.limit_mm() + lines.widest_mm).then_some((points, widest))
     }
 
     /// Whether all of a mark lies on lines of its own that are hidden in part.
@@ -314,7 +334,14 @@ impl<'w> Walk<'w> {
                 let runs_alongside = opposite > step && is_within(opposite, distance + ACCURACY_MM);
                 let stays_clear =
                     || !is_within(opposite, distance - ACCURACY_MM) && !is_within(step, distance - ACCURACY_MM);
-                if runs_alongside && stays_clear() { opposite } else { step }
+                // A line that keeps within the least limit of one segment hides nothing that needs review.
+                let shares = [1.0, 0.5, 0.125, 0.03].map(|share| along + share * (opposite - along));
+                let stays_near = |&end: &f64| distance <= LIMIT_MM && end > step && is_within(end, LIMIT_MM);
+                if runs_alongside && stays_clear() {
+                    opposite
+                } else {
+                    shares.into_iter().find(stays_near).unwrap_or(step)
+                }
             } else if is_within(whole, reach) {
                 self.covering = Some(segment);
                 return Some(Nearest { point: line.p1, distance: 0.0, segment });

@@ -221,7 +221,8 @@ impl Outlines {
             return Place { outlines: vec![outline], holders: 1 };
         }
         let size = diagonal(bounds(line.iter().copied()));
-        let mut samples = vec![line[0], line[line.len() / 2], line[line.len() - 1]];
+        let mut samples = vec![line[0], line[line.len() / 2]];
+        samples.extend(line.last().filter(|&&end| end != line[0]));
         if size >= SMALLEST_MM {
             samples.extend(stations(line, SAMPLES).map(|station| station.point));
         }

@@ -19,6 +19,8 @@ const ON_STROKE_MM: f64 = 0.15;
 /// The strokes of one version, by what they were taken for.
 pub(super) struct Sites<'p> {
     pub(super) pattern: &'p Pattern<'p>,
+    /// How many each piece has.
+    pub(super) grainlines: Vec<usize>,
     areas: Boxes,
     /// By piece, its outer ring and all its lines.
     rings: Vec<OnceCell<Segments>>,
@@ -83,6 +85,7 @@ impl<'p> Sites<'p> {
         Self {
             pattern,
             areas,
+            grainlines: pattern.pieces.iter().map(Piece::grainlines).collect(),
             rings: vec![OnceCell::new(); pattern.pieces.len()],
             on_pieces: pattern.pieces.iter().map(|_| OnceCell::new()).collect(),
             in_rest: OnceCell::new(),

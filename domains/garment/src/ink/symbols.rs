@@ -13,14 +13,20 @@ use crate::sheet::{Label, Purpose, Stroke};
 use crate::words;
 
 /// How much a change in the strokes of a symbol weighs, and how far it is from one that a plugin only has to find.
-pub(super) fn excuse(terms: &Terms, part: Part, piece: &Piece, other: &Piece, run: &Run) -> Option<(RestWeight, f64)> {
+/// Its piece and the other version's each come with their number of grainlines.
+pub(super) fn excuse(
+    terms: &Terms,
+    part: Part,
+    [(piece, arrows), (other, other_arrows)]: [(&Piece, usize); 2],
+    run: &Run,
+) -> Option<(RestWeight, f64)> {
     let has_such = other.signs.iter().any(|sign| sign.role == part.role && shows(sign));
     match (part.role, part.sign) {
         (Role::DETAIL, _) | (_, Some(_)) if terms.have_other_symbols && (has_such || part.sign.is_none()) => {
             Some((RestWeight::Excused, 0.0))
         }
         (Role::GRAIN, Some(sign))
-            if has_such && is_surely_the_grainline(sign, piece) && other.grainlines() <= piece.grainlines() =>
+            if has_such && other_arrows <= arrows && is_surely_the_grainline(sign, piece, arrows) =>
         {
             Some((RestWeight::Excused, 0.0))
         }
@@ -30,7 +36,7 @@ pub(super) fn excuse(terms: &Terms, part: Part, piece: &Piece, other: &Piece, ru
 }
 
 /// Whether the file says so, or it is the piece's only arrow and no words along it say that it is something else.
-fn is_surely_the_grainline(arrow: &Sign, piece: &Piece) -> bool {
+fn is_surely_the_grainline(arrow: &Sign, piece: &Piece, arrows: usize) -> bool {
     /// In sizes of the font, from an arrow to the foot of its caption.
     const BESIDE: f64 = 1.5;
     let shaft = Segments::new(arrow.points.iter().copied());
@@ -41,7 +47,7 @@ fn is_surely_the_grainline(arrow: &Sign, piece: &Piece) -> bool {
             && !words::names_the_grain(&label.text)
     };
     arrow.strokes.iter().any(|stroke| stroke.pen.said() == Some(Purpose::Grain))
-        || (piece.grainlines() == 1 && !piece.labels.iter().any(is_another_caption))
+        || (arrows == 1 && !piece.labels.iter().any(is_another_caption))
 }
 
 /// Whether a sign has any ink. One on a layer that is off has none.
