@@ -14,7 +14,13 @@ pub(super) fn has_lost_a_fold(inks: &[Ink; 2]) -> bool {
         let is_a_fold = |group: usize| ink.source.meanings[group].said() == Some(Purpose::Fold);
         drawn_length(ink, is_a_fold)
     });
-    (folds[0] - folds[1]).abs() > 2.0 * LIMIT_MM && surplus(inks).is_some()
+    let lost = folds[0] - folds[1];
+    // The other version may have it without its name, and as dashes that are fills. Those make up over half of a line.
+    let with_fills = |ink: &Ink| {
+        let fills = ink.marks.iter().filter(|mark| mark.is_fill && !mark.stroke.pen.is_rebuilt);
+        drawn_length(ink, |_| true) + fills.map(|fill| length(&fill.points) / 2.0).sum::<f64>()
+    };
+    lost.abs() > 2.0 * LIMIT_MM && (with_fills(&inks[0]) - with_fills(&inks[1])) / lost > 0.5
 }
 
 fn drawn_length(ink: &Ink, counts: impl Fn(usize) -> bool) -> f64 {
