@@ -212,10 +212,14 @@ impl<'c> Paper<'c> {
                 _ => others_near(Rect::from_points(span.p0, span.p1)).into(),
             };
             let crossings = |segment: Line, shares: &mut Vec<f64>| {
-                let area = Rect::from_points(segment.p0, segment.p1);
+                // An edge that is flush with the segment does not cross it, but what leaves that edge crosses beside it.
+                let aside = (segment.p1 - segment.p0).normalize().turn_90() * BESIDE_MM;
+                let area = Rect::from_points(segment.p0, segment.p1).inflate(BESIDE_MM, BESIDE_MM);
                 for fill in near_span(segment).iter().filter(|fill| fill.bounds.overlaps(area)) {
                     for shape in [&*fill.area].into_iter().chain(self.clips_of(fill, painting).flatten()) {
-                        shape.edge.crossings(segment, |hit| shares.push(hit.along));
+                        for probe in [segment + aside, segment - aside] {
+                            shape.edge.crossings(probe, |hit| shares.push(hit.along));
+                        }
                     }
                 }
             };
@@ -329,7 +333,7 @@ mod tests {
     fn a_line_needs_contrast_with_what_is_under_it() {
         let on_black = |colour| format!(r#"<rect y="30" width="40" height="40"/>{}"#, LINE.replace("black", colour));
         assert_eq!(shown(&on_black("black")).0, 160 + 60);
-        assert_eq!(shown(&on_black("white")).0, 160 + 40);
+        assert_eq!(shown(&on_black("white")).0, 160 - 2 + 40, "the line is 1 mm wide where it leaves the square");
         assert_eq!(shown(&on_black("red")).0, 160 + 100);
     }
 
