@@ -99,7 +99,7 @@ test('each of 104 regions and 195 slices is reached, and has the count that its 
     reached.filter(([words]) => !words.endsWith(' 0 pixel')),
     expected,
   );
-  assert.equal(await page.getByLabel('Region').locator('option').count(), 1 + 104);
+  assert.equal(await page.getByRole('combobox', { name: 'Region' }).locator('option').count(), 1 + 104);
 });
 
 const cube =
@@ -206,7 +206,7 @@ test('a finding leads to its region, and a decision or a link keeps that and the
     await status(again, words);
     await drawn(again);
     assertSameView(await viewOf(closeUp(again)), view);
-    assert.equal(await again.getByLabel('Region').inputValue(), '2');
+    assert.equal(await again.getByRole('combobox', { name: 'Region' }).inputValue(), '2');
   }
 });
 
@@ -246,11 +246,11 @@ test("a cohort's worst case opens at its region and slice, also if it passes", a
     .click();
   await status(page, 'Slice 15 of 16: 9 pixels changed');
 
-  await page.getByLabel('Region').selectOption('1');
+  await page.getByRole('combobox', { name: 'Region' }).selectOption('1');
   await page.keyboard.press('.');
   for (const shown of [page, await visit(context, browser, page.url())]) {
     await status(shown, 'Slice 8 of 16');
-    assert.equal(await shown.getByLabel('Region').inputValue(), '1');
+    assert.equal(await shown.getByRole('combobox', { name: 'Region' }).inputValue(), '1');
   }
 });
 
@@ -271,7 +271,7 @@ test('many scans lead with the worst cases', async (context) => {
     [...'dbefc'].map((name) => `${name}.nii.gz`),
   );
   await links.nth(1).click();
-  assert.equal(await page.getByLabel('Region').inputValue(), '1');
+  assert.equal(await page.getByRole('combobox', { name: 'Region' }).inputValue(), '1');
 });
 
 test("voxels that were lost outside the candidate's grid are shown", async (context) => {
