@@ -51,6 +51,8 @@ struct Fill {
     order: u32,
     paint: Paint,
     bounds: Rect,
+    /// The diagonal of its largest ring. One fill may be a whole row of dots or dashes.
+    largest_ring_mm: f64,
     /// Most fills lie over and under nothing, and are never asked what is in them.
     area: LazyCell<Area, Box<dyn FnOnce() -> Area>>,
 }
@@ -60,7 +62,7 @@ impl Fill {
     fn is_a_symbol(&self) -> bool {
         /// The diagonal of a coat button.
         const LARGEST_MM: f64 = 25.0;
-        diagonal(self.bounds) <= LARGEST_MM && self.paint.shows_on_paper()
+        self.largest_ring_mm <= LARGEST_MM && self.paint.shows_on_paper()
     }
 }
 
@@ -73,9 +75,10 @@ impl Canvas {
 
     /// Fills some rings, and returns the number of the fill.
     pub(crate) fn fill(&mut self, order: u32, paint: Paint, rings: Vec<Vec<Point>>, rule: FillRule) -> u32 {
+        let largest_ring_mm = rings.iter().map(|ring| diagonal(bounds(ring.iter().copied()))).fold(0.0, f64::max);
         let bounds = bounds(rings.iter().flatten().copied());
         let area: Box<dyn FnOnce() -> Area> = Box::new(move || Area::new(rings, rule));
-        self.fills.push(Fill { order, paint, bounds, area: LazyCell::new(area) });
+        self.fills.push(Fill { order, paint, bounds, largest_ring_mm, area: LazyCell::new(area) });
         self.fills.len() as u32 - 1
     }
 
