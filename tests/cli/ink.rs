@@ -115,6 +115,12 @@ fn pieces_may_move_over_a_grid_but_a_line_may_not_go_under_its_piece() {
 }
 
 #[test]
+fn an_open_line_may_not_move_though_it_looks_like_a_piece() {
+    let hook = |x: u32| format!("<path d='M{x} 1026l-61-39l-6-76l69 14l38 40'/>");
+    assert_eq!(verdict(&hook(990), &hook(995)), "review");
+}
+
+#[test]
 fn a_pocket_may_not_move_on_a_piece_that_looks_like_a_frame() {
     let apron = |x: u32| format!("<rect width='600' height='800'/><path d='M{x} 300h150v140l-75 30l-75-30z'/>");
     assert_eq!(compare(&apron(100), &apron(180), &[])["verdict"], "review");

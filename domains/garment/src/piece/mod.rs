@@ -128,6 +128,13 @@ impl Piece {
         lines.fold(self.outline.bounds, |whole, line| whole.union(line.bounds))
     }
 
+    /// Whether it may be only an open line: its outline has a wide gap, and nothing is written on it.
+    pub(crate) fn may_be_an_open_line(&self) -> bool {
+        /// Strokes that are meant to join miss each other by less.
+        const WIDE_MM: f64 = 5.0;
+        self.gap > WIDE_MM && self.labels.is_empty()
+    }
+
     /// Whether it is larger than a mark can be, or has something on it.
     pub(crate) fn is_more_than_a_mark(&self, largest_mark_mm: f64) -> bool {
         self.outline.size() >= largest_mark_mm
