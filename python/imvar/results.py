@@ -14,7 +14,7 @@ Harm = Literal["high", "medium", "low"]
 MetricValues = dict[str, float]
 
 #: Why a file was passed over.
-Reason = Literal["unreadable", "skipped", "identical", "other_type", "hidden"]
+Reason = Literal["unreadable", "skipped", "identical", "other_type", "harmless"]
 
 #: What a finding does to the verdict.
 Severity = Literal["note", "review"]

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::{Context, bail, ensure};
 use imvar_api::Space;
 use imvar_engine::files::{self, Sides};
-use imvar_engine::{Case, Catalog, Clause, Listing, Status, Usage, Versions};
+use imvar_engine::{Case, Catalog, Clause, Listing, Status, Usage, Verdict, Versions};
 use imvar_report::{PassedOver, Reason, Report};
 use rayon::iter::Either;
 use rayon::prelude::*;
@@ -35,14 +35,15 @@ struct Job(String, Sides);
 #[derive(Default)]
 struct Matched {
     jobs: Vec<Job>,
-    /// An error for each image that changed and cannot be read.
-    unreadable: Vec<Case>,
+    /// A case for each file that changed and is not read.
+    unread: Vec<Case>,
     passed_over: BTreeSet<PassedOver>,
 }
 
 /// Compares two images, or two folders of images matched by relative path.
 ///
-/// In folders, an image that cannot be read is an error of its own case, unless both sides have the same bytes.
+/// In folders, a file that is not read is compared byte for byte. If it differs it needs review, or is an error if it is
+/// known to be an image.
 pub fn compare<'c>(
     catalog: &'c Catalog,
     baseline: impl AsRef<Path>,
@@ -53,7 +54,7 @@ pub fn compare<'c>(
         catalog.vet_name(image).map_err(anyhow::Error::msg)?;
     }
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
-    let Matched { mut jobs, unreadable, passed_over } =
+    let Matched { mut jobs, unread, passed_over } =
         match_paths([baseline.as_ref(), candidate.as_ref()], &profiles, &skip)?;
     profiles.prepare(jobs.iter().map(|Job(_, sides)| sides.path()))?;
     jobs.sort_unstable_by(|a, b| a.0.cmp(&b.0));
@@ -69,7 +70,7 @@ pub fn compare<'c>(
     });
     let (mut cases, rows): (Vec<_>, Vec<_>) = judged.into_iter().unzip();
     let idle = idle_patterns(&usage.into_inner().unwrap_or_else(PoisonError::into_inner));
-    cases.extend(unreadable);
+    cases.extend(unread);
     let report = Report::new(cases, profiles.bands(), &HashMap::new()).passing_over(Vec::from_iter(passed_over));
     let report = report.with_cohort(rows.into_iter().collect());
     Ok(Compared { report, idle, profiles, jobs })
@@ -100,7 +101,7 @@ fn match_paths(paths: [&Path; 2], profiles: &Profiles, skip: &Skip) -> anyhow::R
         [true, true] => {
             let matched = match_folders(paths, paths.map(|folder| Contents::of(folder, profiles, skip)));
             ensure!(
-                !matched.jobs.is_empty() || !matched.unreadable.is_empty(),
+                !matched.jobs.is_empty() || !matched.unread.is_empty(),
                 "there are no images in {} or {} that can be read{}",
                 baseline.display(),
                 candidate.display(),
@@ -126,21 +127,21 @@ fn match_folders(folders: [&Path; 2], mut contents: [Contents; 2]) -> Matched {
     for side in 0..2 {
         let opposite: HashSet<_> = contents[1 - side].images.iter().collect();
         // A mask that is now saved in colour is still one case.
-        let (images, unreadable): (Vec<_>, Vec<_>) =
-            contents[side].unreadable.iter().cloned().partition(|(file, _)| opposite.contains(file));
+        let (images, unread): (Vec<_>, Vec<_>) =
+            contents[side].unread.iter().cloned().partition(|(file, _)| opposite.contains(file));
         contents[side].images.extend(images.into_iter().map(|(file, _)| file));
-        unreadable.into_iter().for_each(|(file, file_type)| by_type.entry(file_type).or_default()[side].push(file));
+        unread.into_iter().for_each(|(file, file_type)| by_type.entry(file_type).or_default()[side].push(file));
     }
-    let others = contents.iter().flat_map(|it| &it.others);
-    let mut passed_over: BTreeSet<_> = others.map(|(file, why)| PassedOver::new(case_name(file), *why)).collect();
+    let excused = contents.iter().flat_map(|side| &side.excused);
+    let mut passed_over: BTreeSet<_> = excused.map(|(file, why)| PassedOver::new(case_name(file), *why)).collect();
     let jobs = |[baselines, candidates]: [Vec<PathBuf>; 2]| {
         files::match_up(baselines, candidates).into_iter().map(move |sides| Job::new(folders, sides))
     };
     let unread = by_type.into_iter().flat_map(|(file_type, files)| jobs(files).map(move |job| (job, file_type)));
-    let (identical, unreadable): (Vec<_>, Vec<_>) =
+    let (identical, unread): (Vec<_>, Vec<_>) =
         unread.collect::<Vec<_>>().into_par_iter().partition_map(|(job, file_type)| job.judge_by_bytes(file_type));
     passed_over.extend(identical);
-    Matched { jobs: jobs(contents.map(|it| it.images)).collect(), unreadable, passed_over }
+    Matched { jobs: jobs(contents.map(|it| it.images)).collect(), unread, passed_over }
 }
 
 impl Job {
@@ -164,19 +165,27 @@ impl Job {
         }
     }
 
-    fn judge_by_bytes(self, file_type: FileType) -> Either<PassedOver, Case> {
+    fn judge_by_bytes(self, file_type: Option<FileType>) -> Either<PassedOver, Case> {
         let Self(name, sides) = self;
-        let (file, change) = match &sides {
-            Sides::Baseline(baseline) => (baseline, "it is in the baseline only"),
-            Sides::Candidate(candidate) => (candidate, "it is in the candidate only"),
-            Sides::Both(baseline, candidate) => match digest(baseline).and_then(|it| Ok(it == digest(candidate)?)) {
-                Ok(true) => return Either::Left(PassedOver::new(name, Reason::Identical).in_format(file_type.format)),
-                Ok(false) => (candidate, "it differs from its baseline"),
+        let (file, change, case) = match &sides {
+            Sides::Baseline(baseline) => (baseline, "it is in the baseline only", Case::missing(&name)),
+            Sides::Candidate(candidate) => {
+                let case = Case { name: name.clone(), verdict: Verdict::New, ..Case::default() };
+                (candidate, "it is in the candidate only", case)
+            }
+            Sides::Both(baseline, candidate) => match digest(baseline).and_then(|old| Ok(old == digest(candidate)?)) {
+                Ok(true) => {
+                    let format = file_type.map(|file_type| file_type.format);
+                    return Either::Left(PassedOver::new(name, Reason::Identical).in_format(format));
+                }
+                Ok(false) => (candidate, "it differs from its baseline", Case::with_other_bytes(&name)),
                 Err(error) => return Either::Right(Case::failed(name, format!("{error:#}"))),
             },
         };
-        let (file, refusal) = (file.display(), file_type.refusal());
-        Either::Right(Case::failed(name, format!("{file}: {change}, and {refusal} To pass it over, use --skip.")))
+        Either::Right(file_type.map_or(case, |file_type| {
+            let (file, refusal) = (file.display(), file_type.refusal());
+            Case::failed(name, format!("{file}: {change}, and {refusal} To pass it over, use --skip."))
+        }))
     }
 }
 

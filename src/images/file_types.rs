@@ -1,4 +1,4 @@
-//! The types of file that hold an image, so that a change in one that cannot be read is never taken for no change.
+//! The types of file that hold an image, so that one that cannot be read gets a message that says what to do.
 
 use std::path::Path;
 

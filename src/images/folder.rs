@@ -35,14 +35,15 @@ impl Skip {
 /// What is in a folder, by paths from it. A file that is read as part of an image is in no list.
 pub(super) struct Contents {
     pub(super) images: Vec<PathBuf>,
-    /// Images too, but of a type that the profiles do not read.
-    pub(super) unreadable: Vec<(PathBuf, FileType)>,
-    pub(super) others: Vec<(PathBuf, Reason)>,
+    /// The files that the profiles do not read, with their type if they are known to be images too.
+    pub(super) unread: Vec<(PathBuf, Option<FileType>)>,
+    /// Those that are skipped or harmless.
+    pub(super) excused: Vec<(PathBuf, Reason)>,
 }
 
 impl Contents {
     pub(super) fn of(folder: &Path, profiles: &Profiles, skip: &Skip) -> Self {
-        let Found { mut images, other_files, hidden, .. } = files::find(folder, |path| profiles.recognises(path));
+        let Found { mut images, other_files, harmless } = files::find(folder, |path| profiles.recognises(path));
         let shapefiles = images.iter().filter(|image| file_types::is_shapefile(image));
         let shapefiles: HashSet<_> = shapefiles.map(|image| image.with_extension("")).collect();
         let parts: HashSet<_> = images.iter().flat_map(|image| profiles.parts(&folder.join(image))).collect();
@@ -51,25 +52,23 @@ impl Contents {
                 || (file_types::is_shapefile_part(file) && shapefiles.contains(&file.with_extension("")))
         };
 
-        let mut others: Vec<_> = hidden.into_iter().map(|path| (path, Reason::Hidden)).collect();
-        others.extend(images.extract_if(.., |image| skip.covers(image)).map(|image| (image, Reason::Skipped)));
-        let mut unreadable = Vec::new();
-        for file in other_files.into_iter().filter(|file| !is_part(file)) {
-            match FileType::of(&file) {
-                _ if skip.covers(&file) => others.push((file, Reason::Skipped)),
-                Some(file_type) => unreadable.push((file, file_type)),
-                None => others.push((file, Reason::OtherType)),
-            }
-        }
-        Self { images, unreadable, others }
+        let (skipped, unread): (Vec<_>, Vec<_>) =
+            other_files.into_iter().filter(|file| !is_part(file)).partition(|file| skip.covers(file));
+        let skipped = images.extract_if(.., |image| skip.covers(image)).chain(skipped);
+        let harmless = harmless.into_iter().map(|path| (path, Reason::Harmless));
+        let excused = skipped.map(|file| (file, Reason::Skipped)).chain(harmless).collect();
+        let unread = unread.into_iter().map(|file| (file.clone(), FileType::of(&file))).collect();
+        Self { images, unread, excused }
     }
 
     /// All but the images, where there is no other version to hold them against.
     pub(super) fn passed_over(&self, folder: &Path) -> impl Iterator<Item = PassedOver> {
         let listed = move |file: &Path, reason| PassedOver::new(folder.join(file).display().to_string(), reason);
-        let unreadable =
-            self.unreadable.iter().map(move |(file, it)| listed(file, Reason::Unreadable).in_format(it.format));
-        unreadable.chain(self.others.iter().map(move |(file, reason)| listed(file, *reason)))
+        let unread = self.unread.iter().map(move |(file, file_type)| {
+            let reason = if file_type.is_some() { Reason::Unreadable } else { Reason::OtherType };
+            listed(file, reason).in_format(file_type.map(|file_type| file_type.format))
+        });
+        unread.chain(self.excused.iter().map(move |(file, reason)| listed(file, *reason)))
     }
 }
 

@@ -23,7 +23,7 @@ fn folders() -> Folder {
 #[test]
 fn every_file_gets_a_verdict_and_an_error_stops_no_other() {
     let folder =
-        folders().with("old/broken.svg", skirt(500.0)).with("new/broken.svg", "<svg").with("new/notes.txt", "");
+        folders().with("old/broken.svg", skirt(500.0)).with("new/broken.svg", "<svg").with("new/.DS_Store", "");
     let report = folder.json(&["compare", "old", "new"]);
     let verdicts: Vec<_> =
         report["cases"].as_array().unwrap().iter().map(|case| json!([case["name"], case["verdict"]])).collect();
@@ -39,7 +39,7 @@ fn every_file_gets_a_verdict_and_an_error_stops_no_other() {
 
     let output = folder.run(&["compare", "old", "new"]);
     assert_eq!(output.code, 2);
-    assert_fields!(report["passed_over"], [{"path": "notes.txt"}]);
+    assert_fields!(report["passed_over"], [{"path": ".DS_Store"}]);
 }
 
 #[test]

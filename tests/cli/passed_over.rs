@@ -49,20 +49,35 @@ fn an_image_that_changed_and_cannot_be_read_is_an_error_of_its_own() {
 }
 
 #[test]
-fn every_other_file_is_listed_once_and_fails_nothing() {
-    let folder =
-        folders(&[("skirt.txt", "1", "2"), (".git/a.eps", "1", "2"), ("a.eps", "1", "")]).with("new/a.EPS", "1");
+fn any_other_file_is_compared_byte_for_byte() {
+    let files = [("a.npz", "1", "2"), (".cache/b", "1", "2"), ("gone.txt", "1", ""), ("fresh.txt", "", "1")];
+    let report = folders(&files).json(&["compare", "old", "new"]);
+    assert_fields!(report["cases"], [
+        {"name": ".cache/b", "verdict": "review", "findings": [{"metric": "bytes_changed"}]},
+        {"name": "a.npz", "verdict": "review", "findings": [{"metric": "bytes_changed"}]},
+        {"name": "fresh.txt", "verdict": "new"},
+        {"name": "gone.txt", "verdict": "review", "findings": [{"metric": "missing"}]},
+        {"name": "skirt.svg", "verdict": "pass"},
+    ]);
+    assert_eq!(folders(&files).run(&["compare", "old", "new", "--html=report"]).code, 1);
+}
+
+#[test]
+fn a_file_that_is_the_same_or_harmless_is_listed_once_and_fails_nothing() {
+    let files = [("skirt.txt", "1", "1"), (".git/a.eps", "1", "2"), ("a.eps", "1", ""), ("THUMBS.DB", "", "1")];
+    let folder = folders(&files).with("new/a.EPS", "1");
     let report = folder.json(&["compare", "old", "new"]);
     let expected = json!([
         {"path": "a.eps", "reason": "identical", "format": "PostScript"},
-        {"path": "skirt.txt", "reason": "other_type"},
-        {"path": ".git", "reason": "hidden"},
+        {"path": "skirt.txt", "reason": "identical"},
+        {"path": ".git", "reason": "harmless"},
+        {"path": "THUMBS.DB", "reason": "harmless"},
     ]);
     assert_eq!((&report["verdict"], &report["passed_over"]), (&json!("pass"), &expected));
 
     for command in ["measure", "check"] {
         let listed = pairs(&folder.json(&[command, "old", "--skip=*.txt"])["passed_over"], ["path", "reason"]);
-        assert_eq!(listed, ["old/a.eps unreadable", "old/skirt.txt skipped", "old/.git hidden"]);
+        assert_eq!(listed, ["old/a.eps unreadable", "old/skirt.txt skipped", "old/.git harmless"]);
         assert_wording(&folder.run(&[command, "old"]).stdout);
     }
 }
@@ -94,19 +109,19 @@ fn a_named_profile_hides_no_change_in_another_domain() {
 }
 
 #[test]
-fn a_mask_keeps_its_world_file_and_stays_one_case_in_colour() {
+fn a_mask_stays_one_case_in_colour() {
     let (grey, colour) = (picture(png::ColorType::Grayscale), picture(png::ColorType::Rgb));
-    let folder = folders(&[("a.pgw", "1", "2")]).with("old/a.png", &grey).with("new/a.png", &grey);
+    let folder = folders(&[]).with("old/a.png", &grey).with("new/a.png", &grey);
     let folder = folder.with("old/b.png", &grey).with("new/b.png", &colour).with("new/skirt.png", &colour);
     let [cases, passed_over] = compared(&folder, &[]);
     assert_eq!(cases, ["a.png pass", "b.png error", "skirt.png error", "skirt.svg pass"]);
-    assert_eq!(passed_over, ["a.pgw other_type"]);
+    assert_eq!(passed_over, [""; 0]);
 }
 
 #[test]
 fn every_report_lists_them_as_text() {
     const NAME: &str = "=[a]&b.txt";
-    let folder = folders(&[(NAME, "1", "2")]);
+    let folder = folders(&[(NAME, "1", "1")]);
     let printed = |format| folder.run(&["compare", "old", "new", "--html=report", "--format", format]).stdout;
     assert_wording(&printed("text"));
     assert_wording(&printed("csv"));

@@ -77,4 +77,4 @@ pub use scene::{
 pub use setting::{Setting, SettingKind, Settings};
 pub use value::Value;
 #[doc(hidden)]
-pub use {annotation::fill, value::json};
+pub use {annotation::fill, facts::header::HeaderField, value::json};

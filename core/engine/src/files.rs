@@ -3,29 +3,51 @@
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use walkdir::WalkDir;
+use wildmatch::WildMatch;
+
+/// The names of the files and folders that say nothing of any image. Every other file counts.
+const HARMLESS_NAMES: [&str; 3] = [
+    // What file managers, archivers and version control leave.
+    ".DS_Store ._* __MACOSX Thumbs.db desktop.ini .directory .git .gitkeep .gitignore .gitattributes .hg .svn",
+    // What shows that a program has a file open.
+    "*.lock *.lck .~lock.*# ~$* .*.swp *.dwl *.dwl2 *-shm",
+    // Indexes, which a program makes again from the data.
+    "*.qix *.sbn *.sbx *.ain *.aih *.atx *.spx DICOMDIR",
+];
+
+/// Whether a relative path is, or lies in, something that says nothing of any image, such as `.DS_Store` or a lock file.
+pub fn is_harmless_file(relative: impl AsRef<Path>) -> bool {
+    static PATTERNS: LazyLock<Vec<WildMatch>> = LazyLock::new(|| {
+        HARMLESS_NAMES.iter().flat_map(|names| names.split(' ')).map(WildMatch::new_case_insensitive).collect()
+    });
+    let mut names = relative.as_ref().iter().map(OsStr::to_string_lossy);
+    names.any(|name| PATTERNS.iter().any(|pattern| pattern.matches(&name)))
+}
 
 /// The images under a folder.
 #[derive(Debug, Default)]
 pub struct Found {
     /// Their paths from the folder, sorted. What could not be looked at is among them, so that it becomes an error.
     pub images: Vec<PathBuf>,
-    /// The paths of all files that are neither images nor hidden, sorted.
+    /// The paths of all files that are neither images nor harmless, sorted.
     pub other_files: Vec<PathBuf>,
-    /// The paths of the hidden files and folders, sorted. Nothing in such a folder was looked at.
-    pub hidden: Vec<PathBuf>,
+    /// The paths of the [harmless](is_harmless_file) files and folders, sorted. Nothing in such a folder was looked at.
+    pub harmless: Vec<PathBuf>,
 }
 
-/// Walks a folder, through links, and past files and folders whose name starts with a dot.
+/// Walks a folder, through links, and past the folders that are harmless.
 pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
-    let (mut images, mut other_files, mut hidden) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut images, mut other_files, mut harmless) = (Vec::new(), Vec::new(), Vec::new());
     let relative = |path: &Path| path.strip_prefix(folder).unwrap_or(path).to_owned();
     let mut walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         match entry {
-            Ok(entry) if is_hidden(entry.path()) || is_image(entry.path()) => {
-                if is_hidden(entry.path()) { &mut hidden } else { &mut images }.push(relative(entry.path()));
+            Ok(entry) if is_harmless_file(entry.file_name()) || is_image(entry.path()) => {
+                if is_harmless_file(entry.file_name()) { &mut harmless } else { &mut images }
+                    .push(relative(entry.path()));
                 if entry.file_type().is_dir() {
                     walk.skip_current_dir();
                 }
@@ -36,11 +58,7 @@ pub fn find(folder: &Path, is_image: impl Fn(&Path) -> bool) -> Found {
             Err(error) => images.extend(error.path().map(relative)),
         }
     }
-    Found { images, other_files, hidden }
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    Found { images, other_files, harmless }
 }
 
 /// An image's path in either folder.
@@ -109,15 +127,15 @@ mod tests {
     #[test]
     fn finds_images_in_subfolders_and_lists_the_rest() {
         let folder = tempfile::tempdir().unwrap();
-        for name in ["b.img", "sub/a.img", "notes.txt", "._b.img", ".git/c.img", "series.img/slice"] {
+        for name in ["b.img", "sub/a.img", "notes.txt", ".d.img", "._b.img", ".git/c.img", "series.img/slice"] {
             let path = folder.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, "").unwrap();
         }
         let found = find(folder.path(), |path| path.extension().is_some_and(|extension| extension == "img"));
-        assert_eq!(found.images, paths(["b.img", "series.img", "sub/a.img"]));
+        assert_eq!(found.images, paths([".d.img", "b.img", "series.img", "sub/a.img"]));
         assert_eq!(found.other_files, paths(["notes.txt"]));
-        assert_eq!(found.hidden, paths(["._b.img", ".git"]));
+        assert_eq!(found.harmless, paths(["._b.img", ".git"]));
     }
 
     #[test]

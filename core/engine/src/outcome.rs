@@ -17,7 +17,8 @@ pub(crate) mod own {
     pub(crate) const REST: &str = "rest";
     pub(crate) const REST_CHANGED: &str = "rest_changed";
     pub(crate) const FURNITURE_CHANGED: &str = "furniture_changed";
-    pub(crate) const ALL: [&str; 6] = [PAIRING, REMOVED, ADDED, REST, REST_CHANGED, FURNITURE_CHANGED];
+    pub(crate) const HEADER_CHANGED: &str = "header_changed";
+    pub(crate) const ALL: [&str; 7] = [PAIRING, REMOVED, ADDED, REST, REST_CHANGED, FURNITURE_CHANGED, HEADER_CHANGED];
 }
 
 /// What became of a case. Later variants are worse.

@@ -25,12 +25,12 @@ pub enum Reason {
     Unreadable,
     /// It matches a pattern of `--skip`.
     Skipped,
-    /// It is an image that cannot be read, and both versions have the same bytes.
+    /// It cannot be read, and both versions have the same bytes.
     Identical,
-    /// It is of no type that is known to hold an image.
+    /// It is of no type that is known to hold an image, and there is no other version to hold it against.
     OtherType,
-    /// Its name starts with a dot. A folder stands for all that is in it.
-    Hidden,
+    /// Its name is that of a lock file, an index or the like. A folder stands for all that is in it.
+    Harmless,
 }
 
 impl PassedOver {
@@ -39,20 +39,20 @@ impl PassedOver {
         Self { reason, path: path.into(), format: None }
     }
 
-    /// Names its format.
-    pub fn in_format(self, format: &'static str) -> Self {
-        Self { format: Some(format), ..self }
+    /// Names its format, if that is known.
+    pub fn in_format(self, format: Option<&'static str>) -> Self {
+        Self { format, ..self }
     }
 
     /// The reason, in words.
     pub(crate) fn why(&self) -> String {
-        let format = self.format.unwrap_or("its format");
+        let format = self.format.unwrap_or("its type");
         match self.reason {
             Reason::Unreadable => format!("{format} is not read"),
             Reason::Skipped => "skipped on request".to_owned(),
             Reason::Identical => format!("{format} is not read, but the bytes are the same"),
             Reason::OtherType => "not a known type of image".to_owned(),
-            Reason::Hidden => "hidden".to_owned(),
+            Reason::Harmless => "holds nothing of an image".to_owned(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! They cross the boundary as they are, so their lists, texts and options are those of `abi_stable`. Each converts to
 //! and from its namesake in `std`.
 
+pub(crate) mod header;
 pub(crate) mod map;
 pub mod piece;
 pub(crate) mod scan;
@@ -19,6 +20,9 @@ pub(crate) struct SceneFacts {
     pub(crate) map: map::Map,
     pub(crate) raster: ROption<map::Raster>,
     pub(crate) scan: scan::Scan,
+    /// It may name a patient, so it goes to no other process.
+    #[serde(skip)]
+    pub(crate) header: RVec<header::HeaderField>,
 }
 
 /// Those of one object. A map's features have none: all that is known of them is in their fields.

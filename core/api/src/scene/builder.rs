@@ -95,6 +95,12 @@ impl SceneBuilder {
         &mut self.facts().scan
     }
 
+    /// Adds to [`Scene::header`].
+    #[doc(hidden)]
+    pub fn header(&mut self, fields: impl IntoIterator<Item = crate::HeaderField>) {
+        self.facts().header.extend(fields);
+    }
+
     pub(crate) fn facts(&mut self) -> &mut SceneFacts {
         self.scene.facts.to_mut()
     }

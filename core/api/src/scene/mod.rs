@@ -22,10 +22,10 @@ pub use path::{Path, Role};
 pub use region::{Grid, Lay, Run};
 use rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span};
 
-use crate::Value;
 use crate::facts::map::{Map, Raster};
 use crate::facts::scan::Scan;
 use crate::facts::{ObjectFacts, SceneFacts, piece};
+use crate::{HeaderField, Value};
 
 /// What a scene's coordinates mean.
 #[repr(transparent)]
@@ -107,6 +107,12 @@ impl Scene<'_> {
     #[doc(hidden)]
     pub fn facts(&self) -> serde_json::Value {
         serde_json::json!(self.facts)
+    }
+
+    /// The fields of its file that the reader made no use of.
+    #[doc(hidden)]
+    pub fn header(&self) -> &[HeaderField] {
+        &self.facts.header
     }
 
     /// The grid of a scene in [`Space::VOXELS`].

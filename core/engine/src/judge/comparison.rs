@@ -9,7 +9,7 @@ use super::findings::{Excess, Findings};
 use super::ink::Ink;
 use super::moves::Moves;
 use super::roster::{Call, Presence, Roster};
-use super::{Listing, rest};
+use super::{Listing, header, rest};
 use crate::outcome::own::{ADDED, PAIRING, REMOVED};
 use crate::profile::limit::{Breach, Limit};
 use crate::profile::pairing::Pairing;
@@ -87,6 +87,9 @@ pub(super) fn judge<'p>(
         judge.find_defects(recorded);
     }
     judge.find_rest(profile, changes, &steps);
+    for finding in header::findings(&profile.rest, scenes) {
+        judge.findings.push_rest(None, finding, None);
+    }
 
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);

@@ -2,6 +2,7 @@
 
 mod comparison;
 mod findings;
+mod header;
 mod ink;
 mod moves;
 mod rest;
@@ -16,7 +17,7 @@ use imvar_api::{Comparison, Match, Scene, SceneBuilder};
 use wildmatch::WildMatch;
 
 use crate::converter::Readable;
-use crate::outcome::own::PAIRING;
+use crate::outcome::own::{PAIRING, REST};
 use crate::profile::step::Step;
 use crate::{
     Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Overlay, Phrase, Profile, Reader, RestChange,
@@ -278,10 +279,20 @@ fn both<T>(results: [Result<T, String>; 2]) -> Result<[T; 2], String> {
 impl Case {
     /// A case whose baseline has no candidate.
     pub fn missing(name: &str) -> Self {
+        Self::of_whole_file(name, PAIRING, "missing", "the file is missing from the candidate")
+    }
+
+    /// A case of two files that are no images, and differ.
+    pub fn with_other_bytes(name: &str) -> Self {
+        let words = "the file differs, and only its bytes are compared. To pass it over, use --skip";
+        Self::of_whole_file(name, REST, "bytes_changed", words)
+    }
+
+    fn of_whole_file(name: &str, plugin: &str, metric: &str, words: &str) -> Self {
         let finding =
-            Finding { plugin: PAIRING.to_owned(), metric: "missing".to_owned(), value: 1.0, ..Finding::default() };
-        let finding = finding.saying(Phrase::new("the file is missing from the candidate", &[]));
-        Self { name: name.to_owned(), verdict: Verdict::Review, findings: vec![finding], ..Self::default() }
+            Finding { plugin: plugin.to_owned(), metric: metric.to_owned(), value: 1.0, ..Finding::default() };
+        let findings = vec![finding.saying(Phrase::new(words, &[]))];
+        Self { name: name.to_owned(), verdict: Verdict::Review, findings, ..Self::default() }
     }
 }
 

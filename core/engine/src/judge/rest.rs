@@ -6,7 +6,7 @@ use crate::outcome::own::{FURNITURE_CHANGED, REST, REST_CHANGED};
 use crate::{Finding, Phrase, Profile, RestChange, RestEvent, RestWeight};
 
 /// Of each weight. Nobody reads more, and the last says how many follow.
-const MOST_LISTED: usize = 20;
+pub(super) const MOST_LISTED: usize = 20;
 
 /// A finding for each of the weightiest changes, which come with their numbers.
 pub(super) fn findings<'c>(

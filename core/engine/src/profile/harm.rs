@@ -26,9 +26,7 @@ impl HarmOrder {
 
         let mut order = Vec::new();
         for (list, harm) in levels.into_iter().filter_map(|(key, harm)| Some((table.get(key)?, harm))) {
-            let entries = list.leaf().and_then(|leaf| leaf.as_array()?.iter().map(|it| it.as_str()).collect());
-            let entries: Vec<_> = entries.ok_or_else(|| list.must_be("a list of plugins and metrics"))?;
-            for entry in entries {
+            for entry in list.texts()? {
                 let name = entry.split_once(':').map_or(entry, |(metric, _)| metric);
                 if !known.contains(&name) {
                     let suggestion = suggestion(name, known.iter().copied());

@@ -7,7 +7,7 @@ mod layers;
 pub(crate) mod limit;
 mod listing;
 pub(crate) mod pairing;
-mod rest;
+pub(crate) mod rest;
 mod schema;
 pub(crate) mod settings;
 pub(crate) mod step;

@@ -104,6 +104,11 @@ fn rest() -> Value {
     table_of([
         ("changes", refer("Severity", "Of a change in what belongs to no object.")),
         ("furniture", refer("Severity", "Of a change in a logo, a frame, or what the reader is told to ignore.")),
+        ("header", refer("Severity", "Of a change in a field, tag or sidecar that the reader makes no use of.")),
+        (
+            "harmless_fields",
+            json!({ "type": "array", "items": { "type": "string" }, "description": "Such fields that may differ. `*` stands for any text." }),
+        ),
     ])
 }
 

@@ -160,6 +160,11 @@ impl Node {
         self.leaf().and_then(Value::as_str).ok_or_else(|| self.must_be("a string, in quotes"))
     }
 
+    pub(super) fn texts(&self) -> Result<Vec<&str>, ProfileError> {
+        let texts = self.leaf().and_then(Value::as_array).and_then(|all| all.iter().map(Value::as_str).collect());
+        texts.ok_or_else(|| self.must_be("a list of texts in quotes"))
+    }
+
     pub(super) fn severity(&self) -> Result<Severity, ProfileError> {
         self.choice(&[("review", Severity::Review), ("note", Severity::Note)])
     }
