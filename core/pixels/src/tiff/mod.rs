@@ -3,10 +3,13 @@
 //! The `tiff` crate reads the tags. Its own decoding refuses palettes, drops the bands that follow red, green and blue,
 //! and fails on some of the tiles that GDAL packs with LZW.
 
+mod tags;
+
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
-use tiff::decoder::Decoder;
+pub use tags::{OtherTag, other_tags};
+use tiff::decoder::{Decoder, IfdDecoder};
 use tiff::tags::{ByteOrder, Tag};
 use tiff::{TiffError, TiffResult};
 
@@ -47,9 +50,33 @@ pub fn first_value(tiff: &mut Tiff, tag: Tag) -> TiffResult<u16> {
 
 /// The offset and the size of each tile or strip.
 pub fn chunks(tiff: &mut Tiff) -> TiffResult<Vec<(u64, u64)>> {
-    let offsets = tiff.get_tag_u64_vec(Tag::TileOffsets).or_else(|_| tiff.get_tag_u64_vec(Tag::StripOffsets))?;
-    let sizes = tiff.get_tag_u64_vec(Tag::TileByteCounts).or_else(|_| tiff.get_tag_u64_vec(Tag::StripByteCounts))?;
+    chunks_of(&mut tiff.image_ifd())
+}
+
+fn chunks_of(tags: &mut IfdDecoder) -> TiffResult<Vec<(u64, u64)>> {
+    let offsets = tags.get_tag_u64_vec(Tag::TileOffsets).or_else(|_| tags.get_tag_u64_vec(Tag::StripOffsets))?;
+    let sizes = tags.get_tag_u64_vec(Tag::TileByteCounts).or_else(|_| tags.get_tag_u64_vec(Tag::StripByteCounts))?;
     Ok(offsets.into_iter().zip(sizes).collect())
+}
+
+/// Hashes [`chunks`] as they are stored. They may not have more bytes than are `unread`, which they are taken from.
+pub fn hash_chunks(
+    file: &mut (impl Read + Seek),
+    places: &[(u64, u64)],
+    unread: &mut u64,
+    hasher: &mut blake3::Hasher,
+) -> TiffResult<()> {
+    for &(offset, size) in places {
+        *unread = unread.checked_sub(size).ok_or(TiffError::LimitsExceeded)?;
+        file.seek(SeekFrom::Start(offset))?;
+        hasher.update_reader(file.take(size))?;
+    }
+    Ok(())
+}
+
+/// Whether an image is a smaller copy of another.
+pub fn is_overview(tags: &mut IfdDecoder) -> TiffResult<bool> {
+    Ok(tags.find_tag_unsigned::<u32>(Tag::NewSubfileType)?.is_some_and(|kind| kind & 1 == 1))
 }
 
 /// How the chunks of one image are packed.
