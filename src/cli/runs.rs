@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::anyhow;
 use imvar::Runner;
 use imvar_engine::Profile;
+use imvar_engine::process::STOP;
 use imvar_report::text::counted;
 use imvar_suite::{Finished, Run, StoredCase, Suite};
 
@@ -15,10 +16,7 @@ use crate::profiles;
 use crate::progress::RunProgress;
 use crate::results::ResultArgs;
 
-/// Set by Ctrl-C, and by a request to terminate.
-static STOP: AtomicBool = AtomicBool::new(false);
-
-/// The flag that ends generators once the user asks for that.
+/// The flag that ends generators and converters once the user asks for that.
 pub(crate) fn stop_on_request() -> anyhow::Result<&'static AtomicBool> {
     match ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)) {
         Ok(()) | Err(ctrlc::Error::MultipleHandlers) => Ok(&STOP),

@@ -31,6 +31,7 @@ fn a_converter_that_fails_or_writes_nothing_is_an_error_of_the_file() {
     assert_wording(&said("['true', '{input}', '{output}']"));
     assert_wording(&said("['false', '{input}', '{output}']"));
     assert_wording(&said("['cp', '{input}']"));
+    assert_wording(&said("['sh', '-c', 'echo Traceback >&2; echo no blocks.db >&2; false', '{input}', '{output}']"));
 }
 
 #[test]

@@ -33,6 +33,23 @@ fn ctrl_c_ends_the_generator_and_resume_does_the_rest() {
 }
 
 #[test]
+fn a_signal_ends_a_hanging_converter_and_its_children() {
+    for (words, signal) in
+        [("run --jobs 1", "TERM"), ("measure a.cdr --profile own.toml", "TERM"), ("run --jobs 1", "KILL")]
+    {
+        let shop = Workshop::added();
+        shop.with_profile("converters.cdr = { command = ['sh', 'hang.sh', '{input}', '{output}'], to = 'svg' }");
+        shop.write("imvar.toml", shop.read("imvar.toml") + "extension = 'cdr'").write("a.cdr", "");
+        let imvar = shop.write("hang.sh", "sleep 600 & echo $! > id; mv id held; wait").start(words);
+        wait_until(|| shop.path("held").exists());
+        Command::new("sh").arg("-c").arg(format!("kill -s {signal} {}", imvar.id())).assert().success();
+        imvar.wait_with_output().unwrap().assert().failure();
+        wait_until_ended(&shop.path("held"));
+        assert_eq!(shop.states(), ["not-run"; 3], "{words}");
+    }
+}
+
+#[test]
 fn a_second_run_is_refused_while_adding_and_deciding_go_on() {
     let shop = Workshop::added();
     let run = held_run(&shop);

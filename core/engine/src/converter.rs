@@ -5,18 +5,19 @@ use std::fs::File;
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
-use std::time::{Duration, Instant};
+use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
 use crate::ReadError;
+use crate::process::{self, End, Lifeline, STOP, last_words};
 
 pub(crate) const INPUT: &str = "{input}";
 pub(crate) const OUTPUT: &str = "{output}";
 
 /// A country's buildings are converted well within this.
 const TIMEOUT: Duration = Duration::from_hours(1);
-const POLL: Duration = Duration::from_millis(5);
 /// Of what a program says, no more is looked at.
 const MOST_LOG_BYTES: u64 = 16 << 20;
 
@@ -94,7 +95,7 @@ impl Converter {
         })?;
 
         let mut said = Vec::new();
-        File::open(log)?.take(MOST_LOG_BYTES).read_to_end(&mut said)?;
+        File::open(&log)?.take(MOST_LOG_BYTES).read_to_end(&mut said)?;
         let said = String::from_utf8_lossy(&said);
         let fault = self.fault.and_then(|opening| said.lines().find(|line| line.starts_with(opening)));
         if status.success() && fault.is_none() && output.exists() {
@@ -102,7 +103,8 @@ impl Converter {
             return Ok(Readable { path: output, place: image.to_owned(), _folder: Some(folder) });
         }
         let ending = if status.success() { "it wrote nothing".to_owned() } else { status.to_string() };
-        let why = fault.or_else(|| said.lines().find(|line| !line.trim().is_empty())).unwrap_or(&ending);
+        let last_words = last_words(File::open(&log)?)?;
+        let why = fault.unwrap_or(if last_words.is_empty() { &ending } else { &last_words });
         Err(ReadError::new(format!("`{program}` could not convert it: {why}")))
     }
 }
@@ -117,14 +119,14 @@ fn filled(word: &str, input: &OsStr, output: &OsStr) -> OsString {
     word.split(INPUT).map(with_output).collect::<Vec<_>>().join(input)
 }
 
-fn finish(mut command: Command) -> std::io::Result<ExitStatus> {
-    let (mut child, start) = (command.spawn()?, Instant::now());
-    while start.elapsed() < TIMEOUT {
-        match child.try_wait()? {
-            Some(status) => return Ok(status),
-            None => std::thread::sleep(POLL),
+fn finish(command: Command) -> std::io::Result<ExitStatus> {
+    let tree = process::spawn_tree(command)?;
+    let _lifeline = Lifeline::to(&*tree);
+    match process::wait(tree, TIMEOUT, || STOP.load(Ordering::Relaxed).then_some(()))? {
+        End::Exited(status) => Ok(status),
+        End::TimedOut => {
+            Err(std::io::Error::other(format!("it took longer than the limit of {} s", TIMEOUT.as_secs())))
         }
+        End::Interrupted(()) => Err(std::io::Error::other("it was stopped")),
     }
-    child.kill().and_then(|()| child.wait())?;
-    Err(std::io::Error::other(format!("it took longer than the limit of {} s", TIMEOUT.as_secs())))
 }

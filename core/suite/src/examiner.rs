@@ -1,7 +1,7 @@
 //! Generates a stored case and judges it. It stores no outcome: that is a run's to do.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use imvar_engine::{Case, Finding, Listing, Profile, Severity, Verdict};
 use imvar_trace::{Difference, Order, Trace, Tracing};
@@ -122,7 +122,7 @@ impl<'a> Examiner<'a> {
         })
     }
 
-    /// `None` if the generator was stopped.
+    /// `None` if it was stopped.
     pub(crate) fn judge(&self, record: &Record, attempt: &Attempt) -> Result<Option<Judgement>> {
         let failed = |why: &str| Judgement {
             case: Case::failed(&record.name, why),
@@ -139,6 +139,10 @@ impl<'a> Examiner<'a> {
             Ended::Wrote => match ImageId::of(&attempt.output, self.suite.settings.extension()) {
                 Ok(image) => {
                     let (case, baseline) = self.against_accepted(record, &image, &attempt.output)?;
+                    // A converter that was ended has not failed.
+                    if case.verdict == Verdict::Error && self.stop.load(Ordering::Relaxed) {
+                        return Ok(None);
+                    }
                     Judgement { case, baseline: baseline.cloned(), candidate: Some(image) }
                 }
                 Err(error) => failed(&format!("the candidate cannot be read: {error}")),

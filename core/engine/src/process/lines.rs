@@ -1,7 +1,7 @@
 //! A program that stays, and answers each line of JSON on its standard input with one on its standard output.
 
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
-use std::process::{Command, ExitStatus};
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,7 +10,7 @@ use process_wrap::std::ChildWrapper;
 use serde::Serialize;
 
 use super::log::{Log, Tail};
-use super::spawn_tree;
+use super::{End, spawn_tree};
 
 /// How soon a timeout, an interruption or the program's end is noticed. An answer is noticed at once.
 const GLANCE: Duration = Duration::from_millis(50);
@@ -26,16 +26,6 @@ pub struct LineWorker {
     requests: Option<Sender<Vec<u8>>>,
     answers: Receiver<Vec<u8>>,
     log: Log,
-}
-
-/// Why there is no answer. The worker has been ended.
-pub enum Silence<Reason> {
-    /// It ended by itself.
-    Exited(ExitStatus),
-    /// It took too long.
-    TimedOut,
-    /// Whoever asked stopped waiting, for this reason.
-    Interrupted(Reason),
 }
 
 impl LineWorker {
@@ -61,14 +51,14 @@ impl LineWorker {
     }
 
     /// Sends a request with an `attachment` after its line, and returns the line that answers it. Meanwhile it keeps
-    /// asking for an `interruption`.
+    /// asking for an `interruption`. If there is no answer, the worker has been ended.
     pub fn ask<Reason>(
         &mut self,
         request: &impl Serialize,
         attachment: &[u8],
         timeout: Duration,
         interruption: impl Fn() -> Option<Reason>,
-    ) -> io::Result<Result<Vec<u8>, Silence<Reason>>> {
+    ) -> io::Result<Result<Vec<u8>, End<Reason>>> {
         let mut line = serde_json::to_vec(request)?;
         line.push(b'\n');
         line.extend_from_slice(attachment);
@@ -82,10 +72,10 @@ impl LineWorker {
                 Err(_) => {}
             }
             match (interruption(), exit) {
-                (Some(reason), _) => break Silence::Interrupted(reason),
+                (Some(reason), _) => break End::Interrupted(reason),
                 // Only after another look, since it may have answered just before it ended.
-                (None, Some(status)) => break Silence::Exited(status),
-                (None, None) if asked.elapsed() >= timeout => break Silence::TimedOut,
+                (None, Some(status)) => break End::Exited(status),
+                (None, None) if asked.elapsed() >= timeout => break End::TimedOut,
                 (None, None) => exit = self.tree.inner_mut().try_wait()?,
             }
         };

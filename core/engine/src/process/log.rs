@@ -1,7 +1,7 @@
 //! The end of what a program prints. The rest goes nowhere, however much it is.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeWriter, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
@@ -22,6 +22,21 @@ pub struct Log {
 /// It keeps one byte more than is shown, which tells that the start was cut off.
 #[derive(Clone, Default)]
 pub(super) struct Tail(Arc<Mutex<VecDeque<u8>>>);
+
+impl Tail {
+    fn take(&self) -> String {
+        let mut kept = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
+        let cut = if kept.len() > MOST_BYTES { "…" } else { "" };
+        let start = kept.len().saturating_sub(MOST_BYTES);
+        format!("{cut}{}", String::from_utf8_lossy(&kept.make_contiguous()[start..]).trim())
+    }
+}
+
+/// The end of what a program has printed.
+pub(crate) fn last_words(mut printed: impl Read) -> io::Result<String> {
+    let mut tail = Tail::default();
+    io::copy(&mut printed, &mut tail).map(|_| tail.take())
+}
 
 impl Write for Tail {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
@@ -64,10 +79,7 @@ impl Log {
 
     /// Takes out what has come so far.
     pub(super) fn take(&self) -> String {
-        let mut kept = std::mem::take(&mut *self.tail.0.lock().unwrap_or_else(PoisonError::into_inner));
-        let cut = if kept.len() > MOST_BYTES { "…" } else { "" };
-        let start = kept.len().saturating_sub(MOST_BYTES);
-        format!("{cut}{}", String::from_utf8_lossy(&kept.make_contiguous()[start..]).trim())
+        self.tail.take()
     }
 
     /// Another way in, besides the pipe.

@@ -1,16 +1,35 @@
-//! Other people's programs, which may print, hang or crash: generators, and the workers of plugins.
+//! Other people's programs, which may print, hang or crash: generators, converters, and the workers of plugins.
 
+mod lifeline;
 mod lines;
 mod log;
+mod wait;
 
 use std::ffi::OsStr;
 use std::io;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
+use std::sync::atomic::AtomicBool;
 
-pub use lines::{LineWorker, Silence};
+pub(crate) use lifeline::Lifeline;
+pub use lines::LineWorker;
 pub use log::Log;
+pub(crate) use log::last_words;
 use process_wrap::std::{ChildWrapper, CommandWrap};
+pub use wait::wait;
+
+/// For a program that handles Ctrl-C and the like, and so does not die of them. Once this is set, converters are ended.
+pub static STOP: AtomicBool = AtomicBool::new(false);
+
+/// How a program came to its end.
+pub enum End<Reason> {
+    /// By itself.
+    Exited(ExitStatus),
+    /// It took too long.
+    TimedOut,
+    /// Whoever waited for it gave up, for this reason.
+    Interrupted(Reason),
+}
 
 /// The command for a program that starts in a folder, whose path must be whole.
 pub fn command_in(folder: &Path, program: &OsStr) -> Command {

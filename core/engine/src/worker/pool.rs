@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use crate::process::{LineWorker, Silence};
+use crate::process::{End, LineWorker};
 
 /// How long one call may take, unless the profile says otherwise.
 pub(crate) const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
@@ -130,8 +130,8 @@ fn exchange<R: Reply>(
             Ok(_) => "it answered another request. Answer each one once, with its `id`.".to_owned(),
             Err(error) => format!("its answer does not keep to the protocol: {error}"),
         },
-        Ok(Err(Silence::Exited(status))) => format!("it ended with {status}, and gave no answer."),
-        Ok(Err(Silence::TimedOut)) => format!(
+        Ok(Err(End::Exited(status))) => format!("it ended with {status}, and gave no answer."),
+        Ok(Err(End::TimedOut)) => format!(
             "it gave no answer in {} s. Look for an endless loop or output that is not flushed, or raise its `timeout_s`.",
             timeout.as_secs_f64()
         ),

@@ -1,7 +1,6 @@
 //! What turns a model and inputs into an image.
 
 mod persistent;
-mod process;
 mod program;
 
 use std::fs::{self, File};

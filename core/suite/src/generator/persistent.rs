@@ -1,15 +1,13 @@
 //! A generator that stays: it reads a line for each case, and answers with one.
 
 use std::path::Path;
-use std::sync::atomic::Ordering;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use imvar_engine::process::{LineWorker, Silence};
+use imvar_engine::process::{End, LineWorker};
 use serde::{Deserialize, Serialize};
 
-use super::process::End;
-use super::program::{Program, write_inputs};
+use super::program::{Interruption, Program, write_inputs};
 use super::{Call, Ended, Failure, Process, Ran, TRACE_FILE};
 use crate::Result;
 
@@ -43,7 +41,7 @@ struct Answer {
 impl Pool {
     /// Has a case drawn. A process that fails one draws no other.
     pub(super) fn run(&self, program: &Program, folder: &Path, call: &Call, output: &Path) -> Result<Ran> {
-        let Call { model, tracing, largest_image, stop, .. } = *call;
+        let Call { model, tracing, .. } = *call;
         let (inputs, trace) = (&write_inputs(call, output)?, &output.with_file_name(TRACE_FILE));
         let (priority, order) = (tracing.priority, tracing.order.to_string());
         // A fresh process takes the place of the one that would have served.
@@ -54,14 +52,13 @@ impl Pool {
             Err(error) => return Ok(Ran { ended: program.not_started(call, &error), log: String::new(), used_since }),
         };
 
-        let is_too_large = || output.metadata().is_ok_and(|written| written.len() > largest_image);
-        let interruption =
-            || stop.load(Ordering::Relaxed).then_some(End::Stopped).or(is_too_large().then_some(End::WroteTooMuch));
         let request = Request { model, inputs, output, priority, trace, order };
         let mut reason = None;
-        let ended = match worker.lines.ask(&request, &[], program.timeout(), interruption) {
+        let ended = match worker.lines.ask(&request, &[], program.timeout(), || call.interruption(output)) {
             Ok(Ok(line)) => match serde_json::from_slice(&line) {
-                Ok(Answer { ok: true, .. }) if is_too_large() => program.ended(End::WroteTooMuch, call, output),
+                Ok(Answer { ok: true, .. }) if call.is_too_large(output) => {
+                    program.ended(&End::Interrupted(Interruption::WroteTooMuch), call, output)
+                }
                 Ok(Answer { ok: true, .. }) if output.is_file() => Ended::Wrote,
                 Ok(Answer { ok: true, .. }) => failed("answered without writing the file `output`"),
                 Ok(Answer { error, .. }) => {
@@ -70,9 +67,8 @@ impl Pool {
                 }
                 Err(error) => failed(&format!("gave an answer that is not valid: {error}")),
             },
-            Ok(Err(Silence::Exited(status))) => failed(&format!("ended without an answer ({status})")),
-            Ok(Err(Silence::TimedOut)) => program.ended(End::TimedOut, call, output),
-            Ok(Err(Silence::Interrupted(end))) => program.ended(end, call, output),
+            Ok(Err(End::Exited(status))) => failed(&format!("ended without an answer ({status})")),
+            Ok(Err(end)) => program.ended(&end, call, output),
             Err(error) => failed(&format!("cannot be asked: {error}")),
         };
         if matches!(ended, Ended::Wrote) {

@@ -4,15 +4,15 @@ use std::ffi::{OsStr, OsString};
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 use std::{fs, io};
 
-use imvar_engine::process::{Log, command_in};
+use imvar_engine::process::{self, End, Log, command_in};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::process::{self, End};
 use super::{Call, Ended, Failure, Ran, TRACE_FILE};
 use crate::Result;
 use crate::error::At;
@@ -124,7 +124,7 @@ impl Program {
 
     /// Runs it in `folder`, for one case. Its other files go beside `output`.
     pub(super) fn run(&self, folder: &Path, call: &Call, output: &Path) -> Result<Ran> {
-        let Call { model, tracing, largest_image, stop, .. } = *call;
+        let Call { model, tracing, .. } = *call;
         let inputs = if self.takes(INPUTS) { write_inputs(call, output)? } else { PathBuf::new() };
         let (log, to_log) = Log::open().at(folder)?;
 
@@ -134,9 +134,9 @@ impl Program {
         command.env("IMVAR_PRIORITY", tracing.priority.to_string()).env("IMVAR_ORDER", tracing.order.to_string());
         command.env("IMVAR_TRACE", output.with_file_name(TRACE_FILE));
 
-        let is_too_large = || output.metadata().is_ok_and(|written| written.len() > largest_image);
-        let ended = match process::run(command, self.timeout(), is_too_large, stop) {
-            Ok(end) => self.ended(end, call, output),
+        let wait = |tree| process::wait(tree, self.timeout(), || call.interruption(output));
+        let ended = match process::spawn_tree(command).and_then(wait) {
+            Ok(end) => self.ended(&end, call, output),
             Err(error) => self.not_started(call, &error),
         };
         Ok(Ran { ended, log: log.take_last(""), used_since: None })
@@ -155,13 +155,15 @@ impl Program {
     }
 
     /// What the end of its process means for a case.
-    pub(super) fn ended(&self, end: End, call: &Call, output: &Path) -> Ended {
+    pub(super) fn ended(&self, end: &End<Interruption>, call: &Call, output: &Path) -> Ended {
+        let too_much = || format!("the generator's image is {}", too_large(call.largest_image));
         Ended::Failed(Failure::Crashed(match end {
-            End::Stopped => return Ended::Stopped,
+            End::Interrupted(Interruption::Stopped) => return Ended::Stopped,
+            End::Interrupted(Interruption::WroteTooMuch) => too_much(),
+            End::Exited(_) if call.is_too_large(output) => too_much(),
             End::Exited(status) if status.success() && output.is_file() => return Ended::Wrote,
             End::Exited(status) if status.success() => format!("the generator ended without writing the file {OUTPUT}"),
             End::Exited(status) => format!("the generator failed ({status})"),
-            End::WroteTooMuch => format!("the generator's image is {}", too_large(call.largest_image)),
             End::TimedOut => format!("the generator was ended after {} s, the suite's `timeout_s`", self.timeout_s),
         }))
     }
@@ -169,6 +171,23 @@ impl Program {
     pub(super) fn not_started(&self, call: &Call, error: &io::Error) -> Ended {
         let program = self.command.get_ref().program.replace(MODEL, call.model);
         Ended::Failed(Failure::NotStarted(format!("the generator `{program}` cannot be started: {error}")))
+    }
+}
+
+/// Why a generator is ended before its time.
+pub(super) enum Interruption {
+    Stopped,
+    WroteTooMuch,
+}
+
+impl Call<'_> {
+    pub(super) fn is_too_large(&self, output: &Path) -> bool {
+        output.metadata().is_ok_and(|written| written.len() > self.largest_image)
+    }
+
+    pub(super) fn interruption(&self, output: &Path) -> Option<Interruption> {
+        let stopped = self.stop.load(Ordering::Relaxed).then_some(Interruption::Stopped);
+        stopped.or_else(|| self.is_too_large(output).then_some(Interruption::WroteTooMuch))
     }
 }
 
