@@ -275,3 +275,34 @@ fn a_linetype_without_gaps_is_solid_whatever_its_name() {
     let file = measure_file("a.dxf", dxf(&[("TABLES", "LTYPE 2=PLAIN 73=0"), ("ENTITIES", rings)]), &[]);
     assert_eq!(file["metrics"]["piece_count"], 2.0);
 }
+
+#[test]
+fn only_a_frozen_layer_hides_a_whole_insert() {
+    let pieces = |layer: &str| {
+        let (tables, blocks) = (format!("LAYER 2=placed {layer}"), block("front", &polyline(20, true, &SEW)));
+        let entities = polyline(20, true, &SEW.map(|(x, y)| (x + 400.0, y))) + "INSERT 8=placed 2=front";
+        measure_file("a.dxf", dxf(&[("TABLES", &tables), ("BLOCKS", &blocks), ("ENTITIES", &entities)]), &[])["metrics"]
+            ["piece_count"]
+            .take()
+    };
+    assert_eq!([pieces("62=-7"), pieces("70=1")], [2.0, 1.0]);
+}
+
+#[test]
+fn a_justified_text_stands_at_its_second_point() {
+    let with =
+        |text: &str| dxf(&[("ENTITIES", &format!("{} TEXT 8=20 40=10 1=Front {text}", polyline(20, true, &SEW)))]);
+    assert_fields!(
+        between(("a.dxf", with("10=140 20=250")), ("b.dxf", with("10=-900 20=0 72=1 11=150 21=250")), &[]),
+        []
+    );
+}
+
+#[test]
+fn a_unit_may_be_spelt_out() {
+    let area = |unit: &str| {
+        let entities = format!("{} TEXT 8=20 10=9 20=9 1=Units:~{unit}", polyline(20, true, &SEW));
+        measure_file("a.dxf", dxf(&[("ENTITIES", &entities)]), &[])["metrics"]["area_mm2"].take()
+    };
+    assert_eq!([area("Millimetres~(mm)"), area("centimeters")], [150_000.0, 15_000_000.0]);
+}

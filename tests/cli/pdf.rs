@@ -104,7 +104,34 @@ fn a_missing_a_doubled_and_a_misplaced_page_are_found() {
 }
 
 #[test]
-fn tiles_that_share_no_line_need_a_setting() {
+fn tiles_whose_lines_are_cut_at_their_frames_equal_their_sheet() {
+    let lines = bodice(520.0);
+    let tile = |(column, row): (u8, u8)| {
+        // Each frame is 10 mm inside its page, and overlaps the next by 15 mm.
+        let (left, bottom) = (165.0 * f64::from(column), 400.0 - 255.0 * f64::from(row));
+        let cut = |pair: &[(f64, f64)]| {
+            let (from, by) = ([pair[0].0 - left, pair[0].1 - bottom], [pair[1].0 - pair[0].0, pair[1].1 - pair[0].1]);
+            let [first, last] =
+                [(0, 180.0), (1, 270.0)].into_iter().fold([0.0_f64, 1.0], |[first, last], (axis, size)| {
+                    let [a, b] = [0.0, size].map(|edge: f64| (edge - from[axis]) / by[axis]);
+                    [first.max(a.min(b)), last.min(a.max(b))]
+                });
+            let at = |share: f64| (10.0 + from[0] + share * by[0], 10.0 + from[1] + share * by[1]);
+            (first < last).then(|| vec![at(first), at(last)])
+        };
+        let shown: Vec<_> = lines.iter().flat_map(|line| line.windows(2)).filter_map(cut).collect();
+        Page::new((200.0, 290.0), stroked(&shown) + "10 10 180 270 re S")
+    };
+    let cover = Page::new((200.0, 290.0), "BT /F 8 Tf 20 250 Td (Print at home) Tj ET".to_owned());
+    let cells = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (2, 0), (2, 1), (2, 2)];
+    let pages: Vec<_> = [cover].into_iter().chain(cells.map(tile)).collect();
+    assert_fields!(between(("a.pdf", sheet(&stroked(&lines))), ("b.pdf", pdf(&pages)), &[]), []);
+    let raised = between(("a.pdf", sheet(&stroked(&bodice(517.0)))), ("b.pdf", pdf(&pages)), &[]);
+    assert_any!(raised, {"metric": "deviation_mm", "value": 3});
+}
+
+#[test]
+fn tiles_that_do_not_show_their_overlap_need_a_setting() {
     let halves = ["200 40 m 40 40 l 60 250 l 200 250 l S", "0 40 m 150 40 l 100 250 l 0 250 l S"];
     let file = pdf(&halves.map(|half| Page::new((200.0, 290.0), half.to_owned())));
     assert_wording(&refusal("a.pdf", &file));

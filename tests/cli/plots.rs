@@ -29,6 +29,25 @@ fn relative_moves_arcs_and_scaling_are_followed() {
     assert_close(&area("in sp1 pu0 0 pr pd8000 0 0+4000-8000 0 0-4000;"), 200.0 * 100.0);
     assert_close(&area("IN;SP1;PU4000,0;PD;AA0,0,180;PD4000,0;"), PI * 100.0 * 100.0 / 2.0);
     assert_close(&area("IN;IP0,0,4000,4000;SC0,100,0,100;SP1;PU0,0;EA300,200;"), 300.0 * 200.0);
+    assert_close(&area("IN;PS8000,4000;SC0,100,0,100;SP1;PU0,0;EA100,100;!PG;"), 200.0 * 100.0);
+    assert_close(
+        &area("IN;SC0,100,0,100,2;IP0,0,4000,4000;SC0,100,0,100;IP0,0,8000,8000;SP1;PU0,0;EA100,50;"),
+        200.0 * 100.0,
+    );
+}
+
+#[test]
+fn curves_are_followed_and_an_arc_turns_with_the_axes() {
+    let area = |plot: &str| measure_file("a.plt", plot, &[])["objects"][0]["metrics"]["area_mm2"].take();
+    // Under a Bézier curve whose handles stand upright on its ends lie three fifths of their box.
+    assert_close(&area("IN;SP1;PU0,0;PD;BZ0,4000,8000,4000,8000,0;PD0,0;"), 0.6 * 200.0 * 100.0);
+    assert_close(&area("IN;SP1;PU400,400;PD;BR0,4000,8000,4000,8000,0;PD400,400;"), 0.6 * 200.0 * 100.0);
+    let quarter_disc = PI * 100.0 * 100.0 / 4.0;
+    assert_close(&area("IN;SP1;PU0,0;PD4000,0;AT0,4000,0,-4000;PD0,0;"), 3.0 * quarter_disc);
+    assert_close(
+        &area("IN;IP0,0,8000,8000;SC0,8000,8000,0;SP1;PU0,8000;PD4000,8000;AA0,8000,-90;PD0,8000;"),
+        quarter_disc,
+    );
 }
 
 #[test]

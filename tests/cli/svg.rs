@@ -240,3 +240,8 @@ fn what_cannot_be_applied_is_compared_as_it_is_written() {
         assert_eq!(verdicts, ["pass", "review", "review"], "{markup}");
     }
 }
+
+#[test]
+fn spare_numbers_at_the_end_of_a_path_draw_nothing() {
+    assert_close(&measure("<path d='M0 0H200V100H0L0 0 50'/>")["metrics"]["area_mm2"], 20_000.0);
+}

@@ -74,6 +74,10 @@ impl Plotter {
         }
     }
 
+    pub(crate) fn has_drawn(&self) -> bool {
+        !self.subpaths.is_empty()
+    }
+
     /// Where the pen is.
     pub(crate) fn at(&self) -> Point {
         self.at

@@ -65,10 +65,13 @@ impl<'t> Document<'t> {
         };
         let mut texts = self.all_entities().filter(|entity| entity.kind == "TEXT");
         if let Some((record, unit)) = texts.find_map(|it| Some((it, stated_unit(it.text(1))?))) {
-            return match unit.to_lowercase().as_str() {
-                "metric" | "mm" => Ok(1.0),
-                "cm" => Ok(10.0),
-                "english" | "imperial" | "inch" | "inches" => Ok(MM_PER_INCH),
+            // A note may say more than the unit, as in "Millimetres (mm)".
+            let word = unit.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default().to_lowercase();
+            return match word.as_str() {
+                "metric" | "mm" | "millimetre" | "millimetres" | "millimeter" | "millimeters" => Ok(1.0),
+                "cm" | "centimetre" | "centimetres" | "centimeter" | "centimeters" => Ok(10.0),
+                "m" | "metre" | "metres" | "meter" | "meters" => Ok(1000.0),
+                "english" | "imperial" | "in" | "inch" | "inches" => Ok(MM_PER_INCH),
                 _ => Err(unknown(record, unit)),
             };
         }

@@ -7,6 +7,7 @@ use kurbo::{Affine, Point, Vec2};
 
 use super::document::Document;
 use super::record::{BYTES_PER_FIELD, Record};
+use super::setting::Setting;
 use super::{curves, text};
 use crate::flatten::Flattener;
 use crate::{Drawing, Format, Label, Nature, Options, Pen, Pointer, Stroke, StrokeStyle, Unread, digest};
@@ -120,10 +121,13 @@ impl<'d> Painter<'d> {
         const FROZEN: u32 = 1;
         const IS_PLOTTED: i32 = 290;
         let table = self.document.layers.get(&layer.to_uppercase());
-        let is_off = table.map_or(Ok(false), |it| {
-            Ok::<_, ReadError>(it.number_or(62, 0.0)? < 0.0 || it.has_flag(FROZEN)? || it.text(IS_PLOTTED) == "0")
-        })?;
-        if is_off || entity.text(60) == "1" || layer.eq_ignore_ascii_case("defpoints") {
+        let is_frozen = table.map_or(Ok(false), |table| table.has_flag(FROZEN))?;
+        let colour = table.map_or(Ok(0.0), |table| table.number_or(62, 0.0))?;
+        let is_off = colour < 0.0
+            || table.is_some_and(|table| table.text(IS_PLOTTED) == "0")
+            || layer.eq_ignore_ascii_case("defpoints");
+        // Only freezing hides a whole insert. Otherwise each entity of its block shows by its own layer.
+        if is_frozen || (is_off && entity.kind != "INSERT") || entity.text(60) == "1" {
             return Ok(None);
         }
         let own = entity.text(6).to_uppercase();
@@ -186,16 +190,14 @@ impl<'d> Painter<'d> {
     }
 
     fn label(&mut self, entity: &Record, context: &Context) -> Result<(), ReadError> {
-        /// That of an `MTEXT`, in heights of its letters.
-        const LINE_SPACING: f64 = 5.0 / 3.0;
-        let at = context.to_sheet * Point::new(entity.number_or(10, 0.0)?, entity.number_or(20, 0.0)?);
-        let up = Vec2::from_angle(entity.number_or(50, 0.0)?.to_radians()).turn_90() * entity.number_or(40, 1.0)?;
         let text = text::plain(entity);
         // Unlike the rest, text is kept.
         self.spend(entity, text.len())?;
-        let up = direction(context.to_sheet, up);
+        let setting = Setting::of(entity, text.lines().count())?;
+        let up = direction(context.to_sheet, setting.up);
         let labels = text.lines().zip(0..).filter_map(|(line, number)| {
-            Label::estimated(line, at, at - up * LINE_SPACING * f64::from(number), up, context.group)
+            let (at, start) = (context.to_sheet * setting.anchor, context.to_sheet * setting.start(line, number));
+            Label::estimated(line, at, start, up, context.group)
         });
         self.drawing.labels.extend(labels);
         Ok(())

@@ -7,6 +7,7 @@ mod curves;
 mod document;
 mod draw;
 mod record;
+mod setting;
 mod spline;
 mod text;
 

@@ -1,15 +1,18 @@
 //! HP-GL and HP-GL/2, the language of plotters.
 
+mod arcs;
 mod encoded;
 mod labels;
+mod scaling;
 mod scanner;
 
 use std::f64::consts::TAU;
 
 use encoded::Step;
 use imvar_engine::ReadError;
-use kurbo::{Affine, Arc, Point, Rect, Size, Vec2};
+use kurbo::{Affine, PathEl, Point, Rect, Size, Vec2};
 use labels::Labels;
+use scaling::Scaling;
 use scanner::{Instruction, Scanner};
 
 use crate::flatten::{Flattener, is_flat};
@@ -33,8 +36,8 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Drawing, ReadError> {
         machine.obey(&instruction).map_err(|problem| scanner.fault(&instruction, problem))?;
     }
     machine.lift().map_err(|problem| ReadError::new(format!("its last line {problem}")))?;
-    let Machine { mut drawing, labels, paper, is_turned, pages, .. } = machine;
-    let paper = paper.map(|paper| if is_turned { Size::new(paper.height, paper.width) } else { paper });
+    let Machine { mut drawing, labels, paper, scaling, pages, .. } = machine;
+    let paper = paper.map(|paper| if scaling.is_turned { Size::new(paper.height, paper.width) } else { paper });
     let is_on_first_page =
         |stroke: &Stroke| pages.get(1).is_none_or(|&second| stroke.bounds.x1 < second - APART_MM / 2.0);
     drawing.page = paper.filter(|_| drawing.strokes.iter().all(is_on_first_page)).map(Size::to_rect);
@@ -57,14 +60,11 @@ struct Machine {
     /// Pen 0 draws nothing.
     pen: u64,
     style: StrokeStyle,
-    /// `P1` and `P2`, if the plot sets them. Else they are each plotter's own.
-    corners: Option<Rect>,
-    /// The length and the width that `PS` gives the plot, and whether `RO` has swapped the axes on it.
+    scaling: Scaling,
+    /// The length and the width that `PS` gives the plot.
     paper: Option<Size>,
-    is_turned: bool,
     /// The left edge of each page on the sheet.
     pages: Vec<f64>,
-    from_user: Affine,
     to_sheet: Affine,
 }
 
@@ -90,11 +90,9 @@ impl Machine {
             is_down: false,
             pen: 1,
             style: StrokeStyle::Solid,
-            corners: None,
+            scaling: Scaling::default(),
             paper: None,
-            is_turned: false,
             pages: vec![0.0],
-            from_user: Affine::IDENTITY,
             to_sheet: Affine::scale(1.0 / UNITS_PER_MM),
         }
     }
@@ -149,12 +147,18 @@ impl Machine {
         match (&name, numbers) {
             (b"AA" | b"AR", &[x, y, degrees, ..]) => {
                 let centre = self.place(x, y, name == *b"AR");
-                let (radius, sweep) = (Vec2::splat(at.distance(centre)), degrees.to_radians().clamp(-TAU, TAU));
-                let end = Affine::rotate_about(sweep, centre) * at;
-                if self.is_down {
-                    self.path.arc(&Arc::new(centre, radius, (at - centre).atan2(), sweep, 0.0), end);
-                } else {
-                    self.path.move_to(end);
+                self.turn(centre, degrees.to_radians().clamp(-TAU, TAU));
+            }
+            (b"AT" | b"RT", &[x1, y1, x2, y2, ..]) => {
+                self.turn_through([(x1, y1), (x2, y2)].map(|(x, y)| self.place(x, y, name == *b"RT")));
+            }
+            (b"BZ" | b"BR", _) => {
+                let (curves, []) = numbers.as_chunks::<6>() else {
+                    return Err("has a curve without all its points".to_owned());
+                };
+                for curve in curves {
+                    let [first, second, end] = [0, 2, 4].map(|at| self.place(curve[at], curve[at + 1], name == *b"BR"));
+                    self.follow([PathEl::CurveTo(first, second, end)], end);
                 }
             }
             (b"CI", &[radius, ..]) => {
@@ -191,10 +195,12 @@ impl Machine {
         }
         match (&name, numbers) {
             (b"IN" | b"DF", _) => {
-                (self.mode, self.style, self.from_user) = (Mode::default(), StrokeStyle::Solid, Affine::IDENTITY);
+                (self.mode, self.style) = (Mode::default(), StrokeStyle::Solid);
+                self.scaling.set_units(&[])?;
                 self.labels.reset();
                 if name == *b"IN" {
-                    (self.is_down, self.corners) = (false, None);
+                    self.is_down = false;
+                    self.scaling.set_corners(&[])?;
                     self.path.move_to(Point::ZERO);
                 }
             }
@@ -205,36 +211,18 @@ impl Machine {
             }
             (b"PG" | b"AF", _) => self.turn_page(),
             // The whole plot is turned, which changes nothing on it.
-            (b"RO", _) if self.drawing.strokes.is_empty() => self.is_turned = matches!(numbers, [90.0 | 270.0]),
-            (b"PS", _) => self.paper = paper(numbers),
+            (b"RO", _) if self.drawing.strokes.is_empty() => self.scaling.is_turned = matches!(numbers, [90.0 | 270.0]),
+            (b"PS", _) => {
+                self.paper = paper(numbers);
+                self.scaling.set_paper(self.paper.filter(|_| numbers.len() > 1).map(|paper| paper * UNITS_PER_MM))?;
+            }
             (b"IW", []) => {}
-            (b"IP", []) => self.corners = None,
-            (b"IP", &[x0, y0, x1, y1]) => self.corners = Some(Rect { x0, y0, x1, y1 }),
-            (b"SC", _) => self.from_user = self.scaling(numbers)?,
+            (b"IP", _) => self.scaling.set_corners(numbers)?,
+            (b"IR", _) => self.scaling.set_corners_in_percent(numbers)?,
+            (b"SC", _) => self.scaling.set_units(numbers)?,
             _ => return Ok(false),
         }
         Ok(true)
-    }
-
-    fn scaling(&self, numbers: &[f64]) -> Result<Affine, String> {
-        let (origin, [left, bottom], factors) = match (numbers, self.corners) {
-            ([], _) => return Ok(Affine::IDENTITY),
-            (&[left, x, bottom, y, 2.0], corners) => (corners.unwrap_or_default().origin(), [left, bottom], (x, y)),
-            (&[left, right, bottom, top, ref kind @ ..], Some(corners)) => {
-                let (x, y) = (corners.width() / (right - left), corners.height() / (top - bottom));
-                let least = x.abs().min(y.abs());
-                let factors = if matches!(kind, [1.0, ..]) { (least.copysign(x), least.copysign(y)) } else { (x, y) };
-                (corners.origin(), [left, bottom], factors)
-            }
-            _ => {
-                return Err(
-                    "scales the plot to the plotter's own paper, so it has no size. Export it at 1:1.".to_owned()
-                );
-            }
-        };
-        Ok(Affine::translate((-left, -bottom))
-            .then_scale_non_uniform(factors.0, factors.1)
-            .then_translate(origin.to_vec2()))
     }
 
     fn write(&mut self, name: [u8; 2], numbers: &[f64], text: &[u8]) -> bool {
@@ -260,12 +248,16 @@ impl Machine {
     }
 
     fn place(&self, x: f64, y: f64, is_relative: bool) -> Point {
-        let place = self.from_user * Point::new(x, y);
-        if is_relative { self.path.at() + (place - self.from_user * Point::ZERO) } else { place }
+        let place = self.scaling.from_user * Point::new(x, y);
+        if is_relative { self.path.at() + (place - self.scaling.from_user * Point::ZERO) } else { place }
     }
 
     fn go_to(&mut self, place: Point) {
         if self.is_down { self.path.line_to(place) } else { self.path.move_to(place) }
+    }
+
+    fn follow(&mut self, curves: impl IntoIterator<Item = PathEl>, end: Point) {
+        if self.is_down { self.path.draw(curves, end) } else { self.path.move_to(end) }
     }
 
     /// The next page lies to the right of all that is drawn.

@@ -97,6 +97,8 @@ impl<'b> Scanner<'b> {
                     self.at += 3 + parameters.count();
                 }
                 [ESCAPE, ..] => _ = self.until(|byte, _| byte.is_ascii_uppercase()),
+                // Roland's cutters put a `!` before their own instructions, such as `!PG`, which feeds the roll.
+                [b'!', first, second, ..] if first.is_ascii_uppercase() && second.is_ascii_uppercase() => self.at += 1,
                 [byte, ..] if byte <= b' ' || byte == b';' => self.at += 1,
                 _ => return,
             }

@@ -6,7 +6,7 @@ use imvar_geometry::Boxes;
 use kurbo::{Point, Rect, Vec2};
 
 use super::page::Page;
-use super::tiles::{Grid, SAME_MM, Tile, are_alike};
+use super::tiles::{FEWEST_SEGMENTS, Grid, SAME_MM, Tile, are_alike};
 use crate::{Drawing, Label, Stroke};
 
 /// Bounds the work where many things share one place.
@@ -62,8 +62,6 @@ pub(super) fn mark(sheet: &mut Drawing, tiles: &[Tile], grid: &Grid, page: Rect,
 /// Where a page has a small picture of a sheet, if it has one. It is known by the sheet's own largest lines, shrunk.
 pub(super) fn thumbnail(page: &Page, sheet: &[Stroke]) -> Option<Rect> {
     const TRIED: usize = 5;
-    /// Any two rectangles are alike.
-    const FEWEST_SEGMENTS: usize = 5;
     let mut largest: Vec<_> = sheet.iter().filter(|stroke| stroke.segments >= FEWEST_SEGMENTS).collect();
     largest.sort_by(|a, b| b.size().total_cmp(&a.size()));
     largest.truncate(TRIED);

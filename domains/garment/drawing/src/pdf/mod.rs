@@ -1,5 +1,6 @@
 //! PDF. Each page is read on its own, and the pages are then put together as tiles or laid side by side as sheets.
 
+mod cut_tiles;
 mod furniture;
 mod layers;
 mod page;

@@ -6,9 +6,10 @@ use imvar_engine::ReadError;
 use imvar_geometry::{Boxes, bounds, length, stations};
 use kurbo::{Point, Rect, Vec2};
 
+use super::cut_tiles::CutTiles;
 use super::furniture;
 use super::page::Page;
-use super::tiles::{self, Grid, SAME_MM, Tile, Tiles, are_alike};
+use super::tiles::{self, ASKEW_MM, Grid, SAME_MM, Tile, Tiles, are_alike};
 use crate::area::ring_around;
 use crate::clip::Clip;
 use crate::{Drawing, Format, Label, Nature, Stroke, Tiling, Unread, digest};
@@ -16,23 +17,36 @@ use crate::{Drawing, Format, Label, Nature, Stroke, Tiling, Unread, digest};
 /// So far that nothing on one sheet is taken for part of a piece on the next.
 const APART_MM: f64 = 500.0;
 
+const UNJOINED: &str = "its pages seem to be tiles, but nothing on them tells how they join. Say so in the profile, as with \
+    `reader.tiles = { columns = 4, overlap_mm = 20, covers = 1 }`; with `columns = 0`, each page is a sheet.";
+
 pub(super) fn lay_out(mut pages: Vec<Page>, told: Option<Tiles>, drawing: &mut Drawing) -> Result<(), ReadError> {
     if let [page] = &mut pages[..] {
         drawing.page = Some(page.bounds);
         add(clipped(page)?, Vec2::ZERO, drawing);
         return Ok(());
     }
-    let layout = told.map_or_else(|| tiles::sheets(&pages), |told| told.lay(&pages));
+    let mut layout = told.map_or_else(|| tiles::sheets(&pages), |told| told.lay(&pages));
     let tiling = drawing.group(Some(0), None, Nature::Tiling, []);
+    let mut cut = None;
+    if told.is_none() && layout.len() == pages.len() && seem_cut_tiles(&pages) {
+        cut = CutTiles::of(&pages);
+        layout = cut
+            .as_ref()
+            .map(CutTiles::sheets)
+            .filter(|sheets| sheets.len() < pages.len())
+            .ok_or_else(|| ReadError::new(UNJOINED))?;
+    }
+    cut.iter().for_each(|cut| cut.mark_furniture(&mut pages, tiling));
     let (tiled, alone): (Vec<_>, Vec<_>) = layout.into_iter().partition(|tiles| tiles.len() > 1);
-    if told.is_none() && tiled.is_empty() {
-        refuse_loose_tiles(&pages)?;
+    for tiles in &tiled {
+        for tile in tiles {
+            let Page { content, canvas, .. } = &mut pages[tile.page];
+            canvas.develop(content, None)?;
+        }
+        cut.iter().for_each(|cut| cut.trim(tiles, &mut pages));
     }
-    for tile in tiled.iter().flatten() {
-        let Page { content, canvas, .. } = &mut pages[tile.page];
-        canvas.develop(content, None)?;
-    }
-    let mut sheets: Vec<_> = tiled.iter().map(|tiles| assembled(tiles, &pages, tiling)).collect();
+    let mut sheets: Vec<_> = tiled.iter().map(|tiles| assembled(tiles, &pages, tiling, cut.is_some())).collect();
     if let Some(tiles) = tiled.first() {
         drawing.format = Format::TiledPdf;
         drawing.tiling =
@@ -51,6 +65,10 @@ pub(super) fn lay_out(mut pages: Vec<Page>, told: Option<Tiles>, drawing: &mut D
         } else if is_prose(&sheet, paper) {
             sheet.strokes.iter_mut().for_each(|stroke| stroke.pen.group = instructions);
             sheet.labels.iter_mut().for_each(|label| label.group = instructions);
+        } else if tiled.first().is_some_and(|tiles| page < tiles[0].page) && sheet.strokes.iter().all(Stroke::is_ring) {
+            // A title or a test square comes before the tiles.
+            covers.push(sheets.len());
+            drawing.format = Format::TiledPdfWithCover;
         } else {
             let mut places = sheet.strokes.iter().flat_map(|stroke| &stroke.points).copied();
             let lost = places.find(|&place| !pages[page].holds(place));
@@ -112,7 +130,7 @@ fn clipped(page: &mut Page) -> Result<Drawing, ReadError> {
 }
 
 /// Each line comes once, however many tiles have it.
-fn assembled(tiles: &[Tile], pages: &[Page], tiling: usize) -> Drawing {
+fn assembled(tiles: &[Tile], pages: &[Page], tiling: usize, are_cut: bool) -> Drawing {
     let (mut sheet, mut copies) = (Drawing::default(), Vec::<Vec<(Tile, &Stroke)>>::new());
     let mut known = [Boxes::default(), Boxes::default(), Boxes::default()];
     let spot = |place: Point| Rect::from_points(place, place);
@@ -147,7 +165,10 @@ fn assembled(tiles: &[Tile], pages: &[Page], tiling: usize) -> Drawing {
         }
     }
     let grid = Grid::of(tiles, pages);
-    furniture::mark(&mut sheet, tiles, &grid, pages[tiles[0].page].bounds, tiling);
+    // The edges of a long piece are the same on each tile that cuts them, and would pass for furniture.
+    if !are_cut {
+        furniture::mark(&mut sheet, tiles, &grid, pages[tiles[0].page].bounds, tiling);
+    }
 
     let (papers, mut lost) = (Boxes::new(tiles.iter().map(|it| pages[it.page].bounds + it.shift)), None);
     for (mut stroke, copies) in std::mem::take(&mut sheet.strokes).into_iter().zip(copies) {
@@ -197,7 +218,7 @@ fn printed_ink(copy: &Stroke, tile: Tile, pages: &[Page]) -> Vec<Vec<Point>> {
 }
 
 /// Places along a stroke, too near each other for a tile's margin to lie between two.
-fn samples(stroke: &Stroke) -> impl Iterator<Item = Point> {
+pub(super) fn samples(stroke: &Stroke) -> impl Iterator<Item = Point> {
     const STEP_MM: f64 = 5.0;
     const MOST: f64 = 10_000.0;
     let count = (length(&stroke.points) / STEP_MM).min(MOST) as usize;
@@ -205,8 +226,6 @@ fn samples(stroke: &Stroke) -> impl Iterator<Item = Point> {
 }
 
 fn faults_of_order(tiles: &[Tile], grid: &Grid, pages: &[Page]) -> Vec<Unread> {
-    /// Tiles that are glued by their edges then part a line by this much.
-    const ASKEW_MM: f64 = 1.0;
     let paper = |tile: &Tile| pages[tile.page].bounds + tile.shift;
     let mut faults = Vec::new();
     for (index, (tile, &cell)) in tiles.iter().zip(&grid.cells).enumerate() {
@@ -251,7 +270,7 @@ fn is_prose(sheet: &Drawing, paper: Rect) -> bool {
 }
 
 /// Tiles whose lines are cut off at their edges have no line in common. Read as sheets, they would have no pieces.
-fn refuse_loose_tiles(pages: &[Page]) -> Result<(), ReadError> {
+fn seem_cut_tiles(pages: &[Page]) -> bool {
     /// As wide as a printer's margin.
     const MARGIN_MM: f64 = 20.0;
     let is_cut = |page: &&Page| {
@@ -264,11 +283,5 @@ fn refuse_loose_tiles(pages: &[Page]) -> Result<(), ReadError> {
     };
     let has_a_piece = |page: &&Page| page.lines().any(|it| it.is_ring() && it.segments > 4 && it.size() > 100.0);
     let cut = pages.iter().filter(|page| page.bounds == pages[pages.len() - 1].bounds).filter(is_cut);
-    if 2 * cut.filter(|page| !has_a_piece(page) && !is_prose(&page.content, page.bounds)).count() > pages.len() {
-        return Err(ReadError::new(
-            "its pages seem to be tiles, but nothing on them tells how they join. Say so in the profile, as with \
-             `reader.tiles = { columns = 4, overlap_mm = 20, covers = 1 }`; with `columns = 0`, each page is a sheet.",
-        ));
-    }
-    Ok(())
+    2 * cut.filter(|page| !has_a_piece(page) && !is_prose(&page.content, page.bounds)).count() > pages.len()
 }

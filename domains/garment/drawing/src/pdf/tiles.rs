@@ -6,13 +6,18 @@
 use std::collections::HashMap;
 
 use imvar_geometry::Boxes;
-use kurbo::{Point, Rect, Vec2};
+use kurbo::{Point, Rect, Size, Vec2};
 
 use super::page::Page;
 use crate::Stroke;
 
 /// What two pages' roundings of one line differ by.
 pub(super) const SAME_MM: f64 = 0.15;
+/// Tiles that are glued by their edges part a line if one is this far from its place in the grid.
+pub(super) const ASKEW_MM: f64 = 1.0;
+
+/// Lines of fewer segments, such as rectangles, are often alike by chance.
+pub(super) const FEWEST_SEGMENTS: usize = 5;
 
 /// How the pages of a PDF are laid, in rows from the top left, where that has to be said.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,9 +56,21 @@ impl Tiles {
 pub(super) fn sheets(pages: &[Page]) -> Vec<Vec<Tile>> {
     // By page, the first page of its sheet and its shift from that.
     let mut places: Vec<_> = (0..pages.len()).map(|page| (page, Vec2::ZERO)).collect();
-    for (earlier, later, shift) in links(pages) {
+    let links = links(pages);
+    let size = pages[links.first().map_or(0, |link| link.0)].bounds.size();
+    // Two pages may have further, weaker links, by lines that are alike by chance.
+    let best: HashMap<_, _> = links.iter().rev().map(|&(earlier, later, shift)| ((earlier, later), shift)).collect();
+    let pitch = usual_pitch(&Vec::from_iter(best.into_values()), size);
+    let is_on_grid = |shift: Vec2| {
+        let steps = Vec2::new((shift.x / pitch.x).round() * pitch.x, (shift.y / pitch.y).round() * pitch.y);
+        (shift - steps).length() <= ASKEW_MM
+    };
+    let (on_grid, askew): (Vec<_>, Vec<_>) = links.into_iter().partition(|&(.., shift)| is_on_grid(shift));
+    for (earlier, later, shift) in on_grid.into_iter().chain(askew) {
         let ((first, to_first), (other, to_other)) = (places[earlier], places[later]);
-        if first != other {
+        // Twin pieces link two sheets at a shift that no tiles have. A single page may only be misplaced.
+        let is_single = |sheet| places.iter().filter(|place| place.0 == sheet).count() == 1;
+        if first != other && (is_on_grid(shift) || is_single(first) || is_single(other)) {
             let by = to_first + shift - to_other;
             let (kept, joined, by) = if first < other { (first, other, by) } else { (other, first, -by) };
             places.iter_mut().filter(|it| it.0 == joined).for_each(|it| *it = (kept, it.1 + by));
@@ -66,6 +83,24 @@ pub(super) fn sheets(pages: &[Page]) -> Vec<Vec<Tile>> {
     sheets
 }
 
+/// Along each axis, the most common of the shifts that could lie between neighbours; else the size of a page.
+fn usual_pitch(shifts: &[Vec2], page: Size) -> Vec2 {
+    let pitch = |along: fn(Vec2) -> f64, page: f64| {
+        let steps = shifts.iter().map(|&shift| along(shift).abs());
+        mode(steps.filter(|&step| step > page / 2.0 && step <= page + SAME_MM)).map_or(page, |(step, _)| step)
+    };
+    Vec2::new(pitch(|shift| shift.x, page.width), pitch(|shift| shift.y, page.height))
+}
+
+/// The middle of the most lengths that are the same but for rounding, and how many they are.
+pub(super) fn mode(lengths: impl Iterator<Item = f64>) -> Option<(f64, usize)> {
+    let mut lengths: Vec<_> = lengths.collect();
+    lengths.sort_by(f64::total_cmp);
+    let alike = |first: usize| &lengths[first..lengths.partition_point(|&length| length <= lengths[first] + SAME_MM)];
+    let most = (0..lengths.len()).map(alike).max_by_key(|alike| alike.len())?;
+    Some((most[most.len() / 2], most.len()))
+}
+
 /// Two pages, and where the later lies on the earlier; the best attested first.
 fn links(pages: &[Page]) -> Vec<(usize, usize, Vec2)> {
     /// A shorter line, such as a ruler's tick, is too much like others.
@@ -73,7 +108,7 @@ fn links(pages: &[Page]) -> Vec<(usize, usize, Vec2)> {
     /// Bounds the work where lines of one size abound.
     const MOST_ALIKE: usize = 64;
     let size = |stroke: &Stroke| Rect::from_origin_size(stroke.bounds.size().to_vec2().to_point(), (0.0, 0.0));
-    let (mut known, mut by_size) = (Vec::<(usize, &Stroke)>::new(), Boxes::default());
+    let (mut known, mut by_size) = (Vec::<(usize, &Stroke, bool)>::new(), Boxes::default());
     let mut votes = HashMap::<_, Vec<(Vec2, usize)>>::new();
     for (index, page) in pages.iter().enumerate() {
         let long: Vec<_> = page.lines().filter(|stroke| stroke.size() >= SHORTEST_MM).collect();
@@ -82,21 +117,31 @@ fn links(pages: &[Page]) -> Vec<(usize, usize, Vec2)> {
             boxes.near(size(stroke).origin(), SAME_MM).take(MOST_ALIKE).collect::<Vec<_>>()
         };
         // A frame or a ruler that a page has several of says nothing of where the page is.
-        let is_single = |it: &&Stroke| like(&own, it).iter().filter(|&&other| are_alike(long[other], it)).count() == 1;
-        let is_cut = |it: &&Stroke| it.points.iter().any(|&point| !page.shows(it.pen.group, point));
-        for stroke in long.iter().copied().filter(is_cut).filter(is_single) {
-            let Some((earlier, first)) =
-                like(&by_size, stroke).into_iter().map(|it| known[it]).find(|it| are_alike(it.1, stroke))
-            else {
-                by_size.insert(known.len(), size(stroke));
-                known.push((index, stroke));
+        let is_single =
+            |line: &Stroke| like(&own, line).iter().filter(|&&other| are_alike(long[other], line)).count() == 1;
+        let is_cut = |line: &Stroke| line.points.iter().any(|&point| !page.shows(line.pen.group, point));
+        let mut new = Vec::new();
+        for &stroke in &long {
+            // The outline of a piece may have a twin, and be whole on one of its tiles, so each that is like it has a vote.
+            let (is_intricate, is_cut) = (stroke.segments >= FEWEST_SEGMENTS, is_cut(stroke));
+            if !(is_intricate || (is_cut && is_single(stroke))) {
                 continue;
-            };
-            let (shift, votes) = (first.start() - stroke.start(), votes.entry((earlier, index)).or_default());
-            match votes.iter_mut().find(|(other, _)| (*other - shift).length() <= SAME_MM) {
-                Some((_, weight)) => *weight += stroke.segments,
-                None => votes.push((shift, stroke.segments)),
             }
+            let alike = like(&by_size, stroke).into_iter().map(|other| known[other]);
+            let alike: Vec<_> =
+                alike.filter(|&(_, other, was_cut)| (is_cut || was_cut) && are_alike(other, stroke)).collect();
+            new.extend((is_intricate || alike.is_empty()).then_some((index, stroke, is_cut)));
+            for (earlier, other, _) in alike {
+                let (shift, votes) = (other.start() - stroke.start(), votes.entry((earlier, index)).or_default());
+                match votes.iter_mut().find(|(other, _)| (*other - shift).length() <= SAME_MM) {
+                    Some((_, weight)) => *weight += stroke.segments,
+                    None => votes.push((shift, stroke.segments)),
+                }
+            }
+        }
+        for line in new {
+            by_size.insert(known.len(), size(line.1));
+            known.push(line);
         }
     }
     let mut links: Vec<_> =

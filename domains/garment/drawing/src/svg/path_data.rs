@@ -11,7 +11,11 @@ use crate::plotter::Plotter;
 pub(super) fn plot(data: &str, plotter: &mut Plotter) -> Result<(), svgtypes::Error> {
     let mut last_curve = None;
     for segment in PathParser::from(data) {
-        let (segment, at) = (segment?, plotter.at());
+        let (segment, at) = match segment {
+            // Browsers draw all before the spare numbers at its end.
+            Err(svgtypes::Error::UnexpectedEndOfStream) if plotter.has_drawn() => break,
+            segment => (segment?, plotter.at()),
+        };
         let origin = if segment.is_abs() { Point::ZERO } else { at };
         let point = |x, y| origin + Vec2::new(x, y);
         let mirrored = |handle: Point| at + (at - handle);
