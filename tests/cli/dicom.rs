@@ -13,11 +13,11 @@ pub(crate) struct Slice<'a> {
 }
 
 /// In explicit little-endian form.
-fn field(group: u16, element: u16, vr: &str, value: impl AsRef<[u8]>) -> Vec<u8> {
+pub(crate) fn field(group: u16, element: u16, vr: &str, value: impl AsRef<[u8]>) -> Vec<u8> {
     let mut value = value.as_ref().to_vec();
     value.resize(value.len().next_multiple_of(2), if vr == "UI" { 0 } else { b' ' });
     let length = (value.len() as u32).to_le_bytes();
-    let length = if vr == "OW" { [&[0, 0], &length[..]].concat() } else { length[..2].to_vec() };
+    let length = if ["OW", "SQ"].contains(&vr) { [&[0, 0], &length[..]].concat() } else { length[..2].to_vec() };
     [&group.to_le_bytes(), &element.to_le_bytes(), vr.as_bytes(), &length, &value].concat()
 }
 

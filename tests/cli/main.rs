@@ -37,6 +37,7 @@ mod properties;
 mod random_sheets;
 mod rasters;
 mod rest;
+mod scan_fields;
 mod scan_formats;
 mod scan_headers;
 mod scans;

@@ -42,7 +42,7 @@ fn json_is_a_map_wherever_its_type_stands() {
     };
     let folder =
         Folder::new().with("old/a.json", zones(1)).with("new/a.json", zones(2)).with("new/b.json", "{\"type\": 1}");
-    let cases = folder.json(&["compare", "old", "new"])["cases"].take();
+    let cases = folder.with("old/b.json", "{\"type\": 1}").json(&["compare", "old", "new"])["cases"].take();
     assert_eq!((cases.as_array().unwrap().len(), &cases[0]["verdict"]), (1, &json!("review")));
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, assert_wording, sheet};
+use crate::support::{Folder, assert_fields, assert_wording, sheet};
 
 /// Two folders with the same pattern, and these files. An empty content leaves a file out of its side.
 fn folders(files: &[(&str, &str, &str)]) -> Folder {

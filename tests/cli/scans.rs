@@ -65,7 +65,7 @@ fn a_series_is_one_volume_whatever_the_order_of_its_files_and_axes() {
         };
         folder.with(&format!("sagittal/{column}.dcm"), dicom::file(&image))
     });
-    let folder = folder.with("axial/README.txt", "notes");
+    let folder = folder.with("axial/README.txt", "notes").with("sagittal/README.txt", "notes");
     assert_eq!(each(&folder.json(&[&["measure", "axial"], &BONE[..]].concat())["files"][0], "volume_mm3"), [36.0]);
     let case = folder.json(&[&["compare", "axial", "sagittal", "--all"], &BONE[..]].concat())["cases"][0].take();
     assert_eq!((each(&case, "dice"), shown(&case)), (vec![1.0], vec![]));

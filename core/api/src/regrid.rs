@@ -8,6 +8,8 @@ use crate::{Comparison, Grid, Pair, Run, Scene, voxels};
 
 /// Of the finer grid, across the extent of the coarser. More means that a header has its unit wrong.
 const MOST_ROWS: f64 = 2e7;
+/// Of the finer grid, in one voxel of the coarser. A PET has some 3,000 of a fine CT, so more is a wrong unit too.
+const MOST_IN_A_VOXEL: f64 = 1e5;
 /// Past this many voxels from each other, the indices of two grids would not fit their type.
 const FURTHEST: f64 = 1e9;
 /// In voxels. A centre that lies on a face then falls on the same side of it everywhere, however it was rounded.
@@ -27,7 +29,11 @@ impl CommonGrid {
         let [fine, coarse] = if own[1].voxel_size() < own[0].voxel_size() { [own[1], own[0]] } else { own };
         if fine == coarse {
             return Some(Self { grid: fine, own });
-        } else if !fine.is_physical || !coarse.is_physical || fine.is_flat() != coarse.is_flat() {
+        } else if !fine.is_physical
+            || !coarse.is_physical
+            || fine.is_flat() != coarse.is_flat()
+            || coarse.voxel_size() > MOST_IN_A_VOXEL * fine.voxel_size()
+        {
             return None;
         }
         let depth = if coarse.is_flat() { [0.0; 2] } else { faces(0, coarse.size[2]) };

@@ -18,6 +18,7 @@ pub struct Header(BTreeMap<String, Field>);
 struct Field {
     values: Vec<serde_json::Value>,
     is_hashed: bool,
+    is_incidental: bool,
 }
 
 impl Header {
@@ -46,12 +47,22 @@ impl Header {
         field.is_hashed = true;
     }
 
+    /// Makes a difference in a field that was stated a note, which fails nothing.
+    pub fn make_incidental(&mut self, name: &str) {
+        self.0.get_mut(name).into_iter().for_each(|field| field.is_incidental = true);
+    }
+
     /// Adds the fields to those that the scene has.
     pub fn write_to(&self, scene: &mut SceneBuilder) {
-        scene.header(self.0.iter().map(|(name, Field { values, is_hashed })| {
+        scene.header(self.0.iter().map(|(name, Field { values, is_hashed, is_incidental })| {
             let content =
                 if let [value] = &values[..] { value.to_string() } else { serde_json::json!(values).to_string() };
-            HeaderField { name: name.as_str().into(), content: content.into(), is_hashed: *is_hashed }
+            HeaderField {
+                name: name.as_str().into(),
+                content: content.into(),
+                is_hashed: *is_hashed,
+                is_incidental: *is_incidental,
+            }
         }));
     }
 }

@@ -18,7 +18,7 @@ pub(crate) enum NoMask {
     Scattered,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Labelled {
     pub(crate) runs: Vec<(i64, Run)>,
     /// Under a threshold, the value of each voxel of the runs.

@@ -14,6 +14,7 @@ mod pairing;
 mod reading;
 mod regions;
 mod samples;
+mod unapplied;
 mod underlay;
 mod values;
 
@@ -50,7 +51,7 @@ impl Domain for Medical {
     }
 
     fn parts(&self, path: &Path) -> Vec<PathBuf> {
-        formats::part(path).into_iter().collect()
+        formats::parts(path)
     }
 
     fn settings(&self) -> &'static [Setting] {

@@ -4,6 +4,7 @@ use imvar_api::scan::{self, Difference, Scan, Statistics};
 use imvar_api::{Grid, Run, Scene, SceneBuilder, Space};
 
 use crate::formats::Volume;
+use crate::unapplied::Unapplied;
 
 pub(crate) struct Mask {
     format: &'static str,
@@ -11,6 +12,7 @@ pub(crate) struct Mask {
     pub(crate) regions: Vec<Region>,
     pub(crate) scan: Scan,
     rest: Vec<(&'static str, i64)>,
+    unapplied: Unapplied,
 }
 
 #[derive(Default)]
@@ -47,7 +49,13 @@ impl Mask {
             ..Scan::default()
         };
         let (format, grid, rest) = (volume.format, volume.grid, volume.rest.clone());
-        Self { format, grid, regions: Vec::new(), scan, rest }
+        Self { format, grid, regions: Vec::new(), scan, rest, unapplied: volume.unapplied.clone() }
+    }
+
+    /// Leaves out of two versions' headers what may differ between them.
+    pub(crate) fn reconcile_headers(&mut self, candidate: &mut Self, is_threshold: bool) {
+        let are_of_one_format = self.format == candidate.format;
+        Unapplied::reconcile([&mut self.unapplied, &mut candidate.unapplied], are_of_one_format, is_threshold);
     }
 
     pub(crate) fn into_scene(self) -> Scene<'static> {
@@ -62,6 +70,7 @@ impl Mask {
             });
         }
         self.rest.into_iter().for_each(|(name, digest)| _ = scene.rest(name).digest(digest));
+        self.unapplied.into_header().write_to(&mut scene);
         scene.finish()
     }
 }

@@ -116,6 +116,7 @@ impl Options {
             spacing: self.spacing,
             scan: self.scan(mask, side).map(|(_, path)| path),
             is_scan_beside: false,
+            uses_segment_names: self.uses_segment_names,
             wants_shares: self.range.as_ref().is_none_or(|range| *range.start() < 1.0),
         }
     }

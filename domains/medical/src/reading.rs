@@ -25,6 +25,14 @@ pub(crate) fn one(path: &Path, options: &Options) -> Result<Mask, String> {
 }
 
 pub(crate) fn both(paths: [&Path; 2], options: &Options) -> [Result<Mask, String>; 2] {
+    let mut versions = each_of_both(paths, options);
+    if let [Ok(baseline), Ok(candidate)] = &mut versions {
+        baseline.reconcile_headers(candidate, options.range.is_some());
+    }
+    versions
+}
+
+fn each_of_both(paths: [&Path; 2], options: &Options) -> [Result<Mask, String>; 2] {
     match in_parallel(|side| as_mask(paths[side], side, options)) {
         [Ok(Ok(mut before)), Ok(Ok(mut after))] => {
             if let [Some((old_name, old)), Some((name, new))] = [0, 1].map(|side| options.scan(paths[side], side)) {

@@ -108,7 +108,7 @@ pub(crate) fn word(bytes: &[u8], is_big_endian: bool) -> u64 {
 
 /// One byte for each sample of 1, 2 or 4 bits, of which the first is the highest in its byte.
 pub(crate) fn unpacked(row: &[u8], bits: usize, columns: usize) -> impl Iterator<Item = u8> {
-    (0..columns).map(move |column| row[column * bits / 8] >> (8 - bits - column * bits % 8) & ((1 << bits) - 1))
+    (0..columns).map(move |column| row[column * bits / 8] >> (8 - bits - column * bits % 8) & (u8::MAX >> (8 - bits)))
 }
 
 #[cfg(test)]

@@ -11,4 +11,6 @@ pub struct HeaderField {
     pub content: RString,
     /// Whether the content is a hash, which no output shows.
     pub is_hashed: bool,
+    /// Whether a difference in it is only a note.
+    pub is_incidental: bool,
 }

@@ -27,7 +27,7 @@ pub struct Scan {
     pub shares_image: bool,
     /// Of a NIfTI whose qform is not its sform.
     pub qform: ROption<Qform>,
-    /// Of a TIFF: the millimetres between columns, rows and slices by its tags, whether the grid has them or not.
+    /// Of a TIFF or a PNG: the millimetres between columns, rows and slices by its tags, whether the grid has them or not.
     pub stated_spacing: ROption<[f64; 3]>,
     /// Of a flat candidate, which is laid on its baseline by row and column: how far from there its header puts it.
     pub placed_apart_mm: ROption<f64>,

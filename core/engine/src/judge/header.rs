@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::rest::MOST_LISTED;
 use crate::outcome::own::{HEADER_CHANGED, REST};
 use crate::profile::rest::Rest;
-use crate::{Finding, Phrase};
+use crate::{Finding, Phrase, Severity};
 
 /// A message quotes this many characters of a value. The finding's `old` and `new` have all of it.
 const MOST_QUOTED: usize = 60;
@@ -19,13 +19,18 @@ pub(super) fn findings(rest: &Rest, scenes: [&Scene; 2]) -> Vec<Finding> {
         scene.header().iter().for_each(|field| by_name.entry(&field.name).or_default()[side].push(field));
     }
     by_name.retain(|name, [old, new]| old != new && !rest.is_harmless_field(name));
-    let count = by_name.len();
-    let listed = by_name.into_iter().zip(1..=MOST_LISTED).map(|((name, versions), place)| {
+    let is_incidental = |versions: &[Vec<&HeaderField>; 2]| versions.iter().flatten().all(|field| field.is_incidental);
+    let mut differing = Vec::from_iter(by_name);
+    // Notes must not take the places in the list.
+    differing.sort_by_key(|(_, versions)| is_incidental(versions));
+    let count = differing.len();
+    let listed = differing.into_iter().zip(1..=MOST_LISTED).map(|((name, versions), place)| {
+        let severity = if is_incidental(&versions) { Severity::Note } else { rest.header };
         let (finding, mut phrase) = difference(name, versions.map(|fields| fields.last().copied()));
         if place == MOST_LISTED && count > place {
             phrase.aside = format!(", and {} more fields differ", count - place);
         }
-        Finding { severity: rest.header, ..finding }.saying(phrase)
+        Finding { severity, ..finding }.saying(phrase)
     });
     listed.collect()
 }

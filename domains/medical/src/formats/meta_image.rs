@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use super::raw::{self, Fields, Opened, Stream, unusable};
+use super::raw::{self, Opened, Stream};
+use super::text_header::{Fields, unusable};
 use super::{Convert, Volume, one_volume, placed};
 use crate::samples::{Coding, Number, Samples};
+use crate::unapplied::{Content, Purpose, Unapplied};
 
 const DATA_FILE: &str = "ElementDataFile";
+/// How it is stored, when and by what, and what follows from its voxels.
+const HARMLESS: &str = "ObjectType|CompressedDataSize|BinaryDataByteOrderMSB|ElementByteOrderMSB|AcquisitionDate|ITK_|ElementMin|ElementMax";
 
 /// With the file, which stands at the end of the header, and the other file if the voxels are in one.
 fn header(path: &Path) -> Result<(Fields, Opened, Option<PathBuf>), String> {
@@ -47,7 +51,22 @@ pub(super) fn read<T>(path: &Path, convert: &mut Convert<T>) -> Result<Volume<T>
     let (is_packed, skipped) = (is_true(&fields, "CompressedData"), fields.whole("HeaderSize")?.unwrap_or_default());
     let stream = Stream::after(file, is_packed, skipped, slice_bytes * u64::from(slices))?;
     let contents = stream.slices(slices, slice_bytes, |bytes| convert(&Samples { bytes, columns, coding }))?;
-    Ok(Volume::new("metaimage", grid, directions.is_some(), contents))
+    let unapplied = unapplied(&fields, directions.is_some());
+    Ok(Volume { unapplied, ..Volume::new("metaimage", grid, directions.is_some(), contents) })
+}
+
+fn unapplied(fields: &Fields, has_directions: bool) -> Unapplied {
+    let mut found = Unapplied::default();
+    for (key, value) in fields.unused(HARMLESS) {
+        match key {
+            // ITK works it out from the directions.
+            "AnatomicalOrientation" if has_directions => {}
+            "AnatomicalOrientation" => found.state(key, Purpose::Meaning, Content::Quoted(value.to_owned())),
+            "CenterOfRotation" if value.split(' ').all(|number| number == "0") => {}
+            _ => found.state(key, Purpose::Description, Content::Hidden(value.into())),
+        }
+    }
+    found
 }
 
 fn is_true(fields: &Fields, keys: &str) -> bool {

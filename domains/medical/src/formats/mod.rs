@@ -6,6 +6,7 @@ mod nifti;
 mod nrrd;
 mod picture;
 mod raw;
+mod text_header;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -17,6 +18,7 @@ use imvar_api::scan::Qform;
 use imvar_api::{Figure, Grid};
 
 use crate::samples::Samples;
+use crate::unapplied::{Content, Purpose, Unapplied};
 
 /// A whole-body scan at 1,024 × 1,024 × 2,000 has half of this.
 const MOST_VOXELS: u64 = 4_000_000_000;
@@ -38,6 +40,16 @@ pub(crate) struct Hints {
     pub(crate) is_scan_beside: bool,
     /// Whether a fractional segmentation counts from 0 to 1, and not as it is stored.
     pub(crate) wants_shares: bool,
+    /// Whether segments are paired by their names, and not by their numbers.
+    pub(crate) uses_segment_names: bool,
+}
+
+impl Hints {
+    /// The names that segments are paired by, which are none if they are paired by their numbers.
+    fn pairing_names<'n>(&self, names: &'n BTreeMap<i64, String>) -> &'n BTreeMap<i64, String> {
+        static NONE: BTreeMap<i64, String> = BTreeMap::new();
+        if self.uses_segment_names { names } else { &NONE }
+    }
 }
 
 /// Makes something of a slice.
@@ -54,10 +66,11 @@ pub(crate) struct Volume<T> {
     pub(crate) is_fractional: bool,
     pub(crate) has_burned_in_text: bool,
     pub(crate) qform: Option<Qform>,
-    /// By the tags of a TIFF, whether the grid has it or not.
+    /// By the tags of a TIFF or a PNG, whether the grid has it or not.
     pub(crate) stated_spacing: Option<[f64; 3]>,
     /// What it holds besides voxels: a noun for each thing, and a fingerprint.
     pub(crate) rest: Vec<(&'static str, i64)>,
+    pub(crate) unapplied: Unapplied,
 }
 
 pub(crate) struct Slice<T> {
@@ -91,6 +104,7 @@ impl<T> Volume<T> {
             qform: None,
             stated_spacing: None,
             rest: Vec::new(),
+            unapplied: Unapplied::default(),
         }
     }
 }
@@ -158,35 +172,47 @@ pub(crate) fn stem(path: &Path) -> String {
     name[..name.len() - extension(path).map_or(0, |(extension, _)| extension.len())].to_owned()
 }
 
-/// The file that a header has its voxels in, unless they follow it.
-pub(crate) fn part(path: &Path) -> Option<PathBuf> {
-    match extension(path)?.1 {
-        Format::Pair => Some(nifti::part(path)),
-        Format::Nrrd => nrrd::part(path),
-        Format::MetaImage => meta_image::part(path),
-        _ => None,
+/// The file that a header has its voxels in, unless they follow it; or those that lie beside a picture.
+pub(crate) fn parts(path: &Path) -> Vec<PathBuf> {
+    match extension(path).map(|(_, format)| format) {
+        Some(Format::Pair) => vec![nifti::part(path)],
+        Some(Format::Nrrd) => nrrd::part(path).into_iter().collect(),
+        Some(Format::MetaImage) => meta_image::part(path).into_iter().collect(),
+        Some(Format::Png | Format::Tiff) => picture::sidecars(path),
+        _ => Vec::new(),
     }
 }
 
 /// Reads the scan that a mask is of.
-pub(crate) fn read_scan<T>(path: &Path, hints: &Hints, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
+pub(crate) fn read_scan<T: Clone>(path: &Path, hints: &Hints, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
     if !path.exists() {
         return Err("there is no such file.".to_owned());
     }
     read(path, &Hints { scan: None, is_scan_beside: true, ..*hints }, convert)
 }
 
-pub(crate) fn read<T>(path: &Path, hints: &Hints, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
+pub(crate) fn read<T: Clone>(path: &Path, hints: &Hints, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
     let mut volume = match extension(path).map(|(_, format)| format) {
         _ if path.metadata().map_err(unreadable)?.is_dir() => dicom::read_series(path, hints, convert),
         Some(Format::Nifti) => nifti::read(path, None, convert),
         Some(Format::Pair) => nifti::read(path, Some(&nifti::part(path)), convert),
-        Some(Format::Nrrd) => nrrd::read(path, convert),
+        Some(Format::Nrrd) => nrrd::read(path, hints, convert),
         Some(Format::MetaImage) => meta_image::read(path, convert),
-        Some(Format::Png) => picture::read_png(File::open(path).map_err(unreadable)?, convert),
+        Some(Format::Png) => picture::read_png(&std::fs::read(path).map_err(unreadable)?, convert),
         Some(Format::Tiff) => picture::read_tiff(File::open(path).map_err(unreadable)?, hints, convert),
         _ => dicom::read_file(path, hints, convert),
     }?;
+    if let Some((_, Format::Png | Format::Tiff)) = extension(path) {
+        for sidecar in picture::sidecars(path) {
+            let name =
+                format!("the .{} beside it", sidecar.extension().unwrap_or_default().to_string_lossy().to_lowercase());
+            volume.unapplied.state(
+                name,
+                Purpose::Meaning,
+                Content::Hidden(std::fs::read(sidecar).map_err(unreadable)?),
+            );
+        }
+    }
     let grid = &mut volume.grid;
     if !grid.is_physical && hints.spacing.iter().any(Option::is_some) {
         let [x, y, z] = hints.spacing;

@@ -1,6 +1,5 @@
 //! Voxels that lie one after another, behind a header or in a file of their own, packed or not.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -9,8 +8,8 @@ use flate2::bufread::{MultiGzDecoder, ZlibDecoder};
 
 use super::{ensure_could_hold, unreadable};
 
-/// Of a header in text. Slicer writes some 1,000 bytes for each segment.
-const MOST_HEADER_BYTES: u64 = 16 << 20;
+/// Slicer writes some 1,000 bytes for each segment, and the extensions of a NIfTI seldom have more than a megabyte.
+pub(super) const MOST_HEADER_BYTES: u64 = 16 << 20;
 
 pub(super) type Opened = BufReader<File>;
 
@@ -64,6 +63,16 @@ impl Stream {
         io::copy(&mut self.source.by_ref().take(bytes), &mut io::sink()).map(drop).map_err(unreadable)
     }
 
+    /// The next so many, or as many as there are, which belong to a header.
+    pub(super) fn bytes(&mut self, count: u64) -> Result<Vec<u8>, String> {
+        let mut bytes = Vec::new();
+        self.source.by_ref().take(count.min(MOST_HEADER_BYTES + 1)).read_to_end(&mut bytes).map_err(unreadable)?;
+        if bytes.len() as u64 > MOST_HEADER_BYTES {
+            return Err(format!("its header is past the limit of {} MiB.", MOST_HEADER_BYTES >> 20));
+        }
+        Ok(bytes)
+    }
+
     pub(super) fn fill(&mut self, bytes: &mut [u8]) -> Result<(), String> {
         self.source.read_exact(bytes).map_err(unreadable)
     }
@@ -86,71 +95,6 @@ impl Stream {
 
 fn is_gzip(file: &mut Opened) -> Result<bool, String> {
     Ok(file.fill_buf().map_err(unreadable)?.starts_with(&[0x1f, 0x8b]))
-}
-
-/// The fields of a header in text. No message quotes a value, which may be a name.
-pub(super) struct Fields(HashMap<String, String>);
-
-impl Fields {
-    /// Reads lines of a key, a separator and a value, up to the one that `is_last`. Keys lose their case and spaces.
-    pub(super) fn read(file: &mut Opened, separator: char, is_last: fn(&str) -> bool) -> Result<Self, String> {
-        let (mut fields, mut header) = (HashMap::new(), file.take(MOST_HEADER_BYTES));
-        for line in header.by_ref().split(b'\n') {
-            let line = line.map_err(unreadable)?;
-            let line = imvar_engine::text::decode(&line);
-            let line = line.trim();
-            if let Some((key, value)) = line.split_once(separator).filter(|_| !line.starts_with('#')) {
-                fields.insert(plain(key), value.trim().to_owned());
-            }
-            if is_last(&plain(line)) {
-                return Ok(Self(fields));
-            }
-        }
-        if header.limit() == 0 { Err("its header has no end.".to_owned()) } else { Ok(Self(fields)) }
-    }
-
-    /// Of the first of these keys that it has, which are one field's names with `|` between them.
-    pub(super) fn text(&self, keys: &str) -> Option<&str> {
-        keys.split('|').find_map(|key| self.0.get(&plain(key))).map(String::as_str)
-    }
-
-    /// A value that is a keyword, without case and spaces. It is empty if the field is absent.
-    pub(super) fn word(&self, keys: &str) -> String {
-        plain(self.text(keys).unwrap_or_default())
-    }
-
-    pub(super) fn keys(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
-    }
-
-    /// So many numbers, with spaces, commas or brackets around them.
-    pub(super) fn numbers(&self, keys: &str, count: usize) -> Result<Option<Vec<f64>>, String> {
-        let parse = |text: &str| {
-            let words = text.split([' ', '\t', ',', '(', ')']).filter(|it| !it.is_empty() && *it != "none");
-            let numbers: Option<Vec<f64>> = words.map(|word| word.parse().ok()).collect();
-            numbers.filter(|all| all.len() == count).ok_or_else(|| unusable(keys))
-        };
-        self.text(keys).map(parse).transpose()
-    }
-
-    pub(super) fn whole(&self, keys: &str) -> Result<Option<i64>, String> {
-        self.text(keys).map(|text| text.parse().map_err(|_| unusable(keys))).transpose()
-    }
-
-    /// The length of each axis, from the fields that give their number and their lengths.
-    pub(super) fn sizes(&self, axes: &str, sizes: &str) -> Result<Vec<u64>, String> {
-        let count = self.whole(axes)?.filter(|count| (1..=16).contains(count)).ok_or_else(|| unusable(axes))?;
-        let lengths = self.numbers(sizes, count as usize)?.filter(|all| all.iter().all(|it| it.fract() == 0.0));
-        Ok(lengths.ok_or_else(|| unusable(sizes))?.into_iter().map(|length| length as u64).collect())
-    }
-}
-
-fn plain(text: &str) -> String {
-    text.replace([' ', '\t'], "").to_ascii_lowercase()
-}
-
-pub(super) fn unusable(keys: &str) -> String {
-    format!("its `{}` is missing or unusable.", keys.split('|').next().unwrap_or_default())
 }
 
 /// The file that a header names, from the header's folder.

@@ -59,6 +59,10 @@ impl<'b> DataSet<'b> {
     pub(super) fn get(&self, tag: Tag) -> Option<&Value<'b>> {
         Some(&self.0[self.0.binary_search_by_key(&tag, |&(tag, _)| tag).ok()?].1)
     }
+
+    pub(super) fn elements(&self) -> impl Iterator<Item = (Tag, &Value<'b>)> {
+        self.0.iter().map(|(tag, value)| (*tag, value))
+    }
 }
 
 struct Parser {
@@ -71,7 +75,10 @@ impl Parser {
     fn field<'b>(&mut self, rest: &mut &'b [u8], syntax: Syntax, depth: usize) -> Option<Option<(Tag, Value<'b>)>> {
         let (tag, vr, length) = self.header(rest, syntax)?;
         let inner = if vr == VR::UN && syntax != Syntax::Implicit { Syntax::of_unknown(rest) } else { syntax };
-        let own_vr = || StandardDataDictionary.by_tag(tag).map_or(VR::UN, |entry| entry.vr.relaxed());
+        // The dictionary lacks a vendor's own sequence, which shows by the item that it starts with.
+        let is_sequence = length >= HEADER_BYTES && Syntax::Implicit.tag(&mut &**rest) == Some(ITEM);
+        let unlisted = if is_sequence { VR::SQ } else { VR::UN };
+        let own_vr = || StandardDataDictionary.by_tag(tag).map_or(unlisted, |entry| entry.vr.relaxed());
         let value = match (tag, if vr == VR::UN { own_vr() } else { vr }, length) {
             (END_OF_ITEM, ..) => return Some(None),
             (tags::PIXEL_DATA, _, UNDEFINED) => Value::Fragments(self.fragments(rest, syntax)?),

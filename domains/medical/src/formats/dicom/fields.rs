@@ -69,7 +69,7 @@ impl<'b> DataSet<'b> {
     }
 
     /// Decodes the text of a field of this data set or of one of its items.
-    fn text(&self, bytes: &[u8]) -> String {
+    pub(super) fn text(&self, bytes: &[u8]) -> String {
         let codes = String::from_utf8_lossy(self.word(tags::SPECIFIC_CHARACTER_SET));
         let characters = codes.split('\\').find_map(SpecificCharacterSet::from_code).unwrap_or_default();
         characters.decode(bytes).unwrap_or_default()

@@ -53,6 +53,7 @@ impl Frame {
         }
         let spacing = measures.numbers(tags::PIXEL_SPACING)?.filter(|&[a, b]| a > 0.0 && b > 0.0);
         let spacing = spacing.or(file.numbers(tags::IMAGER_PIXEL_SPACING)?.filter(|&[a, b]| a > 0.0 && b > 0.0));
+        let spacing = spacing.or_else(|| ultrasound_spacing(file));
         let segment = group(tags::SEGMENT_IDENTIFICATION_SEQUENCE).map(|it| it.number(tags::REFERENCED_SEGMENT_NUMBER));
         let lenient = |tag| file.number(tag).ok().flatten().map(|number| number as i64);
         let is_one_of_many = lenient(tags::NUMBER_OF_FRAMES).is_some_and(|count| count > 1);
@@ -72,4 +73,22 @@ impl Frame {
             segment: segment.transpose()?.flatten().map(|number| number as i64),
         })
     }
+}
+
+/// Between rows and between columns, if all regions of an ultrasound image are in centimetres and have one scale.
+fn ultrasound_spacing(file: &DataSet) -> Option<[f64; 2]> {
+    const CENTIMETRES: i64 = 3;
+    let axes = [
+        (tags::PHYSICAL_UNITS_Y_DIRECTION, tags::PHYSICAL_DELTA_Y),
+        (tags::PHYSICAL_UNITS_X_DIRECTION, tags::PHYSICAL_DELTA_X),
+    ];
+    let mut spacings = file.items(tags::SEQUENCE_OF_ULTRASOUND_REGIONS).iter().map(|region| {
+        let [down, across] = axes.map(|(unit, step)| {
+            let is_length = region.number(unit).ok()?? as i64 == CENTIMETRES;
+            region.number(step).ok()?.filter(|&step| is_length && step > 0.0).map(|centimetres| centimetres * 10.0)
+        });
+        Some([down?, across?])
+    });
+    let first = spacings.next()?;
+    first.filter(|_| spacings.all(|spacing| spacing == first))
 }

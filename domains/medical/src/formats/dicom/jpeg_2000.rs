@@ -19,7 +19,8 @@ pub(super) fn decode(frame: &[u8], size: [u64; 2]) -> Result<Vec<u16>, &'static 
     // What comes before it is a box that says how to show it.
     let stream = &frame[frame.windows(MARK.len()).position(|it| it == MARK).ok_or(DAMAGED_PIXELS)?..];
     let Header { bits, is_signed, is_high_throughput } = header(stream, size).ok_or(DAMAGED_PIXELS)?;
-    if bits > 16 {
+    // The decoder of HTJ2K takes the low end of each step of the quantiser, where the standard's takes the middle.
+    if bits > 16 || (is_high_throughput && is_reversible(stream) != Some(true)) {
         return Err(UNSUPPORTED_CODEC);
     }
     let decoded = catch_unwind(|| if is_high_throughput { high_throughput(stream) } else { classic(stream, bits) });
@@ -52,6 +53,17 @@ fn high_throughput(stream: &[u8]) -> Result<Vec<u16>, &'static str> {
         }
     })?;
     Ok(image.data.chunks(image.bytes_per_sample.into()).map(|sample| word(sample, false) as u16).collect())
+}
+
+/// Whether the coding style in a stream's main header has the 5/3 wavelet, which needs no quantiser.
+fn is_reversible(stream: &[u8]) -> Option<bool> {
+    const CODING_STYLE: u64 = 0xff52;
+    const WAVELET_AT: usize = 13;
+    let mut segment = stream.get(2..)?;
+    while word(segment.get(..2)?, true) != CODING_STYLE {
+        segment = segment.get(2 + word(segment.get(2..4)?, true) as usize..)?;
+    }
+    Some(*segment.get(WAVELET_AT)? == 1)
 }
 
 /// `None` unless it is of one channel and of this size.

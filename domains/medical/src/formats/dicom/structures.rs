@@ -8,6 +8,7 @@ use glam::DVec3;
 use imvar_api::{Figure, Grid};
 
 use super::data_set::DataSet;
+use super::elements;
 use super::fields::unusable;
 use super::filling::{Outline, Plane};
 use crate::formats::{self, Convert, Hints, Slice, Volume, pixel_grid};
@@ -58,8 +59,12 @@ pub(super) fn read<T>(file: &DataSet, hints: &Hints, convert: &mut Convert<T>) -
             ..Slice::new(index, convert(&Samples { bytes, columns, coding })?)
         });
     }
-    let rest = unfilled.into_iter().map(|it| (if it.points.len() == 1 { "point" } else { "contour" }, digest(it)));
-    Ok(Volume { slices, segments, rest: rest.collect(), ..Volume::new("rtstruct", grid, true, Vec::new()) })
+    let rest = unfilled.into_iter().map(|contour| {
+        let noun = if contour.points.len() == 1 { "point" } else { "contour" };
+        (noun, digest(contour, segments.get(&contour.structure)))
+    });
+    let (rest, unapplied) = (rest.collect(), elements::unapplied(file, file, hints.pairing_names(&segments)));
+    Ok(Volume { slices, segments, rest, unapplied, ..Volume::new("rtstruct", grid, true, Vec::new()) })
 }
 
 /// Their names by their numbers, and all contours.
@@ -81,9 +86,10 @@ fn structures(file: &DataSet) -> Result<(BTreeMap<i64, String>, Vec<Contour>), S
     Ok((names, contours))
 }
 
-/// Of a contour that covers no voxel, to a hundredth of a millimetre.
-fn digest(contour: &Contour) -> i64 {
+/// Of a contour that covers no voxel, to a hundredth of a millimetre, with the name of its structure.
+fn digest(contour: &Contour, structure: Option<&String>) -> i64 {
     let mut hasher = DefaultHasher::new();
+    structure.map(|name| name.to_lowercase()).hash(&mut hasher);
     contour.points.iter().for_each(|point| (point * 100.0).round().as_i64vec3().hash(&mut hasher));
     hasher.finish().cast_signed()
 }

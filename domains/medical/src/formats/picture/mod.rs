@@ -1,14 +1,17 @@
 //! PNG and TIFF. The `image` crate would turn a palette's indices into colours, and read only the first page.
 
 mod calibration;
+mod chunks;
+mod tags;
 mod tiff;
 
-use std::fs::File;
-use std::io::BufReader;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
 pub(super) use self::tiff::read as read_tiff;
-use super::{Convert, Volume, ensure_could_hold, pixel_grid, unreadable};
+use super::{Convert, Volume, ensure_could_hold, pixel_grid};
 use crate::samples::{Coding, Number, Samples, unpacked};
+use crate::unapplied::{Content, Purpose, Unapplied};
 
 /// How the pixels of a decoded page lie in its bytes.
 #[derive(Clone, Copy)]
@@ -20,27 +23,57 @@ struct Page<'b> {
     coding: Coding,
 }
 
-pub(super) fn read_png<T>(file: File, convert: &mut Convert<T>) -> Result<Volume<T>, String> {
+/// The files beside a picture that put it on the ground, as those of a map of land cover do.
+pub(super) fn sidecars(picture: &Path) -> Vec<PathBuf> {
+    let world_files = if picture.extension().is_some_and(|own| own.eq_ignore_ascii_case("png")) {
+        ["pgw", "pngw"]
+    } else {
+        ["tfw", "tifw"]
+    };
+    let extensions = world_files.into_iter().chain(["wld", "prj"]);
+    let spellings = extensions
+        .map(|extension| [extension.to_owned(), extension.to_uppercase()].map(|spelt| picture.with_extension(spelt)));
+    spellings.filter_map(|files| files.into_iter().find(|file| file.is_file())).collect()
+}
+
+pub(super) fn read_png<T>(file: &[u8], convert: &mut Convert<T>) -> Result<Volume<T>, String> {
     let damaged = |error| format!("it is cut off, damaged or no PNG ({error}).");
-    let file_bytes = file.metadata().map_err(unreadable)?.len();
-    let mut reader = png::Decoder::new(BufReader::new(file)).read_info().map_err(damaged)?;
+    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().map_err(damaged)?;
     let (columns, rows) = reader.info().size();
     if reader.info().animation_control.is_some_and(|it| it.num_frames > 1) {
         return Err("it is an animation. Save the frame to measure on its own.".to_owned());
     }
     let grid = pixel_grid([columns.into(), rows.into(), 1])?;
     let length = reader.output_buffer_size().unwrap_or(usize::MAX);
-    ensure_could_hold(length as u64, file_bytes, true)?;
+    ensure_could_hold(length as u64, file.len() as u64, true)?;
 
     let mut bytes = vec![0; length];
     let frame = reader.next_frame(&mut bytes).map_err(damaged)?;
     let bits = frame.bit_depth as usize;
     let coding = Coding { is_big_endian: true, ..Coding::plain(Number::Unsigned, bits.div_ceil(8)) };
     let page = Page { bytes: &bytes, size: [columns, rows], bits, channels: frame.color_type.samples(), coding };
-    Ok(Volume::new("png", grid, false, vec![page.convert(convert)?]))
+    let (info, mut unapplied) = (reader.info(), chunks::unapplied(file));
+    if let Some(palette) = info.palette.as_ref().filter(|_| info.color_type == png::ColorType::Indexed) {
+        page.state_colours(palette.as_chunks().0, &mut unapplied);
+    }
+    let stated_spacing = info.pixel_dims.filter(|dots| dots.unit == png::Unit::Meter && dots.xppu.min(dots.yppu) > 0);
+    let stated_spacing = stated_spacing.map(|dots| [1e3 / f64::from(dots.xppu), 1e3 / f64::from(dots.yppu), 0.0]);
+    Ok(Volume { stated_spacing, unapplied, ..Volume::new("png", grid, false, vec![page.convert(convert)?]) })
 }
 
 impl Page<'_> {
+    /// The colour of each value that it has. Programs fill up the rest of a palette as they like.
+    fn state_colours(&self, palette: &[[u8; 3]], unapplied: &mut Unapplied) {
+        let (columns, mut is_used) = (self.size[0] as usize, [false; 256]);
+        for row in self.bytes.chunks((columns * self.bits).div_ceil(8)) {
+            unpacked(row, self.bits, columns).for_each(|value| is_used[usize::from(value)] = true);
+        }
+        for (value, [red, green, blue]) in palette.iter().take(256).enumerate().filter(|&(value, _)| is_used[value]) {
+            let colour = Content::Quoted(format!("#{red:02x}{green:02x}{blue:02x}"));
+            unapplied.state(format!("the colour of value {value}"), Purpose::Palette, colour);
+        }
+    }
+
     fn convert<T>(&self, convert: &mut Convert<T>) -> Result<T, String> {
         let Self { size: [columns, rows], bits, channels, coding, .. } = *self;
         let row_bytes = (columns as usize * channels * bits).div_ceil(8);

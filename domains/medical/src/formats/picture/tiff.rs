@@ -22,7 +22,7 @@ pub(in crate::formats) fn read<T>(file: File, hints: &Hints, convert: &mut Conve
     let mut tiff = Decoder::new(BufReader::new(file)).map_err(refusal)?.with_limits(Limits::default());
     let (size, calibration) = (tiff.dimensions().map_err(refusal)?, Calibration::read(&mut tiff)?);
     let grid = |slices: u64| pixel_grid([size.0.into(), size.1.into(), slices]);
-    let mut contents = Vec::new();
+    let (mut contents, mut tags) = (Vec::new(), Vec::new());
     loop {
         if tiff.get_tag_u32(Tag::NewSubfileType).unwrap_or_default() & THUMBNAIL == 0 {
             grid(contents.len() as u64 + 1)?;
@@ -31,6 +31,7 @@ pub(in crate::formats) fn read<T>(file: File, hints: &Hints, convert: &mut Conve
             }
             let (layout, bytes) = page(&mut tiff)?;
             contents.push(Page { bytes: &bytes, ..layout }.convert(convert)?);
+            tags.push(super::tags::unapplied(&mut tiff, &Page { bytes: &bytes, ..layout }).map_err(refusal)?);
             if contents.len() == 1 && !tiff.more_images() && calibration.images > 1 {
                 grid(calibration.images)?;
                 ensure_could_hold(bytes.len() as u64 * calibration.images, file_bytes, false)?;
@@ -51,7 +52,9 @@ pub(in crate::formats) fn read<T>(file: File, hints: &Hints, convert: &mut Conve
     if is_measured && is_whole && hints.spacing == [None; 3] {
         grid = placed(grid, [0, 1, 2].map(|axis| DVec3::AXES[axis] * spacing[axis]), DVec3::ZERO);
     }
-    Ok(Volume { stated_spacing: (spacing[0] > 0.0).then_some(spacing), ..Volume::new("tiff", grid, false, contents) })
+    let mut volume = Volume::new("tiff", grid, false, contents);
+    volume.unapplied.add_slices(tags);
+    Ok(Volume { stated_spacing: (spacing[0] > 0.0).then_some(spacing), ..volume })
 }
 
 fn refusal(error: TiffError) -> String {

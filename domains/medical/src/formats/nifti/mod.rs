@@ -2,6 +2,8 @@
 //!
 //! The `nifti` crate has no NIfTI-2, passes over units, and reads zeros where the slope is NaN.
 
+mod unapplied;
+
 use std::path::{Path, PathBuf};
 
 use glam::{DMat3, DQuat, DVec3};
@@ -9,7 +11,7 @@ use imvar_api::{Grid, scan};
 
 use super::raw::{self, Stream};
 use super::{Convert, Volume, one_volume, placed};
-use crate::samples::{Coding, Number, Samples, word};
+use crate::samples::{Coding, Number, Samples};
 
 /// A qform is its sform if it moves no corner by more than this share of a voxel. A quaternion in single precision does
 /// not hold a slight tilt more closely.
@@ -84,19 +86,23 @@ pub(super) fn read<T>(path: &Path, part: Option<&Path>, convert: &mut Convert<T>
 
     let (at, number) = header.layout.vox_offset;
     let offset = header.number(at, number, header.layout.real_bytes) as u64;
+    // Four bytes that announce extensions follow the header, even where the offset was left at 0.
+    let extensions = stream.bytes(if part.is_some() {
+        u64::MAX
+    } else {
+        offset.saturating_sub(header.bytes.len() as u64).max(4)
+    })?;
     if let Some(part) = part {
         stream = Stream::new(raw::open_part(part)?, part.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz")))?;
         stream.skip(offset)?;
-    } else {
-        // Four bytes that announce extensions follow the header, even where the offset was left at 0.
-        stream.skip(offset.saturating_sub(header.bytes.len() as u64).max(4))?;
     }
     let [columns, rows, slices] = grid.size;
     let slice_bytes = u64::from(columns) * u64::from(rows) * coding.bytes as u64;
     let contents = stream.slices(slices, slice_bytes, |bytes| convert(&Samples { bytes, columns, coding }))?;
     let is_oriented = sform.or(qform).is_some();
     let qform = sform.zip(qform).and_then(|(sform, qform)| disagreement(&sform, &qform));
-    Ok(Volume { qform, rest: header.unapplied(), ..Volume::new("nifti", grid, is_oriented, contents) })
+    let unapplied = header.unapplied(&extensions);
+    Ok(Volume { qform, unapplied, ..Volume::new("nifti", grid, is_oriented, contents) })
 }
 
 /// How a qform parts from its sform, if it does. Programs differ in which of the two they follow.
@@ -132,13 +138,6 @@ impl Header {
             _ => return Err(NO_NIFTI.to_owned()),
         };
         Ok(Self { bytes, layout, is_big_endian: lengths[0] != layout.length, is_analyze })
-    }
-
-    /// Analyze's orientation and origin, which no two programs read alike. A change in them needs review.
-    fn unapplied(&self) -> Vec<(&'static str, i64)> {
-        const ORIENT_AND_ORIGIN: std::ops::Range<usize> = 252..259;
-        let fingerprint = word(&self.bytes[ORIENT_AND_ORIGIN], false).cast_signed();
-        (self.is_analyze && fingerprint != 0).then_some(("Analyze orientation", fingerprint)).into_iter().collect()
     }
 
     fn number(&self, at: usize, number: Number, bytes: usize) -> f64 {
