@@ -60,7 +60,7 @@ pub(super) fn sheets(pages: &[Page]) -> Vec<Vec<Tile>> {
     let size = pages[links.first().map_or(0, |link| link.0)].bounds.size();
     // Two pages may have further, weaker links, by lines that are alike by chance.
     let best: HashMap<_, _> = links.iter().rev().map(|&(earlier, later, shift)| ((earlier, later), shift)).collect();
-    let pitch = usual_pitch(&Vec::from_iter(best.into_values()), size);
+    let pitch = usual_pitch(&best.into_values().collect::<Vec<_>>(), size);
     let is_on_grid = |shift: Vec2| {
         let steps = Vec2::new((shift.x / pitch.x).round() * pitch.x, (shift.y / pitch.y).round() * pitch.y);
         (shift - steps).length() <= ASKEW_MM

@@ -79,7 +79,9 @@ impl Parser {
         let is_sequence = length >= HEADER_BYTES && Syntax::Implicit.tag(&mut &**rest) == Some(ITEM);
         let unlisted = if is_sequence { VR::SQ } else { VR::UN };
         let own_vr = || StandardDataDictionary.by_tag(tag).map_or(unlisted, |entry| entry.vr.relaxed());
-        let value = match (tag, if vr == VR::UN { own_vr() } else { vr }, length) {
+        // Implicit syntax does not say whether some fields have a sign, and each is to read the same in every syntax.
+        let may_lack_sign = || vr == VR::SS && own_vr() == VR::US;
+        let value = match (tag, if vr == VR::UN || may_lack_sign() { own_vr() } else { vr }, length) {
             (END_OF_ITEM, ..) => return Some(None),
             (tags::PIXEL_DATA, _, UNDEFINED) => Value::Fragments(self.fragments(rest, syntax)?),
             (.., UNDEFINED) => Value::Items(self.items(rest, inner, depth + 1)?),
