@@ -78,8 +78,8 @@ pub use images::{
     Compared, Examined, Options, Profiles, Series, check, compare, measure, measure_series, show, show_against,
 };
 pub use suites::{
-    BaselineResults, DecisionResults, DiffResults, Explanation, Exported, Review, RunResults, Runner, Selected,
-    Selection, check_baselines, decide, diff, draft, explain, export, export_all, export_earlier, fault_conditions,
-    fault_pictures, is_new_with_defect,
+    BaselineResults, DecisionResults, DiffResults, Explanation, Exported, Outdated, Review, RunResults, Runner,
+    Selected, Selection, check_baselines, decide, decide_with, diff, draft, explain, export, export_all,
+    export_earlier, fault_conditions, fault_pictures, is_new_with_defect, stale_candidates,
 };
 pub use {imvar_engine as engine, imvar_report as report, imvar_suite as suite};

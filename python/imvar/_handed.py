@@ -38,6 +38,7 @@ def content_and_extension(image: StrPath | bytes, extension: str | None) -> tupl
     own = "".join(endings[-2:] if endings and endings[-1] in PACKINGS else endings[-1:])
     if not (extension or own):
         raise ValueError(f'the name {Path(image).name!r} tells no type. Give one, such as extension="svg".')
+    Command("check-handed-image", [], [image], Path.cwd()).execute()
     return Path(image).read_bytes(), (extension or own).lower().lstrip(".")
 
 

@@ -5,13 +5,11 @@ The baselines are ordinary suites, one for each type of file. Their generator co
 
 from __future__ import annotations
 
+import json
 import os
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import pytest
-
-if TYPE_CHECKING:
-    from imvar._handed import HandedSuite
 
 FOLDER = "imvar_baselines"
 #: Under this name a test's report says what it handed over, also from another process.
@@ -33,18 +31,24 @@ class Baseline:
         __tracebackhide__ = True
         # pytest loads this module in every project, and most have no use for these.
         from imvar._command import Error
-        from imvar._handed import content_and_extension
+        from imvar._handed import HandedSuite, content_and_extension
         from imvar._views import told
 
-        content, extension = content_and_extension(image, extension)
+        try:
+            content, extension = content_and_extension(image, extension)
+        except Error as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
         if (extension, name) in self._names:
             raise ValueError("this test has handed over such an image already. Give each its own `name`.")
         self._names.add((extension, name))
         module, _, test = self._test.nodeid.partition("::")
-        suite = _suite(self._test.config, extension)
+        root = _root(self._test)
+        if self._test.path.is_relative_to(root):
+            module = self._test.path.relative_to(root).as_posix()
+        suite = HandedSuite(root / self._test.config.getini(FOLDER) / extension)
         try:
             case_name = suite.hand_over(module.replace("/", "."), f"{test} {name}".strip(), content)
-            self._test.user_properties.append((HANDED, f"{extension}/{case_name}"))
+            self._test.user_properties.append((HANDED, json.dumps([str(suite.folder), case_name])))
             case = suite.judge(case_name)
         except Error as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
@@ -70,11 +74,14 @@ class Gatherer:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         for key, value in report.user_properties:
             if key == HANDED:
-                extension, _, case = str(value).partition("/")
-                self._cases.setdefault(extension, set()).add(case)
+                folder, case = json.loads(str(value))
+                self._cases.setdefault(folder, set()).add(case)
 
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        self._lines = [_suite(session.config, extension).conclude(cases) for extension, cases in self._cases.items()]
+    def pytest_sessionfinish(self) -> None:
+        for folder, cases in self._cases.items():
+            from imvar._handed import HandedSuite
+
+            self._lines.append(HandedSuite(Path(folder)).conclude(cases))
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         for line in filter(None, self._lines):
@@ -91,7 +98,17 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Gatherer())
 
 
-def _suite(config: pytest.Config, extension: str) -> HandedSuite:
-    from imvar._handed import HandedSuite
+def _root(test: pytest.Item) -> Path:
+    """The folder that has a test's baselines, and from which its file is named.
 
-    return HandedSuite(config.rootpath / config.getini(FOLDER) / extension)
+    Without a file of settings, pytest's root directory depends on where it is started. This must not.
+    """
+    config = test.config
+    if config.inipath:
+        return config.rootpath
+    above = list(test.path.parents)
+    top = next((folder for folder in above if (folder / ".git").exists()), None)
+    within = above[: above.index(top) + 1] if top else above
+    # Baselines that are there already come first.
+    holders = (folder for folder in [config.rootpath, *within] if (folder / config.getini(FOLDER)).is_dir())
+    return next(holders, top or config.rootpath)

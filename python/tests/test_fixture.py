@@ -47,3 +47,21 @@ def test_what_cannot_be_judged_fails(pytester):
     result = pytester.runpytest_subprocess()
     result.assert_outcomes(failed=2)
     result.stdout.fnmatch_lines(["*the candidate*", "*there is no file*"])
+
+
+def test_the_baselines_are_the_same_from_any_folder(pytester, pattern, monkeypatch):
+    image = pattern(pytester.path / "a.svg")
+    pytester.makepyfile(**{"tests/test_shop": f"def test_it(imvar_baseline): imvar_baseline({str(image)!r})"})
+    pytester.runpytest_subprocess().assert_outcomes(failed=1)
+    command(pytester, "accept", "--all")
+    monkeypatch.chdir("tests")
+    pytester.runpytest_subprocess().assert_outcomes(passed=1)
+    assert len(list(pytester.path.rglob("imvar-baselines"))) == 1
+
+
+def test_an_image_of_several_files_is_refused(pytester):
+    header = "ObjectType = Image\nNDims = 2\nDimSize = 1 1\nElementType = MET_UCHAR\nElementDataFile = a.raw\n"
+    (pytester.path / "a.mhd").write_text(header)
+    (pytester.path / "a.raw").write_bytes(b"1")
+    pytester.makepyfile("def test_it(imvar_baseline): imvar_baseline('a.mhd')")
+    pytester.runpytest_subprocess().stdout.fnmatch_lines(["*`a.raw` is read with it*"])

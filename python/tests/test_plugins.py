@@ -34,6 +34,13 @@ def test_shapes_and_settings_arrive_and_a_print_does_no_harm(pattern):
     assert (found.object, found.phrase.terms) == ("Front", ["too"])
 
 
+@pytest.mark.parametrize("place", ["None", "shapely.Point()", "shapely.Polygon()", "[]"])
+def test_a_reading_may_have_no_spot(pattern, place):
+    body = f"import shapely; out.record(it.objects[0], N, 2, at={place}, to={place}, part=None, change_from=None)"
+    [found] = imvar.check(pattern("a.svg"), profile=plugin(body)).files[0].findings
+    assert (found.value, found.spot) == (2, None)
+
+
 def test_a_pair_is_laid_on_its_baseline(pattern):
     body = """
         for pair in it.pairs:

@@ -2,6 +2,7 @@
 
 use clap::Args;
 use imvar::DecisionResults;
+use imvar_engine::Catalog;
 use imvar_report::text::counted;
 use imvar_suite::Action;
 use schemars::JsonSchema;
@@ -40,10 +41,12 @@ pub(crate) struct Decided<'a> {
 }
 
 impl DecisionArgs {
-    pub(crate) fn decide(&self, action: Action) -> anyhow::Result<Exit> {
+    pub(crate) fn decide(&self, catalog: &Catalog, action: Action) -> anyhow::Result<Exit> {
         let (suite, signature) = (suites::current()?, self.signature.signature()?);
-        let DecisionResults { decided, with_defect, held_back, from_earlier_runs, errors, unreadable, .. } =
-            imvar::decide(&suite, action, &self.filter.filter(), &self.groups, &signature)?;
+        crate::runs::stop_on_request()?;
+        let DecisionResults {
+            decided, with_defect, held_back, from_earlier_runs, outdated, errors, unreadable, ..
+        } = imvar::decide_with(catalog, &suite, action, &self.filter.filter(), &self.groups, &signature)?;
         let errors = errors + if self.all { unreadable } else { 0 };
 
         let done = match action {
@@ -55,6 +58,11 @@ impl DecisionArgs {
         self.format.print(&Decided { action, cases: &decided }, |out| writeln!(out, "{text}"))?;
         note_on(&with_defect, "with a defect became a baseline. `imvar undo` takes that back.");
         note_on(&held_back, "stayed out, being rejected or from an earlier run. A full name takes one in.");
+        if !outdated.cases.is_empty() {
+            let cases = counted(outdated.cases.len(), "stale candidate");
+            output::error(format!("passed over {cases}: {}. Next: imvar run", outdated.why));
+            return Ok(Exit::CouldNot);
+        }
         if errors > 0 {
             output::error(format!("passed over {} with an error. Next: imvar status", counted(errors, "case")));
             return Ok(Exit::CouldNot);

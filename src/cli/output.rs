@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::ValueEnum;
 use clap::builder::styling::{AnsiColor, Style};
-use imvar_engine::Verdict;
+use imvar_engine::{Verdict, passwords};
 use imvar_report::json;
 use imvar_report::text::plain;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -85,7 +85,7 @@ pub(crate) fn note(message: impl Display) {
 }
 
 fn tell(kind: &str, style: Style, message: impl Display) {
-    let lines: Vec<_> = message.to_string().lines().map(plain).collect();
+    let lines: Vec<_> = passwords::masked(&message.to_string()).lines().map(plain).collect();
     // With standard error gone too, there is nobody left to tell.
     let _ = writeln!(anstream::stderr(), "{style}{kind}:{style:#} {}", lines.join("\n  "));
 }

@@ -60,8 +60,13 @@ impl ProfileArgs {
     }
 }
 
-pub(crate) fn note_idle<'c>(patterns: impl IntoIterator<Item = &'c Clause>) {
-    patterns.into_iter().for_each(|pattern| output::note(format!("{pattern} matches nothing")));
+pub(crate) fn note_idle<'c>(clauses: impl IntoIterator<Item = &'c Clause>) {
+    for clause in clauses {
+        output::note(match clause {
+            Clause::Limit { .. } => format!("{clause} judges nothing, since that metric was recorded for no image"),
+            _ => format!("{clause} matches nothing"),
+        });
+    }
 }
 
 /// A rule that is known to be idle is an error among the results, and not a note.

@@ -9,12 +9,12 @@ use imvar::Runner;
 use imvar_engine::Profile;
 use imvar_engine::process::STOP;
 use imvar_report::text::counted;
-use imvar_suite::{Finished, Run, StoredCase, Suite};
+use imvar_suite::{Finished, Refreshed, Run, StoredCase, Suite};
 
 use crate::output::{self, Exit};
-use crate::profiles;
 use crate::progress::RunProgress;
 use crate::results::ResultArgs;
+use crate::{profiles, selection};
 
 /// The flag that ends generators and converters once the user asks for that.
 pub(crate) fn stop_on_request() -> anyhow::Result<&'static AtomicBool> {
@@ -36,23 +36,32 @@ impl<'a> TerminalRunner<'a> {
         Self { suite, profile, runner: jobs.map_or(runner, |jobs| runner.jobs(jobs)) }
     }
 
-    pub(crate) fn execute(&self, mut run: Run) -> anyhow::Result<Finished> {
-        self.refresh(&mut run)?;
+    pub(crate) fn execute(&self, run: Run) -> anyhow::Result<Finished> {
         self.with_progress(|runner| runner.execute(run))
     }
 
     /// The cluster's tasks start this very program.
-    pub(crate) fn execute_on_slurm(&self, mut run: Run) -> anyhow::Result<Finished> {
-        self.refresh(&mut run)?;
+    pub(crate) fn execute_on_slurm(&self, run: Run) -> anyhow::Result<Finished> {
         let task = format!("{} batch", shlex::try_quote(&std::env::current_exe()?.to_string_lossy())?);
         self.with_progress(|runner| runner.execute_on_slurm(run, &task))
     }
 
-    fn refresh(&self, run: &mut Run) -> anyhow::Result<()> {
-        let outdated = run.refresh(self.profile, imvar::GENERATOR)?;
-        if outdated > 0 {
-            let cases = counted(outdated, "case");
-            output::note(format!("running {cases} again, since the profile or a file of the generator has changed"));
+    /// Says why a run takes less from earlier than it was asked to, or that it takes everything.
+    pub(crate) fn refresh(&self, run: &mut Run) -> anyhow::Result<()> {
+        stop_on_request()?;
+        let Refreshed { outdated, change, surprise, only_repeats, .. } = self.runner.refresh(run)?;
+        let cases = counted(outdated, "case");
+        if let Some(surprise) = surprise {
+            output::note(format!(
+                "running every case, since {surprise}. Something has changed that imvar cannot see, such as a variable \
+                 or a file outside the suite."
+            ));
+        } else if let Some(change) = change {
+            output::note(format!("running {cases} again, since {}", selection::with_advice(&change)));
+        } else if outdated > 0 {
+            output::note(format!("running {cases} again, since the settings or a baseline have changed"));
+        } else if only_repeats {
+            output::note("these are the last run's results. Nothing was generated");
         }
         Ok(())
     }

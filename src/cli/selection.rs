@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use imvar::{Selected, Selection};
 use imvar_report::text::counted;
-use imvar_suite::StoredCase;
+use imvar_suite::{Change, StoredCase};
 
 use crate::output;
 
@@ -39,7 +39,10 @@ impl SelectionArgs {
 }
 
 /// Says why more cases run than the flags would suggest.
-pub(crate) fn note(Selected { unknown_sources, untraced, problems, .. }: &Selected) {
+pub(crate) fn note(Selected { unknown_sources, change_in_doubt, untraced, problems, .. }: &Selected) {
+    if let Some(change) = change_in_doubt {
+        output::note(format!("running cases that had passed, since {}", with_advice(change)));
+    }
     if *unknown_sources > 0 {
         output::note(format!(
             "running {} whose last pass did not show which files the generator used. \
@@ -60,4 +63,10 @@ pub(crate) fn offer(selected: &Selected, ran: &[StoredCase]) -> Option<String> {
         let rest = counted(rest, "case");
         format!("imvar run --flagged-classes, which adds the {rest} left out of the flagged cases' classes")
     })
+}
+
+/// A change as the end of a sentence, and what to do if it is none.
+pub(crate) fn with_advice(change: &Change) -> String {
+    let advice = " If it has no bearing on the images, have git ignore it, or list it as `harmless` under [generator].";
+    format!("{change}.{}", if change.is_in_doubt() { advice } else { "" })
 }

@@ -51,7 +51,7 @@ pub fn compare<'c>(
     options: &Options,
 ) -> anyhow::Result<Compared<'c>> {
     for image in [baseline.as_ref(), candidate.as_ref()] {
-        catalog.vet_name(image).map_err(anyhow::Error::msg)?;
+        super::refuse_password(image)?;
     }
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
     let Matched { mut jobs, unread, passed_over } =

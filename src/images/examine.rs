@@ -44,7 +44,7 @@ pub fn measure(catalog: &Catalog, paths: &[impl AsRef<Path>], options: &Options)
 /// Reads an image to show how it is read.
 pub fn show(catalog: &Catalog, image: impl AsRef<Path>, options: &Options) -> anyhow::Result<Reading> {
     let (mut profiles, image) = (Profiles::new(catalog, options)?, image.as_ref());
-    catalog.vet_name(image).map_err(anyhow::Error::msg)?;
+    super::refuse_password(image)?;
     profiles.prepare([image])?;
     let (scene, handles) = profiles.of(image).and_then(|it| it.survey(image)).map_err(anyhow::Error::msg)?;
     Ok(Reading::new(scene, handles))
@@ -59,7 +59,7 @@ pub fn show_against(
 ) -> anyhow::Result<Reading> {
     let (mut profiles, image, other) = (Profiles::new(catalog, options)?, image.as_ref(), other.as_ref());
     let reading = show(catalog, image, options)?;
-    catalog.vet_name(other).map_err(anyhow::Error::msg)?;
+    super::refuse_password(other)?;
     profiles.prepare([image])?;
     let versions = profiles.of(image).and_then(|profile| profile.versions("", Some(image), Some(other)));
     let versions = versions.map_err(anyhow::Error::msg)?;
@@ -76,7 +76,7 @@ fn examine<'c>(
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
     let (mut images, mut empty, mut passed_over) = (Vec::new(), Vec::new(), Vec::new());
     for path in paths.iter().map(AsRef::as_ref) {
-        catalog.vet_name(path).map_err(anyhow::Error::msg)?;
+        super::refuse_password(path)?;
         if is_collection(path, &profiles) {
             let (contents, name) = (Contents::of(path, &profiles, &skip), path.display().to_string());
             if contents.images.is_empty() {

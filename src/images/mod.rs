@@ -63,5 +63,10 @@ impl Options {
 
 /// A rule may well be for other images than these, so only a whole suite can show that one is idle.
 fn idle_patterns(usage: &Usage) -> Vec<Clause> {
-    usage.idle().filter(|clause| matches!(clause, Clause::Objects(_))).cloned().collect()
+    usage.idle().filter(|clause| !matches!(clause, Clause::Rule { .. })).cloned().collect()
+}
+
+/// Results repeat an image's name.
+fn refuse_password(image: &std::path::Path) -> anyhow::Result<()> {
+    imvar_engine::passwords::refuse(&image.to_string_lossy()).map_err(anyhow::Error::msg)
 }

@@ -30,6 +30,7 @@ pub fn measure_series(catalog: &Catalog, paths: &[impl AsRef<Path>], options: &O
     let (mut profiles, skip) = (Profiles::new(catalog, options)?, Skip::new(&options.skip)?);
     let (mut images, mut passed_over) = (Vec::<(Option<Date>, PathBuf)>::new(), Vec::new());
     for path in paths.iter().map(AsRef::as_ref) {
+        super::refuse_password(path)?;
         let given = path.to_str().and_then(|typed| typed.split_once('=')).filter(|_| !path.exists());
         match given.and_then(|(date, image)| Some((date.parse().ok()?, image))) {
             Some((date, image)) => images.push((Some(date), image.into())),

@@ -1,10 +1,10 @@
 //! Which cases a decision on many takes in.
 
 use anyhow::{bail, ensure};
-use imvar_engine::Finding;
+use imvar_engine::{Catalog, Finding};
 use imvar_suite::{Action, Filter, Signature, State, StoredCase, Suite};
 
-use super::RunResults;
+use super::{Outdated, RunResults, staleness};
 
 /// What [`decide`] did. Cases go by their names.
 #[derive(Debug)]
@@ -18,6 +18,8 @@ pub struct DecisionResults {
     pub held_back: Vec<String>,
     /// How many of those await a decision.
     pub from_earlier_runs: usize,
+    /// The cases that stayed out, since the generator no longer draws their candidates.
+    pub outdated: Outdated,
     /// How many could not be accepted, since they ended in an error.
     pub errors: usize,
     /// How many records of the suite cannot be read. They are not counted where groups are given.
@@ -27,8 +29,21 @@ pub struct DecisionResults {
 /// Accepts or rejects the cases that a filter picks, or undoes the decision on them. With the ids of `groups` of the
 /// last run, it picks among those only.
 ///
-/// Only a case that the filter names in full may overturn a decision, or be of an earlier run.
+/// Only a case that the filter names in full may overturn a decision, or be of an earlier run. A candidate that is
+/// [stale](crate::stale_candidates) is drawn again, and accepted only if it comes out the same.
 pub fn decide(
+    suite: &Suite,
+    action: Action,
+    filter: &Filter,
+    groups: &[String],
+    signature: &Signature,
+) -> anyhow::Result<DecisionResults> {
+    decide_with(&crate::catalog(), suite, action, filter, groups, signature)
+}
+
+/// Like [`decide`], for a suite whose profile needs more than is built in.
+pub fn decide_with(
+    catalog: &Catalog,
     suite: &Suite,
     action: Action,
     filter: &Filter,
@@ -59,6 +74,12 @@ pub fn decide(
             _ => {}
         }
     }
+    let mut outdated = Outdated::default();
+    if action == Action::Accept {
+        let as_run = suite.reopened()?.judged_as_last_run()?;
+        outdated = staleness::outdated(&as_run, &due, || Ok(as_run.profile(catalog)?))?;
+        due.retain(|case| outdated.cases.binary_search_by(|name| name.as_str().cmp(case.name())).is_err());
+    }
     let shown: Vec<_> = due.iter().filter_map(|case| case.shown()).collect();
     let decided = suite.decide(action, &shown, signature)?;
     let with_defect = due.iter().filter(|case| action == Action::Accept && is_new_with_defect(case));
@@ -67,7 +88,7 @@ pub fn decide(
     let is_named = |case: &&StoredCase| filter.cases.iter().any(|name| name == case.name());
     let from_earlier_runs =
         cases.iter().filter(is_waiting).filter(|it| action != Action::Undo && !is_named(it)).count();
-    Ok(DecisionResults { decided, with_defect, held_back, from_earlier_runs, errors, unreadable })
+    Ok(DecisionResults { decided, with_defect, held_back, from_earlier_runs, outdated, errors, unreadable })
 }
 
 /// Whether a case has no baseline yet, and a defect that a person should see before it gets one.

@@ -12,10 +12,11 @@ mod results;
 mod review;
 mod runner;
 mod selection;
+mod staleness;
 mod standings;
 
 pub use check::{BaselineResults, check_baselines};
-pub use decisions::{DecisionResults, decide, is_new_with_defect};
+pub use decisions::{DecisionResults, decide, decide_with, is_new_with_defect};
 pub use diff::{DiffResults, diff};
 pub use draft::draft;
 pub use explain::{Explanation, explain};
@@ -25,3 +26,4 @@ pub use results::RunResults;
 pub use review::Review;
 pub use runner::Runner;
 pub use selection::{Selected, Selection};
+pub use staleness::{Outdated, stale_candidates};

@@ -8,6 +8,7 @@ use imvar_report::html::{Decision, ReviewStore, Shown, Standing};
 use imvar_suite::{Action, Error, Signature, StoredCase, Suite};
 
 use super::results::{self, RunResults};
+use super::staleness::{self, stale_candidates};
 use super::standings::{result, standings, version};
 
 /// The last run of a suite, for a [`Server`](imvar_report::html::Server) to show and to store decisions in.
@@ -23,13 +24,25 @@ impl<'a> Review<'a> {
         RunResults::last(suite, None)?;
         Ok(Self { suite, profile, by })
     }
+
+    fn refuse_outdated(&self, cases: &[&StoredCase]) -> anyhow::Result<()> {
+        let outdated = staleness::outdated(&self.suite.reopened()?, cases, || Ok(self.profile))?;
+        anyhow::ensure!(outdated.cases.is_empty(), "This is stale: {}. Next: imvar run", outdated.why);
+        Ok(())
+    }
 }
 
 impl ReviewStore for Review<'_> {
     fn results(&self) -> Result<(Report, HashMap<String, Standing>), String> {
         let RunResults { report, cases, .. } =
             RunResults::last(self.suite, self.profile.bands()).map_err(|error| error.to_string())?;
-        Ok((report, standings(&cases)))
+        let mut standings = standings(&cases);
+        // The server may outlast a switch of branch. A suite file that cannot be read just now fails an accept.
+        let stale = self.suite.reopened().map(|suite| stale_candidates(&suite, &cases)).unwrap_or_default();
+        for (name, why) in stale {
+            standings.entry(name).and_modify(|standing| standing.stale = Some(why));
+        }
+        Ok((report, standings))
     }
 
     fn versions(&self, shown: &Shown) -> Result<Versions, String> {
@@ -43,6 +56,11 @@ impl ReviewStore for Review<'_> {
         let by_name: HashMap<_, _> = stored.iter().map(|case| (case.name(), case)).collect();
         let candidate = |shown: &Shown| by_name.get(shown.name.as_str())?.shown();
         let seen = cases.iter().map(|it| candidate(it).ok_or_else(|| outdated(it))).collect::<Result<Vec<_>, _>>()?;
+
+        if *action == Action::Accept {
+            let chosen: Vec<_> = cases.iter().filter_map(|shown| by_name.get(shown.name.as_str()).copied()).collect();
+            self.refuse_outdated(&chosen).map_err(|error| error.to_string())?;
+        }
 
         let shown: HashMap<_, _> = cases.iter().map(|shown| (shown.name.as_str(), shown)).collect();
         let check = |case: &StoredCase| is_as_shown(*action, case, shown[case.name()]).map_err(Error::Refused);

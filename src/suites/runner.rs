@@ -7,7 +7,7 @@ use std::thread;
 use anyhow::{anyhow, ensure};
 use imvar_engine::{Case, Profile, Verdict};
 use imvar_report::text::counted;
-use imvar_suite::{Error, Examiner, Filter, Finished, Progress, Run, RunOptions, StoredCase, Suite};
+use imvar_suite::{Error, Examiner, Filter, Finished, Progress, Refreshed, Run, RunOptions, StoredCase, Suite};
 
 use super::causes::CauseFinder;
 use super::check;
@@ -55,6 +55,11 @@ impl<'a> Runner<'a> {
         self.conclude(self.execute(Run::new(self.suite, filter, false)?)?)
     }
 
+    /// Makes sure of what a run takes from earlier: see [`Run::refresh`].
+    pub fn refresh(&self, run: &mut Run) -> anyhow::Result<Refreshed> {
+        self.advising(|options| run.refresh(options))
+    }
+
     /// Runs every case of a run, or says how to go on.
     pub fn execute(&self, run: Run) -> anyhow::Result<Finished> {
         self.carry_out(|options| run.execute(options))
@@ -65,17 +70,22 @@ impl<'a> Runner<'a> {
         self.carry_out(|options| run.execute_on_slurm(task, options))
     }
 
-    fn carry_out(&self, execute: impl FnOnce(&RunOptions) -> Result<Finished, Error>) -> anyhow::Result<Finished> {
+    fn advising<T>(&self, execute: impl FnOnce(&RunOptions) -> Result<T, Error>) -> anyhow::Result<T> {
         let Self { profile, jobs, stop, on_progress, .. } = *self;
         let finished = execute(&RunOptions { profile, built_in: GENERATOR, jobs, stop, on_progress });
         if let Err(error) = &finished {
             // The run's own error matters more than that it cannot be stored, as on a full disk.
             let _ = self.suite.store_failure(&Case::failed(RUN, error.to_string()));
         }
-        let finished = finished.map_err(|error| match error {
+        finished.map_err(|error| match error {
+            Error::Io { .. } if !self.suite.has_run() => anyhow!("{error}\nThe run has not started. Next: imvar run"),
             Error::Io { .. } => anyhow!("{error}\nThe cases that ended are stored. Next: imvar run --resume"),
             other => other.into(),
-        })?;
+        })
+    }
+
+    fn carry_out(&self, execute: impl FnOnce(&RunOptions) -> Result<Finished, Error>) -> anyhow::Result<Finished> {
+        let finished = self.advising(execute)?;
         ensure!(
             finished.unfinished == 0,
             "stopped with {} to go. Next: imvar run --resume",

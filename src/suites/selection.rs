@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use imvar_engine::Profile;
-use imvar_suite::{Class, Classes, Run, State, StoredCase, Suite};
+use imvar_suite::{Change, Class, Classes, Run, State, StoredCase, Suite};
 
 use crate::GENERATOR;
 
@@ -25,6 +25,8 @@ pub struct Selection {
 pub struct Selected {
     /// How many cases count as affected because their last pass did not show which files the generator used.
     pub unknown_sources: usize,
+    /// The change of a file that no case is known to read, and that therefore affects them all.
+    pub change_in_doubt: Option<Change>,
     /// How many have no trace, and so no class.
     pub untraced: usize,
     /// Why traces could not be read.
@@ -45,6 +47,7 @@ impl Selection {
         }
         if self.affected {
             run = run.affected(profile, GENERATOR);
+            selected.change_in_doubt = run.change_in_doubt(profile, GENERATOR);
             selected.unknown_sources = run.cases().iter().filter(|case| case.has_unknown_sources()).count();
         }
         if self.sample_classes {

@@ -17,7 +17,7 @@ fn standing(case: &StoredCase) -> Option<Standing> {
         Some(why) => format!("by {}: {why}", it.by),
         None => format!("by {}", it.by),
     });
-    Some(Standing { version: version(case)?, action, remark: remark.unwrap_or_default() })
+    Some(Standing { version: version(case)?, action, remark: remark.unwrap_or_default(), stale: None })
 }
 
 /// What a person judges is the step from one image to another, so a result is the same only if both are.

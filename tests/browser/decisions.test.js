@@ -290,3 +290,17 @@ test('what is decided while another run goes on is not all there is', async (con
   shop.write('go', '');
   await once(run, 'exit');
 });
+
+test('a candidate that the generator no longer draws is marked as stale, and is not accepted', async (context) => {
+  const shop = flagged(context);
+  shop.change('skirt', 'more=60');
+  const page = await review(context, shop, { isExpected: isRefusal });
+  const panels = card(page, /Panel/);
+  await panels.getByText('Stale, since `skirt.sh` has changed').waitFor();
+  await panels.locator('.on-tag', { hasText: '20 mm' }).first().waitFor();
+  await button(panels, 'Accept 3').click();
+  await toast(page, /Nothing was stored. This is stale/);
+  await button(card(page, /Front/), 'Accept 6').click();
+  await toast(page, 'Accepted 6 cases');
+  assert.deepEqual([shop.states('shirt'), shop.states('skirt')], [ALL('accepted'), ALL('review')]);
+});

@@ -151,13 +151,9 @@ fn the_table_has_every_case_and_region_and_a_miss_scores_0() {
 
 #[cfg(unix)]
 #[test]
-fn a_suite_finds_the_scan_by_the_name_of_the_case_and_refuses_a_mask_in_two_files() {
-    let suite = |extension| {
-        format!(
-            "profile = 'p.toml'\n[generator]\ncommand = ['cp', '{{model}}', '{{output}}']\nextension = '{extension}'"
-        )
-    };
-    let folder = Folder::new().with("imvar.toml", suite("nii.gz")).with("cases.csv", "name,x\np1,1\n");
+fn a_suite_finds_the_scan_by_the_name_of_the_case() {
+    let suite = "profile = 'p.toml'\n[generator]\ncommand = ['cp', '{model}', '{output}']\nextension = 'nii.gz'";
+    let folder = Folder::new().with("imvar.toml", suite).with("cases.csv", "name,x\np1,1\n");
     let folder = folder.with("p.toml", "extends = 'medical'\nreader.image = 'ct/{name}.nii.gz'");
     let folder = folder.with_scan("ct/p1.nii.gz", [7.0; 3], |_| 77).with_scan("net", [7.0; 3], ball(MIDDLE, 9.0));
     folder.run(&["add", "net", "--inputs", "cases.csv"]);
@@ -172,7 +168,4 @@ fn a_suite_finds_the_scan_by_the_name_of_the_case_and_refuses_a_mask_in_two_file
             .filter_map(|page| std::fs::read_to_string(page.path()).ok())
             .any(|page| page.contains(r#""source":"ct/p1.nii.gz""#))
     );
-
-    let folder = folder.with("imvar.toml", suite("mhd")).with("net", "ElementDataFile = a.raw\n");
-    assert_wording(&folder.run(&["run"]).stderr);
 }

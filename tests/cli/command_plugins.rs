@@ -60,7 +60,8 @@ fn each_way_of_failing_is_an_error_of_its_file_alone() {
 fn one_worker_serves_file_after_file_in_the_profiles_folder() {
     let folder = shop().with("rules/fault", r#"answer '"readings": []'"#);
     assert_eq!(measure(&folder)["files"].as_array().unwrap().len(), 3);
-    assert_eq!(std::fs::read_to_string(folder.path("rules/started")).unwrap().lines().count(), 1);
+    // The second is for the spot check on its state.
+    assert_eq!(std::fs::read_to_string(folder.path("rules/started")).unwrap().lines().count(), 2);
 }
 
 #[test]
@@ -75,5 +76,47 @@ fn a_command_that_is_no_plugin_is_refused_before_any_file() {
         let output = shop().run(&["measure", "in", &format!("--set=plugins.mine.command={command}")]);
         assert_says(&output.stderr, words);
         assert_eq!(output.code, 2);
+    }
+}
+
+/// It measures the checksum of each scene, or gives the first that it `kept`. It never records `unused`.
+fn measuring(kept: &str) -> Folder {
+    let script = SCRIPT.replace(r#"[{"name": "n","#, r#"[{"name": "unused", "label": "u"}, {"name": "n","#);
+    let script = script.replace(r#""value": 1}"#, r#""value": '$n'}"#).replace(r#""object": 0, "#, "");
+    let script = script.replace(
+        "    case $line",
+        &format!("    case $line in *scene*) s=$(echo ${{line#*scene}} | cksum); n=${{{kept}:-${{s% *}}}};; esac\n    case $line"),
+    );
+    let profile = "domain = 'garment'\n[plugins.mine]\ncommand = ['sh', 'it.sh']\nn = { change = 0, of = 'total' }\nunused.max = 1";
+    let pattern = |width| sheet(&format!("<rect width='{width}' height='200'/>"));
+    Folder::new()
+        .with("it.sh", script)
+        .with("p.toml", profile)
+        .with("a.svg", pattern(300.0))
+        .with("b.svg", pattern(310.0))
+}
+
+fn failed_claims(folder: &Folder) -> Vec<Value> {
+    let checks = folder.json(&["plugin", "check", "sh", "it.sh"])["checks"].take();
+    let failed = checks.as_array().into_iter().flatten().filter(|check| check["faults"][0].is_string());
+    failed.map(|check| check["claim"].clone()).collect()
+}
+
+#[test]
+fn a_plugin_that_keeps_state_fails_its_check_and_hides_no_change() {
+    let verdict = |folder: &Folder| folder.json(&["compare", "a.svg", "b.svg", "--profile=p.toml"])["verdict"].take();
+    assert_eq!([verdict(&measuring("nothing")), verdict(&measuring("n"))], ["review", "error"]);
+    assert!(failed_claims(&measuring("n")).contains(&"is deterministic".into()));
+}
+
+#[test]
+fn a_metric_that_is_never_recorded_fails_the_check_and_its_limit_gets_a_note() {
+    let folder = measuring("nothing")
+        .with("imvar.toml", "profile = 'p.toml'\n[generator]\ncommand = ['cp', 'a.svg', '{output}']");
+    assert_eq!(failed_claims(&folder), ["records every metric"]);
+    let folder = folder.with("row.json", r#"{"name": "anna"}"#);
+    folder.run(&["add", "panel", "--inputs=row.json"]);
+    for words in [&["compare", "a.svg", "b.svg", "--profile=p.toml"][..], &["run"]] {
+        crate::support::assert_wording(&folder.run(words).stderr);
     }
 }

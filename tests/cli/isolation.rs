@@ -48,8 +48,10 @@ fn each_way_of_failing_is_an_error_of_its_case_alone() {
 #[test]
 fn one_worker_serves_case_after_case() {
     let (_, report) = run(&shop(), &["measure", "in", "--set=plugins.mine.fault=process"]);
-    let [first, last] = [0, 2].map(|file| report["files"][file]["objects"][0]["metrics"]["number"].as_f64().unwrap());
+    let [first, last] = [0, 1].map(|file| report["files"][file]["objects"][0]["metrics"]["number"].as_f64().unwrap());
     assert_eq!(first.to_bits(), last.to_bits());
+    // A new process answers the third call too, and is another.
+    assert!(report["files"][2]["error"].is_string());
 }
 
 #[test]

@@ -45,5 +45,6 @@ mod separate_changes;
 mod shipped;
 mod show;
 mod soundness;
+mod structure_sets;
 mod support;
 mod svg;

@@ -58,7 +58,7 @@ fn a_case_that_gained_or_lost_its_baseline_needs_a_person() {
     shop.imvar("run dora").code(1);
     shop.imvar("accept --all").success();
     let cases = shop.cases("diff main");
-    assert_eq!(column(&cases, "name"), ["panel/anna", "panel/ben", "panel/cleo", "panel/dora"]);
+    assert_eq!(column(&cases, "name"), ["forgotten/b00a69b5814e95f73ff7", "panel/ben", "panel/cleo", "panel/dora"]);
     assert_eq!(column(&cases, "verdict"), ["review", "pass", "pass", "new"]);
 }
 

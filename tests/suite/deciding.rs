@@ -29,7 +29,7 @@ fn nothing_is_accepted_by_running() {
 fn accept_stores_the_reviewed_bytes_without_generating_again() {
     let shop = flagged();
     shop.imvar("export panel/ben --to seen").success();
-    shop.write("panel.sh", "width=999").take_calls();
+    shop.take_calls();
     shop.gives("accept panel/ben --by lead --why wider", 0, json!({"cases": ["panel/ben"]}));
     shop.imvar("export panel/ben --to kept").success();
 

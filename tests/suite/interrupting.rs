@@ -28,7 +28,8 @@ fn ctrl_c_ends_the_generator_and_resume_does_the_rest() {
 
         shop.write("go", "").take_calls();
         assert_eq!(shop.verdicts("run --resume --jobs 1"), ["new"; 3]);
-        assert_eq!(shop.take_calls(), ["ben", "cleo"]);
+        // The first is the spot check.
+        assert_eq!(shop.take_calls(), ["anna", "ben", "cleo"]);
     }
 }
 
@@ -77,7 +78,8 @@ fn a_result_that_cannot_be_stored_ends_the_run_and_is_all_that_is_repeated() {
     fs::remove_file(shop.path(".imvar/results")).unwrap();
     fs::rename(shop.path("aside"), shop.path(".imvar/results")).unwrap();
     assert_eq!(shop.verdicts("run --resume --jobs 1"), ["new"; 3]);
-    assert_eq!(shop.take_calls(), ["ben", "cleo"]);
+    // The first is the spot check.
+    assert_eq!(shop.take_calls(), ["anna", "ben", "cleo"]);
 }
 
 const MANY: usize = 80;
@@ -102,13 +104,14 @@ fn kill_after(mut process: Child, random: &mut fastrand::Rng, mut has_happened: 
 fn kills_at_random_moments_lose_only_what_was_in_flight() {
     const JOBS: usize = 3;
     const KILLS: usize = 10;
+    const SPOT_CHECKS: usize = 4;
     let (shop, mut random) = (large(), fastrand::Rng::with_seed(4));
     let calls = || fs::read_to_string(shop.path("calls")).unwrap_or_default();
     let mut done: Vec<(String, usize)> = Vec::new();
     for kill in 0..KILLS {
         let (before, resume) = (calls().len(), if kill == 0 { "" } else { "--resume" });
         // Once more cases have started than there are jobs, one is stored, however slow the machine.
-        let has_started = || calls()[before..].lines().count() > if kill == 0 { JOBS } else { 0 };
+        let has_started = || calls()[before..].lines().count() > if kill == 0 { JOBS } else { SPOT_CHECKS };
         kill_after(shop.start(&format!("run --jobs {JOBS} {resume}")), &mut random, has_started);
         // A generator that was just being started shares the run's lock until it has started.
         wait_until(|| fs::File::open(shop.path(".imvar/run.lock")).unwrap().try_lock().is_ok());
@@ -122,8 +125,9 @@ fn kills_at_random_moments_lose_only_what_was_in_flight() {
     assert!(!done.is_empty());
     assert_eq!(shop.verdicts("run --resume"), ["new"; MANY]);
     let calls = calls();
-    assert!(calls.lines().count() <= MANY + KILLS * JOBS, "more was repeated than was in flight");
-    assert!(done.iter().all(|(name, since)| !calls[*since..].contains(name)), "a stored case ran again");
+    assert!(calls.lines().count() <= MANY + KILLS * (JOBS + SPOT_CHECKS), "more was repeated than was in flight");
+    let again = done.iter().filter(|(name, since)| calls[*since..].contains(name)).map(|(name, _)| name);
+    assert!(again.collect::<std::collections::HashSet<_>>().len() <= KILLS * SPOT_CHECKS, "stored cases ran again");
 
     shop.imvar("accept --all").success();
     assert_eq!(shop.write("panel.sh", "stamp=later").verdicts("run"), ["pass"; MANY]);

@@ -5,7 +5,8 @@ use serde_json::json;
 use crate::common::assert_wording;
 use crate::workshop::{Recorded, Workshop, column, wait_until_ended};
 
-const SUITE_FILE: &str = "[generator]\ncommand = ['sh', 'serve.sh']\npersistent = true\n";
+const SUITE_FILE: &str =
+    "[generator]\ncommand = ['sh', 'serve.sh']\npersistent = true\nharmless = ['calls', 'started']\n";
 
 /// It draws with `draw.sh`, whose model sees how many cases the process has `served` before.
 const SERVER: &str = r#"
@@ -134,4 +135,31 @@ fn a_placeholder_is_refused_with_its_line() {
     let shop = accepted();
     shop.write("imvar.toml", SUITE_FILE.replace("'serve.sh'", "'{model}'"));
     shop.imvar("run").code(2).says_as_recorded();
+}
+
+#[test]
+fn a_line_of_a_log_is_no_answer() {
+    let shop = accepted();
+    let log = [
+        r#"{"fonts": {"ok": true}}"#,
+        r#"health: {"ok": true}"#,
+        r#"{"level": "warn", "ok": false}"#,
+        r#"{"ok": true, "step": 1}"#,
+    ];
+    // More than a pipe holds, so that imvar has read the log before there is an image.
+    shop.write("log", (log.join("\n") + "\n").repeat(2) + &"{\"ok\": false, \"a\": 1}\n".repeat(10_000))
+        .write("panel.sh", "cat log")
+        .imvar("run anna")
+        .success();
+}
+
+#[test]
+fn a_resumed_run_keeps_no_pass_of_a_used_process_whose_module_has_changed() {
+    let shop = accepted();
+    let report = r#"[ $served != 0 ] || echo '{"priority": 1, "at": "blocks.sh", "kind": "source"}' >> $trace"#;
+    shop.write("blocks.sh", "").write("panel.sh", format!(". ./blocks.sh; {report}")).imvar("run --jobs 1").success();
+    assert_eq!(
+        shop.write("blocks.sh", "[ $name != cleo ] || width=600").verdicts("run --resume"),
+        ["pass", "pass", "review"]
+    );
 }

@@ -174,3 +174,15 @@ fn only_its_own_pages_are_answered_and_only_with_the_run() {
 fn there_is_no_review_before_a_run() {
     Workshop::added().imvar("review").code(2).says_as_recorded();
 }
+
+#[test]
+fn a_page_says_that_a_candidate_is_stale_and_cannot_accept_it() {
+    let shop = Workshop::accepted();
+    widened(&shop, "10");
+    let review = Review::start(&shop);
+    shop.edit("imvar.toml", "draw.sh", "later.sh").write("later.sh", shop.read("draw.sh").replace("v 500", "v 550"));
+    let flagged = review.flagged();
+    assert!(flagged[0]["stale"].is_string());
+    assert_eq!(review.decide("accept", &json!([flagged[0]])).0, 409);
+    assert_eq!(shop.states(), ["review"; 3]);
+}

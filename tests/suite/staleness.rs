@@ -33,7 +33,8 @@ fn shards_notice_an_edit_to_a_file_that_an_input_names() {
     shop.write("ben.sh", "width=450").imvar("merge shard").code(2).says_as_recorded();
     shop.take_calls();
     assert_eq!(shop.verdicts("run --shard 1/1 --out shard --resume"), ["pass", "review"]);
-    assert!(!shop.take_calls().contains(&"anna".to_owned()));
+    // Anna is drawn for the spot check alone.
+    assert_eq!(shop.take_calls(), ["anna", "ben"]);
 }
 
 #[test]

@@ -53,11 +53,11 @@ fn a_case_is_traced_in_full_only_until_its_trace_is_stored() {
 }
 
 #[test]
-fn a_case_for_each_way_through_a_group_runs_again_and_gives_the_cause() {
+fn a_flagged_case_is_traced_and_gives_its_group_the_cause() {
     let shop = three_cases();
     shop.write("ease.sh", "ease=30").take_priorities();
-    let groups = shop.json("run")["groups"].clone();
-    assert_eq!(shop.take_priorities(), "00033");
+    let groups = shop.json("run --jobs 1")["groups"].clone();
+    assert_eq!(shop.take_priorities(), "0333");
     assert_eq!(groups[0]["cause"]["at"], "ease.sh");
     shop.gives("run --resume", 1, json!({"groups": [{"cause": {"at": "ease.sh"}}]}));
     shop.imvar("run --resume --format markdown").code(1).prints_as_recorded();
@@ -172,4 +172,20 @@ fn a_generator_that_ignores_the_protocol_loses_only_causes_and_classes() {
     shop.take_calls();
     assert_eq!(shop.verdicts("run --sample classes"), ["review"; 3]);
     assert_eq!(shop.take_calls().len(), 3);
+}
+
+#[test]
+fn an_accept_stores_every_trace_and_a_pass_leaves_git_clean() {
+    let shop = Workshop::traced("name,width\na,300\nb,310\nc,320\nd,330\ne,340\n");
+    shop.write("ease.sh", "ease=20").imvar("run").code(1);
+    shop.imvar("accept --all").success();
+    shop.imvar("prune").success();
+    assert_eq!(shop.files("baselines/traces").len(), 5);
+
+    // As of baselines that were delivered.
+    std::fs::remove_dir_all(shop.path("baselines/traces")).unwrap();
+    shop.start_git();
+    shop.imvar("run").success();
+    shop.git("status --porcelain").stdout("");
+    shop.write("ease.sh", "ease=30").gives("explain a", 1, json!({"first_difference": {"name": "width"}}));
 }

@@ -16,6 +16,7 @@ use crate::common::{assert_fields, assert_wording};
 pub(crate) const SUITE_FILE: &str = r#"
 [generator]
 command = ["sh", "draw.sh", "{model}", "{inputs}", "{output}"]
+harmless = ["calls", "priorities", "go", "held", "id", "full", "aside"]
 "#;
 
 pub(crate) const BODIES: &str = "name,width\nanna,300\nben,400\ncleo,500\n";

@@ -62,11 +62,6 @@ impl Catalog {
         self.domains.iter().flat_map(|domain| domain.parts(image)).collect()
     }
 
-    /// Says why an image must not be named so, if any domain has a reason.
-    pub fn vet_name(&self, image: &Path) -> Result<(), &'static str> {
-        self.domains.iter().try_for_each(|domain| domain.vet_name(image))
-    }
-
     /// The name of the profile that an image gets by its file type.
     pub fn default_profile(&self, image: &Path) -> Option<&'static str> {
         self.domains.iter().find(|domain| domain.claims(image)).map(|domain| domain.name())

@@ -11,7 +11,7 @@ use std::time::Duration;
 use tempfile::TempDir;
 
 use crate::ReadError;
-use crate::process::{self, End, Lifeline, STOP, last_words};
+use crate::process::{End, STOP, last_words, run_tied};
 
 pub(crate) const INPUT: &str = "{input}";
 pub(crate) const OUTPUT: &str = "{output}";
@@ -74,6 +74,12 @@ impl Converter {
         Self { folder, ..self }
     }
 
+    /// The files that its command names from its folder, such as its script.
+    pub(crate) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let named = self.folder.iter().flat_map(|folder| self.command.iter().map(|word| folder.join(word)));
+        named.filter(|path| path.is_file())
+    }
+
     pub(crate) fn convert(&self, image: &Path) -> Result<Readable, ReadError> {
         let folder = tempfile::tempdir()?;
         let output = folder.path().join(format!("converted.{}", self.extension));
@@ -120,9 +126,7 @@ fn filled(word: &str, input: &OsStr, output: &OsStr) -> OsString {
 }
 
 fn finish(command: Command) -> std::io::Result<ExitStatus> {
-    let tree = process::spawn_tree(command)?;
-    let _lifeline = Lifeline::to(&*tree);
-    match process::wait(tree, TIMEOUT, || STOP.load(Ordering::Relaxed).then_some(()))? {
+    match run_tied(command, TIMEOUT, || STOP.load(Ordering::Relaxed).then_some(()))? {
         End::Exited(status) => Ok(status),
         End::TimedOut => {
             Err(std::io::Error::other(format!("it took longer than the limit of {} s", TIMEOUT.as_secs())))

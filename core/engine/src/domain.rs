@@ -34,11 +34,6 @@ pub trait Domain: Send + Sync {
         None
     }
 
-    /// Says why an image must not be named so, as one must not whose name holds a password.
-    fn vet_name(&self, _image: &Path) -> Result<(), &'static str> {
-        Ok(())
-    }
-
     /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.
     fn largest_file(&self) -> u64 {
         u64::MAX

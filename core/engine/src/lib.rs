@@ -14,6 +14,7 @@ mod judge;
 mod margin;
 mod moves;
 mod outcome;
+pub mod passwords;
 mod phrase;
 mod plugin;
 #[doc(hidden)]

@@ -9,7 +9,7 @@ use imvar_api::abi::{self, Description, ModuleRef};
 use imvar_api::{Comparison, Readings, Scene};
 
 use crate::worker::command::{self, Launch};
-use crate::worker::{Call, Launcher, Lease, library};
+use crate::worker::{Call, Launcher, Lease, StateCheck, library};
 
 /// The keys of a plugin's table that are neither a metric nor a setting.
 pub(crate) const OWN_KEYS: [&str; 4] = ["library", "enabled", "compare", "timeout_s"];
@@ -22,6 +22,8 @@ pub(crate) struct Plugin {
     pub(crate) description: Description,
     /// Those that it is made of, unless it is linked in.
     pub(crate) files: Vec<PathBuf>,
+    /// `None` if it has no workers, or is being audited.
+    pub(crate) state: Option<Arc<StateCheck>>,
 }
 
 #[derive(Clone)]
@@ -36,7 +38,7 @@ impl Plugin {
         let description = module.describe().expect("a linked plugin describes itself with the engine's own types");
         // It is released with the engine.
         let description = Description { version: env!("CARGO_PKG_VERSION").to_owned(), ..description };
-        Self { code: Code::Linked(module), description, files: Vec::new() }
+        Self { code: Code::Linked(module), description, files: Vec::new(), state: None }
     }
 
     pub(crate) fn load(launcher: Option<Launcher>, library: &Path, timeout: Duration) -> Result<Self, String> {
@@ -44,23 +46,37 @@ impl Plugin {
         let workers = library::Workers::open(launcher, library, timeout)?;
         let description = workers.description().clone();
         refuse_ambiguous_keys(&description, OWN_KEYS)?;
-        Ok(Self { code: Code::Loaded(Arc::new(workers)), description, files: vec![library.to_owned()] })
+        Ok(Self {
+            code: Code::Loaded(Arc::new(workers)),
+            description,
+            files: vec![library.to_owned()],
+            state: Some(Arc::default()),
+        })
     }
 
     pub(crate) fn start(launch: &Launch, timeout: Duration) -> Result<Self, String> {
         let workers = command::Workers::open(launch, timeout)?;
         let description = workers.description.clone();
         refuse_ambiguous_keys(&description, OWN_KEYS.into_iter().chain([COMMAND]))?;
-        Ok(Self { files: workers.files.clone(), code: Code::Command(Arc::new(workers)), description })
+        Ok(Self {
+            files: workers.files.clone(),
+            code: Code::Command(Arc::new(workers)),
+            description,
+            state: Some(Arc::default()),
+        })
     }
 
     pub(crate) fn is_linked(&self) -> bool {
         matches!(self.code, Code::Linked(_))
     }
 
+    pub(crate) fn is_command(&self) -> bool {
+        matches!(self.code, Code::Command(_))
+    }
+
     /// Begins the calls about one case. `name` is for messages, and `settings` are JSON.
     pub(crate) fn session<'s>(&'s self, name: &'s str, settings: &'s str) -> Session<'s> {
-        Session { plugin: self, name, settings, lease: Lease::default() }
+        Session { plugin: self, name, settings, lease: Lease::default(), measured: None }
     }
 }
 
@@ -81,6 +97,7 @@ pub(crate) struct Session<'s> {
     name: &'s str,
     settings: &'s str,
     lease: Lease<'s>,
+    measured: Option<&'s Scene<'s>>,
 }
 
 /// Why a call gave no readings.
@@ -113,12 +130,25 @@ impl<'s> Session<'s> {
     }
 
     pub(crate) fn measure(&mut self, scene: &'s Scene<'s>) -> Result<Readings, Failure> {
-        self.call(Call::Measure(scene), scene.objects().len())
+        let readings = self.checked(Call::Measure(scene), scene.objects().len());
+        self.measured = Some(scene);
+        readings
     }
 
     pub(crate) fn compare(&mut self, comparison: &Comparison<'s>) -> Result<Readings, Failure> {
         let objects = comparison.baseline().objects().len() + comparison.candidate().objects().len();
-        self.call(Call::Compare(*comparison), comparison.pairs().len() + objects)
+        self.checked(Call::Compare(*comparison), comparison.pairs().len() + objects)
+    }
+
+    /// Makes a call, and now and then has a new worker answer it too.
+    fn checked(&mut self, call: Call<'s>, subjects: usize) -> Result<Readings, Failure> {
+        let readings = self.call(call, subjects)?;
+        let Some(state) = &self.plugin.state else { return Ok(readings) };
+        if state.is_due(call, self.measured) {
+            state.enter(&readings, &Session { lease: Lease::fresh(), ..*self }.call(call, subjects)?);
+        }
+        let failure = |why| Failure { plugin: self.name.to_owned(), kind: FailureKind::Broke, why };
+        state.verdict().map(|()| readings).map_err(failure)
     }
 
     fn call(&mut self, call: Call<'s>, subjects: usize) -> Result<Readings, Failure> {

@@ -21,10 +21,12 @@ impl ReadError {
         Self { line: Some(line), cause: cause.into() }
     }
 
+    /// The cause may be in a converter's words.
     pub(crate) fn in_file(&self, path: &Path) -> String {
+        let cause = crate::passwords::masked(&self.cause);
         match self.line {
-            Some(line) => format!("{}, line {line}: {self}", path.display()),
-            None => format!("{}: {self}", path.display()),
+            Some(line) => format!("{}, line {line}: {cause}", path.display()),
+            None => format!("{}: {cause}", path.display()),
         }
     }
 }

@@ -11,6 +11,13 @@ use serde::{Deserialize, Serialize};
 pub enum Clause {
     /// A pattern of `[objects]`.
     Objects(String),
+    /// A limit on a metric of a plugin that is a command.
+    Limit {
+        /// The plugin's name in the profile.
+        plugin: String,
+        /// The metric.
+        metric: String,
+    },
     /// A part of a metric whose limit says `somewhere`.
     Rule {
         /// The plugin's name in the profile.
@@ -24,6 +31,7 @@ impl Display for Clause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Objects(pattern) => write!(f, "the pattern \"{pattern}\" of [objects]"),
+            Self::Limit { plugin, metric } => write!(f, "the limit on `{metric}` of [plugins.{plugin}]"),
             Self::Rule { plugin, rule } => write!(f, "the rule \"{rule}\" of [plugins.{plugin}]"),
         }
     }

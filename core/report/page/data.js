@@ -70,13 +70,13 @@ function adopt(run) {
 /** Takes in what has been decided on the results that are shown, and no other result. Says whether any is news. */
 async function catchUp() {
   const standings = () =>
-    JSON.stringify([hasNewerRun, results.flagged.map((it) => [it.version, it.action, it.isOutdated])]);
+    JSON.stringify([hasNewerRun, results.flagged.map((it) => [it.version, it.action, it.stale, it.isOutdated])]);
   const [latest, before] = [await fetchResults(), standings()];
   const byKey = new Map(latest.flagged.map((row) => [row.key, row]));
   for (const row of results.flagged) {
-    const { version, action, remark } = byKey.get(row.key) ?? row;
+    const { version, action, remark, stale } = byKey.get(row.key) ?? row;
     if (action !== row.action) staying.add(row.name);
-    Object.assign(row, { version, action, remark, isOutdated: byKey.has(row.key) ? undefined : true });
+    Object.assign(row, { version, action, remark, stale, isOutdated: byKey.has(row.key) ? undefined : true });
   }
   /** @type {(run: Results) => string} */
   const outline = ({ groups, flagged, passed, unfinished }) =>

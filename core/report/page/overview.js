@@ -156,12 +156,14 @@ function ageLines(cases) {
     cases.filter((row) => row.isOutdated),
     cases.filter((row) => row.isRenewed && !row.action),
   ];
+  const stale = cases.filter((row) => row.stale);
   /** @type {(some: Row[], words: string) => Child} */
   const line = (some, words) =>
     some.length > 0 &&
     html('p', { class: 'aged' }, words, cases.length > 1 && ` for ${counted(some.length, 'case')}`, '.');
   return [
     line(outdated, 'A newer run has another result, or none yet'),
+    line(stale, `Stale, since ${stale[0]?.stale}. Run again`),
     line(renewed, 'New since the run that you saw before'),
   ];
 }

@@ -19,6 +19,8 @@ interface Row {
   version?: string;
   action?: Action;
   remark?: string;
+  /** What has changed since its candidate was drawn. */
+  stale?: string;
   /** The page sets these: a newer run does not have this result; the run that it showed before did not. */
   isOutdated?: boolean;
   isRenewed?: boolean;

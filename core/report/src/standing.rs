@@ -16,6 +16,9 @@ pub struct Standing {
     /// Who decided, and why.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub remark: String,
+    /// What has changed since its candidate was drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stale: Option<String>,
 }
 
 impl Standing {

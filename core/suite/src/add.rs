@@ -12,7 +12,7 @@ use crate::error::At;
 use crate::image::{Extension, too_large};
 use crate::record::Record;
 use crate::scratch::Purpose;
-use crate::{Action, Error, ImageId, Result, Row, Signature, Suite};
+use crate::{Action, Error, ImageId, Result, Row, Signature, Suite, ensure_one_file};
 
 /// What to do with a case that is stored already, under the same name, with other inputs or another model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +74,7 @@ impl Suite {
         let (stored, mut record) = self.over_stored(record, on_change)?;
 
         let profile = profile.variant(record.stem());
+        ensure_one_file(image, profile.parts(image))?;
         if image.metadata().at(image)?.len() > profile.largest_file() {
             return Err(Error::invalid(image.display(), format!("it is {}", too_large(profile.largest_file()))));
         }
@@ -116,6 +117,7 @@ impl Suite {
 
     /// A file of the suite goes by its path from the suite's folder, which is where generators start.
     pub(crate) fn model(&self, typed: &str) -> Result<String> {
+        imvar_engine::passwords::refuse(typed).map_err(|why| Error::Refused(why.to_owned()))?;
         let file = [Path::new(typed), &self.folder().join(typed)].into_iter().find(|path| path.is_file()).map(|path| {
             // Only the folder is resolved: a link to a model keeps the link's name.
             let path = std::path::absolute(path).ok()?;

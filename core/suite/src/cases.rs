@@ -160,6 +160,17 @@ impl Suite {
         Ok(cases)
     }
 
+    /// Those that can be read, in no order, without the help of other threads.
+    pub(crate) fn cases_one_by_one(&self) -> impl Iterator<Item = StoredCase> {
+        let records = self.record_paths().into_iter().flatten().filter_map(|path| self.read_record(&path).ok()?);
+        records.map(|record| self.with_outcome(record, None))
+    }
+
+    /// Whether there is a run that [`Run::resume`](crate::Run::resume) can take up.
+    pub fn has_run(&self) -> bool {
+        self.plan_path().exists()
+    }
+
     /// Reads one case, by its full name.
     pub fn case(&self, name: &str) -> Result<StoredCase> {
         self.case_under(name, Plan::read(self)?.as_ref())
@@ -182,7 +193,7 @@ impl Suite {
         let id = record.id();
         let latest = self.read_outcome(&id);
         let of_last_run = latest.as_ref().zip(plan).is_some_and(|(outcome, plan)| outcome.run == plan.started);
-        let is_untouched = plan.is_some_and(|plan| plan.untouched.contains(&id));
+        let is_untouched = plan.is_some_and(|plan| plan.untouched.contains(&id) && !plan.awaits_check);
         StoredCase { record, latest, of_last_run, is_untouched }
     }
 }

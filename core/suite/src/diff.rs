@@ -35,7 +35,7 @@ impl Diff {
 
     /// Reads one of its cases again, for drawing.
     pub fn versions(&self, suite: &Suite, profile: &Profile, case: &Case) -> Result<Versions, String> {
-        let step = self.steps.get(&case.name).ok_or("Its images were not read.")?;
+        let step = self.steps.get(&case.name).ok_or("Its images were not read, or it has been forgotten.")?;
         suite.versions_of_step(&case.name, step, Some(&self.revision), profile)
     }
 }
@@ -55,7 +55,9 @@ impl Suite {
         let mut accepted = BTreeMap::<_, [Vec<ImageId>; 2]>::new();
         for (path, json) in Git::at(self.folder()).files_in(&revision.commit, &self.records_folder())? {
             match disk::parse_json::<Record>(&json, &path) {
-                Ok(record) => accepted.entry(record.name.clone()).or_default()[0].extend(record.accepted().cloned()),
+                Ok(record) => {
+                    accepted.entry(shown_name(&record, &stored)).or_default()[0].extend(record.accepted().cloned());
+                }
                 Err(_) if path.extension().is_none_or(|extension| extension != "json") => {}
                 Err(error) if error.is_newer_format() => return Err(error),
                 Err(_) => {
@@ -71,6 +73,11 @@ impl Suite {
 
         let done = AtomicUsize::new(0);
         let judge = |(name, [then, now]): (&String, &[Vec<ImageId>; 2])| {
+            on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, accepted.len());
+            // Nor is a forgotten person's image drawn.
+            if !is_among(name, &stored) {
+                return (Case::missing(name), None);
+            }
             // After a merge there may be several, and any of them would let a candidate pass.
             let new = now.iter().filter(|image| !then.contains(image)).cloned().map(Some);
             let steps =
@@ -78,7 +85,6 @@ impl Suite {
             let judged =
                 steps.map(|step| (self.judge_step(name, &step, Some(&revision), profile, listing), Some(step)));
             let worst = judged.min_by(|a, b| a.0.worst_first(&b.0));
-            on_progress(done.fetch_add(1, Ordering::Relaxed) + 1, accepted.len());
             worst.unwrap_or_else(|| (Case::identical(name), None))
         };
         let mut steps = HashMap::new();
@@ -100,4 +106,18 @@ impl Suite {
         let settings = git.file(&commit, &self.file).ok().and_then(|text| toml::from_slice::<Earlier>(&text).ok());
         Ok(Revision { commit, store: settings.map_or_else(default_store, |it| it.store) })
     }
+}
+
+/// A case that the working tree lacks was forgotten, and goes by its id.
+fn shown_name(earlier: &Record, stored: &[StoredCase]) -> String {
+    if is_among(&earlier.name, stored) {
+        earlier.name.clone()
+    } else {
+        // A model may be named for its customer too.
+        format!("forgotten/{}", earlier.id().as_str())
+    }
+}
+
+fn is_among(name: &str, sorted: &[StoredCase]) -> bool {
+    sorted.binary_search_by(|case| case.name().cmp(name)).is_ok()
 }

@@ -103,7 +103,10 @@ impl<'a> Examiner<'a> {
             (Ok(usual), Ok(other)) => !usual.drawn().eq(other.drawn()),
             _ => false,
         };
-        Ok(Reordered { findings: self.changes(&case.record, &usual, &other).map_err(Error::Refused)?, was_reordered })
+        Ok(Reordered {
+            findings: self.changes(&case.record, &usual.output, &other.output).map_err(Error::Refused)?,
+            was_reordered,
+        })
     }
 
     pub(crate) fn generate(&self, record: &Record, tracing: Tracing) -> Result<Attempt> {
@@ -132,31 +135,29 @@ impl<'a> Examiner<'a> {
         Ok(Some(match &attempt.ended {
             Ended::Stopped => return Ok(None),
             Ended::Failed(why) => failed(&why.to_string()),
-            // Only one file is stored, and its bytes would stand for the whole image.
-            Ended::Wrote if !self.profile_of(record).parts(&attempt.output).is_empty() => {
-                failed("the candidate is a header with its voxels in another file. A suite needs an image in one file.")
-            }
-            Ended::Wrote => match ImageId::of(&attempt.output, self.suite.settings.extension()) {
-                Ok(image) => {
-                    let (case, baseline) = self.against_accepted(record, &image, &attempt.output)?;
-                    // A converter that was ended has not failed.
-                    if case.verdict == Verdict::Error && self.stop.load(Ordering::Relaxed) {
-                        return Ok(None);
+            Ended::Wrote => {
+                match (self.lost_file(record, attempt), ImageId::of(&attempt.output, self.suite.settings.extension())) {
+                    (Some(why), _) => failed(&why),
+                    (None, Ok(image)) => {
+                        let (case, baseline) = self.against_accepted(record, &image, &attempt.output)?;
+                        // A converter that was ended has not failed.
+                        if case.verdict == Verdict::Error && self.stop.load(Ordering::Relaxed) {
+                            return Ok(None);
+                        }
+                        Judgement { case, baseline: baseline.cloned(), candidate: Some(image) }
                     }
-                    Judgement { case, baseline: baseline.cloned(), candidate: Some(image) }
+                    (None, Err(error)) => failed(&format!("the candidate cannot be read: {error}")),
                 }
-                Err(error) => failed(&format!("the candidate cannot be read: {error}")),
-            },
+            }
         }))
     }
 
     /// How two images of one case differ, by the profile's own limits: a new date or layout is no difference.
-    pub(crate) fn changes(&self, record: &Record, first: &Attempt, second: &Attempt) -> Result<Vec<Finding>, String> {
-        let against_first =
-            |other: &Attempt| self.profile_of(record).compare("", &first.output, &other.output, Listing::Differing);
+    pub(crate) fn changes(&self, record: &Record, first: &Path, second: &Path) -> Result<Vec<Finding>, String> {
+        let against_first = |other: &Path| self.profile_of(record).compare("", first, other, Listing::Differing);
         let Case { mut findings, verdict, error, .. } = against_first(second);
         if let Some(error) = error {
-            return Err(calling(&calling(&error, &second.output, "the candidate"), &first.output, "the candidate"));
+            return Err(calling(&calling(&error, second, "the candidate"), first, "the candidate"));
         }
         // A defect that both images have shows even when the first is compared with itself.
         let defects = if verdict == Verdict::Pass { Vec::new() } else { against_first(first).findings };
@@ -217,7 +218,7 @@ fn ensure_image(attempt: &Attempt, when: &str) -> Result<()> {
     }
 }
 
-fn stopped() -> Error {
+pub(crate) fn stopped() -> Error {
     Error::Refused("it was stopped.".to_owned())
 }
 

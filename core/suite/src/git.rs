@@ -1,6 +1,6 @@
 //! What git knows of a suite's folder. Nothing here changes a repository.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,23 @@ use std::process::{Command, Stdio};
 
 use crate::error::At;
 use crate::{Error, Result};
+
+/// What ties git to one repository, as `git rev-parse --local-env-vars` lists it, less its settings. A hook inherits
+/// these, and in a worktree they would make git take the suite's folder for the top.
+const LOCAL_VARIABLES: [&str; 12] = [
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_NO_REPLACE_OBJECTS",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_REPLACE_REF_BASE",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+];
 
 pub(crate) struct Git<'f> {
     folder: &'f Path,
@@ -81,6 +98,31 @@ impl<'f> Git<'f> {
         Ok(stages.into_keys().map(|path| self.folder.join(path)).collect())
     }
 
+    /// The whole paths of the files and folders that git ignores. Where no repository would take the file `own`, the
+    /// folder's `.gitignore` files decide alone. Without git, nothing is ignored.
+    pub(crate) fn ignored(&self, own: &Path) -> HashSet<PathBuf> {
+        let list = |options: &[&OsStr]| {
+            let words =
+                ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"].map(OsStr::new);
+            let listing = self.run(options.iter().chain(&words)).ok()?;
+            let listing = String::from_utf8_lossy(&listing);
+            let paths: HashSet<_> = listing.split_terminator('\0').map(|path| self.folder.join(path)).collect();
+            (!paths.contains(own) && !paths.contains(self.folder)).then_some(paths)
+        };
+        let alone = || {
+            let empty = tempfile::tempdir().ok()?;
+            let repository = empty.path().as_os_str();
+            self.run(["init", "--bare", "--template="].map(OsStr::new).into_iter().chain([repository])).ok()?;
+            list(&["--git-dir".as_ref(), repository, "--work-tree=.".as_ref()])
+        };
+        list(&[]).or_else(alone).unwrap_or_default()
+    }
+
+    /// The folder's path from the top of its repository, if it is in one.
+    pub(crate) fn prefix(&self) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.run(["rev-parse", "--show-prefix"]).ok()?).trim_end_matches('\n').to_owned())
+    }
+
     fn line(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {
         let line = String::from_utf8_lossy(&self.run(arguments)?).trim().to_owned();
         if line.is_empty() { Err(Error::Refused("git found nothing.".to_owned())) } else { Ok(line) }
@@ -92,6 +134,7 @@ impl<'f> Git<'f> {
 
     fn run_with(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>, input: Stdio) -> Result<Vec<u8>> {
         let mut git = Command::new("git");
+        LOCAL_VARIABLES.iter().for_each(|name| _ = git.env_remove(name));
         git.arg("--literal-pathspecs").args(arguments).current_dir(self.folder).stdin(input);
         match git.output() {
             Ok(ended) if ended.status.success() => Ok(ended.stdout),

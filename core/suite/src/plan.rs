@@ -33,6 +33,9 @@ pub(crate) struct Plan {
     /// The cases that it left out because nothing has touched them since they passed.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) untouched: BTreeSet<CaseId>,
+    /// Whether it is yet to draw some of the cases again whose results it takes from earlier.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) awaits_check: bool,
     #[serde(default, skip_serializing_if = "Overrides::is_empty")]
     pub(crate) overrides: Overrides,
 }
@@ -42,7 +45,12 @@ impl Plan {
         disk::read_json(&suite.plan_path())
     }
 
+    /// If that fails, no earlier run's plan stays, which `--resume` would take for this one.
     pub(crate) fn write(&self, suite: &Suite) -> Result<()> {
-        Staged::json(suite.plan_path(), Survives::PowerCut, self)?.commit()
+        let written = Staged::json(suite.plan_path(), Survives::PowerCut, self).and_then(Staged::commit);
+        if written.is_err() && Self::read(suite)?.is_some_and(|stored| stored.started != self.started) {
+            disk::remove(&suite.plan_path())?;
+        }
+        written
     }
 }

@@ -160,7 +160,8 @@ impl Suite {
             Some(record) if self.record_path(&record.id()) != path => {
                 Err(Error::invalid(path.display(), "the file's name does not belong to the case that it holds."))
             }
-            record => Ok(record),
+            Some(record) => record.refuse_password(format_args!("remove {}", path.display())).map(|()| Some(record)),
+            None => Ok(None),
         }
     }
 
@@ -168,6 +169,7 @@ impl Suite {
     pub(crate) fn write_records(&self, records: &[Record]) -> Result<()> {
         let staging = self.staging_folder();
         let stage = |record: &Record| {
+            record.refuse_password("a case")?;
             Staged::json(Destination::by_way_of(&staging, self.record_path(&record.id())), Survives::PowerCut, record)
         };
         records.par_iter().map(stage).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::commit)

@@ -1,12 +1,15 @@
 //! Forgetting people, and pruning what no case needs.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::error::At;
+use crate::git::Git;
 use crate::plan::Plan;
 use crate::record::CaseId;
 use crate::scratch::Purpose;
@@ -38,7 +41,8 @@ impl Suite {
         kept.retain(|case| !ids.contains(&case.record.id()));
 
         let baselines = self.baselines();
-        images_in_history(&gone).difference(&images_in_history(&kept)).try_for_each(|image| baselines.remove(image))?;
+        let images = &images_in_history(&gone) - &images_in_history(&kept);
+        images.iter().try_for_each(|image| baselines.remove(image))?;
         let (traces, owners) = (self.baseline_traces(), ids.iter().map(CaseId::as_str).collect::<HashSet<_>>());
         traces.all()?.iter().filter(|id| owners.contains(id.case())).try_for_each(|id| traces.remove(id))?;
         self.remove_leftovers(&kept)?;
@@ -47,6 +51,7 @@ impl Suite {
         self.clear_failure()?;
         disk::remove_folder(&self.hunts_folder())?;
         disk::remove_folder(&self.slurm_folder())?;
+        self.list_for_git(&ids, &images)?;
         // Records go last: if this is cut short, they still say what is left to remove.
         ids.iter().try_for_each(|id| disk::remove(&self.record_path(id)))?;
         if let Some(mut plan) = Plan::read(self)? {
@@ -55,6 +60,33 @@ impl Suite {
             plan.write(self)?;
         }
         Ok(gone.into_iter().map(|case| case.record.name).collect())
+    }
+
+    /// The file that lists what git's history still holds of forgotten cases, as `git filter-repo --paths-from-file`
+    /// takes it. There is none unless the suite is in git.
+    pub fn forgotten_paths(&self) -> PathBuf {
+        self.local.join("forgotten-paths.txt")
+    }
+
+    fn list_for_git(&self, ids: &HashSet<CaseId>, images: &HashSet<&ImageId>) -> Result<()> {
+        let Some(prefix) = Git::at(self.folder()).prefix() else { return Ok(()) };
+        let line = |kind: &str, path: &Path| {
+            let parts: Vec<_> =
+                path.strip_prefix(self.folder()).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+            Some(format!("{kind}:{prefix}{}\n", parts.join("/")))
+        };
+        let files =
+            ids.iter().map(|id| self.record_path(id)).chain(images.iter().map(|image| self.baselines().path(image)));
+        let traces = ids.iter().map(|id| self.baseline_traces().pattern_of(id));
+        let lines =
+            files.filter_map(|path| line("literal", &path)).chain(traces.filter_map(|path| line("glob", &path)));
+        let (lines, list) = (lines.collect::<String>(), self.forgotten_paths());
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&list)
+            .and_then(|mut file| file.write_all(lines.as_bytes()))
+            .at(&list)
     }
 
     /// What [`prune`](Self::prune) would remove.
@@ -98,6 +130,9 @@ impl Suite {
         let outcomes: HashSet<_> = cases.iter().map(|case| self.outcome_path(&case.record.id())).collect();
         let stored = disk::list(&self.outcomes_folder())?;
         stored.iter().filter(|path| !outcomes.contains(*path)).try_for_each(|path| disk::remove(path))?;
+        let (learned, needed) = (self.learned_traces(), cases.iter().filter_map(|case| case.record.baseline_trace()));
+        let needed: HashSet<_> = needed.collect();
+        learned.all()?.iter().filter(|id| !needed.contains(id)).try_for_each(|id| learned.remove(id))?;
         self.remove_old_candidates()?;
         self.candidates().remove_unfinished()?;
         self.candidate_traces().remove_unfinished()?;

@@ -7,6 +7,7 @@ use schemars::generate::SchemaSettings;
 
 use crate::disk;
 use crate::error::{At, Result};
+use crate::generator::Program;
 use crate::image::ImageId;
 use crate::plan::Overrides;
 use crate::record::CaseId;
@@ -77,6 +78,26 @@ impl Suite {
         let candidates = self.candidates();
         let store = if candidates.contains(image) { candidates } else { self.baselines() };
         store.unpack(image, self.scratch(Purpose::Other)?)
+    }
+
+    /// The same suite with its file read anew, for a process that outlasts an edit or a switch of branch.
+    pub fn reopened(&self) -> Result<Self> {
+        Ok(Self { local: self.local.clone(), overrides: self.overrides.clone(), ..Self::open_file(&self.file)? })
+    }
+
+    /// Whether its images are handed in by tests, and so cannot be drawn again.
+    pub(crate) fn is_handed(&self) -> bool {
+        self.settings.generator.as_ref().is_some_and(Program::copies_handed_images)
+    }
+
+    /// Its outside generator, unless that only copies what is handed in.
+    pub(crate) fn drawing_program(&self) -> Option<&Program> {
+        self.settings.generator.as_ref().filter(|_| !self.is_handed())
+    }
+
+    /// Where it stores things itself.
+    pub(crate) fn own_folders(&self) -> [PathBuf; 3] {
+        [self.local.clone(), self.records_folder(), self.store_folder()]
     }
 
     pub(crate) fn baselines(&self) -> Store {

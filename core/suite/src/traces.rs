@@ -98,6 +98,11 @@ impl Traces {
         self.folder.join(&id.0)
     }
 
+    /// A path with a `*`, which matches all the traces of a case.
+    pub(crate) fn pattern_of(&self, case: &CaseId) -> PathBuf {
+        self.folder.join(format!("{}-*", case.as_str()))
+    }
+
     pub(crate) fn contains(&self, id: &TraceId) -> bool {
         self.path(id).is_file()
     }
@@ -149,7 +154,7 @@ impl Traces {
 impl Suite {
     /// The trace of a case's baseline, if one is stored.
     pub fn baseline_trace(&self, case: &StoredCase) -> Result<Option<Trace>> {
-        case.record.baseline_trace().map_or(Ok(None), |id| self.baseline_traces().read(&id))
+        case.record.baseline_trace().map_or(Ok(None), |id| self.read_baseline_trace(&id))
     }
 
     /// The trace of the candidate that a case's outcome holds, if the case was traced in full.
@@ -160,19 +165,33 @@ impl Suite {
 
     /// Whether there is a trace of the baseline that a case's outcome was compared with.
     pub fn can_explain(&self, case: &StoredCase) -> bool {
-        case.compared_trace().is_some_and(|id| self.baseline_traces().contains(&id))
+        case.compared_trace().is_some_and(|id| self.has_baseline_trace(&id))
     }
 
     /// Where the two images of a case's outcome part, if both have a stored trace. It generates nothing: see
     /// [`Examiner::trace_candidate`](crate::Examiner::trace_candidate).
     pub fn causes(&self, case: &StoredCase) -> Result<Option<Vec<Difference>>> {
         let Some((outcome, id)) = case.outcome().zip(case.compared_trace()) else { return Ok(None) };
-        let traces = self.baseline_traces().read(&id)?.zip(self.candidate_trace(case)?);
+        let traces = self.read_baseline_trace(&id)?.zip(self.candidate_trace(case)?);
         Ok(traces.map(|(baseline, candidate)| differences(baseline, candidate, &outcome.case)))
     }
 
     pub(crate) fn baseline_traces(&self) -> Traces {
         self.traces_in(&self.store_folder())
+    }
+
+    /// The traces of baselines that came without one, as this machine has learned them from passes. A run that passes
+    /// leaves nothing for git to see.
+    pub(crate) fn learned_traces(&self) -> Traces {
+        self.traces_in(&self.local.join("learned"))
+    }
+
+    pub(crate) fn has_baseline_trace(&self, id: &TraceId) -> bool {
+        self.baseline_traces().contains(id) || self.learned_traces().contains(id)
+    }
+
+    fn read_baseline_trace(&self, id: &TraceId) -> Result<Option<Trace>> {
+        self.baseline_traces().read(id)?.map_or_else(|| self.learned_traces().read(id), |trace| Ok(Some(trace)))
     }
 
     pub(crate) fn candidate_traces(&self) -> Traces {

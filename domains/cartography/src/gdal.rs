@@ -26,19 +26,6 @@ fn is_database(image: &Path) -> bool {
     ["PG:", "postgresql://"].iter().any(|opening| image.as_os_str().as_encoded_bytes().starts_with(opening.as_bytes()))
 }
 
-/// Refuses a database that is named with its password, since results and messages repeat an image's name.
-pub(crate) fn refuse_password(image: &Path) -> Result<(), &'static str> {
-    let name = image.to_string_lossy().to_lowercase();
-    let login = name.split_once("://").and_then(|(_, address)| address.rsplit_once('@')).map(|(login, _)| login);
-    let is_connection = name.starts_with("pg:") || name.starts_with("postgres");
-    let has_password = name.replace(' ', "").contains("password=") || login.is_some_and(|login| login.contains(':'));
-    if is_connection && has_password {
-        Err("a connection must not hold its password, which reports would show. Put it in PGPASSWORD or ~/.pgpass")
-    } else {
-        Ok(())
-    }
-}
-
 /// The arguments with which GDAL is to open such a map.
 fn open_options(path: &Path) -> Option<Vec<String>> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

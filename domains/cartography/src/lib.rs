@@ -51,10 +51,6 @@ impl Domain for Cartography {
         gdal::converter(path)
     }
 
-    fn vet_name(&self, image: &Path) -> Result<(), &'static str> {
-        gdal::refuse_password(image)
-    }
-
     fn settings(&self) -> &'static [Setting] {
         options::SETTINGS
     }

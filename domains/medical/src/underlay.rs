@@ -6,7 +6,7 @@ use imvar_engine::{Backdrop, Underlay};
 
 use crate::formats::{self, Volume};
 use crate::options::Options;
-use crate::values::Values;
+use crate::values::{Values, refuse_segmentation};
 
 /// This share of the voxels at either end is past black or white, so that metal and padding leave the rest visible.
 const CLIPPED: f64 = 0.005;
@@ -16,7 +16,8 @@ const SAMPLE: usize = 100_000;
 /// The scan that the profile names beside a mask, or else the image itself.
 pub(crate) fn read(path: &Path, options: &Options) -> Underlay {
     let (mut underlay, hints) = (Underlay::default(), options.hints(path, 1));
-    if let Ok(own) = formats::read(path, &hints, &mut |_| Ok(())) {
+    let layout = formats::read(path, &hints, &mut |_| Ok(()));
+    if let Ok(own) = &layout {
         underlay.slice_numbers = vec![None; own.grid.size[2] as usize];
         own.slices.iter().for_each(|slice| underlay.slice_numbers[slice.index as usize] = slice.number);
         underlay.grid = Some(own.grid);
@@ -27,7 +28,9 @@ pub(crate) fn read(path: &Path, options: &Options) -> Underlay {
             Err(why) => underlay.warning = Some(format!("The scan {scan} is not shown: {why}")),
         }
     }
-    match Values::read(path, &hints).and_then(showable) {
+    // Before its values are read: those of a segmentation would take a whole image's room for each segment.
+    let values = layout.and_then(|own| refuse_segmentation(&own)).and_then(|()| Values::read(path, &hints));
+    match values.and_then(showable) {
         Ok(volume) => underlay.backdrop = Some(backdrop(volume)),
         Err(why) => _ = underlay.warning.get_or_insert(format!("The image is not shown: {why}")),
     }

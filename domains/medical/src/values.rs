@@ -27,9 +27,7 @@ impl Values {
     }
 
     fn new(mut volume: Volume<Vec<f32>>) -> Result<Self, String> {
-        if volume.slices.iter().any(|slice| slice.segment.is_some() || slice.layer > 0) || volume.slices.is_empty() {
-            return Err("it is a segmentation. `reader.image` can name the scan that goes with it.".to_owned());
-        }
+        refuse_segmentation(&volume)?;
         volume.slices.sort_by_key(|slice| slice.index);
         Ok(Self(volume))
     }
@@ -53,6 +51,14 @@ impl Values {
         let steps = from_fn(|axis| index(from_fn(|other| u32::from(other == axis))) - index([0; 3]));
         (own.is_physical == grid.is_physical).then(|| Sampler { values: self, first: index([0; 3]), steps })
     }
+}
+
+/// A segmentation has a slice for each segment, and no one value at a place.
+pub(crate) fn refuse_segmentation<T>(volume: &Volume<T>) -> Result<(), String> {
+    if volume.slices.iter().any(|slice| slice.segment.is_some() || slice.layer > 0) || volume.slices.is_empty() {
+        return Err("it is a segmentation. `reader.image` can name the scan that goes with it.".to_owned());
+    }
+    Ok(())
 }
 
 fn keeping() -> impl FnMut(&Samples) -> Result<Vec<f32>, String> {

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from shapely import Point
     from typing_extensions import Unpack
 
-Place: TypeAlias = "Point | Iterable[SupportsFloat]"
+Place: TypeAlias = "Point | Iterable[SupportsFloat] | None"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Metric:
 class Details(TypedDict, total=False):
     """What a person needs in order to understand a number."""
 
-    #: The worst spot. When comparing, it is in the baseline's coordinates.
+    #: The worst spot. When comparing, it is in the baseline's coordinates. None or an empty point is no spot.
     at: Place
     #: Where a movement that starts `at` ends.
     to: Place
@@ -82,13 +82,19 @@ class Metrics:
         if unknown := details.keys() - Details.__optional_keys__:
             known = ", ".join(Details.__annotations__)
             raise TypeError(f"a reading has no {min(unknown)!r}. It may have: {known}")
-        reading = {**details, **subject, "metric": metric.name, "value": _number(value)}
-        if "change_from" in details:
-            reading["change_from"] = _number(details["change_from"])
+        reading: Json = {key: detail for key, detail in details.items() if detail is not None}
+        if "change_from" in reading:
+            reading["change_from"] = _number(reading["change_from"])
         for key in reading.keys() & {"at", "to"}:
-            place = reading[key]
-            reading[key] = [_number(it) for it in (place.coords[0] if hasattr(place, "coords") else place)]
-        self.readings.append(reading)
+            reading[key] = _coordinates(reading[key]) or None
+        self.readings.append({**reading, **subject, "metric": metric.name, "value": _number(value)})
+
+
+def _coordinates(place: Place) -> list[float | None]:
+    """An empty shape, such as the centroid of nothing, has none."""
+    if place is None or getattr(place, "is_empty", False):
+        return []
+    return [_number(number) for number in (place if isinstance(place, Iterable) else place.coords[0])]
 
 
 def _number(value: SupportsFloat) -> float | None:

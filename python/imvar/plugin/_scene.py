@@ -69,7 +69,12 @@ class _Described:
 
     @cached_property
     def attributes(self) -> dict[str, Value]:
-        """The first value of each key."""
+        """The first value of each key. Those of a feature are its fields.
+
+        A piece may have `label` (the name written on it), `quantity` (how many to cut), `material`, `cut_as` (mirrored,
+        on the bias or on the fold), `text` (each line written on it), `gap_mm` (a gap in its outline) and `off_page_mm`
+        (how far it reaches past the page). A region may have `label` and `segment`.
+        """
         return dict(reversed(self.all_attributes))
 
 

@@ -50,9 +50,15 @@ impl Forget {
             forgotten.iter().try_for_each(|name| writeln!(out, "{}", plain(name)))?;
             writeln!(out, "{done} {}.", counted(forgotten.len(), "case"))
         })?;
-        output::note(
-            "your own files of inputs, exported images, reports, shards, backups and git history are as they were",
-        );
+        output::note("your own files of inputs, exported images, reports, shards and backups are as they were");
+        let list = suite.forgotten_paths();
+        if !self.dry_run && list.exists() {
+            output::note(format!(
+                "git's history still holds their names, inputs and images, in every clone. To remove that, commit, and \
+                 then at the top of a fresh clone:\ngit filter-repo --invert-paths --paths-from-file {}",
+                shlex::try_quote(&list.to_string_lossy())?
+            ));
+        }
         Ok(Exit::Passed)
     }
 }

@@ -60,7 +60,7 @@ enum Command {
     Classes(classes::Classes),
     Hunt(hunt::Hunt),
     Export(export::Export),
-    /// Make the candidates of the last run the baselines, without generating them again
+    /// Make the candidates of the last run the baselines
     #[command(
         after_help = "Examples:\n  imvar accept --group 5f0c91ab\n  imvar accept --model shirt --why \"Deeper sleeve cap\""
     )]
@@ -88,11 +88,19 @@ enum Command {
     Worker(worker::Worker),
     #[command(name = "copy-handed-image", hide = true)]
     Handed(handed::Handed),
+    #[command(name = "check-handed-image", hide = true)]
+    CheckHanded(handed::CheckHanded),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
 
 pub(crate) fn run() -> Exit {
+    // Before they are parsed, since an error of usage would repeat one.
+    if let Err(why) = std::env::args_os().try_for_each(|word| imvar_engine::passwords::refuse(&word.to_string_lossy()))
+    {
+        output::error(why);
+        return Exit::CouldNot;
+    }
     let catalog = imvar::catalog().workers(worker::launch);
     let ended = match Command::parse() {
         #[cfg(feature = "garment")]
@@ -113,9 +121,9 @@ pub(crate) fn run() -> Exit {
         Command::Classes(command) => command.run(),
         Command::Hunt(command) => command.run(&catalog),
         Command::Export(command) => command.run(),
-        Command::Accept(decision) => decision.decide(Action::Accept),
-        Command::Reject(decision) => decision.decide(Action::Reject),
-        Command::Undo(decision) => decision.decide(Action::Undo),
+        Command::Accept(decision) => decision.decide(&catalog, Action::Accept),
+        Command::Reject(decision) => decision.decide(&catalog, Action::Reject),
+        Command::Undo(decision) => decision.decide(&catalog, Action::Undo),
         Command::History(command) => command.run(&catalog),
         Command::Restore(command) => command.run(),
         Command::Diff(command) => command.run(&catalog),
@@ -129,6 +137,7 @@ pub(crate) fn run() -> Exit {
         Command::Completions(command) => command.run(),
         Command::Worker(command) => command.run(),
         Command::Handed(command) => command.run(),
+        Command::CheckHanded(command) => command.run(&catalog),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

@@ -72,16 +72,19 @@ impl Run {
             let new = if self.shard.is_some() { imvar_suite::Run::for_sharding } else { imvar_suite::Run::new };
             new(&suite, &self.filter.filter(), self.twice)?.at_priority(self.priority)
         };
-        let (run, selected) = self.selection.selection().narrow(run, &suite, &profile);
+        let (mut run, selected) = self.selection.selection().narrow(run, &suite, &profile);
         selection::note(&selected);
+        let runner = TerminalRunner::new(&suite, &profile, self.jobs);
+        runner.refresh(&mut run)?;
         if let Some((shard, folder)) = self.shard.zip(self.out.as_ref()) {
             let in_folder = suite.for_shard(folder)?;
             let runner = TerminalRunner::new(&in_folder, &profile, self.jobs);
-            let finished = runner.execute(run.shard(shard, &in_folder, &profile, self.resume)?)?;
+            let mut run = run.shard(shard, &in_folder, &profile, self.resume)?;
+            runner.refresh(&mut run)?;
+            let finished = runner.execute(run)?;
             return runner
                 .present(finished, &self.results, |_| Some("imvar merge, with every shard's folder".to_owned()));
         }
-        let runner = TerminalRunner::new(&suite, &profile, self.jobs);
         let is_on_slurm = self.slurm || (self.jobs.is_none() && run.was_on_slurm());
         let finished = if is_on_slurm { runner.execute_on_slurm(run) } else { runner.execute(run) };
         runner.present(finished?, &self.results, |ran| {

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use clap::Args;
@@ -41,6 +41,9 @@ struct Listed<'a> {
     inputs: &'a Inputs,
     state: State,
     in_last_run: bool,
+    /// What has changed since its waiting candidate was drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stale: Option<&'a str>,
     /// The decision that gave it its present baseline.
     baseline: Option<&'a Decision>,
     /// Oldest first.
@@ -50,14 +53,18 @@ struct Listed<'a> {
     log: Option<&'a str>,
 }
 
+/// See [`imvar::stale_candidates`].
+type Stale = HashMap<String, String>;
+
 impl<'a> Listed<'a> {
-    fn new(case: &'a StoredCase) -> Self {
+    fn new(case: &'a StoredCase, stale: &'a Stale) -> Self {
         Self {
             name: case.name(),
             model: case.model(),
             inputs: case.inputs(),
             state: case.state(),
             in_last_run: case.in_last_run(),
+            stale: stale.get(case.name()).map(String::as_str),
             baseline: case.baseline(),
             history: case.history(),
             error: case.outcome().and_then(|outcome| outcome.case.error.as_deref()),
@@ -76,8 +83,9 @@ impl Status {
         let failed: Vec<_> = all.unreadable.into_iter().chain(suite.failure()?).collect();
         failed.iter().filter_map(|case| case.error.as_ref()).for_each(output::error);
         let cases = filter.select(all.stored)?;
-        let document = Output { cases: cases.iter().map(Listed::new).collect() };
-        self.format.print(&document, |out| as_text(out, &cases, self.all || !filter.cases.is_empty()))?;
+        let stale = imvar::stale_candidates(&suite, &cases);
+        let document = Output { cases: cases.iter().map(|case| Listed::new(case, &stale)).collect() };
+        self.format.print(&document, |out| as_text(out, &cases, &stale, self.all || !filter.cases.is_empty()))?;
         let worst = cases.iter().map(|case| exit(case.state())).max().unwrap_or(Exit::Passed);
         Ok(if failed.is_empty() { worst } else { Exit::CouldNot })
     }
@@ -104,7 +112,7 @@ fn word(state: State) -> &'static str {
     }
 }
 
-fn as_text(out: &mut dyn Write, cases: &[StoredCase], lists_all: bool) -> io::Result<()> {
+fn as_text(out: &mut dyn Write, cases: &[StoredCase], stale: &Stale, lists_all: bool) -> io::Result<()> {
     if cases.is_empty() {
         return writeln!(out, "There are no cases. Next: imvar add MODEL --inputs FILE");
     }
@@ -114,18 +122,28 @@ fn as_text(out: &mut dyn Write, cases: &[StoredCase], lists_all: bool) -> io::Re
     }
     for (&state, cases) in by_state.iter().filter(|(state, _)| lists_all || **state <= State::Rejected) {
         for case in cases {
+            let why = stale.get(case.name());
             let earlier = match state {
+                _ if why.is_some() => " (stale)",
                 _ if state == State::NotRun || case.in_last_run() => "",
                 State::Pass => " (not affected)",
                 _ => " (from an earlier run)",
             };
-            let line = format!("{:<8}  {}{earlier}  {}", word(state), case.name(), remark(case));
+            let line = format!(
+                "{:<8}  {}{earlier}  {}",
+                word(state),
+                case.name(),
+                why.cloned().unwrap_or_else(|| remark(case))
+            );
             writeln!(out, "{}", plain(line.trim_end()))?;
         }
     }
     let counts = by_state.iter().map(|(&state, cases)| format!("{} {}", HumanCount(cases.len() as u64), word(state)));
     writeln!(out, "{}: {}.", counted(cases.len(), "case"), counts.collect::<Vec<_>>().join(", "))?;
-    let next = suites::next_step(cases).or(by_state.contains_key(&State::NotRun).then_some("imvar run"));
+    let next = (!stale.is_empty())
+        .then_some("imvar run")
+        .or_else(|| suites::next_step(cases))
+        .or(by_state.contains_key(&State::NotRun).then_some("imvar run"));
     next.map_or(Ok(()), |next| writeln!(out, "Next: {next}"))
 }
 

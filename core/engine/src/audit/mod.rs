@@ -3,7 +3,7 @@
 mod degenerate;
 mod samples;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -66,14 +66,20 @@ pub fn audit(
     sets: &[String],
     images: &[PathBuf],
 ) -> Result<(Description, Vec<Check>), String> {
-    let load = || audited.load(catalog);
+    // State is looked for here, under a claim of its own.
+    let load = || {
+        audited.load(catalog).map(|mut plugin| {
+            plugin.state = None;
+            plugin
+        })
+    };
     let plugin = load()?;
     let settings = settings::from_sets(&plugin.description, sets).map_err(|error| error.to_string())?;
     plugin.session("", &settings).configure().map_err(|failure| {
         format!("plugin `{}`: {}\nGive it settings with --set KEY=VALUE.", plugin.description.name, failure.why)
     })?;
 
-    let mut audit = Audit { plugin: &plugin, settings: &settings, checks: Vec::new(), has_recorded: false };
+    let mut audit = Audit { plugin: &plugin, settings: &settings, checks: Vec::new(), recorded: BTreeSet::new() };
     let spaces = [Space::PLANE, Space::GLOBE, Space::VOXELS];
     for space in spaces.into_iter().filter(|space| plugin.description.spaces.contains(space)) {
         let sample = Sample::ordinary(space, None);
@@ -102,7 +108,10 @@ pub fn audit(
     if audit.checks[0].faults.is_empty() && !plugin.is_linked() {
         let fault = "it recorded nothing, so it would let every change pass. If it waits for a certain object or \
             setting, give it an image that has one with --on IMAGE, or the setting with --set KEY=VALUE.";
-        audit.note("records something", (!audit.has_recorded).then(|| fault.to_owned()));
+        audit.note("records something", audit.recorded.is_empty().then(|| fault.to_owned()));
+        if plugin.is_command() && !audit.recorded.is_empty() {
+            audit.every_metric();
+        }
     }
     let checks = audit.checks;
     Ok((plugin.description, checks))
@@ -125,14 +134,15 @@ struct Audit<'a> {
     plugin: &'a Plugin,
     settings: &'a str,
     checks: Vec<Check>,
-    has_recorded: bool,
+    /// The metrics of all readings so far.
+    recorded: BTreeSet<usize>,
 }
 
 impl Audit<'_> {
     fn run(&mut self, plugin: &Plugin, Sample { baseline, candidate, matches }: &Sample) -> Result<Recorded, Failure> {
         let mut session = plugin.session("", self.settings);
         let recorded = [session.measure(candidate)?, session.compare(&Comparison::new(baseline, candidate, matches))?];
-        self.has_recorded |= recorded.iter().any(|readings| readings.iter().len() > 0);
+        self.recorded.extend(recorded.iter().flat_map(Readings::iter).map(|reading| reading.metric()));
         Ok(recorded)
     }
 
@@ -153,11 +163,24 @@ impl Audit<'_> {
 
     /// State that outlives a call shows in the same process, and the time or a random seed in another.
     fn determinism(&mut self, sample: &Sample, first: &Recorded, fresh: &Plugin) {
+        // The two then differ in what they saw first, which shows if that is remembered by name.
+        let _ = self.run(fresh, &Sample::of_one(sample.baseline.clone()));
         let plugins = [self.plugin, fresh].repeat(4);
         let differs = |plugin| self.run(plugin, sample).ok().as_ref() != Some(first);
         let fault = "the same scene gave other readings. Look for a global, a clock, or the order of a hash table.";
         let is_fickle = plugins.into_iter().any(differs);
         self.note("is deterministic", is_fickle.then(|| fault.to_owned()));
+    }
+
+    fn every_metric(&mut self) {
+        for (index, metric) in self.plugin.description.metrics.iter().enumerate() {
+            let fault = format!(
+                "it never recorded `{}`, so a limit on that would judge nothing. Record it, take it out, or give an \
+                 image that has it with --on IMAGE.",
+                metric.name
+            );
+            self.note("records every metric", (!self.recorded.contains(&index)).then_some(fault));
+        }
     }
 
     fn awkward_scenes(&mut self, space: Space, ordinary: &Sample) {

@@ -94,6 +94,7 @@ pub(super) fn judge<'p>(
     let statuses = if profile.pairing.is_enabled { judge.statuses() } else { Vec::new() };
     let objects = judge.objects(&statuses, &all, listing);
     let (metrics, total_changes) = totals(&all);
+    let usages: Vec<_> = all.iter().map(|of| of.step.usage(&[&of.baseline, &of.candidate, &of.pairs])).collect();
     judge.findings.identify(|member| judge.roster.object(member));
     let (findings, deviation) = (judge.findings.finish(&profile.harm), judge.deviation);
     let count = |status| statuses.iter().filter(|&&it| it == status).count();
@@ -112,6 +113,7 @@ pub(super) fn judge<'p>(
         objects,
         moved: judge.moves.finish(&findings, &judge.roster),
         findings,
+        usage: usages.iter().collect(),
         ..Case::default()
     })
 }

@@ -149,7 +149,10 @@ impl Profile<'_> {
         }
         let changes = (&versions.rest[..], versions.is_ink);
         let case = about(candidate, || comparison::judge(self, &versions.comparison(), changes, listing))?;
-        Ok(Case { usage: self.usage_by([&versions.baseline, &versions.candidate]), ..case })
+        Ok(Case {
+            usage: [&self.usage_by([&versions.baseline, &versions.candidate]), &case.usage].into_iter().collect(),
+            ..case
+        })
     }
 
     fn usage_by<const N: usize>(&self, scenes: [&Scene; N]) -> Usage {

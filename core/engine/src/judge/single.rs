@@ -1,9 +1,10 @@
 //! Judges one image on its own.
 
-use imvar_api::{Object, Scene};
+use imvar_api::{Comparison, Match, Object, Readings, Scene};
 
 use super::findings::{Excess, Findings};
-use crate::{Clause, Margin, Measured, MeasuredObject, MetricValues, Part, Profile};
+use crate::profile::step::Step;
+use crate::{Clause, Margin, Measured, MeasuredObject, MetricValues, Part, Profile, Usage};
 
 pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String> {
     let unmeasured = |object: Object| MeasuredObject { name: object.name().to_owned(), ..MeasuredObject::default() };
@@ -18,6 +19,7 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
     for step in &profile.steps {
         let readings = step.session().measure(scene)?;
         step.ensure_totals(&readings)?;
+        usage.add(&limits_in_use(step, scene, &readings));
         for reading in readings.iter() {
             let (metric, value) = (step.metric_name(reading), reading.value());
             let (metrics, parts) = match reading.subject().map(|index| &mut objects[index]) {
@@ -50,4 +52,16 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
         usage,
         ..Measured::default()
     })
+}
+
+/// A metric that was not measured may be one of two versions, which comparing the scene with itself shows.
+fn limits_in_use(step: &Step, scene: &Scene, measured: &Readings) -> Usage {
+    let usage = step.usage(&[measured]);
+    if usage.idle().next().is_none() {
+        return usage;
+    }
+    let matches: Vec<_> = (0..scene.objects().len()).map(|index| Match::new(index, index)).collect();
+    // No verdict rests on this call.
+    let compared = step.session().compare(&Comparison::new(scene, scene, &matches)).unwrap_or_default();
+    step.usage(&[measured, &compared])
 }

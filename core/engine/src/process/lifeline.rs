@@ -1,29 +1,41 @@
 //! Ends a tree of processes when imvar dies, which it may do with no chance to end them itself.
 
-use std::process::{Child, Command, Stdio};
+use std::io;
+use std::process::{Child, Command};
+use std::time::Duration;
 
-use process_wrap::std::ChildWrapper;
+use super::{End, spawn_tree, wait};
 
-/// A shell that waits on a pipe from this process. The system closes that pipe however this process ends.
-pub(crate) struct Lifeline(Option<Child>);
-
-impl Lifeline {
-    /// Ties a [tree](super::spawn_tree) to this process, until this is dropped. Without a shell, it stays untied.
-    pub(crate) fn to(tree: &dyn ChildWrapper) -> Self {
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", r#"read -r never; kill -s KILL -- "-$0""#, &tree.id().to_string()]);
-        // Ctrl-C goes to imvar's whole group, and the shell must outlive it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut shell, 0);
-        Self(shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok())
+/// Like [`wait`], for a program that must not outlive this process.
+pub(crate) fn run_tied<Reason>(
+    mut command: Command,
+    timeout: Duration,
+    interruption: impl Fn() -> Option<Reason>,
+) -> io::Result<End<Reason>> {
+    let Some(mut shell) = lifeline_for(&mut command) else { return wait(spawn_tree(command)?, timeout, interruption) };
+    let end = command.spawn().and_then(|child| wait(Box::new(child), timeout, interruption));
+    // A program that has ended by itself may leave a server running for the next file.
+    if matches!(end, Ok(End::Exited(_))) {
+        shell.kill()?;
     }
+    // This closes the shell's pipe first.
+    shell.wait().and(end)
 }
 
-impl Drop for Lifeline {
-    fn drop(&mut self) {
-        if let Some(shell) = &mut self.0 {
-            // These can only fail if it has ended already.
-            let _ = shell.kill().and_then(|()| shell.wait());
-        }
-    }
+/// Starts a shell that kills its process group once its input closes, which the system sees to however this process
+/// ends. The command joins that group. `None` where there is no shell.
+#[cfg(unix)]
+fn lifeline_for(command: &mut Command) -> Option<Child> {
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", "read -r never; kill -s KILL 0"]).process_group(0);
+    let shell = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok()?;
+    command.process_group(shell.id().cast_signed());
+    Some(shell)
+}
+
+#[cfg(not(unix))]
+fn lifeline_for(_: &mut Command) -> Option<Child> {
+    None
 }

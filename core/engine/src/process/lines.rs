@@ -7,7 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::ChildWrapper;
-use serde::Serialize;
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
 use super::log::{Log, Tail};
 use super::{End, spawn_tree};
@@ -24,8 +25,16 @@ pub struct LineWorker {
     tree: Box<dyn ChildWrapper>,
     /// `None` once its input is closed.
     requests: Option<Sender<Vec<u8>>>,
-    answers: Receiver<Vec<u8>>,
+    answers: Receiver<Line>,
     log: Log,
+}
+
+/// What a program printed, from a brace to the end of the line. It has the key `ok`.
+pub struct Line {
+    /// Its bytes.
+    pub json: Vec<u8>,
+    /// Whether other text came before it on its line.
+    pub follows_text: bool,
 }
 
 impl LineWorker {
@@ -50,13 +59,14 @@ impl LineWorker {
         Ok(Self { tree: spawn_tree(command)?, requests: Some(requests), answers, log })
     }
 
-    /// Sends a request with an `attachment` after its line, and returns the line that answers it. Meanwhile it keeps
-    /// asking for an `interruption`. If there is no answer, the worker has been ended.
+    /// Sends a request with an `attachment` after its line, and returns the first line that `is_answer`. Meanwhile it
+    /// keeps asking for an `interruption`. If there is no answer, the worker has been ended.
     pub fn ask<Reason>(
         &mut self,
         request: &impl Serialize,
         attachment: &[u8],
         timeout: Duration,
+        is_answer: impl Fn(&Line) -> bool,
         interruption: impl Fn() -> Option<Reason>,
     ) -> io::Result<Result<Vec<u8>, End<Reason>>> {
         let mut line = serde_json::to_vec(request)?;
@@ -67,7 +77,12 @@ impl LineWorker {
         let (asked, mut exit) = (Instant::now(), None);
         let silence = loop {
             match self.answers.recv_timeout(GLANCE) {
-                Ok(answer) => return Ok(Ok(answer)),
+                Ok(line) if is_answer(&line) => return Ok(Ok(line.json)),
+                Ok(line) => {
+                    self.log.tail().write_all(&line.json)?;
+                    // It may have answered after this line, and then ended.
+                    exit = None;
+                }
                 Err(RecvTimeoutError::Disconnected) if exit.is_none() => thread::sleep(GLANCE / 10),
                 Err(_) => {}
             }
@@ -121,11 +136,13 @@ impl Drop for LineWorker {
 }
 
 /// Parts the answers from all else that a program prints. An answer goes from a brace to the end of its line.
-fn sift(output: PipeReader, answers: &SyncSender<Vec<u8>>, mut printed: Tail) -> io::Result<()> {
+fn sift(output: PipeReader, answers: &SyncSender<Line>, mut printed: Tail) -> io::Result<()> {
     let mut output = BufReader::new(output);
+    let mut follows_text = false;
     while let chunk @ [_, ..] = output.fill_buf()? {
         let prose = chunk.iter().position(|&byte| byte == b'{').unwrap_or(chunk.len());
         if prose > 0 {
+            follows_text = chunk[prose - 1] != b'\n';
             printed.write_all(&chunk[..prose])?;
             output.consume(prose);
             continue;
@@ -133,16 +150,25 @@ fn sift(output: PipeReader, answers: &SyncSender<Vec<u8>>, mut printed: Tail) ->
         let mut line = Vec::new();
         (&mut output).take(MOST_ANSWER_BYTES).read_until(b'\n', &mut line)?;
         if has_ok_key(&line) {
-            answers.send(line).map_err(io::Error::other)?;
+            answers.send(Line { json: line, follows_text }).map_err(io::Error::other)?;
         } else {
             printed.write_all(&line)?;
         }
+        follows_text = false;
     }
     Ok(())
 }
 
-/// The line is not parsed here, so that a garbled answer is an error at once, and not after the timeout.
+/// Whether an object on a line has that key itself. Garbled JSON has it wherever it stands, so that a garbled answer is
+/// an error at once, and not after the timeout.
 fn has_ok_key(line: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        ok: Option<IgnoredAny>,
+    }
     const KEY: &[u8] = b"\"ok\"";
-    memchr::memmem::find_iter(line, KEY).any(|at| line[at + KEY.len()..].trim_ascii_start().starts_with(b":"))
+    let is_key = |at: usize| line[at + KEY.len()..].trim_ascii_start().starts_with(b":");
+    let mut objects = serde_json::Deserializer::from_slice(line).into_iter::<Keys>().map_while(Result::ok).peekable();
+    memchr::memmem::find_iter(line, KEY).any(is_key)
+        && (objects.peek().is_none() || objects.any(|keys| keys.ok.is_some()))
 }

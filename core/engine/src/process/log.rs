@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use crate::passwords;
+
 /// Room for a stack trace. The cause of a failure is at the end of a log, so the start is what goes.
 const MOST_BYTES: usize = 4096;
 
@@ -28,7 +30,7 @@ impl Tail {
         let mut kept = std::mem::take(&mut *self.0.lock().unwrap_or_else(PoisonError::into_inner));
         let cut = if kept.len() > MOST_BYTES { "…" } else { "" };
         let start = kept.len().saturating_sub(MOST_BYTES);
-        format!("{cut}{}", String::from_utf8_lossy(&kept.make_contiguous()[start..]).trim())
+        format!("{cut}{}", passwords::masked(String::from_utf8_lossy(&kept.make_contiguous()[start..]).trim()))
     }
 }
 

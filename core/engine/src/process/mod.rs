@@ -11,8 +11,8 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::AtomicBool;
 
-pub(crate) use lifeline::Lifeline;
-pub use lines::LineWorker;
+pub(crate) use lifeline::run_tied;
+pub use lines::{Line, LineWorker};
 pub use log::Log;
 pub(crate) use log::last_words;
 use process_wrap::std::{ChildWrapper, CommandWrap};

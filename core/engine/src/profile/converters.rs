@@ -1,6 +1,6 @@
 //! The `[converters]` of a profile.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::ProfileError;
 use super::tree::Node;
@@ -16,6 +16,10 @@ impl Converters {
         let entries = table.map_or(Ok(&[][..]), Node::entries)?;
         let named = |entry: &Node| Ok((format!(".{}", entry.key.to_lowercase()), converter(entry)?));
         entries.iter().map(named).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.0.iter().flat_map(|(_, converter)| converter.files())
     }
 
     pub(crate) fn of(&self, image: &Path) -> Option<&Converter> {

@@ -50,6 +50,7 @@ pub struct Profile<'c> {
     pub(crate) suite: Option<PathBuf>,
     bands: Option<Bands>,
     files: Vec<PathBuf>,
+    libraries: Vec<PathBuf>,
     sections: Vec<Section>,
     variants: Vec<(WildMatch, Self)>,
 }
@@ -78,7 +79,8 @@ impl<'c> Profile<'c> {
         let rest = Rest::parse(root.get("rest"))?;
         let converters = Converters::parse(root.get("converters"))?;
         let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
-        files.extend(steps.iter().flat_map(Step::files).cloned());
+        let libraries: Vec<_> = steps.iter().flat_map(Step::files).cloned().chain(converters.files()).collect();
+        files.extend_from_slice(&libraries);
         let (sections, variants) = (listing::sections(&root), Vec::new());
         Ok(Self {
             domain,
@@ -91,6 +93,7 @@ impl<'c> Profile<'c> {
             suite: None,
             bands,
             files,
+            libraries,
             sections,
             variants,
         })
@@ -120,9 +123,9 @@ impl<'c> Profile<'c> {
         &self.files
     }
 
-    /// The libraries and scripts of its own plugins.
+    /// The libraries and scripts of its own plugins and converters.
     pub fn libraries(&self) -> impl Iterator<Item = &Path> {
-        self.steps.iter().flat_map(Step::files).map(PathBuf::as_path)
+        self.libraries.iter().map(PathBuf::as_path)
     }
 
     /// The size in bytes past which it reads no file.

@@ -13,7 +13,7 @@ use super::{ProfileError, settings};
 use crate::plugin::{COMMAND, OWN_KEYS, Plugin, Session};
 use crate::worker::DEFAULT_TIMEOUT;
 use crate::worker::command::Launch;
-use crate::{Catalog, Description, Domain, SAME_INK_MM, Sameness};
+use crate::{Catalog, Clause, Description, Domain, SAME_INK_MM, Sameness, Usage};
 
 pub(crate) struct Step {
     /// The plugin's name in the profile.
@@ -233,6 +233,16 @@ impl Step {
             reading.subject().is_none() && self.limit(reading, None, 0.0).is_some_and(|it| it.is_set())
         };
         self.compares && self.session().measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
+    }
+
+    /// Which limits on a command's metrics have any of these readings to judge.
+    pub(crate) fn usage(&self, recorded: &[&Readings]) -> Usage {
+        let mut usage = Usage::default();
+        for (metric, _) in self.limits_by_metric().filter(|(_, limit)| self.plugin.is_command() && limit.is_set()) {
+            let applies = recorded.iter().flat_map(|all| all.iter()).any(|one| self.metric(one).name == metric.name);
+            usage.enter(Clause::Limit { plugin: self.name.clone(), metric: metric.name.clone() }, applies);
+        }
+        usage
     }
 
     /// A limit on a total that the plugin never records would let everything pass.

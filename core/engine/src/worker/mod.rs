@@ -8,7 +8,9 @@ pub(crate) mod command;
 pub(crate) mod library;
 mod loader;
 mod pool;
+mod state;
 
 pub(crate) use call::Call;
 pub use library::{Launcher, serve};
 pub(crate) use pool::{DEFAULT_TIMEOUT, Lease};
+pub(crate) use state::StateCheck;

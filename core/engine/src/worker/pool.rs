@@ -47,9 +47,15 @@ pub(crate) struct Lease<'s> {
     held: Option<(LineWorker, &'s Idle)>,
     /// The scenes that the worker has kept. While they are borrowed, an address tells one.
     pub(super) sent: Vec<&'s Scene<'s>>,
+    /// Whether its worker must be one that has served no other.
+    is_fresh: bool,
 }
 
 impl Lease<'_> {
+    pub(crate) fn fresh() -> Self {
+        Self { held: None, sent: Vec::new(), is_fresh: true }
+    }
+
     /// Takes out what its worker has printed.
     pub(super) fn printed(&self) -> String {
         self.held.as_ref().map(|(worker, _)| worker.printed()).unwrap_or_default()
@@ -80,7 +86,7 @@ impl<R: Reply> Pool<R> {
     ) -> Result<R, String> {
         // A worker that fails takes its scenes with it.
         let sent = std::mem::take(&mut lease.sent);
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop_if(|_| !lease.is_fresh);
         let worker = lease.held.take().map(|(worker, _)| worker).or_else(idle);
         let worker = worker.map_or_else(|| self.start_another(), Ok)?;
         // What it printed for earlier cases is no part of this one's failure.
@@ -124,7 +130,7 @@ fn exchange<R: Reply>(
     static REQUESTS: AtomicU64 = AtomicU64::new(1);
     let id = REQUESTS.fetch_add(1, Ordering::Relaxed);
     let request = Request { id, bytes: bytes.map(<[u8]>::len), body };
-    let why = match worker.ask(&request, bytes.unwrap_or_default(), timeout, || None::<Infallible>) {
+    let why = match worker.ask(&request, bytes.unwrap_or_default(), timeout, |_| true, || None::<Infallible>) {
         Ok(Ok(line)) => match serde_json::from_slice::<R>(&line) {
             Ok(reply) if reply.id() == id => return Ok((worker, reply)),
             Ok(_) => "it answered another request. Answer each one once, with its `id`.".to_owned(),

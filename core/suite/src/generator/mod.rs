@@ -18,7 +18,9 @@ use crate::scratch::{Purpose, Scratch};
 use crate::{Error, Inputs, Result, Suite};
 
 /// Where an outside generator writes its trace, beside its image.
-const TRACE_FILE: &str = "trace.jsonl";
+pub(crate) const TRACE_FILE: &str = "trace.jsonl";
+/// Where it finds its inputs.
+pub(crate) const INPUTS_FILE: &str = "inputs.json";
 
 /// Why a generator drew nothing, with a sentence for the user.
 #[derive(Debug, thiserror::Error)]
@@ -109,9 +111,16 @@ pub(crate) struct Attempt {
     pub(crate) took: Duration,
     /// What its instruments reported, which may be nothing; or why that is of no use.
     pub(crate) trace: Result<Trace, String>,
+    /// The priority that it was traced at.
+    pub(crate) priority: u32,
     /// When its process started, if that had drawn other cases before.
     pub(crate) used_since: Option<Instant>,
     _scratch: Scratch,
+}
+
+impl Attempt {
+    /// Of its image's name.
+    pub(crate) const STEM: &str = "output";
 }
 
 impl<'s> Generator<'s> {
@@ -128,20 +137,15 @@ impl<'s> Generator<'s> {
     pub(crate) fn generate(&self, call: &Call) -> Result<Attempt> {
         let Call { model, inputs, tracing, .. } = *call;
         let (folder, scratch) = (self.suite.folder(), self.scratch()?);
-        let output = scratch.path().join(self.suite.settings.extension().on("candidate"));
+        let output = scratch.path().join(self.suite.settings.extension().on(Attempt::STEM));
         let started = Instant::now();
         let (Ran { ended, log, used_since }, trace) = match self.kind {
             Kind::Program(program) => {
-                let written = output.with_file_name(self.suite.settings.extension().on("output"));
                 let ran = if program.persistent {
-                    self.pool.run(program, folder, call, &written)?
+                    self.pool.run(program, folder, call, &output)?
                 } else {
-                    program.run(folder, call, &written)?
+                    program.run(folder, call, &output)?
                 };
-                if matches!(ran.ended, Ended::Wrote) {
-                    // Only this file is stored. By another name it is judged without those beside it, such as a .dbf.
-                    fs::rename(&written, &output).at(&written)?;
-                }
                 let trace = read_trace(&output.with_file_name(TRACE_FILE), tracing.priority);
                 (ran, trace.map_err(|error| format!("the generator's trace {error}")))
             }
@@ -157,7 +161,16 @@ impl<'s> Generator<'s> {
         };
         // The folder's name differs from case to case, and would make like failures look unlike.
         let log = log.replace(&*scratch.path().to_string_lossy(), "…");
-        Ok(Attempt { ended, output, log, took: started.elapsed(), trace, used_since, _scratch: scratch })
+        Ok(Attempt {
+            ended,
+            output,
+            log,
+            took: started.elapsed(),
+            trace,
+            priority: tracing.priority,
+            used_since,
+            _scratch: scratch,
+        })
     }
 
     pub(crate) fn is_built_in(&self) -> bool {
@@ -174,5 +187,11 @@ fn read_trace(file: &Path, priority: u32) -> Result<Trace, ReadError> {
     if priority == 0 || !file.is_file() {
         return Ok(Trace::default());
     }
-    Ok(Trace::read(File::open(file)?)?.up_to(priority))
+    let mut trace = Trace::read(File::open(file)?)?.up_to(priority);
+    for event in &mut trace.events {
+        if let Some(text) = event.value.as_str() {
+            event.value = imvar_engine::passwords::masked(text).into();
+        }
+    }
+    Ok(trace)
 }

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use imvar_engine::process::{End, LineWorker};
+use imvar_engine::process::{End, Line, LineWorker};
 use serde::{Deserialize, Serialize};
+use serde_json::Map;
 
 use super::program::{Interruption, Program, write_inputs};
 use super::{Call, Ended, Failure, Process, Ran, TRACE_FILE};
@@ -54,7 +55,13 @@ impl Pool {
 
         let request = Request { model, inputs, output, priority, trace, order };
         let mut reason = None;
-        let ended = match worker.lines.ask(&request, &[], program.timeout(), || call.interruption(output)) {
+        let ended = match worker.lines.ask(
+            &request,
+            &[],
+            program.timeout(),
+            |line| is_answer(line, output),
+            || call.interruption(output),
+        ) {
             Ok(Ok(line)) => match serde_json::from_slice(&line) {
                 Ok(Answer { ok: true, .. }) if call.is_too_large(output) => {
                     program.ended(&End::Interrupted(Interruption::WroteTooMuch), call, output)
@@ -98,6 +105,15 @@ impl Worker {
         command.env("IMVAR_PRIORITY", priority.to_string()).env_remove("IMVAR_TRACE").env_remove("IMVAR_ORDER");
         Ok(Self { lines: LineWorker::start(command)?, priority, started })
     }
+}
+
+/// A line in just the protocol's form is the answer. Any other may be a log's, so it must bear out what it says: by
+/// the image that it has written, or by its `error`.
+fn is_answer(line: &Line, output: &Path) -> bool {
+    let first = serde_json::Deserializer::from_slice(&line.json).into_iter::<Map<_, _>>().next();
+    let Some(Ok(keys)) = first else { return !line.follows_text || output.is_file() };
+    let is_in_form = !line.follows_text && keys.keys().all(|key| key == "ok" || key == "error");
+    is_in_form || if keys.get("ok") == Some(&false.into()) { keys.contains_key("error") } else { output.is_file() }
 }
 
 fn failed(how: &str) -> Ended {

@@ -2,7 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -12,8 +12,9 @@ use imvar_engine::process::{self, End, Log, command_in};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
+use wildmatch::WildMatch;
 
-use super::{Call, Ended, Failure, Ran, TRACE_FILE};
+use super::{Call, Ended, Failure, INPUTS_FILE, Ran, TRACE_FILE};
 use crate::Result;
 use crate::error::At;
 use crate::image::{Extension, too_large};
@@ -30,7 +31,7 @@ pub(crate) struct Program {
     command: Spanned<Template>,
     /// Whether it stays for case after case. It then has no placeholders, and reads a line of JSON for each case.
     #[serde(default)]
-    pub(super) persistent: bool,
+    pub(crate) persistent: bool,
     #[serde(default)]
     pub(crate) extension: Extension,
     /// The longest that one case may take.
@@ -38,6 +39,10 @@ pub(crate) struct Program {
     timeout_s: NonZeroU64,
     /// The files and folders that it is made of, besides those that its command names.
     pub(crate) files: Option<Vec<PathBuf>>,
+    /// The files and folders that have no bearing on its images, by their paths from the suite's folder or from that of
+    /// `{output}`, with `*` and `?`.
+    #[serde(default)]
+    harmless: Vec<String>,
 }
 
 fn default_timeout_s() -> NonZeroU64 {
@@ -93,8 +98,24 @@ impl Program {
 
     /// What it is made of for every model: the files that its command names, and those that are declared.
     pub(crate) fn own_files(&self, folder: &Path) -> Vec<PathBuf> {
-        let named = self.words().flat_map(possible_paths).map(|word| folder.join(word)).filter(|path| path.is_file());
+        let named = self.words().flat_map(possible_paths).map(|word| folder.join(word));
+        let named = named
+            .filter(|path| path.is_file() && !path.strip_prefix(folder).is_ok_and(|path| self.calls_harmless(path)));
         named.chain(self.files.iter().flatten().map(|file| folder.join(file))).collect()
+    }
+
+    /// Whether the suite calls a file harmless, or a folder that it is in.
+    pub(crate) fn calls_harmless(&self, path: &Path) -> bool {
+        self.harmless.iter().any(|pattern| {
+            let pattern = WildMatch::new(pattern.trim_start_matches("./").trim_end_matches('/'));
+            let mut named = path.ancestors().filter(|path| path.file_name().is_some());
+            named.any(|path| pattern.matches(&path.to_string_lossy().replace(MAIN_SEPARATOR, "/")))
+        })
+    }
+
+    /// Whether it is the generator of the pytest fixture's suites.
+    pub(crate) fn copies_handed_images(&self) -> bool {
+        self.command.get_ref().arguments.first().is_some_and(|word| word == "copy-handed-image")
     }
 
     /// The program's file, if it is found in `PATH`.
@@ -193,7 +214,7 @@ impl Call<'_> {
 
 /// Writes a case's inputs beside its `output`, and returns their path.
 pub(super) fn write_inputs(call: &Call, output: &Path) -> Result<PathBuf> {
-    let path = output.with_file_name("inputs.json");
+    let path = output.with_file_name(INPUTS_FILE);
     fs::write(&path, serde_json::json!(call.inputs).to_string()).at(&path)?;
     Ok(path)
 }

@@ -14,6 +14,7 @@ pub(crate) use number::DecimalMark;
 use serde_json::Value;
 
 use crate::error::At;
+use crate::passwords::refuse_in_inputs;
 use crate::{Error, Result, Suite};
 
 /// The inputs of one case by their names, with lengths in millimetres.
@@ -86,6 +87,7 @@ impl Row {
         match table.and_then(read) {
             Ok(Rows { rows, .. }) if rows.is_empty() => refuse("it has no rows of inputs."),
             Ok(mut read) => {
+                read.rows.iter().try_for_each(|row| refuse_in_inputs(&row.inputs, file.display()))?;
                 if !read.rows.iter().any(|row| row.inputs.contains_key(NAME)) {
                     read.notes
                         .push(format!("it has no `{NAME}`, so its rows go by hashes. [columns] can rename a column."));

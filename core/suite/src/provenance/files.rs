@@ -15,12 +15,12 @@ use crate::Suite;
 const DIGITS: usize = 16;
 
 /// These come and go with use, and decide nothing.
-const CACHES: [&str; 2] = [".git", "__pycache__"];
+pub(super) const CACHES: [&str; 4] = [".git", Suite::LOCAL, "__pycache__", ".DS_Store"];
 
 /// Files and folders, by their paths from a suite's folder. Each is read once, when it is first asked for.
 pub(super) struct Files<'s> {
     suite: &'s Suite,
-    own: [PathBuf; 4],
+    own: [PathBuf; 3],
     snapshots: Mutex<HashMap<PathBuf, Arc<OnceLock<Option<Snapshot>>>>>,
 }
 
@@ -41,9 +41,7 @@ struct Listed {
 
 impl<'s> Files<'s> {
     pub(super) fn of(suite: &'s Suite) -> Self {
-        let own =
-            [suite.local.clone(), suite.folder().join(Suite::LOCAL), suite.records_folder(), suite.store_folder()];
-        Self { suite, own, snapshots: Mutex::default() }
+        Self { suite, own: suite.own_folders(), snapshots: Mutex::default() }
     }
 
     /// A hash of a file, or of all that a folder holds. `None` if it is missing or unreadable.
@@ -101,13 +99,13 @@ pub(super) fn short(hash: blake3::Hash) -> String {
 
 /// Unlike the time of its last edit, this is new when an older file is moved or copied into its place.
 #[cfg(unix)]
-fn changed(metadata: &Metadata) -> Option<SystemTime> {
+pub(super) fn changed(metadata: &Metadata) -> Option<SystemTime> {
     use std::os::unix::fs::MetadataExt;
     let age = std::time::Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
     SystemTime::UNIX_EPOCH.checked_add(age)
 }
 
 #[cfg(not(unix))]
-fn changed(metadata: &Metadata) -> Option<SystemTime> {
+pub(super) fn changed(metadata: &Metadata) -> Option<SystemTime> {
     metadata.modified().ok()
 }

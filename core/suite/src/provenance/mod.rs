@@ -1,27 +1,32 @@
 //! What a result was made from, and whether all of that is still so.
 //!
 //! A case is left out of a run only if all that it used is known, and unchanged. A result is kept by a run that is
-//! resumed or merged unless something that it is known to have used has changed.
+//! resumed unless something has changed that it may have used.
 
 mod files;
+mod generator;
+mod inventory;
 mod named;
+mod printed;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Not;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 use std::{env, fs};
 
-use files::{Files, short};
+use files::short;
+pub use generator::Change;
+use generator::CurrentGenerator;
 use imvar_engine::{Profile, Verdict};
 use imvar_trace::{Event, Kind, Trace, Tracing};
+use inventory::Inventory;
 use serde::{Deserialize, Serialize};
 
 use crate::generator::Program;
 use crate::profiles::values_digest;
-use crate::record::Record;
-use crate::{BuiltIn, StoredCase, Suite};
+use crate::{BuiltIn, Error, Result, StoredCase, Suite};
 
 /// Stands for the hash of something that changed while it was in use. Nothing has it.
 const UNSTEADY: &str = "changed in use";
@@ -34,8 +39,17 @@ pub(crate) type Sources = BTreeMap<String, Vec<String>>;
 pub(crate) struct Provenance {
     /// A hash of the programs that are installed, and of the very text of the suite file and the profiles.
     setup: String,
-    /// A hash of the model's profile with its libraries, and of the generator's command and own files.
+    /// A hash of the model's profile with its libraries.
     settings: String,
+    /// A hash of the generator's command and own files. Empty if nothing can be said for the generator.
+    #[serde(default)]
+    pub(crate) generator: String,
+    /// A hash of the program that was started.
+    #[serde(default)]
+    program: String,
+    /// The id of the inventory of the suite's files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inventory: Option<String>,
     pub(crate) sources: Sources,
     /// Whether the generator may have used further files.
     #[serde(default, skip_serializing_if = "Not::not")]
@@ -46,15 +60,10 @@ pub(crate) struct Provenance {
 pub(crate) struct CurrentSources<'s> {
     suite: &'s Suite,
     profile: &'s Profile<'s>,
-    built_in: Option<BuiltIn>,
-    files: Files<'s>,
-    /// Those that an outside generator is made of, whatever the model.
-    own_files: Vec<PathBuf>,
-    installed: Option<PathBuf>,
+    pub(crate) generator: CurrentGenerator<'s>,
     setup: OnceLock<Option<String>>,
     /// By model's stem.
     settings: Mutex<HashMap<String, String>>,
-    scripts: Mutex<HashMap<String, HashSet<String>>>,
 }
 
 /// The files that a case is expected to use, which were looked at before its generator started.
@@ -72,46 +81,82 @@ impl Watch {
 
 impl<'s> CurrentSources<'s> {
     pub(crate) fn new(suite: &'s Suite, profile: &'s Profile<'s>, built_in: Option<BuiltIn>) -> Self {
-        let program = suite.settings.generator.as_ref();
-        Self {
-            suite,
-            profile,
-            built_in: built_in.filter(|_| program.is_none()),
-            files: Files::of(suite),
-            own_files: program.map(|it| it.own_files(suite.folder())).unwrap_or_default(),
-            installed: program.and_then(Program::installed),
-            setup: OnceLock::new(),
-            settings: Mutex::default(),
-            scripts: Mutex::default(),
-        }
+        let mut generator = CurrentGenerator::new(suite, built_in);
+        let profiles = profile.files().iter().filter(|file| file.extension().is_some_and(|own| own == "toml"));
+        generator.settings_files.extend(profiles.cloned());
+        Self { suite, profile, generator, setup: OnceLock::new(), settings: Mutex::default() }
+    }
+
+    /// Comes before any use from the threads of a pool, whose help it needs itself.
+    pub(crate) fn prepare(&self) {
+        self.generator.inventory();
     }
 
     /// Whether the generator and the profile would do to a case just what they did for its outcome.
     pub(crate) fn still_holds(&self, case: &StoredCase) -> bool {
-        case.provenance().is_some_and(|it| !it.is_partial && self.setup() == Some(&it.setup) && !self.is_outdated(case))
+        let is_known = case.provenance().is_some_and(|then| !then.is_partial && self.setup() == Some(&then.setup));
+        is_known && self.change(case).is_none()
     }
 
-    /// Whether something is known to have changed that went into a case's outcome.
-    pub(crate) fn is_outdated(&self, case: &StoredCase) -> bool {
-        let Some(Provenance { settings, sources, .. }) = case.provenance() else { return false };
-        *settings != self.settings(case.stem())
-            || sources.iter().any(|(file, parts)| !self.has(file, parts))
-            || self.newly_named(&case.record, sources).is_some()
+    /// Whether a case has not passed with everything that it depends on as it is now.
+    pub(crate) fn is_affected(&self, case: &StoredCase) -> bool {
+        !case.was_good() || !self.still_holds(case)
+    }
+
+    /// What has changed that may have gone into a case's outcome.
+    pub(crate) fn change(&self, case: &StoredCase) -> Option<Change> {
+        let profile = (case.provenance()?.settings != self.settings(case.stem())).then_some(Change::Profile);
+        self.generator.change(case).into_iter().chain(profile).min()
     }
 
     /// One of an outside generator's sources that is not as it was in another checkout.
     pub(crate) fn changed_from_elsewhere<'f>(&self, sources: &'f Sources) -> Option<&'f String> {
         self.suite.settings.generator.as_ref()?;
-        sources.iter().find(|(file, parts)| !self.has(file, parts) && self.could_have(file)).map(|(file, _)| file)
+        sources
+            .iter()
+            .find(|(file, parts)| !self.generator.has(file, parts) && self.could_have(file))
+            .map(|(file, _)| file)
     }
 
     /// Makes another checkout's provenance this one's, once the two are known to be of one state. Libraries and
-    /// installed packages are each machine's own.
-    pub(crate) fn adopt(&self, provenance: &mut Provenance, stem: &str) {
+    /// installed packages are each machine's own. `agreeing` are the [ids](Self::agreeing) of its inventories that are as
+    /// good as this one's.
+    pub(crate) fn adopt(&self, provenance: &mut Provenance, stem: &str, agreeing: &BTreeSet<String>) {
         let known = provenance.sources.len();
         provenance.sources.retain(|file, _| self.could_have(file));
         provenance.is_partial |= provenance.sources.len() < known;
         provenance.settings = self.settings(stem);
+        if provenance.generator != UNSTEADY {
+            provenance.generator = self.generator.digest();
+        }
+        provenance.program = self.generator.program_digest().unwrap_or_default();
+        let agrees = provenance.inventory.as_ref().is_some_and(|id| agreeing.contains(id));
+        provenance.inventory = self.inventory_id().filter(|_| agrees);
+    }
+
+    /// The ids of those of a shard's inventories in which no file differs from this checkout's. It fails if one does,
+    /// unless the shard saw it change, as a generator's log does.
+    pub(crate) fn agreeing<'p>(
+        &self,
+        shard: &Suite,
+        all: impl Iterator<Item = &'p Provenance>,
+    ) -> Result<BTreeSet<String>> {
+        let mut agreeing = BTreeSet::new();
+        for id in all.filter_map(|provenance| provenance.inventory.as_ref()).collect::<BTreeSet<_>>() {
+            let Some(((here, _), there)) = self.generator.inventory().zip(Inventory::read(shard, id)) else { continue };
+            let conflicts = here.conflicts_with(&there);
+            if let Some(file) = conflicts.iter().find_map(|file| file.path.as_ref().filter(|_| !file.was_in_use)) {
+                let advice = "Run the shard again with --resume, or list the file as `harmless` under [generator].";
+                let problem = format!("`{}` has changed since the shard ran. {advice}", file.display());
+                return Err(Error::invalid(shard.local.display(), problem));
+            }
+            agreeing.extend(conflicts.is_empty().then(|| id.clone()));
+        }
+        Ok(agreeing)
+    }
+
+    fn inventory_id(&self) -> Option<String> {
+        self.generator.inventory().map(|(_, id)| id.clone())
     }
 
     /// Nothing can be told of a file in a folder that this checkout lacks, such as that of installed packages.
@@ -123,16 +168,11 @@ impl<'s> CurrentSources<'s> {
         }
     }
 
-    /// A file that a case names, and that was not there when these were its sources.
-    pub(crate) fn newly_named(&self, record: &Record, sources: &Sources) -> Option<String> {
-        self.suite.named_by(record).into_iter().find(|file| !sources.contains_key(file))
-    }
-
     /// Comes just before a case is generated.
     pub(crate) fn watch(&self, case: &StoredCase) -> Watch {
         let named = self.suite.named_by(&case.record);
         let expected = named.iter().chain(self.used_last_time(case)).map(Path::new);
-        expected.chain(self.generator_files()).for_each(|file| _ = self.files.digest(file));
+        expected.chain(self.generator.watched_files()).for_each(|file| _ = self.generator.files.digest(file));
         Watch { named, since: Instant::now() }
     }
 
@@ -146,7 +186,11 @@ impl<'s> CurrentSources<'s> {
     ) -> Provenance {
         let since = Some(watch.since);
         let hashed = |file: String| {
-            let digest = self.files.digest(file.as_ref()).filter(|_| self.files.has_stayed(file.as_ref(), since));
+            let digest = self
+                .generator
+                .files
+                .digest(file.as_ref())
+                .filter(|_| self.generator.files.has_stayed(file.as_ref(), since));
             (file, vec![digest.unwrap_or_else(|| UNSTEADY.to_owned())])
         };
         let (sources, is_whole) = match (&self.suite.settings.generator, trace) {
@@ -156,7 +200,8 @@ impl<'s> CurrentSources<'s> {
                 (used.into_iter().map(hashed).collect(), is_whole)
             }
             (Some(_), _) => {
-                let earlier = self.used_last_time(case).filter(|file| self.files.digest(file.as_ref()).is_some());
+                let earlier =
+                    self.used_last_time(case).filter(|file| self.generator.files.digest(file.as_ref()).is_some());
                 (earlier.cloned().chain(watch.named).map(hashed).collect(), self.still_holds(case))
             }
             (None, _) => {
@@ -167,13 +212,17 @@ impl<'s> CurrentSources<'s> {
                 }
             }
         };
-        let is_steady = self.generator_files().all(|file| self.files.has_stayed(file, since));
-        let is_partial = !is_whole || self.own_files.iter().any(|file| self.files.digest(file).is_none());
+        let is_steady = self.generator.watched_files().all(|file| self.generator.files.has_stayed(file, since));
+        let is_partial =
+            !is_whole || self.generator.own_files.iter().any(|file| self.generator.files.digest(file).is_none());
         // It takes a reading of imvar itself, and is of use only where a case might be left out.
         let setup = if is_partial { None } else { self.setup() };
         Provenance {
             setup: setup.cloned().unwrap_or_default(),
-            settings: if is_steady { self.settings(case.stem()) } else { UNSTEADY.to_owned() },
+            settings: self.settings(case.stem()),
+            generator: if is_steady { self.generator.digest() } else { UNSTEADY.to_owned() },
+            program: self.generator.program_digest().unwrap_or_default(),
+            inventory: self.inventory_id(),
             sources,
             is_partial,
         }
@@ -181,14 +230,7 @@ impl<'s> CurrentSources<'s> {
 
     /// See [`Provenance::settings`].
     fn settings(&self, stem: &str) -> String {
-        let digest = || {
-            let mut hasher = self.hash_profile(stem);
-            hasher.update(self.suite.settings.generator.as_ref().map(Program::identity).unwrap_or_default().as_bytes());
-            self.own_files
-                .iter()
-                .for_each(|file| _ = hasher.update(self.files.digest(file).unwrap_or_default().as_bytes()));
-            short(hasher.finalize())
-        };
+        let digest = || short(self.hash_profile(stem).finalize());
         self.settings
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
@@ -206,7 +248,9 @@ impl<'s> CurrentSources<'s> {
     fn hash_profile(&self, stem: &str) -> blake3::Hasher {
         let (profile, mut hasher) = (self.profile.variant(stem), blake3::Hasher::new());
         hasher.update(values_digest(profile).as_bytes());
-        profile.libraries().for_each(|file| _ = hasher.update(self.files.digest(file).unwrap_or_default().as_bytes()));
+        profile
+            .libraries()
+            .for_each(|file| _ = hasher.update(self.generator.files.digest(file).unwrap_or_default().as_bytes()));
         hasher
     }
 
@@ -215,32 +259,31 @@ impl<'s> CurrentSources<'s> {
             let mut hasher = blake3::Hasher::new();
             // These were read before anything was watched.
             for file in [env::current_exe().ok()?, self.suite.file.clone()].iter().chain(self.profile.files()) {
-                hasher.update(self.files.digest(file).filter(|_| self.files.has_stayed(file, None))?.as_bytes());
+                hasher.update(
+                    self.generator
+                        .files
+                        .digest(file)
+                        .filter(|_| self.generator.files.has_stayed(file, None))?
+                        .as_bytes(),
+                );
             }
-            hasher.update(self.installed.as_ref().and_then(|it| self.files.digest(it)).unwrap_or_default().as_bytes());
+            hasher.update(
+                self.generator
+                    .installed
+                    .as_ref()
+                    .and_then(|it| self.generator.files.digest(it))
+                    .unwrap_or_default()
+                    .as_bytes(),
+            );
             Some(short(hasher.finalize()))
         };
         self.setup.get_or_init(digest).as_ref()
     }
 
-    fn generator_files(&self) -> impl Iterator<Item = &Path> {
-        self.own_files.iter().chain(&self.installed).map(PathBuf::as_path)
-    }
-
     /// Of an outside generator, whether or not that outcome still holds.
     fn used_last_time<'c>(&self, case: &'c StoredCase) -> impl Iterator<Item = &'c String> {
         let provenance = case.latest.as_ref().and_then(|outcome| outcome.provenance.as_ref());
-        provenance.filter(|_| self.built_in.is_none()).into_iter().flat_map(|it| it.sources.keys())
-    }
-
-    fn has(&self, file: &str, parts: &[String]) -> bool {
-        let Some(built_in) = self.built_in else {
-            return self.files.digest(file.as_ref()).is_some_and(|digest| parts == [digest]);
-        };
-        let mut scripts = self.scripts.lock().unwrap_or_else(PoisonError::into_inner);
-        let survey = || (built_in.survey)(self.suite.folder(), file).unwrap_or_default().parts;
-        let current = scripts.entry(file.to_owned()).or_insert_with(survey);
-        parts.iter().all(|part| current.contains(part))
+        provenance.filter(|_| self.generator.built_in.is_none()).into_iter().flat_map(|it| it.sources.keys())
     }
 
     /// The files that a case names and those in its trace, and whether that is all that the generator used.
@@ -252,7 +295,7 @@ impl<'s> CurrentSources<'s> {
 
         // A trace may call a file by the end of its path alone.
         let is_known =
-            |name: &&str| used.iter().map(Path::new).chain(self.generator_files()).any(|it| it.ends_with(name));
+            |name: &&str| used.iter().map(Path::new).chain(self.generator.watched_files()).any(|it| it.ends_with(name));
         let is_whole = program.files.is_some() || (!trace.events.is_empty() && elsewhere.iter().all(is_known));
         (used, is_whole)
     }
@@ -272,7 +315,7 @@ impl StoredCase {
     }
 
     /// Whether it passed or was accepted when it last ran.
-    fn was_good(&self) -> bool {
+    pub(crate) fn was_good(&self) -> bool {
         self.outcome().is_some_and(|outcome| match outcome.case.verdict {
             Verdict::Pass => true,
             Verdict::New | Verdict::Review => outcome.candidate.as_ref() == self.record.baseline(),
@@ -314,7 +357,7 @@ impl Suite {
         built_in: Option<BuiltIn>,
     ) -> Vec<StoredCase> {
         let current = CurrentSources::new(self, profile, built_in);
-        cases.retain(|case| !case.was_good() || !current.still_holds(case));
+        cases.retain(|case| current.is_affected(case));
         cases
     }
 }

@@ -7,33 +7,29 @@ mod resume;
 mod sbatch;
 mod shards;
 mod slurm;
+mod spot_check;
 mod state;
 mod trial;
 
 use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
-use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 
 use imvar_engine::{Case, Profile};
-use leaks::Leaks;
 pub use queue::Progress;
 use queue::Queue;
+pub use resume::Refreshed;
 pub(crate) use sbatch::Cluster;
 pub use shards::Shard;
 use trial::Trial;
 
 use crate::conformity::{Inspection, Scope};
-use crate::error::At;
 use crate::lock::Lock;
 use crate::plan::Plan;
 use crate::provenance::CurrentSources;
 use crate::scratch::Purpose;
-use crate::{BuiltIn, Cases, Conformity, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite, disk};
-
-/// What a main thread gets. A built-in generator may be an interpreter, which recurses.
-const WORKER_STACK_BYTES: usize = 8 << 20;
+use crate::workers::in_parallel;
+use crate::{BuiltIn, Cases, Change, Conformity, Error, Examiner, Filter, Outcome, Result, StoredCase, Suite, disk};
 
 /// A run that is ready to go. While it exists, no other can start in its suite.
 pub struct Run<'s> {
@@ -46,8 +42,9 @@ pub struct Run<'s> {
     lock: Option<Lock>,
     /// The baselines to hold against the profile. `None` for a part of a run.
     scope: Option<Scope>,
-    /// See [`refresh`](Self::refresh). `None` until a resumed run has looked.
-    outdated: Option<usize>,
+    is_resumed: bool,
+    /// `None` until it has been [refreshed](Self::refresh).
+    refreshed: Option<Refreshed>,
 }
 
 /// How a run is to go.
@@ -101,6 +98,10 @@ impl<'s> Run<'s> {
         }
         let all = stored.len();
         let cases = filter.select(stored)?;
+        // The run would put errors in the place of the images that wait for a decision.
+        if suite.is_handed() && cases.iter().any(|case| suite.named_by(&case.record).is_empty()) {
+            return Err(Error::Refused("this suite's images are made by tests, so run pytest instead.".to_owned()));
+        }
         let plan = Plan {
             started: jiff::Timestamp::now(),
             twice,
@@ -108,10 +109,11 @@ impl<'s> Run<'s> {
             learns_sources: false,
             cases: cases.iter().map(|case| case.record.id()).collect(),
             untouched: BTreeSet::new(),
+            awaits_check: false,
             overrides: suite.overrides.clone(),
         };
         let (left_out, scope) = (all - cases.len(), Some(Scope::of(&cases, all + unreadable.len())));
-        Ok(Self { suite, plan, cases, unreadable, left_out, lock: None, scope, outdated: Some(0) })
+        Ok(Self { suite, plan, cases, unreadable, left_out, lock: None, scope, is_resumed: false, refreshed: None })
     }
 
     /// Has every instrument fire whose priority is at most this.
@@ -131,13 +133,23 @@ impl<'s> Run<'s> {
     }
 
     /// Leaves out the cases that are not [`Suite::affected`].
-    pub fn affected(mut self, profile: &Profile, built_in: Option<BuiltIn>) -> Self {
-        let suite = self.suite;
-        self.plan.learns_sources = true;
-        let all = self.plan.cases.clone();
+    pub fn affected(self, profile: &Profile, built_in: Option<BuiltIn>) -> Self {
+        let (suite, all) = (self.suite, self.plan.cases.clone());
         let mut run = self.picking(|cases| suite.affected(cases, profile, built_in));
         run.plan.untouched.extend(all.difference(&run.plan.cases).cloned());
+        (run.plan.learns_sources, run.plan.awaits_check) = (true, !run.plan.untouched.is_empty());
         run
+    }
+
+    /// A change that has reached one of its cases that had passed, though that case is not known to read the file.
+    pub fn change_in_doubt(&self, profile: &Profile, built_in: Option<BuiltIn>) -> Option<Change> {
+        let current = CurrentSources::new(self.suite, profile, built_in);
+        let mut changes = self.cases.iter().filter(|case| case.was_good()).filter_map(|case| current.change(case));
+        changes.find(Change::is_in_doubt)
+    }
+
+    fn store_plan(&self) -> Result<()> {
+        self.lock.as_ref().map_or(Ok(()), |_| self.plan.write(self.suite))
     }
 
     fn picking(mut self, pick: impl FnOnce(Vec<StoredCase>) -> Vec<StoredCase>) -> Self {
@@ -150,33 +162,38 @@ impl<'s> Run<'s> {
 
     /// Runs it. After an error, such as a full disk, every case that had ended is still stored.
     pub fn execute(mut self, options: &RunOptions) -> Result<Finished> {
-        self.refresh(options.profile, options.built_in)?;
+        self.refresh(options)?;
         let (suite, plan) = (self.suite, &self.plan);
         let mut examiner = Examiner::new(suite, options.profile, options.built_in, options.stop)?;
         examiner.generator.purpose = Purpose::Run;
         if self.lock.is_some() {
             // A generator that outlived a killed run may still be writing there. Then the next run will see to it.
             let _ = suite.clear_scratch(Purpose::Run);
-            plan.write(suite)?;
         }
+        self.store_plan()?;
 
         let contested = self.cases.iter().filter(|case| !case.record.rivals.is_empty());
         let contested: Vec<_> = contested.map(|case| case.name().to_owned()).collect();
         let (done, waiting): (Vec<_>, _) = self.cases.into_iter().partition(|case| case.is_done_in(plan));
         let queue = Queue::new(waiting);
         let current = CurrentSources::new(suite, options.profile, options.built_in);
-        let trial = Trial { plan, examiner, current: &current, leaks: Leaks::default() };
-        let mut verdicts = work_off(&queue, &trial, options)?;
+        let trial = Trial::new(plan, examiner, &current);
+        let work = || {
+            let mut verdicts = work_off(&queue, &trial, options)?;
+            if trial.leaks.seen_in().is_some() {
+                confirm_passes(&mut verdicts, &queue, &trial, options)?;
+            }
+            Ok(verdicts)
+        };
+        let mut verdicts = if queue.len() == 0 { Vec::new() } else { current.generator.watching(work)? };
         let leak = trial.leaks.seen_in().cloned();
-        if leak.is_some() {
-            confirm_passes(&mut verdicts, &queue, &trial, options)?;
-        }
         let unfinished = queue.len() - verdicts.len();
 
         let mut settled = Vec::new();
         if self.lock.is_some() {
             let _lock = suite.lock_records()?;
             suite.remove_old_candidates()?;
+            suite.remove_old_inventories()?;
             // A shard must leave the suite as the other shards find it.
             if self.scope.is_some() && !suite.is_judged_otherwise() {
                 settled = suite.settle(&contested, plan)?;
@@ -233,17 +250,4 @@ fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Judged
         queue.finish(*share, options.on_progress);
     }
     Ok(cases)
-}
-
-/// Threads of their own, since they spend their time waiting, and a pool would not keep the queue's order.
-fn in_parallel(suite: &Suite, workers: usize, work: impl Fn() -> Result<Vec<Judged>> + Sync) -> Result<Vec<Judged>> {
-    thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().stack_size(WORKER_STACK_BYTES).spawn_scoped(scope, &work);
-        let workers = (0..workers).map(spawn).collect::<Result<Vec<_>, _>>().at(suite.folder())?;
-        let mut cases = Vec::new();
-        for worker in workers {
-            cases.extend(worker.join().unwrap_or_else(|panic| resume_unwind(panic))?);
-        }
-        Ok(cases)
-    })
 }

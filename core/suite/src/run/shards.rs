@@ -122,6 +122,7 @@ impl<'s> Run<'s> {
         // Only a trace can tell a merge which files the generator used.
         (run.plan.learns_sources, run.scope) = (true, None);
         run.plan.untouched.clear();
+        (run.plan.awaits_check, run.refreshed) = (false, None);
         run.plan.write(in_folder)?;
         write_manifest()?;
         Ok(run)
@@ -139,10 +140,12 @@ impl<'s> Run<'s> {
         let current = CurrentSources::new(suite, profile, None);
         let shards = find(suite, folders, &State::of(suite, profile)?, &current)?;
         let mut outcomes: BTreeMap<CaseId, Option<(Outcome, &Suite)>> = BTreeMap::new();
-        let mut unfinished = HashMap::new();
+        let (mut unfinished, mut agreeing) = (HashMap::new(), BTreeSet::new());
         for (shard, plan) in &shards {
             let read: Vec<_> =
                 plan.cases.par_iter().map(|id| shard.read_outcome(id).filter(|it| it.run == plan.started)).collect();
+            let provenances = read.iter().flatten().filter_map(|outcome| outcome.provenance.as_ref());
+            let in_agreement = current.agreeing(shard, provenances);
             for (id, outcome) in plan.cases.iter().zip(read) {
                 outcome.iter().try_for_each(|outcome| refuse_outdated(shard, id, outcome, &current))?;
                 unfinished.extend(outcome.is_none().then_some((id, shard)));
@@ -152,6 +155,8 @@ impl<'s> Run<'s> {
                     *kept = outcome.map(|outcome| (outcome, shard));
                 }
             }
+            // Only now, since the cases' own files give the more exact error.
+            agreeing.extend(in_agreement?);
         }
         if let Some((id, _)) = outcomes.iter().find(|(_, outcome)| outcome.is_none()) {
             return Err(Error::invalid(
@@ -163,7 +168,7 @@ impl<'s> Run<'s> {
         let plan =
             Plan { started: jiff::Timestamp::now(), cases: outcomes.keys().cloned().collect(), ..shards[0].1.clone() };
         plan.write(suite)?;
-        outcomes.into_par_iter().try_for_each(|(id, outcome)| {
+        let adopt = |(id, outcome): (CaseId, Option<(Outcome, &Suite)>)| {
             let Some((mut outcome, shard)) = outcome else { return Ok(()) };
             if let Some(image) = &outcome.candidate {
                 suite.candidates().copy_from(&shard.candidates(), image)?;
@@ -171,10 +176,11 @@ impl<'s> Run<'s> {
                 suite.candidate_traces().remove(&trace)?;
                 suite.candidate_traces().copy_from(&shard.candidate_traces(), &trace)?;
             }
-            outcome.provenance.iter_mut().for_each(|it| current.adopt(it, stem_of(&outcome.case.name)));
+            outcome.provenance.iter_mut().for_each(|it| current.adopt(it, stem_of(&outcome.case.name), &agreeing));
             suite.write_outcome(&id, &Outcome { run: plan.started, ..outcome })
-        })?;
-        Ok(Self { outdated: Some(0), ..Self::of_plan(suite, plan, lock)? })
+        };
+        current.generator.watching(|| outcomes.into_par_iter().try_for_each(adopt))?;
+        Ok(Self { is_resumed: false, ..Self::of_plan(suite, plan, lock)? })
     }
 }
 
@@ -182,7 +188,7 @@ impl<'s> Run<'s> {
 fn refuse_outdated(shard: &Suite, id: &CaseId, outcome: &Outcome, current: &CurrentSources) -> Result<()> {
     let Some(Provenance { sources, .. }) = &outcome.provenance else { return Ok(()) };
     let record = shard.read_record(&shard.record_path(id))?;
-    let newly_named = || current.newly_named(record.as_ref()?, sources);
+    let newly_named = || current.generator.newly_named(record.as_ref()?, sources);
     current.changed_from_elsewhere(sources).cloned().or_else(newly_named).map_or(Ok(()), |file| {
         let problem =
             format!("`{file}` has changed since {} ran. Run the shard again with --resume.", outcome.case.name);

@@ -54,7 +54,7 @@ impl<'s> Run<'s> {
     pub fn execute_on_slurm(mut self, task: &str, options: &RunOptions) -> Result<Finished> {
         let slurm = Slurm::of(self.suite);
         // Jobs that are still at work may have the earlier profile too.
-        if self.refresh(options.profile, options.built_in)? > 0 || !self.was_on_slurm() {
+        if self.refresh(options)?.outdated > 0 || !self.was_on_slurm() {
             slurm.cancel()?;
             disk::remove_folder(&self.suite.slurm_folder())?;
         }
@@ -101,7 +101,17 @@ impl<'s> Run<'s> {
             Some(suite.read_record(&suite.record_path(id)).transpose()?.map(|it| suite.with_outcome(it, Some(&plan))))
         };
         let cases = batches.tasks.get(task).into_iter().flatten().filter_map(case).collect::<Result<_>>()?;
-        Ok(Self { suite, plan, cases, unreadable: Vec::new(), left_out: 0, lock: None, scope: None, outdated: Some(0) })
+        Ok(Self {
+            suite,
+            plan,
+            cases,
+            unreadable: Vec::new(),
+            left_out: 0,
+            lock: None,
+            scope: None,
+            is_resumed: false,
+            refreshed: None,
+        })
     }
 
     /// Reads the results that have come in, and counts the cases that still have none.

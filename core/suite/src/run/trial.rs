@@ -1,6 +1,8 @@
 //! One case of a run: generate, judge, and keep what a person will need.
 
+use std::collections::HashSet;
 use std::fs;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use imvar_engine::{Case, Verdict};
 use imvar_trace::{Kind, Trace, Tracing};
@@ -21,22 +23,29 @@ const LEAST_FREE_BYTES: usize = 1 << 20;
 const LARGEST_KEPT_UNREAD_BYTES: u64 = 64 << 20;
 
 pub(super) struct Trial<'a> {
-    pub(super) plan: &'a Plan,
+    plan: &'a Plan,
     pub(super) examiner: Examiner<'a>,
-    pub(super) current: &'a CurrentSources<'a>,
+    current: &'a CurrentSources<'a>,
     pub(super) leaks: Leaks,
+    /// The models of which this run has flagged a case, and is likely to flag more.
+    flagged_models: Mutex<HashSet<String>>,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub(super) fn new(plan: &'a Plan, examiner: Examiner<'a>, current: &'a CurrentSources<'a>) -> Self {
+        Self { plan, examiner, current, leaks: Leaks::default(), flagged_models: Mutex::default() }
+    }
+
     /// Runs a case and stores its outcome. `None` if the run was stopped first.
     pub(super) fn run(&self, stored: &StoredCase) -> Result<Option<Judged>> {
         let (suite, record) = (self.examiner.suite, &stored.record);
-        let has_trace = record.baseline_trace().is_some_and(|id| suite.baseline_traces().contains(&id));
+        let has_trace = record.baseline_trace().is_some_and(|id| suite.has_baseline_trace(&id));
         let priority = self.plan.priority.max(self.least_priority(stored, has_trace));
         let watch = self.current.watch(stored);
         let Some((attempt, Judgement { mut case, baseline, candidate })) = self.confirmed(record, priority)? else {
             return Ok(None);
         };
+        let priority = attempt.priority;
         if self.plan.twice && matches!(case.verdict, Verdict::New | Verdict::Review) {
             let again = self.examiner.generate(record, Tracing::at(self.plan.priority))?;
             let difference = match &again.ended {
@@ -66,6 +75,12 @@ impl Trial<'_> {
                 && priority >= Tracing::VALUES
             {
                 traces.put(&id, trace)?;
+            } else if case.verdict == Verdict::Review && priority < Tracing::VALUES {
+                // So that an accept has the trace to store with the image.
+                self.full_trace(record)?.map_or(Ok(()), |trace| {
+                    self.flagged_models().insert(record.model.clone());
+                    traces.put(&id, &trace)
+                })?;
             }
         } else if let Ok(trace) = &attempt.trace
             && case.verdict == Verdict::Pass
@@ -94,20 +109,23 @@ impl Trial<'_> {
 
     /// Generates and judges a case, and does so again in a fresh process unless the first result stands.
     fn confirmed(&self, record: &Record, priority: u32) -> Result<Option<(Attempt, Judgement)>> {
-        let draw = |process| {
+        let draw = |process, priority| {
             let attempt = self.examiner.generate_in(process, record, Tracing::at(priority))?;
             Result::<_>::Ok(self.examiner.judge(record, &attempt)?.map(|judgement| (attempt, judgement)))
         };
-        let Some((first, by_first)) = draw(self.leaks.process(self.plan, record, priority))? else { return Ok(None) };
+        let Some((first, by_first)) = draw(self.leaks.process(self.plan, record, priority), priority)? else {
+            return Ok(None);
+        };
         if self.leaks.stands(self.plan, &first, by_first.case.verdict, priority) {
             return Ok(Some((first, by_first)));
         }
-        let Some((fresh, by_fresh)) = draw(Process::Fresh)? else { return Ok(None) };
+        let priority = priority.max(if by_first.case.verdict == Verdict::Review { Tracing::VALUES } else { 0 });
+        let Some((fresh, by_fresh)) = draw(Process::Fresh, priority)? else { return Ok(None) };
         // A used process that fails may only have run out of memory, but one that draws something else has a leak.
         if by_first.candidate.is_some()
             && by_first.candidate != by_fresh.candidate
             && (by_first.case.verdict != by_fresh.case.verdict
-                || self.examiner.changes(record, &first, &fresh).is_ok_and(|changes| !changes.is_empty()))
+                || self.examiner.changes(record, &first.output, &fresh.output).is_ok_and(|changes| !changes.is_empty()))
         {
             self.leaks.see_in(&record.name);
         }
@@ -116,7 +134,9 @@ impl Trial<'_> {
 
     /// What a case needs of this run, whatever priority was asked for.
     fn least_priority(&self, stored: &StoredCase, has_trace: bool) -> u32 {
-        if !has_trace {
+        // Tracing a case of a persistent generator takes a fresh process, which costs more than it would save.
+        let is_persistent = self.examiner.suite.settings.generator.as_ref().is_some_and(|program| program.persistent);
+        if !has_trace || (!is_persistent && self.flagged_models().contains(stored.model())) {
             // By the time that the trace is wanted, this version of the generator will be gone.
             Tracing::VALUES
         } else if self.examiner.generator.is_built_in() {
@@ -129,11 +149,10 @@ impl Trial<'_> {
     }
 
     /// Makes the trace of a pass the baseline's. Only full traces are stored, so a lesser one that shows the stored one
-    /// to be out of date has the case generated once more.
+    /// to be out of date has the case generated once more. It goes where git sees it only if a priority was asked for.
     fn keep_trace(&self, record: &Record, trace: &Trace, priority: u32) -> Result<()> {
-        let (traces, Some(id)) = (self.examiner.suite.baseline_traces(), record.baseline_trace()) else {
-            return Ok(());
-        };
+        let (suite, Some(id)) = (self.examiner.suite, record.baseline_trace()) else { return Ok(()) };
+        let traces = if self.plan.priority > 0 { suite.baseline_traces() } else { suite.learned_traces() };
         if priority >= Tracing::VALUES {
             return traces.put(&id, trace);
         }
@@ -146,10 +165,16 @@ impl Trial<'_> {
         if stored.is_some_and(|stored| events(stored) == events(trace.clone())) {
             return Ok(());
         }
-        match self.examiner.generate(record, Tracing::at(Tracing::VALUES))? {
-            Attempt { ended: Ended::Wrote, trace: Ok(full), .. } => traces.put(&id, &full),
-            _ => Ok(()),
-        }
+        self.full_trace(record)?.map_or(Ok(()), |full| traces.put(&id, &full))
+    }
+
+    fn full_trace(&self, record: &Record) -> Result<Option<Trace>> {
+        let attempt = self.examiner.generate(record, Tracing::at(Tracing::VALUES))?;
+        Ok(attempt.trace.ok().filter(|_| matches!(attempt.ended, Ended::Wrote)))
+    }
+
+    fn flagged_models(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.flagged_models.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A generator need not trace, so its silence is worth a word only to someone who asked for a trace.
@@ -163,7 +188,7 @@ impl Trial<'_> {
     }
 
     fn difference(&self, record: &Record, first: &Attempt, second: &Attempt) -> Option<String> {
-        match self.examiner.changes(record, first, second) {
+        match self.examiner.changes(record, &first.output, &second.output) {
             Ok(changes) => changes.into_iter().next().map(|change| match change.object {
                 Some(object) => format!("{object}: {}", change.message),
                 None => change.message,
