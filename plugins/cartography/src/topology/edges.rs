@@ -1,6 +1,8 @@
 //! Gaps and overlaps between two polygons that shared an edge.
 
-use imvar_api::{Figure, Metrics, Pair, Point};
+use std::f64::consts::TAU;
+
+use imvar_api::{Figure, Metrics, Pair, Point, Vec2};
 use imvar_geometry::{Ground, Line, globe};
 
 use super::version::{Kind, Version};
@@ -25,28 +27,39 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
     let new = both.map(|pair| candidate.ground(pair.candidate, Kind::Area));
     // The gap, then the overlap.
     let mut worst = [None::<Fault>; 2];
+    let (layer, mut still_touch, mut has_inland_gap) = (both[0].baseline.layer(), false, false);
     for side in 0..2 {
         let (own, other) = (&new[side], &new[1 - side]);
         for (place, stretch) in successors(&shared, &old[side], own) {
             let (opposite, is_overlap) = (other.nearest(place).0, other.encloses(place));
             let from = if is_overlap { place } else { facing(place, stretch, opposite, other) };
             let width_m = globe::offset(from, opposite).length();
+            still_touch |= width_m <= TOUCHING_M;
             let is_worse = width_m > worst[usize::from(is_overlap)].map_or(TOUCHING_M, |it| it.width_m);
+            let may_be_inland_gap = !has_inland_gap && !is_overlap && width_m > TOUCHING_M;
+            let middle = place.midpoint(opposite);
             // Where a third feature has come between them, there is no gap. Two that lay on each other still may.
             let is_fault = || {
-                let middle = place.midpoint(opposite);
                 if is_overlap {
                     own.encloses(middle) && !old.iter().all(|it| it.encloses(middle))
                 } else {
-                    !candidate.covers(both[0].baseline.layer(), middle)
+                    !candidate.covers(layer, middle)
                         && old.iter().any(|it| it.encloses(middle) || it.distance(middle) < TOUCHING_M)
                 }
             };
-            if is_worse && is_fault() {
+            if !((is_worse || may_be_inland_gap) && is_fault()) {
+                continue;
+            }
+            has_inland_gap |= may_be_inland_gap && is_inland(middle, width_m, |at| baseline.covers(layer, at));
+            if is_worse {
                 let across = if side == 0 { [from, opposite] } else { [opposite, from] };
                 worst[usize::from(is_overlap)] = Some(Fault { width_m, across });
             }
         }
+    }
+    // They still share their edge, and only the outer edge of the layer has moved, where theirs ends.
+    if still_touch && !has_inland_gap {
+        worst[0] = None;
     }
     let kinds = [(GAP, "gap", "a gap of {} m opened towards {}"), (OVERLAP, "overlap", "reaches {} m into {}")];
     for ((metric, kind, form), Fault { width_m, across }) in
@@ -56,6 +69,15 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
         let (mut annotation, other) = blame(both, moves, metric, width_m, out);
         annotation.kind(kind).at((across[0], across[1])).phrase(form, &[&Figure(width_m), &other]);
     }
+}
+
+/// Whether the layer went on all around a place, for further than a gap there is wide. If not, the gap may be no more than
+/// a notch in the layer's outer edge.
+fn is_inland(place: Point, width_m: f64, was_covered: impl Fn(Point) -> bool) -> bool {
+    const WAYS: u8 = 16;
+    let to_degrees = globe::to_metres(place, place.y).inverse();
+    let around = (0..WAYS).map(|way| Vec2::from_angle(TAU * f64::from(way) / f64::from(WAYS)) * 2.0 * width_m);
+    around.map(|offset| to_degrees * offset.to_point()).all(was_covered)
 }
 
 /// Where to measure a gap from. If the neighbour has also slid along the edge, its nearest place is a corner that lies

@@ -92,3 +92,12 @@ fn a_gap_is_measured_across_also_where_the_neighbour_slid_along() {
     let slid = plot(103.0, 203.0).map(|(east, north)| (east, north + 4.0));
     assert_eq!(plots(&before, &[before[0], &slid]), [(GAP, "a".into(), 300.0)]);
 }
+
+#[test]
+fn an_outer_edge_that_moves_is_no_gap_and_a_wedge_from_the_same_corner_is_one() {
+    let west = |y| [(0.0, 0.0), (100.0, 0.0), (100.0, y), (102.0, 200.0), (0.0, 200.0)];
+    let east = |x, y| [(100.0, 0.0), (200.0, 0.0), (200.0, y + 30.0), (x, y)];
+    let before: [Path; 2] = [&west(100.0), &east(100.0, 100.0)];
+    assert_eq!(plots(&before, &[&west(99.6), &east(100.0, 99.6)]), []);
+    assert_eq!(plots(&before, &[before[0], &east(100.4, 100.0)]), [(GAP, "a".into(), 40.0)]);
+}
