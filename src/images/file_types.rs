@@ -43,6 +43,9 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("tab mif", "MapInfo", OTHER_PROFILE),
     ("gdbtable", "File Geodatabase", OTHER_PROFILE),
     ("geoparquet parquet", "Parquet", OTHER_PROFILE),
+    ("osm", "OpenStreetMap", OTHER_PROFILE),
+    ("pmtiles", "PMTiles", OTHER_PROFILE),
+    ("mbtiles", "MBTiles", "If it holds pictures, convert it to TIFF. Otherwise use a profile that reads it"),
     // Drawings and patterns.
     ("ai", "Illustrator", AS_DRAWING),
     ("eps epsf ps", "PostScript", AS_DRAWING),
@@ -80,8 +83,7 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("psd", "Photoshop", AS_MASK),
     ("xcf", "GIMP", AS_MASK),
     // Maps.
-    ("osm pbf", "OpenStreetMap or tile", AS_MAP),
-    ("mbtiles pmtiles mvt", "map tile", AS_MAP),
+    ("mvt pbf", "map tile", AS_MAP),
     ("e00", "ArcInfo", AS_MAP),
     ("las laz", "LAS", AS_SOURCE),
     ("ecw sid", "ECW or MrSID", AS_TIFF),
@@ -98,9 +100,6 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("svs ndpi czi lsm nd2", "microscope", AS_MASK),
 ];
 
-/// What is read with a `.shp` of the same stem.
-const SHAPEFILE_PARTS: [&str; 4] = ["shx", "dbf", "prj", "cpg"];
-
 impl FileType {
     /// By the extension, or by the one before `.gz`.
     pub(super) fn of(path: &Path) -> Option<Self> {
@@ -113,14 +112,6 @@ impl FileType {
     pub(super) fn refusal(self) -> String {
         format!("{} files cannot be read here. {}.", self.format, self.way_out)
     }
-}
-
-pub(super) fn is_shapefile(path: &Path) -> bool {
-    has_extension(path, "shp")
-}
-
-pub(super) fn is_shapefile_part(path: &Path) -> bool {
-    SHAPEFILE_PARTS.iter().any(|part| has_extension(path, part))
 }
 
 fn has_extension(path: &Path, extension: &str) -> bool {

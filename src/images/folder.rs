@@ -9,7 +9,7 @@ use imvar_engine::files::{self, Found};
 use imvar_report::{PassedOver, Reason};
 
 use super::Profiles;
-use super::file_types::{self, FileType};
+use super::file_types::FileType;
 
 /// The patterns of what to pass over.
 pub(super) struct Skip(Vec<Pattern>);
@@ -44,13 +44,8 @@ pub(super) struct Contents {
 impl Contents {
     pub(super) fn of(folder: &Path, profiles: &Profiles, skip: &Skip) -> Self {
         let Found { mut images, other_files, harmless } = files::find(folder, |path| profiles.recognises(path));
-        let shapefiles = images.iter().filter(|image| file_types::is_shapefile(image));
-        let shapefiles: HashSet<_> = shapefiles.map(|image| image.with_extension("")).collect();
         let parts: HashSet<_> = images.iter().flat_map(|image| profiles.parts(&folder.join(image))).collect();
-        let is_part = |file: &Path| {
-            parts.contains(&folder.join(file))
-                || (file_types::is_shapefile_part(file) && shapefiles.contains(&file.with_extension("")))
-        };
+        let is_part = |file: &Path| parts.contains(&folder.join(file));
 
         let (skipped, unread): (Vec<_>, Vec<_>) =
             other_files.into_iter().filter(|file| !is_part(file)).partition(|file| skip.covers(file));

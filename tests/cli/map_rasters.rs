@@ -96,6 +96,30 @@ fn a_grid_that_differs_is_a_finding_however_little() {
 }
 
 #[test]
+fn a_raster_that_moved_by_whole_cells_is_compared_where_both_have_cells() {
+    let class = |x: u32, y| if (x, y) == (50, 50) { 9 } else { 1 + (x % 5) as u8 };
+    let before = classes(GRID, |x, _| class(x, 0));
+    for (cells, west) in [(7, 500_070.0), (-7, 499_930.0)] {
+        let after = classes(Grid { west, ..GRID }, |x, y| class(x.saturating_add_signed(cells), y));
+        let found = changes(before.clone(), after, &[]);
+        let patches: Vec<_> = found.iter().filter(|finding| finding["metric"] == "patch_m2").collect();
+        assert_fields!(patches, [{"value": 100, "old": 1, "new": 9}]);
+        assert_any!(found, {"metric": "grid_changed", "field": "origin"});
+    }
+}
+
+#[test]
+fn a_fill_value_hides_no_change_of_small_values() {
+    for (nodata, fill) in [("-1", -9999.0), ("-3.40282e+38", f32::MIN)] {
+        let index = |scale: f32| {
+            let value = |x: u32, y| if y == 0 { fill } else { x as f32 * scale };
+            raster::<colortype::Gray32Float>(Grid { nodata, ..GRID }, value)
+        };
+        assert_fields!(changes(index(0.0004), index(0.0), &[]), [{"kind": "heights changed"}]);
+    }
+}
+
+#[test]
 fn a_raster_that_is_cut_off_is_an_error() {
     let mut bytes = classes(GRID, |_, _| 1);
     let strips = bytes.windows(8).position(|it| it == [0x11, 1, 4, 0, 15, 0, 0, 0]).unwrap();

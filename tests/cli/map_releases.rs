@@ -33,6 +33,22 @@ fn a_long_id_keeps_its_digits_and_json_may_be_spaced_anyhow() {
 }
 
 #[test]
+fn a_computed_number_may_differ_in_its_twelfth_digit_and_money_may_not() {
+    let differ = |old: f64, new: f64| {
+        let [old, new] = [old, new].map(|number| well(&json!({"number": number}).to_string()));
+        !changes(&old, &new, &[]).is_empty()
+    };
+    assert!(!differ(1_200.185_714_285_7, 1_200.185_714_289_3));
+    assert!(differ(1_200.185_714, 1_200.185_715) && differ(1_234_567_890.12, 1_234_567_890.13));
+}
+
+#[test]
+fn a_line_that_runs_the_other_way_needs_review() {
+    let [there, back] = [[(0.0, 0.0), (50.0, 0.0)], [(50.0, 0.0), (0.0, 0.0)]].map(|line| map("LineString", &[&line]));
+    assert_fields!(changes(&there, &back, &[]), [{"metric": "line_reversed", "severity": "review"}]);
+}
+
+#[test]
 fn json_is_a_map_wherever_its_type_stands() {
     let zones = |east| {
         let long = json!({"note": "x".repeat(9000)});
@@ -120,21 +136,6 @@ fn a_gap_towards_a_row_that_was_not_edited_is_found_by_the_quick_reading() {
         (&quick["findings"], &quick["counts"], &quick["metrics"]),
         (&full["findings"], &full["counts"], &Value::Null)
     );
-}
-
-#[test]
-fn a_table_that_is_not_read_is_said_and_a_change_in_it_needs_review() {
-    let folder = Folder::new();
-    for (file, tile) in [("a.gpkg", "00"), ("b.gpkg", "01")] {
-        geopackage(&folder, file, &[("wells", "dry")]);
-        let script = format!(
-            "CREATE TABLE dem AS SELECT x'{tile}' tile_data; INSERT INTO gpkg_contents VALUES ('dem', 'tiles')"
-        );
-        Connection::open(folder.path(file)).unwrap().execute_batch(&script).unwrap();
-    }
-    let same = compared(&folder, ["a.gpkg", "a.gpkg"], &[]);
-    assert_fields!((&same["verdict"], shown(&same)), ["pass", [{"metric": "not_read", "part": "table dem"}]]);
-    assert_eq!(compared(&folder, ["a.gpkg", "b.gpkg"], &[])["verdict"], "review");
 }
 
 #[test]

@@ -195,7 +195,7 @@ fn a_file_with_few_edits_gives_what_a_full_reading_does() {
     }
 }
 
-fn shapefile(folder: &Folder, file: &str, description: &str) {
+pub(crate) fn shapefile(folder: &Folder, file: &str, description: &str) {
     let field = |table: TableWriterBuilder, name: &str| table.add_character_field(name.try_into().unwrap(), 20);
     let table = ["DESCRIPTIO", "note"].into_iter().fold(TableWriterBuilder::new(), field);
     let mut record = Record::default();

@@ -128,10 +128,15 @@ pub fn has_key(feature: Object, key: &[String]) -> bool {
     key.iter().any(|field| feature.attribute(field).is_some_and(Value::is_given))
 }
 
-/// Whether two values are one, as different formats write it: 3 and 3.0, or true and 1.
+/// Whether two values are one, as different formats write it: 3 and 3.0, or true and 1. So are two results
+/// of one computation, such as an area, that differ from their twelfth digit on.
 pub fn is_same_value(a: Value, b: Value) -> bool {
     /// dBASE keeps 15 decimals, and text formats as many digits.
     const ROUNDING: f64 = 1e-15;
+    /// As a share of a number, its twelfth digit is less than this.
+    const NOISE: f64 = 1e-10;
+    #[expect(clippy::float_cmp, reason = "a decimal is read as just this quotient")]
+    let is_in_cents = |number: f64| (number * 100.0).round() / 100.0 == number;
     let number = |value| if let Value::Flag(flag) = value { Some(f64::from(flag)) } else { value.as_number() };
     let whole = |value| match value {
         Value::Integer(integer) => Some(i128::from(integer)),
@@ -142,8 +147,10 @@ pub fn is_same_value(a: Value, b: Value) -> bool {
         _ if a == b => true,
         // A long id that has lost its last digits is another id.
         _ if whole(a).is_some() && whole(b).is_some() => whole(a) == whole(b),
-        _ => number(a)
-            .zip(number(b))
-            .is_some_and(|(a, b)| (a - b).abs() <= ROUNDING * (1.0 + 10.0 * a.abs().min(b.abs()))),
+        _ => number(a).zip(number(b)).is_some_and(|(a, b)| {
+            // An amount of money is counted and not computed, so each of its digits matters.
+            let share = if is_in_cents(a) && is_in_cents(b) { 10.0 * ROUNDING } else { NOISE };
+            (a - b).abs() <= ROUNDING + share * a.abs().min(b.abs())
+        }),
     }
 }

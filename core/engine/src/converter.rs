@@ -28,15 +28,16 @@ pub struct Converter {
     extension: String,
     folder: Option<PathBuf>,
     fault: Option<&'static str>,
-    check: Option<Check>,
     takes_a_name: bool,
 }
 
-type Check = fn(&Path) -> Result<(), ReadError>;
-
 /// The file to read for an image. A converted one is deleted with this.
-pub(crate) struct Readable {
-    pub(crate) path: PathBuf,
+#[derive(Debug)]
+pub struct Readable {
+    /// Where it is.
+    pub path: PathBuf,
+    /// What its converter wrote to standard error.
+    pub log: String,
     /// Where the image counts as lying, for the files that are named beside it.
     pub(crate) place: PathBuf,
     _folder: Option<TempDir>,
@@ -44,7 +45,7 @@ pub(crate) struct Readable {
 
 impl Readable {
     pub(crate) fn as_it_is(image: &Path) -> Self {
-        Self { path: image.to_owned(), place: image.to_owned(), _folder: None }
+        Self { path: image.to_owned(), log: String::new(), place: image.to_owned(), _folder: None }
     }
 }
 
@@ -52,17 +53,12 @@ impl Converter {
     /// A command whose output has this extension.
     pub fn new(command: impl IntoIterator<Item = impl Into<String>>, extension: &str) -> Self {
         let command = command.into_iter().map(Into::into).collect();
-        Self { command, extension: extension.to_owned(), folder: None, fault: None, check: None, takes_a_name: false }
+        Self { command, extension: extension.to_owned(), folder: None, fault: None, takes_a_name: false }
     }
 
     /// For a program that goes on after a fault, and leaves out what it could not read: how such a message starts.
     pub fn failing_on(self, opening: &'static str) -> Self {
         Self { fault: Some(opening), ..self }
-    }
-
-    /// For a program that leaves some things out in silence: what refuses an input that has them.
-    pub fn checked_by(self, check: fn(&Path) -> Result<(), ReadError>) -> Self {
-        Self { check: Some(check), ..self }
     }
 
     /// For an input that is no file, but a name that the program knows how to open. It is passed on as it is.
@@ -80,7 +76,8 @@ impl Converter {
         named.filter(|path| path.is_file())
     }
 
-    pub(crate) fn convert(&self, image: &Path) -> Result<Readable, ReadError> {
+    /// Runs it, and waits for its end.
+    pub fn convert(&self, image: &Path) -> Result<Readable, ReadError> {
         let folder = tempfile::tempdir()?;
         let output = folder.path().join(format!("converted.{}", self.extension));
         // No whole path looks like an option.
@@ -105,8 +102,12 @@ impl Converter {
         let said = String::from_utf8_lossy(&said);
         let fault = self.fault.and_then(|opening| said.lines().find(|line| line.starts_with(opening)));
         if status.success() && fault.is_none() && output.exists() {
-            self.check.map_or(Ok(()), |check| check(&input))?;
-            return Ok(Readable { path: output, place: image.to_owned(), _folder: Some(folder) });
+            return Ok(Readable {
+                path: output,
+                log: said.into_owned(),
+                place: image.to_owned(),
+                _folder: Some(folder),
+            });
         }
         let ending = if status.success() { "it wrote nothing".to_owned() } else { status.to_string() };
         let last_words = last_words(File::open(&log)?)?;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
 
-use crate::{Converter, Overlay, ReadError, RestChange, Sameness, Underlay};
+use crate::{Overlay, ReadError, RestChange, Sameness, Underlay};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -27,11 +27,6 @@ pub trait Domain: Send + Sync {
     /// The other files that are read with one of its images, such as the voxels that a header names.
     fn parts(&self, _path: &Path) -> Vec<PathBuf> {
         Vec::new()
-    }
-
-    /// The program that turns one of its images into a file that its reader takes, unless the reader takes it as it is.
-    fn converter(&self, _path: &Path) -> Option<Converter> {
-        None
     }
 
     /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.

@@ -31,7 +31,7 @@ mod worker;
 
 pub use audit::{Audited, Check, audit};
 pub use catalog::Catalog;
-pub use converter::Converter;
+pub use converter::{Converter, Readable};
 pub use domain::{Domain, Excerpt, Handle, Reader};
 pub use files::is_harmless_file;
 pub use header::Header;

@@ -48,6 +48,24 @@ impl<'a> Cell<'a> {
     }
 }
 
+/// The number that a text is, if that loses nothing: "007" is a code, and so is an id of twenty digits.
+pub(crate) fn plain_number(text: &str) -> Option<Value<'static>> {
+    /// A float is written in no more.
+    const MOST_DIGITS: usize = 17;
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "+"));
+    let (whole, decimals) = digits.split_once('.').unwrap_or((digits, "0"));
+    let are_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    // "12E3" is likelier a code than a number, whose exponent programs give a sign.
+    if !(are_digits(whole) && are_digits(decimals) && exponent.starts_with(['+', '-']))
+        || (whole != "0" && whole.starts_with('0'))
+    {
+        return None;
+    }
+    let real = || text.parse().ok().filter(|number: &f64| number.is_finite() && whole.len() <= MOST_DIGITS);
+    text.parse().map(Value::Integer).ok().or_else(|| real().map(Value::Number))
+}
+
 /// One spelling for a JSON object or list, which formats without such values hold as text, spaced as they please.
 pub(crate) fn plain_json(text: &str) -> Option<String> {
     /// A number of more digits would lose some.

@@ -1,10 +1,14 @@
-//! Reads vector maps from GeoJSON, GeoPackage, Shapefile and FlatGeobuf, and rasters from GeoTIFF, and matches their features.
+//! Reads vector maps from GeoJSON, GeoPackage, Shapefile, FlatGeobuf and CSV, and rasters from GeoTIFF, and matches their
+//! features. Other formats are [`converted`] first.
 //!
 //! Each format hands its layers and features to a [`Map`](map::Map), which names them. They are taken to longitude and
 //! latitude on WGS 84 by a [`Route`](crs::Route) that suits both versions. Nothing after that knows of a format or a CRS.
 
+mod archive;
 mod cell;
+mod converted;
 mod crs;
+mod digest;
 mod draft;
 mod encoding;
 mod formats;
@@ -12,18 +16,20 @@ mod gdal;
 mod key;
 mod map;
 mod matching;
+mod metadata;
 mod naming;
 mod options;
 mod raster;
 mod shape;
-mod table;
+mod sidecars;
 mod versions;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use converted::Foreign;
 use formats::Format;
-use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Converter, Domain, Excerpt, ReadError, Reader, RestChange};
+use imvar_api::{Match, Scene, Setting, Settings, Space};
+use imvar_engine::{Domain, Excerpt, ReadError, Reader};
 use options::Options;
 
 /// The domain of maps.
@@ -44,11 +50,12 @@ impl Domain for Cartography {
     }
 
     fn recognises(&self, path: &Path) -> bool {
-        Format::of(path).is_some_and(|format| format.is_map(path)) || gdal::converter(path).is_some()
+        Format::of(path).is_some_and(|format| format.is_map(path)) || Foreign::of(path).is_some()
     }
 
-    fn converter(&self, path: &Path) -> Option<Converter> {
-        gdal::converter(path)
+    fn parts(&self, path: &Path) -> Vec<PathBuf> {
+        let foreign = Foreign::of(path).map(|format| format.parts(path));
+        foreign.or_else(|| Some(Format::of(path).filter(|format| format.is_map(path))?.parts(path))).unwrap_or_default()
     }
 
     fn settings(&self) -> &'static [Setting] {
@@ -79,9 +86,5 @@ impl Reader for Options {
 
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         matching::pair(baseline, candidate)
-    }
-
-    fn compare_rest(&self, comparison: &Comparison) -> Vec<RestChange> {
-        matching::rest(comparison)
     }
 }

@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use imvar_api::feature::{Field, FieldKind, Layer};
 use imvar_api::{Figure, Role, SceneBuilder, Space, Value};
+use imvar_engine::Header;
 
 use crate::cell::Cell;
 use crate::crs::{Crs, End, Route, Stated, System};
@@ -20,9 +21,13 @@ const MOST_VALUES: usize = 200_000_000;
 const MOST_TEXT_BYTES: usize = 2 << 30;
 
 pub(crate) const SHAPEFILE: &str = "shapefile";
+/// The field in which GDAL keeps the id of a feature from GML. That may only number the rows.
+const GML_ID: &str = "gml_id";
 
 pub(crate) struct Map<'o> {
     pub(crate) options: &'o Options,
+    /// What the file states beyond its layers.
+    pub(crate) header: Header,
     scene: SceneBuilder,
     is_shapefile: bool,
     /// A lone layer has no name, so that it is compared with the other file's whatever that is called.
@@ -46,6 +51,8 @@ pub(crate) struct Features<'m, 'o> {
     map: &'m mut Map<'o>,
     layer: Layer,
     key: Vec<usize>,
+    /// The index of its [`GML_ID`], unless that is in the key, and the name that the file gives the layer.
+    gml_id: Option<(usize, String)>,
     placing: Placing,
     height_unit_m: f64,
     name: String,
@@ -75,7 +82,8 @@ impl<'o> Map<'o> {
         let (mut scene, keyless) = (SceneBuilder::new(Space::GLOBE, format), (!options.key.is_empty()).then(Vec::new));
         let (is_shapefile, has_one_layer) = (format == SHAPEFILE, wanted == 1);
         scene.map().is_in_dbase = is_shapefile;
-        Ok(Self { options, scene, is_shapefile, has_one_layer, keyless, size: Size::default(), drafted: Vec::new() })
+        let (header, size, drafted) = Default::default();
+        Ok(Self { options, header, scene, is_shapefile, has_one_layer, keyless, size, drafted })
     }
 
     /// Begins a layer. `crs` is `None` for a table that has no geometry.
@@ -101,6 +109,11 @@ impl<'o> Map<'o> {
                 field.kind = FieldKind::RowId;
             }
         }
+        let gml_id = fields.iter().position(|field| is_same_name(&field.name, GML_ID) && field.kind == FieldKind::Text);
+        let gml_id = gml_id.filter(|index| !key.contains(index)).map(|index| {
+            fields[index].kind = FieldKind::Unknown;
+            (index, name.to_owned())
+        });
         let mut layer = Layer::new(if self.has_one_layer { "" } else { name }, fields);
         layer.key = key.iter().map(|&index| layer.fields[index].name.clone()).collect();
         layer.describe(&mut self.scene);
@@ -118,19 +131,19 @@ impl<'o> Map<'o> {
             let taken = usual.map(|definition| Route { through_gdal: Vec::new(), end: End::BuiltIn(definition) });
             self.drafted.push(Drafted { name: layer.name.clone(), own_name: name.to_owned(), system, taken });
         }
-        Ok(Features { map: self, layer, key, placing, height_unit_m, name: String::new(), path: Vec::new() })
+        Ok(Features { map: self, layer, key, gml_id, placing, height_unit_m, name: String::new(), path: Vec::new() })
     }
 
-    /// Accounts for a part of the file that is not read, by a fingerprint of it.
-    pub(crate) fn unread(&mut self, name: &str, digest: i64, is_furniture: bool) {
-        self.scene.leftover(name, is_furniture).digest(digest);
+    pub(crate) fn has_one_layer(&self) -> bool {
+        self.has_one_layer
     }
 
     pub(crate) fn scene(&mut self) -> &mut SceneBuilder {
         &mut self.scene
     }
 
-    pub(crate) fn finish(self) -> Result<Draft, String> {
+    pub(crate) fn finish(mut self) -> Result<Draft, String> {
+        self.header.write_to(&mut self.scene);
         match self.keyless {
             Some(fields) if self.size.features > 0 => Err(no_such_key(&self.options.key, &fields)),
             _ => Ok(Draft { scene: self.scene.finish(), layers: self.drafted }),
@@ -158,10 +171,6 @@ impl<'o> Map<'o> {
             }
         }
     }
-}
-
-pub(crate) fn digest(hasher: &blake3::Hasher) -> i64 {
-    i64::from_le_bytes(hasher.finalize().as_bytes().as_chunks().0[0])
 }
 
 fn no_such_key(key: &[String], fields: &[String]) -> String {
@@ -214,9 +223,12 @@ impl Features<'_, '_> {
 
         let mut object = scene.object(name);
         object.layer(&layer.name);
-        for (field, cell) in cells {
-            let field = &layer.fields[*field];
-            if field.kind != FieldKind::RowId && cell.value() != Value::Null {
+        for (index, cell) in cells {
+            let field = &layer.fields[*index];
+            let gml_layer = self.gml_id.as_ref().filter(|(own, _)| own == index).map(|(_, layer)| layer);
+            let is_row_number = gml_layer
+                .is_some_and(|layer| cell.value().as_text().is_some_and(|id| naming::is_row_number(id, layer)));
+            if field.kind != FieldKind::RowId && cell.value() != Value::Null && !is_row_number {
                 object.attribute(&field.name, cell.value());
             }
         }

@@ -91,6 +91,12 @@ pub(crate) fn cut(name: &str, bytes: usize) -> &str {
     &name[..(0..=bytes.min(name.len())).rfind(|&end| name.is_char_boundary(end)).unwrap_or_default()]
 }
 
+/// Whether an id only numbers the rows of a layer, as "7" and GDAL's or GeoServer's "roads.7" do. "007" is a code.
+pub(crate) fn is_row_number(id: &str, layer: &str) -> bool {
+    let number = id.rsplit_once('.').filter(|(prefix, _)| is_same_name(prefix, layer)).map_or(id, |(_, number)| number);
+    matches!(crate::cell::plain_number(number), Some(imvar_api::Value::Integer(_)))
+}
+
 fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
     if layers.iter().all(|it| it.was == it.layer.name && it.fields.is_empty()) {
         return scene;

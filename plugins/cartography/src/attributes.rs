@@ -49,7 +49,9 @@ impl Invariant for Attributes {
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         let scenes = [comparison.baseline(), comparison.candidate()];
-        let is_trimmed = scenes.iter().any(|scene| scene.map().is_in_dbase);
+        let may_be_cut = scenes.iter().any(|scene| scene.map().is_in_dbase);
+        let is_untyped = scenes.iter().any(|scene| scene.map().is_untyped);
+        let is_trimmed = may_be_cut || is_untyped;
         let [before, after] = scenes.map(Layer::all);
         let both = before.iter().filter_map(|old| Some((old, after.iter().find(|new| new.name == old.name)?)));
         let layers: HashMap<_, _> =
@@ -60,8 +62,8 @@ impl Invariant for Attributes {
             for (field, whole_old, whole_new) in shared.values(pair.baseline, pair.candidate) {
                 let [old, new] = [whole_old, whole_new].map(|value| if is_trimmed { trimmed(value) } else { value });
                 // The schema has that once, so it is not said of every feature.
-                let is_only_retyped = || retyped.contains(field) && spells(old, new);
-                if !self.agree(Name { field, may_be_cut: is_trimmed }, old, new) && !is_only_retyped() {
+                let is_only_retyped = || (is_untyped || retyped.contains(field)) && spells(old, new);
+                if !self.agree(Name { field, may_be_cut }, old, new) && !is_only_retyped() {
                     let mut annotation = out.record(pair, CHANGED, 1.0);
                     annotation.part(field).kind("attributes changed").field(field).old_and_new(whole_old, whole_new);
                     annotation.phrase("{} {} → {}", &[&field, &shown(old, new), &shown(new, old)]);
@@ -110,7 +112,7 @@ impl Attributes {
     }
 }
 
-/// As a shapefile would hold it.
+/// As a shapefile or a CSV file would hold it.
 fn trimmed(value: Value) -> Value {
     match value.as_text().map(str::trim_ascii) {
         Some("") => Value::Null,

@@ -51,7 +51,7 @@ impl Invariant for Cells {
             annotation.part(property).kind("grid changed").field(property).old_and_new(old.as_str(), new.as_str());
             annotation
                 .phrase("the grid's {} was {} and is {}", &[&property, &old, &new])
-                .aside(", so no cells were compared");
+                .aside(if raster.is_compared { "" } else { ", so no cells were compared" });
         }
         for &Transition { old, new, area_m2 } in &raster.transitions {
             let [was, is] = [old, new].map(named);

@@ -28,7 +28,7 @@ const HEIGHT_DATUM: Metric = Metric::new("height_datum_changed", "change of the 
     .means("1 for each layer whose heights are measured from another datum, and are not transformed");
 const UNREAD: Metric = Metric::new("not_read", "part that is not read", "")
     .of_scene()
-    .means("1 for each table of which only the bytes are compared, and each CRS whose place is unknown");
+    .means("1 for each CRS whose place on the globe is unknown");
 
 const IGNORE: Setting = Setting::new("ignore", SettingKind::List).means("Fields that are not compared; * and ? match");
 
@@ -62,11 +62,11 @@ impl Invariant for Schema {
         }
         for old in before.iter().filter(|old| is_known(old, comparison.baseline())) {
             if let Some(new) = after.iter().find(|new| new.name == old.name && is_known(new, comparison.candidate())) {
-                self.compare_fields(old, new, comparison.both_state(Aspect::FieldTypes), out);
+                self.compare_fields([old, new], comparison, out);
             }
         }
         record_systems(comparison.candidate(), out);
-        record_unread(comparison.candidate(), out);
+        record_unplaced(comparison.candidate(), out);
         Ok(())
     }
 }
@@ -84,10 +84,7 @@ fn record_systems(candidate: &Scene, out: &mut Metrics) {
     }
 }
 
-fn record_unread(candidate: &Scene, out: &mut Metrics) {
-    for name in candidate.leftovers().filter(|it| !it.is_furniture()).map(|it| it.name()) {
-        out.total(UNREAD, 1.0).part(name).phrase("the {} is not read; only its bytes are compared", &[&name]);
-    }
+fn record_unplaced(candidate: &Scene, out: &mut Metrics) {
     for name in &candidate.map().unplaced {
         let form = "{} is unknown, so distances are those of its plane, and places are not those on the globe";
         out.total(UNREAD, 1.0).part(name).phrase(form, &[&name]);
@@ -95,7 +92,7 @@ fn record_unread(candidate: &Scene, out: &mut Metrics) {
 }
 
 impl Schema {
-    fn compare_fields(&self, old: &Layer, new: &Layer, both_state_types: bool, out: &mut Metrics) {
+    fn compare_fields(&self, [old, new]: [&Layer; 2], comparison: &Comparison, out: &mut Metrics) {
         let mut record = |metric, field: &str, kinds: [Option<FieldKind>; 2]| {
             let name = if old.name.is_empty() { field.to_owned() } else { format!("{}/{field}", old.name) };
             let [was, is] = kinds.map(|kind| kind.map(FieldKind::name));
@@ -107,30 +104,38 @@ impl Schema {
                 (None, _) => annotation.phrase("the field {} is new", &[&name]),
             };
         };
-        let counts = |field: &&Field| {
-            !matches!(field.kind, FieldKind::RowId | FieldKind::Unknown)
-                && !self.ignored.iter().any(|it| it.matches(&field.name))
-        };
+        let counts =
+            |field: &&Field| field.kind != FieldKind::RowId && !self.ignored.iter().any(|it| it.matches(&field.name));
         let [had, has] =
             [old, new].map(|it| it.fields.iter().rev().map(|it| (&it.name, it)).collect::<HashMap<_, _>>());
         for field in old.fields.iter().filter(counts) {
             let Some(&now) = has.get(&field.name) else {
-                record(DROPPED, &field.name, [Some(field.kind), None]);
+                if is_in_use(field, old, comparison.baseline()) {
+                    record(DROPPED, &field.name, [Some(field.kind), None]);
+                }
                 continue;
             };
             let kinds = [Some(field.kind), Some(now.kind)];
-            if counts(&now) && is_numeric(field.kind) != is_numeric(now.kind) {
+            let are_typed = counts(&now) && !kinds.contains(&Some(FieldKind::Unknown));
+            // Row numbers are not compared, so nothing else would tell that they have taken the place of codes.
+            let has_lost_codes = field.kind == FieldKind::Text && now.kind == FieldKind::RowId;
+            if has_lost_codes || (are_typed && is_numeric(field.kind) != is_numeric(now.kind)) {
                 record(RETYPED, &field.name, kinds);
-            } else if counts(&now) && field.kind != now.kind && both_state_types {
+            } else if are_typed && field.kind != now.kind && comparison.both_state(Aspect::FieldTypes) {
                 record(RESTYLED, &field.name, kinds);
             }
         }
-        new.fields
-            .iter()
-            .filter(counts)
-            .filter(|it| !had.contains_key(&it.name))
-            .for_each(|it| record(ADDED, &it.name, [None, Some(it.kind)]));
+        let added = new.fields.iter().filter(counts).filter(|field| !had.contains_key(&field.name));
+        for field in added.filter(|field| is_in_use(field, new, comparison.candidate())) {
+            record(ADDED, &field.name, [None, Some(field.kind)]);
+        }
     }
+}
+
+/// A field of no known type that is null in every feature says nothing, and some formats would not list it.
+fn is_in_use(field: &Field, layer: &Layer, map: &Scene) -> bool {
+    let mut features = map.objects().filter(|feature| feature.layer() == layer.name);
+    field.kind != FieldKind::Unknown || features.any(|feature| feature.attribute(&field.name).is_some())
 }
 
 /// A format that lists no fields apart from its features says nothing of an empty layer's.

@@ -11,6 +11,9 @@ pub struct Map {
     /// Whether its values are in a dBASE table, as a shapefile's are. That cuts the names of fields to ten bytes, cannot
     /// tell empty text from none, and keeps no spaces at the ends of a text.
     pub is_in_dbase: bool,
+    /// Whether its values are written as bare text, as a CSV file's are. That states no types, cannot tell empty text from
+    /// none, and keeps no spaces at the ends of a text.
+    pub is_untyped: bool,
     /// Whether it holds only the few features that were edited.
     pub is_excerpt: bool,
     /// The CRS of each layer whose place on the globe is unknown. Its plane was laid on the equator.
@@ -52,6 +55,8 @@ pub struct Raster {
     pub transitions: RVec<Transition>,
     /// Of a candidate: each property in which its grid differs from the baseline's.
     pub grid_changes: RVec<Change>,
+    /// Of a candidate: whether its cells lie on the baseline's, so that those which both have were compared.
+    pub is_compared: bool,
     /// Of a candidate: the area of the changed cells that are in no patch, since there are too many.
     pub unlisted_m2: f64,
 }

@@ -193,7 +193,7 @@ impl Profile<'_> {
     }
 
     fn convert(&self, name: &str, image: &Path) -> Result<Readable, String> {
-        let converter = self.converters.of(image).cloned().or_else(|| self.domain.converter(image));
+        let converter = self.converters.of(image);
         let mut file = converter
             .map_or_else(|| Ok(Readable::as_it_is(image)), |it| it.convert(image).map_err(|why| why.in_file(image)))?;
         if let Some((folder, name)) = self.suite.as_ref().zip(Path::new(name).file_name()) {

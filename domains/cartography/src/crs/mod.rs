@@ -13,6 +13,8 @@ use proj4rs::Proj;
 pub(crate) use route::{End, Route};
 pub(crate) use system::System;
 use tiles::Tiles;
+pub(crate) use vertical::{FOOT_M, US_FOOT_M};
+pub(crate) use wkt::Wkt;
 
 use crate::shape::{MOST_ADDED, Position};
 
@@ -49,6 +51,11 @@ impl Stated {
             Self::Nothing
         }
     }
+}
+
+/// The WKT 1 of a code such as `EPSG:3067`, from the registry here or else from GDAL.
+pub(crate) fn definition_of(code: &str) -> Option<String> {
+    identify::registered(code).map(|registered| registered.wkt.to_owned()).or_else(|| crate::gdal::wkt(code))
 }
 
 pub(crate) struct Crs {

@@ -3,6 +3,11 @@
 use super::system::System;
 use crate::gdal::{self, LON_LAT};
 
+/// A program, with the package that has it.
+type Program = (&'static str, &'static str);
+const GDAL: Program = ("gdaltransform", "GDAL");
+const PROJ: Program = ("projinfo", "PROJ");
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Route {
     /// Each pair of systems that PROJ takes the coordinates from and to, first.
@@ -78,18 +83,14 @@ impl Route {
         if let Some(shift) = towgs84.filter(|_| !far.has_datum_of(near)) {
             let of_near =
                 of_near.map(Self::built_in).or_else(|| gdal::is_installed().then(|| Self::by_gdal(&near.text)));
-            return Ok(in_order(Self::shifted(far, shift)?, of_near.ok_or_else(|| needs_gdal(near, far))?));
+            return Ok(in_order(Self::shifted(far, shift)?, of_near.ok_or_else(|| needs(GDAL, near, far))?));
         }
         let is_hub = near.is_on_wgs84() || (near.has_own_shift && far.has_own_shift);
         match (of_far, of_near) {
             (Some(of_far), Some(of_near)) if is_hub => Ok(in_order(Self::built_in(of_far), Self::built_in(of_near))),
-            _ if !gdal::is_installed() => Err(needs_gdal(before, after)),
-            _ if !far.has_datum_of(near) && gdal::would_guess(&far.text, &near.text) => Err(format!(
-                "PROJ knows no way from the datum of {} to that of {}. Export both in one CRS, or give the shift as \
-                 `reader.towgs84`.",
-                far.name, near.name
-            )),
+            _ if !gdal::is_installed() => Err(needs(GDAL, before, after)),
             _ => {
+                ensure_a_way(far, near)?;
                 let of_near = Self::alone(near, None);
                 let mut of_far = of_near.clone();
                 of_far.through_gdal.insert(0, [far.text.clone(), near.text.clone()]);
@@ -99,10 +100,22 @@ impl Route {
     }
 }
 
-fn needs_gdal(one: &System, other: &System) -> String {
+/// GDAL takes two datums for one, without a word, if PROJ knows no way between them.
+fn ensure_a_way(from: &System, to: &System) -> Result<(), String> {
+    if from.has_datum_of(to) || gdal::knows_a_way(&from.text, &to.text).ok_or_else(|| needs(PROJ, from, to))? {
+        return Ok(());
+    }
+    Err(format!(
+        "PROJ knows no way from the datum of {} to that of {}. Export both in one CRS, or give the shift as \
+         `reader.towgs84`.",
+        from.name, to.name
+    ))
+}
+
+fn needs((program, package): Program, one: &System, other: &System) -> String {
     format!(
-        "to compare {} with {} takes GDAL's `gdaltransform`, which is not installed. Install GDAL, export both in one \
-         CRS, or give the shift of the datum as `reader.towgs84`.",
+        "to compare {} with {} takes {package}'s `{program}`, which is not installed. Install {package}, export both in \
+         one CRS, or give the shift of the datum as `reader.towgs84`.",
         one.name, other.name
     )
 }

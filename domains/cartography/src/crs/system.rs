@@ -55,7 +55,7 @@ impl System {
         }
         let codes = codes(text).ok_or_else(|| format!("the CRS `{text}` is unknown"))?;
         let registered = identify::registered(&codes[0]);
-        let mut system = match registered.map(|it| it.wkt.to_owned()).or_else(|| crate::gdal::wkt(&codes[0])) {
+        let mut system = match super::definition_of(&codes[0]) {
             Some(wkt) => Self::of_wkt(&wkt)?,
             None => Self::unknown(&codes[0]),
         };

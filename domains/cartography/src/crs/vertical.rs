@@ -3,8 +3,8 @@
 use super::identify::plain;
 use super::wkt::Wkt;
 
-const FOOT_M: f64 = 0.3048;
-const US_FOOT_M: f64 = 1200.0 / 3937.0;
+pub(crate) const FOOT_M: f64 = 0.3048;
+pub(crate) const US_FOOT_M: f64 = 1200.0 / 3937.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Vertical {

@@ -5,7 +5,7 @@ const MOST_DEPTH: usize = 16;
 
 /// `KEYWORD["text", 1.5, CHILD[…]]`.
 #[derive(Debug, Default)]
-pub(super) struct Wkt<'t> {
+pub(crate) struct Wkt<'t> {
     pub(super) keyword: &'t str,
     /// Its texts, numbers and bare words.
     pub(super) values: Vec<&'t str>,
@@ -14,7 +14,7 @@ pub(super) struct Wkt<'t> {
 
 impl<'t> Wkt<'t> {
     /// The first tree in a text.
-    pub(super) fn parse(text: &'t str) -> Option<Self> {
+    pub(crate) fn parse(text: &'t str) -> Option<Self> {
         let mut open = vec![Self::default()];
         let mut rest = text;
         while let Some(at) = rest.find(['[', ']', '(', ')', ',', '"']) {
@@ -47,12 +47,12 @@ impl<'t> Wkt<'t> {
         self.keyword.eq_ignore_ascii_case(keyword)
     }
 
-    pub(super) fn child(&self, keyword: &str) -> Option<&Self> {
+    pub(crate) fn child(&self, keyword: &str) -> Option<&Self> {
         self.children.iter().find(|child| child.is(keyword))
     }
 
     /// Itself or the first below it that has the keyword.
-    pub(super) fn find(&self, keyword: &str) -> Option<&Self> {
+    pub(crate) fn find(&self, keyword: &str) -> Option<&Self> {
         if self.is(keyword) { Some(self) } else { self.children.iter().find_map(|child| child.find(keyword)) }
     }
 
@@ -61,7 +61,7 @@ impl<'t> Wkt<'t> {
     }
 
     /// Its own code, such as `EPSG:3067`.
-    pub(super) fn code(&self) -> Option<String> {
+    pub(crate) fn code(&self) -> Option<String> {
         let id = self.child("AUTHORITY").or(self.child("ID"))?;
         Some(format!("{}:{}", id.name().to_ascii_uppercase(), id.values.get(1)?))
     }
@@ -72,7 +72,7 @@ impl<'t> Wkt<'t> {
         own(self).or_else(|| own(self.child("AXIS")?))
     }
 
-    pub(super) fn number(&self, index: usize) -> Option<f64> {
+    pub(crate) fn number(&self, index: usize) -> Option<f64> {
         self.values.get(index)?.parse().ok()
     }
 }

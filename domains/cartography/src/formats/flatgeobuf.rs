@@ -3,6 +3,7 @@
 //! The crate's own reader takes a file that is cut off for a shorter one, and trusts the lengths in it. So only its
 //! verified buffers are used.
 
+use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use flatgeobuf::{
@@ -17,6 +18,7 @@ use crate::cell::Cell;
 use crate::crs::Stated;
 use crate::draft::Draft;
 use crate::map::Map;
+use crate::metadata;
 use crate::options::Options;
 use crate::shape::{Shape, ring_role};
 
@@ -40,24 +42,63 @@ pub(super) fn read(mut file: impl BufRead, stem: &str, options: &Options) -> Res
     });
     let name = header.name().unwrap_or(stem);
     let mut map = Map::new("flatgeobuf", &[name], options)?;
+    state_unread(&header, &mut map.header);
     let mut features = map.layer(name, Some(crs), fields)?;
 
     let (mut shape, mut id) = (Shape::default(), 0_i64);
+    let mut times = blake3::Hasher::new();
     // A count of 0 means that the writer did not know it.
     while !file.fill_buf().map_err(|error| error.to_string())?.is_empty() || id.unsigned_abs() < header.features_count()
     {
         let in_feature = |why| format!("fid {id}: {why}.");
         let feature = size_prefixed_root_as_feature(buffer(&mut file, &mut of_feature).map_err(in_feature)?);
         let feature = feature.map_err(|_| in_feature(DAMAGED.to_owned()))?;
+        if feature.columns().is_some_and(|own| !own.is_empty()) {
+            return Err(in_feature("it has fields of its own, which is not supported".to_owned()));
+        }
         shape.clear();
         if let Some(geometry) = feature.geometry() {
             draw(geometry, header.geometry_type(), Within::default(), &mut shape).map_err(in_feature)?;
+            hash_times(geometry, &mut times);
         }
         let cells = cells(Cursor(feature.properties().map_or(&[], |it| it.bytes())), &types).map_err(in_feature)?;
         features.add(id, &cells, &shape)?;
         id += 1;
     }
+    if times.count() > 0 {
+        map.header.state_hash("the time of a vertex", times.finalize());
+    }
     map.finish()
+}
+
+/// Under the names that a GeoPackage has them by.
+fn state_unread(own: &Header, header: &mut imvar_engine::Header) {
+    let mut texts = vec![
+        ("the title".to_owned(), own.title().filter(|&title| Some(title) != own.name())),
+        ("the description".to_owned(), own.description()),
+    ];
+    for column in own.columns().into_iter().flatten() {
+        let of_field =
+            [("alias", column.title()), ("description", column.description()), ("metadata", column.metadata())];
+        texts.extend(of_field.map(|(what, text)| (format!("the {what} of field {}", column.name()), text)));
+    }
+    match own.metadata().and_then(|text| serde_json::from_str::<BTreeMap<String, String>>(text).ok()) {
+        Some(items) => {
+            let named = items.iter().filter_map(|(key, value)| Some((metadata::name(None, key)?, value)));
+            named.for_each(|(name, value)| header.state(name, value.as_str()));
+        }
+        None => texts.push(("the metadata".to_owned(), own.metadata())),
+    }
+    for (name, text) in texts {
+        text.into_iter().filter(|text| !text.is_empty()).for_each(|text| header.state(&name, text));
+    }
+}
+
+/// [`draw`] has limited its depth.
+fn hash_times(geometry: Geometry, hasher: &mut blake3::Hasher) {
+    let times = [geometry.t().map(|times| times.bytes()), geometry.tm().map(|times| times.bytes())];
+    times.into_iter().flatten().for_each(|bytes| _ = hasher.update(bytes));
+    geometry.parts().into_iter().flatten().for_each(|part| hash_times(part, hasher));
 }
 
 /// The next buffer, with the size that it starts with.
@@ -171,4 +212,28 @@ fn cells<'b>(mut bytes: Cursor<'b>, types: &[ColumnType]) -> Result<Vec<(usize, 
         cells.push((index, cell));
     }
     Ok(cells)
+}
+
+#[cfg(test)]
+mod tests {
+    use flatgeobuf::{FgbWriter, FgbWriterOptions};
+
+    use super::*;
+
+    #[test]
+    fn each_text_of_the_header_and_of_a_column_is_stated() {
+        let stated = |[title, description, metadata, alias]: [Option<&str>; 4]| {
+            let own = FgbWriterOptions { title, description, metadata, write_index: false, ..Default::default() };
+            let (mut file, mut bytes) =
+                (FgbWriter::create_with_options("a", GeometryType::Point, own).unwrap(), Vec::new());
+            file.add_column("use", ColumnType::Int, |texts, column| {
+                column.title = alias.map(|alias| texts.create_string(alias));
+            });
+            file.write(&mut bytes).unwrap();
+            let options = Options { crs: Some("EPSG:4326".to_owned()), ..Options::default() };
+            read(&bytes[..], "a", &options).unwrap().scene.header().len()
+        };
+        assert_eq!(stated([None; 4]), 0);
+        assert!((0..4).all(|one| stated(std::array::from_fn(|text| (text == one).then_some("words"))) == 1));
+    }
 }

@@ -1,4 +1,4 @@
-//! Well-known binary, as GeoPackage wraps it.
+//! Well-known binary, as GeoPackage wraps it or a CSV file spells it.
 //!
 //! `geozero` reads it too, but a coordinate at a time, with no bound on nesting, and it leaves arcs to its caller.
 
@@ -9,6 +9,8 @@ use crate::shape::{Position, Shape, ring_role};
 
 /// Collections within collections. Real data has two levels.
 const MOST_DEPTH: usize = 16;
+/// The bit of a type's code by which PostGIS says that the code of a CRS follows.
+const HAS_SRID: u32 = 1 << 29;
 
 /// How a type of geometry is built. FlatGeobuf numbers the types alike.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -78,11 +80,32 @@ pub(super) fn read_geopackage(blob: &[u8], shape: &mut Shape) -> Result<(), Stri
     read(&mut bytes, Within::default(), shape)
 }
 
+/// In hexadecimal digits.
+pub(super) fn read_hex(text: &str, shape: &mut Shape) -> Result<(), String> {
+    let byte = |at| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
+    let bytes: Vec<_> = (0..text.len()).step_by(2).map(byte).collect::<Option<_>>().ok_or("it is damaged")?;
+    let mut bytes = Cursor(&bytes);
+    read(&mut bytes, Within::default(), shape)?;
+    if bytes.0.is_empty() { Ok(()) } else { Err("it is damaged".to_owned()) }
+}
+
+/// The code that PostGIS puts into a geometry in hexadecimal digits.
+pub(super) fn hex_srid(text: &str) -> Option<u32> {
+    let number = |at: usize| {
+        let number = u32::from_str_radix(text.get(at..at + 8)?, 16).ok()?;
+        Some(if text.starts_with("01") { number.swap_bytes() } else { number })
+    };
+    number(10).filter(|_| text.starts_with('0') && number(2).is_some_and(|code| code & HAS_SRID != 0))
+}
+
 fn read(bytes: &mut Cursor, within: Within, shape: &mut Shape) -> Result<(), String> {
     let is_little = bytes.array()? == [1];
     let count = |bytes: &mut Cursor| bytes.array().map(if is_little { u32::from_le_bytes } else { u32::from_be_bytes });
     // ISO adds thousands for z and m, and the older form sets the highest bits.
     let code = count(bytes)?;
+    if code & HAS_SRID != 0 {
+        count(bytes)?;
+    }
     let (thousands, kind) = ((code & 0xffff) / 1000, (code & 0xffff) % 1000);
     let (has_z, has_m) = (thousands & 1 != 0 || code >> 31 != 0, thousands & 2 != 0 || code >> 30 & 1 != 0);
     let layout = Layout { is_little, has_z, has_m, numbers: 2 + usize::from(has_z) + usize::from(has_m) };

@@ -11,8 +11,7 @@ use drift::Drift;
 use foldhash::HashMap;
 use footprint::Footprint;
 use imvar_api::feature::{Layer, Shared};
-use imvar_api::{Affine, Comparison, Match, Object, Scene, Value};
-use imvar_engine::RestChange;
+use imvar_api::{Affine, Match, Object, Scene, Value};
 use imvar_geometry::globe;
 
 use crate::key::Key;
@@ -47,20 +46,6 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         }));
     }
     matches
-}
-
-/// What was not read is known by its name, and has only a fingerprint.
-pub(crate) fn rest(comparison: &Comparison) -> Vec<RestChange> {
-    let mut new: Vec<_> = comparison.candidate().leftovers().collect();
-    let mut changes = Vec::new();
-    for old in comparison.baseline().leftovers() {
-        let partner = new.iter().position(|it| it.name() == old.name()).map(|at| new.remove(at));
-        if partner.is_none_or(|partner| partner.digest() != old.digest()) {
-            changes.push(RestChange::new(Some(old), partner));
-        }
-    }
-    changes.extend(new.into_iter().map(|it| RestChange::new(None, Some(it))));
-    changes
 }
 
 /// A layer's features come one after another, so its end can be sought by halving.

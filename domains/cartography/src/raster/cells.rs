@@ -1,89 +1,100 @@
-//! The cells of a GeoTIFF, row by row. Only one row of its tiles is held at a time.
+//! The values of a raster's cells, as GDAL gives them: scaled, and without those that are nodata or masked.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
-use imvar_pixels::tiff::{Codec, CodecError, chunks};
+use imvar_engine::Header;
+use imvar_pixels::tiff::{Tiff, chunks, hash_chunks, is_overview, other_tags};
 use tiff::tags::Tag;
 
-use super::header::{self, Header};
-use super::numbers::NumberType;
-use super::{REWRITE, Result, unreadable};
-
-const MOST_HELD_BYTES: usize = 1 << 30;
+use super::definition::{self, Definition};
+use super::samples::Samples;
+use super::{CUT_OFF, Result, beside, unreadable};
+use crate::options::Options;
 
 pub(super) struct Cells {
-    pub(super) header: Header,
-    /// What a stored value is multiplied by, to be in metres.
-    pub(super) unit: f64,
-    file: File,
-    codec: Codec,
-    numbers: NumberType,
-    /// The columns and rows of a tile. A strip is a tile as wide as the raster.
-    tile: [u32; 2],
-    /// The offset and the size of each. One of no size was left out, and has no data.
-    places: Vec<(u64, u64)>,
-    is_planar: bool,
-    /// The first of the tiles that are held.
-    held: Option<usize>,
-    tiles: Vec<Vec<u8>>,
+    pub(super) definition: Definition,
+    /// The further images and the sidecars that are not read.
+    pub(super) unread: Header,
+    samples: Samples,
+    /// It has 0 for a cell without data, in one band for all or in one for each.
+    mask: Option<Samples>,
+    mask_row: Vec<f64>,
 }
 
 impl Cells {
-    pub(super) fn open(path: &Path) -> Result<Self> {
-        let mut tiff = header::open(path).map_err(unreadable)?;
-        let header = Header::new(&mut tiff, path)?;
-        let codec = Codec::of(&mut tiff).map_err(|error| match error {
-            CodecError::Tags(error) => unreadable(error),
-            CodecError::Unsupported(..) => format!("{error}. {REWRITE}"),
-        })?;
-        let numbers = NumberType::of(&mut tiff)?;
-        let (width, height) = tiff.chunk_dimensions();
-        let tile = [width.max(1), height.clamp(1, header.rows)];
-        let factors = [header.columns.div_ceil(tile[0]), tile[0], tile[1]].map(|it| it as usize);
-        if factors.into_iter().fold(header.bands * numbers.bytes, usize::saturating_mul) > MOST_HELD_BYTES {
-            return Err(format!("a row of its tiles is past the limit of 1 GiB. {REWRITE}"));
+    pub(super) fn open(path: &Path, options: &Options) -> Result<Self> {
+        let mut tiff = definition::open(path).map_err(unreadable)?;
+        let (definition, samples) = (Definition::new(&mut tiff, path, options)?, Samples::of(&mut tiff, path)?);
+        let mut cells = Self { definition, unread: Header::default(), samples, mask: None, mask_row: Vec::new() };
+        cells.go_through_images(&mut tiff, path)?;
+        match beside::find(path, beside::MASK).filter(|_| cells.mask.is_none()) {
+            Some(file) => cells.mask = Some(cells.mask_beside(&file).map_err(|why| format!("its .msk: {why}"))?),
+            None => beside::state(path, beside::MASK, &mut cells.unread)?,
         }
-        let places = chunks(&mut tiff).map_err(unreadable)?;
-        let is_planar = tiff.find_tag_unsigned::<u16>(Tag::PlanarConfiguration).map_err(unreadable)? == Some(2);
-        let (file, tiles) = (File::open(path).map_err(|error| unreadable(error.into()))?, vec![Vec::new(); factors[0]]);
-        Ok(Self { header, unit: 1.0, file, codec, numbers, tile, places, is_planar, held: None, tiles })
+        beside::state_unread(path, &mut cells.unread)?;
+        Ok(cells)
+    }
+
+    /// Takes the mask that follows the first image, and states any other that is no overview.
+    fn go_through_images(&mut self, tiff: &mut Tiff, path: &Path) -> Result<()> {
+        const MASK: u32 = 4;
+        // No two chunks overlap, so a small file cannot stand for an enormous one.
+        let mut unread = ensure_whole(tiff, path)?;
+        while tiff.more_images() {
+            tiff.next_image().map_err(unreadable)?;
+            ensure_whole(tiff, path)?;
+            if is_overview(&mut tiff.image_ifd()).map_err(unreadable)? {
+                continue;
+            }
+            let is_mask = self.mask.is_none() && tiff.get_tag_u32(Tag::NewSubfileType).is_ok_and(|kind| kind == MASK);
+            if let Some(mask) = is_mask.then(|| self.as_mask(tiff, path).ok()).flatten() {
+                self.mask = Some(mask);
+                continue;
+            }
+            let mut hasher = blake3::Hasher::new();
+            let form = [Tag::ImageWidth, Tag::BitsPerSample, Tag::SampleFormat].map(|tag| tiff.get_tag(tag).ok());
+            hasher.update(format!("{form:?}{:?}", other_tags(tiff).map_err(unreadable)?).as_bytes());
+            let places = chunks(tiff).map_err(unreadable)?;
+            hash_chunks(tiff.inner(), &places, &mut unread, &mut hasher).map_err(unreadable)?;
+            self.unread.state_hash("a further image in the TIFF", hasher.finalize());
+        }
+        Ok(())
+    }
+
+    fn mask_beside(&self, file: &Path) -> Result<Samples> {
+        let mut tiff = definition::open(file).map_err(unreadable)?;
+        ensure_whole(&mut tiff, file)?;
+        self.as_mask(&mut tiff, file)
+    }
+
+    fn as_mask(&self, tiff: &mut Tiff, path: &Path) -> Result<Samples> {
+        let mask = Samples::of(tiff, path)?;
+        let fits = mask.size == self.samples.size && [1, self.samples.bands].contains(&mask.bands);
+        if fits { Ok(mask) } else { Err("it has another size than the raster.".to_owned()) }
     }
 
     /// Puts the values of a row into `out`, with NaN for no data.
     pub(super) fn row(&mut self, band: usize, row: u32, out: &mut Vec<f64>) -> Result<()> {
-        let ([width, height], size) = (self.tile, self.numbers.bytes);
-        let (plane, first, step) = if self.is_planar { (band, 0, 1) } else { (0, band, self.header.bands) };
-        let row_bytes = width as usize * step * size;
-        let start = (plane * self.header.rows.div_ceil(height) as usize + (row / height) as usize) * self.tiles.len();
-        if self.held != Some(start) {
-            let rows = height.min(self.header.rows - row / height * height) as usize;
-            for (tile, number) in self.tiles.iter_mut().zip(start..) {
-                let &(offset, packed) = self.places.get(number).ok_or("a tile is missing.")?;
-                tile.resize(if packed == 0 { 0 } else { rows * row_bytes }, 0);
-                if packed > 0 {
-                    self.file.seek(SeekFrom::Start(offset)).map_err(|error| unreadable(error.into()))?;
-                    let decoded = self.codec.decode((&self.file).take(packed), row_bytes, step, tile);
-                    decoded.map_err(|_| "it is cut off, or a tile is damaged.")?;
-                }
-            }
-            self.held = Some(start);
+        let (own, [scale, offset]) = (self.definition.bands[band].nodata, self.definition.bands[band].scale);
+        let [least, most] = self.samples.numbers.stored_as(own.unwrap_or(f64::NAN));
+        self.samples.row(band, row, own.map_or(0.0, |_| least), out)?;
+        out.iter_mut()
+            .for_each(|cell| *cell = if (least..=most).contains(cell) { f64::NAN } else { *cell * scale + offset });
+        if let Some(mask) = &mut self.mask {
+            mask.row(band % mask.bands, row, 0.0, &mut self.mask_row)?;
+            out.iter_mut()
+                .zip(&self.mask_row)
+                .filter(|(_, shown)| **shown == 0.0)
+                .for_each(|(cell, _)| *cell = f64::NAN);
         }
-        // The tag has a decimal, and the cells what single precision makes of it.
-        let nodata =
-            self.header.nodata.map(|it| if self.numbers.is_single_precision { f64::from(it as f32) } else { it });
-        out.clear();
-        for tile in &self.tiles {
-            match tile.chunks(row_bytes).nth((row % height) as usize) {
-                Some(bytes) => (self.numbers.widen)(&bytes[first * size..], step, out),
-                None => out.resize(out.len() + width as usize, nodata.unwrap_or(0.0)),
-            }
-        }
-        out.truncate(self.header.columns as usize);
-        let (nodata, [scale, offset]) = (nodata.unwrap_or(f64::NAN), self.header.scales[band].map(|it| it * self.unit));
-        #[expect(clippy::float_cmp, reason = "nodata is one exact value")]
-        out.iter_mut().for_each(|cell| *cell = if *cell == nodata { f64::NAN } else { *cell * scale + offset });
         Ok(())
     }
+}
+
+/// Returns the size of the file. The end of a tile may be lost though its cells can still be decoded.
+fn ensure_whole(tiff: &mut Tiff, path: &Path) -> Result<u64> {
+    let size = path.metadata().map_err(|error| unreadable(error.into()))?.len();
+    let is_whole =
+        chunks(tiff).map_err(unreadable)?.iter().all(|&(offset, bytes)| offset.saturating_add(bytes) <= size);
+    if is_whole { Ok(size) } else { Err(CUT_OFF.to_owned()) }
 }

@@ -12,6 +12,7 @@ use imvar_api::feature::{Field, FieldKind};
 use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Row, Statement};
+pub(crate) use unread::rows_hash;
 
 use super::wkb;
 use crate::cell::Cell;
@@ -24,6 +25,8 @@ use crate::shape::Shape;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const FORMAT: &str = "geopackage";
+/// How the name of its write-ahead log ends.
+pub(super) const LOG: &str = "-wal";
 const CACHED_PAGES: i32 = 32;
 
 /// QGIS keeps its styles in a table beside the data.
@@ -33,7 +36,7 @@ const GEOMETRY: &str = "SELECT column_name, organization, organization_coordsys_
     FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
 const WKT_2: &str = "SELECT ifnull(definition_12_063, '')
     FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
-const COLUMNS: &str = "SELECT name, upper(type), pk FROM pragma_table_info(?1)";
+const COLUMNS: &str = "SELECT name, upper(type), pk FROM pragma_table_xinfo(?1) WHERE hidden != 1";
 
 pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Draft, String> {
     let unreadable =
@@ -50,9 +53,9 @@ pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Draft,
 
 /// Even a reader leaves files beside a database with a write-ahead log, unless it is told that nothing can change.
 /// That would pass over the edits of a GIS that still has it open, so a log that is there is read.
-fn open(path: &Path) -> Result<Connection> {
+pub(crate) fn open(path: &Path) -> Result<Connection> {
     let mut log = path.as_os_str().to_owned();
-    log.push("-wal");
+    log.push(LOG);
     let [own_bytes, log_bytes] = [path, log.as_ref()].map(|file| file.metadata().map_or(0, |it| it.len()));
     let is_immutable = log_bytes == 0;
     let place = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
@@ -61,6 +64,11 @@ fn open(path: &Path) -> Result<Connection> {
     file.pragma_update(None, "trusted_schema", false)?;
     // A table is read once from end to end, so few pages serve as well as many, and stay in the processor's cache.
     file.pragma_update(None, "cache_size", CACHED_PAGES)?;
+    // SQLite takes what is missing of the last page for zeros.
+    let page_bytes: u32 = file.pragma_query_value(None, "page_size", |row| row.get(0))?;
+    if !own_bytes.is_multiple_of(page_bytes.into()) {
+        return Err("it ends within a page".into());
+    }
     limit_work(&mut file, own_bytes + log_bytes)?;
     Ok(file)
 }
@@ -84,7 +92,7 @@ fn explained(error: &(dyn Error + 'static)) -> String {
     }
 }
 
-fn tables(file: &Connection) -> Result<Vec<String>> {
+pub(crate) fn tables(file: &Connection) -> Result<Vec<String>> {
     Ok(file.prepare(TABLES)?.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<_>>()?)
 }
 
@@ -110,6 +118,20 @@ fn read_layer(file: &Connection, name: &str, map: &mut Map) -> Result<()> {
         table.add(row, count, &mut features, &mut shape)?;
     }
     Ok(())
+}
+
+/// Visits each value of a layer with the name of its column, and returns how many rows have a geometry.
+pub(crate) fn each_value(file: &Connection, name: &str, mut visit: impl FnMut(&str, Value)) -> Result<usize> {
+    let table = Table::new(file, name)?;
+    let (mut query, mut geometries) = (table.query(file)?, 0);
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        geometries += usize::from(table.geometry(row).is_some());
+        for (index, column) in table.columns.iter().enumerate().filter(|&(index, _)| Some(index) != table.id()) {
+            visit(&column.field.name, table.cell(row, index).value());
+        }
+    }
+    Ok(geometries)
 }
 
 impl<'n> Table<'n> {
@@ -146,7 +168,7 @@ impl<'n> Table<'n> {
 
     fn begin<'m, 'o>(&self, map: &'m mut Map<'o>) -> Result<Features<'m, 'o>> {
         let fields = self.columns.iter().map(|column| column.field.clone()).collect();
-        // TopoJSON and CSV come through GDAL with no CRS. Any position that is no longitude and latitude is an error.
+        // TopoJSON comes through GDAL with no CRS. Any position that is no longitude and latitude is an error.
         let stated = |(_, crs): &(_, Stated)| match crs {
             Stated::Nothing if map.options.crs.is_none() => Stated::Text("CRS84".to_owned()),
             _ => crs.clone(),
@@ -236,6 +258,6 @@ impl Column {
 }
 
 /// A name as an SQL identifier, whatever it holds.
-fn quoted(name: &str) -> String {
+pub(crate) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('"', "\"\""))
 }
