@@ -33,12 +33,13 @@ pub(crate) fn items(list: Node) -> impl Iterator<Item = (String, String)> {
 
 /// States GDAL's own document item by item, and any other as a whole. `suffix` says what it is about.
 pub(crate) fn state_document(text: &str, suffix: &str, header: &mut Header) {
-    match Document::parse(text).ok().filter(|document| document.root_element().has_tag_name("GDALMultiDomainMetadata"))
-    {
-        Some(document) => {
-            let items = document.root_element().children().flat_map(items);
-            items.for_each(|(name, value)| header.state(name + suffix, value.as_str()));
+    let document = Document::parse(text).ok();
+    match document.as_ref().map(|document| (document.root_element(), document.root_element().tag_name().name())) {
+        Some((root, "GDALMultiDomainMetadata")) => {
+            root.children().flat_map(items).for_each(|(name, value)| header.state(name + suffix, value.as_str()));
         }
-        None => header.state_bytes(format!("the metadata{suffix}"), text.as_bytes()),
+        // How coordinates were rounded shows in themselves.
+        Some((_, "CoordinatePrecision")) => {}
+        _ => header.state_bytes(format!("the metadata{suffix}"), text.as_bytes()),
     }
 }

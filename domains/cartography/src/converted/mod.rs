@@ -92,7 +92,8 @@ impl Foreign {
     }
 
     pub(crate) fn convert(self, path: &Path) -> std::result::Result<Converted, ReadError> {
-        let file = self.ogr2ogr(&[]).convert(path)?;
+        let advice = if self == Self::PmTiles { "PMTiles takes GDAL 3.8 or later, and " } else { "" };
+        let file = self.ogr2ogr(&[]).convert(path).map_err(|error| ReadError::new(format!("{advice}{error}")))?;
         let header = self.account(path, &file).map_err(|error| ReadError::new(error.to_string()))?;
         Ok(Converted { file, header })
     }

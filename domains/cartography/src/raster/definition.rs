@@ -18,8 +18,8 @@ use crate::options::Options;
 
 const MOST_CELLS: u64 = 20_000_000_000;
 const MOST_COLUMNS: u32 = 4_000_000;
-/// A world file has no way to state a CRS.
-const NO_CRS: &str = r#"LOCAL_CS["the CRS of its world file"]"#;
+/// Of a raster that states none, as a world file cannot.
+const NO_CRS: &str = r#"LOCAL_CS["its CRS"]"#;
 
 pub(super) struct Definition {
     pub(super) columns: u32,
@@ -69,8 +69,10 @@ impl Definition {
             "it has no origin and cell size. If it is placed by control points, warp it first; if it is a scan, use \
              --profile medical.",
         )?;
-        let is_bare = options.crs.is_none() && !tags::have_a_place(tiff);
-        let crs = crs.unwrap_or_else(|| if is_bare { Stated::Text(NO_CRS.to_owned()) } else { Stated::Nothing });
+        // Were degrees taken for metres, every area would be wrong.
+        let may_be_degrees = place.translation().x.abs() <= 360.0 && place.translation().y.abs() <= 90.0;
+        let is_plane = options.crs.is_none() && !may_be_degrees;
+        let crs = crs.unwrap_or_else(|| if is_plane { Stated::Text(NO_CRS.to_owned()) } else { Stated::Nothing });
         let system = System::new(&crs, options.crs.as_deref())?;
         // Two vertical datums are compared as those of any map are. This tells when only one version has any.
         if system.vertical.as_ref().is_some_and(|vertical| !vertical.datum.is_empty()) {

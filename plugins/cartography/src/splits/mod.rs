@@ -50,10 +50,12 @@ impl Invariant for Splits {
             if parts.is_empty() {
                 continue;
             }
-            let index = Index::of(parts.iter().map(|part| part.object));
+            let mut scenes = [comparison.baseline(), comparison.candidate()];
+            scenes.rotate_left(usize::from(!is_split));
+            let [of_wholes, of_parts] = scenes;
+            let index = Index::new(parts.iter().map(|part| part.object), of_parts);
             // In the scene's own order, which is several times quicker to go through than that of the pairs.
-            let scene = if is_split { comparison.baseline() } else { comparison.candidate() };
-            let has_any_near: Vec<_> = scene.objects().map(|whole| index.near(whole).next().is_some()).collect();
+            let has_any_near: Vec<_> = of_wholes.objects().map(|whole| index.has_any_near(whole)).collect();
             for pair in comparison.pairs().filter(|pair| pair.fit() == Affine::IDENTITY) {
                 let (whole, rest) =
                     if is_split { (pair.baseline, pair.candidate) } else { (pair.candidate, pair.baseline) };
@@ -157,6 +159,13 @@ mod tests {
             let recorded = compare(&Splits, &parts, &plots(&[("a", 0.1, east - 0.1)])).unwrap();
             assert_eq!(recorded.each(MERGED_FROM, |reading| reading.members().collect::<String>()), ["ab", "a"]);
         }
+    }
+
+    #[test]
+    fn a_merger_may_take_in_land_from_a_neighbour_that_lives_on() {
+        let before = plots(&[("c", 2.0, 1.5), ("a", 0.0, 1.0), ("b", 1.0, 1.0)]);
+        let recorded = compare(&Splits, &before, &plots(&[("c", 3.2, 0.3), ("a", 0.0, 3.2)])).unwrap();
+        assert_eq!(recorded.each(MERGED_FROM, |reading| reading.members().collect::<String>()), ["ab", "a"]);
     }
 
     #[test]

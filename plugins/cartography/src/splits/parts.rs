@@ -1,34 +1,45 @@
 //! Finds the features that make up a whole, by the shares of their areas or lengths that they have in common.
 
+use std::cell::OnceCell;
+
 use geo::{Area, BooleanOps, InteriorPoint, MultiPolygon};
-use imvar_api::{Object, Point, Role};
+use imvar_api::{Object, Point, Role, Scene};
 use imvar_geometry::{Rect, Segments, bounds, farthest, globe};
 use rstar::primitives::GeomWithData;
 use rstar::{AABB, RTree};
 
 /// A line may be this far from the one that it is part of, which is about a metre.
 const SLACK_DEG: f64 = 1e-5;
-/// A feature is part of the whole that has over this share of it, so that it is part of just one.
-const MOST_OF_A_PART: f64 = 0.5;
-/// The parts cover over two thirds of the whole. A release often draws the outer edge anew, and a merger may take in land
-/// from neighbours that live on.
-const MOST_OF_THE_WHOLE: f64 = 0.67;
+/// A feature is part of the whole that has over this share of it, so that it is part of just one. The parts cover over
+/// this share of the whole.
+const MOST: f64 = 0.5;
+/// The parts cover this share of the whole, together with any land that it traded with neighbours that live on. A release
+/// often draws the outer edge anew.
+const NEARLY_ALL: f64 = 0.8;
 /// A whole's box may hold so many features that are no part of it, and so many more for each that is. Past that it is
 /// reported as gone or reshaped, with no word of a split.
 const MOST_OTHERS: (usize, usize) = (200, 8);
 
-/// The features that have no partner, each by a place on it.
-pub(super) struct Index<'s>(RTree<GeomWithData<[f64; 2], Part<'s>>>);
+pub(super) struct Index<'s> {
+    /// The features that have no partner.
+    parts: Tree<'s>,
+    /// The version that they are in, and all its features.
+    scene: &'s Scene<'s>,
+    all: OnceCell<Tree<'s>>,
+}
+
+/// Features, each by a place on it.
+struct Tree<'s>(RTree<GeomWithData<[f64; 2], Part<'s>>>);
 
 #[derive(Clone, Copy)]
-pub(super) struct Part<'s> {
+struct Part<'s> {
     index: usize,
     feature: Object<'s>,
     size: f64,
 }
 
-impl<'s> Index<'s> {
-    pub(super) fn of(features: impl Iterator<Item = Object<'s>>) -> Self {
+impl<'s> Tree<'s> {
+    fn of(features: impl Iterator<Item = Object<'s>>) -> Self {
         let placed = features.enumerate().filter_map(|(index, feature)| {
             let part = Some(Part { index, feature, size: size(feature) }).filter(|part| part.size > 0.0)?;
             Some(GeomWithData::new(place_on(feature).map(|place| [place.x, place.y])?, part))
@@ -36,16 +47,26 @@ impl<'s> Index<'s> {
         Self(RTree::bulk_load(placed.collect()))
     }
 
-    /// Those whose place is in the box of `whole`.
-    pub(super) fn near(&self, whole: Object) -> impl Iterator<Item = Part<'s>> {
+    /// Those of the layer and the kind of `whole` whose place is in its box.
+    fn near(&self, whole: Object) -> impl Iterator<Item = Part<'s>> {
         let Rect { x0, y0, x1, y1 } = extent(whole).inflate(SLACK_DEG, SLACK_DEG);
-        self.0.locate_in_envelope(AABB::from_corners([x0, y0], [x1, y1])).map(|placed| placed.data)
+        let near = self.0.locate_in_envelope(AABB::from_corners([x0, y0], [x1, y1])).map(|placed| placed.data);
+        near.filter(move |part| part.feature.layer() == whole.layer() && is_area(part.feature) == is_area(whole))
+    }
+}
+
+impl<'s> Index<'s> {
+    pub(super) fn new(parts: impl Iterator<Item = Object<'s>>, scene: &'s Scene<'s>) -> Self {
+        Self { parts: Tree::of(parts), scene, all: OnceCell::new() }
+    }
+
+    pub(super) fn has_any_near(&self, whole: Object) -> bool {
+        self.parts.near(whole).next().is_some()
     }
 
     /// The indices of those that make up `whole`, together with the `rest` of it that has kept its name.
     pub(super) fn parts_of(&self, whole: Object, rest: Option<Object>) -> Option<Vec<usize>> {
-        let is_alike = |part: &Part| part.feature.layer() == whole.layer() && is_area(part.feature) == is_area(whole);
-        let mut near = self.near(whole).filter(is_alike).peekable();
+        let mut near = self.parts.near(whole).peekable();
         near.peek()?;
         let (all, left) = (size(whole), rest.map_or(0.0, size));
         if left >= all * (1.0 - f64::from(f32::EPSILON).sqrt()) {
@@ -53,23 +74,28 @@ impl<'s> Index<'s> {
         }
         let (cover, left_over) = (Cover::of(whole), rest.map(Cover::of));
         let (mut parts, mut covered) = (Vec::new(), rest.map_or(0.0, |rest| cover.size_of(rest)));
-        if covered < MOST_OF_A_PART * left {
+        if covered < MOST * left {
             return None;
         }
         for (tried, part) in near.enumerate() {
-            let is_most = |size: f64| size > MOST_OF_A_PART * part.size;
+            let is_most = |size: f64| size > MOST * part.size;
             let shared = if is_most(all) { cover.size_of(part.feature) } else { 0.0 };
             if is_most(shared) && !left_over.as_ref().is_some_and(|rest| is_most(rest.size_of(part.feature))) {
                 parts.push(part.index);
                 covered += shared;
             }
             // Features that cover it more than once lie on each other, and do not divide it.
-            if covered * MOST_OF_THE_WHOLE > all || tried > MOST_OTHERS.0 + (1 + MOST_OTHERS.1) * parts.len() {
+            if covered * NEARLY_ALL > all || tried > MOST_OTHERS.0 + (1 + MOST_OTHERS.1) * parts.len() {
                 return None;
             }
         }
         parts.sort_unstable();
-        (covered >= MOST_OF_THE_WHOLE * all && parts.len() + usize::from(rest.is_some()) > 1).then_some(parts)
+        let is_accounted_for = || {
+            let others = self.all.get_or_init(|| Tree::of(self.scene.objects())).near(whole).take(MOST_OTHERS.0);
+            others.map(|other| cover.size_of(other.feature)).sum::<f64>() >= NEARLY_ALL * all
+        };
+        let is_made_up = || covered >= NEARLY_ALL * all || (covered > MOST * all && is_accounted_for());
+        (parts.len() + usize::from(rest.is_some()) > 1 && is_made_up()).then_some(parts)
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
     let new = both.map(|pair| candidate.ground(pair.candidate, Kind::Area));
     // The gap, then the overlap.
     let mut worst = [None::<Fault>; 2];
-    let (layer, mut still_touch, mut has_inland_gap) = (both[0].baseline.layer(), false, false);
+    let (layer, mut still_touch, mut in_gaps) = (both[0].baseline.layer(), false, Vec::new());
     for side in 0..2 {
         let (own, other) = (&new[side], &new[1 - side]);
         for (place, stretch) in successors(&shared, &old[side], own) {
@@ -35,32 +35,31 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
             let from = if is_overlap { place } else { facing(place, stretch, opposite, other) };
             let width_m = globe::offset(from, opposite).length();
             still_touch |= width_m <= TOUCHING_M;
-            let is_worse = width_m > worst[usize::from(is_overlap)].map_or(TOUCHING_M, |it| it.width_m);
-            let may_be_inland_gap = !has_inland_gap && !is_overlap && width_m > TOUCHING_M;
             let middle = place.midpoint(opposite);
             // Where a third feature has come between them, there is no gap. Two that lay on each other still may.
             let is_fault = || {
                 if is_overlap {
                     own.encloses(middle) && !old.iter().all(|it| it.encloses(middle))
                 } else {
-                    !candidate.covers(layer, middle)
+                    // If the neighbour is nearest where the two still meet, the place lies beyond the end of their edge.
+                    own.distance(opposite) > TOUCHING_M
+                        && !candidate.covers(layer, middle)
                         && old.iter().any(|it| it.encloses(middle) || it.distance(middle) < TOUCHING_M)
                 }
             };
-            if !((is_worse || may_be_inland_gap) && is_fault()) {
+            if width_m <= TOUCHING_M || !is_fault() {
                 continue;
             }
-            has_inland_gap |= may_be_inland_gap && is_inland(middle, width_m, |at| baseline.covers(layer, at));
-            if is_worse {
+            in_gaps.extend((!is_overlap).then_some(middle));
+            if worst[usize::from(is_overlap)].is_none_or(|worst| width_m > worst.width_m) {
                 let across = if side == 0 { [from, opposite] } else { [opposite, from] };
                 worst[usize::from(is_overlap)] = Some(Fault { width_m, across });
             }
         }
     }
-    // They still share their edge, and only the outer edge of the layer has moved, where theirs ends.
-    if still_touch && !has_inland_gap {
-        worst[0] = None;
-    }
+    // If they still share their edge, it may only be the outer edge of the layer that has moved, where theirs ends.
+    let was_covered = |place| baseline.covers(layer, place);
+    worst[0].take_if(|gap| still_touch && !in_gaps.iter().any(|&place| is_inland(place, gap.width_m, was_covered)));
     let kinds = [(GAP, "gap", "a gap of {} m opened towards {}"), (OVERLAP, "overlap", "reaches {} m into {}")];
     for ((metric, kind, form), Fault { width_m, across }) in
         kinds.into_iter().zip(worst).filter_map(|(a, b)| Some((a, b?)))
@@ -71,7 +70,7 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
     }
 }
 
-/// Whether the layer went on all around a place, for further than a gap there is wide. If not, the gap may be no more than
+/// Whether the layer went on all around a place, for further than a gap is wide. If not, the gap may be no more than
 /// a notch in the layer's outer edge.
 fn is_inland(place: Point, width_m: f64, was_covered: impl Fn(Point) -> bool) -> bool {
     const WAYS: u8 = 16;

@@ -99,5 +99,6 @@ fn an_outer_edge_that_moves_is_no_gap_and_a_wedge_from_the_same_corner_is_one() 
     let east = |x, y| [(100.0, 0.0), (200.0, 0.0), (200.0, y + 30.0), (x, y)];
     let before: [Path; 2] = [&west(100.0), &east(100.0, 100.0)];
     assert_eq!(plots(&before, &[&west(99.6), &east(100.0, 99.6)]), []);
+    assert_eq!(plots(&before, &[&west(70.0), &east(100.0, 70.0)]), []);
     assert_eq!(plots(&before, &[before[0], &east(100.4, 100.0)]), [(GAP, "a".into(), 40.0)]);
 }

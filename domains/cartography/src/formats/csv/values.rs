@@ -67,6 +67,9 @@ impl Column {
         match plain_number(&self.with_point(text)).filter(|_| !is_text) {
             _ if text.is_empty() => Cell::NULL,
             Some(number) => Cell::Plain(number),
+            // A spreadsheet saves them in capitals.
+            None if text.eq_ignore_ascii_case("true") => Cell::of(true),
+            None if text.eq_ignore_ascii_case("false") => Cell::of(false),
             None if is_gdal_date(text) => Cell::Owned(text.replace('/', "-")),
             None if text.contains("\r\n") => Cell::text(text.replace("\r\n", "\n").into()),
             None => Cell::text(text.into()),
