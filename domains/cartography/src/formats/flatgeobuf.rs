@@ -46,7 +46,7 @@ pub(super) fn read(mut file: impl BufRead, stem: &str, options: &Options) -> Res
     let mut features = map.layer(name, Some(crs), fields)?;
 
     let (mut shape, mut id) = (Shape::default(), 0_i64);
-    let mut times = blake3::Hasher::new();
+    let (has_times, mut times) = (header.has_t() || header.has_tm(), blake3::Hasher::new());
     // A count of 0 means that the writer did not know it.
     while !file.fill_buf().map_err(|error| error.to_string())?.is_empty() || id.unsigned_abs() < header.features_count()
     {
@@ -59,7 +59,9 @@ pub(super) fn read(mut file: impl BufRead, stem: &str, options: &Options) -> Res
         shape.clear();
         if let Some(geometry) = feature.geometry() {
             draw(geometry, header.geometry_type(), Within::default(), &mut shape).map_err(in_feature)?;
-            hash_times(geometry, &mut times);
+            if has_times {
+                hash_times(geometry, &mut times);
+            }
         }
         let cells = cells(Cursor(feature.properties().map_or(&[], |it| it.bytes())), &types).map_err(in_feature)?;
         features.add(id, &cells, &shape)?;
