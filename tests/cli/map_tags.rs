@@ -169,3 +169,17 @@ fn what_places_the_cells_is_applied() {
     assert_fields!(Raster::new().against(&bare().aux("<GeoTransform>5e5, 10, 0, 5e6, 0, -10</GeoTransform>")), []);
     assert_any!(by_world_file(500_005).against(&by_world_file(503_005)), {"kind": "moved", "value": 3001.2});
 }
+
+#[test]
+fn a_suite_takes_a_raster_without_its_statistics_and_not_without_its_scale() {
+    let added = |raster: Raster| {
+        let folder = Folder::new().with(
+            "imvar.toml",
+            "profile = 'cartography'\n[generator]\ncommand = ['cp', '{model}', '{output}']\nextension = 'tif'",
+        );
+        raster.beside(".tif.ovr", "overviews").save(&folder, "dem");
+        let folder = folder.with("case.json", r#"{"name": "town"}"#);
+        folder.run(&["add", "dem.tif", "--inputs=case.json", "--baseline=dem.tif", "--by=anna"]).code
+    };
+    assert_eq!(["<Histograms/>", "<Scale>2</Scale>"].map(|content| added(Raster::new().of_band(content))), [0, 2]);
+}

@@ -62,6 +62,11 @@ impl Catalog {
         self.domains.iter().flat_map(|domain| domain.parts(image)).collect()
     }
 
+    /// Those that a copy of it cannot do without.
+    pub fn essential_parts(&self, image: &Path) -> Vec<PathBuf> {
+        self.domains.iter().flat_map(|domain| domain.essential_parts(image)).collect()
+    }
+
     /// The name of the profile that an image gets by its file type.
     pub fn default_profile(&self, image: &Path) -> Option<&'static str> {
         self.domains.iter().find(|domain| domain.claims(image)).map(|domain| domain.name())

@@ -29,6 +29,11 @@ pub trait Domain: Send + Sync {
         Vec::new()
     }
 
+    /// Those of its [`parts`](Self::parts) that a copy of an image cannot do without, as it can without overviews.
+    fn essential_parts(&self, path: &Path) -> Vec<PathBuf> {
+        self.parts(path)
+    }
+
     /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.
     fn largest_file(&self) -> u64 {
         u64::MAX

@@ -74,7 +74,7 @@ impl Suite {
         let (stored, mut record) = self.over_stored(record, on_change)?;
 
         let profile = profile.variant(record.stem());
-        ensure_one_file(image, profile.parts(image))?;
+        ensure_one_file(image, profile.essential_parts(image))?;
         if image.metadata().at(image)?.len() > profile.largest_file() {
             return Err(Error::invalid(image.display(), format!("it is {}", too_large(profile.largest_file()))));
         }

@@ -14,7 +14,7 @@ const HARMLESS_EXTENSIONS: [&str; 4] = ["log", "tmp", "bak", "lock"];
 
 const ONE_FILE: &str = "A suite needs an image in one file, such as a GeoPackage, a zipped shapefile or a .nii.gz.";
 
-/// Fails if an image has any of these [parts](imvar_engine::Profile::parts).
+/// Fails if an image has any of these [parts](imvar_engine::Profile::essential_parts).
 pub fn ensure_one_file(image: &Path, parts: Vec<PathBuf>) -> Result<()> {
     first(parts).map_or(Ok(()), |part| {
         Err(Error::invalid(image.display(), format!("`{}` is read with it. {ONE_FILE}", name(&part))))
@@ -34,7 +34,7 @@ impl Examiner<'_> {
     /// it, or is named in it.
     pub(crate) fn lost_file(&self, record: &Record, Attempt { output, .. }: &Attempt) -> Option<String> {
         let program = self.suite.settings.generator.as_ref()?;
-        if let Some(part) = first(self.profile.variant(record.stem()).parts(output)) {
+        if let Some(part) = first(self.profile.variant(record.stem()).essential_parts(output)) {
             return Some(format!(
                 "the generator wrote `{}`, which is read with the candidate. {ONE_FILE}",
                 name(&part)

@@ -58,6 +58,15 @@ impl Domain for Cartography {
         foreign.or_else(|| Some(Format::of(path).filter(|format| format.is_map(path))?.parts(path))).unwrap_or_default()
     }
 
+    fn essential_parts(&self, path: &Path) -> Vec<PathBuf> {
+        match Format::of(path) {
+            Some(Format::GeoTiff) if raster::is_placed(path) => raster::essential_parts(path),
+            // Without a schema, every value is still compared.
+            _ if Foreign::of(path) == Some(Foreign::Gml) => Vec::new(),
+            _ => self.parts(path).into_iter().filter(|part| part.metadata().is_ok_and(|file| file.len() > 0)).collect(),
+        }
+    }
+
     fn settings(&self) -> &'static [Setting] {
         options::SETTINGS
     }

@@ -38,7 +38,7 @@ pub(super) struct CheckHanded {
 
 impl CheckHanded {
     pub(super) fn run(&self, catalog: &Catalog) -> anyhow::Result<Exit> {
-        imvar_suite::ensure_one_file(&self.image, catalog.parts(&self.image))?;
+        imvar_suite::ensure_one_file(&self.image, catalog.essential_parts(&self.image))?;
         self.format.print(&serde_json::Map::new(), |_| Ok(())).map(|()| Exit::Passed)
     }
 }

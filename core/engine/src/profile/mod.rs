@@ -163,6 +163,11 @@ impl<'c> Profile<'c> {
         self.domain.parts(image)
     }
 
+    /// Those that a copy of it cannot do without.
+    pub fn essential_parts(&self, image: &Path) -> Vec<PathBuf> {
+        self.domain.essential_parts(image)
+    }
+
     /// The kind of scene that it reads.
     pub fn space(&self) -> Space {
         self.domain.space()

@@ -31,6 +31,15 @@ pub(crate) fn parts(path: &Path) -> Vec<PathBuf> {
     endings.into_iter().filter_map(|ending| find(path, ending)).collect()
 }
 
+/// Without the overviews, and without an `.aux.xml` that has only statistics, as a GIS leaves one beside any raster.
+pub(crate) fn essential_parts(path: &Path) -> Vec<PathBuf> {
+    let is_idle =
+        aux_xml(path).is_ok_and(|own| own.place.is_none() && own.crs.is_none() && own.items.are_all_defaults());
+    let idle: Vec<_> =
+        HARMLESS.into_iter().chain(is_idle.then_some(AUX_XML)).filter_map(|ending| find(path, ending)).collect();
+    parts(path).into_iter().filter(|part| !idle.contains(part)).collect()
+}
+
 pub(super) fn find(path: &Path, ending: &str) -> Option<PathBuf> {
     match ending.strip_prefix('*') {
         Some(rest) => sidecars::after_name(path, rest),

@@ -14,7 +14,7 @@ mod tolerance;
 
 use std::path::Path;
 
-pub(crate) use beside::parts;
+pub(crate) use beside::{essential_parts, parts};
 use cells::Cells;
 pub(crate) use definition::is_placed;
 use definition::{Band, Definition};

@@ -68,6 +68,10 @@ impl Items {
         self.set(Some(band), Item::Colour(class), &format!("#{red:02x}{green:02x}{blue:02x}{alpha}"));
     }
 
+    pub(super) fn are_all_defaults(&self) -> bool {
+        self.0.iter().all(|((_, item), value)| item.is_default(value))
+    }
+
     pub(super) fn has_colours(&self) -> bool {
         self.0.keys().any(|(_, item)| matches!(item, Item::Colour(_)))
     }
