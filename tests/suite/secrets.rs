@@ -28,6 +28,8 @@ fn a_password_is_refused_in_any_argument_and_any_input() {
     ] {
         assert_nowhere("hush", &shop, &["cases", ".imvar"], &shop.imvar(words).code(2));
     }
+    shop.write("imvar.toml", shop.read("imvar.toml") + "[inputs.from]\nvalues = ['a', 'PG:password=hush']");
+    assert_nowhere("hush", &shop, &[".imvar"], &shop.imvar("hunt panel --budget 5").code(2));
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub enum Redrawn {
     /// By more than the profile's limits.
     #[error("the generator now draws {0} otherwise")]
     Otherwise(String),
-    /// The case, and the first line of the generator's failure.
+    /// The case's name, and how the generator failed.
     #[error("{0} cannot be drawn again: {1}")]
     Failed(String, String),
 }

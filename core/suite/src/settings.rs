@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 use imvar_hunt::{Coupling, Declared, Tuning};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 use toml::Spanned;
 
 use crate::conflict_markers;
 use crate::error::{At, Error, Result};
 use crate::generator::Program;
 use crate::image::Extension;
-use crate::inputs::{Columns, DecimalMark};
+use crate::inputs::{Columns, DecimalMark, Inputs};
+use crate::passwords::refuse_in_inputs;
 use crate::run::Cluster;
 use crate::stamp::Stamp;
 
@@ -76,6 +78,9 @@ impl Settings {
         let text = fs::read_to_string(path).at(path)?;
         // Ahead of the keys, which a later format may have more of.
         toml::from_str::<Stamp>(&text).map_or(Ok(()), |stamp| stamp.check(path))?;
+        // A hunt's report repeats the values that it was told to try.
+        let tried = toml::from_str::<Inputs>(&text).ok().and_then(|mut file| file.remove("inputs"));
+        tried.as_ref().and_then(Value::as_object).map_or(Ok(()), |inputs| refuse_in_inputs(inputs, path.display()))?;
         match toml::from_str::<Self>(&text) {
             Ok(settings) => match settings.generator.as_ref().and_then(Program::fault) {
                 Some((offset, problem)) => Err(Error::invalid(place(path, &text, offset), problem)),
