@@ -50,7 +50,7 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
             if width_m <= TOUCHING_M || !is_fault() {
                 continue;
             }
-            in_gaps.extend((!is_overlap).then_some(middle));
+            in_gaps.extend((!is_overlap).then(|| (middle, distance_across(stretch, middle))));
             if worst[usize::from(is_overlap)].is_none_or(|worst| width_m > worst.width_m) {
                 let across = if side == 0 { [from, opposite] } else { [opposite, from] };
                 worst[usize::from(is_overlap)] = Some(Fault { width_m, across });
@@ -58,8 +58,10 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
         }
     }
     // If they still share their edge, it may only be the outer edge of the layer that has moved, where theirs ends.
-    let was_covered = |place| baseline.covers(layer, place);
-    worst[0].take_if(|gap| still_touch && !in_gaps.iter().any(|&place| is_inland(place, gap.width_m, was_covered)));
+    worst[0].take_if(|gap| {
+        let was_covered = |place| baseline.covers(layer, place);
+        still_touch && !in_gaps.iter().any(|&(place, moved_m)| is_inland(place, gap.width_m.max(moved_m), was_covered))
+    });
     let kinds = [(GAP, "gap", "a gap of {} m opened towards {}"), (OVERLAP, "overlap", "reaches {} m into {}")];
     for ((metric, kind, form), Fault { width_m, across }) in
         kinds.into_iter().zip(worst).filter_map(|(a, b)| Some((a, b?)))
@@ -70,13 +72,17 @@ pub(super) fn record(both: [Pair; 2], [baseline, candidate]: &[Version; 2], out:
     }
 }
 
-/// Whether the layer went on all around a place, for further than a gap is wide. If not, the gap may be no more than
-/// a notch in the layer's outer edge.
-fn is_inland(place: Point, width_m: f64, was_covered: impl Fn(Point) -> bool) -> bool {
+/// Whether the layer went on all around a place, for twice as far as the edges there have moved. If not, a gap at it may be
+/// no more than a notch in the layer's outer edge.
+fn is_inland(place: Point, moved_m: f64, was_covered: impl Fn(Point) -> bool) -> bool {
     const WAYS: u8 = 16;
     let to_degrees = globe::to_metres(place, place.y).inverse();
-    let around = (0..WAYS).map(|way| Vec2::from_angle(TAU * f64::from(way) / f64::from(WAYS)) * 2.0 * width_m);
+    let around = (0..WAYS).map(|way| Vec2::from_angle(TAU * f64::from(way) / f64::from(WAYS)) * 2.0 * moved_m);
     around.map(|offset| to_degrees * offset.to_point()).all(was_covered)
+}
+
+fn distance_across(stretch: Line, place: Point) -> f64 {
+    globe::offset(stretch.p0, place).cross(globe::offset(stretch.p0, stretch.p1).normalize()).abs()
 }
 
 /// Where to measure a gap from. If the neighbour has also slid along the edge, its nearest place is a corner that lies

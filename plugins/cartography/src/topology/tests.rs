@@ -102,3 +102,11 @@ fn an_outer_edge_that_moves_is_no_gap_and_a_wedge_from_the_same_corner_is_one() 
     assert_eq!(plots(&before, &[&west(70.0), &east(100.0, 70.0)]), []);
     assert_eq!(plots(&before, &[before[0], &east(100.4, 100.0)]), [(GAP, "a".into(), 40.0)]);
 }
+
+#[test]
+fn a_corner_that_moves_along_the_outer_edge_is_no_gap() {
+    let north = |corner| [corner, (313.0, 17.0), (313.0, 400.0), (-411.0, 400.0), (-411.0, 12.0)];
+    let south = |corner| [corner, (-276.0, -1400.0), (313.0, -1400.0), (313.0, 17.0)];
+    let [old, new] = [(-1.4, 26.7), (0.0, 0.0)];
+    assert_eq!(plots(&[&north(old), &south(old)], &[&north(new), &south(new)]), []);
+}
