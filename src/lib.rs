@@ -9,6 +9,7 @@
 //! | Find defects, or list invariants | [`check`], [`measure`], [`measure_series`] |
 //! | Run a suite, and decide on what changed | [`Runner`], [`Selection`], [`decide`], [`Review`] |
 //! | Check a suite's baselines, or see what a branch has accepted | [`check_baselines`], [`diff`] |
+//! | Judge orders that have no baseline | [`vet`], [`norms`] |
 //! | Look into one case | [`explain`], [`export`], [`draft`] |
 //! | Start a suite or a plugin | [`scaffold`] |
 //! | Write results as text, JSON or pages | [`report`] |
@@ -72,6 +73,7 @@ mod built_in;
 mod images;
 pub mod scaffold;
 mod suites;
+mod vetting;
 
 pub use built_in::{GENERATOR, catalog};
 pub use images::{
@@ -82,4 +84,5 @@ pub use suites::{
     Selected, Selection, check_baselines, decide, decide_with, diff, draft, explain, export, export_all,
     export_earlier, fault_conditions, fault_pictures, is_new_with_defect, stale_candidates,
 };
+pub use vetting::{BrokenNorm, ModelNorms, NumberNorm, Orders, Vetted, norms, vet};
 pub use {imvar_engine as engine, imvar_report as report, imvar_suite as suite};

@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Comparison", "Error", "Measurements", "binary", "check", "compare", "measure", "run"]
+__all__ = ["Comparison", "Error", "Measurements", "binary", "check", "compare", "measure", "run", "vet"]
 
 if TYPE_CHECKING:
-    from imvar._api import Comparison, Error, Measurements, binary, check, compare, measure, run
+    from imvar._api import Comparison, Error, Measurements, binary, check, compare, measure, run, vet
 else:
     # A generator that imports `imvar.trace` may start once for each case, and needs none of this.
     def __getattr__(name: str) -> object:

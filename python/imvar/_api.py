@@ -1,18 +1,20 @@
 """The commands, as functions."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
-from imvar._command import Command, Error, StrPath, binary, profile_options
+from imvar._command import Command, Error, StrPath, as_json, binary, profile_options
 from imvar._decode import arguments
 from imvar._views import Comparison, Measurements
 
-__all__ = ["Comparison", "Error", "Measurements", "binary", "check", "compare", "measure", "run"]
+__all__ = ["Comparison", "Error", "Measurements", "binary", "check", "compare", "measure", "run", "vet"]
 
 Result = TypeVar("Result", Comparison, Measurements)
 Settings = Mapping[str, object]
+Order = Mapping[str, object]
 
 
 def compare(
@@ -62,12 +64,42 @@ def run(
     html: StrPath | None = None,
 ) -> Comparison:
     """Generates the cases of the suite in a folder, and compares them with their baselines, as `imvar run` does."""
-    if profile is not None and Path(profile).is_file():
-        profile = Path(profile).absolute()
-    options = profile_options(profile, settings) + _each("model", models) + _report(html)
+    options = _suite_options(profile, settings) + _each("model", models) + _report(html)
     options += ["--affected"] * affected + ["--twice"] * twice + ([] if jobs is None else [f"--jobs={jobs}"])
     command = Command("run", options, _listed(cases), Path(suite).absolute())
     return _result(Comparison, command, replace(command, options=["--resume"], operands=[]))
+
+
+def vet(
+    model: str,
+    orders: StrPath | Order | Iterable[Order],
+    *,
+    suite: StrPath = ".",
+    images: StrPath | None = None,
+    profile: StrPath | None = None,
+    settings: Settings | None = None,
+    all_objects: bool = False,
+    html: StrPath | None = None,
+) -> Comparison:
+    """Judges new orders by the accepted cases of their model, and stores nothing, as `imvar vet` does.
+
+    `orders` is a CSV or JSON file, the inputs of one order, or those of several. The suite's generator draws them,
+    unless `images` is a folder with an image for each, by its name.
+    """
+    if isinstance(orders, str | os.PathLike):
+        source, given = Path(orders).absolute(), ""
+    else:
+        source, given = Path("-"), as_json([dict(it) for it in ([orders] if isinstance(orders, Mapping) else orders)])
+    options = _suite_options(profile, settings) + [f"--inputs={source}"] + ["--all"] * all_objects
+    options += [] if images is None else [f"--images={Path(images).absolute()}"]
+    command = Command("vet", options, [model], Path(suite).absolute(), given)
+    return _result(Comparison, command.with_options(*_report(html)), command)
+
+
+def _suite_options(profile: StrPath | None, settings: Settings | None) -> list[str]:
+    """For a command that runs in the suite's folder, and not in this one."""
+    is_file = profile is not None and Path(profile).is_file()
+    return profile_options(Path(profile or "").absolute() if is_file else profile, settings)
 
 
 def _examine(name: str, paths: tuple[StrPath, ...], options: list[str], skip: Iterable[str]) -> Measurements:

@@ -47,19 +47,21 @@ class Command:
     options: Sequence[str]
     operands: Sequence[StrPath]
     folder: Path
+    #: Its standard input.
+    given: str = ""
 
     def with_options(self, *more: str) -> "Command":
         return replace(self, options=[*self.options, *more])
 
-    def execute(self, given: str = "") -> "Ended":
-        """Runs it with this text as its input. It is an `Error` if it prints no results."""
+    def execute(self) -> "Ended":
+        """Runs it. It is an `Error` if it prints no results."""
         words: list[StrPath] = [binary(), self.name, "--format=json", *self.options, "--", *self.operands]
         pipe = subprocess.PIPE
         if not self.folder.is_dir():
             raise Error(f"there is no folder {self.folder}.")
         with subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=pipe, cwd=self.folder, env=environment()) as child:
             try:
-                printed, said = child.communicate(given.encode())
+                printed, said = child.communicate(self.given.encode())
             except BaseException:
                 # Killed, it would leave its generators running.
                 child.terminate()
@@ -95,5 +97,9 @@ def _toml(value: object) -> str:
         return _toml(os.fspath(value))
     if value is None:
         raise TypeError("a setting cannot be None. False takes back a limit.")
-    # NumPy's numbers know their plain form as `item`.
+    return as_json(value)
+
+
+def as_json(value: object) -> str:
+    """NumPy's numbers are written as plain ones."""
     return json.dumps(value, ensure_ascii=False, default=lambda number: number.item())

@@ -62,7 +62,7 @@ class HandedSuite:
             Path(staged.name).replace(self.folder / "imvar.toml")
         # Two tests whose names differ only in their spaces would share a case. With this input, the second is refused.
         inputs = {"name": test, "image": image.relative_to(self.folder).as_posix(), "test": f"{module}::{test}"}
-        Command("add", ["--inputs=-"], [module], self.folder).execute(json.dumps(inputs))
+        Command("add", ["--inputs=-"], [module], self.folder, json.dumps(inputs)).execute()
         return case
 
     def judge(self, case: str) -> Case:

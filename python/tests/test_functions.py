@@ -46,6 +46,19 @@ def test_pandas_takes_the_rows(examples):
     assert len(pandas.DataFrame(result.object_rows()).query("object == 'Sleeve' and area_mm2 > 0")) == 3
 
 
+def test_orders_are_vetted_from_rows_or_a_file():
+    subprocess.run([imvar.binary(), "init", "--example=shop", "shop"], check=True)
+    imvar.run("shop", models="bodice")
+    subprocess.run([imvar.binary(), "accept", "--all"], cwd="shop", check=True)
+    body = pandas.read_csv("shop/bodies.csv").iloc[0].to_dict()
+    result = imvar.vet("bodice", [body, {**body, "name": "slip", "wrist": body["wrist"] / 10}], suite="shop")
+    assert [case.verdict for case in result.cases] == ["pass", "review"]
+    assert (result.cases[1].findings[0].field, result.cases[1].findings[0].kind) == ("wrist", "centimetres")
+    assert "<iframe" in result._repr_html_()
+    assert imvar.vet("bodice", body, suite="shop").verdict == "pass"
+    assert len(imvar.vet("bodice", "shop/orders.csv", suite="shop").cases) == 3
+
+
 def test_a_suite_runs_from_elsewhere_with_the_packages_instruments():
     subprocess.run([imvar.binary(), "init", "--example=python", "suite"], check=True)
     script = Path("suite/draft.py")

@@ -27,13 +27,22 @@ pub(crate) fn one_case(suite: &Suite, name: &str) -> anyhow::Result<StoredCase> 
 
 /// Reads a file of inputs; `-` is standard input.
 pub(crate) fn read_rows(file: &Path, suite: Option<&Suite>) -> anyhow::Result<Vec<Row>> {
+    Ok(read(file, |source, name| Row::read_all(source, name, suite))?.rows)
+}
+
+/// Likewise, and goes on past a row that cannot be read.
+pub(crate) fn read_each_row(file: &Path, suite: Option<&Suite>) -> anyhow::Result<Rows> {
+    read(file, |source, name| Row::read_each(source, name, suite))
+}
+
+fn read(file: &Path, parse: impl FnOnce(Box<dyn Read>, &Path) -> imvar_suite::Result<Rows>) -> anyhow::Result<Rows> {
     let (name, source): (_, Box<dyn Read>) = if file == Path::new("-") {
         (Path::new("standard input"), Box::new(io::stdin()))
     } else {
         (file, Box::new(File::open(file).with_context(|| format!("{}: cannot be read", file.display()))?))
     };
-    let Rows { rows, notes, .. } = Row::read_all(source, name, suite)?;
-    notes.iter().for_each(|note| output::note(format!("{}: {note}", name.display())));
+    let rows = parse(source, name)?;
+    rows.notes.iter().for_each(|note| output::note(format!("{}: {note}", name.display())));
     Ok(rows)
 }
 

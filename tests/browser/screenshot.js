@@ -27,5 +27,14 @@ await shoot('scans', `${folder.url('scans/index.html')}#case=2025-01-10.nii.gz`,
 folder.imvar('compare', scans('reference'), scans('predicted'), '--profile', scans('cohort.toml'), '--html', 'cohort');
 await shoot('cohort', folder.url('cohort/index.html'), 720, '.region');
 
+const shop = new Folder();
+shop.imvar('init', '--example', 'shop');
+shop.imvar('run', '--model', 'shirt');
+shop.imvar('accept', '--all');
+shop.edit('blocks/collar.rhai', '"collar_point", 68', '"collar_point", 86');
+shop.imvar('vet', 'shirt', '--inputs', 'orders.csv', '--html', 'report');
+await shoot('vetting', `${shop.url('report/index.html')}#case=shirt/Zelda`, 1240);
+shop.remove();
+
 await browser.close();
 folder.remove();

@@ -10,7 +10,7 @@ use crate::support::{
 };
 
 /// A DXF from sections in shorthand: `LINE 8=1 10=0` is three pairs of lines, and `~` is a space in a value.
-fn dxf(sections: &[(&str, &str)]) -> String {
+pub(crate) fn dxf(sections: &[(&str, &str)]) -> String {
     let words =
         sections.iter().map(|(name, body)| format!("SECTION 2={name} {body} ENDSEC ")).collect::<Vec<_>>().concat()
             + "EOF";
@@ -18,7 +18,7 @@ fn dxf(sections: &[(&str, &str)]) -> String {
     pairs.map(|(code, value)| format!("{code:>3}\r\n{}\r\n", value.replace('~', " "))).collect::<Vec<_>>().concat()
 }
 
-fn polyline(layer: u32, is_closed: bool, points: &[(f64, f64)]) -> String {
+pub(crate) fn polyline(layer: u32, is_closed: bool, points: &[(f64, f64)]) -> String {
     let vertices = points.iter().map(|(x, y)| format!("VERTEX 10={x} 20={y} ")).collect::<Vec<_>>().concat();
     format!("POLYLINE 8={layer} 70={} 250=2 {vertices} SEQEND ", u8::from(is_closed))
 }
@@ -26,7 +26,7 @@ fn polyline(layer: u32, is_closed: bool, points: &[(f64, f64)]) -> String {
 const CUT: [(f64, f64); 4] = [(-10.0, -30.0), (310.0, -30.0), (310.0, 510.0), (-10.0, 510.0)];
 const SEW: [(f64, f64); 4] = [(0.0, 0.0), (300.0, 0.0), (300.0, 500.0), (0.0, 500.0)];
 
-fn block(name: &str, body: &str) -> String {
+pub(crate) fn block(name: &str, body: &str) -> String {
     format!("BLOCK 2={name} 10=0 20=0 {body} ENDBLK ")
 }
 

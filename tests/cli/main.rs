@@ -51,3 +51,4 @@ mod soundness;
 mod structure_sets;
 mod support;
 mod svg;
+mod vetting;

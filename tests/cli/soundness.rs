@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_any, assert_wording, compare, defects, sheet, shown, worded};
+use crate::support::{Folder, assert_any, assert_fields, assert_wording, compare, defects, sheet, shown, worded};
 
 const SOUND: &str = "<path id='front' d='M0 0H300V500H0Z'/>";
 const CROSSED: &str = "<path id='front' d='M0 0H300V500H-10L0 510Z'/>";
@@ -25,6 +25,19 @@ fn check_names_each_defect() {
             "<rect width='1600' height='500'/><path class='grain' d='M99 99v300'/>",
             json!({"metric": "cloth_width_mm", "value": 1600}),
         ),
+        (
+            "<rect width='300' height='500'/><rect x='260' y='100' width='300' height='500'/>",
+            json!({"metric": "overlap_mm", "value": 40}),
+        ),
+        (
+            "<rect width='300' height='500'/><path class='notch' d='M400 100h6'/>",
+            json!({"metric": "stray_notches", "value": 1}),
+        ),
+        (
+            "<rect x='20' y='20' width='300' height='500'/><rect x='10' y='10' width='320' height='520'/>
+             <path class='fold' d='M20 20v500'/>",
+            json!({"metric": "fold_allowance_mm", "value": 10}),
+        ),
         ("<rect width='30' height='40'/>", json!({"metric": "largest_piece_mm"})),
         ("<rect width='300' height='9000'/>", json!({"metric": "size_mm"})),
     ];
@@ -32,6 +45,13 @@ fn check_names_each_defect() {
         assert_any!(defects(&Folder::new().with("a.svg", sheet(content)), &["a.svg"]), fields);
     }
     assert_eq!(Folder::new().with("a.svg", sheet(SOUND)).run(&["check", "a.svg"]).code, 0);
+}
+
+#[test]
+fn a_profile_can_demand_what_a_cutter_expects() {
+    let demands = "plugins.completeness={grainline_missing.max=0, quantity_missing.max=0}";
+    let folder = Folder::new().with("a.svg", sheet(&format!("{SOUND}<path class='grain' d='M99 99v300'/>")));
+    assert_fields!(defects(&folder, &["a.svg", "--set", demands]), [{"metric": "quantity_missing", "object": "front"}]);
 }
 
 #[test]

@@ -34,4 +34,5 @@ mod shop;
 mod short_cuts;
 mod staleness;
 mod tracing;
+mod vetting;
 mod workshop;

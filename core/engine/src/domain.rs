@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
 
-use crate::{Overlay, ReadError, RestChange, Sameness, Underlay};
+use crate::{Gauge, Overlay, ReadError, RestChange, Sameness, Underlay};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -37,6 +37,16 @@ pub trait Domain: Send + Sync {
     /// The size in bytes past which it reads no file, so that a generator which writes on can be ended.
     fn largest_file(&self) -> u64 {
         u64::MAX
+    }
+
+    /// Learns what some accepted images of one model have in common, as bytes that a cache can keep.
+    fn calibrate(&self, _accepted: &[Scene]) -> Vec<u8> {
+        Vec::new()
+    }
+
+    /// The gauge of a model, from its [calibration](Self::calibrate). Without one, only the metrics of plugins get norms.
+    fn gauge(&self, _calibration: &[u8]) -> Option<Box<dyn Gauge>> {
+        None
     }
 
     /// The keys of a profile's `[reader]` table.

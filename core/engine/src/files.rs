@@ -110,7 +110,7 @@ pub fn match_up(baselines: Vec<PathBuf>, candidates: Vec<PathBuf>) -> Vec<Sides>
 }
 
 /// A path without its extension, of which `.nii.gz` and `.seg.nrrd` are one each.
-fn stem(path: &Path) -> PathBuf {
+pub fn stem(path: &Path) -> PathBuf {
     let name = path.as_os_str().to_string_lossy().to_ascii_lowercase();
     let stem = path.with_extension("");
     if [".gz", ".seg.nrrd"].iter().any(|end| name.ends_with(end)) { stem.with_extension("") } else { stem }

@@ -8,6 +8,7 @@ mod catalog;
 mod converter;
 mod domain;
 pub mod files;
+mod gauge;
 mod header;
 mod ink;
 mod judge;
@@ -34,6 +35,7 @@ pub use catalog::Catalog;
 pub use converter::{Converter, Readable};
 pub use domain::{Domain, Excerpt, Handle, Reader};
 pub use files::is_harmless_file;
+pub use gauge::{Dimension, Fact, Gauge, Measure, Number, Sample};
 pub use header::Header;
 pub use imvar_api::abi::Description;
 pub use ink::{ObjectId, Overlay, SAME_INK_MM, Sameness, Site};
@@ -44,7 +46,7 @@ pub use outcome::{
     Action, Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,
 };
 pub use phrase::Phrase;
-pub use profile::{Bands, Entry, Profile, ProfileError, Section};
+pub use profile::{Bands, Entry, Profile, ProfileError, Section, Vetting};
 pub use read_error::ReadError;
 pub use rest::{RestChange, RestEvent, RestWeight};
 pub use suggest::suggestion;

@@ -155,7 +155,7 @@ fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Er
 
 impl Finding {
     /// Gives it its phrase, and the message that follows from that.
-    pub(crate) fn saying(self, phrase: Phrase) -> Self {
+    pub fn saying(self, phrase: Phrase) -> Self {
         Self { message: phrase.words() + &phrase.against, phrase: Some(phrase), ..self }
     }
 

@@ -21,8 +21,14 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    pub(crate) fn new(form: &str, terms: &[&dyn std::fmt::Display]) -> Self {
+    /// A form with its terms.
+    pub fn new(form: &str, terms: &[&dyn std::fmt::Display]) -> Self {
         Self { form: form.to_owned(), terms: terms.iter().map(ToString::to_string).collect(), ..Self::default() }
+    }
+
+    /// Gives it its aside.
+    pub fn beside(self, aside: impl Into<String>) -> Self {
+        Self { aside: aside.into(), ..self }
     }
 
     /// The term at a place, with its amount if it is a figure. Terms are stored as text, also those of plugins in

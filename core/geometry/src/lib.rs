@@ -4,6 +4,7 @@
 //! A *ring* is a list of points whose last repeats its first.
 
 mod align;
+mod border;
 mod boxes;
 mod bundle;
 mod closest;
@@ -22,6 +23,7 @@ mod sides;
 mod tangle;
 
 pub use align::{Placement, placements, refine, settle};
+pub use border::Border;
 pub use boxes::Boxes;
 pub use clusters::clusters;
 pub use contour::Contour;

@@ -18,7 +18,7 @@ async function casePage(row) {
   else if (scan) content = [leadOf(ofWhole), ...(await scanCards({ ...detail, scan }))];
   else if (mode === 'Step by step' && sides.length === 2) content = [stepper(detail)];
   else if (sides.length > 0) content = sheetCards(row, detail, sides);
-  return [caseHeader(row, sides.length, error === null), failure, ...content];
+  return [caseHeader(row, sides.length, error === null), failure, ...content, plotCards(detail.plots)];
 }
 
 /**
@@ -115,7 +115,20 @@ function caseHeader(row, sheets, isDrawn) {
     group && html('p', { class: 'quiet' }, `In the group: ${group.summary}`),
     group && causeLine(group),
     ...ageLines([row]),
+    results.areOrders && row.verdict === 'review' && acceptLine(row),
     sheets > 0 && html('div', { class: 'bar' }, ...modes),
+  );
+}
+
+/** @param {Row} order */
+function acceptLine({ name }) {
+  const option = `--accept '${name.replaceAll("'", "'\\''")}'`;
+  return html(
+    'p',
+    { id: 'accept' },
+    'If it is sound, vet it again with ',
+    html('code', {}, option),
+    ' to make it a case.',
   );
 }
 
@@ -130,7 +143,7 @@ function subjectCard(subject) {
   /** @type {(title: string, camera: Camera, scene: SVGElement[]) => HTMLElement} */
   const view = (title, camera, scene) => viewer({ title, camera, scene, annotate: (it) => annotations(subject, it) });
 
-  const alone = before ? 'Baseline only' : 'Candidate only';
+  const alone = `${titleOf(before ? 'baseline' : 'candidate')} only`;
   const both = subject.mirrored ? 'With the mirroring undone' : 'Both versions, aligned';
   const title = isAlone ? 'Whole piece' : before && after ? both : alone;
   /** @type {(title: string, scene: (shown: Subject) => SVGElement[]) => Child} */
@@ -149,9 +162,9 @@ function subjectCard(subject) {
   const views =
     mode === 'Side by side' && before && after
       ? [
-          view('Baseline', whole, [drawn(before, 'baseline')]),
-          mirroredView('Candidate', (shown) => [drawn(shown.after, 'candidate')]),
-          view(subject.mirrored ? both : 'Candidate', whole, [drawn(after, 'candidate')]),
+          view(titleOf('baseline'), whole, [drawn(before, 'baseline')]),
+          mirroredView(titleOf('candidate'), (shown) => [drawn(shown.after, 'candidate')]),
+          view(subject.mirrored ? both : titleOf('candidate'), whole, [drawn(after, 'candidate')]),
         ]
       : [
           mirroredView('Both versions, as they are', overlay),

@@ -93,7 +93,7 @@ async function catchUp() {
 async function detailOf({ key = '' }) {
   const isLoaded = details.get(key)?.error === null;
   const failure = isLoaded ? null : await loadScript(`cases/${key}.js`).catch((error) => error.message);
-  const nothing = { baseline: [], candidate: [], pairs: [], leftovers: [[], []], rest: {} };
+  const nothing = { plots: [], baseline: [], candidate: [], pairs: [], leftovers: [[], []], rest: {} };
   return details.get(key) ?? { key, findings: [], error: failure ?? 'Its script is damaged.', ...nothing };
 }
 
@@ -157,4 +157,13 @@ function wordsOf({ message, phrase }) {
   let next = 0;
   const brief = form.replaceAll('{}', (slot) => terms[next++] ?? slot);
   return { brief, full: brief + aside, against };
+}
+
+/**
+ * What the page calls a version, with a capital.
+ * @param {'baseline' | 'candidate'} side
+ */
+function titleOf(side) {
+  const [baseline, candidate] = results.areOrders ? ['Expected', 'Order'] : ['Baseline', 'Candidate'];
+  return { baseline, candidate }[side];
 }

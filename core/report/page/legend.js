@@ -23,7 +23,7 @@ function legendOf(pictures) {
     ...entries.map(([, word, group, path]) => {
       const d = /between|area/.test(path) ? 'M1 1H29V11H1Z' : 'M0 6H30';
       return legendEntry(
-        word,
+        word === 'baseline' || word === 'candidate' ? titleOf(word).toLowerCase() : word,
         svg('g', { class: `world` }, svg('g', { class: group }, svg('path', { class: path, d }))),
       );
     }),

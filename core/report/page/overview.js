@@ -73,16 +73,19 @@ function overviewContent() {
     html(
       'div',
       { class: 'charts' },
-      section('How far from the baseline', html('div', { class: 'card' }, histogram(matching))),
+      section(
+        `How far from the ${results.areOrders ? 'norms' : 'baseline'}`,
+        html('div', { class: 'card' }, histogram(matching)),
+      ),
       section('Every case', html('div', { class: 'card' }, grid(rows, matching))),
     );
-  const { isHunt, passedOver } = results;
+  const { isHunt, areOrders, passedOver } = results;
+  const grouped = isHunt || areOrders ? 'Faults' : 'What changed';
   return [
     errors.length > 0 && section('Could not be judged', caseList('errors', errors, 5)),
     results.worst.length > 0 && matching.length === rows.length && section('The worst cases', worstCaseList()),
     results.cohort.length > 0 && matching.length === rows.length && section('Regions, worst first', cohortTable()),
-    groups.length > 0 &&
-      section(`${isHunt ? 'Faults' : 'What changed'}, worst first`, paged('groups', html('div'), groups, 20, card)),
+    groups.length > 0 && section(`${grouped}, worst first`, paged('groups', html('div'), groups, 20, card)),
     rows.length > 0 && !isHunt && charts(),
     rows.length > 0 && section(counted(matching.length, 'case'), caseList('cases', matching, 50)),
     passedOver.length > 0 && section('Passed over', passedOverList()),
@@ -119,7 +122,7 @@ function groupCard(group, members, shown) {
       { class: 'bar' },
       ...census(shown).map(([state, count]) => badge(state, count)),
       html('button', { id: `list-${id}`, 'aria-pressed': String(filter.group === id), click }, 'Only these'),
-      !results.isHunt && html('code', { class: 'quiet', title: 'For imvar accept --group' }, id),
+      !results.isHunt && !results.areOrders && html('code', { class: 'quiet', title: 'For imvar accept --group' }, id),
     ),
     decisionBar({ id, cases: shown, group: members, isDrawn }),
     ...decisionLines(shown),

@@ -220,7 +220,7 @@ function sheetViewer(detail, side, isStill) {
  */
 function objectsViewer(objects, side, camera, isStill) {
   const scene = objects.map(({ object, classes }) => drawn(object, classes));
-  const title = side === 'baseline' ? 'Baseline' : 'Candidate';
+  const title = titleOf(side);
   return viewer({ title, camera, scene, annotate: namesOn(objects.map(({ object }) => object)), isStill });
 }
 

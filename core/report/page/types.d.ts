@@ -43,6 +43,8 @@ interface Results {
   /** The cases outside the run that still need a person. */
   waiting: string[];
   isHunt: boolean;
+  /** The cases are orders, and what the norms expect stands in the place of their baselines. */
+  areOrders: boolean;
   canDecide: boolean;
   groups: Group[];
   flagged: Row[];
@@ -97,6 +99,7 @@ interface Detail {
   key: string;
   findings: Finding[];
   error: string | null;
+  plots: Plot[];
   baseline: Figure[];
   candidate: Figure[];
   pairs: { baseline: number; candidate: number; motion: number[]; fit: number[] }[];
@@ -106,6 +109,18 @@ interface Detail {
   rest: Record<number, { lines: number[][][]; box: Box | null }>;
   map?: MapDetail;
   scan?: ScanDetail;
+}
+
+/** An order's number against its main input, among those of the accepted cases. */
+interface Plot {
+  title: string;
+  input: string;
+  accepted: XY[];
+  order: XY;
+  /** The least and the greatest number that would pass. */
+  range: [number, number];
+  /** The accepted cases are shown as if their other inputs were the order's. */
+  isAdjusted: boolean;
 }
 
 interface ScanDetail {

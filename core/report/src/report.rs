@@ -8,7 +8,7 @@ use crate::digest::Digest;
 use crate::groups::{self, Cause, Group, Inputs};
 use crate::standing::Standing;
 use crate::text::sentence;
-use crate::{Cohort, PassedOver};
+use crate::{Cohort, PassedOver, Plot};
 
 /// The results of many cases, in the order of their names.
 #[derive(Clone, Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Report {
     pub(crate) unfinished: usize,
     pub(crate) waiting: Vec<String>,
     pub(crate) is_hunt: bool,
+    /// If its cases are orders: the plots of each, by its name.
+    pub(crate) plots: Option<HashMap<String, Vec<Plot>>>,
 }
 
 /// How many cases changed by an amount in some range.
@@ -51,6 +53,11 @@ impl Report {
     pub fn of_faults(mut cases: Vec<Case>) -> Self {
         cases.iter_mut().for_each(|case| case.verdict = case.verdict.max(Verdict::Review));
         Self { is_hunt: true, ..Self::new(cases, None, &HashMap::new()) }
+    }
+
+    /// Orders that were held against norms, with the plots of each by its name.
+    pub fn of_orders(cases: Vec<Case>, plots: HashMap<String, Vec<Plot>>) -> Self {
+        Self { plots: Some(plots), ..Self::new(cases, None, &HashMap::new()) }
     }
 
     /// Says how each flagged case of a suite stands, by its name.

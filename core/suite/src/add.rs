@@ -165,7 +165,7 @@ impl Added {
     }
 }
 
-fn record(model: &str, row: &Row) -> Record {
+pub(crate) fn record(model: &str, row: &Row) -> Record {
     let stem = Path::new(model).file_stem().unwrap_or_default().to_string_lossy();
     let name = format!("{stem}/{}", row.name());
     Record { name, model: model.to_owned(), inputs: row.inputs().clone(), rivals: Vec::new(), history: Vec::new() }

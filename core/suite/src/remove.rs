@@ -50,6 +50,7 @@ impl Suite {
         disk::remove(&self.checks_path())?;
         self.clear_failure()?;
         disk::remove_folder(&self.hunts_folder())?;
+        disk::remove_folder(&self.norms_folder())?;
         disk::remove_folder(&self.slurm_folder())?;
         self.list_for_git(&ids, &images)?;
         // Records go last: if this is cut short, they still say what is left to remove.

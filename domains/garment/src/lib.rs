@@ -7,6 +7,7 @@
 mod aama;
 mod conventions;
 mod finder;
+mod gauge;
 mod handles;
 mod ink;
 mod layered;
@@ -22,9 +23,10 @@ mod words;
 use std::path::Path;
 
 use conventions::Conventions;
+use gauge::Templates;
 use imvar_api::{Match, Scene, Setting, Settings, Space};
 use imvar_drawing::Format;
-use imvar_engine::{Domain, Handle, Overlay, ReadError, Reader, Sameness, WORTH_A_THREAD_BYTES};
+use imvar_engine::{Domain, Gauge, Handle, Overlay, ReadError, Reader, Sameness, WORTH_A_THREAD_BYTES};
 use pattern::Pattern;
 use source::Source;
 
@@ -59,6 +61,14 @@ impl Domain for Garment {
 
     fn largest_file(&self) -> u64 {
         imvar_drawing::MOST_BYTES
+    }
+
+    fn calibrate(&self, accepted: &[Scene]) -> Vec<u8> {
+        postcard::to_allocvec(&Templates::learn(accepted)).expect("templates are plain data")
+    }
+
+    fn gauge(&self, calibration: &[u8]) -> Option<Box<dyn Gauge>> {
+        Some(Box::new(postcard::from_bytes::<Templates>(calibration).ok()?))
     }
 
     fn settings(&self) -> &'static [Setting] {

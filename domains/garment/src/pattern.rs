@@ -60,7 +60,7 @@ impl<'s> Pattern<'s> {
             _ => ("svg", DRAWN),
         };
         let mut scene = SceneBuilder::new(Space::PLANE, format);
-        scene.stating(aspects);
+        scene.stating(aspects).stating(if self.source.flavour.is_none() { &[Aspect::Layout] } else { &[] });
         drawing.pixel_mm.into_iter().for_each(|pixel| _ = scene.pixel_mm(pixel));
         piece::write_all(&self.pieces, drawing.page, conventions, &mut scene)?;
         self.rest.write(&mut scene);

@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use imvar_api::{Role, SceneBuilder};
-use imvar_drawing::{StrokeStyle, Unread};
+use imvar_drawing::{StrokeStyle, TOUCHING_MM, Unread};
 use imvar_geometry::clusters;
+use kurbo::{Point, Rect};
 
 use crate::finder::recognise;
+use crate::piece::Sign;
 use crate::sheet::{Label, Purpose, Stroke};
 
 /// What some strokes seem to be.
@@ -91,6 +93,8 @@ pub(crate) struct Rest {
     lines: Vec<Stroke>,
     /// Likewise, among themselves.
     annotations: Vec<Stroke>,
+    /// The places of the symbols among the lines that are notches.
+    notches: Vec<Point>,
     texts: Vec<(Label, bool)>,
     unread: Vec<(Unread, bool)>,
 }
@@ -123,6 +127,12 @@ impl Rest {
 
     pub(crate) fn add_lines(&mut self, strokes: impl IntoIterator<Item = Stroke>) {
         self.lines.extend(strokes);
+    }
+
+    /// Adds a symbol that lies on no piece.
+    pub(crate) fn add_sign(&mut self, sign: Sign) {
+        self.notches.extend(sign.points.first().filter(|_| sign.role == Role::NOTCH));
+        self.lines.extend(sign.strokes);
     }
 
     pub(crate) fn add_text(&mut self, label: Label, is_furniture: bool) {
@@ -168,6 +178,12 @@ impl Rest {
                 Role::LINE
             };
             strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points.iter().copied()));
+        }
+        let said = self.lines.iter().filter(|line| line.pen.said() == Some(Purpose::Notch)).map(|line| line.bounds);
+        let places: Vec<_> = said.chain(self.notches.iter().map(|&place| Rect::from_points(place, place))).collect();
+        // The strokes of one notch touch.
+        for notch in clusters(&places, TOUCHING_MM, |_, _| true) {
+            scene.rest("notch").path(Role::NOTCH, [places[notch[0]].center()]);
         }
         for &(Label { ref text, at, .. }, is_furniture) in &self.texts {
             let mut leftover = scene.leftover("text", is_furniture);

@@ -1,10 +1,11 @@
 //! The seam allowance: how far the cut line is from the seam line.
 
+use imvar_api::piece::{SLACK_MM, WIDEST_ALLOWANCE_MM};
 use imvar_api::{
     Affine, Comparison, Cover, Direction, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result,
     Role,
 };
-use imvar_geometry::{Gap, Line, Segments, Station, common_stretches, hausdorff, signed_area, stations};
+use imvar_geometry::{Border, Gap, Line, Segments, common_stretches, hausdorff, signed_area};
 
 const CHANGE: Metric = Metric::new("allowance_change_mm", "change in a seam's allowance", "mm")
     .means("How much wider each seam's allowance has become")
@@ -13,13 +14,7 @@ const CUT_DEVIATION: Metric = Metric::new("cut_deviation_mm", "distance between 
     .means("The largest distance between the aligned cut lines")
     .covering(Cover::Lines(Role::CUT_LINE));
 
-/// How far apart two exports of one shape may put a corner, or a cut line that lies on its seam line.
-const SLACK_MM: f64 = 0.5;
 const ACCURACY_MM: f64 = 0.05;
-/// Deeper than any hem.
-const WIDEST_MM: f64 = 200.0;
-/// Odd, so that one of them is the median.
-const SAMPLES: usize = 9;
 
 /// Each seam's allowance, and any other change in the cut line, such as to the shape of a corner.
 #[derive(Debug, Default)]
@@ -42,7 +37,7 @@ impl Invariant for Allowance {
                 if gap.distance > ACCURACY_MM {
                     let seam = pair.baseline.seam_near(gap.from).unwrap_or("edge");
                     let middle = gap.from.midpoint(gap.to);
-                    let is_inward = before.cut_line.encloses(middle) && !after.cut_line.encloses(middle);
+                    let is_inward = before.border.outer.encloses(middle) && !after.border.outer.encloses(middle);
                     annotation.direction(if is_inward { Direction::In } else { Direction::Out });
                     annotation.phrase("cut line moved by up to {} mm at the {}", &[&Figure(gap.distance), &seam]);
                     annotation.part(seam).at((gap.from, gap.to)).explained_by(CHANGE.name).explained_by("deviation_mm");
@@ -55,11 +50,11 @@ impl Invariant for Allowance {
 
 /// Along a fold, one program draws the cut line on the seam line and another leaves it out.
 fn cut_deviation(before: &Edges, after: &Edges) -> Option<Gap> {
-    let as_drawn = hausdorff(&before.cut_line, &after.cut_line, ACCURACY_MM)?;
+    let as_drawn = hausdorff(&before.border.outer, &after.border.outer, ACCURACY_MM)?;
     let as_cut = || hausdorff(&before.with_bare_seams(), &after.with_bare_seams(), ACCURACY_MM);
     let is_on_a_seam = [before, after]
         .iter()
-        .any(|it| [as_drawn.from, as_drawn.to].iter().any(|&end| it.seam_line.is_within(end, SLACK_MM)));
+        .any(|it| [as_drawn.from, as_drawn.to].iter().any(|&end| it.border.inner.is_within(end, SLACK_MM)));
     let as_cut = (as_drawn.distance > SLACK_MM && is_on_a_seam).then(as_cut).flatten();
     as_cut.filter(|it| it.distance < as_drawn.distance).or(Some(as_drawn))
 }
@@ -70,7 +65,7 @@ fn widths(pair: Pair, before: &Edges, after: &Edges, out: &mut Metrics) {
     let outward = -signed_area(&before.seams.concat()).signum();
     for stretch in common_stretches(&before.seams, after.seams.clone(), SLACK_MM) {
         let (Some((was, station)), Some((is, _))) =
-            (before.width(&stretch.first, outward), after.width(&stretch.second, outward))
+            (before.border.width(&stretch.first, outward), after.border.width(&stretch.second, outward))
         else {
             continue;
         };
@@ -89,54 +84,29 @@ fn widths(pair: Pair, before: &Edges, after: &Edges, out: &mut Metrics) {
 /// A piece's two edges, in the baseline's coordinates.
 struct Edges {
     seams: Vec<Vec<Point>>,
-    seam_line: Segments,
-    cut_line: Segments,
+    /// From the seam line to the cut line.
+    border: Border,
 }
 
 impl Edges {
     fn new(piece: Object, motion: Affine) -> Self {
         let seams: Vec<Vec<_>> = piece.paths_of(Role::SEAM).map(|seam| seam.moved(motion).collect()).collect();
         let cut_line = Segments::of_all(piece.paths_of(Role::CUT_LINE).map(|line| line.moved(motion)));
-        Self { seam_line: Segments::new(seams.concat()), seams, cut_line }
+        let border = Border {
+            inner: Segments::new(seams.concat()),
+            outer: cut_line,
+            slack: SLACK_MM,
+            widest: WIDEST_ALLOWANCE_MM,
+        };
+        Self { seams, border }
     }
 
     /// The cut line, and the seams that have no allowance.
     fn with_bare_seams(&self) -> Segments {
         let outward = -signed_area(&self.seams.concat()).signum();
-        let is_bare = |seam: &&Vec<Point>| {
-            stations(seam, SAMPLES).all(|it| self.width_at(it, outward).is_some_and(|width| width <= SLACK_MM))
-        };
-        let bare =
-            self.seams.iter().filter(is_bare).flat_map(|seam| seam.windows(2)).map(|ends| Line::new(ends[0], ends[1]));
-        Segments::of_lines(self.cut_line.lines().iter().copied().chain(bare).collect())
-    }
-
-    /// The median width along a seam, which passes over its corners, and a place that has it.
-    fn width(&self, seam: &[Point], outward: f64) -> Option<(f64, Station)> {
-        let places = stations(seam, SAMPLES);
-        let mut widths: Vec<_> = places.clone().filter_map(|it| Some((self.width_at(it, outward)?, it))).collect();
-        if widths.is_empty() {
-            widths.extend(places.map(|station| (0.0, station)));
-        }
-        widths.sort_by(|a, b| a.0.total_cmp(&b.0));
-        widths.get(widths.len() / 2).copied()
-    }
-
-    /// Straight out from the seam. A fold has 0. `None` on the leg of a dart, which faces the other.
-    fn width_at(&self, station: Station, outward: f64) -> Option<f64> {
-        let first_hit = |lines: &Segments, start: f64| {
-            let [from, to] = [start, WIDEST_MM].map(|distance| station.point + station.left() * outward * distance);
-            let mut first = f64::INFINITY;
-            lines.crossings(Line::new(from, to), |hit| first = first.min(start + hit.along * (WIDEST_MM - start)));
-            first
-        };
-        let (width, across) = (first_hit(&self.cut_line, -SLACK_MM), first_hit(&self.seam_line, SLACK_MM));
-        // From a dart's leg, the way may also lead out of its mouth, to a cut line that belongs to another seam.
-        let is_own = || {
-            width <= SLACK_MM
-                || !self.seam_line.is_within(station.point + station.left() * outward * width, width / 2.0)
-        };
-        if width < across { is_own().then_some(width.max(0.0)) } else { across.is_infinite().then_some(0.0) }
+        let bare = self.seams.iter().filter(|seam| self.border.is_bare(seam, outward));
+        let bare = bare.flat_map(|seam| seam.windows(2)).map(|ends| Line::new(ends[0], ends[1]));
+        Segments::of_lines(self.border.outer.lines().iter().copied().chain(bare).collect())
     }
 }
 

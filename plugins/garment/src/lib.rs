@@ -3,10 +3,12 @@
 mod allowance;
 mod area;
 mod cloth;
+mod completeness;
 mod cutting;
 mod grading;
 mod grain;
 mod labels;
+mod layout;
 mod lines;
 mod marks;
 mod notches;
@@ -26,10 +28,12 @@ pub fn all() -> Vec<ModuleRef> {
         module::<allowance::Allowance>(),
         module::<area::Area>(),
         module::<cloth::Cloth>(),
+        module::<completeness::Completeness>(),
         module::<cutting::Cutting>(),
         module::<grading::Grading>(),
         module::<grain::Grain>(),
         module::<labels::Labels>(),
+        module::<layout::Layout>(),
         module::<lines::Lines>(),
         module::<marks::Marks>(),
         module::<notches::Notches>(),

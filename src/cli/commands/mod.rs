@@ -19,6 +19,7 @@ mod hunt;
 mod init;
 mod measure;
 mod merge;
+mod norms;
 mod plugin;
 mod profile;
 mod prune;
@@ -30,6 +31,7 @@ mod schema;
 mod show;
 mod status;
 mod trend;
+mod vet;
 mod worker;
 
 use clap::Parser;
@@ -56,6 +58,8 @@ enum Command {
     Batch(batch::Batch),
     Status(status::Status),
     Review(review::Review),
+    Vet(vet::Vet),
+    Norms(norms::Norms),
     Explain(explain::Explain),
     Classes(classes::Classes),
     Hunt(hunt::Hunt),
@@ -117,6 +121,8 @@ pub(crate) fn run() -> Exit {
         Command::Batch(command) => command.run(&catalog),
         Command::Status(command) => command.run(),
         Command::Review(command) => command.run(&catalog),
+        Command::Vet(command) => command.run(&catalog),
+        Command::Norms(command) => command.run(&catalog),
         Command::Explain(command) => command.run(&catalog),
         Command::Classes(command) => command.run(),
         Command::Hunt(command) => command.run(&catalog),

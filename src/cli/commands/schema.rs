@@ -3,7 +3,7 @@ use imvar_engine::{Catalog, Profile};
 use imvar_report::{Reading, Trend, json};
 use imvar_suite::{Added, Resolved, Suite};
 
-use super::{classes, explain, forget, history, plugin, profile, prune, status};
+use super::{classes, explain, forget, history, norms, plugin, profile, prune, status};
 use crate::output::{self, Exit};
 use crate::{decisions, hunt_results};
 
@@ -25,12 +25,13 @@ enum Subject {
     /// Also for check
     #[value(alias = "check")]
     Measure,
-    /// Also for run, merge and diff
-    #[value(aliases = ["run", "merge", "diff"])]
+    /// Also for run, merge, diff and vet
+    #[value(aliases = ["run", "merge", "diff", "vet"])]
     Compare,
     Trend,
     Add,
     Status,
+    Norms,
     Explain,
     Classes,
     Hunt,
@@ -59,6 +60,7 @@ impl Schema {
             Subject::Trend => json::schema::<Trend>(),
             Subject::Add => json::schema::<Added>(),
             Subject::Status => json::schema::<status::Output>(),
+            Subject::Norms => json::schema::<norms::Output>(),
             Subject::Explain => json::schema::<explain::Output>(),
             Subject::Classes => json::schema::<classes::Output>(),
             Subject::Hunt => json::schema::<hunt_results::Output>(),

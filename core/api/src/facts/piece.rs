@@ -27,6 +27,11 @@ pub const PIXEL_MM: &str = "pixel_mm";
 /// The label of an inner line that [is cut out](crate::Path::is_cut_out).
 pub const CUT_OUT: &str = "cut-out";
 
+/// How far apart two exports of one shape may put a corner, or a cut line that lies on its seam line.
+pub const SLACK_MM: f64 = 0.5;
+/// Deeper than any hem.
+pub const WIDEST_ALLOWANCE_MM: f64 = 200.0;
+
 /// What a message about changed words ends with.
 #[doc(hidden)]
 pub const ADVICE_ON_TEXT: &str = "; if it varies by design, name it in `reader.ignore_text`";

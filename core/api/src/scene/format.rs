@@ -31,6 +31,8 @@ pub enum Aspect {
     FieldTypes,
     /// Where in the patient a flat image lies.
     Placement,
+    /// Where each piece lies on the sheet that is cut. The blocks of a DXF need not be laid out.
+    Layout,
 }
 
 /// The kind of file that a scene was read from.

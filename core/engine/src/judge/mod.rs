@@ -7,6 +7,7 @@ mod ink;
 mod moves;
 mod rest;
 mod roster;
+mod sampling;
 mod single;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -94,8 +95,7 @@ impl Profile<'_> {
 
     fn check_case(&self, name: &str, image: &Path) -> Measured {
         let path = image.display().to_string();
-        let scene = self.convert(name, image).and_then(|file| self.read(image, &file));
-        let measured = scene.and_then(|scene| about(image, || single::judge(self, &scene)));
+        let measured = self.scene(name, image).and_then(|scene| self.check_scene(image, &scene));
         match measured {
             Ok(measured) => Measured { path, ..measured },
             Err(error) => Measured::failed(path, error),

@@ -12,6 +12,7 @@ mod schema;
 pub(crate) mod settings;
 pub(crate) mod step;
 mod tree;
+mod vetting;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ use pairing::Pairing;
 use rest::Rest;
 use step::Step;
 use tree::Node;
+pub use vetting::Vetting;
 use wildmatch::WildMatch;
 
 use crate::{Catalog, Description, Domain, Reader, suggestion};
@@ -46,6 +48,7 @@ pub struct Profile<'c> {
     pub(crate) pairing: Pairing,
     pub(crate) rest: Rest,
     pub(crate) harm: HarmOrder,
+    pub(crate) vetting: Vetting,
     /// The folder of the suite whose cases it judges.
     pub(crate) suite: Option<PathBuf>,
     bands: Option<Bands>,
@@ -61,7 +64,19 @@ impl<'c> Profile<'c> {
         let (root, mut files) = layers::stack(catalog, name_or_file, sets)?;
         root.only_keys(
             "key",
-            &["extends", "domain", "pairing", "rest", "reader", "converters", "plugins", "objects", "harm", "bands"],
+            &[
+                "extends",
+                "domain",
+                "pairing",
+                "rest",
+                "reader",
+                "converters",
+                "plugins",
+                "objects",
+                "harm",
+                "bands",
+                "vet",
+            ],
         )?;
 
         let domain = find_domain(catalog, &root)?;
@@ -79,6 +94,7 @@ impl<'c> Profile<'c> {
         let rest = Rest::parse(root.get("rest"))?;
         let converters = Converters::parse(root.get("converters"))?;
         let harm = HarmOrder::parse(root.get("harm"), catalog, &steps)?;
+        let vetting = Vetting::parse(root.get("vet"), &steps)?;
         let libraries: Vec<_> = steps.iter().flat_map(Step::files).cloned().chain(converters.files()).collect();
         files.extend_from_slice(&libraries);
         let (sections, variants) = (listing::sections(&root), Vec::new());
@@ -90,6 +106,7 @@ impl<'c> Profile<'c> {
             pairing,
             rest,
             harm,
+            vetting,
             suite: None,
             bands,
             files,
@@ -171,6 +188,11 @@ impl<'c> Profile<'c> {
     /// The kind of scene that it reads.
     pub fn space(&self) -> Space {
         self.domain.space()
+    }
+
+    /// How it vets an order.
+    pub fn vetting(&self) -> &Vetting {
+        &self.vetting
     }
 
     /// The bands that cases are to be counted in.

@@ -33,6 +33,7 @@ impl Profile<'_> {
                 },
                 "harm": harm(),
                 "bands": bands(),
+                "vet": vet(),
             },
             "definitions": { "Limit": limit(), "Change": change(), "Severity": { "enum": ["review", "note"] } },
         })
@@ -108,6 +109,18 @@ fn rest() -> Value {
         (
             "harmless_fields",
             json!({ "type": "array", "items": { "type": "string" }, "description": "Such fields that may differ. `*` stands for any text." }),
+        ),
+    ])
+}
+
+fn vet() -> Value {
+    table_of([
+        ("errors", described("number", "A number's limit is so many standard errors of its formula.")),
+        ("least_mm", described("number", "A length's limit is at least this.")),
+        ("fewest_cases", described("integer", "With fewer accepted cases, every order needs review.")),
+        (
+            "metrics",
+            json!({ "type": "array", "items": { "type": "string" }, "description": "The metrics of plugins that get norms too." }),
         ),
     ])
 }

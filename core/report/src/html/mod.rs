@@ -62,6 +62,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/notices.js"),
             include_str!("../../page/decisions.js"),
             include_str!("../../page/charts.js"),
+            include_str!("../../page/plots.js"),
             include_str!("../../page/cases.js"),
             include_str!("../../page/cohort.js"),
             include_str!("../../page/overview.js"),
@@ -98,7 +99,8 @@ pub fn write(
     fs::write(folder.join(WORDS), search::script(drawn.iter().map(|(key, case)| (key, *case))))?;
     drawn.par_iter().try_for_each(|(key, case)| {
         let drawing = Drawing::new(case, || versions(case));
-        fs::write(folder.join(CASES).join(format!("{key}.js")), drawing.script(key, case))?;
+        let plots = report.plots.as_ref().and_then(|plots| plots.get(&case.name)).map_or(&[][..], Vec::as_slice);
+        fs::write(folder.join(CASES).join(format!("{key}.js")), drawing.script(key, case, plots))?;
         // One after the other: a thread that waited for others would take up a further scan in the meantime.
         drawing.slices().into_iter().try_for_each(|index| {
             let script = drawing.slice_script(key, index).unwrap_or_default();

@@ -25,6 +25,7 @@ struct Overview<'r> {
     /// The cases outside the run that still need a person.
     waiting: &'r [String],
     is_hunt: bool,
+    are_orders: bool,
     can_decide: bool,
     groups: Vec<GroupRow<'r>>,
     flagged: Vec<Row<'r>>,
@@ -97,6 +98,7 @@ pub(super) fn script<'r>(report: &'r Report, standings: Option<&'r HashMap<Strin
         unfinished: report.unfinished,
         waiting: &report.waiting,
         is_hunt: report.is_hunt,
+        are_orders: report.plots.is_some(),
         can_decide: standings.is_some(),
         groups: report.groups.iter().map(group_row).collect(),
         flagged: flagged.into_iter().map(row).collect(),

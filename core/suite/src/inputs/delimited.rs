@@ -40,13 +40,19 @@ pub(super) fn read(text: &str) -> Result<Table, Fault> {
     }
     // Where commas part the cells, they are hardly the decimal mark too.
     let usual_mark = (delimiter == b',').then_some(DecimalMark::Point);
-    let Some((header, rows)) = rows.split_first() else { return Ok(Table { lines: Vec::new(), usual_mark }) };
+    let Some((header, rows)) = rows.split_first() else {
+        return Ok(Table { lines: Vec::new(), faults: Vec::new(), usual_mark });
+    };
     if let Some(number) = header.cells.iter().find(|cell| number::read(cell) != Reading::NoNumber) {
         return Err(header.fault(format!(
             "`{number}` is no name for a column. The file needs a header row, with a name for every cell below it."
         )));
     }
-    Ok(Table { lines: rows.iter().map(|row| line(header, row)).collect::<Result<_, _>>()?, usual_mark })
+    let mut table = Table { lines: Vec::new(), faults: Vec::new(), usual_mark };
+    for row in rows {
+        line(header, row).map_or_else(|fault| table.faults.push(fault), |line| table.lines.push(line));
+    }
+    Ok(table)
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<Cells> {

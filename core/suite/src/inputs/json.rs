@@ -20,7 +20,7 @@ pub(super) fn read(text: &str) -> Result<Table, Fault> {
         objects.extend(more);
     }
     let lines = (1..).zip(objects).map(|(number, cells)| Line { place: format!("object {number}"), cells });
-    Ok(Table { lines: lines.collect(), usual_mark: Some(DecimalMark::Point) })
+    Ok(Table { lines: lines.collect(), faults: Vec::new(), usual_mark: Some(DecimalMark::Point) })
 }
 
 /// The entries of each object as they were written. A map would keep only the last of two with the same key.

@@ -6,6 +6,7 @@ mod json;
 mod number;
 mod table;
 
+use std::collections::HashSet;
 use std::io::Read;
 use std::path::Path;
 
@@ -40,8 +41,10 @@ pub struct Row {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Rows {
-    /// At least one.
+    /// At least one, unless there are faults.
     pub rows: Vec<Row>,
+    /// For each row that cannot be read: its name or its place, and why. Only [`Row::read_each`] gives any.
+    pub faults: Vec<(String, String)>,
     /// What may be a slip, as sentences for the user.
     pub notes: Vec<String>,
 }
@@ -59,6 +62,15 @@ impl Row {
 
     /// Reads a CSV or JSON file, by a suite's settings for columns if there is a suite. Errors call it `file`.
     pub fn read_all(source: impl Read, file: &Path, suite: Option<&Suite>) -> Result<Rows> {
+        let read = Self::read_each(source, file, suite)?;
+        match read.faults.first() {
+            Some((_, why)) => Err(Error::Refused(why.clone())),
+            None => Ok(read),
+        }
+    }
+
+    /// As [`read_all`](Self::read_all), but a row that cannot be read does not stop the others.
+    pub fn read_each(source: impl Read, file: &Path, suite: Option<&Suite>) -> Result<Rows> {
         let mut bytes = Vec::new();
         source.take((MOST_MIB << 20) + 1).read_to_end(&mut bytes).at(file)?;
         let refuse = |problem: &str| Err(Error::invalid(file.display(), problem));
@@ -79,22 +91,32 @@ impl Row {
             _ => text.trim_start().starts_with(['{', '[']),
         };
         let table = if is_json { json::read(&text) } else { delimited::read(&text) };
+        let error =
+            |Fault { place, problem, .. }: &Fault| Error::invalid(format_args!("{}, {place}", file.display()), problem);
         let read = |table: table::Table| {
             // A hook's JSON is written for imvar, and need not have the columns of a spreadsheet.
             let notes = if is_json { Vec::new() } else { columns.unmatched(&table.headers())? };
-            Ok(Rows { rows: table.rows(columns, settings.and_then(|settings| settings.decimal_mark))?, notes })
+            let (rows, faults) = table.rows(columns, settings.and_then(|settings| settings.decimal_mark));
+            let names: HashSet<_> = rows.iter().map(Row::name).collect();
+            let name = |fault: &Fault| {
+                fault.row.clone().filter(|name| !names.contains(name.as_str())).unwrap_or_else(|| fault.place.clone())
+            };
+            let faults = faults.iter().map(|fault| (name(fault), error(fault).to_string())).collect();
+            Ok(Rows { rows, faults, notes })
         };
         match table.and_then(read) {
-            Ok(Rows { rows, .. }) if rows.is_empty() => refuse("it has no rows of inputs."),
+            Ok(Rows { rows, faults, .. }) if rows.is_empty() && faults.is_empty() => {
+                refuse("it has no rows of inputs.")
+            }
             Ok(mut read) => {
                 read.rows.iter().try_for_each(|row| refuse_in_inputs(&row.inputs, file.display()))?;
-                if !read.rows.iter().any(|row| row.inputs.contains_key(NAME)) {
+                if !read.rows.is_empty() && !read.rows.iter().any(|row| row.inputs.contains_key(NAME)) {
                     read.notes
                         .push(format!("it has no `{NAME}`, so its rows go by hashes. [columns] can rename a column."));
                 }
                 Ok(read)
             }
-            Err(Fault { place, problem }) => Err(Error::invalid(format_args!("{}, {place}", file.display()), problem)),
+            Err(fault) => Err(error(&fault)),
         }
     }
 
@@ -114,10 +136,12 @@ impl Row {
 struct Fault {
     place: String,
     problem: String,
+    /// The name of the row that it is in, if that can be read.
+    row: Option<String>,
 }
 
 impl Fault {
     fn new(place: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self { place: place.into(), problem: problem.into() }
+        Self { place: place.into(), problem: problem.into(), row: None }
     }
 }

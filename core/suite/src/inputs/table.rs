@@ -13,6 +13,8 @@ const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 pub(super) struct Table {
     pub(super) lines: Vec<Line>,
+    /// Of the lines that could not be cut into cells.
+    pub(super) faults: Vec<Fault>,
     /// The format's own decimal mark, which holds unless cells show another.
     pub(super) usual_mark: Option<DecimalMark>,
 }
@@ -39,28 +41,37 @@ impl Table {
         self.lines.iter().take(1).flat_map(|line| &line.cells).map(|(header, _)| header.as_str()).collect()
     }
 
-    pub(super) fn rows(&self, columns: &Columns, set_mark: Option<DecimalMark>) -> Result<Vec<Row>, Fault> {
+    /// With the fault of each line that gives none.
+    pub(super) fn rows(mut self, columns: &Columns, set_mark: Option<DecimalMark>) -> (Vec<Row>, Vec<Fault>) {
+        let mut faults = std::mem::take(&mut self.faults);
         let habits = self.habits(columns, set_mark);
         let mut rows: Vec<Row> = Vec::new();
         let mut seen = HashMap::new();
         for line in &self.lines {
-            let row = line.row(columns, &habits)?;
+            let row = match line.row(columns, &habits) {
+                Ok(row) => row,
+                Err(fault) => {
+                    faults.push(Fault { row: line.name(columns), ..fault });
+                    continue;
+                }
+            };
             let &mut (index, first) = seen.entry(row.name.clone()).or_insert((rows.len(), &line.place));
             match rows.get(index) {
                 None => rows.push(row),
                 Some(earlier) if *earlier == row => {}
                 Some(_) => {
                     let problem = format!("`{}` is in {first} too, with other inputs. Rename one.", row.name);
-                    return Err(Fault::new(&line.place, problem));
+                    faults.push(Fault::new(&line.place, problem));
                 }
             }
         }
-        match rows.split_last().zip(self.lines.last()) {
-            Some(((last, above), line)) if is_total(last, above) => {
-                Err(Fault::new(&line.place, "it holds the totals of the rows above. Remove it."))
-            }
-            _ => Ok(rows),
+        if let Some(((last, above), line)) = rows.split_last().zip(self.lines.last())
+            && is_total(last, above)
+        {
+            faults.push(Fault::new(&line.place, "it holds the totals of the rows above. Remove it."));
+            rows.pop();
         }
+        (rows, faults)
     }
 
     fn habits(&self, columns: &Columns, set_mark: Option<DecimalMark>) -> Habits<'_> {
@@ -84,6 +95,12 @@ impl Table {
 }
 
 impl Line {
+    fn name(&self, columns: &Columns) -> Option<String> {
+        let (_, cell) =
+            self.cells.iter().find(|(header, _)| columns.input(header).is_some_and(|(input, _)| input == NAME))?;
+        name(cell).ok()
+    }
+
     fn row(&self, columns: &Columns, habits: &Habits) -> Result<Row, Fault> {
         let (mut inputs, mut taken) = (Inputs::new(), HashSet::new());
         for (header, cell) in &self.cells {

@@ -62,7 +62,7 @@ pub(crate) fn find(sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Result<
     for symbol in symbols {
         let own = owners.of_symbol(&symbol);
         if own.is_empty() {
-            rest.add_lines(symbol.strokes);
+            rest.add_sign(symbol);
         } else {
             own.into_iter().for_each(|owner| pieces[owner].signs.push(symbol.clone()));
         }

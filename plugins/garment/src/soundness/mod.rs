@@ -6,8 +6,9 @@ mod narrowest;
 
 use std::cell::LazyCell;
 
+use imvar_api::piece::{SLACK_MM, WIDEST_ALLOWANCE_MM};
 use imvar_api::{Figure, Harmless, Invariant, Metric, Metrics, Object, Point, Result, Role, Scene};
-use imvar_geometry::{Segments, stations, tangle};
+use imvar_geometry::{Border, Line, Segments, stations, tangle};
 
 const LOOP: Metric = Metric::new("loop_mm2", "area of the loops in the outline", "mm²")
     .means("The area that a seam line turns inside out or covers twice, by crossing itself");
@@ -15,6 +16,8 @@ const GAP: Metric =
     Metric::new("outline_gap_mm", "gap in the outline", "mm").means("The gap in a seam line that does not close");
 const INTRUSION: Metric = Metric::new("allowance_intrusion_mm", "depth of the cut line inside the piece", "mm")
     .means("How deep the cut line cuts into the piece");
+const FOLD_ALLOWANCE: Metric = Metric::new("fold_allowance_mm", "allowance along the fold", "mm")
+    .means("How far the cut line runs outside the fold, where the cloth is not cut");
 const NARROWEST: Metric =
     Metric::new("narrowest_mm", "narrowest width", "mm").means("The least width between edges that face each other");
 const CLOTH_WIDTH: Metric = Metric::new("cloth_width_mm", "width across the grain", "mm")
@@ -33,7 +36,7 @@ pub(crate) struct Soundness;
 impl Invariant for Soundness {
     const NAME: &str = "soundness";
     const ABOUT: &str = "Defects that show without a baseline";
-    const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST, OFF_PAGE];
+    const METRICS: &[Metric] = &[LOOP, GAP, INTRUSION, FOLD_ALLOWANCE, NARROWEST, CLOTH_WIDTH, SIZE, LARGEST, OFF_PAGE];
     const FOLLOWS_INK: bool = true;
     // The narrowest width is sought at points along the outline, counted from its start.
     const UNMOVED_BY: &[Harmless] = &[Harmless::Shift, Harmless::Rotation, Harmless::Order];
@@ -46,6 +49,7 @@ impl Invariant for Soundness {
             let outline = Segments::new(ring.iter().copied());
             closure(piece, &outline, out);
             intrusion(piece, &outline, out);
+            fold_allowance(piece, &outline, out);
             let reach = piece.piece().off_page_mm;
             let mut annotation = out.record(piece, OFF_PAGE, reach);
             if reach > 0.0 {
@@ -85,6 +89,25 @@ fn closure(piece: Object, outline: &Segments, out: &mut Metrics) {
     let mut annotation = out.record(piece, GAP, gap);
     if gap > 0.0 {
         annotation.phrase("seam line does not close: it has a gap of {} mm", &[&Figure(gap)]);
+    }
+}
+
+fn fold_allowance(piece: Object, outline: &Segments, out: &mut Metrics) {
+    for fold in piece.paths_of(Role::FOLD) {
+        let ends: Vec<_> = fold.points().collect();
+        // A fold across the piece has no edge to lie on.
+        let [from, to] = ends[..] else { continue };
+        let Some(edge) = outline.nearest(from.midpoint(to)).filter(|edge| edge.distance <= SLACK_MM) else { continue };
+        let Line { p0, p1 } = outline.lines()[edge.segment];
+        let cut_line = Segments::of_all(piece.paths_of(Role::CUT_LINE).map(|line| line.points()));
+        let border = Border { inner: outline.clone(), outer: cut_line, slack: SLACK_MM, widest: WIDEST_ALLOWANCE_MM };
+        // The outline runs clockwise, so the outside is on its left.
+        if let Some((width, station)) = border.width(&ends, (p1 - p0).dot(to - from).signum()) {
+            let form = "the fold has an allowance of {} mm, which makes the piece {} mm too wide";
+            out.record(piece, FOLD_ALLOWANCE, width)
+                .at(station.point)
+                .phrase(form, &[&Figure(width), &Figure(2.0 * width)]);
+        }
     }
 }
 
@@ -164,6 +187,21 @@ mod tests {
         let ell = [(0., 0.), (200., 0.), (200., 100.), (100., 100.), (100., 200.), (0., 200.)];
         let cut = [(-9., -9.), (209., -9.), (209., 109.), (95., 109.), (109., 95.), (109., 209.), (-9., 209.)];
         assert_eq!(measured(&ell, |piece| _ = piece.ring(Role::CUT_LINE, cut)).values(INTRUSION), [0.0]);
+    }
+
+    #[test]
+    fn a_fold_takes_no_allowance_whichever_way_it_is_drawn() {
+        for (left, fold) in [
+            (-10.0, [(0.0, 50.0), (0.0, 250.0)]),
+            (-10.0, [(0.0, 250.0), (0.0, 50.0)]),
+            (0.0, [(0.0, 0.0), (0.0, 300.0)]),
+        ] {
+            let recorded = measured(&[(0., 0.), (0., 300.), (400., 300.), (400., 0.)], |piece| {
+                piece.ring(Role::CUT_LINE, rectangle(left, -10.0, 420.0, 320.0));
+                piece.path(Role::FOLD, fold);
+            });
+            assert_eq!(recorded.values(FOLD_ALLOWANCE), [-left]);
+        }
     }
 
     #[test]

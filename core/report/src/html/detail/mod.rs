@@ -11,12 +11,14 @@ use scan::Stack;
 use serde::Serialize;
 
 use super::{Key, call};
+use crate::Plot;
 
 #[derive(Serialize)]
 struct Detail<'c> {
     key: &'c Key,
     findings: Vec<&'c Finding>,
     error: Option<&'c str>,
+    plots: &'c [Plot],
     #[serde(flatten)]
     sheet: sheet::Sheet<'c>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -48,9 +50,10 @@ impl Drawing {
         }
     }
 
-    pub(super) fn script(&self, key: &Key, case: &Case) -> String {
+    pub(super) fn script(&self, key: &Key, case: &Case, plots: &[Plot]) -> String {
         let findings = case.findings.iter().collect();
-        let mut detail = Detail { key, findings, error: None, sheet: sheet::Sheet::default(), map: None, scan: None };
+        let mut detail =
+            Detail { key, findings, error: None, plots, sheet: sheet::Sheet::default(), map: None, scan: None };
         match self {
             Self::Failed(why) => detail.error = Some(why),
             Self::Voxels(stack) => detail.scan = stack.as_deref().map(Stack::scan),

@@ -105,7 +105,7 @@ impl<S: ReviewStore> Pages<'_, S> {
         let key = Key(key.to_owned());
         let (shown, case) = self.shown.get(&key)?;
         let draw = || Drawing::new(case, || self.store.versions(shown));
-        let Some(slice) = slice else { return Some(draw().script(&key, case)) };
+        let Some(slice) = slice else { return Some(draw().script(&key, case, &[])) };
         self.scan.take_if(|(kept, drawing)| *kept != key || drawing.slices().is_empty());
         let (key, drawing) = self.scan.get_or_insert_with(|| (key, draw()));
         drawing.slice_script(key, slice.parse().ok()?)
