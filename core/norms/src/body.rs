@@ -12,9 +12,11 @@ use crate::table::{mean, root_mean_square, standard_deviation};
 /// The penalties that are tried, in cases.
 const RIDGES: [f64; 5] = [0.03, 0.3, 3.0, 30.0, 3000.0];
 /// A measurement is unlikely past so many standard errors. Real bodies are seldom further off.
-const ERRORS: f64 = 5.0;
+const ERRORS: f64 = 5.5;
+/// Fewer are enough where a common slip explains it, which is so if the number that was meant is within the second.
+const ERRORS_OF_A_SLIP: [f64; 2] = [4.0, 2.5];
 /// A body is far outside the accepted ones if a measurement is past their range by so many standard deviations.
-const FAR_OUTSIDE: f64 = 2.0;
+const FAR_OUTSIDE: f64 = 3.0;
 /// The limits of an unusual body are wider by at most this factor.
 const WIDEST: f64 = 2.0;
 
@@ -130,12 +132,13 @@ impl Body {
         };
         let worst = (0..self.parts.len()).max_by(|&a, &b| off(a, row[a]).total_cmp(&off(b, row[b])))?;
         let (Part { scale, error, is_used, .. }, value) = (&self.parts[worst], row[worst]);
-        if *is_used && off(worst, value) > ERRORS {
-            let slips = [(Slip::Centimetres, value * 10.0), (Slip::Inches, value * 25.4)];
-            let slips = slips.into_iter().chain(transpositions(value).map(|meant| (Slip::Transposed(meant), meant)));
-            let likeliest = slips.map(|(slip, meant)| (slip, off(worst, meant))).min_by(|a, b| a.1.total_cmp(&b.1));
-            let range = [-ERRORS, ERRORS].map(|errors| scale.plain(likely(worst) + errors * error));
-            let slip = likeliest.filter(|&(_, off)| off < ERRORS / 2.0).map(|(slip, _)| slip);
+        let [suspect, plausible] = ERRORS_OF_A_SLIP;
+        let slips = [(Slip::Centimetres, value * 10.0), (Slip::Inches, value * 25.4)];
+        let slips = slips.into_iter().chain(transpositions(value).map(|meant| (Slip::Transposed(meant), meant)));
+        let likeliest = slips.map(|(slip, meant)| (slip, off(worst, meant))).min_by(|a, b| a.1.total_cmp(&b.1));
+        let slip = likeliest.filter(|&(_, off)| off < plausible).map(|(slip, _)| slip);
+        if *is_used && off(worst, value) > if slip.is_some() { suspect } else { ERRORS } {
+            let range = [-suspect, suspect].map(|errors| scale.plain(likely(worst) + errors * error));
             return Some(Doubt::Unlikely { input: predictors.name(worst), value, range, slip });
         }
         self.parts.iter().enumerate().filter(|(_, part)| part.is_used).find_map(|(own, Part { scale, range, .. })| {

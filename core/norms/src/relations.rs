@@ -12,8 +12,8 @@ use crate::selection::select;
 
 /// A relation is a further test, and so a further chance of a false alarm. It is kept if it narrows the limit to this share.
 const WORTHWHILE: f64 = 0.8;
-/// Its limit is wider by this factor, since the residuals that it rests on are themselves fitted.
-const CAUTION: f64 = 1.5;
+/// With so many cases its limit is twice as wide. Few cases hide the branches on which two numbers part.
+const FEW_CASES: f64 = 20.0;
 /// An error of this share of the least limit gives a limit within that, so a further term gains nothing.
 const NOISE: f64 = 0.1;
 
@@ -49,7 +49,8 @@ pub(crate) fn learn(fits: &[Fit], residuals: &[Vec<f64>], errors: f64) -> Vec<Re
         let own = fits[fit].least_limit;
         let least_limit =
             others.iter().fold(own, |limit, &(other, factor)| limit.hypot(factor * fits[other].least_limit));
-        let relation = Relation { fit, others, least_limit, statistical_limit: CAUTION * model.limit(errors) };
+        let caution = 1.0 + FEW_CASES / cases.len() as f64;
+        let relation = Relation { fit, others, least_limit, statistical_limit: caution * model.limit(errors) };
         (relation.statistical_limit < WORTHWHILE * fits[fit].statistical_limit).then_some(relation)
     };
     loose.par_iter().filter_map(relation).collect()

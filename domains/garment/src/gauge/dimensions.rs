@@ -25,8 +25,6 @@ const POSITIONS: [Measure; 2] = [
 /// A seam's distance from its chord is taken at so many places, evenly along it.
 pub(super) const BOWS: [&str; 5] =
     ["near its start", "before its middle", "at its middle", "after its middle", "near its end"];
-/// A corner that turns by this much is no curve that has become a little tighter.
-const SHARP_DEG: f64 = 40.0;
 
 /// What a number is, as far as the drawing of the expected piece needs to know.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -161,16 +159,6 @@ impl Placed<'_> {
             _ => format!("{count} {many}"),
         };
         let count = |role, nouns| counted(object.paths_of(role).count(), nouns);
-        let stations = &self.template.stations;
-        let lacking =
-            (0..stations.len()).find(|&station| stations[station].is_steady && !self.stations.contains(&Some(station)));
-        let strange = (0..self.figure.corners())
-            .find(|&corner| self.stations[corner].is_none() && self.figure.landmarks[corner].turn() >= SHARP_DEG);
-        let corners = match (lacking, strange) {
-            (Some(station), _) => format!("no {}", stations[station].name),
-            (_, Some(corner)) => format!("a new corner at the {}", self.figure.seam_name(corner)),
-            _ => "the usual corners".to_owned(),
-        };
         let cutting = piece.quantity().map(|quantity| {
             let words = [Some(format!("cut {quantity}")), piece.material(), piece.cut_as()];
             format!("the instruction \"{}\"", words.into_iter().flatten().collect::<Vec<_>>().join(", "))
@@ -181,7 +169,6 @@ impl Placed<'_> {
             ("grain_count", count(Role::GRAIN, ["grainline", "grainlines"])),
             ("fold_count", count(Role::FOLD, ["fold", "folds"])),
             ("inner_line_count", count(Role::INNER_LINE, ["inner line", "inner lines"])),
-            ("corners", corners),
             ("cutting", cutting.unwrap_or_else(|| "no cutting instruction".to_owned())),
         ];
         facts.into_iter().map(|(metric, value)| Fact { object: self.template.name.clone(), metric, value })
