@@ -49,10 +49,13 @@ pub fn measure_series(catalog: &Catalog, paths: &[impl AsRef<Path>], options: &O
     }
     passed_over.sort();
 
-    let files = options.in_parallel(&images, |(_, image)| match profiles.of(image) {
+    let paths: Vec<_> = images.iter().map(|(_, image)| image.as_path()).collect();
+    let each_alone = |image: &&Path| match profiles.of(image) {
         Ok(profile) => profile.measure(image),
         Err(error) => Measured::failed(image.display().to_string(), error),
-    });
+    };
+    let followed = paths.first().and_then(|first| profiles.of(first).ok()?.measure_series(&paths));
+    let files = followed.unwrap_or_else(|| options.in_parallel(&paths, each_alone));
     let mut series = Series { measured: Vec::new(), failed: Vec::new(), are_dated, passed_over };
     for (turn, ((date, image), file)) in images.iter().zip(files).enumerate() {
         match date.filter(|_| are_dated) {

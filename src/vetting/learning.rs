@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use imvar_api::Scene;
-use imvar_engine::{Gauge, Measured, Profile, Sample};
-use imvar_norms::{Column, Inputs, Norms, Table, equal_sums};
+use imvar_engine::{Gauge, Measured, Profile, Sample, Vetting};
+use imvar_norms::{Column, Inputs, Norms, Table, Tolerance, equal_sums};
 use imvar_suite::{Accepted, StoredCase, Suite};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -86,7 +86,8 @@ impl Learned {
             }
         }
         let table = schema.table(rows, profile.vetting());
-        let norms = Norms::learn(&table, profile.vetting().errors);
+        let &Vetting { errors, times_the_worst, .. } = profile.vetting();
+        let norms = Norms::learn(&table, Tolerance { errors, times_the_worst });
         let seam_rules = seam_rules(&schema, &table, &norms);
         Self { calibration, schema, norms, cases, accepted_defects, seam_rules, unreadable }
     }

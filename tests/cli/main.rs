@@ -17,6 +17,7 @@ mod edits;
 mod fields;
 mod finding_pieces;
 mod folders;
+mod follow_up;
 mod formats;
 mod harm;
 mod ink;

@@ -31,7 +31,7 @@ fn each_command_of_the_manual_prints_what_it_shows() {
     let plot = std::fs::read_to_string(folder.path("sizes.svg")).unwrap();
     assert_eq!(
         roxmltree::Document::parse(&plot).unwrap().descendants().filter(|it| it.has_tag_name("circle")).count(),
-        12
+        16
     );
 }
 

@@ -50,6 +50,7 @@ mod name;
 pub mod raster;
 mod readings;
 mod regrid;
+mod sampling;
 pub mod scan;
 mod scene;
 mod setting;

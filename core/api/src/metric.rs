@@ -23,6 +23,9 @@ pub struct Metric<Text = &'static str> {
     /// What an object scores that one version lacks, so that no mean over a cohort passes over it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub if_missed: Option<Worst>,
+    /// See [`required`](Metric::required).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_required: bool,
 }
 
 /// The worst value that a score can have.
@@ -49,7 +52,7 @@ impl Worst {
 impl Metric {
     /// A metric of each object, which may have a total too.
     pub const fn new(name: &'static str, label: &'static str, unit: &'static str) -> Self {
-        Self { name, label, unit, of_scene: false, meaning: "", if_missed: None, covers: 0 }
+        Self { name, label, unit, of_scene: false, meaning: "", if_missed: None, is_required: false, covers: 0 }
     }
 
     /// Says what it measures, which `imvar plugin list` and `imvar profile show` print.
@@ -60,6 +63,11 @@ impl Metric {
     /// Says what an object scores that one version lacks.
     pub const fn if_missed(self, worst: Worst) -> Self {
         Self { if_missed: Some(worst), ..self }
+    }
+
+    /// Says that a range on it is not met by an object for which it is not recorded, nor by one that is missing.
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
     }
 
     /// Says that it measures all of some ink of a pair, so that a change there is no finding of its own.

@@ -2,9 +2,8 @@
 
 use std::array::from_fn;
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
-use crate::{Comparison, Grid, Pair, Run, Scene, voxels};
+use crate::{Comparison, Grid, Pair, Run, voxels};
 
 /// Of the finer grid, across the extent of the coarser. More means that a header has its unit wrong.
 const MOST_ROWS: f64 = 2e7;
@@ -25,7 +24,12 @@ pub struct CommonGrid {
 impl CommonGrid {
     /// `None` if nothing relates the two: one has no spacing, say, or they are flat and in different planes.
     pub fn of(comparison: &Comparison) -> Option<Self> {
-        let own = [*comparison.baseline().grid()?, *comparison.candidate().grid()?];
+        Self::between([comparison.baseline().grid()?, comparison.candidate().grid()?])
+    }
+
+    /// Likewise, of the baseline's grid and the candidate's.
+    pub fn between(grids: [&Grid; 2]) -> Option<Self> {
+        let own = grids.map(|grid| *grid);
         let [fine, coarse] = if own[1].voxel_size() < own[0].voxel_size() { [own[1], own[0]] } else { own };
         if fine == coarse {
             return Some(Self { grid: fine, own });
@@ -86,37 +90,6 @@ impl Coarseness {
             from_fn::<_, 3, _>(|axis| steps.iter().fold(0.0, |sum: f64, step| sum.hypot(step[axis])))
         });
         Self(from_fn(|axis| lengths[0][axis].max(lengths[1][axis]).max(1.0)))
-    }
-
-    /// Along a scene's own axes. `None` unless it is compared with a scan on another grid.
-    pub fn in_scene(scene: &Scene) -> Option<Self> {
-        scene.scan().coarseness.into_option().map(Self)
-    }
-
-    /// The voxels that a region is expected to gain or lose from resampling: each face moves by a quarter of a voxel.
-    pub fn shifted_voxels(self, runs: &[Run], grid: &Grid) -> f64 {
-        self.slabs(runs, grid).iter().sum::<f64>() / 4.0
-    }
-
-    /// By how many voxels resampling can change a region's size. The faces of one plane move together, by up to half a
-    /// voxel, and each plane on its own: so a ball keeps its size better than a box. It is 3.5 standard deviations.
-    pub fn size_error(self, runs: &[Run], grid: &Grid) -> f64 {
-        self.slabs(runs, grid).into_iter().fold(0.0, f64::hypot)
-    }
-
-    /// For each plane of the grid, the region's faces in it times the length of a coarse voxel across it.
-    fn slabs(self, runs: &[Run], grid: &Grid) -> Vec<f64> {
-        let mut faces = BTreeMap::<_, u64>::new();
-        for run in runs {
-            [(0, 1, run.start), (0, -1, run.end)].into_iter().for_each(|plane| *faces.entry(plane).or_default() += 1);
-        }
-        for (axis, way) in [(1, 1), (1, -1), (2, 1), (2, -1)].into_iter().take(if grid.is_flat() { 2 } else { 4 }) {
-            for run in voxels::difference(runs, runs, if axis == 1 { [way, 0] } else { [0, way] }) {
-                let plane = (axis, way, if axis == 1 { run.row } else { run.slice });
-                *faces.entry(plane).or_default() += u64::from(run.end - run.start);
-            }
-        }
-        faces.into_iter().map(|((axis, ..), count)| count as f64 * self.0[axis]).collect()
     }
 }
 
@@ -194,12 +167,5 @@ mod tests {
         let runs: Vec<_> = block([3..45, 1..4, 1..2]).collect();
         assert_eq!(voxels::count(&resampled(&runs, &OWN, &halved)), 8 * voxels::count(&runs));
         assert_eq!(Coarseness::of(&halved, [&halved, &OWN]), Coarseness([2.0; 3]));
-    }
-
-    #[test]
-    fn each_side_of_a_cube_is_one_plane() {
-        let cube: Vec<_> = block([0..2, 0..2, 0..2]).collect();
-        assert!((Coarseness([1.0, 1.0, 2.0]).shifted_voxels(&cube, &OWN) - 8.0).abs() < 1e-9);
-        assert!((Coarseness([1.0; 3]).size_error(&cube, &OWN) - 4.0 * 6_f64.sqrt()).abs() < 1e-9);
     }
 }

@@ -31,6 +31,7 @@ pub const FILES: &[(&str, &str)] = files![
     "raster.rs",
     "readings.rs",
     "regrid.rs",
+    "sampling.rs",
     "scan.rs",
     "scene/builder.rs",
     "scene/format.rs",

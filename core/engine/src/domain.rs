@@ -66,6 +66,12 @@ pub trait Reader: Send + Sync {
         None
     }
 
+    /// Reads the images of one subject in the order of their dates, and gives a thing one name in all of them. `None`, for
+    /// any paths and for none, if that takes nothing but to [`read`](Self::read) each.
+    fn follow(&self, _paths: &[&Path]) -> Option<Vec<Result<Scene<'static>, ReadError>>> {
+        None
+    }
+
     /// Lays a baseline and a candidate on each other, if the domain judges by ink. This takes the place of reading and
     /// pairing them, and of [`compare_rest`](Self::compare_rest). If they are alike `enough`, it may stop short of their
     /// objects. An error is that of each version that has one.

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formula::Formula;
 use crate::outliers::Fringe;
-use crate::selection::PAST_THE_WORST;
-use crate::{FEWEST_CASES, Table, outliers, terms};
+use crate::{FEWEST_CASES, Table, Tolerance, outliers, terms};
 
 /// An error of this share of the least limit is as good as none. Files round their coordinates by less.
 const NOISE: f64 = 0.03;
@@ -51,7 +50,7 @@ impl Fit {
         quantity: Quantity,
         table: &Table,
         rows: &[Vec<f64>],
-        errors: f64,
+        tolerance: Tolerance,
         plotted: &[(usize, Vec<f64>)],
     ) -> Option<(Self, Vec<f64>)> {
         let column = &table.numbers[quantity.column];
@@ -62,7 +61,7 @@ impl Fit {
             let own_rows: Vec<_> = cases.iter().map(|&case| &rows[case][..]).collect();
             let target = DVector::from_iterator(cases.len(), cases.iter().map(|&case| value(case)));
             let (formula, model) = terms::formula(&own_rows, &target, NOISE * column.least_limit);
-            let limit = |error| column.least_limit.max(errors * error);
+            let limit = |error| column.least_limit.max(tolerance.errors * error);
             let outlying = outliers::find(&model.residuals, most_outliers - outliers.len(), limit);
             if !outlying.is_empty() && !outliers::follow_a_branch(&outlying, &own_rows) {
                 outliers.extend(outlying.iter().map(|&place| cases[place]));
@@ -72,12 +71,14 @@ impl Fit {
             let mut residuals = vec![f64::NAN; rows.len()];
             cases.iter().zip(&model.residuals).for_each(|(&case, &residual)| residuals[case] = residual);
             let residual = |case: usize| value(case) - formula.at(&rows[case]);
-            let fringe = |&case: &usize| Fringe::around(&rows[case], residual(case), &own_rows, &formula);
+            let fringe = |&case: &usize| {
+                Fringe::around(&rows[case], tolerance.times_the_worst * residual(case).abs(), &own_rows, &formula)
+            };
             let fit = Self {
                 quantity,
                 cases: cases.len(),
                 least_limit: column.least_limit,
-                statistical_limit: model.limit(errors),
+                statistical_limit: model.limit(tolerance),
                 is_length: column.is_length,
                 fringes: outliers.iter().filter_map(fringe).collect(),
                 outliers: outliers.into_iter().map(|case| (case, residual(case))).collect(),
@@ -101,6 +102,6 @@ impl Fit {
 
     /// The least that any limit on this number is for a case, which is 0 unless it is like an outlier.
     pub(crate) fn limit_near_outliers(&self, row: &[f64]) -> f64 {
-        PAST_THE_WORST * self.fringes.iter().filter_map(|fringe| fringe.residual_near(row)).fold(0.0, f64::max)
+        self.fringes.iter().filter_map(|fringe| fringe.limit_for(row)).fold(0.0, f64::max)
     }
 }

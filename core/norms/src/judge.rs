@@ -98,9 +98,10 @@ impl Norms {
         let share_used =
             by_formula.iter().copied().chain(by_relation.clone()).map(|tested| tested.share_used()).fold(0.0, f64::max);
         let mut deviations: Vec<_> = by_formula.iter().copied().filter(is_past).collect();
-        // A number that is off its formula upsets every relation that it is in, so those then say nothing new.
+        // A number that is off its formula upsets every relation that it is in, so those then say nothing new. Likewise,
+        // the worst relation accounts for the others.
         if deviations.is_empty() {
-            deviations.extend(by_relation.filter(is_past));
+            deviations.extend(by_relation.filter(is_past).max_by(|a, b| a.share_used().total_cmp(&b.share_used())));
         }
         deviations.sort_by(|a, b| b.share_used().total_cmp(&a.share_used()));
 

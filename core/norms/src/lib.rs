@@ -2,14 +2,14 @@
 //! some numbers and some facts.
 //!
 //! ```
-//! use imvar_norms::{Column, Norms, Table};
+//! use imvar_norms::{Column, Norms, Table, Tolerance};
 //!
 //! let body = |chest: f64| serde_json::Map::from_iter([("chest".to_owned(), chest.into())]);
 //! let chests: Vec<_> = (0..30).map(|case| 800.0 + 10.0 * f64::from(case)).collect();
 //! let hem = Column::lengths(chests.iter().map(|chest| 0.28 * chest + 12.0).collect());
 //! let table = Table { inputs: chests.iter().copied().map(body).collect(), numbers: vec![hem], facts: Vec::new() };
 //!
-//! let norms = Norms::learn(&table, 5.0);
+//! let norms = Norms::learn(&table, Tolerance { errors: 6.0, times_the_worst: 2.5 });
 //! assert_eq!(norms.formula(&norms.fits()[0]), "0.28 × chest + 12");
 //! assert!(norms.judge(&body(1000.0), &[292.3], &[]).deviations.is_empty());
 //! assert_eq!(norms.judge(&body(1000.0), &[295.0], &[]).deviations[0].expected.round(), 292.0);
@@ -57,6 +57,15 @@ use tally::Tally;
 /// With fewer cases than this, a number gets no formula.
 pub const FEWEST_CASES: usize = 8;
 
+/// How far from its formula a number may be. The wider of the two holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Tolerance {
+    /// In standard errors.
+    pub errors: f64,
+    /// In errors of the worst accepted case. Where a script branches, errors have long tails.
+    pub times_the_worst: f64,
+}
+
 /// What the cases of a [`Table`] have in common.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Norms {
@@ -94,19 +103,19 @@ pub enum Breach {
 }
 
 impl Norms {
-    /// A number's limit is so many standard `errors` of its formula.
-    pub fn learn(table: &Table, errors: f64) -> Self {
+    /// Fits a formula and a limit to each number.
+    pub fn learn(table: &Table, tolerance: Tolerance) -> Self {
         let predictors = Predictors::learn(&table.inputs);
         let rows: Vec<_> = table.inputs.iter().map(|inputs| predictors.encode(inputs)).collect();
         let plotted = plot::sample(&rows);
-        let fit = |quantity| Fit::learn(quantity, table, &rows, errors, &plotted);
+        let fit = |quantity| Fit::learn(quantity, table, &rows, tolerance, &plotted);
         let (fits, residuals): (Vec<_>, Vec<_>) =
             ties::quantities(table, &rows).into_par_iter().filter_map(fit).unzip();
         let is_used = |predictor| fits.iter().any(|fit| fit.formula.uses(predictor));
         Self {
             cases: rows.len(),
             body: Body::learn(&predictors, &rows, is_used),
-            relations: relations::learn(&fits, &residuals, errors),
+            relations: relations::learn(&fits, &residuals, tolerance),
             tallies: table.facts.iter().map(|values| Tally::learn(values, &table.inputs, &predictors)).collect(),
             predictors,
             fits,

@@ -72,24 +72,23 @@ impl End {
 pub(crate) struct Fringe {
     end: End,
     from: f64,
-    /// That of the outlier, without its sign.
-    residual: f64,
+    limit: f64,
 }
 
 impl Fringe {
     /// `None` if the outlier is an ordinary body in all that the formula depends on.
-    pub(crate) fn around(outlier: &[f64], residual: f64, rows: &[&[f64]], formula: &Formula) -> Option<Self> {
+    pub(crate) fn around(outlier: &[f64], limit: f64, rows: &[&[f64]], formula: &Formula) -> Option<Self> {
         let used: Vec<_> = (0..outlier.len()).filter(|&predictor| formula.uses(predictor)).collect();
         let ranked = End::all(&used).filter_map(|end| Some((end.rank(&[outlier], rows, FRINGE)?, end)));
         let (_, end) = ranked.min_by_key(|&(rank, _)| rank)?;
         let mut values: Vec<_> = rows.iter().map(|row| end.at(row)).collect();
         let (_, &mut from, _) =
             values.select_nth_unstable_by((FRINGE * rows.len() as f64) as usize, |a, b| b.total_cmp(a));
-        Some(Self { end, from, residual: residual.abs() })
+        Some(Self { end, from, limit })
     }
 
-    /// How far off the outlier is, if a case is in its fringe.
-    pub(crate) fn residual_near(&self, row: &[f64]) -> Option<f64> {
-        (self.end.at(row) > self.from).then_some(self.residual)
+    /// `None` unless the case is in the fringe.
+    pub(crate) fn limit_for(&self, row: &[f64]) -> Option<f64> {
+        (self.end.at(row) > self.from).then_some(self.limit)
     }
 }

@@ -7,8 +7,8 @@ use nalgebra::{DMatrix, DVector};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Fit;
 use crate::selection::select;
+use crate::{Fit, Tolerance};
 
 /// A relation is a further test, and so a further chance of a false alarm. It is kept if it narrows the limit to this share.
 const WORTHWHILE: f64 = 0.8;
@@ -35,7 +35,7 @@ impl Relation {
 }
 
 /// `residuals` has those of each fit, by case.
-pub(crate) fn learn(fits: &[Fit], residuals: &[Vec<f64>], errors: f64) -> Vec<Relation> {
+pub(crate) fn learn(fits: &[Fit], residuals: &[Vec<f64>], tolerance: Tolerance) -> Vec<Relation> {
     let loose: Vec<_> = (0..fits.len()).filter(|&fit| fits[fit].statistical_limit > fits[fit].least_limit).collect();
     let relation = |&fit: &usize| {
         let cases: Vec<_> = (0..residuals[fit].len()).filter(|&case| !residuals[fit][case].is_nan()).collect();
@@ -50,7 +50,7 @@ pub(crate) fn learn(fits: &[Fit], residuals: &[Vec<f64>], errors: f64) -> Vec<Re
         let least_limit =
             others.iter().fold(own, |limit, &(other, factor)| limit.hypot(factor * fits[other].least_limit));
         let caution = 1.0 + FEW_CASES / cases.len() as f64;
-        let relation = Relation { fit, others, least_limit, statistical_limit: caution * model.limit(errors) };
+        let relation = Relation { fit, others, least_limit, statistical_limit: caution * model.limit(tolerance) };
         (relation.statistical_limit < WORTHWHILE * fits[fit].statistical_limit).then_some(relation)
     };
     loose.par_iter().filter_map(relation).collect()

@@ -5,6 +5,8 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use crate::Tolerance;
+
 /// The candidates that cut the plain error most are tried by their leave-one-out error, so many at each step.
 const TRIED: usize = 3;
 /// Inputs are correlated, so a step that gains nothing may open the way for the next. The search ends after so many.
@@ -14,8 +16,6 @@ const CASES_PER_TERM: usize = 3;
 const MOST_TERMS: usize = 14;
 /// A candidate of which the chosen ones leave less than this share is one of their combinations.
 const DEPENDENT: f64 = 1e-9;
-/// Where a script branches, residuals have long tails. So a limit is at least this many times the largest of them.
-pub(crate) const PAST_THE_WORST: f64 = 2.5;
 
 pub(crate) struct Model {
     /// The chosen candidates, each with its factor.
@@ -34,11 +34,11 @@ impl Model {
     }
 
     /// How far off a new case may be: as seldom as a normal variable is so many standard `errors` off.
-    pub(crate) fn limit(&self, errors: f64) -> f64 {
+    pub(crate) fn limit(&self, Tolerance { errors, times_the_worst }: Tolerance) -> f64 {
         // The first term of the series for the quantile of Student's t.
         let freedom = (self.residuals.len() - self.factors.len() - 1) as f64;
         let quantile = errors * (1.0 + (errors * errors + 1.0) / (4.0 * freedom));
-        self.optimism * (quantile * self.error()).max(PAST_THE_WORST * self.residuals.amax())
+        self.optimism * (quantile * self.error()).max(times_the_worst * self.residuals.amax())
     }
 }
 

@@ -1,9 +1,11 @@
 //! Norms of tables whose formulas are known.
 
-use imvar_norms::{Breach, Cause, Column, Doubt, Inputs, Judgement, Norms, Outlier, Slip, Table, equal_sums};
+use imvar_norms::{
+    Breach, Cause, Column, Doubt, Inputs, Judgement, Norms, Outlier, Slip, Table, Tolerance, equal_sums,
+};
 use serde_json::json;
 
-const ERRORS: f64 = 5.0;
+const TOLERANCE: Tolerance = Tolerance { errors: 5.0, times_the_worst: 2.5 };
 
 #[derive(Clone, Copy)]
 struct Body {
@@ -59,7 +61,7 @@ fn table(bodies: &[Body], mut draft: impl FnMut(usize, Body) -> Vec<f64>) -> Tab
 }
 
 fn learned(seed: u64) -> Norms {
-    Norms::learn(&table(&bodies(seed, 100), |_, body| draft(body)), ERRORS)
+    Norms::learn(&table(&bodies(seed, 100), |_, body| draft(body)), TOLERANCE)
 }
 
 fn judged(norms: &Norms, told: Body, numbers: &[f64]) -> Judgement {
@@ -140,7 +142,7 @@ fn faulty_cases_are_named_and_left_out() {
         }
         numbers
     };
-    let norms = Norms::learn(&table(&bodies(5, 100), faulty), ERRORS);
+    let norms = Norms::learn(&table(&bodies(5, 100), faulty), TOLERANCE);
     assert_eq!(norms.outliers().iter().map(|outlier| outlier.case).collect::<Vec<_>>(), [10, 20, 30]);
     assert!(matches!(norms.outliers()[0].breach, Breach::Number { fit: 0, excess } if (excess - 6.0).abs() < 0.1));
     assert_eq!((norms.formula(&norms.fits()[0]).as_str(), norms.fits()[0].limit(1.0)), ("0.28 × chest + 12", 1.0));
@@ -153,7 +155,7 @@ fn other_numbers_narrow_one_that_the_inputs_leave_open() {
         let build = 20.0 * normal(&mut dice);
         vec![200.0 + build + normal(&mut dice), 400.0 + 2.0 * build + normal(&mut dice)]
     };
-    let norms = Norms::learn(&table(&bodies(6, 100), organs), ERRORS);
+    let norms = Norms::learn(&table(&bodies(6, 100), organs), TOLERANCE);
     assert!(judged(&norms, ANNA, &[230.0, 460.0]).deviations.is_empty());
     assert!(!judged(&norms, ANNA, &[230.0, 400.0]).deviations.is_empty());
 }
@@ -164,7 +166,7 @@ fn positions_may_have_any_origin() {
     let corners = |body: Body, origin: f64| vec![origin, origin + 0.25 * body.chest, origin + 0.25 * body.chest + 40.0];
     let mut table = table(&bodies(7, 30), |_, body| corners(body, 1000.0 * dice.f64()));
     table.numbers.iter_mut().for_each(|column| column.axis = Some(0));
-    let (norms, mut moved) = (Norms::learn(&table, ERRORS), corners(ANNA, -77.0));
+    let (norms, mut moved) = (Norms::learn(&table, TOLERANCE), corners(ANNA, -77.0));
     assert!(judged(&norms, ANNA, &moved).deviations.is_empty());
     moved[2] += 5.0;
     assert_eq!(
@@ -178,7 +180,8 @@ fn a_fact_is_one_that_was_seen_with_the_same_choice() {
     let bodies = bodies(8, 60);
     let buttons = bodies.iter().map(|body| Some(if body.is_long { "7" } else { "5" }.to_owned())).collect();
     let notches = (0..bodies.len()).map(|case| Some(if case == 9 { "3" } else { "4" }.to_owned())).collect();
-    let norms = Norms::learn(&Table { facts: vec![buttons, notches], ..table(&bodies, |_, body| draft(body)) }, ERRORS);
+    let norms =
+        Norms::learn(&Table { facts: vec![buttons, notches], ..table(&bodies, |_, body| draft(body)) }, TOLERANCE);
     let surprises =
         |facts: [&str; 2]| norms.judge(&ANNA.inputs(), &draft(ANNA), &facts.map(|fact| Some(fact.into()))).surprises;
     assert_eq!(surprises(["5", "4"]), []);

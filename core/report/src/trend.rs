@@ -4,7 +4,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use imvar_api::Figure;
-use imvar_engine::Measured;
+use imvar_api::scan::BURDEN;
+use imvar_engine::{Finding, Measured};
 use indexmap::IndexMap;
 use quick_xml::escape::escape;
 use schemars::JsonSchema;
@@ -19,6 +20,8 @@ pub struct Trend<'a> {
     #[serde(skip)]
     days: Vec<f64>,
     series: Vec<Series<'a>>,
+    /// For each date, what else there is to say of it, such as how the patient lay.
+    findings: Vec<&'a [Finding]>,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
@@ -27,6 +30,10 @@ struct Series<'a> {
     metric: &'a str,
     /// `None` on a date on which the object is not there.
     values: Vec<Option<f64>>,
+    /// In percent of its first value that is not 0.
+    change_from_first_pct: Vec<Option<f64>>,
+    /// In percent of its least value on an earlier date, unless that is 0.
+    change_from_least_pct: Vec<Option<f64>>,
 }
 
 impl<'a> Trend<'a> {
@@ -41,9 +48,16 @@ impl<'a> Trend<'a> {
                 }
             }
         }
-        let series = values.into_iter().map(|((metric, object), values)| Series { object, metric, values }).collect();
+        let mut series: Vec<_> =
+            values.into_iter().map(|((metric, object), values)| Series::new(object, metric, values)).collect();
+        series.chunk_by_mut(|a, b| a.metric == b.metric).for_each(|rows| rows.sort_by_key(|row| row.object == BURDEN));
         let (names, days) = dated.iter().map(|(date, day, _)| (date.as_str(), *day)).unzip();
-        Self { dates: names, days, series }
+        Self {
+            dates: names,
+            days,
+            series,
+            findings: dated.iter().map(|(.., measured)| &measured.findings[..]).collect(),
+        }
     }
 
     /// Whether no object has any of the metrics.
@@ -51,17 +65,23 @@ impl<'a> Trend<'a> {
         self.series.is_empty()
     }
 
-    /// Writes a table for each metric, with each value's change since the object's first.
+    /// Writes a table for each metric, with each value's change since the object's first, and then the findings.
     pub fn table(&self, out: &mut dyn Write) -> io::Result<()> {
         for of_metric in self.series.chunk_by(|a, b| a.metric == b.metric) {
             let heading = [of_metric[0].metric].into_iter().chain(self.dates.iter().copied()).map(plain).collect();
-            let rows: Vec<Vec<_>> = [heading].into_iter().chain(of_metric.iter().map(Series::cells)).collect();
+            let rows: Vec<Vec<_>> = [heading].into_iter().chain(of_metric.iter().flat_map(Series::rows)).collect();
             let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
             let widths: Vec<_> = (0..=self.dates.len()).map(width).collect();
             for row in &rows {
                 write!(out, "{:1$}", row[0], widths[0])?;
                 row.iter().zip(&widths).skip(1).try_for_each(|(cell, &width)| write!(out, "  {cell:>width$}"))?;
                 writeln!(out)?;
+            }
+        }
+        for (date, findings) in self.dates.iter().zip(&self.findings) {
+            for Finding { object, message, .. } in findings.iter().filter(|finding| finding.explained_by.is_none()) {
+                let object = object.as_ref().map(|object| format!("{object}: ")).unwrap_or_default();
+                writeln!(out, "{}", plain(&format!("{date}  {object}{message}")))?;
             }
         }
         Ok(())
@@ -113,17 +133,29 @@ impl<'a> Trend<'a> {
     }
 }
 
-impl Series<'_> {
-    fn cells(&self) -> Vec<String> {
-        let first =
-            self.values.iter().enumerate().find_map(|(date, value)| Some((date, (*value)?)).filter(|it| it.1 != 0.0));
-        let cell = |(date, value): (usize, &Option<f64>)| match (value, first) {
-            (None, _) => "–".to_owned(),
-            (Some(value), Some((since, first))) if date > since => {
-                format!("{} ({:+}%)", Figure(*value), Figure(((value / first - 1.0) * 100.0).round()))
-            }
-            (Some(value), _) => Figure(*value).to_string(),
+impl<'a> Series<'a> {
+    fn new(object: &'a str, metric: &'a str, values: Vec<Option<f64>>) -> Self {
+        let changes = |base: fn(&[Option<f64>]) -> Option<f64>| {
+            let change =
+                |date: usize| Some((values[date]? / base(&values[..date]).filter(|&it| it != 0.0)? - 1.0) * 100.0);
+            (0..values.len()).map(change).collect()
         };
-        [plain(self.object)].into_iter().chain(self.values.iter().enumerate().map(cell)).collect()
+        let change_from_first_pct = changes(|earlier| earlier.iter().flatten().copied().find(|&value| value != 0.0));
+        let change_from_least_pct = changes(|earlier| earlier.iter().flatten().copied().reduce(f64::min));
+        Self { object, metric, values, change_from_first_pct, change_from_least_pct }
+    }
+
+    /// The burden of all lesions has a second one, with its change from the least.
+    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+        let percent = |change: f64| format!("{:+}%", Figure(change.round()));
+        let cell = |(value, change): (&Option<f64>, &Option<f64>)| match (*value, *change) {
+            (None, _) => "–".to_owned(),
+            (Some(value), Some(change)) => format!("{} ({})", Figure(value), percent(change)),
+            (Some(value), None) => Figure(value).to_string(),
+        };
+        let own = [plain(self.object)].into_iter().chain(self.values.iter().zip(&self.change_from_first_pct).map(cell));
+        let from_least = self.change_from_least_pct.iter().map(|change| change.map_or_else(|| "–".to_owned(), percent));
+        let from_least = ["  from the least".to_owned()].into_iter().chain(from_least);
+        [own.collect()].into_iter().chain((self.object == BURDEN).then(|| from_least.collect()))
     }
 }

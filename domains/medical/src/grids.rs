@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use glam::DVec3;
-use imvar_api::scan::{Coarseness, CommonGrid, Scan};
+use imvar_api::scan::{CommonGrid, Scan};
 use imvar_api::{Aspect, Comparison, Grid, Scene, SceneBuilder, voxels};
 
 /// A flat image has moved if a corner is further than this share of a pixel from where it was. Headers round that much.
@@ -15,10 +15,11 @@ pub(crate) fn reconcile([baseline, candidate]: [Scene<'static>; 2], allows_for_g
     };
     let after = if before.is_flat() && own.is_flat() { by_row_and_column(&own, &before) } else { own };
     let Some(both) = around_both(&before, &after) else {
-        let is_resampled = allows_for_grids && CommonGrid::of(&Comparison::new(&baseline, &candidate, &[])).is_some();
-        return [(baseline, before), (candidate, own)].map(|(scene, grid)| {
-            let Coarseness(lengths) = Coarseness::of(&grid, [&before, &own]);
-            amended(scene, |scan| scan.coarseness = is_resampled.then_some(lengths).into())
+        let is_related = CommonGrid::between([&before, &own]).is_some();
+        return [(baseline, own), (candidate, before)].map(|(scene, other)| {
+            amended(scene, |scan| {
+                (scan.other_grid, scan.allows_for_grids) = (is_related.then_some(other).into(), allows_for_grids)
+            })
         });
     };
     let are_placed = Comparison::new(&baseline, &candidate, &[]).both_state(Aspect::Placement)

@@ -11,12 +11,15 @@ mod labels;
 mod mask;
 mod options;
 mod pairing;
+mod pose;
 mod reading;
 mod regions;
 mod samples;
+mod tracking;
 mod unapplied;
 mod underlay;
 mod values;
+mod visits;
 
 use std::path::{Path, PathBuf};
 
@@ -70,6 +73,11 @@ impl Reader for Options {
 
     fn read_together(&self, paths: [&Path; 2]) -> Option<[Result<Scene<'static>, ReadError>; 2]> {
         Some(reading::both(paths, self).map(|mask| mask.map(Mask::into_scene).map_err(ReadError::new)))
+    }
+
+    fn follow(&self, paths: &[&Path]) -> Option<Vec<Result<Scene<'static>, ReadError>>> {
+        let masks = tracking::follow(paths, self, self.visits.as_ref()?);
+        Some(masks.into_iter().map(|mask| mask.map(Mask::into_scene).map_err(ReadError::new)).collect())
     }
 
     fn as_if_at(&self, places: [&Path; 2]) -> Option<Box<dyn Reader>> {

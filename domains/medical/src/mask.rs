@@ -1,11 +1,12 @@
 //! An image's regions, and all else that its scene is made of.
 
-use imvar_api::scan::{self, Difference, Scan, Statistics};
+use imvar_api::scan::{self, Difference, RegionKind, Scan, Statistics};
 use imvar_api::{Grid, Run, Scene, SceneBuilder, Space};
 
 use crate::formats::Volume;
 use crate::unapplied::Unapplied;
 
+#[derive(Clone)]
 pub(crate) struct Mask {
     format: &'static str,
     pub(crate) grid: Grid,
@@ -15,7 +16,7 @@ pub(crate) struct Mask {
     unapplied: Unapplied,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Region {
     pub(crate) name: String,
     pub(crate) label: Option<i64>,
@@ -24,6 +25,8 @@ pub(crate) struct Region {
     pub(crate) intensity: Option<Statistics>,
     /// Of a patch in which two images differ.
     pub(crate) difference: Option<Difference>,
+    pub(crate) kind: RegionKind,
+    pub(crate) merged_into: Option<String>,
 }
 
 /// Stands for a version that is sound, where the other is an error.
@@ -52,6 +55,10 @@ impl Mask {
         Self { format, grid, regions: Vec::new(), scan, rest, unapplied: volume.unapplied.clone() }
     }
 
+    pub(crate) fn region(&self, name: &str) -> Option<&Region> {
+        self.regions.iter().find(|region| region.name == name)
+    }
+
     /// Leaves out of two versions' headers what may differ between them.
     pub(crate) fn reconcile_headers(&mut self, candidate: &mut Self, is_threshold: bool) {
         let are_of_one_format = self.format == candidate.format;
@@ -61,12 +68,14 @@ impl Mask {
     pub(crate) fn into_scene(self) -> Scene<'static> {
         let mut scene = SceneBuilder::new(Space::VOXELS, self.format);
         *scene.grid(self.grid).scan() = self.scan;
-        for Region { name, label, segment, runs, intensity, difference } in self.regions {
+        for Region { name, label, segment, runs, intensity, difference, kind, merged_into } in self.regions {
             scene.object(&name).runs(runs).region(scan::Region {
                 label: label.into(),
                 segment: segment.map(Into::into).into(),
                 intensity: intensity.into(),
                 difference: difference.into(),
+                kind,
+                merged_into: merged_into.map(Into::into).into(),
             });
         }
         self.rest.into_iter().for_each(|(name, digest)| _ = scene.rest(name).digest(digest));

@@ -5,8 +5,10 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use imvar_api::{Setting, SettingKind, Settings};
+use wildmatch::WildMatch;
 
 use crate::formats::{self, Hints};
+use crate::visits::Kinds;
 
 const LABELS: Setting = Setting::new("labels", SettingKind::Flag).means("Each value but 0 is a region");
 const MIN: Setting = Setting::new("min", SettingKind::Number).means("The least value of the one region");
@@ -26,9 +28,28 @@ const TOLERANCE: Setting = Setting::new("tolerance", SettingKind::Number)
     .means("In an image that is no mask, a value that differs by no more than this is unchanged");
 const ALLOW_FOR_GRIDS: Setting = Setting::new("allow_for_grids", SettingKind::Flag)
     .means("Where two grids differ, limits widen by what resampling can do");
+const VISITS: Setting = Setting::new("visits", SettingKind::Flag)
+    .means("The masks are visits of one patient, and the earlier is moved to lie on the later");
+const LESIONS: Setting =
+    Setting::new("lesions", SettingKind::List).means("Of visits: the regions whose parts are lesions; * and ? match");
+const ORGANS: Setting = Setting::new("organs", SettingKind::List).means("Of visits: the regions that are organs");
 
-pub(crate) const SETTINGS: &[Setting] =
-    &[LABELS, MIN, MAX, MIN_SIZE, NAMES, SEGMENT_NAMES, SPACING, IMAGE, KIND, TOLERANCE, ALLOW_FOR_GRIDS];
+pub(crate) const SETTINGS: &[Setting] = &[
+    LABELS,
+    MIN,
+    MAX,
+    MIN_SIZE,
+    NAMES,
+    SEGMENT_NAMES,
+    SPACING,
+    IMAGE,
+    KIND,
+    TOLERANCE,
+    ALLOW_FOR_GRIDS,
+    VISITS,
+    LESIONS,
+    ORGANS,
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -54,6 +75,8 @@ pub(crate) struct Options {
     pub(crate) kind: Kind,
     pub(crate) tolerance: f64,
     pub(crate) allows_for_grids: bool,
+    /// `None` unless the masks are visits of one patient.
+    pub(crate) visits: Option<Kinds>,
 }
 
 impl Options {
@@ -84,6 +107,7 @@ impl Options {
             spacing[axis.ok_or("`spacing` must be like { x = 0.5, y = 0.5, z = 2 }, in millimetres.")?] =
                 Some(millimetres);
         }
+        let names = |setting| settings.list(setting).into_iter().map(WildMatch::new_case_insensitive).collect();
         Ok(Self {
             range,
             min_size: settings.number(MIN_SIZE).unwrap_or_default(),
@@ -95,6 +119,7 @@ impl Options {
             kind,
             tolerance,
             allows_for_grids: settings.flag(ALLOW_FOR_GRIDS),
+            visits: settings.flag(VISITS).then(|| Kinds { lesions: names(LESIONS), organs: names(ORGANS) }),
         })
     }
 

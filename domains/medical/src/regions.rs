@@ -86,7 +86,7 @@ fn regions(mut volume: Volume<Labelled>, options: &Options, has_values: bool) ->
             None => label.to_string(),
         };
         let (label, segment, intensity) = (Some(label), segment.cloned(), intensity::statistics(values));
-        mask.regions.push(Region { name, label, segment, runs, intensity, difference: None });
+        mask.regions.push(Region { name, label, segment, runs, intensity, ..Region::default() });
     }
     Ok(mask)
 }

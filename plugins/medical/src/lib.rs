@@ -1,9 +1,11 @@
 //! The built-in invariants of medical scans, one in each module.
 
+mod axial;
 mod components;
 mod diameter;
 mod intensity;
 mod overlap;
+mod pose;
 mod regions;
 mod surface;
 
@@ -16,6 +18,7 @@ pub fn all() -> Vec<ModuleRef> {
         module::<diameter::Diameter>(),
         module::<intensity::Intensity>(),
         module::<overlap::Overlap>(),
+        module::<pose::Pose>(),
         module::<regions::Regions>(),
         module::<surface::Surfaces>(),
     ]

@@ -2,10 +2,14 @@ use abi_stable::StableAbi;
 use abi_stable::std_types::{ROption, RString};
 use serde::{Deserialize, Serialize};
 
+use crate::Grid;
+
 /// The key of [`Region::label`] among a region's attributes.
 pub const LABEL: &str = "label";
 /// The key of [`Region::segment`] among them.
 pub const SEGMENT: &str = "segment";
+/// The name of the region that holds every lesion of a visit, where lesions are followed over several.
+pub const BURDEN: &str = "all lesions";
 
 /// What is known of a scan besides its grid and its regions.
 #[repr(C)]
@@ -31,8 +35,57 @@ pub struct Scan {
     pub stated_spacing: ROption<[f64; 3]>,
     /// Of a flat candidate, which is laid on its baseline by row and column: how far from there its header puts it.
     pub placed_apart_mm: ROption<f64>,
-    /// See [`Coarseness::in_scene`](crate::scan::Coarseness::in_scene).
-    pub coarseness: ROption<[f64; 3]>,
+    /// The grid of the scan that it is compared with, if the voxels of that are not its own.
+    pub other_grid: ROption<Grid>,
+    /// Whether limits are to allow for that. See [`Sampling`](crate::scan::Sampling).
+    pub allows_for_grids: bool,
+    /// Whether it is one of several visits of a patient. An earlier one's grid is moved to lie on the later one.
+    pub is_visit: bool,
+    /// Of a later visit: how the patient lay otherwise.
+    pub pose: ROption<Pose>,
+}
+
+/// The rigid motion of a patient between two visits.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
+pub struct Pose {
+    /// What shows it.
+    pub basis: PoseBasis,
+    /// How far it moves the middle of the regions.
+    pub shift_mm: f64,
+    /// By how much it turns them.
+    pub turn_deg: f64,
+}
+
+/// The evidence for a [`Pose`].
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PoseBasis {
+    /// The scans beside the masks.
+    Image,
+    /// The shapes of the organs.
+    Organs,
+    /// The centroids of at least three parts.
+    Lesions,
+    /// Most parts are where they were in the scanner.
+    Scanner,
+    /// Nothing. The visits are left in the scanner's coordinates.
+    None,
+}
+
+/// What a region of a visit is.
+#[repr(u8)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RegionKind {
+    /// The scan is no visit.
+    #[default]
+    Unknown,
+    /// It should keep its size and its shape.
+    Organ,
+    /// Each of its parts is a lesion.
+    Lesions,
 }
 
 /// What is known of a region besides its voxels.
@@ -47,6 +100,10 @@ pub struct Region {
     pub intensity: ROption<Statistics>,
     /// Of a patch in which two images differ.
     pub difference: ROption<Difference>,
+    /// What it is taken for.
+    pub kind: RegionKind,
+    /// Of a lesion that is followed over several visits: the one that it has just become part of.
+    pub merged_into: ROption<RString>,
 }
 
 /// A summary of a scan's values.

@@ -5,6 +5,7 @@ mod findings;
 mod header;
 mod ink;
 mod moves;
+mod ranges;
 mod rest;
 mod roster;
 mod sampling;
@@ -81,11 +82,25 @@ impl Versions {
 impl Profile<'_> {
     /// Measures an image. What [`check`](Self::check) would fail it for is among its findings as a note.
     pub fn measure(&self, image: &Path) -> Measured {
-        let mut measured = self.check(image);
-        for finding in &mut measured.findings {
-            finding.severity = Severity::Note;
-        }
-        measured
+        with_notes_only(self.check(image))
+    }
+
+    /// Measures the images of one subject in the order of their dates, with the objects that the domain
+    /// [follows](Reader::follow) through them. `None` if it follows none, so that each can be measured alone.
+    pub fn measure_series(&self, images: &[&Path]) -> Option<Vec<Measured>> {
+        let first = *images.first()?;
+        self.reader.follow(&[])?;
+        let files: Vec<_> = images.iter().map(|image| self.convert("", image)).collect();
+        let paths: Vec<_> = files.iter().flatten().map(|file| file.path.as_path()).collect();
+        let mut scenes = about(first, || Ok(self.reader.follow(&paths))).ok()??.into_iter();
+        let measure = |(image, file): (&&Path, &Result<Readable, String>)| {
+            let scene = match file {
+                Ok(_) => scenes.next()?.map_err(|error| error.in_file(image)),
+                Err(error) => Err(error.clone()),
+            };
+            Some(with_notes_only(self.check_read(image, scene)))
+        };
+        images.iter().zip(&files).map(measure).collect()
     }
 
     /// Measures an image and holds it against the limits that need no baseline.
@@ -94,9 +109,12 @@ impl Profile<'_> {
     }
 
     fn check_case(&self, name: &str, image: &Path) -> Measured {
+        self.check_read(image, self.scene(name, image))
+    }
+
+    fn check_read(&self, image: &Path, scene: Result<Scene, String>) -> Measured {
         let path = image.display().to_string();
-        let measured = self.scene(name, image).and_then(|scene| self.check_scene(image, &scene));
-        match measured {
+        match scene.and_then(|scene| self.check_scene(image, &scene)) {
             Ok(measured) => Measured { path, ..measured },
             Err(error) => Measured::failed(path, error),
         }
@@ -266,6 +284,11 @@ impl Profile<'_> {
         about(image, || Ok(self.with_reader([file; 2], |it| it.read(&file.path))))?
             .map_err(|error| error.in_file(image))
     }
+}
+
+fn with_notes_only(mut measured: Measured) -> Measured {
+    measured.findings.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+    measured
 }
 
 /// An image, and the file that is read for it.

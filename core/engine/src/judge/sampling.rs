@@ -71,7 +71,17 @@ impl Profile<'_> {
                 }));
             }
         };
-        add(None, &measured.metrics, &measured.parts);
+        // A total of what the objects have too says nothing new, and would predict each of those from the others exactly.
+        let mut totals = MetricValues::default();
+        let is_own = |name: &str| measured.objects.iter().all(|object| object.metrics.get(name).is_none());
+        for metric in self.vetting.metrics.iter().filter(|name| is_own(name)) {
+            measured
+                .metrics
+                .get(metric)
+                .into_iter()
+                .for_each(|total| totals.keep_largest(&metric.as_str().into(), total));
+        }
+        add(None, &totals, &measured.parts);
         for (object, name) in measured.objects.iter().zip(sample.objects.clone()) {
             add(Some(&name), &object.metrics, &object.parts);
         }

@@ -20,6 +20,9 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
         let readings = step.session().measure(scene)?;
         step.ensure_totals(&readings)?;
         usage.add(&limits_in_use(step, scene, &readings));
+        super::ranges::unjudged(step, scene, &readings)
+            .into_iter()
+            .for_each(|(object, finding)| findings.push(object, finding, []));
         for reading in readings.iter() {
             let (metric, value) = (step.metric_name(reading), reading.value());
             let (metrics, parts) = match reading.subject().map(|index| &mut objects[index]) {

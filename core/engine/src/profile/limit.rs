@@ -118,7 +118,11 @@ impl Limit {
     }
 
     pub(crate) fn is_set(&self) -> bool {
-        self.bounds_change() || self.min.or(self.max).is_some()
+        self.bounds_change() || self.has_range()
+    }
+
+    pub(crate) fn has_range(&self) -> bool {
+        self.min.or(self.max).is_some()
     }
 
     pub(crate) fn range_breach(&self, value: f64) -> Option<Breach> {

@@ -116,6 +116,7 @@ fn rest() -> Value {
 fn vet() -> Value {
     table_of([
         ("errors", described("number", "A number's limit is so many standard errors of its formula.")),
+        ("times_the_worst", described("number", "It is at least so many times the error of the worst accepted case.")),
         ("least_mm", described("number", "A length's limit is at least this.")),
         ("fewest_cases", described("integer", "With fewer accepted cases, every order needs review.")),
         (

@@ -189,11 +189,21 @@ impl Step {
     ///
     /// One in millimetres is widened by the images' [uncertainty](crate::Reader::uncertainty_mm).
     pub(crate) fn limit(&self, reading: Reading, object: Option<&str>, uncertainty_mm: f64) -> Option<Limit> {
-        let applies =
-            |it: &&Override| it.metric == reading.metric() && object.is_some_and(|name| it.objects.matches(name));
-        let limit = self.overrides.iter().rev().find(applies).map_or(&self.limits[reading.metric()], |it| &it.limit);
         let room = if uncertainty_mm > 0.0 && self.metric(reading).unit == "mm" { uncertainty_mm } else { 0.0 };
-        limit.judges(object.is_none()).then(|| limit.widened(room))
+        self.limit_on(reading.metric(), object).map(|limit| limit.widened(room))
+    }
+
+    /// As the profile has it, by the metric's index.
+    pub(crate) fn limit_on(&self, metric: usize, object: Option<&str>) -> Option<&Limit> {
+        let applies = |it: &&Override| it.metric == metric && object.is_some_and(|name| it.objects.matches(name));
+        let limit = self.overrides.iter().rev().find(applies).map_or(&self.limits[metric], |it| &it.limit);
+        limit.judges(object.is_none()).then_some(limit)
+    }
+
+    /// The objects that are named in full with a limit on a metric that 0 would break.
+    pub(crate) fn least_by_name(&self, metric: usize) -> impl Iterator<Item = (&WildMatch, &Limit)> {
+        let own = self.overrides.iter().filter(move |it| it.metric == metric && it.limit.range_breach(0.0).is_some());
+        own.filter(|it| !it.objects.pattern().contains(['*', '?'])).map(|it| (&it.objects, &it.limit))
     }
 
     pub(crate) fn bounds_change(&self) -> bool {

@@ -9,6 +9,8 @@ use crate::suggestion;
 pub struct Vetting {
     /// A number's limit is so many standard errors of its formula.
     pub errors: f64,
+    /// It is also at least so many times the error of the worst accepted case.
+    pub times_the_worst: f64,
     /// A length's limit is at least this.
     pub least_mm: f64,
     /// With fewer accepted cases, every order needs review.
@@ -19,7 +21,9 @@ pub struct Vetting {
 
 impl Vetting {
     pub(super) fn parse(table: Option<&Node>, steps: &[Step]) -> Result<Self, ProfileError> {
-        table.map_or(Ok(()), |table| table.only_keys("key", &["errors", "least_mm", "fewest_cases", "metrics"]))?;
+        table.map_or(Ok(()), |table| {
+            table.only_keys("key", &["errors", "times_the_worst", "least_mm", "fewest_cases", "metrics"])
+        })?;
         let key = |key| table?.get(key);
         let positive = |name, usual| {
             key(name).map_or(Ok(usual), |node| {
@@ -37,6 +41,12 @@ impl Vetting {
             }
         }
         let fewest_cases = positive("fewest_cases", 20.0)? as usize;
-        Ok(Self { errors: positive("errors", 6.0)?, least_mm: positive("least_mm", 1.0)?, fewest_cases, metrics })
+        Ok(Self {
+            errors: positive("errors", 6.0)?,
+            times_the_worst: positive("times_the_worst", 2.5)?,
+            least_mm: positive("least_mm", 1.0)?,
+            fewest_cases,
+            metrics,
+        })
     }
 }

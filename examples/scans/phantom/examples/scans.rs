@@ -73,19 +73,25 @@ fn cohort(folder: &Path) -> std::io::Result<()> {
     write(&folder.join("new-software/p1.nii.gz"), SPACING, value)
 }
 
+/// Three visits, at each of which the patient lies otherwise. One lesion grows, one goes, and one comes.
 fn visits(folder: &Path) -> std::io::Result<()> {
-    let lesion = |radius| Ellipsoid::ball([80.0, 85.0, 60.0], radius);
+    let growing = |radius| Ellipsoid::ball([80.0, 85.0, 60.0], radius);
+    let going = |radius| Ellipsoid::ball([120.0, 120.0, 51.0], radius);
+    let coming = Ellipsoid::ball([122.0, 76.0, 60.0], 6.0);
+    let speck = Ellipsoid::ball([120.0, 95.0, 78.0], 3.0);
+    // The name, the step between slices, the turn in degrees, the shift, and the lesions.
     let visits = [
-        ("visits/2025-01-10", 3.0, vec![lesion(20.0)]),
-        ("visits/2025-04-14", 3.0, vec![lesion(21.0)]),
-        ("visits/2025-10-06", 2.5, vec![lesion(26.0)]),
-        ("new-software/2025-01-10", 3.0, vec![lesion(20.0), Ellipsoid::ball([120.0, 115.0, 72.0], 3.0)]),
+        ("visits/2025-01-10", 3.0, 0.0, [0.0; 3], vec![growing(20.0), going(8.0)]),
+        ("visits/2025-04-14", 3.0, -4.0, [6.0, 2.0, -5.0], vec![growing(19.0), going(7.0)]),
+        ("visits/2025-10-06", 2.5, 9.0, [-4.0, 3.0, 7.0], vec![growing(26.0), coming]),
+        ("new-software/2025-01-10", 3.0, 0.0, [0.0; 3], vec![growing(20.0), going(8.0), speck]),
     ];
-    for (name, step, lesions) in visits {
-        let (spacing, mask) = ([1.5, 1.5, step], |place| label(&LIVER, &lesions, place));
+    for (name, step, degrees, shift, lesions) in visits {
+        let in_body = |place| phantom::in_body(place, BODY.0, degrees, shift);
+        let (spacing, mask) = ([1.5, 1.5, step], |place| label(&LIVER, &lesions, in_body(place)));
         write(&folder.join(format!("{name}.nii.gz")), spacing, mask)?;
         if let Some(date) = name.strip_prefix("visits/") {
-            write(&folder.join(format!("images/{date}.nii.gz")), spacing, |place| shade(mask(place), place))?;
+            write(&folder.join(format!("images/{date}.nii.gz")), spacing, |place| shade(mask(place), in_body(place)))?;
         }
     }
     Ok(())

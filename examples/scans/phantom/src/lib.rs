@@ -1,4 +1,4 @@
-//! Writes a volume of bytes as a gzipped NIfTI-1 file.
+//! Scans of invented bodies, as gzipped NIfTI-1 files of bytes.
 
 use std::fs::File;
 use std::io::{self, Write};
@@ -32,4 +32,11 @@ pub fn write_nifti(file: &Path, size: [u16; 3], spacing: [f32; 3], value: impl F
     let mut packed = GzEncoder::new(File::create(file)?, Compression::default());
     packed.write_all(&bytes)?;
     packed.finish().map(drop)
+}
+
+/// The place in a body that lies at `place` in the scanner, once the body has rolled about `pivot` and then shifted.
+pub fn in_body(place: [f32; 3], pivot: [f32; 3], roll_degrees: f32, shift: [f32; 3]) -> [f32; 3] {
+    let [x, y, z] = [0, 1, 2].map(|axis| place[axis] - shift[axis] - pivot[axis]);
+    let (sin, cos) = roll_degrees.to_radians().sin_cos();
+    [pivot[0] + cos * x + sin * y, pivot[1] - sin * x + cos * y, pivot[2] + z]
 }

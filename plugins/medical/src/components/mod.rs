@@ -1,14 +1,16 @@
 //! The connected parts of a region, matched one to one. An overlap of 0.998 can hide a new lesion; this cannot.
 
+mod fates;
 mod resizing;
 
-use imvar_api::scan::{Coarseness, CommonGrid};
+use imvar_api::scan::RegionKind;
 use imvar_api::{
-    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Pair, Result, Run, Scene, Setting,
-    SettingKind, Settings, Space, voxels,
+    Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Run, Scene, Setting, SettingKind,
+    Settings, Space, voxels,
 };
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
+use imvar_parts::{Part, Parts};
+
+use crate::axial;
 
 const COUNT: Metric = Metric::new("component_count", "number of parts", "")
     .means("The parts of a region; voxels that touch at a corner are one part");
@@ -20,6 +22,8 @@ const SPLIT: Metric =
     Metric::new("components_split", "number of split parts", "").means("Parts that have become several");
 const MERGED: Metric =
     Metric::new("components_merged", "number of merged parts", "").means("Parts that have become one");
+const TOO_SMALL: Metric = Metric::new("components_too_small", "number of parts too small to follow", "")
+    .means("Of two visits on different grids: the parts of a few voxels that one has, and that the other can miss");
 const RESIZED: Metric = Metric::new("component_change_pct", "change in the size of one part", "%")
     .means("How much each matched part has grown; parts that split or merged count together");
 
@@ -39,7 +43,7 @@ pub(crate) struct Components {
 impl Invariant for Components {
     const NAME: &str = "components";
     const ABOUT: &str = "The connected parts of a region, matched one to one";
-    const METRICS: &[Metric] = &[COUNT, NEW, GONE, SPLIT, MERGED, RESIZED];
+    const METRICS: &[Metric] = &[COUNT, NEW, GONE, SPLIT, MERGED, TOO_SMALL, RESIZED];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SETTINGS: &[Setting] = &[REACH];
     const SPACES: &[Space] = &[Space::VOXELS];
@@ -53,147 +57,88 @@ impl Invariant for Components {
         for region in scene.objects() {
             let last = voxels::component_numbers(region.runs()).into_iter().max();
             out.record(region, COUNT, last.map_or(0.0, |last| last as f64 + 1.0));
+            if let Some(other) = region.region().merged_into.as_ref().into_option() {
+                out.record(region, MERGED, 1.0)
+                    .kind("merged")
+                    .members([other.as_str()])
+                    .phrase("has merged into {}", &[other]);
+            }
         }
         Ok(())
     }
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
-        let Some((old_grid, new_grid)) = comparison.baseline().grid().zip(comparison.candidate().grid()) else {
-            return Ok(());
-        };
-        let (has_one_grid, common) = (old_grid == new_grid, CommonGrid::of(comparison));
-        for pair in comparison.pairs().filter(|pair| !has_one_grid || pair.baseline.runs() != pair.candidate.runs()) {
-            let ((old_numbers, mut before), (new_numbers, mut after)) =
-                (parts(pair.baseline, old_grid), parts(pair.candidate, new_grid));
-            if let Some(common) = &common {
-                let ((old_runs, old_numbers), (new_runs, new_numbers)) =
-                    (laid(pair.baseline, old_numbers, common, 0), laid(pair.candidate, new_numbers, common, 1));
-                voxels::overlaps(&old_runs, &new_runs, [0, 0], 0, |old, new| {
-                    before[old_numbers[old]].meet(new_numbers[new]);
-                    after[new_numbers[new]].meet(old_numbers[old]);
-                });
-            }
-            self.match_by_place(&mut before, &mut after, has_one_grid);
-            for part in before.iter_mut().chain(&mut after) {
-                part.partners.sort_unstable();
-                part.partners.dedup();
-            }
-            record(pair, [&before, &after], [old_grid, new_grid], out);
-            resizing::record(pair, [&before, &after], old_grid, Coarseness::in_scene(comparison.baseline()), out);
+        let scenes = [comparison.baseline(), comparison.candidate()];
+        let [Some(old_grid), Some(new_grid)] = scenes.map(Scene::grid) else { return Ok(()) };
+        let linked = |runs| Linked::new(runs, scenes, [old_grid, new_grid], self.reach);
+        for pair in
+            comparison.pairs().filter(|pair| old_grid != new_grid || pair.baseline.runs() != pair.candidate.runs())
+        {
+            let linked = linked([pair.baseline.runs(), pair.candidate.runs()]);
+            fates::record(pair, &linked, out);
+            resizing::record(pair, &linked, out);
+        }
+        // A patient's first lesion is as new as any other.
+        let has_lesions = |region: Object| region.region().kind == RegionKind::Lesions;
+        for gone in comparison.removed().filter(|gone| has_lesions(gone.object)) {
+            fates::record(gone, &linked([gone.object.runs(), &[]]), out);
+        }
+        for new in comparison.added().filter(|new| has_lesions(new.object)) {
+            fates::record(new, &linked([&[], new.object.runs()]), out);
         }
         Ok(())
     }
 }
 
-#[derive(Clone, Default)]
-struct Part {
-    size: f64,
-    centroid: [f64; 3],
-    /// The parts of the other version that it overlaps or, failing that, is near.
-    partners: Vec<usize>,
+/// The parts of a region in the baseline and in the candidate, each with its partners.
+struct Linked<'s> {
+    scenes: [&'s Scene<'s>; 2],
+    grids: [&'s Grid; 2],
+    parts: [Parts<'s>; 2],
+    runs: std::cell::OnceCell<[Vec<Vec<Run>>; 2]>,
 }
 
-impl Part {
-    /// Its size, the unit of that, and its place.
-    fn described(&self, grid: &Grid) -> (Figure, &'static str, String) {
-        let (unit, axes) = if grid.is_flat() { ("mm²", 2) } else { ("mm³", 3) };
-        let place: Vec<_> = self.centroid[..axes].iter().map(|it| (it.round() + 0.0).to_string()).collect();
-        (Figure(self.size), if grid.is_physical { unit } else { "px" }, place.join(", "))
+impl<'s> Linked<'s> {
+    fn new(runs: [&'s [Run]; 2], scenes: [&'s Scene<'s>; 2], grids: [&'s Grid; 2], reach: f64) -> Self {
+        let mut parts = [0, 1].map(|side| Parts::of(runs[side], grids[side]));
+        imvar_parts::link(&mut parts, grids, reach);
+        Self { scenes, grids, parts, runs: std::cell::OnceCell::new() }
     }
 
-    fn take_in(&mut self, size: f64, middle: [f64; 3]) {
-        self.size += size;
-        self.centroid =
-            std::array::from_fn(|axis| self.centroid[axis] + (middle[axis] - self.centroid[axis]) * size / self.size);
+    fn runs(&self, side: usize, number: usize) -> &[Run] {
+        &self.runs.get_or_init(|| self.parts.each_ref().map(Parts::runs))[side][number]
     }
 
-    fn meet(&mut self, other: usize) {
-        if self.partners.last() != Some(&other) {
-            self.partners.push(other);
+    /// Some parts of one version as one.
+    fn whole(&self, side: usize, numbers: &[usize]) -> Part {
+        let mut whole = Part::default();
+        numbers
+            .iter()
+            .map(|&number| &self.parts[side].all[number])
+            .for_each(|part| whole.take_in(part.size, part.centroid));
+        whole
+    }
+
+    /// The sum of their longest axial diameters. `None` unless the scan is a visit with a spacing.
+    fn diameter(&self, side: usize, numbers: &[usize]) -> Option<Figure> {
+        let grid = Some(self.grids[side]).filter(|grid| grid.is_physical && self.scenes[side].scan().is_visit)?;
+        let each =
+            numbers.iter().map(|&number| Some(axial::diameters(self.runs(side, number), grid)?.iter().sum::<f64>()));
+        each.sum::<Option<f64>>().map(Figure)
+    }
+
+    /// The unit of a size.
+    fn unit(&self, side: usize) -> &'static str {
+        match self.grids[side] {
+            grid if !grid.is_physical => "px",
+            grid if grid.is_flat() => "mm²",
+            _ => "mm³",
         }
     }
-}
 
-/// With the number of each run's part.
-fn parts(region: Object, grid: &Grid) -> (Vec<usize>, Vec<Part>) {
-    let numbers = voxels::component_numbers(region.runs());
-    let mut parts = vec![Part::default(); numbers.iter().max().map_or(0, |last| last + 1)];
-    for (run, &number) in region.runs().chunks(1).zip(&numbers) {
-        parts[number].take_in(voxels::count(run) as f64 * grid.voxel_size(), voxels::centroid(run, grid));
-    }
-    (numbers, parts)
-}
-
-/// A region's runs on the common grid, with the number of each one's part.
-fn laid(region: Object, numbers: Vec<usize>, common: &CommonGrid, side: usize) -> (Vec<Run>, Vec<usize>) {
-    if !common.is_resampled() {
-        return (region.runs().to_vec(), numbers);
-    }
-    let mut all = Vec::new();
-    for (number, part) in voxels::components(region.runs()).iter().enumerate() {
-        all.extend(common.lay(part, side).iter().map(|&run| (run, number)));
-    }
-    all.sort_unstable();
-    all.into_iter().unzip()
-}
-
-impl Components {
-    /// Nearest first. Where the grids differ, a part also reaches as far as it is wide.
-    fn match_by_place(&self, before: &mut [Part], after: &mut [Part], has_one_grid: bool) {
-        const NEIGHBOURS: usize = 3;
-        let alone = after.iter().enumerate().filter(|(_, part)| part.partners.is_empty());
-        let tree = RTree::bulk_load(alone.map(|(new, part)| GeomWithData::new(part.centroid, new)).collect());
-        let mut links = Vec::new();
-        for (old, part) in before.iter().enumerate().filter(|(_, part)| part.partners.is_empty()) {
-            let reach = if has_one_grid { self.reach } else { self.reach.max(part.size.cbrt()) };
-            let near = tree.nearest_neighbor_iter_with_distance_2(part.centroid).take(NEIGHBOURS);
-            links.extend(
-                near.filter(|&(_, squared)| squared <= reach * reach).map(|(new, squared)| (squared, old, new.data)),
-            );
-        }
-        links.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (_, old, new) in links {
-            if before[old].partners.is_empty() && after[new].partners.is_empty() {
-                before[old].meet(new);
-                after[new].meet(old);
-            }
-        }
-    }
-}
-
-fn record(pair: Pair, [before, after]: [&[Part]; 2], grids: [&Grid; 2], out: &mut Metrics) {
-    let kinds = [
-        (NEW, "new", after, grids[1]),
-        (GONE, "gone", before, grids[0]),
-        (SPLIT, "split", before, grids[0]),
-        (MERGED, "merged", after, grids[1]),
-    ];
-    for (metric, kind, parts, grid) in kinds {
-        let is_of_kind = |part: &&Part| {
-            if [NEW, GONE].contains(&metric) { part.partners.is_empty() } else { part.partners.len() > 1 }
-        };
-        let mut found: Vec<_> = parts.iter().filter(is_of_kind).collect();
-        found.sort_by(|a, b| b.size.total_cmp(&a.size));
-        let count = found.len() as f64;
-        for part in found.iter().take(MOST_NAMED) {
-            let ((size, unit, place), partners) = (part.described(grid), part.partners.len());
-            let mut annotation = out.record(pair, metric, count);
-            annotation.kind(kind).at(part.centroid);
-            match metric {
-                NEW => annotation.phrase("a new part of {} {} at ({})", &[&size, &unit, &place]),
-                GONE => annotation.phrase("the part of {} {} at ({}) is gone", &[&size, &unit, &place]),
-                SPLIT => {
-                    annotation.phrase("the part of {} {} at ({}) has split into {}", &[&size, &unit, &place, &partners])
-                }
-                _ => annotation
-                    .phrase("{} have merged into the part of {} {} at ({})", &[&partners, &size, &unit, &place]),
-            };
-        }
-        if found.len() > MOST_NAMED {
-            out.record(pair, metric, count)
-                .kind(kind)
-                .phrase("{} smaller parts are {} too", &[&(found.len() - MOST_NAMED), &kind]);
-        }
+    fn place(&self, side: usize, part: &Part) -> String {
+        let axes = &part.centroid[..if self.grids[side].is_flat() { 2 } else { 3 }];
+        axes.iter().map(|it| (it.round() + 0.0).to_string()).collect::<Vec<_>>().join(", ")
     }
 }
 

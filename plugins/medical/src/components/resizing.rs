@@ -1,74 +1,64 @@
 //! The change in the size of each part. Parts that split or merged count together, so that no growth hides in that.
 
-use imvar_api::scan::Coarseness;
-use imvar_api::{Figure, Grid, Metrics, Pair, voxels};
+use imvar_api::scan::Sampling;
+use imvar_api::{Figure, Metrics, Pair};
+use imvar_parts::Part;
 
-use super::{Part, RESIZED};
+use super::{Linked, MOST_NAMED, RESIZED};
 
 /// Parts of both versions that are linked by their partners.
 struct Cluster {
-    /// The numbers of the baseline's.
-    members: Vec<usize>,
-    /// Those as one.
-    whole: Part,
-    new_size: f64,
-    /// How much of the change may be due to resampling, in percent.
+    members: [Vec<usize>; 2],
+    /// Those of each version as one.
+    wholes: [Part; 2],
+    /// How much of the change may be due to sampling, in percent.
     uncertainty: f64,
 }
 
 impl Cluster {
+    fn new(members: [Vec<usize>; 2], linked: &Linked) -> Self {
+        let (wholes, baseline) = ([0, 1].map(|side| linked.whole(side, &members[side])), linked.scenes[0]);
+        let sizes = wholes.each_ref().map(|whole| whole.size);
+        let error = match (Sampling::of_surfaces(baseline), Sampling::of_lesions(baseline)) {
+            (Some(sampling), _) => {
+                let voxels: f64 = members[0].iter().map(|&part| sampling.size_error(linked.runs(0, part))).sum();
+                voxels * linked.grids[0].voxel_size()
+            }
+            (_, Some(sampling)) if sampling.can_resize(sizes) => (sizes[1] - sizes[0]).abs(),
+            _ => 0.0,
+        };
+        Self { members, wholes, uncertainty: error / sizes[0] * 100.0 }
+    }
+
     fn percent(&self) -> f64 {
-        (self.new_size / self.whole.size - 1.0) * 100.0
+        (self.wholes[1].size / self.wholes[0].size - 1.0) * 100.0
     }
 }
 
-/// Records the cluster that grew most, and the one that shrank most.
-pub(super) fn record(pair: Pair, parts: [&[Part]; 2], grid: &Grid, coarseness: Option<Coarseness>, out: &mut Metrics) {
+/// Records the clusters that grew most, and those that shrank most.
+pub(super) fn record(pair: Pair, linked: &Linked, out: &mut Metrics) {
     // Of a region in one piece, the region's own size says as much.
-    if parts[0].len() < 2 {
+    if linked.parts[0].all.len() < 2 {
         return;
     }
-    let mut all = clusters(parts);
-    if let Some(coarseness) = coarseness {
-        let runs = voxels::components(pair.baseline.runs());
-        for cluster in &mut all {
-            let error: f64 = cluster.members.iter().map(|&part| coarseness.size_error(&runs[part], grid)).sum();
-            cluster.uncertainty = error * grid.voxel_size() / cluster.whole.size * 100.0;
-        }
-    }
+    let clusters =
+        imvar_parts::clusters(&linked.parts).into_iter().filter(|members| members.iter().all(|it| !it.is_empty()));
+    let all: Vec<_> = clusters.map(|members| Cluster::new(members, linked)).collect();
     for way in [1.0, -1.0] {
         let sure = |cluster: &Cluster| way * cluster.percent() - cluster.uncertainty;
-        let worst = all.iter().filter(|it| way * it.percent() > 0.0).max_by(|a, b| sure(a).total_cmp(&sure(b)));
-        let Some(cluster @ Cluster { members, whole, .. }) = worst else { continue };
-        let ((size, unit, place), percent) = (whole.described(grid), format!("{:+}", Figure(cluster.percent())));
-        let subject = if members.len() == 1 { "part".to_owned() } else { format!("{} parts", members.len()) };
-        let mut annotation = out.record(pair, RESIZED, cluster.percent());
-        annotation.change_from(100.0).field("size").old_and_new(whole.size, cluster.new_size).at(whole.centroid);
-        annotation.uncertain_by(cluster.uncertainty);
-        annotation.phrase("the {} of {} {} at ({}) changed by {}%", &[&subject, &size, &unit, &place, &percent]);
-    }
-}
-
-fn clusters(parts: [&[Part]; 2]) -> Vec<Cluster> {
-    let mut is_seen = parts.map(|parts| vec![false; parts.len()]);
-    let mut all = Vec::new();
-    for first in (0..parts[0].len()).filter(|&first| !parts[0][first].partners.is_empty()) {
-        let mut cluster = Cluster { members: Vec::new(), whole: Part::default(), new_size: 0.0, uncertainty: 0.0 };
-        let mut waiting = vec![(0, first)];
-        while let Some((side, number)) = waiting.pop() {
-            if std::mem::replace(&mut is_seen[side][number], true) {
-                continue;
-            }
-            let part = &parts[side][number];
-            waiting.extend(part.partners.iter().map(|&partner| (1 - side, partner)));
-            if side == 0 {
-                cluster.members.push(number);
-                cluster.whole.take_in(part.size, part.centroid);
-            } else {
-                cluster.new_size += part.size;
+        let mut changed: Vec<_> = all.iter().filter(|cluster| way * cluster.percent() > 0.0).collect();
+        changed.sort_by(|a, b| sure(b).total_cmp(&sure(a)));
+        for cluster @ Cluster { members, wholes: [before, after], .. } in changed.into_iter().take(MOST_NAMED) {
+            let (size, unit, place) = (Figure(before.size), linked.unit(0), linked.place(0, before));
+            let percent = format!("{:+}", Figure(cluster.percent()));
+            let subject = if members[0].len() == 1 { "part".to_owned() } else { format!("{} parts", members[0].len()) };
+            let mut annotation = out.record(pair, RESIZED, cluster.percent());
+            annotation.change_from(100.0).field("size").old_and_new(before.size, after.size).at(before.centroid);
+            annotation.uncertain_by(cluster.uncertainty);
+            annotation.phrase("the {} of {} {} at ({}) changed by {}%", &[&subject, &size, &unit, &place, &percent]);
+            if let [Some(old), Some(new)] = [0, 1].map(|side| linked.diameter(side, &members[side])) {
+                annotation.aside(&format!(" to {} {unit}, diameter {old} → {new} mm", Figure(after.size)));
             }
         }
-        all.extend((!cluster.members.is_empty()).then_some(cluster));
     }
-    all
 }

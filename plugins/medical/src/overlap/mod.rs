@@ -2,7 +2,7 @@
 
 mod patches;
 
-use imvar_api::scan::{Coarseness, CommonGrid};
+use imvar_api::scan::{CommonGrid, Sampling};
 use imvar_api::{
     Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Pair, Result, Run, Space, Worst, voxels,
 };
@@ -48,8 +48,8 @@ impl Invariant for Overlap {
             let dice = 2.0 * (count - voxels::count(&lost)) as f64 / (count + voxels::count(&after)) as f64;
             let mut annotation = out.record(pair, DICE, dice);
             annotation.phrase("Dice overlap is {}", &[&format!("{dice:.3}")]);
-            if let Some(coarseness) = Coarseness::in_scene(baseline) {
-                annotation.uncertain_by(loss_by_resampling(pair.baseline.runs(), own, coarseness));
+            if let Some(sampling) = Sampling::of_surfaces(baseline) {
+                annotation.uncertain_by(loss_by_resampling(pair.baseline.runs(), &sampling));
             } else if !common.is_resampled() {
                 record_patch(pair, "lost", &lost, own, out);
                 record_patch(pair, "gained", &voxels::difference(&after, &before, [0, 0]), own, out);
@@ -60,9 +60,9 @@ impl Invariant for Overlap {
 }
 
 /// It goes by the baseline, so that a ragged candidate cannot widen its own limit. A miss is never allowed for.
-fn loss_by_resampling(runs: &[Run], grid: &Grid, coarseness: Coarseness) -> f64 {
+fn loss_by_resampling(runs: &[Run], sampling: &Sampling) -> f64 {
     const MOST: f64 = 0.75;
-    let changed = coarseness.shifted_voxels(runs, grid) + coarseness.size_error(runs, grid);
+    let changed = sampling.shifted_voxels(runs) + sampling.size_error(runs);
     ((changed / (2 * voxels::count(runs)).max(1) as f64).min(MOST) * 1e3).ceil() / 1e3
 }
 

@@ -1,6 +1,6 @@
 //! What two headers say differently about the same voxels.
 
-use imvar_api::scan::{Coarseness, CommonGrid};
+use imvar_api::scan::{CommonGrid, Sampling};
 use imvar_api::{Comparison, Figure, Grid, Metric, Metrics};
 
 pub(super) const GRID: Metric = Metric::new("grid_differs", "difference of the grids", "")
@@ -58,6 +58,10 @@ fn grids(comparison: &Comparison, out: &mut Metrics) {
         return;
     }
     let [old, new] = [before, after].map(|grid| spacing(&grid.axial()));
+    // A visit's grid is turned with the patient, which its pose tells of.
+    if old == new && scenes[1].scan().pose.is_some() {
+        return;
+    }
     let how = if old == new {
         "are turned, or shifted by part of a voxel".to_owned()
     } else {
@@ -73,7 +77,7 @@ fn grids(comparison: &Comparison, out: &mut Metrics) {
     } else {
         None
     };
-    let resampled = match Coarseness::in_scene(scenes[0]) {
+    let resampled = match Sampling::of_surfaces(scenes[0]) {
         Some(_) => "the grids {}, so regions are compared in the patient's space, with limits for the coarser grid",
         None => "the grids {}, so regions are compared in the patient's space",
     };

@@ -3,23 +3,26 @@
 mod headers;
 
 use headers::{CONFLICT, GRID, QFORM_ELSEWHERE, QFORM_MOVED, RENAMED};
-use imvar_api::scan::Coarseness;
-use imvar_api::{Comparison, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Scene, Space, voxels};
+use imvar_api::scan::{RegionKind, Sampling};
+use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Scene, Space, voxels};
+use imvar_parts::Parts;
 
 const PIXELS: Metric = Metric::new("pixel_count", "number of pixels", "").means("The pixels or voxels of a region");
 /// Each as it is measured, and as a comparison gives it for the baseline.
 const AREA: [Metric; 2] = [
-    Metric::new("area_mm2", "area", "mm²").means("The area of a region in an image of one slice"),
+    Metric::new("area_mm2", "area", "mm²").means("The area of a region in an image of one slice").required(),
     Metric::new("baseline_area_mm2", "area in the baseline", "mm²").means("That area in the baseline"),
 ];
 const VOLUME: [Metric; 2] = [
-    Metric::new("volume_mm3", "volume", "mm³").means("The volume of a region"),
+    Metric::new("volume_mm3", "volume", "mm³").means("The volume of a region").required(),
     Metric::new("baseline_volume_mm3", "volume in the baseline", "mm³").means("That volume in the baseline"),
 ];
 const IN_PIXELS: [Metric; 2] = [
     Metric::new("size_px", "size", "px").means("The size of a region in an image that gives no spacing"),
     Metric::new("baseline_size_px", "size in the baseline", "px").means("That size in the baseline"),
 ];
+const ORGAN_CHANGE: Metric = Metric::new("organ_change_pct", "change in the size of an organ", "%")
+    .means("Of two visits: how much a region that is an organ has grown");
 
 /// Counts voxels, and gives their area or volume or, if the image has no spacing, their size in pixels.
 #[derive(Debug, Default)]
@@ -41,19 +44,19 @@ impl Invariant for Regions {
         QFORM_MOVED,
         QFORM_ELSEWHERE,
         RENAMED,
+        ORGAN_CHANGE,
     ];
     const UNMOVED_BY: &[Harmless] = Harmless::ALL;
     const SPACES: &[Space] = &[Space::VOXELS];
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         let grid = scene.grid().ok_or("the scene has no grid")?;
-        let coarseness = Coarseness::in_scene(scene);
         for (metric, each) in [(PIXELS, 1.0), (size_metrics(grid)[0], grid.voxel_size())] {
             let mut total = 0.0;
             for region in scene.objects() {
                 let amount = voxels::count(region.runs()) as f64 * each;
                 let mut annotation = out.record(region, metric, amount);
-                coarseness.inspect(|it| _ = annotation.uncertain_by(it.size_error(region.runs(), grid) * each));
+                sampling_error(region, scene, grid).inspect(|voxels| _ = annotation.uncertain_by(voxels * each));
                 total += amount;
             }
             if !scene.scan().is_image {
@@ -70,8 +73,39 @@ impl Invariant for Regions {
         comparison.pairs().for_each(|pair| _ = out.record(pair, metric, size(pair.baseline)));
         comparison.removed().for_each(|gone| _ = out.record(gone, metric, size(gone.object)));
         comparison.added().for_each(|new| _ = out.record(new, metric, 0.0));
+
+        let Some(later) = comparison.candidate().grid().filter(|later| size_metrics(later) == size_metrics(grid))
+        else {
+            return Ok(());
+        };
+        for pair in comparison
+            .pairs()
+            .filter(|pair| pair.baseline.region().kind == RegionKind::Organ && size(pair.baseline) > 0.0)
+        {
+            let (before, after) =
+                (size(pair.baseline), voxels::count(pair.candidate.runs()) as f64 * later.voxel_size());
+            let (size, percent) = (size_metrics(grid)[0], (after / before - 1.0) * 100.0);
+            let mut annotation = out.record(pair, ORGAN_CHANGE, percent);
+            annotation.change_from(100.0).field(size.name).old_and_new(before, after).explained_by(size.name);
+            let change = format!("{:+}", Figure(percent));
+            annotation.phrase(
+                "the organ's {} {} → {} {}, {}%",
+                &[&size.label, &Figure(before), &Figure(after), &size.unit, &change],
+            );
+        }
         Ok(())
     }
+}
+
+/// By how many voxels a region's size may differ on the other version's grid, where the profile allows for that.
+fn sampling_error(region: Object, scene: &Scene, grid: &Grid) -> Option<f64> {
+    let of_lesions = |sampling: Sampling| {
+        let parts = Parts::of(region.runs(), grid).all.into_iter().filter(|part| sampling.can_miss(part.size));
+        parts.map(|part| sampling.lesion_error(part.size)).sum::<f64>() / grid.voxel_size()
+    };
+    let of_surfaces = Sampling::of_surfaces(scene).map(|sampling| sampling.size_error(region.runs()));
+    of_surfaces
+        .or_else(|| Sampling::of_lesions(scene).filter(|_| region.region().kind == RegionKind::Lesions).map(of_lesions))
 }
 
 fn size_metrics(grid: &Grid) -> [Metric; 2] {

@@ -8,7 +8,7 @@ mod nearest;
 use std::fmt::Display;
 
 use distances::Distances;
-use imvar_api::scan::{Coarseness, CommonGrid};
+use imvar_api::scan::{Coarseness, CommonGrid, Sampling};
 use imvar_api::{
     Comparison, Figure, Harmless, Invariant, Metric, Metrics, Pair, Result, Setting, SettingKind, Settings, Space,
     Worst, voxels,
@@ -74,7 +74,7 @@ impl Invariant for Surfaces {
         let (largest, usual) = if grid.is_physical { (HAUSDORFF_MM, HD95_MM) } else { (HAUSDORFF_PX, HD95_PX) };
         let sides = grid.spacing().into_iter().zip(voxel).take(if grid.is_flat() { 2 } else { 3 });
         let diagonal = sides.map(|(step, count)| step * count).fold(0.0, f64::hypot);
-        let uncertainty = Coarseness::in_scene(comparison.baseline()).map_or(0.0, |_| diagonal / 2.0);
+        let uncertainty = Sampling::of_surfaces(comparison.baseline()).map_or(0.0, |_| diagonal / 2.0);
 
         let pairs: Vec<_> = comparison.pairs().collect();
         let all: Vec<_> = pairs.par_iter().map(|&pair| Agreement::of(pair, &common)).collect();
