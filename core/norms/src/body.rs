@@ -16,7 +16,7 @@ const ERRORS: f64 = 5.5;
 /// Fewer are enough where a common slip explains it, which is so if the number that was meant is within the second.
 const ERRORS_OF_A_SLIP: [f64; 2] = [4.0, 2.5];
 /// A body is far outside the accepted ones if a measurement is past their range by so many standard deviations.
-const FAR_OUTSIDE: f64 = 3.0;
+const FAR_OUTSIDE: f64 = 2.5;
 /// The limits of an unusual body are wider by at most this factor.
 const WIDEST: f64 = 2.0;
 

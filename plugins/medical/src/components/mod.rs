@@ -166,7 +166,8 @@ mod tests {
             compare(&Components::default(), &before, &lesions([0..2, 3..5, 10..13, 30..31, 40..43])).unwrap();
         assert_eq!([SPLIT, MERGED, GONE, NEW].map(|metric| places(&recorded, metric)), [[2.0], [11.0], [20.0], [30.0]]);
 
-        assert_eq!(recorded.values(RESIZED), [50.0, -20.0]);
+        // The merged parts grew from 2 voxels to 3, and so did the last. The split one shrank from 5 to 4.
+        assert_eq!(recorded.values(RESIZED), [50.0, 50.0, -20.0]);
     }
 
     #[test]
