@@ -1,16 +1,16 @@
 """A suite whose images are made by tests."""
 
-import json
 import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import NamedTemporaryFile
 
 from imvar._command import Command, Error, StrPath
 from imvar._decode import arguments
+from imvar._judge import ask
 from imvar.results import Case, Results
 
 SUITE_FILE = """\
@@ -38,7 +38,7 @@ def content_and_extension(image: StrPath | bytes, extension: str | None) -> tupl
     own = "".join(endings[-2:] if endings and endings[-1] in PACKINGS else endings[-1:])
     if not (extension or own):
         raise ValueError(f'the name {Path(image).name!r} tells no type. Give one, such as extension="svg".')
-    Command("check-handed-image", [], [image], Path.cwd()).execute()
+    ask({"check": os.path.abspath(image)})
     return Path(image).read_bytes(), (extension or own).lower().lstrip(".")
 
 
@@ -48,8 +48,8 @@ class HandedSuite:
 
     folder: Path
 
-    def hand_over(self, module: str, test: str, content: bytes) -> str:
-        """Leaves an image for the generator, adds its case if need be, and returns the case's name."""
+    def judge(self, module: str, test: str, content: bytes) -> Case:
+        """Leaves an image for the generator, adds its case if need be, and judges it. It stores no result."""
         case = f"{PurePosixPath(module).stem}/{' '.join(test.split())}"
         image = self._image(case)
         image.parent.mkdir(parents=True, exist_ok=True)
@@ -62,13 +62,8 @@ class HandedSuite:
             Path(staged.name).replace(self.folder / "imvar.toml")
         # Two tests whose names differ only in their spaces would share a case. With this input, the second is refused.
         inputs = {"name": test, "image": image.relative_to(self.folder).as_posix(), "test": f"{module}::{test}"}
-        Command("add", ["--inputs=-"], [module], self.folder, json.dumps(inputs)).execute()
-        return case
-
-    def judge(self, case: str) -> Case:
-        """Runs one case as a shard, which leaves the suite's results alone and may run beside others."""
-        with TemporaryDirectory() as out:
-            return next(it for it in self._run([case], "--shard=1/1", f"--out={out}").cases if it.name == case)
+        request = {"suite": str(self.folder), "model": module, "inputs": inputs, "case": case}
+        return Case(**arguments(Case, ask({"judge": request})))
 
     def conclude(self, cases: set[str]) -> str:
         """Makes these cases the suite's last run, and says what is left to do, if anything."""
@@ -90,8 +85,8 @@ class HandedSuite:
         folder = self.folder.relative_to(here) if self.folder.is_relative_to(here) else self.folder
         return f"cd {shlex.quote(folder.as_posix())} && imvar review"
 
-    def _run(self, cases: Sequence[str], *options: str) -> Results:
-        return Results(**arguments(Results, Command("run", options, cases, self.folder).execute().document))
+    def _run(self, cases: Sequence[str]) -> Results:
+        return Results(**arguments(Results, Command("run", [], cases, self.folder).execute().document))
 
     def _image(self, case: str) -> Path:
         return self.folder / ".imvar" / "handed" / f"{sha256(case.encode()).hexdigest()[:20]}.{self.folder.name}"

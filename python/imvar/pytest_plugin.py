@@ -47,11 +47,10 @@ class Baseline:
             module = self._test.path.relative_to(root).as_posix()
         suite = HandedSuite(root / self._test.config.getini(FOLDER) / extension)
         try:
-            case_name = suite.hand_over(module.replace("/", "."), f"{test} {name}".strip(), content)
-            self._test.user_properties.append((HANDED, json.dumps([str(suite.folder), case_name])))
-            case = suite.judge(case_name)
+            case = suite.judge(module.replace("/", "."), f"{test} {name}".strip(), content)
         except Error as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
+        self._test.user_properties.append((HANDED, json.dumps([str(suite.folder), case.name])))
         if case.verdict != "pass":
             waits = "\n  It has no baseline yet, and waits for acceptance." if case.verdict == "new" else ""
             step = "" if case.verdict == "error" else f"\nNext: {suite.review_command()}"

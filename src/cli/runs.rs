@@ -85,7 +85,7 @@ impl<'a> TerminalRunner<'a> {
         let told: BTreeSet<_> = errors.map(|(name, _)| name.clone()).collect();
         if let Some(case) = &finished.leak {
             output::note(format!(
-                "the generator drew {case} otherwise in a fresh process, so every case had one. Does it keep state?"
+                "the generator drew {case} otherwise in another process, so every case had a fresh one. Does it keep state?"
             ));
         }
         let results = self.runner.conclude(finished)?;

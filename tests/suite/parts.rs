@@ -24,7 +24,6 @@ fn an_image_with_a_part_is_refused_however_it_comes() {
     let copy = r#"command = ["sh", "-c", 'cp scan.mhd "$0"; cp voxels "${0%/*}"', "{output}"]"#;
     shop.write("imvar.toml", format!("[generator]\nextension = 'mhd'\n{copy}"));
     shop.imvar("add liver --inputs row.json --baseline scan.mhd").code(2);
-    shop.imvar("check-handed-image scan.mhd").code(2);
     shop.imvar("add liver --inputs row.json").success();
     assert_wording(shop.cases("run")[0]["error"].as_str().unwrap());
 }

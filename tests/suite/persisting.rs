@@ -80,6 +80,58 @@ fn a_new_image_is_that_of_a_fresh_process() {
     shop.write("panel.sh", "").imvar("run").success();
 }
 
+/// Twenty cases that have never run, of 300 to 490 mm.
+fn many() -> Workshop {
+    let shop = Workshop::empty();
+    let rows: Vec<_> = (0..20).map(|case| format!("c{case},{}\n", 300 + 10 * case)).collect();
+    shop.write("bodies.csv", format!("name,width\n{}", rows.concat()))
+        .imvar("add panel.sh --inputs bodies.csv")
+        .success();
+    shop.write("imvar.toml", SUITE_FILE).write("serve.sh", SERVER).write("started", "");
+    shop
+}
+
+#[test]
+fn new_and_flagged_cases_take_a_few_processes_and_keep_their_traces() {
+    let shop = many();
+    let event = r#"{\"priority\": 1, \"at\": \"panel.sh:1\", \"kind\": \"branch\", \"value\": $((width > 400))}"#;
+    let model = format!("[ $priority = 0 ] || echo \"{event}\" >> \"$trace\"");
+    assert_eq!(shop.write("panel.sh", &model).verdicts("run --jobs 1"), ["new"; 20]);
+    // One for the first drawings, one for the sample, and one for the second drawings.
+    assert_eq!(starts(&shop), 3);
+    shop.imvar("accept --all").success();
+    shop.gives("classes", 0, json!({"classes": [{"size": 11}, {"size": 9}]}));
+    assert_eq!(
+        shop.write("panel.sh", format!("width=$((width + 5)); {model}")).verdicts("run --jobs 1"),
+        ["review"; 20]
+    );
+    // The very first drawing stands, and is traced in a process of its own.
+    assert_eq!(starts(&shop), 4);
+}
+
+#[test]
+fn no_baseline_has_what_one_case_leaves_for_some_later_ones() {
+    for culprit in ["c3", "c17"] {
+        let shop = many();
+        let model = format!(
+            "[ ! -e started.$server ] || [ $width -lt 450 ] || width=77; [ $name != {culprit} ] || touch started.$server"
+        );
+        shop.write("imvar.toml", SUITE_FILE.replace("'started'", "'started*'"));
+        shop.write("panel.sh", model).imvar("run --jobs 1").code(1);
+        shop.imvar("accept --all").success();
+        shop.write("panel.sh", "").imvar("run").success();
+    }
+}
+
+#[test]
+fn a_value_that_a_used_process_leaves_out_is_in_the_trace_of_each_new_case() {
+    let shop = many();
+    let event = r#"{"priority": 1, "at": "panel.sh:1", "kind": "branch", "value": true}"#;
+    shop.write("panel.sh", format!("[ $served != 0 ] || echo '{event}' >> $trace")).imvar("run --jobs 1").code(1);
+    shop.imvar("accept --all").success();
+    shop.gives("classes", 0, json!({"classes": [{"size": 20}]}));
+}
+
 #[test]
 fn once_a_leak_is_seen_no_pass_of_a_used_process_counts() {
     let shop = accepted();

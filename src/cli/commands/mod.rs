@@ -90,10 +90,8 @@ enum Command {
     Completions(completions::Completions),
     #[command(name = worker::NAME, hide = true)]
     Worker(worker::Worker),
-    #[command(name = "copy-handed-image", hide = true)]
+    #[command(name = "judge-handed-images", hide = true)]
     Handed(handed::Handed),
-    #[command(name = "check-handed-image", hide = true)]
-    CheckHanded(handed::CheckHanded),
 }
 
 const EXIT_CODES: &str = "Exit codes: 0 all passed; 1 something needs a person; 2 something could not be done.";
@@ -142,8 +140,7 @@ pub(crate) fn run() -> Exit {
         Command::Schema(command) => command.run(&catalog),
         Command::Completions(command) => command.run(),
         Command::Worker(command) => command.run(),
-        Command::Handed(command) => command.run(),
-        Command::CheckHanded(command) => command.run(&catalog),
+        Command::Handed(_) => handed::Handed::run(&catalog),
     };
     ended.unwrap_or_else(|error| {
         output::error(format_args!("{error:#}"));

@@ -59,6 +59,8 @@ pub(crate) struct Generator<'s> {
 enum Kind<'s> {
     Program(&'s Program),
     BuiltIn(BuiltIn),
+    /// Copies the image that a test has handed over.
+    Handed,
 }
 
 /// What a generator is asked to draw.
@@ -126,7 +128,9 @@ impl Attempt {
 impl<'s> Generator<'s> {
     /// The one that a suite names, or else the built-in one.
     pub(crate) fn of(suite: &'s Suite, built_in: Option<BuiltIn>) -> Result<Self> {
-        let kind = suite.settings.generator.as_ref().map(Kind::Program).or(built_in.map(Kind::BuiltIn));
+        let kind = suite.settings.generator.as_ref();
+        let kind = kind.map(|program| if suite.is_handed() { Kind::Handed } else { Kind::Program(program) });
+        let kind = kind.or(built_in.map(Kind::BuiltIn));
         let kind = kind.ok_or_else(|| {
             Error::invalid(suite.file.display(), "it has no [generator], and this imvar was built without one.")
         })?;
@@ -148,6 +152,16 @@ impl<'s> Generator<'s> {
                 };
                 let trace = read_trace(&output.with_file_name(TRACE_FILE), tracing.priority);
                 (ran, trace.map_err(|error| format!("the generator's trace {error}")))
+            }
+            Kind::Handed => {
+                let image = folder.join(inputs.get("image").and_then(|path| path.as_str()).unwrap_or_default());
+                let ended = match fs::copy(image, &output) {
+                    Ok(_) => Ended::Wrote,
+                    Err(error) => Ended::Failed(Failure::NotStarted(format!(
+                        "this suite's images are made by tests, so run pytest instead: {error}"
+                    ))),
+                };
+                (Ran { ended, log: String::new(), used_since: None }, Ok(Trace::default()))
             }
             Kind::BuiltIn(BuiltIn { draw, .. }) => {
                 let drawn = catch_unwind(AssertUnwindSafe(|| draw(folder, Path::new(model), inputs, tracing)));
@@ -171,6 +185,11 @@ impl<'s> Generator<'s> {
             used_since,
             _scratch: scratch,
         })
+    }
+
+    /// Ends the processes that wait for a case, so that what they remember reaches no later one.
+    pub(crate) fn end_processes(&self) {
+        self.pool.clear();
     }
 
     pub(crate) fn is_built_in(&self) -> bool {

@@ -88,6 +88,10 @@ impl Pool {
         Ok(Ran { ended, log, used_since })
     }
 
+    pub(super) fn clear(&self) {
+        self.idle().clear();
+    }
+
     fn take(&self, priority: u32) -> Option<Worker> {
         let mut idle = self.idle();
         let at = idle.iter().rposition(|worker| worker.priority == priority)?;

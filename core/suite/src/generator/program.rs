@@ -113,7 +113,7 @@ impl Program {
         })
     }
 
-    /// Whether it is the generator of the pytest fixture's suites.
+    /// Whether it marks a suite of the pytest fixture. It is then not started, since imvar copies the image itself.
     pub(crate) fn copies_handed_images(&self) -> bool {
         self.command.get_ref().arguments.first().is_some_and(|word| word == "copy-handed-image")
     }

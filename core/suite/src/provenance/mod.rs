@@ -53,7 +53,7 @@ pub(crate) struct Provenance {
     pub(crate) sources: Sources,
     /// Whether the generator may have used further files.
     #[serde(default, skip_serializing_if = "Not::not")]
-    is_partial: bool,
+    pub(crate) is_partial: bool,
 }
 
 /// The suite's files as they are now.

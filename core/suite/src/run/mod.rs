@@ -1,5 +1,6 @@
 //! A run: many cases at once, each stored the moment that it ends.
 
+mod confirmation;
 mod failure;
 mod leaks;
 mod queue;
@@ -77,7 +78,7 @@ pub struct Finished {
     pub conformity: Option<Conformity>,
     /// The cases that a merge had left with two accepted images, and whose records now say which holds.
     pub settled: Vec<String>,
-    /// A case that a persistent generator drew otherwise in a used process than in a fresh one. If there is one, every
+    /// A case that a persistent generator drew otherwise in one process than in another. If there is one, every
     /// verdict is from a fresh process.
     pub leak: Option<String>,
 }
@@ -180,8 +181,12 @@ impl<'s> Run<'s> {
         let trial = Trial::new(plan, examiner, &current);
         let work = || {
             let mut verdicts = work_off(&queue, &trial, options)?;
+            for names in trial.leaks.rounds().iter().filter(|names| !names.is_empty()) {
+                trial.examiner.generator.end_processes();
+                verdicts.extend(work_off(&queue.again(names), &trial, options)?);
+            }
             if trial.leaks.seen_in().is_some() {
-                confirm_passes(&mut verdicts, &queue, &trial, options)?;
+                confirm_afresh(&mut verdicts, &queue, &trial, options)?;
             }
             Ok(verdicts)
         };
@@ -214,7 +219,7 @@ impl<'s> Run<'s> {
 struct Judged {
     case: Case,
     trace_problem: Option<String>,
-    /// Whether it passed in a process that had drawn other cases.
+    /// Whether it is from a process that had drawn other cases.
     is_unconfirmed: bool,
 }
 
@@ -224,8 +229,8 @@ impl From<Outcome> for Judged {
     }
 }
 
-/// Runs again those cases of a queue that passed in a used process.
-fn confirm_passes(verdicts: &mut Vec<Judged>, queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<()> {
+/// Runs again those cases of a queue whose verdict is from a used process.
+fn confirm_afresh(verdicts: &mut Vec<Judged>, queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<()> {
     let names: BTreeSet<_> = verdicts.extract_if(.., |it| it.is_unconfirmed).map(|it| it.case.name).collect();
     let cases: Vec<_> = queue.cases().filter(|case| names.contains(case.name())).cloned().collect();
     // If the run is stopped now, they are unfinished.
@@ -244,10 +249,11 @@ fn work(queue: &Queue, trial: &Trial, options: &RunOptions) -> Result<Vec<Judged
     let mut cases = Vec::new();
     while !options.stop.load(Ordering::Relaxed)
         && let Some((case, share)) = queue.take()
-        && let Some(judged) = trial.run(case).map_err(|error| error.during(case.name()))?
     {
-        cases.push(judged);
-        queue.finish(*share, options.on_progress);
+        if let Some(judged) = trial.run(case).map_err(|error| error.during(case.name()))? {
+            cases.push(judged);
+            queue.finish(*share, options.on_progress);
+        }
     }
     Ok(cases)
 }

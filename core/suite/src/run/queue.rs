@@ -1,7 +1,8 @@
 //! The order in which cases run, and how far a run has come.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::StoredCase;
 
@@ -22,7 +23,7 @@ pub(super) struct Queue {
     /// Each with its share of the work.
     jobs: Vec<(StoredCase, f64)>,
     next: AtomicUsize,
-    progress: Mutex<Progress>,
+    progress: Arc<Mutex<Progress>>,
 }
 
 impl Queue {
@@ -38,12 +39,19 @@ impl Queue {
         let known: Vec<_> = cases.iter().filter_map(seconds).collect();
         let typical = if known.is_empty() { 1.0 } else { known.iter().sum::<f64>() / known.len() as f64 };
         let total = typical * cases.len() as f64;
-        let progress = Mutex::new(Progress { total: cases.len(), ..Progress::default() });
+        let progress = Arc::new(Mutex::new(Progress { total: cases.len(), ..Progress::default() }));
         let job = |case: StoredCase| {
             let share = seconds(&case).unwrap_or(typical) / total;
             (case, share)
         };
         Self { jobs: cases.into_iter().map(job).collect(), next: AtomicUsize::new(0), progress }
+    }
+
+    /// Some of its cases that have not ended, in the order of these names. They count towards the same progress.
+    pub(super) fn again(&self, names: &[String]) -> Self {
+        let by_name: HashMap<_, _> = self.jobs.iter().map(|job| (job.0.name(), job)).collect();
+        let jobs = names.iter().filter_map(|name| by_name.get(name.as_str()).copied().cloned()).collect();
+        Self { jobs, next: AtomicUsize::new(0), progress: Arc::clone(&self.progress) }
     }
 
     pub(super) fn len(&self) -> usize {

@@ -11,7 +11,7 @@ use super::leaks::Leaks;
 use super::{Judged, Plan};
 use crate::error::At;
 use crate::examiner::Judgement;
-use crate::generator::{Attempt, Ended, Process};
+use crate::generator::{Attempt, Ended};
 use crate::provenance::CurrentSources;
 use crate::record::Record;
 use crate::{Examiner, Outcome, Result, StoredCase};
@@ -23,7 +23,7 @@ const LEAST_FREE_BYTES: usize = 1 << 20;
 const LARGEST_KEPT_UNREAD_BYTES: u64 = 64 << 20;
 
 pub(super) struct Trial<'a> {
-    plan: &'a Plan,
+    pub(super) plan: &'a Plan,
     pub(super) examiner: Examiner<'a>,
     current: &'a CurrentSources<'a>,
     pub(super) leaks: Leaks,
@@ -36,16 +36,23 @@ impl<'a> Trial<'a> {
         Self { plan, examiner, current, leaks: Leaks::default(), flagged_models: Mutex::default() }
     }
 
-    /// Runs a case and stores its outcome. `None` if the run was stopped first.
+    /// Runs a case and stores its outcome. `None` if it is postponed, or the run was stopped first.
     pub(super) fn run(&self, stored: &StoredCase) -> Result<Option<Judged>> {
         let (suite, record) = (self.examiner.suite, &stored.record);
         let has_trace = record.baseline_trace().is_some_and(|id| suite.has_baseline_trace(&id));
         let priority = self.plan.priority.max(self.least_priority(stored, has_trace));
         let watch = self.current.watch(stored);
-        let Some((attempt, Judgement { mut case, baseline, candidate })) = self.confirmed(record, priority)? else {
+        let Some((mut attempt, Judgement { mut case, baseline, candidate })) = self.confirmed(record, priority)? else {
             return Ok(None);
         };
         let priority = attempt.priority;
+        // A used process does not name again the files that it has read for earlier cases.
+        let is_second_drawing = attempt.used_since.is_some() && case.verdict != Verdict::Pass;
+        let likely_sources = if is_second_drawing { self.leaks.sources_of_samples(record) } else { Vec::new() };
+        let are_sources_guessed = !likely_sources.is_empty();
+        if let Ok(trace) = &mut attempt.trace {
+            trace.events.extend(likely_sources);
+        }
         if self.plan.twice && matches!(case.verdict, Verdict::New | Verdict::Review) {
             let again = self.examiner.generate(record, Tracing::at(self.plan.priority))?;
             let difference = match &again.ended {
@@ -90,10 +97,12 @@ impl<'a> Trial<'a> {
             self.keep_trace(record, trace, priority)?;
         }
 
-        // A used process does not name again the files that it has read for earlier cases.
-        let trace = attempt.trace.as_ref().ok().filter(|_| attempt.used_since.is_none() || self.plan.learns_sources);
+        let names_sources = attempt.used_since.is_none() || is_second_drawing || self.plan.learns_sources;
+        let trace = attempt.trace.as_ref().ok().filter(|_| names_sources);
+        let mut provenance = self.current.provenance(stored, watch.back_to(attempt.used_since), trace, priority);
+        provenance.is_partial |= are_sources_guessed;
         let outcome = Outcome {
-            provenance: Some(self.current.provenance(stored, watch.back_to(attempt.used_since), trace, priority)),
+            provenance: Some(provenance),
             trace_problem: self.trace_problem(&attempt).filter(|_| !is_error),
             case,
             baseline,
@@ -105,31 +114,6 @@ impl<'a> Trial<'a> {
         };
         suite.write_outcome(&record.id(), &outcome)?;
         Ok(Some(Judged { is_unconfirmed: attempt.used_since.is_some(), ..outcome.into() }))
-    }
-
-    /// Generates and judges a case, and does so again in a fresh process unless the first result stands.
-    fn confirmed(&self, record: &Record, priority: u32) -> Result<Option<(Attempt, Judgement)>> {
-        let draw = |process, priority| {
-            let attempt = self.examiner.generate_in(process, record, Tracing::at(priority))?;
-            Result::<_>::Ok(self.examiner.judge(record, &attempt)?.map(|judgement| (attempt, judgement)))
-        };
-        let Some((first, by_first)) = draw(self.leaks.process(self.plan, record, priority), priority)? else {
-            return Ok(None);
-        };
-        if self.leaks.stands(self.plan, &first, by_first.case.verdict, priority) {
-            return Ok(Some((first, by_first)));
-        }
-        let priority = priority.max(if by_first.case.verdict == Verdict::Review { Tracing::VALUES } else { 0 });
-        let Some((fresh, by_fresh)) = draw(Process::Fresh, priority)? else { return Ok(None) };
-        // A used process that fails may only have run out of memory, but one that draws something else has a leak.
-        if by_first.candidate.is_some()
-            && by_first.candidate != by_fresh.candidate
-            && (by_first.case.verdict != by_fresh.case.verdict
-                || self.examiner.changes(record, &first.output, &fresh.output).is_ok_and(|changes| !changes.is_empty()))
-        {
-            self.leaks.see_in(&record.name);
-        }
-        Ok(Some((fresh, by_fresh)))
     }
 
     /// What a case needs of this run, whatever priority was asked for.
