@@ -13,6 +13,12 @@ pub fn catalog() -> Catalog {
         .profile("garment", include_str!("../configs/garment.toml"))
         .profile("garment-totals", include_str!("../configs/garment-totals.toml"))
         .link(imvar_garment_plugins::all());
+    // It comes before the domains that would take a picture for a map of heights, or for a mask.
+    #[cfg(feature = "picture")]
+    let catalog = catalog
+        .domain(imvar_picture::Pictures)
+        .profile("picture", include_str!("../configs/picture.toml"))
+        .link(imvar_picture_plugins::all());
     #[cfg(feature = "cartography")]
     let catalog = catalog
         .domain(imvar_cartography::Cartography)

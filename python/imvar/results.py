@@ -119,6 +119,8 @@ class Finding:
 
     #: The baseline's amount, if `value` is a change of one.
     baseline: float | None = None
+    #: Of a finding on a patch of a picture: its left, top, right and bottom edge, in the baseline's pixels.
+    box: list[float] | None = None
     #: Which way a line moved.
     direction: Direction | None = None
     #: The metric of another finding that accounts for this one, and is shown in its place.

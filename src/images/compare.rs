@@ -63,6 +63,10 @@ pub fn compare<'c>(
     let judged = options.in_parallel(&jobs, |job| {
         let scans = profiles.of(job.1.path()).ok().filter(|it| options.tabulates && it.space() == Space::VOXELS);
         let mut case = job.judge(&profiles, if scans.is_some() { Listing::All } else { options.listing });
+        #[cfg(feature = "picture")]
+        if let Sides::Both(baseline, candidate) = &job.1 {
+            profiles.advise_on(&mut case, [baseline, candidate]);
+        }
         let rows = scans.map(|profile| cohort::rows(&case, &job.1, profile));
         case.objects.retain(|object| options.listing == Listing::All || object.status != Status::Unchanged);
         usage.lock().unwrap_or_else(PoisonError::into_inner).add(&std::mem::take(&mut case.usage));

@@ -11,7 +11,7 @@ pub(super) struct FileType {
 
 const OTHER_PROFILE: &str = "Use a profile that reads it";
 const AS_DRAWING: &str = "Export it as SVG, DXF or PDF";
-const AS_MASK: &str = "If it is a mask, save it as PNG or TIFF and use --profile medical";
+const AS_PICTURE: &str = "Save it as PNG or TIFF";
 const AS_MAP: &str = "Convert it to GeoPackage, as with `ogr2ogr map.gpkg FILE`";
 const AS_TIFF: &str = "Convert it to TIFF, as with `gdal_translate FILE image.tif`";
 const AS_VOLUME: &str = "Convert it to NIfTI";
@@ -34,8 +34,9 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("mha mhd", "MetaImage", OTHER_PROFILE),
     ("dcm dicom ima", "DICOM", OTHER_PROFILE),
     ("tif tiff", "TIFF", OTHER_PROFILE),
-    ("png", "PNG", "If it is a mask, use --profile medical, and for a pattern --profile garment"),
-    ("jpg jpeg", "JPEG", "If it is a pattern, use --profile garment"),
+    ("png", "PNG", OTHER_PROFILE),
+    ("jpg jpeg", "JPEG", OTHER_PROFILE),
+    ("webp", "WebP", OTHER_PROFILE),
     ("kml kmz", "KML", OTHER_PROFILE),
     ("gml", "GML", OTHER_PROFILE),
     ("gpx", "GPX", OTHER_PROFILE),
@@ -45,7 +46,7 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("geoparquet parquet", "Parquet", OTHER_PROFILE),
     ("osm", "OpenStreetMap", OTHER_PROFILE),
     ("pmtiles", "PMTiles", OTHER_PROFILE),
-    ("mbtiles", "MBTiles", "If it holds pictures, convert it to TIFF. Otherwise use a profile that reads it"),
+    ("mbtiles", "MBTiles", OTHER_PROFILE),
     // Drawings and patterns.
     ("ai", "Illustrator", AS_DRAWING),
     ("eps epsf ps", "PostScript", AS_DRAWING),
@@ -70,18 +71,17 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("ply", "PLY", AS_SOURCE),
     ("gltf glb", "glTF", AS_SOURCE),
     // Pictures.
-    ("jpe jfif", "JPEG", AS_MASK),
-    ("jp2 j2k jpx", "JPEG 2000", AS_MASK),
-    ("jxl", "JPEG XL", AS_MASK),
-    ("gif", "GIF", AS_MASK),
-    ("bmp", "BMP", AS_MASK),
-    ("webp", "WebP", AS_MASK),
-    ("avif heic heif", "HEIF", AS_MASK),
-    ("pbm pgm ppm pnm", "Netpbm", AS_MASK),
-    ("tga", "Targa", AS_MASK),
-    ("exr", "OpenEXR", AS_MASK),
-    ("psd", "Photoshop", AS_MASK),
-    ("xcf", "GIMP", AS_MASK),
+    ("jpe jfif", "JPEG", AS_PICTURE),
+    ("jp2 j2k jpx", "JPEG 2000", AS_PICTURE),
+    ("jxl", "JPEG XL", AS_PICTURE),
+    ("gif", "GIF", AS_PICTURE),
+    ("bmp", "BMP", AS_PICTURE),
+    ("avif heic heif", "HEIF", AS_PICTURE),
+    ("pbm pgm ppm pnm", "Netpbm", AS_PICTURE),
+    ("tga", "Targa", AS_PICTURE),
+    ("exr", "OpenEXR", AS_PICTURE),
+    ("psd", "Photoshop", AS_PICTURE),
+    ("xcf", "GIMP", AS_PICTURE),
     // Maps.
     ("mvt pbf", "map tile", AS_MAP),
     ("e00", "ArcInfo", AS_MAP),
@@ -97,7 +97,7 @@ const TYPES: &[(&str, &str, &str)] = &[
     ("gipl", "GIPL", AS_VOLUME),
     ("par rec", "PAR/REC", AS_VOLUME),
     ("vtk vti", "VTK", AS_VOLUME),
-    ("svs ndpi czi lsm nd2", "microscope", AS_MASK),
+    ("svs ndpi czi lsm nd2", "microscope", AS_PICTURE),
 ];
 
 impl FileType {

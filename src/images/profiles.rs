@@ -60,6 +60,22 @@ impl<'c> Profiles<'c> {
         })
     }
 
+    /// Names the flag that has a case read as a picture, if it did not pass as something else and looks like one.
+    #[cfg(feature = "picture")]
+    pub(super) fn advise_on(&self, case: &mut imvar_engine::Case, images: [&Path; 2]) {
+        use imvar_engine::{Finding, Verdict};
+        const ADVICE: &str = "it looks like a picture, and was not read as one. For that, use --profile picture";
+        let is_other = |profile: &Profile| profile.space() != imvar_api::Space::PIXELS;
+        let is_in_doubt =
+            case.verdict != Verdict::Pass && self.named.is_none() && self.of(images[0]).is_ok_and(is_other);
+        if is_in_doubt && images.into_iter().any(imvar_picture::Pictures::resemble) {
+            match &mut case.error {
+                Some(error) => *error = format!("{error}\n{}: {ADVICE}.", images[1].display()),
+                None => case.findings.push(Finding::advice("looks_like_a_picture", ADVICE)),
+            }
+        }
+    }
+
     pub(super) fn bands(&self) -> Option<&Bands> {
         self.named.iter().chain(self.by_file_type.values()).find_map(Profile::bands)
     }

@@ -34,6 +34,7 @@ fn each_built_in_plugin_gives_the_same_results_as_a_library() {
         let (reading, versions) = match plugin["spaces"][0].as_str().unwrap() {
             "plane" => ("domain = 'garment'", ["patterns/accepted/anna.svg", "patterns/generated/anna.svg"]),
             "globe" => ("domain = 'cartography'", ["maps/before.geojson", "maps/after.geojson"]),
+            "pixels" => ("domain = 'picture'", ["pictures/accepted", "pictures/rendered"]),
             _ => ("domain = 'medical'\nreader.labels = true", ["scans/reference", "scans/predicted"]),
         };
         let [baseline, candidate] = versions.map(example);

@@ -34,6 +34,8 @@ mod nests;
 mod pairing;
 mod passed_over;
 mod pdf;
+mod pictures;
+mod pictures_on_the_ground;
 mod plots;
 mod printing;
 mod profiles;

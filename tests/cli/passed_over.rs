@@ -114,7 +114,7 @@ fn a_mask_stays_one_case_in_colour() {
     let folder = folders(&[]).with("old/a.png", &grey).with("new/a.png", &grey);
     let folder = folder.with("old/b.png", &grey).with("new/b.png", &colour).with("new/skirt.png", &colour);
     let [cases, passed_over] = compared(&folder, &[]);
-    assert_eq!(cases, ["a.png pass", "b.png error", "skirt.png error", "skirt.svg pass"]);
+    assert_eq!(cases, ["a.png pass", "b.png error", "skirt.png new", "skirt.svg pass"]);
     assert_eq!(passed_over, [""; 0]);
 }
 

@@ -23,6 +23,7 @@ mod merging;
 mod models;
 mod parts;
 mod persisting;
+mod pictures;
 mod removing;
 mod reviewing;
 mod running;

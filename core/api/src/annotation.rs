@@ -95,6 +95,13 @@ impl Annotation<'_> {
         self
     }
 
+    /// As [`old_and_new`](Self::old_and_new), for the two columns of a table.
+    pub fn old_and_new_columns(&mut self, old: &[String], new: &[String]) -> &mut Self {
+        self.detail().old_and_new =
+            ROption::RSome([old, new].map(|column| serde_json::json!(column).to_string().into()));
+        self
+    }
+
     /// Says which way a line moved.
     pub fn direction(&mut self, direction: Direction) -> &mut Self {
         self.detail().direction = ROption::RSome(direction);

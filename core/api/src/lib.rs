@@ -4,7 +4,7 @@
 //! records [`Metric`]s. It knows nothing of files, limits or verdicts.
 //!
 //! What a file states is typed: [`Object::piece`], [`Object::region`], [`Scene::map`], [`Scene::raster`] and
-//! [`Scene::scan`]. [`Comparison::both_state`] says whether two files can be held against each other in an [`Aspect`].
+//! [`Scene::scan`]; and [`picture`] has what is known of a picture. [`Comparison::both_state`] says whether two files can be held against each other in an [`Aspect`].
 //!
 //! `imvar plugin new NAME` starts a crate for one, [`testing`] runs it in a test, and `imvar plugin check` tries the
 //! built library on awkward scenes.
@@ -47,6 +47,7 @@ mod invariant;
 mod metric;
 mod metrics;
 mod name;
+pub mod picture;
 pub mod raster;
 mod readings;
 mod regrid;

@@ -43,6 +43,8 @@ pub enum SettingKind {
     Lists,
     /// A table whose keys the user chooses and whose values are finite numbers.
     Numbers,
+    /// An array of boxes, each four finite numbers: the least x and y, then the greatest.
+    Boxes,
 }
 
 impl SettingKind {
@@ -58,6 +60,7 @@ impl SettingKind {
             Self::List => is_list(value),
             Self::Lists => is_table_of(is_list),
             Self::Numbers => is_table_of(Value::is_number),
+            Self::Boxes => <Vec<[f64; 4]>>::deserialize(value).is_ok(),
         }
     }
 }
@@ -97,6 +100,11 @@ impl Settings {
     pub fn lists(&self, setting: Setting) -> Vec<(&str, Vec<&str>)> {
         let table = self.0.get(setting.name).and_then(Value::as_object);
         table.into_iter().flatten().map(|(key, list)| (key.as_str(), strings(list))).collect()
+    }
+
+    /// The boxes of a [`SettingKind::Boxes`].
+    pub fn boxes(&self, setting: Setting) -> Vec<[f64; 4]> {
+        self.0.get(setting.name).and_then(|boxes| Vec::deserialize(boxes).ok()).unwrap_or_default()
     }
 
     /// The keys and numbers of a [`SettingKind::Numbers`].

@@ -57,6 +57,13 @@ impl Catalog {
         self.domains.iter().any(|domain| domain.name() == name)
     }
 
+    /// The profiles that a file with this extension may get by default, if its content decides among several.
+    pub fn profiles_sharing(&self, extension: &str) -> Vec<&'static str> {
+        let shares =
+            |domain: &&dyn Domain| domain.shared_extensions().iter().any(|it| it.eq_ignore_ascii_case(extension));
+        self.domains.iter().map(AsRef::as_ref).filter(shares).map(Domain::name).collect()
+    }
+
     /// The other files that are read with an image, by any domain.
     pub fn parts(&self, image: &Path) -> Vec<PathBuf> {
         self.domains.iter().flat_map(|domain| domain.parts(image)).collect()

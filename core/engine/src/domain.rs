@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
 
-use crate::{Gauge, Overlay, ReadError, RestChange, Sameness, Underlay};
+use crate::{Gauge, Overlay, Plate, ReadError, RestChange, Sameness, Underlay};
 
 /// A field of work: its file formats, and what an object is in them.
 pub trait Domain: Send + Sync {
@@ -22,6 +22,11 @@ pub trait Domain: Send + Sync {
     /// Whether an image gets this domain's profile when none is named. A file type with many uses may not.
     fn claims(&self, path: &Path) -> bool {
         self.recognises(path)
+    }
+
+    /// The extensions of which it [claims](Self::claims) some files, and another domain the others.
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &[]
     }
 
     /// The other files that are read with one of its images, such as the voxels that a header names.
@@ -93,6 +98,12 @@ pub trait Reader: Send + Sync {
     /// Reads the picture to draw an image's objects on, with all else that a page says of it.
     fn underlay(&self, _path: &Path) -> Underlay {
         Underlay::default()
+    }
+
+    /// The parts of a baseline and a candidate that a page shows, if the images are pictures. `comparison` is what was
+    /// read of them.
+    fn plates(&self, _paths: [Option<&Path>; 2], _comparison: &Comparison) -> Vec<Plate> {
+        Vec::new()
     }
 
     /// Puts a baseline and a candidate in the same terms, such as one grid or one spelling of names, before they are

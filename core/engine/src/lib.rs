@@ -17,6 +17,7 @@ mod moves;
 mod outcome;
 pub mod passwords;
 mod phrase;
+mod plate;
 mod plugin;
 #[doc(hidden)]
 pub mod process;
@@ -46,6 +47,7 @@ pub use outcome::{
     Action, Case, ComparedObject, Counts, Finding, Harm, Measured, MeasuredObject, Part, Severity, Status, Verdict,
 };
 pub use phrase::Phrase;
+pub use plate::Plate;
 pub use profile::{Bands, Entry, Profile, ProfileError, Section, Vetting};
 pub use read_error::ReadError;
 pub use rest::{RestChange, RestEvent, RestWeight};

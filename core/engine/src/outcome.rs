@@ -124,6 +124,9 @@ pub struct Finding {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<SpotSchema>")]
     pub spot: Option<Spot>,
+    /// Of a finding on a patch of a picture: its left, top, right and bottom edge, in the baseline's pixels.
+    #[serde(rename = "box", default, skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<[f64; 4]>,
     /// The metric of another finding that accounts for this one, and is shown in its place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explained_by: Option<String>,
@@ -154,6 +157,12 @@ fn even_null<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Er
 }
 
 impl Finding {
+    /// A note about a whole file, from whoever chose its profile.
+    pub fn advice(metric: &str, words: &str) -> Self {
+        let (plugin, metric) = (own::REST.to_owned(), metric.to_owned());
+        Self { plugin, metric, value: 1.0, severity: Severity::Note, ..Self::default() }.saying(Phrase::new(words, &[]))
+    }
+
     /// Gives it its phrase, and the message that follows from that.
     pub fn saying(self, phrase: Phrase) -> Self {
         Self { message: phrase.words() + &phrase.against, phrase: Some(phrase), ..self }

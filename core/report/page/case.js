@@ -7,7 +7,7 @@ let mode = 'Overlay';
 /** @param {Row} row */
 async function casePage(row) {
   const detail = await detailOf(row);
-  const { error, map, scan } = detail;
+  const { error, map, scan, picture } = detail;
   const sides = /** @type {const} */ (['baseline', 'candidate']).filter((side) => detail[side].length > 0);
   const failure =
     error !== null && (row.verdict === 'error' ? html('pre', { class: 'card failed' }, error) : undrawn(error));
@@ -16,6 +16,7 @@ async function casePage(row) {
   let content = [findingList(detail.findings)];
   if (map) content = [leadOf(ofWhole, map.digest), ...mapCards(map)];
   else if (scan) content = [leadOf(ofWhole), ...(await scanCards({ ...detail, scan }))];
+  else if (picture) content = [leadOf(ofWhole), ...pictureCards(detail.findings, picture)];
   else if (mode === 'Step by step' && sides.length === 2) content = [stepper(detail)];
   else if (sides.length > 0) content = sheetCards(row, detail, sides);
   return [caseHeader(row, sides.length, error === null), failure, ...content, plotCards(detail.plots)];

@@ -244,6 +244,7 @@ function namesOn(objects) {
  */
 async function thumbnails(detail) {
   if (detail.scan) return scanThumbnails(detail.scan);
+  if (detail.picture) return pictureThumbnails(detail.findings, detail.picture);
   if (detail.map) return [mapThumbnail(detail.map)];
   const [subject] = subjectsOf(detail).filter((it) => it.findings.some((finding) => finding.severity === 'review'));
   if (!subject) return [sheetViewer(detail, detail.candidate.length > 0 ? 'candidate' : 'baseline', true)];

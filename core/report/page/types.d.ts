@@ -87,6 +87,11 @@ interface Finding {
   /** The parts of the message. A result that an earlier version stored has none. */
   phrase?: { form: string; terms?: string[]; aside?: string; against?: string } | null;
   spot?: { from: number[]; to: number[] };
+  /** Of a patch: left, top, right and bottom, in pixels. */
+  box?: Box;
+  field?: string;
+  old?: unknown;
+  new?: unknown;
   explained_by?: string;
 }
 
@@ -109,6 +114,14 @@ interface Detail {
   rest: Record<number, { lines: number[][][]; box: Box | null }>;
   map?: MapDetail;
   scan?: ScanDetail;
+  picture?: PictureDetail;
+}
+
+interface PictureDetail {
+  /** Parts of the baseline (side 0) and of the candidate, each with its edges in the baseline's pixels. */
+  plates: { side: number; layer: string; frame: Box; url: string }[];
+  /** By the `index` of their findings. */
+  patches: { layer: string; outlines: XY[][] }[];
 }
 
 /** An order's number against its main input, among those of the accepted cases. */

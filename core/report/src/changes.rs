@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 
+use imvar_api::picture::Patch;
 use imvar_api::{Comparison, Object, Space};
 use imvar_engine::{Case, ComparedObject, Finding, Status, Verdict, Versions};
 use indexmap::IndexSet;
@@ -17,15 +18,22 @@ pub(crate) struct Change<'a> {
     pub(crate) findings: Vec<&'a Finding>,
 }
 
-/// Each case that needs review, read again by `versions`. One that is no map is an error.
+/// Each case that needs review, read again by `versions`. One that is no map, nor a picture on the ground, is an error.
 pub(crate) fn flagged_maps(
     report: &Report,
     versions: impl Fn(&Case) -> Result<Versions, String>,
 ) -> impl Iterator<Item = io::Result<(&Case, Versions)>> {
     report.cases.iter().filter(|case| case.verdict == Verdict::Review).map(move |case| {
         let versions = versions(case).map_err(io::Error::other)?;
-        let is_map = versions.comparison().baseline().space() == Space::GLOBE;
-        if is_map { Ok((case, versions)) } else { Err(io::Error::other(format!("{} is no map", case.name))) }
+        let baseline = versions.comparison().baseline();
+        let is_placed = |patch| Patch::of(patch).is_some_and(|patch| patch.place.is_some());
+        let is_map = baseline.space() == Space::GLOBE
+            || (baseline.space() == Space::PIXELS && baseline.objects().all(is_placed));
+        if is_map {
+            Ok((case, versions))
+        } else {
+            Err(io::Error::other(format!("{} has no known place on the ground", case.name)))
+        }
     })
 }
 

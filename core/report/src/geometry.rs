@@ -2,6 +2,7 @@
 
 use geozero::error::Result;
 use geozero::{CoordDimensions, GeomProcessor, GeozeroGeometry};
+use imvar_api::picture::Patch;
 use imvar_api::{Object, Path, Role};
 
 /// Longitude, latitude and height.
@@ -23,17 +24,20 @@ impl Geometry {
             let position = |(index, &[x, y]): (usize, &[f64; 2])| adjust((x, y, path.heights().map(|all| all[index])));
             path.coordinates().iter().enumerate().map(position).collect()
         };
-        let mut geometry = Self::default();
-        for path in feature.paths() {
+        // A picture's patch has its other paths in pixels.
+        let is_patch = Patch::of(feature).is_some();
+        let (mut geometry, paths) =
+            (Self::default(), feature.paths().filter(|path| !is_patch || path.role() == Role::GROUND));
+        for path in paths.clone() {
             geometry.has_heights |= path.heights().is_some();
             match (path.role(), geometry.polygons.last_mut()) {
                 (Role::HOLE, Some(rings)) => rings.push(positions(path)),
-                (Role::OUTLINE, _) => geometry.polygons.push(vec![positions(path)]),
+                (Role::OUTLINE | Role::GROUND, _) => geometry.polygons.push(vec![positions(path)]),
                 (Role::POINT, _) => geometry.points.extend(positions(path)),
                 _ => geometry.lines.push(positions(path)),
             }
         }
-        (feature.paths().len() > 0).then_some(geometry)
+        (paths.count() > 0).then_some(geometry)
     }
 }
 

@@ -4,7 +4,8 @@ use std::io;
 use std::path::Path;
 
 use geozero::{GeozeroGeometry, ToWkb};
-use imvar_api::json;
+use imvar_api::picture::Patch;
+use imvar_api::{Scene, json};
 use imvar_engine::{Case, Finding, Versions};
 use rusqlite::{Connection, OpenFlags, params};
 
@@ -60,7 +61,9 @@ pub fn report(file: &Path, report: &Report, versions: impl Fn(&Case) -> Result<V
         let comparison = versions.comparison();
         let features = changes::of(case, &comparison).iter().try_for_each(|change| add_feature(&file, case, change));
         let mut findings = case.findings.iter().filter(|finding| finding.explained_by.is_none());
-        features.and_then(|()| findings.try_for_each(|it| add_finding(&file, case, it))).map_err(io::Error::other)?;
+        features
+            .and_then(|()| findings.try_for_each(|it| add_finding(&file, case, it, comparison.baseline())))
+            .map_err(io::Error::other)?;
     }
     file.commit().map_err(io::Error::other)
 }
@@ -87,10 +90,12 @@ fn add_feature(file: &Connection, case: &Case, change: &Change) -> rusqlite::Res
     Ok(())
 }
 
-fn add_finding(file: &Connection, case: &Case, finding: &Finding) -> rusqlite::Result<()> {
+fn add_finding(file: &Connection, case: &Case, finding: &Finding, baseline: &Scene) -> rusqlite::Result<()> {
     let Finding { layer, metric, kind, value, field, message, .. } = finding;
-    let spot =
-        finding.spot.map(|spot| blob(&geo::Geometry::from(geo::Point::new(spot.from[0], spot.from[1])))).transpose()?;
+    // The spot on a picture is in pixels.
+    let patch = finding.bounds.and(finding.index).and_then(|index| Patch::of(baseline.objects().nth(index)?));
+    let spot = patch.map_or(finding.spot.map(|spot| (spot.from[0], spot.from[1])), |patch| patch.place.map(Into::into));
+    let spot = spot.map(|spot| blob(&geo::Geometry::from(geo::Point::from(spot)))).transpose()?;
     let key = finding.object.as_deref().map(|name| changes::key(name, layer.as_deref().unwrap_or_default()));
     let [old, new] = [&finding.old, &finding.new].map(|value| value.as_ref().and_then(text));
     let severity = text(&serde_json::json!(finding.severity));

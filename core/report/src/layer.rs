@@ -62,7 +62,8 @@ fn feature(case: &Case, change: &Change) -> (Value, Option<Geometry>) {
         "details": details.join("; "),
     });
     for (metric, value) in change.object.metrics.iter() {
-        properties[metric] = json!((value * 1000.0).round() / 1000.0);
+        let steps = if metric.ends_with("_deg") { 1e7 } else { 1e3 };
+        properties[metric] = json!((value * steps).round() / steps);
     }
     (properties, drawn.and_then(|feature| Geometry::of(feature, rounded)))
 }

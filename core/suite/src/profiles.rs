@@ -1,7 +1,7 @@
 //! Which profile judges which of a suite's cases.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imvar_engine::{Catalog, Profile};
 use wildmatch::WildMatch;
@@ -18,7 +18,13 @@ impl Suite {
         if let Some(name) = &self.overrides.profile {
             return Ok(resolve(name)?);
         }
-        let mut profile = resolve(&self.general_profile(catalog)?)?;
+        let sample = PathBuf::from(self.settings.extension().on("image"));
+        let extension = sample.extension().filter(|_| self.settings.profile.is_none()).unwrap_or_default();
+        // A setting that one of them does not know is meant for another.
+        let by_content = catalog.profiles_sharing(&extension.to_string_lossy()).into_iter().flat_map(resolve);
+        let mut alternatives: Vec<_> = by_content.collect();
+        let general = resolve(&self.general_profile(catalog)?).or_else(|error| alternatives.pop().ok_or(error))?;
+        let mut profile = general.with_alternatives(alternatives);
         for (pattern, name) in self.settings.model_profiles() {
             profile = profile.with_variant(pattern, resolve(&located(self.folder(), name))?);
         }

@@ -27,10 +27,12 @@ mod versions;
 use std::path::{Path, PathBuf};
 
 use converted::Foreign;
+pub use converted::tiles::PictureTiles;
 use formats::Format;
 use imvar_api::{Match, Scene, Setting, Settings, Space};
 use imvar_engine::{Domain, Excerpt, ReadError, Reader};
 use options::Options;
+pub use raster::{Georeference, picture_parts};
 
 /// The domain of maps.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,10 @@ impl Domain for Cartography {
 
     fn recognises(&self, path: &Path) -> bool {
         Format::of(path).is_some_and(|format| format.is_map(path)) || Foreign::of(path).is_some()
+    }
+
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &["tif", "tiff", "mbtiles"]
     }
 
     fn parts(&self, path: &Path) -> Vec<PathBuf> {

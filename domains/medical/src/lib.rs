@@ -53,6 +53,10 @@ impl Domain for Medical {
         formats::Format::of(path).is_some_and(|format| !format.is_photograph(path))
     }
 
+    fn shared_extensions(&self) -> &'static [&'static str] {
+        &["png", "tif", "tiff"]
+    }
+
     fn parts(&self, path: &Path) -> Vec<PathBuf> {
         formats::parts(path)
     }

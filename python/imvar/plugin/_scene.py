@@ -14,9 +14,21 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 Value = bool | int | float | str | None
-Space = Literal["plane", "globe", "voxels"]
+Space = Literal["plane", "globe", "voxels", "pixels"]
 Role = Literal[
-    "outline", "hole", "line", "point", "seam", "cut-line", "notch", "grain", "fold", "inner-line", "mark", "detail"
+    "outline",
+    "hole",
+    "line",
+    "point",
+    "seam",
+    "cut-line",
+    "notch",
+    "grain",
+    "fold",
+    "inner-line",
+    "mark",
+    "detail",
+    "ground",
 ]
 Shape = TypeVar("Shape", bound="shapely.Geometry")
 
@@ -204,6 +216,7 @@ class Scene(_Described):
         self._packed = packed
         self._leftovers: list[Json] = sent["leftovers"]
         #: `plane` is in millimetres, with y upward. `globe` is in degrees of longitude and latitude on WGS 84.
+        #: `pixels` counts from a picture's top left corner.
         self.space: Space = sent["space"]
         #: A word for the file's format, which is only good for telling whether two are the same.
         self.format: str = sent["format"]

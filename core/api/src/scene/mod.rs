@@ -39,10 +39,12 @@ impl Space {
     pub const GLOBE: Self = Self(1);
     /// Runs of voxels on a [`Grid`].
     pub const VOXELS: Self = Self(2);
+    /// Pixels from the top left corner of a [picture](crate::picture), with y downward.
+    pub const PIXELS: Self = Self(3);
 
     /// What messages call it.
     pub fn name(self) -> &'static str {
-        ["plane", "globe", "voxels"][self.0 as usize]
+        ["plane", "globe", "voxels", "pixels"][self.0 as usize]
     }
 }
 

@@ -54,6 +54,10 @@ impl<'s> Object<'s> {
         self.own_facts().first().map(|facts| serde_json::json!(facts))
     }
 
+    pub(crate) fn space(&self) -> super::Space {
+        self.scene.space
+    }
+
     pub(super) fn own_facts(&self) -> &'s [ObjectFacts] {
         &self.scene.object_facts[self.row.facts.range()]
     }

@@ -37,6 +37,8 @@ impl Role {
     /// A stroke that the file draws another path with. Of a notch or a mark, it shows the cut to scale. Of the
     /// outline, it is only a symbol, such as a grainline's arrow. See [`Object::details_of`](crate::Object::details_of).
     pub const DETAIL: Self = Self(11);
+    /// Of a patch of a picture: an outline where it lies on the ground, in degrees of longitude and latitude.
+    pub const GROUND: Self = Self(12);
 
     pub(crate) const fn number(self) -> u32 {
         self.0
@@ -44,7 +46,7 @@ impl Role {
 
     /// Its name in lower case, such as `cut-line`.
     pub fn name(self) -> &'static str {
-        const NAMES: [&str; 12] = [
+        const NAMES: [&str; 13] = [
             "outline",
             "hole",
             "line",
@@ -57,6 +59,7 @@ impl Role {
             "inner-line",
             "mark",
             "detail",
+            "ground",
         ];
         NAMES[self.0 as usize]
     }

@@ -80,7 +80,7 @@ pub fn audit(
     })?;
 
     let mut audit = Audit { plugin: &plugin, settings: &settings, checks: Vec::new(), recorded: BTreeSet::new() };
-    let spaces = [Space::PLANE, Space::GLOBE, Space::VOXELS];
+    let spaces = [Space::PLANE, Space::GLOBE, Space::VOXELS, Space::PIXELS];
     for space in spaces.into_iter().filter(|space| plugin.description.spaces.contains(space)) {
         let sample = Sample::ordinary(space, None);
         let outcome = audit.run(&plugin, &sample);

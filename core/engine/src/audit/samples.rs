@@ -1,6 +1,7 @@
 //! Ordinary scenes of each space, with and without a harmless change.
 
 use imvar_api::feature::{Field, FieldKind, Layer};
+use imvar_api::picture::{Colour, Patch};
 use imvar_api::piece::{Cutting, Piece};
 use imvar_api::testing::block;
 use imvar_api::{Affine, Grid, Harmless, Match, ObjectBuilder, Point, Role, Scene, SceneBuilder, Space};
@@ -96,6 +97,12 @@ fn scene(space: Space, change: Option<Harmless>, growth: u32) -> Scene<'static> 
         if space == Space::GLOBE {
             object.attribute("name", NAMES[index]).attribute("floors", 2.0 + growth);
             object.ring(Role::HOLE, ring(place * Affine::translate((60.0, 90.0)) * Affine::scale(0.2)));
+        } else if space == Space::PIXELS {
+            let corner = place * Point::ORIGIN;
+            let (bounds, colour) = ([corner.x, corner.y, corner.x + 250.0, corner.y + 400.0], [200 * growth as u8; 3]);
+            let (colour, detail) = (Colour::Solid(colour), 10.0 * growth * step);
+            Patch { bounds, area_px: 9000.0, colour, detail, area_m2: Some(90.0), place: Some(Point::new(10.0, 50.0)) }
+                .describe(&mut object);
         } else {
             object.ring(Role::CUT_LINE, ring(place * Affine::scale_about(1.1, (110.0, 200.0))));
             let cutting = Cutting { quantity: Some(2 + growth as i64).into(), ..Cutting::default() };

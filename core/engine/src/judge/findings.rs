@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use imvar_api::picture::Patch;
 use imvar_api::{Figure, Metric, Object, Reading, json};
 
 use crate::outcome::own::PAIRING;
@@ -161,11 +162,12 @@ impl Findings {
         self.needing_review().filter_map(|entry| entry.subject).collect()
     }
 
-    /// Gives each finding the layer and the key of its object.
+    /// Gives each finding the layer, the key and the box of its object.
     pub(super) fn identify<'s>(&mut self, object: impl Fn(usize) -> Object<'s>) {
         for Entry { subject, finding, .. } in &mut self.0 {
             let Some(object) = subject.map(&object) else { continue };
             finding.layer = Some(object.layer()).filter(|layer| !layer.is_empty()).map(str::to_owned);
+            finding.bounds = Patch::of(object).map(|patch| patch.bounds);
             finding.key = object.key().map(|values| match values[..] {
                 [value] => json(value),
                 _ => values.into_iter().map(json).collect(),

@@ -22,8 +22,8 @@ use crate::converter::Readable;
 use crate::outcome::own::{PAIRING, REST};
 use crate::profile::step::Step;
 use crate::{
-    Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Overlay, Phrase, Profile, Reader, RestChange,
-    Sameness, Severity, Underlay, Usage, Verdict,
+    Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Overlay, Phrase, Plate, Profile, Reader,
+    RestChange, Sameness, Severity, Underlay, Usage, Verdict,
 };
 
 /// The two versions of a larger image are read at once.
@@ -45,6 +45,7 @@ pub struct Versions {
     candidate: Scene<'static>,
     matches: Vec<Match>,
     underlay: Underlay,
+    plates: Vec<Plate>,
     rest: Vec<RestChange>,
     /// Whether those are all the changes of their ink.
     is_ink: bool,
@@ -54,8 +55,8 @@ pub struct Versions {
 
 impl Versions {
     fn new([baseline, candidate]: [Scene<'static>; 2], matches: Vec<Match>) -> Self {
-        let (underlay, rest) = Default::default();
-        Self { baseline, candidate, matches, underlay, rest, is_ink: false, has_stopped_short: false }
+        let (underlay, plates, rest) = Default::default();
+        Self { baseline, candidate, matches, underlay, plates, rest, is_ink: false, has_stopped_short: false }
     }
 
     /// The scenes and their pairs.
@@ -66,6 +67,11 @@ impl Versions {
     /// The picture to draw them on, with all else that a page says of them.
     pub fn underlay(&self) -> &Underlay {
         &self.underlay
+    }
+
+    /// What a page shows of them, if they are pictures.
+    pub fn plates(&self) -> &[Plate] {
+        &self.plates
     }
 
     /// The changes in their ink, or in what belongs to no object, as [`Finding::leftover`] numbers them.
@@ -109,6 +115,9 @@ impl Profile<'_> {
     }
 
     fn check_case(&self, name: &str, image: &Path) -> Measured {
+        if let Some(own) = self.alternative_for(image) {
+            return own.check_case(name, image);
+        }
         self.check_read(image, self.scene(name, image))
     }
 
@@ -122,6 +131,9 @@ impl Profile<'_> {
 
     /// Judges a candidate against its baseline.
     pub fn compare(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Case {
+        if let Some(own) = self.alternative_for(baseline) {
+            return own.compare(name, baseline, candidate, listing);
+        }
         let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
         // Any pattern may match what an excerpt leaves out.
         let excerpt = excerpt.map(|case| Case { usage: self.usage_where(|_| true), ..case });
@@ -141,13 +153,19 @@ impl Profile<'_> {
     /// Reads and pairs two versions as [`compare`](Self::compare) does, for drawing. One that is left out is empty.
     /// By the case's `name`, a profile [in a suite](Self::in_suite) finds the files that go with it.
     pub fn versions(&self, name: &str, baseline: Option<&Path>, candidate: Option<&Path>) -> Result<Versions, String> {
+        if let Some(own) = baseline.or(candidate).and_then(|image| self.alternative_for(image)) {
+            return own.versions(name, baseline, candidate);
+        }
         let files = self.convert_both(name, [baseline, candidate])?;
         let shown = files.iter().flatten().last();
         let underlay = shown.and_then(|(image, file)| {
             about(image, || Ok(self.with_reader([file; 2], |it| it.underlay(&file.path)))).ok()
         });
         let versions = self.read_both(&files, Sameness::None)?;
-        Ok(Versions { underlay: underlay.unwrap_or_default(), ..versions })
+        let paths = files.each_ref().map(|file| file.as_ref().map(|(_, file)| file.path.as_path()));
+        let plates = shown.map(|(image, _)| about(image, || Ok(self.reader.plates(paths, &versions.comparison()))));
+        let plates = plates.transpose()?.unwrap_or_default();
+        Ok(Versions { underlay: underlay.unwrap_or_default(), plates, ..versions })
     }
 
     /// Reads an image to show how it is read, with the names in it that this profile's `[reader]` could use.

@@ -56,6 +56,8 @@ pub struct Profile<'c> {
     libraries: Vec<PathBuf>,
     sections: Vec<Section>,
     variants: Vec<(WildMatch, Self)>,
+    catalog: &'c Catalog,
+    alternatives: Vec<Self>,
 }
 
 impl<'c> Profile<'c> {
@@ -113,6 +115,8 @@ impl<'c> Profile<'c> {
             libraries,
             sections,
             variants,
+            catalog,
+            alternatives: Vec::new(),
         })
     }
 
@@ -120,6 +124,17 @@ impl<'c> Profile<'c> {
     /// `[reader]` names beside an image are then found, though a suite keeps its images elsewhere.
     pub fn in_suite(self, folder: &Path) -> Self {
         Self { suite: Some(folder.to_owned()), ..self }
+    }
+
+    /// Leaves an image to one of these built-in profiles, if the image gets that one by default. The name of a TIFF does
+    /// not say whether it is a mask, a map or a picture.
+    pub fn with_alternatives(self, alternatives: Vec<Self>) -> Self {
+        Self { alternatives, ..self }
+    }
+
+    pub(crate) fn alternative_for(&self, image: &Path) -> Option<&Self> {
+        let name = self.alternatives.first().and_then(|_| self.catalog.default_profile(image))?;
+        self.alternatives.iter().find(|profile| profile.domain.name() == name)
     }
 
     /// Gives it a [`variant`](Self::variant) for the names that match a pattern with `*` and `?`, in any letter case.
@@ -182,7 +197,7 @@ impl<'c> Profile<'c> {
 
     /// Those that a copy of it cannot do without.
     pub fn essential_parts(&self, image: &Path) -> Vec<PathBuf> {
-        self.domain.essential_parts(image)
+        self.alternative_for(image).unwrap_or(self).domain.essential_parts(image)
     }
 
     /// The kind of scene that it reads.

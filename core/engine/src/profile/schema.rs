@@ -77,6 +77,10 @@ fn setting(Setting { name, kind, meaning, .. }: &Setting<impl AsRef<str>>) -> (S
         SettingKind::List => list,
         SettingKind::Lists => json!({ "type": "object", "additionalProperties": list }),
         SettingKind::Numbers => json!({ "type": "object", "additionalProperties": { "type": "number" } }),
+        SettingKind::Boxes => {
+            let edges = json!({ "type": "array", "items": { "type": "number" }, "minItems": 4, "maxItems": 4 });
+            json!({ "type": "array", "items": edges })
+        }
         _ => json!({}),
     };
     schema["description"] = meaning.as_ref().into();

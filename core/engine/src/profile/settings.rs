@@ -43,6 +43,7 @@ fn value(node: &Node, kind: SettingKind) -> Result<Value, ProfileError> {
         SettingKind::List => list(node),
         SettingKind::Lists => node.entries()?.iter().map(|entry| Ok((&entry.key, list(entry)?))).collect(),
         SettingKind::Numbers => node.entries()?.iter().map(|entry| Ok((&entry.key, entry.number()?))).collect(),
+        SettingKind::Boxes => boxes(node),
         _ => Err(node.error(format!("`{}` has a type that this version of imvar does not know.", node.key))),
     }
 }
@@ -51,4 +52,13 @@ fn list(node: &Node) -> Result<Value, ProfileError> {
     let is_list =
         |value: &&Value| value.as_array().map_or(value.is_string(), |items| items.iter().all(Value::is_string));
     node.leaf().filter(is_list).cloned().ok_or_else(|| node.must_be("a list of strings"))
+}
+
+fn boxes(node: &Node) -> Result<Value, ProfileError> {
+    let are_boxes = |value: &&Value| {
+        let boxes = serde_json::from_value::<Vec<[f64; 4]>>((*value).clone());
+        boxes.is_ok_and(|boxes| boxes.iter().all(|[x0, y0, x1, y1]| x0 < x1 && y0 < y1))
+    };
+    let form = "a list of boxes, each with its least x and y first, such as [[0, 0, 200, 40]]";
+    node.leaf().filter(are_boxes).cloned().ok_or_else(|| node.must_be(form))
 }

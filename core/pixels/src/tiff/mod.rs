@@ -8,6 +8,7 @@ mod tags;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
+pub(crate) use tags::fingerprint;
 pub use tags::{OtherTag, other_tags};
 use tiff::decoder::{Decoder, IfdDecoder};
 use tiff::tags::{ByteOrder, Tag};

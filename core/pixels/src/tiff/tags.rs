@@ -23,9 +23,16 @@ const HARMLESS: &[&[u16]] = &[
     &[36864, 40960, 36867, 36868, 36880, 36881, 36882, 37520, 37521, 37522, 40962, 40963, 40965],
 ];
 
+const INK_SET: Tag = Tag::Unknown(332);
+
 /// Tags with the one value that is the same as having none.
-const DEFAULTS: [(Tag, &str); 4] =
-    [(Tag::PhotometricInterpretation, "1"), (Tag::Threshholding, "1"), (Tag::FillOrder, "1"), (Tag::Orientation, "1")];
+const DEFAULTS: [(Tag, &str); 5] = [
+    (Tag::PhotometricInterpretation, "1"),
+    (Tag::Threshholding, "1"),
+    (Tag::FillOrder, "1"),
+    (Tag::Orientation, "1"),
+    (INK_SET, "1"),
+];
 
 /// Tags that point to further directories.
 const POINTERS: [Tag; 3] = [Tag::SubIfd, Tag::ExifDirectory, Tag::GpsDirectory];
@@ -124,7 +131,7 @@ fn shown(bytes: &[u8], is_text: bool) -> String {
     text.map_or_else(|| fingerprint(blake3::Hasher::new().update(bytes)), |text| text.trim_end_matches('\0').to_owned())
 }
 
-fn fingerprint(hasher: &blake3::Hasher) -> String {
+pub(crate) fn fingerprint(hasher: &blake3::Hasher) -> String {
     format!("{} bytes #{}", hasher.count(), &hasher.finalize().to_hex()[..16])
 }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use imvar_api::Direction;
+use imvar_api::picture::{COLOURS, Colour};
 use imvar_engine::{Case, Finding, Harm, MovedObject, Severity};
 use serde_json::Value;
 
@@ -20,15 +21,36 @@ pub(super) struct Subject<'c> {
 
 impl<'c> Subject<'c> {
     pub(super) fn of(finding: &'c Finding) -> Self {
+        // No two pictures have quite the same colours. A patch is told by the word for its colour, and a restyle by
+        // whether its table agrees with another.
+        let values = match finding {
+            Finding { bounds: Some(_), part, .. } => [part.clone(), None],
+            _ if recolourings(finding).next().is_some() => [None, None],
+            _ => [finding.old.as_ref(), finding.new.as_ref()].map(without_amounts),
+        };
         Self {
-            object: object_key(finding.object.as_deref()),
+            object: object_key(shared_name(finding)),
             metric: &finding.metric,
             kind: finding.kind.as_deref(),
             field: finding.field.as_deref().filter(|_| !has_amount(finding)),
             members: &finding.members,
-            values: [finding.old.as_ref(), finding.new.as_ref()].map(without_amounts),
+            values,
         }
     }
+}
+
+/// The name of a finding's object, unless that means nothing in another case, as the number of a patch does not.
+pub(super) fn shared_name(finding: &Finding) -> Option<&str> {
+    finding.object.as_deref().filter(|_| finding.bounds.is_none())
+}
+
+/// The rows of a restyle's table.
+pub(super) fn recolourings(finding: &Finding) -> impl Iterator<Item = (Colour, Colour)> {
+    let [old, new] = [&finding.old, &finding.new].map(|column| {
+        let cells = column.as_ref().filter(|_| finding.field.as_deref() == Some(COLOURS)).and_then(Value::as_array);
+        cells.into_iter().flatten().filter_map(|cell| Colour::parse(cell.as_str()?))
+    });
+    old.zip(new)
 }
 
 pub(super) fn object_key(name: Option<&str>) -> String {

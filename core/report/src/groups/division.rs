@@ -7,9 +7,10 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use imvar_api::picture::Colour;
 use imvar_engine::{Finding, Harm};
 
-use super::changes::{Amount, Subject, has_amount, is_rewording, object_key, words_lost_and_gained};
+use super::changes::{Amount, Subject, has_amount, is_rewording, object_key, recolourings, words_lost_and_gained};
 use super::kinds::{FlaggedCases, Member, Topic, is_slight};
 use super::{Inputs, outliers};
 
@@ -35,7 +36,8 @@ pub(super) fn divide<'m, 'c>(
     inputs: &HashMap<&str, &Inputs>,
 ) -> Vec<(Members<'m, 'c>, bool)> {
     let by_verdict = sorted_by(all.members.iter().collect(), |member| member.case.verdict);
-    let mut waiting: Vec<_> = by_verdict.into_values().flat_map(by_outright_changes).map(|set| (set, false)).collect();
+    let outright = by_verdict.into_values().flat_map(by_outright_changes).flat_map(by_restyle);
+    let mut waiting: Vec<_> = outright.map(|set| (set, false)).collect();
     let mut alike = Vec::new();
     while let Some((members, are_outliers)) = waiting.pop() {
         let mut parts: Vec<_> = by_commonest_topic(members).map(|part| (part, are_outliers)).collect();
@@ -76,6 +78,28 @@ fn by_outright_changes<'m, 'c>(members: Members<'m, 'c>) -> impl Iterator<Item =
         (changes, words_lost_and_gained(member.case))
     };
     sorted_by(members, outright).into_values()
+}
+
+/// And only if no colour became one colour in one of them, and another in the next. Each shows only a part of a style.
+fn by_restyle<'m, 'c>(members: Members<'m, 'c>) -> impl Iterator<Item = Members<'m, 'c>> {
+    /// Of 255: what compression does to a colour.
+    const TOLERANCE: u8 = 10;
+    let are_alike = |own: Colour, other: Colour| match (own, other) {
+        (Colour::Solid(own), Colour::Solid(other)) => own.iter().zip(other).all(|(a, b)| a.abs_diff(b) <= TOLERANCE),
+        _ => own == other,
+    };
+    let mut styles: Vec<HashMap<Colour, Colour>> = Vec::new();
+    let style_of = |member: &Member| {
+        let table: Vec<_> = member.case.findings.iter().flat_map(recolourings).collect();
+        let agrees = |style: &HashMap<_, _>| {
+            table.iter().all(|(old, new)| style.get(old).is_none_or(|&own| are_alike(own, *new)))
+        };
+        let place = styles.iter().position(agrees).unwrap_or(styles.len());
+        styles.resize_with(styles.len().max(place + 1), HashMap::new);
+        table.into_iter().for_each(|(old, new)| _ = styles[place].entry(old).or_insert(new));
+        place
+    };
+    sorted_by(members, style_of).into_values()
 }
 
 /// And only if one metric of one object is a finding in all of them.

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use imvar_engine::{Case, Finding, Harm};
 
-use super::changes::{Changes, Subject, object_key};
+use super::changes::{Changes, Subject, object_key, shared_name};
 
 /// An object and a metric, by number: "the sleeve's seam lengths".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -46,7 +46,7 @@ impl<'c> FlaggedCases<'c> {
                 Member { case, kinds: BTreeMap::new(), topics: BTreeMap::new(), changes: Changes::of(case) };
             // Findings come worst first, so the first of a kind is the one to keep.
             for finding in case.findings.iter().filter(|finding| finding.stands()) {
-                let object = number(&mut objects, object_key(finding.object.as_deref()));
+                let object = number(&mut objects, object_key(shared_name(finding)));
                 // A dart and a guide line have one metric, and do not do the same harm.
                 let topic = Topic { number: number(&mut topics, (object, &finding.metric, finding.rank)), object };
                 let way = (finding.direction, finding.value < 0.0, finding.value < finding.limit);

@@ -14,7 +14,7 @@ pub(super) fn together(findings: &[&Finding]) -> String {
     let forms = distinct(findings.iter().map(|finding| form(finding)));
     let of_form = |own| merged(&findings.iter().copied().filter(|it| form(it) == own).collect::<Vec<_>>());
     let words = forms.into_iter().map(of_form).collect::<Vec<_>>().join(", or ");
-    let line = match &findings[0].object {
+    let line = match super::changes::shared_name(findings[0]) {
         Some(object) if reads_on_from_a_name(&words) => format!("{object} {words}"),
         Some(object) => format!("{object}: {words}"),
         None => words,

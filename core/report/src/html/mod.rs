@@ -2,7 +2,7 @@
 //!
 //! The overview is one script. Each flagged case is a script of its own, which the page loads when it is needed; a
 //! page that is opened from disk may load scripts, but may not fetch. No user's file is ever part of a page: pictures
-//! are drawn from scenes, and text goes in as text.
+//! are drawn from scenes or encoded anew, and text goes in as text.
 
 mod cohort;
 mod detail;
@@ -39,6 +39,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/style.css"),
             include_str!("../../page/layout.css"),
             include_str!("../../page/pictures.css"),
+            include_str!("../../page/patches.css"),
             include_str!("../../page/narrow.css")
         ),
     ),
@@ -74,6 +75,7 @@ const ASSETS: [(&str, &str, &str); 3] = [
             include_str!("../../page/contours.js"),
             include_str!("../../page/windows.js"),
             include_str!("../../page/scan.js"),
+            include_str!("../../page/patches.js"),
             include_str!("../../page/case.js"),
             include_str!("../../page/main.js"),
         ),

@@ -6,7 +6,7 @@
 mod geodatabase;
 mod ledger;
 mod mapinfo;
-mod tiles;
+pub(crate) mod tiles;
 mod topojson;
 mod xml;
 

@@ -1,4 +1,4 @@
-//! The files beside a TIFF that GDAL or ArcGIS reads with it.
+//! The files beside a TIFF, or another picture, that GDAL or ArcGIS reads with it.
 
 use std::path::{Path, PathBuf};
 
@@ -13,12 +13,10 @@ use crate::digest::xml_content;
 use crate::formats::read_file;
 use crate::{metadata, sidecars};
 
-/// In these endings, `*` stands for the TIFF's own extension with its dot.
+/// In these endings, `*` stands for the file's own extension with its dot.
 const AUX_XML: &str = "*.aux.xml";
 const PRJ: &str = ".prj";
 pub(super) const MASK: &str = "*.msk";
-/// In the order in which GDAL tries them.
-const WORLD_FILES: [&str; 3] = [".tfw", "*w", ".wld"];
 /// Overviews.
 const HARMLESS: [&str; 4] = ["*.ovr", "*.msk.ovr", "*.ovr.aux.xml", ".rrd"];
 /// A satellite's camera model and metadata, and the tables, colours and metadata of ERDAS and ArcGIS.
@@ -26,8 +24,19 @@ const COMPARED: [&str; 11] =
     [".rpb", "_rpc.txt", ".rpc", ".imd", ".aux", "*.aux", ATTRIBUTE_TABLE, "*.vat.cpg", ".clr", "*.clr", "*.xml"];
 const ATTRIBUTE_TABLE: &str = "*.vat.dbf";
 
+/// In the order in which GDAL tries them.
+fn world_file_endings(path: &Path) -> [&'static str; 3] {
+    let own = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => ".pgw",
+        Some("jpg" | "jpeg") => ".jgw",
+        Some("webp") => ".wpw",
+        _ => ".tfw",
+    };
+    [own, "*w", ".wld"]
+}
+
 pub(crate) fn parts(path: &Path) -> Vec<PathBuf> {
-    let endings = [&[AUX_XML, PRJ, MASK][..], &WORLD_FILES, &HARMLESS, &COMPARED].concat();
+    let endings = [&[AUX_XML, PRJ, MASK][..], &world_file_endings(path), &HARMLESS, &COMPARED].concat();
     endings.into_iter().filter_map(|ending| find(path, ending)).collect()
 }
 
@@ -57,7 +66,7 @@ fn text(path: &Path, ending: &str) -> Result<Option<String>> {
 }
 
 pub(super) fn have_a_place(path: &Path) -> bool {
-    WORLD_FILES.iter().any(|ending| find(path, ending).is_some())
+    world_file_endings(path).iter().any(|ending| find(path, ending).is_some())
         || text(path, AUX_XML).ok().flatten().is_some_and(|document| document.contains("<GeoTransform"))
 }
 
@@ -79,7 +88,7 @@ pub(super) fn state_unread(path: &Path, header: &mut Header) -> Result<()> {
 /// What each world file and the `.prj` say, with the name of each.
 pub(super) fn world_files(path: &Path) -> Result<Vec<(&'static str, Statements)>> {
     let mut all = Vec::new();
-    for ending in WORLD_FILES {
+    for ending in world_file_endings(path) {
         let Some(text) = text(path, ending)? else { continue };
         let numbers =
             six_numbers(text.replace(',', ".").split_whitespace()).ok_or("its world file is not six numbers.")?;

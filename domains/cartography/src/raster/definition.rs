@@ -19,7 +19,7 @@ use crate::options::Options;
 const MOST_CELLS: u64 = 20_000_000_000;
 const MOST_COLUMNS: u32 = 4_000_000;
 /// Of a raster that states none, as a world file cannot.
-const NO_CRS: &str = r#"LOCAL_CS["its CRS"]"#;
+pub(super) const NO_CRS: &str = r#"LOCAL_CS["its CRS"]"#;
 
 pub(super) struct Definition {
     pub(super) columns: u32,
@@ -49,6 +49,11 @@ pub(crate) fn is_placed(path: &Path) -> bool {
     path.is_file() && (open(path).is_ok_and(|mut tiff| tags::have_a_place(&mut tiff)) || beside::have_a_place(path))
 }
 
+/// Were degrees taken for metres, every area would be wrong.
+pub(super) fn may_be_degrees(place: Affine) -> bool {
+    place.translation().x.abs() <= 360.0 && place.translation().y.abs() <= 90.0
+}
+
 impl Definition {
     pub(super) fn new(tiff: &mut Tiff, path: &Path, options: &Options) -> Result<Self> {
         let (columns, rows) = tiff.dimensions().map_err(unreadable)?;
@@ -69,9 +74,7 @@ impl Definition {
             "it has no origin and cell size. If it is placed by control points, warp it first; if it is a scan, use \
              --profile medical.",
         )?;
-        // Were degrees taken for metres, every area would be wrong.
-        let may_be_degrees = place.translation().x.abs() <= 360.0 && place.translation().y.abs() <= 90.0;
-        let is_plane = options.crs.is_none() && !may_be_degrees;
+        let is_plane = options.crs.is_none() && !may_be_degrees(place);
         let crs = crs.unwrap_or_else(|| if is_plane { Stated::Text(NO_CRS.to_owned()) } else { Stated::Nothing });
         let system = System::new(&crs, options.crs.as_deref())?;
         // Two vertical datums are compared as those of any map are. This tells when only one version has any.
@@ -130,7 +133,7 @@ fn unit_m(items: &mut Items, band: usize, system: &System) -> f64 {
 }
 
 /// Fills in from a source of less weight. Where that disagrees, it is compared too, since other programs may go by it.
-fn fall_back_on(all: &mut Statements, other: Statements, source: &str, [columns, rows]: [u32; 2]) {
+pub(super) fn fall_back_on(all: &mut Statements, other: Statements, source: &str, [columns, rows]: [u32; 2]) {
     all.items.fall_back_on(other.items, source);
     if let Some((own, others)) = all.place.zip(other.place) {
         let corners = [(0, 0), (columns, 0), (0, rows)].map(|(column, row)| Point::new(column.into(), row.into()));

@@ -68,6 +68,12 @@ impl Items {
         self.set(Some(band), Item::Colour(class), &format!("#{red:02x}{green:02x}{blue:02x}{alpha}"));
     }
 
+    /// A picture is shown by its own format's rules, whatever a GIS has noted of its bands.
+    pub(super) fn without_roles(mut self) -> Self {
+        self.0.retain(|(_, item), _| *item != Item::Role);
+        self
+    }
+
     pub(super) fn are_all_defaults(&self) -> bool {
         self.0.iter().all(|((_, item), value)| item.is_default(value))
     }

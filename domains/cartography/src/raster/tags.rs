@@ -55,11 +55,17 @@ pub(super) fn read(tiff: &mut Tiff, bands: usize, path: &Path) -> Result<Stateme
         gdal_metadata(&document, &mut items).ok_or("its GDAL metadata is damaged.")?;
     }
 
-    let (keys, mut by_keys) = (GeoKeys::read(tiff)?, Items::default());
-    let place = place(tiff, keys.has_heights() && bands == 1, &mut by_keys)?;
-    let to_corner = Affine::translate(if keys.are_cells_points() { (-0.5, -0.5) } else { (0.0, 0.0) });
-    let crs = keys.crs(path, &mut by_keys);
+    let Statements { place, crs, items: by_keys } = placement(tiff, bands == 1, path)?;
     items.fall_back_on(by_keys, "the GeoTIFF tags");
+    Ok(Statements { place, crs, items })
+}
+
+/// What the GeoTIFF tags alone say.
+pub(super) fn placement(tiff: &mut Tiff, may_be_heights: bool, path: &Path) -> Result<Statements> {
+    let (keys, mut items) = (GeoKeys::read(tiff)?, Items::default());
+    let place = place(tiff, keys.has_heights() && may_be_heights, &mut items)?;
+    let to_corner = Affine::translate(if keys.are_cells_points() { (-0.5, -0.5) } else { (0.0, 0.0) });
+    let crs = keys.crs(path, &mut items);
     Ok(Statements { place: place.map(|place| place * to_corner), crs, items })
 }
 

@@ -126,6 +126,7 @@ fn kind(kind: SettingKind) -> &'static str {
         SettingKind::List => "a list of strings",
         SettingKind::Lists => "a table of lists",
         SettingKind::Numbers => "a table of numbers",
+        SettingKind::Boxes => "a list of boxes",
         _ => "of a type that needs a later imvar",
     }
 }

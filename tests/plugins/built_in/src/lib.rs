@@ -7,7 +7,12 @@ use imvar_api::abi::ModuleRef;
 extern "C" fn construct() -> RootModuleResult {
     __call_root_module_loader(|| {
         let name = std::env::var("BUILT_IN_PLUGIN").expect("the test names a plugin");
-        let all = [imvar_garment_plugins::all(), imvar_cartography_plugins::all(), imvar_medical_plugins::all()];
+        let all = [
+            imvar_garment_plugins::all(),
+            imvar_cartography_plugins::all(),
+            imvar_medical_plugins::all(),
+            imvar_picture_plugins::all(),
+        ];
         let is_named = |module: &ModuleRef| module.describe().is_ok_and(|description| description.name == name);
         all.into_iter().flatten().find(is_named).expect("the plugin is built in")
     })

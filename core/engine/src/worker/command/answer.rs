@@ -113,11 +113,12 @@ enum SpaceName {
     Plane,
     Globe,
     Voxels,
+    Pixels,
 }
 
 impl Greeting {
     pub(super) fn description(&self) -> Result<Description, String> {
-        let space = |name: &SpaceName| [Space::PLANE, Space::GLOBE, Space::VOXELS][*name as usize];
+        let space = |name: &SpaceName| [Space::PLANE, Space::GLOBE, Space::VOXELS, Space::PIXELS][*name as usize];
         Ok(Description {
             follows_ink: false,
             name: self.name.clone(),

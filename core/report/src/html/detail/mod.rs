@@ -2,6 +2,7 @@
 
 mod map;
 mod packing;
+mod picture;
 mod scan;
 mod sheet;
 
@@ -25,6 +26,8 @@ struct Detail<'c> {
     map: Option<map::Map<'c>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     scan: Option<scan::Scan<'c>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    picture: Option<picture::Picture<'c>>,
 }
 
 /// What a case is drawn from.
@@ -52,8 +55,16 @@ impl Drawing {
 
     pub(super) fn script(&self, key: &Key, case: &Case, plots: &[Plot]) -> String {
         let findings = case.findings.iter().collect();
-        let mut detail =
-            Detail { key, findings, error: None, plots, sheet: sheet::Sheet::default(), map: None, scan: None };
+        let mut detail = Detail {
+            key,
+            findings,
+            error: None,
+            plots,
+            sheet: sheet::Sheet::default(),
+            map: None,
+            scan: None,
+            picture: None,
+        };
         match self {
             Self::Failed(why) => detail.error = Some(why),
             Self::Voxels(stack) => detail.scan = stack.as_deref().map(Stack::scan),
@@ -61,6 +72,9 @@ impl Drawing {
                 detail.map = Some(map::Map::new(case, &versions.comparison()));
                 // Those of the features go with the features.
                 detail.findings.retain(|finding| finding.index.is_none());
+            }
+            Self::Paths(versions) if versions.comparison().baseline().space() == Space::PIXELS => {
+                detail.picture = Some(picture::Picture::new(versions));
             }
             Self::Paths(versions) => detail.sheet = sheet::Sheet::new(case, &versions.comparison(), versions.rest()),
         }

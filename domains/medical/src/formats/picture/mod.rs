@@ -120,6 +120,6 @@ fn greys(bytes: &[u8], channels: usize, width: usize) -> Result<Vec<u8>, String>
             .copied()
             .collect())
     } else {
-        Err("it is in colour, and a colour is no value. Save it in grey, or with a palette.".to_owned())
+        Err("it is in colour, and a colour is no value. Save it in grey or with a palette, or use the profile `picture`.".to_owned())
     }
 }
