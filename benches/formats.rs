@@ -21,6 +21,7 @@ fn main() -> anyhow::Result<()> {
         ("svg", printing::as_svg(&lines).into_bytes(), COPIES),
         ("pdf", printing::pdf(&[Page::new(A0_MM, printing::stroked(&lines))]), COPIES),
         ("png", printing::raster(&lines, A0_MM, 150.0, true), 1),
+        ("300-dpi.png", printing::raster(&lines, A0_MM, 300.0, true), 1),
     ];
     for (extension, bytes, copies) in files {
         let folder = folder.path().join(extension);

@@ -74,6 +74,18 @@ pub(crate) fn pdf(pages: &[Page]) -> Vec<u8> {
         .into_bytes()
 }
 
+/// A page that holds nothing but the pixels of a black and white PNG.
+pub(crate) fn pdf_of_a_scan(png: &[u8], size_mm: (f64, f64)) -> Vec<u8> {
+    let greys = image::load_from_memory(png).unwrap().into_luma8();
+    let (width, height) = greys.dimensions();
+    let byte = |pixels: &[u8]| {
+        format!("{:02x}", (0..8).fold(0, |byte, bit| byte << 1 | pixels.get(bit).map_or(1, |grey| grey >> 7)))
+    };
+    let bits: String = greys.chunks(width as usize).flat_map(|row| row.chunks(8).map(byte)).collect();
+    let picture = format!("BI /W {width} /H {height} /CS /G /BPC 1 /F /AHx ID {bits}> EI");
+    pdf(&[Page::new(size_mm, format!("{} 0 0 {} 0 0 cm {picture}", size_mm.0, size_mm.1))])
+}
+
 /// A grey PNG, with lines half a millimetre wide.
 pub(crate) fn raster(lines: &Lines, size_mm: (f64, f64), dpi: f64, states_dpi: bool) -> Vec<u8> {
     const HALF_WIDTH_MM: f64 = 0.25;

@@ -1,9 +1,10 @@
-//! Patterns that are traced from pixels.
+//! Scanned and rendered patterns.
 
+use kurbo::{Affine, Point};
 use serde_json::{Value, json};
 
-use crate::printing::{Lines, as_svg, bodice, raster};
-use crate::support::{Folder, any_has, assert_any, assert_fields, assert_wording, between, measure_file, shown};
+use crate::printing::{Lines, as_svg, bodice, pdf_of_a_scan, raster};
+use crate::support::{Folder, any_has, assert_any, assert_fields, assert_wording, between, measure_file};
 
 const GARMENT: &[&str] = &["--profile=garment"];
 
@@ -18,6 +19,15 @@ fn scan(lines: &Lines) -> Vec<u8> {
 
 fn with(more: &[&[(f64, f64)]]) -> Lines {
     bodice(520.0).into_iter().chain(more.iter().map(|line| line.to_vec())).collect()
+}
+
+fn moved(lines: &Lines, motion: Affine) -> Lines {
+    lines.iter().map(|line| line.iter().map(|&point| (motion * Point::from(point)).into()).collect()).collect()
+}
+
+fn verdict(baseline: (&str, &[u8]), candidate: (&str, &[u8]), settings: &[&str]) -> Value {
+    let folder = Folder::new().with(baseline.0, baseline.1).with(candidate.0, candidate.1);
+    folder.json(&[&["compare", baseline.0, candidate.0], GARMENT, settings].concat())["cases"][0]["verdict"].take()
 }
 
 #[test]
@@ -42,7 +52,7 @@ fn an_outline_goes_on_under_lettering_and_a_change_in_that_shows() {
     let area = |file| measure_file("a.png", file, GARMENT)["objects"][0]["metrics"]["area_mm2"].as_f64().unwrap();
     assert!((area(&written) / area(&scan(&with(&[]))) - 1.0).abs() < 0.001);
     let one: &[_] = &[(223.0, 42.0), (223.0, 33.0)];
-    assert_any!(between(("a.png", written), ("b.png", scan(&with(&[four, ell, vee, one]))), GARMENT), {"part": "traced lettering"});
+    assert_any!(between(("a.png", written), ("b.png", scan(&with(&[four, ell, vee, one]))), GARMENT), {"metric": "rest_changed", "severity": "review"});
 }
 
 #[test]
@@ -89,14 +99,87 @@ fn the_scale_is_never_guessed() {
 }
 
 #[test]
-fn a_dashed_line_goes_on_under_lettering() {
-    let dashes = |end: u32| (0..end).map(|it| 100.0 + 3.0 * f64::from(it)).map(|y| vec![(100.0, y), (100.0, y + 1.2)]);
-    let word: &[_] = &[(96.0, 199.0), (104.0, 202.0), (96.0, 205.0), (104.0, 208.0), (96.0, 211.0), (104.0, 214.0)];
-    let [whole, short] = [70, 50].map(|end| scan(&with(&[word]).into_iter().chain(dashes(end)).collect()));
-    let drawn = as_svg(&with(&[&[(100.0, 100.0), (100.0, 308.2)]]));
-    let of_lines = |candidate| between(("a.svg", drawn.clone()), ("b.png", candidate), GARMENT);
-    assert_fields!(of_lines(whole), [wider(), {"metric": "rest_changed", "part": "traced lettering", "kind": "new"}]);
-    assert_any!(of_lines(short), {"part": "inner line"});
+fn dashes_may_fall_elsewhere_and_their_line_may_not_end_early() {
+    let dashes = |end: u32| (0..end).map(|it| 101.5 + 6.0 * f64::from(it)).map(|y| vec![(100.0, y), (100.0, y + 3.0)]);
+    let [whole, short] = [35, 25].map(|end| scan(&with(&[]).into_iter().chain(dashes(end)).collect()));
+    let line = "<path stroke-dasharray='3' d='M100,1400V1190'/></svg>";
+    let drawn = as_svg(&with(&[])).replace("</svg>", line);
+    assert_eq!(
+        [whole, short].map(|file| verdict(("a.svg", drawn.as_bytes()), ("b.png", &file), &[])),
+        ["pass", "review"]
+    );
+}
+
+#[test]
+fn a_new_notch_counts_against_a_scan_and_against_a_vector_file() {
+    let notched = scan(&with(&[&[(150.0, 20.0), (150.0, 24.0)]]));
+    for baseline in [("a.png", scan(&with(&[]))), ("a.svg", as_svg(&with(&[])).into_bytes())] {
+        assert_any!(between(baseline, ("b.png", &notched), GARMENT), {"metric": "notches_added", "severity": "review"});
+    }
+}
+
+#[test]
+fn a_pale_dart_cannot_vanish() {
+    let darted = scan(&with(&[&[(150.0, 100.0), (160.0, 200.0), (170.0, 100.0)]]));
+    let [darted, plain] = [darted, scan(&with(&[]))].map(|file| image::load_from_memory(&file).unwrap().into_luma8());
+    let pale = image::GrayImage::from_fn(plain.width(), plain.height(), |x, y| {
+        [plain[(x, y)][0].min(darted[(x, y)][0].max(225))].into()
+    });
+    let [pale, plain] = [pale, plain].map(|greys| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        greys.write_to(&mut file, image::ImageFormat::Png).unwrap();
+        file.into_inner()
+    });
+    let findings = between(("a.png", pale), ("b.png", plain), &[GARMENT[0], "--set=reader.dpi=100"]);
+    assert_any!(findings, {"metric": "rest_changed", "kind": "gone", "severity": "review"});
+}
+
+#[test]
+fn a_scanner_may_turn_the_sheet_and_be_half_a_percent_off_unless_the_scale_is_given() {
+    let drawn = as_svg(&with(&[]));
+    let against = |scale: f64, settings: &[&str]| {
+        let file = scan(&moved(&with(&[]), Affine::rotate(0.01).then_scale(scale)));
+        verdict(("a.svg", drawn.as_bytes()), ("b.png", &file), settings)
+    };
+    assert_eq!(
+        [against(1.0055, &[]), against(1.012, &[]), against(1.0055, &["--set=reader.dpi=100"])],
+        ["pass", "review", "review"]
+    );
+}
+
+#[test]
+fn pieces_may_be_laid_out_anew_but_not_mirrored_or_on_each_other() {
+    let piece = |place: Affine, scale: f64| {
+        let outline = vec![(0.0, 0.0), (120.0, 0.0), (140.0, 170.0), (60.0, 200.0), (0.0, 150.0), (0.0, 0.0)];
+        moved(&vec![outline, vec![(0.0, 60.0), (6.0, 60.0)]], place * Affine::scale(scale))
+    };
+    let sheet = |second: Affine| scan(&[piece(Affine::translate((30.0, 30.0)), 1.0), piece(second, 0.7)].concat());
+    let baseline = sheet(Affine::translate((220.0, 30.0)));
+    let places = [
+        Affine::rotate(2.0).then_translate((300.0, 400.0).into()),
+        Affine::FLIP_X.then_translate((300.0, 300.0).into()),
+        Affine::translate((120.0, 120.0)),
+    ];
+    assert_eq!(
+        places.map(|place| verdict(("a.png", &baseline), ("b.png", &sheet(place)), &[])),
+        ["pass", "review", "review"]
+    );
+}
+
+#[test]
+fn a_scan_in_a_pdf_is_read() {
+    let in_a_pdf = |lines: &Lines| pdf_of_a_scan(&scan(lines), (400.0, 560.0));
+    let against = |lines: &Lines| between(("a.svg", as_svg(&with(&[]))), ("b.pdf", in_a_pdf(lines)), &[]);
+    assert_fields!(against(&with(&[])), [wider()]);
+    assert_any!(against(&bodice(520.0)[..2].to_vec()), {"metric": "notches_lost"});
+}
+
+#[test]
+fn text_that_left_no_ink_is_noted() {
+    let drawn =
+        as_svg(&with(&[])).replace("</svg>", "<text x='100' y='1300' font-size='8' fill='black'>Front</text></svg>");
+    let findings = between(("a.svg", drawn), ("b.png", scan(&with(&[]))), GARMENT);
+    assert_any!(findings, {"part": "text", "kind": "gone", "old": "Front", "severity": "note"});
 }
 
 #[test]
@@ -141,7 +224,7 @@ fn a_grainline_stays_one_where_a_letter_touches_its_head() {
 }
 
 #[test]
-fn a_picture_in_a_vector_file_is_only_noted_if_the_scan_has_ink_in_its_place() {
+fn a_logo_in_a_vector_file_must_be_in_its_scan() {
     let ring = |radius: f64| {
         let turns = (0..=40).map(|step| f64::from(step % 40) * std::f64::consts::TAU / 40.0);
         turns.map(|turn| (150.0 + radius * turn.cos(), 200.0 + radius * turn.sin())).collect::<Vec<_>>()
@@ -149,12 +232,6 @@ fn a_picture_in_a_vector_file_is_only_noted_if_the_scan_has_ink_in_its_place() {
     let rings: Lines = (2..9).map(|it| ring(1.5 * f64::from(it))).collect();
     let logo = as_svg(&rings).replace("'/><path d='", " ");
     let drawn = as_svg(&with(&[])).replace("</svg>", &logo[logo.find("<path").unwrap()..]);
-    let verdict = |lines: Lines| {
-        Folder::new().with("a.svg", &drawn).with("b.png", scan(&lines)).json(&["compare", "a.svg", "b.png", GARMENT[0]])
-            ["cases"][0]
-            .take()
-    };
-    let [inked, bare] = [[with(&[]), rings].concat(), with(&[])].map(verdict);
-    assert_eq!([&inked["verdict"], &bare["verdict"]], ["pass", "review"], "{inked}");
-    assert_any!(shown(&bare), {"metric": "rest_changed", "part": "picture", "kind": "gone"});
+    let against = |lines: Lines| verdict(("a.svg", drawn.as_bytes()), ("b.png", &scan(&lines)), &[]);
+    assert_eq!([[with(&[]), rings].concat(), with(&[])].map(against), ["pass", "review"]);
 }

@@ -118,6 +118,11 @@ impl Conventions {
         imvar_drawing::read(path, &options)
     }
 
+    /// Whether the shop has said how large a raster's pixels are.
+    pub(crate) fn gives_the_scale(&self) -> bool {
+        self.dpi.is_some() || self.test_square_mm.is_some()
+    }
+
     pub(crate) fn has_wordless_plots(&self) -> bool {
         self.has_wordless_plots
     }

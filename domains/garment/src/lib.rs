@@ -16,6 +16,7 @@ mod pairing;
 mod pattern;
 mod piece;
 mod rest;
+mod scanned;
 mod sheet;
 mod source;
 mod words;
@@ -90,9 +91,15 @@ impl Reader for Conventions {
     fn overlay(&self, paths: [&Path; 2], enough: Sameness) -> Option<Result<Overlay, [Option<ReadError>; 2]>> {
         let read = |side: usize| Source::read(paths[side], self);
         let is_large = paths[0].metadata().is_ok_and(|file| file.len() > WORTH_A_THREAD_BYTES);
-        Some(match if is_large { rayon::join(|| read(0), || read(1)) } else { (read(0), read(1)) } {
-            (Ok(before), Ok(after)) => ink::overlay(&[before, after], self, enough)
-                .map_err(|(side, error)| [0, 1].map(|own| (own == side).then(|| error.clone()))),
+        // Two rasters that are read at once take twice the memory.
+        let may_be_rasters = paths.iter().all(|path| matches!(Format::of(path), Some(Format::Raster | Format::Pdf)));
+        Some(match if is_large && !may_be_rasters { rayon::join(|| read(0), || read(1)) } else { (read(0), read(1)) } {
+            (Ok(before), Ok(after)) => {
+                let sources = [before, after];
+                let has_a_raster = sources.iter().any(|source| source.drawing.scan.is_some());
+                if has_a_raster { scanned::overlay(&sources, self) } else { ink::overlay(&sources, self, enough) }
+                    .map_err(|(side, error)| [0, 1].map(|own| (own == side).then(|| error.clone())))
+            }
             (before, after) => Err([before.err(), after.err()]),
         })
     }
@@ -108,13 +115,8 @@ impl Reader for Conventions {
     }
 
     fn uncertainty_mm(&self, scene: &Scene) -> f64 {
-        uncertainty_mm(scene.pixel_mm())
+        /// How far a traced line may be off: one for the printing, one for the threshold and one for the thinning.
+        const PIXELS: f64 = 3.0;
+        PIXELS * scene.pixel_mm().unwrap_or_default()
     }
-}
-
-/// How far the lines of a raster with such pixels may be from those that were drawn.
-fn uncertainty_mm(pixel_mm: Option<f64>) -> f64 {
-    /// One for the printing, one for the threshold and one for the thinning.
-    const PIXELS: f64 = 3.0;
-    PIXELS * pixel_mm.unwrap_or_default()
 }

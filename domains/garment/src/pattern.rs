@@ -61,7 +61,7 @@ impl<'s> Pattern<'s> {
         };
         let mut scene = SceneBuilder::new(Space::PLANE, format);
         scene.stating(aspects).stating(if self.source.flavour.is_none() { &[Aspect::Layout] } else { &[] });
-        drawing.pixel_mm.into_iter().for_each(|pixel| _ = scene.pixel_mm(pixel));
+        drawing.scan.iter().for_each(|scan| _ = scene.pixel_mm(scan.pixel_mm()));
         piece::write_all(&self.pieces, drawing.page, conventions, &mut scene)?;
         self.rest.write(&mut scene);
         Ok(scene.finish())

@@ -27,8 +27,6 @@ pub(crate) enum Kind {
     Tiling,
     /// The sample of a size's line, beside its name.
     Legend,
-    /// Lettering or a picture in a raster.
-    Clutter,
     SpareBlock,
     Line,
     /// Lines that lie close together.
@@ -55,7 +53,6 @@ impl Kind {
             Self::Annotation => "annotation",
             Self::Tiling => "frames and rulers of the tiles",
             Self::Legend => "legend",
-            Self::Clutter => "traced lettering",
             Self::SpareBlock => "block that is not inserted",
             Self::Line => "line",
             Self::Drawing => "drawing",
@@ -116,9 +113,6 @@ impl Rest {
             furniture.extend(is_furniture.then_some(number));
             match kind {
                 Kind::Annotation => self.annotations.extend(strokes),
-                Kind::Clutter => gather(&strokes)
-                    .into_iter()
-                    .for_each(|it| self.add_figure(kind, false, it.into_iter().cloned().collect())),
                 _ => self.add_figure(kind, is_furniture, strokes),
             }
         }
@@ -172,11 +166,7 @@ impl Rest {
         for (kind, is_furniture, strokes) in figures.chain(lines).chain(annotations) {
             let mut figure = scene.leftover(kind.noun(), is_furniture);
             // These two are known for what they are, so they are no sign that a sheet was misread.
-            let role = if matches!(kind, Kind::Lettering | Kind::Clutter | Kind::Annotation) {
-                Role::DETAIL
-            } else {
-                Role::LINE
-            };
+            let role = if matches!(kind, Kind::Lettering | Kind::Annotation) { Role::DETAIL } else { Role::LINE };
             strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points.iter().copied()));
         }
         let said = self.lines.iter().filter(|line| line.pen.said() == Some(Purpose::Notch)).map(|line| line.bounds);

@@ -67,7 +67,6 @@ fn meanings(drawing: &Drawing, has_aama_layers: bool, conventions: &Conventions)
             (Some(Purpose::Aside(kind)), _) => Some(kind),
             (_, Nature::Annotation) => Some(Kind::Annotation),
             (_, Nature::Tiling) => Some(Kind::Tiling),
-            (_, Nature::Clutter) => Some(Kind::Clutter),
             (_, Nature::SpareBlock) if places_pieces => Some(Kind::SpareBlock),
             _ => None,
         };

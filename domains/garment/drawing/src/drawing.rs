@@ -6,7 +6,7 @@ use crate::area::FillRule;
 use crate::clip::Clip;
 use crate::paint::Paint;
 use crate::visibility::{Canvas, Painting};
-use crate::{Label, Pixels, Stroke, StrokeStyle};
+use crate::{Label, Pixels, Scan, Stroke, StrokeStyle};
 
 /// A sheet of lines and text in millimetres, with y upward.
 #[derive(Debug, Default)]
@@ -28,8 +28,8 @@ pub struct Drawing {
     pub sheets: Vec<Rect>,
     /// How it is cut into pages, if it is.
     pub tiling: Option<Tiling>,
-    /// The size of a raster's pixel. No line is known much better than that.
-    pub pixel_mm: Option<f64>,
+    /// The ink of a raster. Its strokes are only what was traced from that.
+    pub scan: Option<Scan>,
 }
 
 /// The pages that a tiled PDF is put together from.
@@ -61,7 +61,7 @@ pub enum Format {
     TiledPdfWithCover,
     /// A plotter's HPGL.
     Hpgl,
-    /// PNG, TIFF or JPEG, whose lines were traced.
+    /// PNG, TIFF, JPEG or a scan in a PDF, whose lines were traced.
     Raster,
 }
 
@@ -94,8 +94,6 @@ pub enum Nature {
     /// What only helps to put a sheet together: the frames, rulers and numbers that its tiles repeat, and a cover's
     /// small picture of the whole.
     Tiling,
-    /// Small, crowded ink in a raster. It is lettering or a picture, and cannot be read.
-    Clutter,
 }
 
 impl Group {

@@ -33,6 +33,7 @@ use imvar_engine::ReadError;
 pub use label::{Label, Letter};
 pub use pdf::Tiles;
 pub use picture::Pixels;
+pub use raster::Scan;
 pub use stroke::{Pen, Pointer, Stroke, StrokeStyle, TOUCHING_MM, Tip, diagonal};
 
 /// The length of an inch.
@@ -81,18 +82,24 @@ impl Format {
 
 /// Reads a file in the format that its name says, or else as an SVG.
 pub fn read(path: &Path, options: &Options) -> Result<Drawing, ReadError> {
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    let bytes = read_all(file, size)?;
-    if bytes.trim_ascii().is_empty() {
-        return Err(ReadError::new("the file is empty. Did the generator fail?"));
-    }
+    let bytes = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        let bytes = read_all(file, size)?;
+        if bytes.trim_ascii().is_empty() {
+            Err(ReadError::new("the file is empty. Did the generator fail?"))
+        } else {
+            Ok(bytes)
+        }
+    };
     match Format::of(path).unwrap_or_default() {
-        Format::Svg => svg::read(&bytes, options),
-        Format::Dxf => dxf::read(&bytes, options),
-        Format::Pdf | Format::TiledPdf | Format::TiledPdfWithCover => pdf::read(bytes, options),
-        Format::Hpgl => hpgl::read(&bytes),
-        Format::Raster => raster::read(&bytes, options),
+        Format::Svg => svg::read(&bytes()?, options),
+        Format::Dxf => dxf::read(&bytes()?, options),
+        Format::Pdf | Format::TiledPdf | Format::TiledPdfWithCover => {
+            pdf::read(bytes()?, options).map(|drawing| raster::of_pictures(&drawing, options).unwrap_or(drawing))
+        }
+        Format::Hpgl => hpgl::read(&bytes()?),
+        Format::Raster => raster::read(path, options),
     }
 }
 

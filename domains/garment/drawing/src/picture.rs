@@ -3,16 +3,14 @@
 use std::sync::Arc;
 
 use image::imageops::{self, FilterType};
-use image::{Rgb, RgbImage, RgbaImage};
+use image::{DynamicImage, GenericImage, GenericImageView, GrayImage, Rgba, RgbaImage};
 use kurbo::Point;
-
-/// A larger picture is compared as it is written. An A0 scan at 200 dpi has 62 million pixels.
-pub(crate) const MOST_PIXELS: u64 = 80_000_000;
 
 /// A picture as it looks on white paper.
 #[derive(Clone, Debug)]
 pub struct Pixels {
-    colours: Arc<RgbImage>,
+    /// Grey or RGB, with 8 bits to a sample.
+    colours: Arc<DynamicImage>,
     /// Whether nothing under it shows.
     pub(crate) is_opaque: bool,
     /// Whether it was stored with lossy compression.
@@ -20,31 +18,65 @@ pub struct Pixels {
 }
 
 impl Pixels {
-    pub(crate) fn new(picture: &RgbaImage, is_lossy: bool) -> Self {
-        let on_paper = |x, y| {
-            let [red, green, blue, alpha] = picture.get_pixel(x, y).0;
-            Rgb([red, green, blue].map(|level| on_white(level, alpha)))
-        };
-        let colours = Arc::new(RgbImage::from_fn(picture.width(), picture.height(), on_paper));
-        Self { colours, is_opaque: picture.pixels().all(|pixel| pixel[3] == u8::MAX), is_lossy }
+    /// `colours` are grey or RGB, with 8 bits to a sample.
+    pub(crate) fn new(colours: DynamicImage, is_lossy: bool) -> Self {
+        Self { colours: Arc::new(colours), is_opaque: true, is_lossy }
+    }
+
+    pub(crate) fn of_rgba(picture: RgbaImage, is_lossy: bool) -> Self {
+        let alpha = GrayImage::from_fn(picture.width(), picture.height(), |x, y| [picture[(x, y)][3]].into());
+        Self::new(DynamicImage::from(picture).into_rgb8().into(), is_lossy).with_alpha(alpha)
+    }
+
+    /// The alpha may have another resolution than the picture, and then the finer counts.
+    pub(crate) fn with_alpha(mut self, alpha: GrayImage) -> Self {
+        if alpha.dimensions() > self.colours.dimensions() {
+            self.colours = Arc::new(self.colours.resize_exact(alpha.width(), alpha.height(), FilterType::Nearest));
+        }
+        self.is_opaque = alpha.iter().all(|&level| level == u8::MAX);
+        self.fade(alpha);
+        self
+    }
+
+    pub(crate) fn size(&self) -> (u32, u32) {
+        self.colours.dimensions()
+    }
+
+    /// The samples of a pixel, if it has one there.
+    pub(crate) fn samples(&self, x: u32, y: u32) -> Option<&[u8]> {
+        match &*self.colours {
+            DynamicImage::ImageLuma8(greys) => Some(&greys.get_pixel_checked(x, y)?.0),
+            colours => Some(&colours.as_rgb8()?.get_pixel_checked(x, y)?.0),
+        }
     }
 
     /// Blanks the pixels whose place on the sheet `keeps` refuses.
     pub(crate) fn retain(&mut self, frame: &[Point], keeps: impl Fn(Point) -> bool) {
-        let size = self.colours.dimensions();
-        for (x, y, pixel) in Arc::make_mut(&mut self.colours).enumerate_pixels_mut() {
+        let (size, colours) = (self.size(), Arc::make_mut(&mut self.colours));
+        for (x, y) in (0..size.1).flat_map(|y| (0..size.0).map(move |x| (x, y))) {
             if !keeps(place(frame, size, x, y)) {
-                *pixel = Rgb([u8::MAX; 3]);
+                colours.put_pixel(x, y, Rgba([u8::MAX; 4]));
             }
         }
     }
 
     /// Lets the paper show as far as a mask of the same frame is dark.
     pub(crate) fn mask(&mut self, mask: &Self) {
-        let (width, height) = self.colours.dimensions();
-        let mask = imageops::grayscale(&imageops::resize(&*mask.colours, width, height, FilterType::Nearest));
-        for (pixel, alpha) in Arc::make_mut(&mut self.colours).pixels_mut().zip(mask.pixels()) {
-            pixel.0 = pixel.0.map(|level| on_white(level, alpha[0]));
+        self.fade(mask.colours.to_luma8());
+    }
+
+    fn fade(&mut self, mut alpha: GrayImage) {
+        let (width, height) = self.size();
+        if alpha.dimensions() != (width, height) {
+            alpha = imageops::resize(&alpha, width, height, FilterType::Nearest);
+        }
+        let (levels, samples): (&mut [u8], _) = match Arc::make_mut(&mut self.colours) {
+            DynamicImage::ImageLuma8(greys) => (greys, 1),
+            DynamicImage::ImageRgb8(colours) => (colours, 3),
+            _ => return,
+        };
+        for (pixel, &alpha) in levels.chunks_mut(samples).zip(alpha.iter()) {
+            pixel.iter_mut().for_each(|level| *level = on_white(*level, alpha));
         }
     }
 
@@ -64,7 +96,7 @@ impl Pixels {
         let limits = if is_exact { LOSSLESS } else { LOSSY };
         let [own, others] = [self, other].map(|picture| match &picture.colours {
             colours if colours.dimensions() == size => Arc::clone(colours),
-            colours => Arc::new(imageops::resize(&**colours, size.0, size.1, FilterType::Triangle)),
+            colours => Arc::new(colours.resize_exact(size.0, size.1, FilterType::Triangle)),
         });
         let excess = |x: u32, y: u32| {
             let window = (y.saturating_sub(1)..size.1.min(y + 2))
@@ -80,7 +112,7 @@ impl Pixels {
             let differences = [luma, 0.564 * (blue - luma), 0.713 * (red - luma)];
             differences.iter().zip(limits).map(|(difference, limit)| difference.abs() / limit).fold(0.0, f32::max)
         };
-        let differing = own.enumerate_pixels().filter(|&(x, y, pixel)| pixel != others.get_pixel(x, y));
+        let differing = own.pixels().filter(|&(x, y, pixel)| pixel != others.get_pixel(x, y));
         let worst = differing.map(|(x, y, _)| (excess(x, y), x, y)).max_by(|a, b| a.0.total_cmp(&b.0));
         worst.filter(|&(excess, ..)| excess > 1.0).map(|(_, x, y)| place(frame, size, x, y))
     }
@@ -99,7 +131,6 @@ fn place(frame: &[Point], (width, height): (u32, u32), x: u32, y: u32) -> Point 
 #[cfg(test)]
 mod tests {
     use image::codecs::jpeg::JpegEncoder;
-    use image::{DynamicImage, Rgba};
     use kurbo::Rect;
 
     use super::*;
@@ -114,9 +145,9 @@ mod tests {
         let compressed = |picture: RgbaImage| {
             let mut file = Vec::new();
             JpegEncoder::new_with_quality(&mut file, 50).encode_image(&DynamicImage::from(picture).to_rgb8()).unwrap();
-            Pixels::new(&image::load_from_memory(&file).unwrap().to_rgba8(), true)
+            Pixels::new(image::load_from_memory(&file).unwrap(), true)
         };
-        let (original, frame) = (Pixels::new(&ruled(true), false), ring_around(Rect::new(0.0, 0.0, 100.0, 100.0)));
+        let (original, frame) = (Pixels::of_rgba(ruled(true), false), ring_around(Rect::new(0.0, 0.0, 100.0, 100.0)));
         assert_eq!(original.difference(&compressed(ruled(true)), &frame), None);
         let place = original.difference(&compressed(ruled(false)), &frame).unwrap();
         assert!(place.distance(Point::new(42.5, 33.0)) < 4.0, "{place}");

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use imvar_api::{Comparison, Cover, Role};
 use imvar_drawing::diagonal;
 use imvar_engine::{ObjectId, RestChange, RestEvent, RestWeight, Site};
-use imvar_geometry::{Boxes, Gap, bounds};
+use imvar_geometry::{Gap, bounds};
 use kurbo::{Affine, Point, Rect};
 
 use super::coverage::Run;
@@ -41,10 +41,7 @@ pub(super) fn all<'n>(
     for pair in comparison.matches() {
         (partners[0][pair.baseline()], partners[1][pair.candidate()]) = (Some(pair.candidate()), Some(pair.baseline()));
     }
-    let rest = patterns.iter().flat_map(|pattern| pattern.rest.strokes());
-    let clutter = rest.filter(|(kind, ..)| *kind == Kind::Clutter).flat_map(|(.., strokes)| strokes);
-    let clutter = Boxes::new(clutter.map(|stroke| stroke.bounds));
-    let namer = Namer { layout, terms, sites: patterns.each_ref().map(Sites::new), partners, clutter };
+    let namer = Namer { layout, terms, sites: patterns.each_ref().map(Sites::new), partners };
 
     let mut changes = namer.of_lines(&leftovers.runs);
     changes.extend(leftovers.slipped.iter().map(|slip| namer.of_slip(slip)));
@@ -85,8 +82,6 @@ struct Namer<'n> {
     sites: [Sites<'n>; 2],
     /// By version and piece, the other version's piece.
     partners: [Vec<Option<usize>>; 2],
-    /// Where a raster has crowded ink.
-    clutter: Boxes,
 }
 
 /// What a run of changed ink is taken for. Runs with the same reading make stretches together.
@@ -187,30 +182,17 @@ impl<'n> Namer<'n> {
                 (reading.weight, named.distance) = (weight, distance.min(named.distance));
             }
         } else {
-            let (kind, is_furniture) = figure.or_else(|| sites.figure_having(places)).unwrap_or((Kind::Line, false));
+            let kind = figure.or_else(|| sites.figure_having(places)).unwrap_or(Kind::Line);
             let piece = sites.piece_at(run.gap.from).filter(|_| outline.is_some());
             reading.sites.extend(piece.map(|piece| Site { object: self.id(side, piece), cover: Cover::Other }));
             named.noun = if kind == Kind::Line && mark.is_fill { "fill" } else { kind.noun() };
             named.follows_seams =
                 matches!(kind, Kind::Logo | Kind::Picture | Kind::TestSquare | Kind::Annotation | Kind::Lettering);
-            if self.terms.uncertainty_mm > 0.0 && (is_furniture || self.is_lost_in_tracing(kind, run)) {
-                reading.weight = RestWeight::Incidental;
-            }
         }
-        let is_traced = self.terms.uncertainty_mm > 0.0 && !parts.is_empty();
-        if is_traced {
-            reading.weight = RestWeight::Excused;
-        } else if mark.duty == Duty::Ignored {
+        if mark.duty == Duty::Ignored {
             (reading.weight, named.noun) = (RestWeight::Furniture, Kind::Ignored.noun());
         }
         (reading, named)
-    }
-
-    /// A raster has only as crowded ink what another format has as a picture or as letters.
-    fn is_lost_in_tracing(&self, kind: Kind, run: &Run) -> bool {
-        let is_crowded = || self.clutter.near(run.motion * run.gap.from, self.terms.uncertainty_mm).next().is_some();
-        let is_drawn_so = matches!(kind, Kind::Picture | Kind::Lettering | Kind::Logo);
-        !self.terms.is_one_format && (kind == Kind::Clutter || (is_drawn_so && is_crowded()))
     }
 
     /// In a new layout, a loose figure may lie elsewhere, unless it is a mark or a line that stays beside one outline.
@@ -257,8 +239,7 @@ impl<'n> Namer<'n> {
             (change.event, change.amount) = (RestEvent::Reassigned, None);
             return change;
         }
-        let has_hardly_moved =
-            pair.motion.is_some() && gap.is_some_and(|gap| gap.distance <= LIMIT_MM + self.terms.uncertainty_mm);
+        let has_hardly_moved = pair.motion.is_some() && gap.is_some_and(|gap| gap.distance <= LIMIT_MM);
         if has_hardly_moved || !stretches().any(is_past_its_limit) {
             change.weight = RestWeight::Excused;
         }
@@ -310,8 +291,7 @@ impl<'n> Namer<'n> {
     /// Where the ink is the same and something else is not, the plugins' findings on those pieces stand.
     fn for_plugins_to_judge(&self, leftovers: &Leftovers, comparison: &Comparison) -> Option<RestChange> {
         let layout = self.layout;
-        let holds_for_all =
-            self.terms.uncertainty_mm > 0.0 || layout.has_renamed_blocks() || has_lost_a_fold(layout.inks);
+        let holds_for_all = layout.has_renamed_blocks() || has_lost_a_fold(layout.inks);
         let is_further_off_page =
             |pair: &imvar_api::Pair| pair.candidate.piece().off_page_mm > pair.baseline.piece().off_page_mm + LIMIT_MM;
         let pairs = comparison.pairs().filter(|pair| holds_for_all || is_further_off_page(pair));

@@ -124,7 +124,7 @@ impl<'s> Ink<'s> {
         let mark = |points: Cow<'s, [Point]>, is_fill: bool, duty: Duty| {
             let bounds =
                 if points.as_ptr() == stroke.points.as_ptr() { stroke.bounds } else { bounds(points.iter().copied()) };
-            let tolerance_mm = terms.uncertainty_mm + if is_fill { tolerance_of_a_fill(bounds) } else { SAME_MM };
+            let tolerance_mm = if is_fill { tolerance_of_a_fill(bounds) } else { SAME_MM };
             Mark { points, bounds, stroke, is_fill, statement, duty, block, tolerance_mm }
         };
 

@@ -73,7 +73,7 @@ pub(crate) fn overlay(
     }
     let leftovers = layout.has_paired_all().then(|| Leftovers::of(&layout, &terms));
     let is_same = leftovers.as_ref().is_some_and(|leftovers| leftovers.are_harmless(&layout));
-    if let Some(leftovers) = leftovers.as_ref().filter(|_| is_same && terms.uncertainty_mm == 0.0) {
+    if let Some(leftovers) = leftovers.as_ref().filter(|_| is_same) {
         let notes = changes::notes(&layout, &leftovers.words, &terms);
         if enough >= if notes.is_empty() { Sameness::Exactly } else { Sameness::ButForNotes } {
             return Ok(Overlay::Same(notes));

@@ -25,9 +25,9 @@ pub(super) struct Sites<'p> {
     /// By piece, its outer ring and all its lines.
     rings: Vec<OnceCell<Segments>>,
     on_pieces: Vec<OnceCell<Index<Part<'p>>>>,
-    in_rest: OnceCell<Index<(Kind, bool)>>,
+    in_rest: OnceCell<Index<Kind>>,
     /// The groups that are said to be part of no piece, such as those of a logo.
-    asides: OnceCell<HashMap<usize, (Kind, bool)>>,
+    asides: OnceCell<HashMap<usize, Kind>>,
 }
 
 /// One kind of line on a piece.
@@ -119,24 +119,24 @@ impl<'p> Sites<'p> {
     }
 
     /// As [`Self::figure_having`], for a group whose name says what it is. That needs no search.
-    pub(super) fn figure_named(&self, group: usize) -> Option<(Kind, bool)> {
+    pub(super) fn figure_named(&self, group: usize) -> Option<Kind> {
         let asides = self.asides.get_or_init(|| {
             let figures =
                 self.pattern.rest.strokes().filter(|(kind, ..)| matches!(kind, Kind::Logo | Kind::TestSquare));
-            let groups = figures.flat_map(|(kind, is_furniture, strokes)| {
+            let groups = figures.flat_map(|(kind, _, strokes)| {
                 let named = strokes.iter().filter(|stroke| matches!(stroke.pen.said(), Some(Purpose::Aside(_))));
-                named.map(move |stroke| (stroke.pen.group, (kind, is_furniture)))
+                named.map(move |stroke| (stroke.pen.group, kind))
             });
             groups.collect()
         });
         asides.get(&group).copied()
     }
 
-    /// The kind of the figure of no piece that some places all lie on, and whether it is furniture.
-    pub(super) fn figure_having(&self, places: &[Point]) -> Option<(Kind, bool)> {
-        let index = self.in_rest.get_or_init(|| {
-            Index::new(self.pattern.rest.strokes().map(|(kind, is_furniture, strokes)| ((kind, is_furniture), strokes)))
-        });
+    /// The kind of the figure of no piece that some places all lie on.
+    pub(super) fn figure_having(&self, places: &[Point]) -> Option<Kind> {
+        let index = self
+            .in_rest
+            .get_or_init(|| Index::new(self.pattern.rest.strokes().map(|(kind, _, strokes)| (kind, strokes))));
         index.having(places, ON_STROKE_MM).first().copied()
     }
 }

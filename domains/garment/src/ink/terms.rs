@@ -22,12 +22,10 @@ pub(super) struct Terms {
     pub(super) are_tiled_alike: bool,
     /// By version, whether the other has no way to hide a line under a fill.
     pub(super) shows_hidden_lines: [bool; 2],
-    /// Whether either is a raster, or a plot that is meant to have no words.
+    /// Whether either is a plot that is meant to have no words.
     pub(super) lacks_words: bool,
     /// Whether one is a plot and the other is not. A plotter has no typographer's quotes or dashes.
     pub(super) lacks_fine_punctuation: bool,
-    /// How far the lines of a raster may be from those that were drawn.
-    pub(super) uncertainty_mm: f64,
     layers: Layers,
 }
 
@@ -53,9 +51,8 @@ impl Terms {
             (false, false) if have_the_same_layers(sources) => Layers::Named,
             _ => Layers::Nothing,
         };
-        let is_wordless = |source: &Source| match source.file_format() {
-            Format::Hpgl => conventions.has_wordless_plots() && source.drawing.labels.is_empty(),
-            format => format == Format::Raster,
+        let is_wordless = |source: &Source| {
+            source.file_format() == Format::Hpgl && conventions.has_wordless_plots() && source.drawing.labels.is_empty()
         };
         let tilings = before.drawing.tiling.as_ref().zip(after.drawing.tiling.as_ref());
         Self {
@@ -66,7 +63,6 @@ impl Terms {
             shows_hidden_lines: [1, 0].map(|other| matches!(formats[other], Format::Dxf | Format::Hpgl)),
             lacks_fine_punctuation: formats[0] != formats[1] && formats.contains(&Format::Hpgl),
             lacks_words: sources.iter().any(is_wordless),
-            uncertainty_mm: sources.iter().map(|it| crate::uncertainty_mm(it.drawing.pixel_mm)).fold(0.0, f64::max),
             layers,
         }
     }

@@ -2,11 +2,10 @@
 
 use hayro_interpret::hayro_syntax::Filter;
 use hayro_interpret::{Image, ImageData, LumaData, Paint};
-use image::imageops::{self, FilterType};
-use image::{DynamicImage, GrayImage, RgbImage, Rgba, RgbaImage};
+use image::{DynamicImage, GrayImage, RgbImage};
+use imvar_pixels::decode::MOST_PIXELS;
 
 use crate::Pixels;
-use crate::picture::MOST_PIXELS;
 
 /// `None` if it is too large, or cannot be decoded.
 pub(super) fn decoded(image: &Image) -> Option<Pixels> {
@@ -16,8 +15,13 @@ pub(super) fn decoded(image: &Image) -> Option<Pixels> {
         Image::Stencil(stencil) => stencil.with_stencil(
             |mask, paint| {
                 let colour = if let Paint::Color(colour) = paint { colour.to_rgba().to_rgba8() } else { [0; 4] };
-                let filled = RgbaImage::from_pixel(mask.width, mask.height, Rgba(colour));
-                pixels = masked(filled, Some(mask)).map(|picture| Pixels::new(&picture, false));
+                let ([red, green, blue, _], (width, height)) = (colour, (mask.width, mask.height));
+                let filled = if [red, green] == [blue; 2] {
+                    GrayImage::from_pixel(width, height, [red].into()).into()
+                } else {
+                    RgbImage::from_pixel(width, height, [red, green, blue].into()).into()
+                };
+                pixels = greys(mask).map(|alpha| Pixels::new(filled, false).with_alpha(alpha));
             },
             None,
         ),
@@ -29,8 +33,10 @@ pub(super) fn decoded(image: &Image) -> Option<Pixels> {
                     ImageData::Rgb(rgb) => RgbImage::from_raw(rgb.width, rgb.height, rgb.data).map(Into::into),
                     ImageData::Luma(luma) => greys(luma).map(Into::into),
                 };
-                let picture = colours.and_then(|colours| masked(colours.into_rgba8(), mask));
-                pixels = picture.map(|picture| Pixels::new(&picture, is_lossy));
+                pixels = colours.map(|colours| Pixels::new(colours, is_lossy)).and_then(|opaque| match mask {
+                    Some(mask) => Some(opaque.with_alpha(greys(mask)?)),
+                    None => Some(opaque),
+                });
             },
             None,
         ),
@@ -40,18 +46,4 @@ pub(super) fn decoded(image: &Image) -> Option<Pixels> {
 
 fn greys(luma: LumaData) -> Option<GrayImage> {
     GrayImage::from_raw(luma.width, luma.height, luma.data)
-}
-
-/// A mask may have another resolution than its picture, and then the finer counts.
-fn masked(mut picture: RgbaImage, mask: Option<LumaData>) -> Option<RgbaImage> {
-    if let Some(mask) = mask {
-        let mut mask = greys(mask)?;
-        if mask.dimensions() != picture.dimensions() {
-            let (width, height) = std::cmp::max(mask.dimensions(), picture.dimensions());
-            mask = imageops::resize(&mask, width, height, FilterType::Nearest);
-            picture = imageops::resize(&picture, width, height, FilterType::Nearest);
-        }
-        picture.pixels_mut().zip(mask.pixels()).for_each(|(pixel, alpha)| pixel[3] = alpha[0]);
-    }
-    Some(picture)
 }

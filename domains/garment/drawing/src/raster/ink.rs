@@ -1,13 +1,11 @@
-//! Which pixels are ink.
+//! The dark pixels, from which lines are traced.
 
 use image::GrayImage;
 use imvar_engine::ReadError;
 use kurbo::{Point, Vec2};
 
-/// Ink is darker than this share of the paper around it. The noise of a scan and the ringing of a JPEG are lighter.
-const DARKNESS: f64 = 0.78;
-/// The paper's shade is taken in squares of so many pixels.
-const BLOCK: usize = 32;
+use super::paper::{BLOCK, Paper};
+
 /// A sheet of lines has a twentieth of that.
 const MOST_INK: f64 = 0.35;
 
@@ -19,16 +17,13 @@ pub(super) struct Bitmap {
 }
 
 impl Bitmap {
-    pub(super) fn of(greys: &GrayImage) -> Self {
+    pub(super) fn of(greys: &GrayImage, paper: &Paper) -> Self {
         let (width, height) = (greys.width() as usize, greys.height() as usize);
-        let (paper, across) = (paper_shades(greys), width.div_ceil(BLOCK));
         let mut ink = Self { width: width + 2, pixels: vec![false; (width + 2) * (height + 2)] };
         for (y, row) in greys.chunks(width.max(1)).enumerate() {
             let inked = &mut ink.pixels[(y + 1) * (width + 2) + 1..][..width];
-            for ((greys, inked), &paper) in
-                row.chunks(BLOCK).zip(inked.chunks_mut(BLOCK)).zip(&paper[y / BLOCK * across..])
-            {
-                let darker_than = (DARKNESS * f64::from(paper)) as u8;
+            for ((greys, inked), &paper) in row.chunks(BLOCK).zip(inked.chunks_mut(BLOCK)).zip(paper.shades(y)) {
+                let darker_than = Paper::dark(paper);
                 inked.iter_mut().zip(greys).for_each(|(is_ink, &grey)| *is_ink = grey < darker_than);
             }
         }
@@ -159,33 +154,6 @@ impl Bitmap {
         let is_deeper = |steps: &u32| WAYS.iter().all(|&way| self.is_ink(place + Vec2::from(way) * f64::from(*steps)));
         (1..self.width as u32).take_while(is_deeper).count() as f64 + 0.5
     }
-}
-
-/// For each block, row by row. A scan's paper is lighter in one corner than in another.
-fn paper_shades(greys: &GrayImage) -> Vec<u8> {
-    /// A shadow leaves the paper this share of its usual shade. What is darker is a fill.
-    const DIMMEST: f64 = 0.7;
-    const SAMPLED: usize = 4;
-    let (width, height) = (greys.width() as usize, greys.height() as usize);
-    let (across, down, greys) = (width.div_ceil(BLOCK), height.div_ceil(BLOCK), greys.as_raw());
-    let upper_quartile = |mut shades: Vec<u8>| {
-        let place = 3 * shades.len() / 4;
-        if shades.is_empty() { 0 } else { *shades.select_nth_unstable(place).1 }
-    };
-    let of_block = |block: usize| {
-        let along = |start: usize, end: usize| (start * BLOCK..end.min((start + 1) * BLOCK)).step_by(SAMPLED);
-        let rows = along(block / across, height);
-        upper_quartile(rows.flat_map(|y| along(block % across, width).map(move |x| greys[y * width + x])).collect())
-    };
-    let own: Vec<_> = (0..across * down).map(of_block).collect();
-    let dimmest = (DIMMEST * f64::from(upper_quartile(own.clone()))) as u8;
-    let lightest_around = |block: usize| {
-        let around = |at: usize, count: usize| at.saturating_sub(1)..(at + 2).min(count);
-        let blocks =
-            around(block / across, down).flat_map(|y| around(block % across, across).map(move |x| y * across + x));
-        blocks.map(|it| own[it]).fold(dimmest, u8::max)
-    };
-    (0..own.len()).map(lightest_around).collect()
 }
 
 #[cfg(test)]

@@ -1,38 +1,65 @@
-//! PNG, TIFF and JPEG. The ink is thinned to the middle of its lines, and those are followed from end to end.
+//! PNG, TIFF and JPEG. Their ink is kept as a [`Scan`], by which two versions are compared.
+//!
+//! Lines are traced too, but only to name and measure the pieces: the dark pixels are thinned to the middle of their lines,
+//! and those are followed from end to end.
 
 mod arrows;
 mod bridges;
 mod clutter;
 mod dashes;
-mod decode;
 mod gaps;
 mod graph;
+mod greys;
 mod ink;
 mod lines;
-mod rims;
+mod paper;
+mod scan;
 mod symbols;
 mod thinning;
 mod walker;
 
+use std::path::Path;
+
 use graph::Graph;
+use greys::Greys;
 use imvar_engine::ReadError;
 use imvar_geometry::signed_area;
+use imvar_pixels::decode::Source;
 use ink::Bitmap;
 use kurbo::{Affine, Point, Vec2};
 use lines::Look;
+use paper::Paper;
+pub use scan::Scan;
 
 use crate::{Drawing, Format, MM_PER_INCH, Nature, Options, Pen, Stroke, StrokeStyle, Unread, digest};
 
 /// A coarser pixel is wider than a notch is deep. A finer one shows only the grain of the paper.
 const PIXELS_MM: std::ops::RangeInclusive<f64> = 0.01..=1.0;
 
-pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Drawing, ReadError> {
-    let decode::Raster { greys, dpi, has_further_pages } = decode::raster(bytes)?;
-    let ink = Bitmap::of(&greys);
-    drop(greys);
+pub(crate) fn read(path: &Path, options: &Options) -> Result<Drawing, ReadError> {
+    let mut source = Source::open(path).map_err(|error| ReadError::new(error.to_string()))?;
+    let greys = Greys::decode(&mut source)?;
+    let others = source.facts.others.iter().filter(|other| other.may_show);
+    let unread = others.map(|other| Unread::new(&other.name, digest(&other.value), 0)).collect();
+    drop(source);
+    Ok(Drawing { unread, ..of_greys(greys, options)? })
+}
+
+/// A drawing that has nothing but embedded pictures, as a scanner's PDF has, read as one raster. `None` if it has anything
+/// else, or if they are no drawing of dark lines on light paper.
+pub(crate) fn of_pictures(drawing: &Drawing, options: &Options) -> Option<Drawing> {
+    // A scanner may add the words that it has recognised, with no ink.
+    let has_ink = !drawing.strokes.is_empty() || drawing.labels.iter().any(|label| !label.letters.is_empty());
+    let greys = if has_ink { None } else { Greys::of_pictures(&drawing.unread) }?;
+    of_greys(greys, &Options { dpi: None, ..*options }).ok()
+}
+
+fn of_greys(Greys { pixels: greys, reduction, dpi }: Greys, options: &Options) -> Result<Drawing, ReadError> {
+    let paper = Paper::of(&greys);
+    let ink = Bitmap::of(&greys, &paper);
     let pixel = match (options.test_square_mm, options.dpi.map(Vec2::splat).or(dpi)) {
         (Some(side), _) => Vec2::splat(side / side_of_the_square(&ink)?),
-        (None, Some(dpi)) => Vec2::new(MM_PER_INCH / dpi.x, MM_PER_INCH / dpi.y),
+        (None, Some(dpi)) => Vec2::new(MM_PER_INCH / dpi.x, MM_PER_INCH / dpi.y) * reduction,
         (None, None) => {
             return Err(ReadError::new(
                 "it does not say how large its pixels are. Set `reader.dpi`, or `reader.test_square_mm` if it has a test square.",
@@ -42,17 +69,21 @@ pub(crate) fn read(bytes: &[u8], options: &Options) -> Result<Drawing, ReadError
     if ![pixel.x, pixel.y].iter().all(|size| PIXELS_MM.contains(size)) {
         return Err(ReadError::new(format!("its pixels would be {:.3} mm wide. Set `reader.dpi`.", pixel.x)));
     }
-    let mut drawing = trace(ink, pixel)?;
-    drawing.unread.extend(has_further_pages.then(|| Unread::new("further pages", digest(bytes), 0)));
-    Ok(drawing)
+    // A bitmap has a margin of one pixel.
+    let scan = Scan::of(&greys, &paper, to_sheet(&ink, pixel) * Affine::translate((1.0, 1.0)));
+    drop(greys);
+    Ok(Drawing { scan: Some(scan), ..trace(ink, pixel)? })
+}
+
+fn to_sheet(ink: &Bitmap, pixel: Vec2) -> Affine {
+    Affine::new([pixel.x, 0.0, 0.0, -pixel.y, 0.0, pixel.y * ink.height() as f64])
 }
 
 fn trace(mut ink: Bitmap, pixel: Vec2) -> Result<Drawing, ReadError> {
     let pixel_mm = pixel.x.max(pixel.y);
-    let to_sheet = Affine::new([pixel.x, 0.0, 0.0, -pixel.y, 0.0, pixel.y * ink.height() as f64]);
-    let mut drawing = Drawing { format: Format::Raster, pixel_mm: Some(pixel_mm), ..Drawing::default() };
+    let to_sheet = to_sheet(&ink, pixel);
+    let mut drawing = Drawing { format: Format::Raster, ..Drawing::default() };
     drawing.group(None, None, Nature::Plain, []);
-    let clutter = drawing.group(Some(0), None, Nature::Clutter, []);
 
     let drawn = ink.clone();
     ink.prepare(pixel_mm)?;
@@ -65,19 +96,17 @@ fn trace(mut ink: Bitmap, pixel: Vec2) -> Result<Drawing, ReadError> {
     lines::unwind_spirals(&mut lines, pixel_mm);
     clutter::mark(&mut lines, pixel_mm);
 
-    let mut add = |points: Vec<Point>, style: StrokeStyle, group: Option<usize>| {
-        let group = group.unwrap_or_else(|| drawing.group(Some(0), None, Nature::Plain, []));
+    let mut add = |points: Vec<Point>, style: StrokeStyle| {
+        let group = drawing.group(Some(0), None, Nature::Plain, []);
         let (segments, points) = (points.len() - 1, points.into_iter().map(|point| to_sheet * point).collect());
         drawing.strokes.push(Stroke::new(points, segments, Pen { style, group, ..Pen::default() }));
     };
-    let crowded = lines.iter().filter(|line| line.is_clutter).map(|line| &line.points[..]);
-    rims::around(crowded, &ink, &drawn).into_iter().for_each(|rim| add(rim, StrokeStyle::Solid, Some(clutter)));
     for line in lines.into_iter().filter(|line| !line.is_clutter) {
         let heads = (line.look == Look::Arrow).then(|| arrows::heads(&line.points, pixel_mm));
-        add(line.points, if line.look == Look::Dashed { StrokeStyle::Dashed(0) } else { StrokeStyle::Solid }, None);
-        heads.into_iter().flatten().for_each(|head| add(head, StrokeStyle::Solid, None));
+        add(line.points, if line.look == Look::Dashed { StrokeStyle::Dashed(0) } else { StrokeStyle::Solid });
+        heads.into_iter().flatten().for_each(|head| add(head, StrokeStyle::Solid));
     }
-    symbols.iter().flat_map(symbols::Symbol::lines).for_each(|points| add(points, StrokeStyle::Solid, None));
+    symbols.iter().flat_map(symbols::Symbol::lines).for_each(|points| add(points, StrokeStyle::Solid));
     Ok(drawing)
 }
 

@@ -12,7 +12,6 @@ use roxmltree::Node;
 use super::element::{fingerprint, href};
 use super::viewport::fit;
 use super::walk::{Context, Walk, placed, ring};
-use crate::picture::MOST_PIXELS;
 use crate::{Drawing, Pixels, TOUCHING_MM, Unread};
 
 const MASK: &str = "style `mask`";
@@ -78,11 +77,14 @@ impl<'a> Walk<'a> {
 
 /// The pixels in a `data:` address, and how many there are.
 fn decoded(address: &str) -> Option<(Pixels, Size)> {
+    /// A larger picture is compared as it is written. This is 80 million pixels with alpha.
+    const MOST_BYTES: u64 = 320_000_000;
     let (file, _) = DataUrl::process(address).ok()?.decode_to_vec().ok()?;
     let mut reader = ImageReader::new(Cursor::new(file)).with_guessed_format().ok()?;
     let (is_lossy, mut limits) = (reader.format() == Some(ImageFormat::Jpeg), Limits::default());
-    limits.max_alloc = Some(4 * MOST_PIXELS);
+    limits.max_alloc = Some(MOST_BYTES);
     reader.limits(limits);
     let picture = reader.decode().ok()?.into_rgba8();
-    Some((Pixels::new(&picture, is_lossy), Size::new(picture.width().into(), picture.height().into())))
+    let size = Size::new(picture.width().into(), picture.height().into());
+    Some((Pixels::of_rgba(picture, is_lossy), size))
 }
