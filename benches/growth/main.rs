@@ -31,6 +31,7 @@ enum Kind {
 const INPUTS: &[(&str, Kind, Writer, usize)] = &[
     ("like pieces that all changed", Kind::Pattern, patterns::like_pieces, 2_000),
     ("slanted inner lines", Kind::Pattern, patterns::slanted_lines, 20_000),
+    ("near lines that all moved", Kind::Pattern, patterns::near_lines, 20_000),
     ("grainlines on a piece", Kind::Pattern, patterns::grainlines, 10_000),
     ("concentric rings on a piece", Kind::Pattern, patterns::rings, 10_000),
     ("parcels without a key", Kind::Map, maps::parcels, 200_000),

@@ -39,6 +39,14 @@ pub(crate) fn slanted_lines(file: &Path, count: usize, is_candidate: bool) -> io
     on_a_piece(file, shares(count).map(line))
 }
 
+/// At the larger size they are 0.025 mm apart, so nearly all of a moved line lies on others.
+pub(crate) fn near_lines(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    let shift = if is_candidate { 2.0 } else { 0.0 };
+    let line = |share: f64| format!(r#"<path d="M {:.3} 100 l 500 1000"/>"#, 100.0 + shift + 500.0 * share);
+    let outline = r#"<path d="M 10 10 H 1210 V 1210 H 60 L 10 1100 Z"/>"#.to_owned();
+    write(file, SIDE_MM, [outline].into_iter().chain(shares(count).map(line)))
+}
+
 pub(crate) fn grainlines(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
     let (across, slant) = (count.isqrt(), if is_candidate { 2 } else { 0 });
     let line = |index: usize| {

@@ -168,6 +168,43 @@ fn a_view_is_a_layer_unless_it_never_ends() {
     assert_wording(endless["error"].as_str().unwrap());
 }
 
+/// A hundred squares of 10 m that touch, with a bow tie among them, and a road of ten sections beside them.
+fn town(edit: impl Fn(&mut Vec<Value>)) -> String {
+    let feature = |id: u8, kind: &str, coordinates: Value| json!({"type": "Feature", "properties": {"id": id}, "geometry": {"type": kind, "coordinates": coordinates}});
+    let plot = |id: u8| {
+        let corners = if id == 99 { [0, 2, 1, 3, 0] } else { [0, 1, 2, 3, 0] };
+        let corners = corners.map(|corner| [(0, 0), (1, 0), (1, 1), (0, 1)][corner]);
+        let ring = corners.map(|(x, y)| place(10.0 * f64::from(id % 10 + x), 10.0 * f64::from(id / 10 + y)));
+        feature(id, "Polygon", json!([ring]))
+    };
+    let section = |n: u8| feature(100 + n, "LineString", json!([n, n + 1].map(|it| place(10.0 * f64::from(it), -9.0))));
+    let mut features = (0..100).map(plot).chain((0..10).map(section)).collect();
+    edit(&mut features);
+    json!({"type": "FeatureCollection", "features": features}).to_string()
+}
+
+#[test]
+fn leaving_out_the_unchanged_features_changes_no_finding_and_no_total() {
+    fn line(feature: &mut Value) -> &mut Vec<Value> {
+        feature["geometry"]["coordinates"].as_array_mut().unwrap()
+    }
+    type Edit = fn(&mut Vec<Value>);
+    let edits: [(Edit, &str); 5] = [
+        (|all| all[44]["geometry"]["coordinates"][0][2] = json!(place(49.7, 49.7)), "gap_m"),
+        (|all| all[44]["properties"]["use"] = json!("school"), "field_added"),
+        (|all| _ = all.remove(104), "network_parts_gained"),
+        (|all| line(&mut all[104]).reverse(), "line_reversed"),
+        (|all| all.reverse(), "loop_m2"),
+    ];
+    for ((edit, metric), key) in edits.into_iter().flat_map(|edit| [(edit, &KEY[..]), (edit, &[])]) {
+        let folder = Folder::new().with("a.geojson", town(|_| {})).with("b.geojson", town(edit));
+        let [quick, full] =
+            [&[][..], &["--all"]].map(|flags| compared(&folder, ["a.geojson", "b.geojson"], &[key, flags].concat()));
+        assert!(quick["findings"].as_array().unwrap().iter().any(|it| it["metric"] == metric), "{metric}: {quick}");
+        ["findings", "counts", "metrics"].iter().for_each(|&part| assert_eq!(quick[part], full[part], "{metric}"));
+    }
+}
+
 #[test]
 fn a_file_with_few_edits_gives_what_a_full_reading_does() {
     let folder = Folder::new();

@@ -97,7 +97,7 @@ impl Sampling {
 
     /// How much larger a lesion of this size can come out.
     pub fn lesion_error(&self, size: f64) -> f64 {
-        size * ((1.0 + self.diagonal() / 2.0 / self.width(size)).powi(self.dimensions() as i32) - 1.0)
+        size * ((1.0 + self.diagonal() / 2.0 / self.width(size)).powf(self.dimensions() as f64) - 1.0)
     }
 
     /// Of a voxel of the grid that has the longer one.

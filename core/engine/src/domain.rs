@@ -115,6 +115,12 @@ pub trait Reader: Send + Sync {
     /// Says which object is which in two versions. An object in no match was removed or added.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
 
+    /// The indices of the pairs that a plugin which [ignores unchanged objects](imvar_api::Invariant::IGNORES_UNCHANGED)
+    /// can do without.
+    fn unchanged(&self, _comparison: &Comparison) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// How far a scene's lines may be from the truth, as those of a raster are. Limits in millimetres widen by that.
     fn uncertainty_mm(&self, _scene: &Scene) -> f64 {
         0.0

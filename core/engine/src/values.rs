@@ -34,6 +34,13 @@ impl MetricValues {
         }
     }
 
+    /// Takes over all the values of another, and keeps those of its own metrics that the other lacks.
+    pub(crate) fn overwrite_with(&mut self, mut other: Self) {
+        self.0.retain(|(metric, _)| other.get(metric).is_none());
+        self.0.append(&mut other.0);
+        self.0.sort_by(|a, b| a.0.cmp(&b.0));
+    }
+
     fn place_of(&self, metric: &str) -> Result<usize, usize> {
         self.0.binary_search_by(|(name, _)| (**name).cmp(metric))
     }

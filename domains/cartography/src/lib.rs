@@ -5,6 +5,7 @@
 //! latitude on WGS 84 by a [`Route`](crs::Route) that suits both versions. Nothing after that knows of a format or a CRS.
 
 mod archive;
+mod areas;
 mod cell;
 mod converted;
 mod crs;
@@ -29,7 +30,7 @@ use std::path::{Path, PathBuf};
 use converted::Foreign;
 pub use converted::tiles::PictureTiles;
 use formats::Format;
-use imvar_api::{Match, Scene, Setting, Settings, Space};
+use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
 use imvar_engine::{Domain, Excerpt, ReadError, Reader};
 use options::Options;
 pub use raster::{Georeference, picture_parts};
@@ -101,5 +102,9 @@ impl Reader for Options {
 
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         matching::pair(baseline, candidate)
+    }
+
+    fn unchanged(&self, comparison: &Comparison) -> Vec<usize> {
+        matching::unchanged(comparison)
     }
 }

@@ -142,6 +142,27 @@ impl Scene<'_> {
         Object { scene: self, row: &self.objects[index], index }
     }
 
+    /// The same scene with only the objects at these indices. It borrows their content.
+    #[doc(hidden)]
+    pub fn with_only(&self, objects: &[usize]) -> Scene<'_> {
+        Scene {
+            space: self.space,
+            format: self.format,
+            grid: self.grid,
+            facts: Cow::Borrowed(&self.facts),
+            own_attributes: Cow::Borrowed(&self.own_attributes),
+            object_facts: Cow::Borrowed(&self.object_facts),
+            objects: objects.iter().map(|&index| self.objects[index]).collect(),
+            attributes: Cow::Borrowed(&self.attributes),
+            paths: Cow::Borrowed(&self.paths),
+            points: Cow::Borrowed(&self.points),
+            ordinates: Cow::Borrowed(&self.ordinates),
+            runs: Cow::Borrowed(&self.runs),
+            text: Cow::Borrowed(&self.text),
+            leftovers: Cow::Borrowed(&self.leftovers),
+        }
+    }
+
     /// Sets the [change](piece::Text::change) of each line of text on a piece.
     #[doc(hidden)]
     pub fn set_text_changes(&mut self, object: usize, changes: impl IntoIterator<Item = piece::TextChange>) {

@@ -1,6 +1,7 @@
 //! From images to verdicts: read, pair, measure, and hold each number against its limit.
 
 mod comparison;
+mod excerpt;
 mod findings;
 mod header;
 mod ink;
@@ -22,8 +23,8 @@ use crate::converter::Readable;
 use crate::outcome::own::{PAIRING, REST};
 use crate::profile::step::Step;
 use crate::{
-    Case, Clause, Excerpt, Finding, Handle, Measured, MetricValues, Overlay, Phrase, Plate, Profile, Reader,
-    RestChange, Sameness, Severity, Underlay, Usage, Verdict,
+    Case, Clause, Finding, Handle, Measured, Overlay, Phrase, Plate, Profile, Reader, RestChange, Sameness, Severity,
+    Underlay, Usage, Verdict,
 };
 
 /// The two versions of a larger image are read at once.
@@ -134,9 +135,7 @@ impl Profile<'_> {
         if let Some(own) = self.alternative_for(baseline) {
             return own.compare(name, baseline, candidate, listing);
         }
-        let excerpt = (listing == Listing::Differing).then(|| self.compare_excerpt(baseline, candidate)).flatten();
-        // Any pattern may match what an excerpt leaves out.
-        let excerpt = excerpt.map(|case| Case { usage: self.usage_where(|_| true), ..case });
+        let excerpt = (listing == Listing::Differing).then(|| self.compare_unread(baseline, candidate)).flatten();
         match excerpt.map_or_else(|| self.compare_whole(name, baseline, candidate, listing), Ok) {
             Ok(case) => Case { name: name.to_owned(), ..case },
             Err(error) => Case::failed(name, error),
@@ -184,7 +183,10 @@ impl Profile<'_> {
             return Ok(Case { usage: self.usage_where(|_| true), ..comparison::of_same_ink(self, &versions.rest) });
         }
         let changes = (&versions.rest[..], versions.is_ink);
-        let case = about(candidate, || comparison::judge(self, &versions.comparison(), changes, listing))?;
+        let case = about(candidate, || {
+            let of_edits = (listing == Listing::Differing).then(|| self.compare_edits(&versions)).flatten();
+            of_edits.map_or_else(|| comparison::judge(self, &versions.comparison(), changes, listing), Ok)
+        })?;
         Ok(Case {
             usage: [&self.usage_by([&versions.baseline, &versions.candidate]), &case.usage].into_iter().collect(),
             ..case
@@ -201,31 +203,6 @@ impl Profile<'_> {
             usage.enter(Clause::Objects(pattern.pattern()), is_matched(pattern));
         }
         usage
-    }
-
-    /// The case as a full reading would have it, but for the totals. `None` if it takes a full reading.
-    fn compare_excerpt(&self, baseline: &Path, candidate: &Path) -> Option<Case> {
-        let is_converted = [baseline, candidate].iter().any(|image| self.converters.of(image).is_some());
-        if is_converted || !self.pairing.is_enabled || !self.steps.iter().all(Step::ignores_unchanged) {
-            return None;
-        }
-        let Excerpt { scenes: [before, after], places, left_out } =
-            about(candidate, || Ok(self.reader.excerpt([baseline, candidate]))).ok()??;
-        if self.steps.iter().any(|step| step.judges_a_total(&after)) {
-            return None;
-        }
-        let judge = || {
-            let matches = self.reader.pair(&before, &after);
-            let comparison = Comparison::new(&before, &after, &matches);
-            comparison::judge(self, &comparison, (&self.reader.compare_rest(&comparison), false), Listing::Differing)
-        };
-        let mut case = about(candidate, judge).ok()?;
-        let indices = case.findings.iter_mut().filter_map(|finding| finding.index.as_mut());
-        for index in indices.chain(case.objects.iter_mut().map(|object| &mut object.index)) {
-            *index = places.get(*index).copied().unwrap_or(*index + left_out);
-        }
-        case.counts.unchanged += left_out;
-        Some(Case { metrics: MetricValues::default(), total_changes: MetricValues::default(), ..case })
     }
 
     fn convert(&self, name: &str, image: &Path) -> Result<Readable, String> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use imvar_api::{Cover, Metric, Reading, Readings, Scene};
+use imvar_api::{Cover, Metric, Reading, Readings};
 use wildmatch::WildMatch;
 
 use super::limit::Limit;
@@ -165,7 +165,7 @@ impl Step {
         self.overrides.iter().map(|it| &it.objects)
     }
 
-    pub(super) fn has_limits(&self) -> bool {
+    pub(crate) fn has_limits(&self) -> bool {
         self.every_limit().any(Limit::is_set)
     }
 
@@ -235,14 +235,6 @@ impl Step {
 
     pub(crate) fn ignores_unchanged(&self) -> bool {
         !self.compares || self.plugin.description.ignores_unchanged
-    }
-
-    /// Whether it holds a total of this scene against a limit.
-    pub(crate) fn judges_a_total(&self, scene: &Scene) -> bool {
-        let is_judged = |reading: Reading| {
-            reading.subject().is_none() && self.limit(reading, None, 0.0).is_some_and(|it| it.is_set())
-        };
-        self.compares && self.session().measure(scene).map_or(true, |readings| readings.iter().any(is_judged))
     }
 
     /// Which limits on a command's metrics have any of these readings to judge.

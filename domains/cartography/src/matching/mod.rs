@@ -4,6 +4,7 @@ mod drift;
 mod footprint;
 mod keyless;
 mod sites;
+mod unchanged;
 
 use std::collections::hash_map::Entry;
 
@@ -13,6 +14,7 @@ use footprint::Footprint;
 use imvar_api::feature::{Layer, Shared};
 use imvar_api::{Affine, Match, Object, Scene, Value};
 use imvar_geometry::globe;
+pub(crate) use unchanged::unchanged;
 
 use crate::key::Key;
 

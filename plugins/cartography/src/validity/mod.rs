@@ -35,6 +35,7 @@ impl Invariant for Validity {
     const IGNORES_UNCHANGED: bool = true;
 
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
+        let mut lone_path = Vec::new();
         // The cells of a patch may well meet at a corner.
         for feature in scene.objects().filter(|_| scene.raster().is_none()) {
             let Some(origin) = feature.paths().next().and_then(|path| path.points().next()) else {
@@ -43,10 +44,14 @@ impl Invariant for Validity {
             };
             let to_metres = globe::to_metres(origin, origin.y);
             let rings = feature.paths().filter(|path| matches!(path.role(), Role::OUTLINE | Role::HOLE));
-            let rings: Vec<_> = rings.map(|path| (path.role(), path.moved(to_metres).collect::<Vec<_>>())).collect();
-            if feature.paths().len() == 1 && rings.first().is_some_and(|(_, ring)| touches::is_star(ring)) {
-                continue;
+            if let Some(ring) = rings.clone().next().filter(|_| feature.paths().len() == 1) {
+                lone_path.clear();
+                lone_path.extend(ring.moved(to_metres));
+                if touches::is_star(&lone_path) {
+                    continue;
+                }
             }
+            let rings: Vec<_> = rings.map(|path| (path.role(), path.moved(to_metres).collect::<Vec<_>>())).collect();
             let is_sound = record_paths(feature, to_metres, out);
             if is_sound && rings.len() > 1 {
                 record_overlap(feature, to_metres, out);

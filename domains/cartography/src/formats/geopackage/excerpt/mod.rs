@@ -1,14 +1,12 @@
 //! Two files of which one is the other with a few edits. Telling that a row is the same is several times quicker than
 //! reading it, so only the others are read, with their neighbours.
 
-mod areas;
 mod by_key;
 mod in_place;
 
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use areas::Areas;
 use foldhash::quality::FixedState;
 use imvar_api::Role;
 use imvar_engine::Excerpt;
@@ -16,14 +14,12 @@ use imvar_geometry::Rect;
 use rusqlite::{Connection, Row};
 
 use super::{Result, Table, open, tables, unread};
+use crate::areas::{Areas, NEIGHBOURLY_M};
 use crate::cell::Cell;
 use crate::key::Key;
 use crate::map::{Features, Map};
 use crate::options::Options;
 use crate::shape::Shape;
-
-/// Features that are further apart than this are no neighbours.
-const NEIGHBOURLY_M: f64 = 1.0;
 
 /// Sorts the rows of two versions of a table, or fails if the layer must be seen whole.
 type Sieve = fn(&Table, &[Connection; 2], &mut Features) -> Result<Sifted>;

@@ -1,28 +1,31 @@
-//! The few places that were edited, to be asked about every row of a large table.
+//! The few places that were edited, to be asked about every feature of a large map.
 
 use std::ops::RangeInclusive;
 
 use imvar_geometry::{Boxes, Rect};
 
+/// Features that are further apart than this are no neighbours.
+pub(crate) const NEIGHBOURLY_M: f64 = 1.0;
+
 /// The squares along each side of the grid, which then fits in a processor's cache.
 const SQUARES: usize = 512;
 
-pub(super) struct Areas {
+pub(crate) struct Areas {
     boxes: Boxes,
     extent: Rect,
-    /// Whether each square has any. Most rows are in squares that have none, and need no search.
+    /// Whether each square has any. Most features are in squares that have none, and need no search.
     grid: Vec<bool>,
 }
 
 impl Areas {
-    pub(super) fn new(areas: Vec<Rect>) -> Self {
+    pub(crate) fn new(areas: Vec<Rect>) -> Self {
         let extent = areas.iter().copied().reduce(|a, b| a.union(b)).unwrap_or_default();
         let mut grid = vec![false; SQUARES * SQUARES];
         areas.iter().flat_map(|&area| squares(extent, area)).for_each(|row| grid[row].fill(true));
         Self { boxes: Boxes::new(areas), extent, grid }
     }
 
-    pub(super) fn touch(&self, area: Rect) -> bool {
+    pub(crate) fn touch(&self, area: Rect) -> bool {
         squares(self.extent, area).any(|row| self.grid[row].contains(&true))
             && self.boxes.overlapping(area).next().is_some()
     }
