@@ -9,7 +9,7 @@ pub fn catalog() -> Catalog {
     let catalog = Catalog::default();
     #[cfg(feature = "garment")]
     let catalog = catalog
-        .domain(imvar_garment::Garment)
+        .domain(imvar_garment::Garment { glossary: include_str!("../configs/glossary/garment.toml") })
         .profile("garment", include_str!("../configs/garment.toml"))
         .profile("garment-totals", include_str!("../configs/garment-totals.toml"))
         .link(imvar_garment_plugins::all());

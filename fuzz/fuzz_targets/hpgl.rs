@@ -1,6 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| imvar_fuzz::read_file(&imvar_garment::Garment, "a.plt", bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| imvar_fuzz::read_file(&imvar_fuzz::GARMENT, "a.plt", bytes));
 
 libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
     imvar_fuzz::mutate_text(bytes, size, most, seed)

@@ -11,6 +11,10 @@ use imvar_api::Settings;
 use imvar_engine::Domain;
 pub use numbers::mutate_text;
 
+/// The domain of patterns, as the binary has it.
+pub const GARMENT: imvar_garment::Garment =
+    imvar_garment::Garment { glossary: include_str!("../../configs/glossary/garment.toml") };
+
 /// Reads bytes as a file of this name.
 pub fn read_file(domain: &dyn Domain, name: &str, bytes: &[u8]) {
     read_with(domain, name, |path| fs::write(path, bytes).expect("a temporary file can be written"));

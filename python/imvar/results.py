@@ -192,6 +192,8 @@ class Group:
 class Measured:
     """The invariants and defects of one image."""
 
+    #: What the reader is not sure of, such as whether a closed line is a piece. No verdict rests on it.
+    doubts: list[str] = dataclasses.field(default_factory=list)
     #: Why it could not be measured.
     error: str | None = None
     #: What is past a `min` or `max`, worst first.

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use crate::support::{assert_fields, compare, each, measure, measure_file, names, sheet, shown};
+use crate::support::{
+    Folder, assert_fields, assert_wording, compare, each, measure, measure_file, names, sheet, shown,
+};
 
 const FRONT: &str = "<path d='M100 100H400L420 700H100Z'/>";
 const FRONT_AREA: f64 = 186_000.0;
@@ -50,7 +52,10 @@ fn notches_are_known_by_their_looks() {
         ("<path d='M100 297l6 3l-6 3'/>", 1.0),
         ("<path d='M100 297l6 3l-6 3z' fill='black' stroke='none'/>", 1.0),
         ("<circle cx='100' cy='300' r='3'/>", 1.0),
-        ("<defs><g id='n1'><circle r='3'/><circle r='1.5'/></g></defs><use href='#n1' x='200' y='300'/>", 1.0),
+        (
+            "<defs><g id='n1'><circle r='3'/><circle r='1.5' fill='black'/></g></defs><use href='#n1' x='200' y='300'/>",
+            1.0,
+        ),
         ("<path class='notch' d='M200 300h6'/>", 1.0),
         ("<circle cx='200' cy='300' r='3'/><path d='M200 400h6'/><path d='M100 500h90'/>", 0.0),
     ];
@@ -189,4 +194,95 @@ fn a_seam_keeps_its_name_from_body_to_body() {
     let bodice = |shoulder: u32| format!("<path id='front' d='M0 80L80 0L{shoulder} 30L280 230L200 600H0Z'/>");
     let names = ["bottom edge", "left edge 1", "left edge 2", "top edge", "right edge 1", "right edge 2"];
     assert_eq!([seams(&measure(&bodice(170))), seams(&measure(&bodice(220)))], [names; 2]);
+}
+
+#[test]
+fn gaps_and_overshoots_are_mended_at_the_corners() {
+    let outlines = [
+        "<path d='M101 100H399'/><path d='M420 700L400 101'/><path d='M419 700H101'/><path d='M100 699V101'/>",
+        "<path d='M92 100H408'/><path d='M399.7 91L420.3 709'/><path d='M428 700H92'/><path d='M100 708V92'/>",
+        "<path d='M100 400V100H400L420 700H100V397' stroke-dasharray='4 4'/>",
+        "<path d='M100 100H400L420 700' stroke='red'/><path d='M421 700H100V102' stroke-width='3'/>",
+    ];
+    for outline in outlines {
+        let areas = each(&measure(outline), "area_mm2");
+        assert!(matches!(areas[..], [area] if (area - FRONT_AREA).abs() < 20.0), "{outline}: {areas:?}");
+    }
+}
+
+#[test]
+fn dashes_that_are_drawn_one_by_one_are_a_line() {
+    let side = |step: u32| format!("<path d='M{} 0h7'/>", 10 * step);
+    let side: String = (0..30).map(side).collect();
+    let square = [0, 90, 180, 270].map(|turn| format!("<g transform='rotate({turn} 150 150)'>{side}</g>")).concat();
+    let areas = each(&measure(&square), "area_mm2");
+    assert!(matches!(areas[..], [area] if (area - 90_000.0).abs() < 20.0), "{areas:?}");
+}
+
+#[test]
+fn an_edge_that_is_drawn_once_serves_two_pieces_if_each_has_a_title() {
+    let titles = "<text x='150' y='300'>Front, cut 1</text><text x='500' y='300'>Side, cut 2</text>";
+    let beside_a_ring = format!("{FRONT}<path d='M400 100H700V700H420'/>");
+    let divided = "<path d='M100 100H700V700'/><path d='M100 100V700H700'/><path d='M400 100L420 700'/>";
+    for lines in [&beside_a_ring, divided] {
+        let file = measure(&format!("{lines}{titles}<path d='M100 500H413.3'/>"));
+        assert_eq!(each(&file, "area_mm2"), [FRONT_AREA, 174_000.0], "{lines}");
+        assert_eq!(each(&measure(lines), "area_mm2").len(), 1, "{lines}");
+    }
+}
+
+#[test]
+fn the_outer_of_two_parallel_lines_is_cut_whichever_is_dashed() {
+    let dashed = |path: &str| format!("<path d='{path}' stroke-dasharray='4 2'/>");
+    let pairs = [
+        format!("{}<path d='{ALLOWANCE}'/>", dashed("M100 100H400L420 700H100Z")),
+        format!("{}<path d='M100 90H410L430.5 710H100Z'/>", dashed("M100 100H400L420 700H100")),
+    ];
+    for pair in pairs {
+        assert_eq!(each(&measure(&pair), "area_mm2"), [FRONT_AREA], "{pair}");
+    }
+    let stitches = dashed("M103 103H397L417 697H103Z");
+    assert_eq!(each(&measure(&format!("{FRONT}{stitches}")), "area_mm2"), [FRONT_AREA]);
+}
+
+#[test]
+fn an_eyelet_is_no_notch() {
+    let eyelet = "<circle cx='200' cy='300' r='5'/><circle cx='200' cy='300' r='2.5'/>";
+    assert_eq!(each(&measure(&format!("{FRONT}{eyelet}<path d='M100 300h6'/>")), "notch_count"), [1.0]);
+}
+
+#[test]
+fn a_piece_is_not_named_by_a_remark_or_by_its_design() {
+    let text = |y: u32, size: u32, words: &str| format!("<text x='150' y='{y}' font-size='{size}'>{words}</text>");
+    for other in ["1 cm seam allowance", "Lengthen or shorten here", "LINDEN", "Centre back"] {
+        let file = measure(&format!("{FRONT}{}{}", text(300, 14, other), text(400, 9, "Front, cut 2")));
+        assert_eq!(names(&file), ["Front"], "{other}");
+    }
+}
+
+#[test]
+fn doubts_are_said_and_a_profile_settles_them() {
+    let drawing = sheet(&format!(
+        "{FRONT}<text x='150' y='300'>Front, cut 2</text><rect x='900' y='500' width='300' height='40'/>
+         <rect x='900' y='100' width='190' height='110'/><text x='910' y='130'>Harbour</text>
+         <text x='910' y='160'>For personal use only</text>"
+    ));
+    let read = |flags: &[&str]| {
+        let file = measure_file("a.svg", &drawing, flags);
+        (each(&file, "area_mm2"), file["doubts"].as_array().map_or(0, Vec::len))
+    };
+    assert_eq!(read(&[]), (vec![FRONT_AREA, 12_000.0], 2));
+    assert_eq!(read(&["--set=reader.piece=Harb*"]), (vec![FRONT_AREA, 12_000.0, 20_900.0], 1));
+    assert_eq!(read(&["--set=reader.no_piece=['300 x 40', 'Harbour']"]), (vec![FRONT_AREA], 0));
+    let folder = Folder::new().with("a.svg", &drawing);
+    let measured = folder.run(&["measure", "a.svg"]).stdout;
+    assert_wording(&measured[measured.find("  note").unwrap()..]);
+    let shown = folder.json(&["show", "a.svg", "--output", "shown.svg"]);
+    assert_eq!(shown["doubts"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_frame_is_known_by_the_marks_of_what_it_holds() {
+    let frame = "<rect x='50' y='50' width='500' height='750'/>";
+    assert_eq!(each(&measure(&format!("{frame}{FRONT}<text x='150' y='300'>Cut 2</text>")), "area_mm2"), [FRONT_AREA]);
 }

@@ -12,13 +12,14 @@ fn layers(sizes: &[(&str, u32)]) -> String {
 }
 
 #[test]
-fn sizes_are_told_apart_by_layer_by_colour_or_by_dash() {
+fn sizes_are_told_apart_by_layer_by_colour_by_dash_or_by_nesting() {
     let by_pen =
         |pens: [&str; 3]| pens.into_iter().zip([200, 210, 220]).map(|(pen, width)| outline(width, pen)).collect();
-    let nests: [String; 3] = [
+    let nests: [String; 4] = [
         layers(&[("S", 200), ("M", 210), ("L", 220)]),
         by_pen(["stroke='red'", "stroke='green'", "stroke='blue'"]),
         by_pen(["", "stroke-dasharray='4 2'", "stroke-dasharray='9 2 1 2'"]),
+        by_pen([""; 3]),
     ];
     for nest in nests {
         assert_eq!(each(&measure(&nest), "area_mm2"), [180.0 * 500.0, 190.0 * 510.0, 200.0 * 520.0]);
@@ -46,4 +47,39 @@ fn check_finds_a_grade_that_runs_backwards_or_jumps() {
     let check = |widths| worded(defects(&folder(widths), &["a.svg"]));
     assert_any!(check([200, 224, 220, 230]), {"metric": "grade_reversal_mm", "layer": "L", "value": 4});
     assert_any!(check([200, 210, 250, 260]), {"metric": "grade_jump_mm", "layer": "L"});
+}
+
+#[test]
+fn a_size_borrows_the_edges_that_it_does_not_draw() {
+    let largest = format!("<g id='L'>{}</g>", outline(220, ""));
+    let on_the_fold = format!("{largest}<g id='M'><path d='M100 100h210l-40 510H100'/></g>");
+    assert_eq!(each(&measure(&on_the_fold), "area_mm2"), [190.0 * 510.0, 200.0 * 520.0]);
+    let side_only = format!("{largest}<g id='M'><path d='M310 100l-40 520'/></g>");
+    assert_eq!(each(&measure(&side_only), "area_mm2"), [190.0 * 520.0, 200.0 * 520.0]);
+}
+
+#[test]
+fn sizes_are_named_by_their_layers_a_legend_or_a_list() {
+    let pens = ["stroke='red'", "stroke='green'", "stroke='blue'"];
+    let nest: String = pens.into_iter().zip([200, 210, 220]).map(|(pen, width)| outline(width, pen)).collect();
+    let sample = |(pen, (y, size))| format!("<path {pen} d='M900 {y}h30'/><text x='935' y='{y}'>{size}</text>");
+    let legend: String = pens.into_iter().zip([(100, "0-3m"), (120, "3-6m"), (140, "2y")]).map(sample).collect();
+    let sheets = [
+        layers(&[("0-3m", 200), ("3-6m", 210), ("2y", 220)]),
+        format!("{nest}{legend}<rect x='890' y='80' width='100' height='80'/>"),
+        format!("{nest}<text x='900' y='100'>Sizes 2y, 0-3m, 3-6m</text>"),
+    ];
+    for sheet in sheets {
+        assert_eq!(
+            names(&measure(&sheet)),
+            ["piece 1, size 0-3m", "piece 1, size 3-6m", "piece 1, size 2y"],
+            "{sheet}"
+        );
+    }
+}
+
+#[test]
+fn a_cut_line_a_seam_line_and_stitches_are_no_sizes() {
+    let square = |inset: u32| format!("<path d='M{inset} {inset}H{0}V{0}H{inset}Z'/>", 500 - inset);
+    assert_eq!(each(&measure(&[0, 10, 16].map(square).concat()), "area_mm2"), [480.0 * 480.0]);
 }

@@ -211,6 +211,9 @@ pub struct Measured {
     pub objects: Vec<MeasuredObject>,
     /// What is past a `min` or `max`, worst first.
     pub findings: Vec<Finding>,
+    /// What the reader is not sure of, such as whether a closed line is a piece. No verdict rests on it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
     /// How near it is to each `min` and `max` that would call for a person. No output shows them.
     #[serde(skip)]
     pub margins: Vec<Margin>,

@@ -55,6 +55,8 @@ pub struct Reading {
     pub rest: BTreeMap<String, usize>,
     /// Likewise for what is surely no part of the work.
     pub furniture: BTreeMap<String, usize>,
+    /// What the reader is not sure of, such as whether a closed line is a piece.
+    pub doubts: Vec<String>,
     /// The classes, ids and layers that a profile's `[reader]` can name, the most useful first.
     pub handles: Vec<Handle>,
     /// How many stretches of ink of each name differ in the version that it is shown against.
@@ -71,7 +73,9 @@ impl Reading {
     pub fn new(scene: Scene<'static>, mut handles: Vec<Handle>) -> Self {
         let count = |is_furniture: bool| {
             let mut counts = BTreeMap::new();
-            let leftovers = scene.leftovers().filter(|leftover| leftover.is_furniture() == is_furniture);
+            let leftovers = scene
+                .leftovers()
+                .filter(|leftover| leftover.is_furniture() == is_furniture && leftover.doubt().is_none());
             leftovers.for_each(|leftover| *counts.entry(leftover.name().to_owned()).or_default() += 1);
             counts
         };
@@ -84,6 +88,7 @@ impl Reading {
             objects,
             rest: count(false),
             furniture: count(true),
+            doubts: scene.doubts().map(str::to_owned).collect(),
             handles,
             changed_ink: None,
             scene,
@@ -159,9 +164,10 @@ impl Reading {
             format!("{name}: {}", uses.join(", "))
         };
         let changed = |counts: &BTreeMap<_, _>| if counts.is_empty() { vec!["none".to_owned()] } else { tally(counts) };
-        let sections: [(_, Vec<_>, _); 5] = [
+        let sections: [(_, Vec<_>, _); 6] = [
             (counted(self.objects.len(), "object"), self.objects.clone(), MOST_NAMES),
             ("Changed ink".to_owned(), self.changed_ink.as_ref().map(changed).unwrap_or_default(), usize::MAX),
+            ("Doubts".to_owned(), self.doubts.clone(), MOST_HANDLES),
             ("The rest".to_owned(), tally(&self.rest), usize::MAX),
             ("Furniture".to_owned(), tally(&self.furniture), usize::MAX),
             (

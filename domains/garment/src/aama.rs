@@ -235,7 +235,7 @@ fn assemble(block: usize, mut strokes: Vec<Stroke>, labels: Vec<Label>, groups: 
 
 /// Joins strokes up, and sets apart the line that goes around the most.
 fn largest(strokes: Vec<Stroke>) -> (Option<Stroke>, Vec<Stroke>) {
-    let mut lines = chains::join(strokes, |_| true);
+    let mut lines = chains::join(strokes);
     lines.sort_by(|a, b| signed_area(&a.points).abs().total_cmp(&signed_area(&b.points).abs()));
     (lines.pop_if(|line| line.points.len() > 2), lines)
 }

@@ -8,6 +8,7 @@ use imvar_drawing::{Drawing, MM_PER_INCH, Options, Tiles};
 use imvar_engine::{ReadError, suggestion};
 use wildmatch::WildMatch;
 
+use crate::glossary::Glossary;
 use crate::rest::Kind;
 use crate::sheet::Purpose;
 
@@ -24,6 +25,10 @@ const CUT_OUT: Setting =
     Setting::new("cut_out", List).means("The classes, ids or layers of inner lines that are cut; * and ? match");
 const DRILL_HOLE: Setting =
     Setting::new("drill_hole", List).means("The classes, ids or layers of drill holes; * and ? match");
+const PIECE: Setting = Setting::new("piece", List)
+    .means("Closed lines that are pieces, by class, id, layer, text, or size as in \"190 x 110\"; * and ? match");
+const NO_PIECE: Setting =
+    Setting::new("no_piece", List).means("Closed lines that are no pieces, named as for `piece`; * and ? match");
 const IGNORE: Setting =
     Setting::new("ignore", List).means("The classes, ids or layers of what is no part of a pattern; * and ? match");
 const IGNORE_TEXT: Setting =
@@ -49,6 +54,8 @@ pub(crate) const SETTINGS: &[Setting] = &[
     INNER_LINE,
     CUT_OUT,
     DRILL_HOLE,
+    PIECE,
+    NO_PIECE,
     IGNORE,
     IGNORE_TEXT,
     WORDLESS_PLOTS,
@@ -61,7 +68,10 @@ pub(crate) const SETTINGS: &[Setting] = &[
 
 #[derive(Debug)]
 pub(crate) struct Conventions {
+    pub(crate) glossary: Glossary,
     claims: Vec<(WildMatch, Purpose)>,
+    /// Names of closed lines, each with whether it is a piece.
+    pieces: Vec<(WildMatch, bool)>,
     ignored_text: Vec<WildMatch>,
     has_wordless_plots: bool,
     dpi: Option<f64>,
@@ -72,7 +82,7 @@ pub(crate) struct Conventions {
 }
 
 impl Conventions {
-    pub(crate) fn new(settings: &Settings) -> Result<Self, String> {
+    pub(crate) fn new(settings: &Settings, glossary: Glossary) -> Result<Self, String> {
         let purposes = [
             (IGNORE, Purpose::Aside(Kind::Ignored)),
             (CUT_LINE, Purpose::CutLine),
@@ -88,6 +98,10 @@ impl Conventions {
             settings.list(setting).into_iter().map(move |name| (WildMatch::new_case_insensitive(name), purpose))
         });
 
+        let pieces = [(NO_PIECE, false), (PIECE, true)].into_iter().flat_map(|(setting, is_piece)| {
+            settings.list(setting).into_iter().map(move |name| (WildMatch::new_case_insensitive(name), is_piece))
+        });
+
         let dpi = settings.number(DPI);
         if let Some(dpi @ ..=0.0) = dpi {
             return Err(format!("`dpi` must be above 0, not {dpi}."));
@@ -96,7 +110,9 @@ impl Conventions {
             (WildMatch::new_case_insensitive(piece), names.into_iter().map(str::to_owned).collect())
         });
         Ok(Self {
+            glossary,
             claims: claims.collect(),
+            pieces: pieces.collect(),
             ignored_text: settings.list(IGNORE_TEXT).into_iter().map(WildMatch::new_case_insensitive).collect(),
             has_wordless_plots: settings.flag(WORDLESS_PLOTS),
             dpi,
@@ -109,7 +125,7 @@ impl Conventions {
 
     pub(crate) fn read_drawing(&self, path: &Path) -> Result<Drawing, ReadError> {
         let is_aside = |tag: &str| {
-            matches!(self.claim(&[tag].into_iter()).or_else(|| Purpose::suggested_by(tag)), Some(Purpose::Aside(_)))
+            matches!(self.claim(&[tag].into_iter()).or_else(|| self.glossary.purpose_of(tag)), Some(Purpose::Aside(_)))
         };
         let mut options = Options::default();
         (options.dpi, options.mm_per_unit, options.tiles) = (self.dpi, self.mm_per_unit, self.tiles);
@@ -136,6 +152,12 @@ impl Conventions {
     pub(crate) fn claim<'n>(&self, names: &(impl Iterator<Item = &'n str> + Clone)) -> Option<Purpose> {
         let claim = self.claims.iter().find(|(pattern, _)| names.clone().any(|name| pattern.matches(name)));
         claim.map(|&(_, purpose)| purpose)
+    }
+
+    /// Whether the shop says that a closed line with some names is a piece, if it says either.
+    pub(crate) fn is_piece(&self, names: impl FnOnce() -> Vec<String>) -> Option<bool> {
+        let names = std::cell::LazyCell::new(names);
+        self.pieces.iter().find(|(pattern, _)| names.iter().any(|name| pattern.matches(name))).map(|it| it.1)
     }
 
     /// The shop's names for a piece's seams, if it has a list of the right length.

@@ -16,7 +16,7 @@ const SURE_PIECE_MM: f64 = 100.0;
 
 /// Takes the pieces of each size off the sheet, if it has sizes.
 pub(crate) fn take_sizes(sheet: &mut Sheet, rest: &mut Rest) -> Result<Vec<Piece>, ReadError> {
-    let (groups, page) = (sheet.groups, sheet.page);
+    let groups = sheet.groups;
     let layer = |group: usize| aama::layer(&groups[group]).filter(|&number| number > 0);
     let outlines = sheet.strokes.iter().filter(|stroke| stroke.is_ring() && stroke.size() >= SURE_PIECE_MM);
     let mut sizes: BTreeMap<u32, Option<String>> =
@@ -33,7 +33,7 @@ pub(crate) fn take_sizes(sheet: &mut Sheet, rest: &mut Rest) -> Result<Vec<Piece
     }
 
     let mut layers: BTreeMap<_, _> =
-        sizes.keys().map(|&number| (number, Sheet { strokes: Vec::new(), labels: Vec::new(), groups, page })).collect();
+        sizes.keys().map(|&number| (number, Sheet { strokes: Vec::new(), labels: Vec::new(), ..*sheet })).collect();
     for stroke in std::mem::take(&mut sheet.strokes) {
         layer(stroke.pen.group)
             .and_then(|it| layers.get_mut(&it))

@@ -8,10 +8,10 @@ mod aama;
 mod conventions;
 mod finder;
 mod gauge;
+mod glossary;
 mod handles;
 mod ink;
 mod layered;
-mod nest;
 mod pairing;
 mod pattern;
 mod piece;
@@ -25,6 +25,7 @@ use std::path::Path;
 
 use conventions::Conventions;
 use gauge::Templates;
+use glossary::Glossary;
 use imvar_api::{Match, Scene, Setting, Settings, Space};
 use imvar_drawing::Format;
 use imvar_engine::{Domain, Gauge, Handle, Overlay, ReadError, Reader, Sameness, WORTH_A_THREAD_BYTES};
@@ -36,7 +37,10 @@ const NO_PIECES: &str = "the sheet has no pieces: nothing on it is a closed, vis
 
 /// The domain of sewing patterns.
 #[derive(Clone, Copy, Debug)]
-pub struct Garment;
+pub struct Garment {
+    /// What programs and people call things on a pattern, as TOML.
+    pub glossary: &'static str,
+}
 
 impl Domain for Garment {
     fn name(&self) -> &'static str {
@@ -77,7 +81,7 @@ impl Domain for Garment {
     }
 
     fn reader(&self, settings: &Settings) -> Result<Box<dyn Reader>, String> {
-        Ok(Box::new(Conventions::new(settings)?))
+        Ok(Box::new(Conventions::new(settings, Glossary::parse(self.glossary)?)?))
     }
 }
 

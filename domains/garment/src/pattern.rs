@@ -15,7 +15,7 @@ use crate::piece::{self, Piece, cutting};
 use crate::rest::{Kind, Rest};
 use crate::sheet::Sheet;
 use crate::source::Source;
-use crate::{aama, finder, layered, nest};
+use crate::{aama, finder, layered};
 
 pub(crate) struct Pattern<'s> {
     source: &'s Source,
@@ -30,14 +30,11 @@ impl<'s> Pattern<'s> {
         let mut rest = Rest::default();
         let is_in_layers = source.is_dxf() && !source.has_aama_layers;
         let mut sheet = Sheet::new(source, conventions, &mut rest);
-        let mut stated = match source.flavour {
+        let stated = match source.flavour {
             Some(_) => aama::take_pieces(&mut sheet)?,
             None if is_in_layers => layered::take_sizes(&mut sheet, &mut rest)?,
             None => Vec::new(),
         };
-        if stated.is_empty() && (is_in_layers || !source.is_dxf()) {
-            stated = nest::take_sizes(&mut sheet, &mut rest)?;
-        }
         let pieces = finder::find(sheet, stated, &mut rest)?;
         Ok(Self { source, pieces, rest, owners: OnceCell::new() })
     }

@@ -28,6 +28,8 @@ pub(crate) enum Kind {
     /// The sample of a size's line, beside its name.
     Legend,
     SpareBlock,
+    /// A closed line that is no piece, such as a title box, with what is drawn in it.
+    Shape,
     Line,
     /// Lines that lie close together.
     Drawing,
@@ -54,6 +56,7 @@ impl Kind {
             Self::Tiling => "frames and rulers of the tiles",
             Self::Legend => "legend",
             Self::SpareBlock => "block that is not inserted",
+            Self::Shape => "closed line",
             Self::Line => "line",
             Self::Drawing => "drawing",
         }
@@ -94,6 +97,8 @@ pub(crate) struct Rest {
     notches: Vec<Point>,
     texts: Vec<(Label, bool)>,
     unread: Vec<(Unread, bool)>,
+    /// What the finder is not sure of, and where.
+    doubts: Vec<(String, Point)>,
 }
 
 impl Rest {
@@ -137,6 +142,10 @@ impl Rest {
         self.unread.push((unread, is_furniture));
     }
 
+    pub(crate) fn add_doubt(&mut self, doubt: String, place: Point) {
+        self.doubts.push((doubt, place));
+    }
+
     pub(crate) fn annotations(&self) -> &[Stroke] {
         &self.annotations
     }
@@ -165,8 +174,12 @@ impl Rest {
         let annotations = gather(&self.annotations).into_iter().map(|strokes| (Kind::Annotation, false, strokes));
         for (kind, is_furniture, strokes) in figures.chain(lines).chain(annotations) {
             let mut figure = scene.leftover(kind.noun(), is_furniture);
-            // These two are known for what they are, so they are no sign that a sheet was misread.
-            let role = if matches!(kind, Kind::Lettering | Kind::Annotation) { Role::DETAIL } else { Role::LINE };
+            // These are known for what they are, so they are no sign that a sheet was misread.
+            let role = if matches!(kind, Kind::Lettering | Kind::Annotation | Kind::Shape) {
+                Role::DETAIL
+            } else {
+                Role::LINE
+            };
             strokes.into_iter().for_each(|stroke| _ = figure.path(role, stroke.points.iter().copied()));
         }
         let said = self.lines.iter().filter(|line| line.pen.said() == Some(Purpose::Notch)).map(|line| line.bounds);
@@ -178,6 +191,9 @@ impl Rest {
         for &(Label { ref text, at, .. }, is_furniture) in &self.texts {
             let mut leftover = scene.leftover("text", is_furniture);
             leftover.text(text, crate::words::gist(text).as_deref()).path(Role::POINT, [at]);
+        }
+        for (doubt, place) in &self.doubts {
+            scene.rest("doubt").doubt(doubt).path(Role::POINT, [*place]);
         }
         for &(ref unread, is_furniture) in &self.unread {
             let mut leftover = scene.leftover(&unread.what, is_furniture);

@@ -2,14 +2,13 @@
 
 use std::collections::HashMap;
 use std::ops::Deref;
-use std::rc::Rc;
 
-use imvar_drawing::{Group, Tip};
+use imvar_drawing::{Group, StrokeStyle, Tip};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::aama;
 use crate::conventions::Conventions;
-use crate::finder::mending::Mending;
+use crate::finder::nest::SizeSet;
 use crate::finder::recognise;
 use crate::piece::cutting;
 use crate::rest::{Kind, Rest};
@@ -23,6 +22,7 @@ pub(crate) struct Sheet<'d> {
     pub(crate) labels: Vec<Label>,
     pub(crate) groups: &'d [Group],
     pub(crate) page: Option<Rect>,
+    pub(crate) conventions: &'d Conventions,
 }
 
 /// What a line is for.
@@ -51,8 +51,12 @@ pub(crate) struct Pen {
     pub(crate) hint: Option<Purpose>,
     /// Whether it has an arrowhead at each end.
     pub(crate) has_arrows: bool,
-    /// What it was made from, if it is a ring that the file does not quite draw.
-    pub(crate) mending: Option<Rc<Mending>>,
+    /// A number that the shaft and the heads of one arrow share.
+    pub(crate) arrow: Option<usize>,
+    /// The sizes of a nest that it is for.
+    pub(crate) sizes: SizeSet,
+    /// Whether another piece has the stroke itself.
+    pub(crate) is_a_copy: bool,
 }
 
 impl Deref for Pen {
@@ -66,6 +70,10 @@ impl Deref for Pen {
 impl Pen {
     pub(crate) fn said(&self) -> Option<Purpose> {
         self.claim.or(self.hint)
+    }
+
+    pub(crate) fn is_dashed(&self) -> bool {
+        matches!(self.style, StrokeStyle::Dashed(_))
     }
 }
 
@@ -81,41 +89,9 @@ pub(crate) struct Label {
     pub(crate) number: Option<usize>,
 }
 
-impl Purpose {
-    /// The purpose that a class, id or layer is named for. Only the whole name counts: a "logo patch" is a piece.
-    pub(crate) fn suggested_by(name: &str) -> Option<Self> {
-        const LONGEST: usize = 16;
-        let letters = name.bytes().filter(u8::is_ascii_alphabetic).take(LONGEST);
-        let (mut word, mut length) = ([0; LONGEST], 0);
-        for letter in letters {
-            word[length] = letter.to_ascii_lowercase();
-            length += 1;
-        }
-        Some(match &word[..length] {
-            b"seam" | b"seamline" | b"seamlines" | b"sew" | b"sewline" | b"stitchline" | b"stitchingline" => {
-                Self::SeamLine
-            }
-            b"sa" | b"allowance" | b"seamallowance" | b"cut" | b"cutline" | b"cutlines" | b"cuttingline" => {
-                Self::CutLine
-            }
-            b"notch" | b"notches" | b"bnotch" | b"passmark" | b"passmarks" => Self::Notch,
-            b"grain" | b"grainline" | b"grainlines" => Self::Grain,
-            b"fold" | b"foldline" | b"cutonfold" | b"onfold" | b"mirrorline" => Self::Fold,
-            b"cutout" | b"cutouts" => Self::CutOut,
-            b"logo" | b"watermark" => Self::Aside(Kind::Logo),
-            b"scalebox" | b"miniscale" | b"testsquare" | b"calibration" => Self::Aside(Kind::TestSquare),
-            b"pageframe" => Self::Aside(Kind::Frame),
-            b"titleblock" | b"dimension" | b"dimensions" | b"dimensionfrom" | b"dimensionto" => {
-                Self::Aside(Kind::Annotation)
-            }
-            _ => return None,
-        })
-    }
-}
-
 impl<'d> Sheet<'d> {
     /// Copies the content of a drawing. What is said to be part of no piece goes to the rest.
-    pub(crate) fn new(source: &'d Source, conventions: &Conventions, rest: &mut Rest) -> Self {
+    pub(crate) fn new(source: &'d Source, conventions: &'d Conventions, rest: &mut Rest) -> Self {
         let Source { drawing, meanings, .. } = source;
         let groups = &drawing.groups;
         let arrows = arrows(&drawing.strokes, meanings);
@@ -129,7 +105,7 @@ impl<'d> Sheet<'d> {
             let is_head = stroke.pen.tip.is_some_and(|tip| arrows.get(&tip.line).is_some_and(|it| it.0));
             let claim = claim.or(is_head.then_some(Purpose::Detail));
             let stroke =
-                stroke.map_pen(|drawn| Pen { drawn, claim, hint: hint.or(of_heads), has_arrows, mending: None });
+                stroke.map_pen(|drawn| Pen { drawn, claim, hint: hint.or(of_heads), has_arrows, ..Pen::default() });
             match (aside, stroke.pen.said()) {
                 (Some((kind, figure)), _) => asides.push((kind, figure, stroke)),
                 (None, Some(Purpose::Aside(kind))) => asides.push((kind, stroke.pen.group, stroke)),
@@ -157,13 +133,33 @@ impl<'d> Sheet<'d> {
             let is_said = matches!(meanings[unread.group].aside, Some((Kind::Ignored | Kind::Logo | Kind::Tiling, _)));
             rest.add_unread(unread, is_grid || is_said);
         }
-        Self { strokes, labels, groups, page: drawing.page }
+        Self { strokes, labels, groups, page: drawing.page, conventions }
+    }
+
+    /// By group, the name of its layer: one that names a size, else the nearest around it, else its own.
+    pub(crate) fn layers(&self) -> Vec<Option<&'d str>> {
+        let sizes = sizes_of_layers(self.groups, self.conventions);
+        let layer = |group: usize| {
+            let around = Self::lineage(self.groups, group).skip(1).chain([group]);
+            sizes[group].or_else(|| around.into_iter().find_map(|it| self.groups[it].tags().next()))
+        };
+        (0..self.groups.len()).map(layer).collect()
     }
 
     /// A group and those around it, from the inside out.
     pub(crate) fn lineage(groups: &[Group], group: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(group), |&group| groups[group].parent)
     }
+}
+
+/// By group, the name for a size that it or the nearest group around it has.
+pub(crate) fn sizes_of_layers<'g>(groups: &'g [Group], conventions: &Conventions) -> Vec<Option<&'g str>> {
+    let mut sizes: Vec<Option<&str>> = Vec::with_capacity(groups.len());
+    for group in groups {
+        let own = group.tags().find(|tag| conventions.glossary.size_in(tag).is_some());
+        sizes.push(own.or_else(|| sizes[group.parent?]));
+    }
+    sizes
 }
 
 /// By the group of a line: whether markers give it an arrowhead at each end, and what their names suggest.

@@ -62,7 +62,7 @@ fn meanings(drawing: &Drawing, has_aama_layers: bool, conventions: &Conventions)
         let claim = conventions.claim(&group.tags()).or_else(by_layer).or(outer.claim);
         // The second tag of an entity is its type, which nobody chose.
         let chosen = if drawing.format == Format::Dxf { 1 } else { usize::MAX };
-        let hint = group.tags().take(chosen).find_map(Purpose::suggested_by).or(outer.hint);
+        let hint = group.tags().take(chosen).find_map(|tag| conventions.glossary.purpose_of(tag)).or(outer.hint);
         let own = match (claim.or(hint), group.nature) {
             (Some(Purpose::Aside(kind)), _) => Some(kind),
             (_, Nature::Annotation) => Some(Kind::Annotation),

@@ -252,6 +252,11 @@ impl ObjectBuilder<'_> {
         self.attribute(Leftover::FAULT, true)
     }
 
+    /// Sets [`Leftover::doubt`].
+    pub fn doubt(&mut self, words: &str) -> &mut Self {
+        self.attribute(Leftover::DOUBT, words)
+    }
+
     fn facts(&mut self, facts: impl IntoIterator<Item = ObjectFacts>) -> &mut Self {
         self.row().facts = append(&mut self.0.scene.object_facts, facts);
         self

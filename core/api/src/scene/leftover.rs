@@ -18,6 +18,7 @@ impl<'s> Leftover<'s> {
     pub const DIGEST: &'static str = "digest";
     pub(super) const GIST: &'static str = "gist";
     pub(super) const FAULT: &'static str = "fault";
+    pub(super) const DOUBT: &'static str = "doubt";
 
     pub(super) fn new(scene: &'s Scene<'s>, row: &'s LeftoverRow, index: usize) -> Self {
         Self { content: Object { scene, row: &row.content, index }, is_furniture: row.is_furniture }
@@ -56,6 +57,11 @@ impl<'s> Leftover<'s> {
     /// Whether it is a fault of the file, such as a missing page.
     pub fn is_fault(&self) -> bool {
         self.attribute(Self::FAULT).is_some()
+    }
+
+    /// What the reader is not sure of, for a person to read, if it is such a note. Its one path is then the place.
+    pub fn doubt(&self) -> Option<&'s str> {
+        self.attribute(Self::DOUBT)?.as_text()
     }
 
     /// Its keys and values.

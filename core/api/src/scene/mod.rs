@@ -176,6 +176,11 @@ impl Scene<'_> {
         (0..self.leftovers.len()).map(|index| self.leftover(index))
     }
 
+    /// Each [`Leftover::doubt`].
+    pub fn doubts(&self) -> impl Iterator<Item = &str> {
+        self.leftovers().filter_map(|leftover| leftover.doubt())
+    }
+
     /// The leftover at an index.
     ///
     /// # Panics

@@ -51,6 +51,7 @@ pub(super) fn judge(profile: &Profile, scene: &Scene) -> Result<Measured, String
         parts,
         objects,
         findings: findings.finish(&profile.harm),
+        doubts: scene.doubts().map(str::to_owned).collect(),
         margins,
         usage,
         ..Measured::default()

@@ -28,6 +28,7 @@ pub fn measurements(out: &mut dyn Write, files: &[Measured]) -> io::Result<()> {
             write_metrics(out, "    ", &object.metrics, &object.parts)?;
         }
         findings::write(out, &file.findings)?;
+        file.doubts.iter().try_for_each(|doubt| writeln!(out, "  {DIM}note: {}{DIM:#}", plain(doubt)))?;
     }
     Ok(())
 }

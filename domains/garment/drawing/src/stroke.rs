@@ -1,6 +1,6 @@
 //! One unbroken line, and what it is drawn with.
 
-use imvar_geometry::{bounds, centre, length, signed_area};
+use imvar_geometry::{Segments, bounds, centre, length, signed_area};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::visibility::Painting;
@@ -140,6 +140,11 @@ impl<P> Stroke<P> {
     pub fn map_pen<Q>(self, change: impl FnOnce(P) -> Q) -> Stroke<Q> {
         let Self { points, bounds, centre, size, segments, pen, partial_ink } = self;
         Stroke { points, bounds, centre, size, segments, pen: change(pen), partial_ink }
+    }
+
+    /// Its segments, indexed to say what lies near it or in it.
+    pub fn edge(&self) -> Segments {
+        Segments::new(self.points.iter().copied())
     }
 
     /// Whether it ends where it starts.

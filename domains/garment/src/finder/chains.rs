@@ -1,185 +1,94 @@
-//! Joins strokes end to end, for outlines that are drawn a seam at a time.
+//! Links lines end to end, as far as they do not fork.
 
-use foldhash::HashMap;
 use imvar_drawing::TOUCHING_MM;
-use imvar_geometry::signed_area;
-use kurbo::Point;
+use imvar_geometry::Boxes;
+use kurbo::{Line, ParamCurveNearest, Point, Rect};
 
+use super::scale::{ASKEW, CROWD, MUCH, OVERSHOOT_MM};
 use crate::sheet::Stroke;
 
-/// Joins open strokes into the rings around them, then the rest into lines as far as those do not branch.
-///
-/// A line that is not `worth_joining` stays in its parts. The result does not depend on the strokes' order or direction.
-pub(crate) fn join(strokes: Vec<Stroke>, worth_joining: impl Fn(&Stroke) -> bool) -> Vec<Stroke> {
+/// A line, with the indices of the strokes of the sheet that it is made of.
+#[derive(Clone)]
+pub(super) struct Chain {
+    pub(super) line: Stroke,
+    pub(super) sources: Vec<usize>,
+}
+
+/// Chains that follow each other, each turned to run the same way.
+pub(super) struct Run {
+    pub(super) parts: Vec<Chain>,
+    pub(super) is_closed: bool,
+}
+
+/// Makes one stroke of those that touch end to end.
+pub(crate) fn join(strokes: Vec<Stroke>) -> Vec<Stroke> {
     let (open, mut joined): (Vec<_>, Vec<_>) = strokes.into_iter().partition(|it| !it.is_ring() && it.points.len() > 1);
-    let graph = Graph::new(&open);
-    let mut used = vec![false; open.len()];
-    let mut take = |walk: &[Way], stroke: Stroke, used: &mut [bool]| {
-        walk.iter().for_each(|way| used[way / 2] = true);
-        joined.push(stroke);
-    };
-    graph.rings().into_iter().for_each(|(walk, ring)| take(&walk, ring, &mut used));
-    for walk in graph.lines(&used.clone()) {
-        let line = graph.stroke(&walk);
-        if worth_joining(&line) {
-            take(&walk, line, &mut used);
-        }
-    }
-    joined.extend(open.into_iter().zip(used).filter_map(|(stroke, used)| (!used).then_some(stroke)));
+    let chains = open.into_iter().map(|line| Chain { line, sources: Vec::new() });
+    joined.extend(link(chains.collect(), TOUCHING_MM).iter().map(|run| run.joined().line));
     joined
 }
 
-/// The rings around some open strokes, each with the indices of those that it is made of.
-pub(super) fn rings(open: &[Stroke]) -> Vec<(Vec<usize>, Stroke)> {
-    Graph::new(open).rings().into_iter().map(with_indices).collect()
+/// The stretch from each end of a line that may be overshoot, as a straight line.
+pub(super) fn tails(line: &Stroke) -> [Line; 2] {
+    let reach = OVERSHOOT_MM.min(MUCH * line.size());
+    let tail = |end: Point, mut onward: &mut dyn Iterator<Item = &Point>| {
+        let beyond = (&mut onward).find(|it| it.distance(end) >= reach).copied();
+        Line::new(end, beyond.map_or(end, |it| end.lerp(it, reach / it.distance(end))))
+    };
+    [tail(line.start(), &mut line.points.iter()), tail(line.end(), &mut line.points.iter().rev())]
 }
 
-/// Likewise the lines, as far as they do not branch. A stroke that joins no other is one too.
-pub(super) fn lines(open: &[Stroke]) -> Vec<(Vec<usize>, Stroke)> {
-    let (graph, mut is_alone) = (Graph::new(open), vec![true; open.len()]);
-    let mut walks = graph.lines(&vec![false; open.len()]);
-    walks.iter().flatten().for_each(|way| is_alone[way / 2] = false);
-    walks.extend((0..open.len()).filter(|&index| is_alone[index]).map(|index| vec![2 * index]));
-    walks.into_iter().map(|walk| (graph.stroke(&walk), walk)).map(|(line, walk)| with_indices((walk, line))).collect()
+/// Whether two tails run side by side, as those of two sizes do. They are not one line that turns back.
+pub(super) fn run_together(a: Line, b: Line) -> bool {
+    (a.p1 - a.p0).normalize().dot((b.p1 - b.p0).normalize()) > 1.0 - ASKEW * ASKEW
 }
 
-fn with_indices((walk, stroke): (Vec<Way>, Stroke)) -> (Vec<usize>, Stroke) {
-    (walk.into_iter().map(|way| way / 2).collect(), stroke)
-}
+/// Two ends are linked if they meet each other, and no third. They meet within `reach` or, if that is more than
+/// touching, where they cross.
+pub(super) fn link(chains: Vec<Chain>, reach: f64) -> Vec<Run> {
+    let ends: Vec<_> = chains.iter().flat_map(|it| tails(&it.line)).collect();
+    let may_cross = reach > TOUCHING_MM;
+    let area = |end: &Line| Rect::from_points(end.p0, if may_cross { end.p1 } else { end.p0 });
+    let boxes = Boxes::new(ends.iter().map(area));
+    let parts = |a: Line, b: Line| (a.p1 - a.p0).cross(b.p0 - a.p0) * (a.p1 - a.p0).cross(b.p1 - a.p0) < 0.0;
+    let ends_on = |a: Line, b: Line| a.nearest(b.p0, 0.0).distance_sq.sqrt() <= reach / 2.0 && b.length() > 2.0 * reach;
+    let cross = |a: Line, b: Line| (parts(a, b) && parts(b, a)) || ends_on(a, b) || ends_on(b, a);
+    let meet = |a: Line, b: Line| a.p0.distance(b.p0) <= reach || (may_cross && cross(a, b));
+    let only_neighbour = |end: usize| {
+        let is_long = chains[end / 2].line.size() > 2.0 * reach;
+        let near = boxes.overlapping(area(&ends[end]).inflate(reach, reach)).take(CROWD);
+        let mut near = near.filter(|&it| it != end && (is_long || it != end ^ 1) && meet(ends[end], ends[it]));
+        near.next().filter(|&other| near.next().is_none() && !run_together(ends[end], ends[other]))
+    };
+    let neighbours: Vec<_> = (0..ends.len()).map(only_neighbour).collect();
+    let partner = |end: usize| neighbours[end].filter(|&other| neighbours[other] == Some(end));
 
-/// A stroke in one direction: twice its index going forward, one more going back.
-type Way = usize;
-
-struct Graph<'s> {
-    strokes: &'s [Stroke],
-    /// The junction at which each way starts.
-    origins: Vec<usize>,
-    /// The ways out of each junction, anticlockwise.
-    exits: Vec<Vec<Way>>,
-}
-
-impl<'s> Graph<'s> {
-    fn new(strokes: &'s [Stroke]) -> Self {
-        let mut graph = Self { strokes, origins: Vec::new(), exits: Vec::new() };
-        let mut cells: HashMap<(i64, i64), (Point, usize)> = HashMap::default();
-        for way in 0..2 * strokes.len() {
-            let start = graph.point(way, 0);
-            let (x, y) = ((start.x / TOUCHING_MM).floor() as i64, (start.y / TOUCHING_MM).floor() as i64);
-            let mut around =
-                (-1..=1).flat_map(|dx| (-1..=1).map(move |dy| (x + dx, y + dy))).filter_map(|it| cells.get(&it));
-            let known = around.find(|(point, _)| point.distance(start) <= TOUCHING_MM).copied();
-            let (_, junction) = known.unwrap_or_else(|| *cells.entry((x, y)).or_insert((start, graph.exits.len())));
-            graph.exits.resize_with(graph.exits.len().max(junction + 1), Vec::new);
-            graph.exits[junction].push(way);
-            graph.origins.push(junction);
-        }
-        let headings: Vec<_> =
-            (0..graph.origins.len()).map(|way| (graph.point(way, 1) - graph.point(way, 0)).atan2()).collect();
-        for exits in &mut graph.exits {
-            exits.sort_by(|&a, &b| headings[a].total_cmp(&headings[b]));
-        }
-        graph
-    }
-
-    fn point(&self, way: Way, step: usize) -> Point {
-        let points = &self.strokes[way / 2].points;
-        points[if way.is_multiple_of(2) { step } else { points.len() - 1 - step }]
-    }
-
-    /// The loops around the outside of each shape. No stroke is in two.
-    fn rings(&self) -> Vec<(Vec<Way>, Stroke)> {
-        let mut used = vec![false; self.strokes.len()];
-        let ring = |walk: Vec<Way>| {
-            let mut ring = self.stroke(&walk);
-            // The walk around the outside is the one that runs anticlockwise.
-            let is_outside = signed_area(&ring.points) > TOUCHING_MM * TOUCHING_MM;
-            (is_outside && walk.iter().all(|way| !used[way / 2])).then(|| {
-                walk.iter().for_each(|way| used[way / 2] = true);
-                ring.close();
-                (walk, ring)
-            })
-        };
-        self.loops().into_iter().filter_map(ring).collect()
-    }
-
-    /// The loops of the walks that always turn right: one around each face, and one around the outside.
-    fn loops(&self) -> Vec<Vec<Way>> {
-        let mut next = vec![None; self.origins.len()];
-        for exits in &self.exits {
-            for (index, &back) in exits.iter().enumerate() {
-                next[back ^ 1] = Some(exits[(index + 1) % exits.len()]);
+    let mut chains: Vec<_> = chains.into_iter().map(Some).collect();
+    // What is left after the runs from loose ends is closed.
+    let starts = (0..ends.len()).filter(|&end| partner(end).is_none()).chain((0..ends.len()).step_by(2));
+    let run = |start: usize| {
+        let parts = std::iter::successors(Some(start), |&end| partner(end ^ 1)).map_while(|end| {
+            let mut chain = chains[end / 2].take()?;
+            if end % 2 == 1 {
+                chain.line.points.reverse();
             }
-        }
-        let mut loops = Vec::new();
-        let mut left_at = vec![None; self.exits.len()];
-        for mut way in 0..next.len() {
-            let mut walk = Vec::new();
-            while let Some(following) = next[way].take() {
-                left_at[self.origins[way]] = Some(walk.len());
-                walk.push(way);
-                if let Some(start) = left_at[self.origins[way ^ 1]] {
-                    let closed = walk.split_off(start);
-                    for &way in &closed {
-                        left_at[self.origins[way]] = None;
-                    }
-                    // There and back along a dead end is no loop.
-                    loops.extend((!matches!(closed[..], [there, back] if there == back ^ 1)).then_some(closed));
-                }
-                way = following;
-            }
-        }
-        loops
-    }
-
-    /// The runs of two or more strokes from a loose end or a fork to the next.
-    fn lines(&self, used: &[bool]) -> Vec<Vec<Way>> {
-        let free = |exits: &Vec<Way>| exits.iter().copied().filter(|way| !used[way / 2]).collect::<Vec<_>>();
-        let exits: Vec<_> = self.exits.iter().map(free).collect();
-        let onward = |&way: &Way| match exits[self.origins[way ^ 1]][..] {
-            [a, b] => Some(if a == way ^ 1 { b } else { a }),
-            _ => None,
-        };
-        let starts = exits.iter().filter(|exits| exits.len() != 2).flatten();
-        let walks = starts.map(|&start| std::iter::successors(Some(start), onward).collect::<Vec<_>>());
-        // Each run is walked from both ends.
-        walks.filter(|walk| matches!(walk[..], [first, .., last] if first < last ^ 1)).collect()
-    }
-
-    fn stroke(&self, walk: &[Way]) -> Stroke {
-        let parts = || walk.iter().map(|&way| (way, &self.strokes[way / 2]));
-        let points = parts().flat_map(|(way, stroke)| (0..stroke.points.len()).map(move |step| self.point(way, step)));
-        Stroke::new(
-            points.collect(),
-            parts().map(|(_, stroke)| stroke.segments).sum(),
-            self.strokes[walk[0] / 2].pen.clone(),
-        )
-    }
+            Some(chain)
+        });
+        Run { parts: parts.collect(), is_closed: partner(start).is_some() }
+    };
+    starts.map(run).filter(|run| !run.parts.is_empty()).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::sheet::Pen;
-
-    fn joined(lines: &[[(f64, f64); 2]]) -> Vec<(bool, usize)> {
-        let strokes = lines.iter().map(|ends| Stroke::new(ends.map(Point::from).into(), 1, Pen::default()));
-        let mut joined: Vec<_> =
-            join(strokes.collect(), |_| true).iter().map(|it| (it.is_ring(), it.segments)).collect();
-        joined.sort_unstable();
-        joined
-    }
-
-    const SQUARE: [[(f64, f64); 2]; 4] =
-        [[(0., 0.), (9., 0.)], [(9., 9.), (0., 9.)], [(9., 9.), (9., 0.04)], [(0., 0.), (0., 9.)]];
-
-    #[test]
-    fn the_ring_goes_around_a_diagonal_and_past_a_spur() {
-        let extras = [[(0., 0.), (9., 9.)], [(9., 0.), (15., -3.)]];
-        assert_eq!(joined(&[&extras[..], &SQUARE].concat()), [(false, 1), (false, 1), (true, 4)]);
-    }
-
-    #[test]
-    fn three_sides_make_an_open_line() {
-        assert_eq!(joined(&SQUARE[1..]), [(false, 3)]);
+impl Run {
+    /// As one line, with the pen of its longest part.
+    pub(super) fn joined(&self) -> Chain {
+        let lines = || self.parts.iter().map(|part| &part.line);
+        let longest = lines().max_by(|a, b| a.size().total_cmp(&b.size())).unwrap_or(&self.parts[0].line);
+        let points = || lines().flat_map(|line| line.points.iter().copied()).collect();
+        let line = match self.parts.len() {
+            1 => longest.clone(),
+            _ => Stroke::new(points(), lines().map(|line| line.segments).sum(), longest.pen.clone()),
+        };
+        Chain { line, sources: self.parts.iter().flat_map(|part| part.sources.iter().copied()).collect() }
     }
 }

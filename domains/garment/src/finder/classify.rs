@@ -7,14 +7,15 @@ use imvar_drawing::{Group, StrokeStyle, TOUCHING_MM};
 use imvar_geometry::{Segments, stations};
 use kurbo::{Line, Point};
 
-use super::{ON_EDGE_MM, Sizes, directions, notches, parallel, recognise};
+use super::scale::{MOST, MUCH, ON_LINE_MM, SAMPLES, Scale};
+use super::{arrows, notches, parallel, recognise};
 use crate::piece::{Piece, Sign};
 use crate::sheet::{Purpose, Stroke};
 
 /// What is known of a piece while its lines are sorted.
 pub(super) struct Setting<'s> {
     pub(super) outline: &'s Segments,
-    pub(super) sizes: Sizes,
+    pub(super) scale: Scale,
     pub(super) groups: &'s [Group],
     /// Whether the format says that the lines are the piece's, wherever they lie.
     pub(super) owns_all: bool,
@@ -22,7 +23,7 @@ pub(super) struct Setting<'s> {
 
 impl Setting<'_> {
     pub(super) fn is_on_edge(&self, point: Point) -> bool {
-        self.outline.is_within(point, ON_EDGE_MM)
+        self.outline.is_within(point, ON_LINE_MM)
     }
 }
 
@@ -30,7 +31,7 @@ impl Setting<'_> {
 pub(super) fn classify(piece: &mut Piece, mut strokes: Vec<Stroke>, setting: &Setting) -> Vec<Stroke> {
     let traces = strokes.extract_if(.., |stroke| stroke.pen.seam.is_some());
     piece.named_seams.extend(traces.filter_map(|stroke| Some((stroke.pen.seam.clone()?, stroke))));
-    directions::take(piece, &mut strokes, setting);
+    arrows::take(piece, &mut strokes, setting);
     piece.details.extend(strokes.extract_if(.., |it| it.pen.claim == Some(Purpose::Detail) || retraces(it, setting)));
     let mut strokes = cut_lines(piece, strokes, setting);
     let cut_line = Segments::of_all(piece.cut_lines.iter().map(|line| line.points.iter().copied()));
@@ -40,10 +41,10 @@ pub(super) fn classify(piece: &mut Piece, mut strokes: Vec<Stroke>, setting: &Se
         .extract_if(.., |it| !setting.owns_all && !is_on_cloth(it, &piece.outline, &cut_line, setting))
         .collect();
     for stroke in strokes {
-        if is_drill_hole(&stroke, setting.sizes) {
+        if is_drill_hole(&stroke, setting.scale) {
             let hole = Sign::symbol(Role::MARK, "drill hole", [stroke.centre], vec![as_drilled(stroke)]);
             piece.signs.push(Sign { is_to_scale: true, ..hole });
-        } else if let Some(axis) = buttonhole(&stroke, setting.sizes) {
+        } else if let Some(axis) = buttonhole(&stroke, setting.scale) {
             piece.signs.push(Sign::symbol(Role::MARK, "buttonhole", [axis.p0, axis.p1], vec![stroke]));
         } else {
             piece.inner_lines.push(stroke);
@@ -53,35 +54,34 @@ pub(super) fn classify(piece: &mut Piece, mut strokes: Vec<Stroke>, setting: &Se
 }
 
 /// Whether a stroke only draws a stretch of the outline again, as a line that carries a caption may.
-fn retraces(stroke: &Stroke, Setting { outline, sizes, .. }: &Setting) -> bool {
-    const SAMPLES: usize = 32;
-    /// Where only the dashes are drawn, the line may be taken to end this much later than it does.
-    const OVERSHOOT_MM: f64 = 6.1;
-    let at_an_end = if stroke.pen.is_rebuilt { OVERSHOOT_MM } else { TOUCHING_MM };
+fn retraces(stroke: &Stroke, Setting { outline, scale, .. }: &Setting) -> bool {
+    // Where only the dashes are drawn, the line may be taken to end a gap later than it does.
+    let at_an_end = if stroke.pen.is_rebuilt { scale.gap } else { TOUCHING_MM };
     stroke.pen.claim.is_none()
-        && stroke.size() > sizes.symbol
+        && stroke.size() > scale.symbol
         && stations(&stroke.points, SAMPLES).all(|station| outline.is_within(station.point, TOUCHING_MM))
         && [stroke.start(), stroke.end()].into_iter().all(|end| outline.is_within(end, at_an_end))
 }
 
 /// Takes the lines outside the piece that follow its outline, and with them the short ones in the same dashes that
 /// join them up.
-fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, sizes, .. }: &Setting) -> Vec<Stroke> {
-    const SAMPLES: usize = 9;
-    /// The others may be on a fold, where there is no allowance.
-    const FEWEST_OUTSIDE: usize = 3;
-    let is_outside = |stroke: &Stroke| {
-        let is_clear = |point| !outline.encloses(point) && !outline.is_within(point, TOUCHING_MM);
-        stations(&stroke.points, SAMPLES).filter(|station| is_clear(station.point)).count() >= FEWEST_OUTSIDE
-    };
+fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, scale, .. }: &Setting) -> Vec<Stroke> {
+    let is_outside = |stroke: &Stroke| parallel::share_within(&stroke.points, outline) <= MOST;
+    // Beyond a cut line that goes all round, there is no cloth.
+    let is_complete = piece.cut_lines.iter().any(Stroke::is_ring);
     let mut others = Vec::new();
     let mut outside: BTreeMap<StrokeStyle, Vec<Stroke>> = BTreeMap::new();
     for stroke in strokes {
-        let is_dashed = matches!(stroke.pen.style, StrokeStyle::Dashed(_));
+        let is_dashed = stroke.pen.is_dashed();
         match (stroke.pen.claim, stroke.pen.hint) {
             (Some(Purpose::CutLine), _) => piece.cut_lines.push(stroke),
             (None, Some(Purpose::CutLine)) if is_dashed => piece.cut_lines.push(stroke),
-            (None, _) if (is_dashed || stroke.size() > sizes.figure()) && is_outside(&stroke) => {
+            (None, _)
+                if !is_complete
+                    && !stroke.pen.has_arrows
+                    && (is_dashed || stroke.size() > scale.figure())
+                    && is_outside(&stroke) =>
+            {
                 outside.entry(stroke.pen.style).or_default().push(stroke);
             }
             _ => others.push(stroke),
@@ -96,23 +96,20 @@ fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, sizes, 
 
 /// Whether a stroke reaches onto the piece or its allowance, and is not a line across the whole sheet.
 fn is_on_cloth(stroke: &Stroke, piece: &Stroke, cut_line: &Segments, Setting { outline, .. }: &Setting) -> bool {
-    const SAMPLES: usize = 16;
-    /// A line on a piece may overshoot it, but not to this many times its size.
-    const ACROSS_THE_SHEET: f64 = 1.5;
     let is_on_it = |point: Point| {
         let allowance = || cut_line.nearest(point).map_or(0.0, |edge| outline.distance(edge.point));
-        outline.encloses(point) || outline.distance(point) <= allowance() + ON_EDGE_MM
+        outline.encloses(point) || outline.distance(point) <= allowance() + ON_LINE_MM
     };
     let mut places =
         [stroke.start(), stroke.end()].into_iter().chain(stations(&stroke.points, SAMPLES).map(|it| it.point));
-    stroke.pen.claim.is_some() || (stroke.size() <= ACROSS_THE_SHEET * piece.size() && places.any(is_on_it))
+    stroke.pen.claim.is_some() || (MOST * stroke.size() <= piece.size() && places.any(is_on_it))
 }
 
-fn is_drill_hole(stroke: &Stroke, sizes: Sizes) -> bool {
+fn is_drill_hole(stroke: &Stroke, scale: Scale) -> bool {
     stroke.pen.claim == Some(Purpose::DrillHole)
         || stroke.points.len() == 1
         || (stroke.pen.said() != Some(Purpose::CutOut)
-            && recognise::circle(stroke).is_some_and(|it| it <= sizes.symbol))
+            && recognise::circle(stroke).is_some_and(|it| it <= scale.symbol))
 }
 
 /// The z of a point is the diameter of its hole.
@@ -122,12 +119,9 @@ fn as_drilled(stroke: Stroke) -> Stroke {
 }
 
 /// Its axis, if the stroke is a small, slim rectangle.
-fn buttonhole(stroke: &Stroke, sizes: Sizes) -> Option<Line> {
-    /// In diameters of a button: its greatest width and length.
-    const LARGEST: (f64, f64) = (1.0 / 3.0, 4.0);
-    /// Its least length, in widths.
-    const SLIM: f64 = 2.5;
+fn buttonhole(stroke: &Stroke, scale: Scale) -> Option<Line> {
     let shape = recognise::rectangle(stroke).filter(|_| stroke.pen.said() != Some(Purpose::CutOut))?;
-    let is_slim = (SLIM * shape.width..LARGEST.1 * sizes.symbol).contains(&shape.length());
-    (shape.width <= LARGEST.0 * sizes.symbol && is_slim).then_some(shape.axis)
+    // It is no longer than the largest button is wide, and narrower than a small one.
+    (shape.width <= MUCH * scale.symbol.min(shape.length()) && shape.length() < 2.0 * scale.figure())
+        .then_some(shape.axis)
 }

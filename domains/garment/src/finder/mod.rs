@@ -1,144 +1,138 @@
 //! Tells by geometry which lines of a drawing are pieces, and what every other line is for.
 //!
-//! A piece is an outermost ring. Ids, classes and labels are only hints, since exporters and optimisers lose them. Every
-//! step either uses a stroke, hands it on, or gives it to the [`Rest`].
+//! Ids, classes, styles and labels are evidence, since exporters and optimisers lose them. Every stroke ends on a piece
+//! or in the [`Rest`].
 //!
-//! People draw in round numbers, so the thresholds lie a little off them. On one, rounding would decide.
+//! | Module | Does |
+//! |---|---|
+//! | `figures`, `grids`, `symbols`, `arrows` | Make one thing of the strokes that draw one |
+//! | `candidates`, with `chains`, `graph` and `sharing` | Find the closed lines |
+//! | `nest` | Says which of them are sizes of one piece |
+//! | `furniture`, `shells` | Take the outermost of each size, and the seam line in it |
+//! | `owners`, `classify`, `notches` | Give each its marks and words |
+//! | `evidence` | Says which of them are pieces |
 
-mod artwork;
+mod arrows;
+mod candidates;
 pub(crate) mod chains;
 mod classify;
-mod directions;
+mod evidence;
+mod figures;
 mod furniture;
+mod graph;
 mod grids;
-mod lettering;
-pub(crate) mod mending;
+pub(crate) mod nest;
 mod notches;
 mod owners;
 pub(crate) mod parallel;
+mod places;
 pub(crate) mod recognise;
-mod rings;
+mod scale;
+mod sharing;
 mod shells;
 mod symbols;
 
 use imvar_api::Role;
 use imvar_drawing::{Group, StrokeStyle};
 use imvar_engine::ReadError;
-use imvar_geometry::Segments;
+use kurbo::Point;
 
-use crate::piece::Piece;
+use crate::piece::{Piece, Sign};
 use crate::rest::Rest;
-use crate::sheet::{Label, Sheet, Stroke};
+use crate::sheet::{Label, Purpose, Sheet, Stroke};
 use classify::Setting;
 use owners::Owners;
-
-/// A notch or a fold line that is this near to an edge is on it.
-const ON_EDGE_MM: f64 = 0.5;
+use places::Places;
+use scale::Scale;
+use shells::Shell;
 
 /// Adds the pieces on a sheet to those that its format has `stated`, and gives each what lies on it.
-pub(crate) fn find(sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Result<Vec<Piece>, ReadError> {
-    let Sheet { mut strokes, mut labels, groups, page } = sheet;
-    artwork::set_aside(&mut strokes, rest);
-    grids::set_aside(&mut strokes, groups, rest);
-    directions::set_aside_dimensions(&mut strokes, &labels, rest);
-    let sizes = Sizes::of(strokes.iter().chain(stated.iter().map(|piece| &piece.outline)));
+pub(crate) fn find(mut sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Result<Vec<Piece>, ReadError> {
+    let (groups, conventions) = (sheet.groups, sheet.conventions);
+    let (layers, strokes) = (sheet.layers(), &mut sheet.strokes);
+    figures::set_pictures_aside(strokes, rest);
+    grids::set_aside(strokes, groups, rest);
+    let scale = Scale::of(strokes.iter().chain(stated.iter().map(|piece| &piece.outline)));
+    figures::join_dashes(strokes, scale);
     // The dots of a symbol are no letters, and the letter O is no symbol.
-    let mut symbols = symbols::take(&mut strokes, sizes, |ring| ring.pen.style != StrokeStyle::FillOnly);
-    lettering::set_aside(&mut strokes, rest);
-    symbols.extend(symbols::take(&mut strokes, sizes, |ring| ring.pen.style == StrokeStyle::FillOnly));
-    // On a sheet that has a symbol for notches, a short stroke at the edge is something else, such as a bar tack.
-    let sizes = if symbols.iter().any(|it| it.role == Role::NOTCH) { Sizes { notch: 0.0, ..sizes } } else { sizes };
+    let mut symbols = symbols::take(strokes, scale, |ring| ring.pen.style != StrokeStyle::FillOnly);
+    arrows::assemble(strokes, scale);
+    arrows::set_dimensions_aside(strokes, &sheet.labels, rest);
+    figures::set_lettering_aside(strokes, rest);
+    symbols.extend(symbols::take(strokes, scale, |ring| ring.pen.style == StrokeStyle::FillOnly));
 
-    let (mut rings, mut loose) = rings::candidates(strokes, sizes);
-    rings::leave_to(&stated, &mut rings, &mut loose, rest);
-    furniture::set_aside(&mut rings, &loose, &mut labels, page, groups, rest);
-    if stated.is_empty() {
-        rings::add_dashed(&mut rings, &mut loose, &labels, sizes);
-    }
+    let titles = titles(&sheet.labels);
+    let clues: Places =
+        strokes.iter().filter(|it| it.pen.has_arrows).map(|it| it.centre).chain(titles.clone()).collect();
+    let (mut candidates, open) = candidates::find(strokes, &layers, &titles.into_iter().collect(), scale);
+    let nest = nest::find(&mut candidates, &open, &mut sheet, &layers, &mut symbols, scale, rest);
+    let mut used = furniture::set_aside(&mut candidates, &mut sheet, &stated, &clues, rest);
+    let shells = shells::outermost(candidates, &clues, groups, scale)?;
+
+    let first = stated.len();
+    let grades = stated.iter().map(|_| None).chain(shells.iter().map(|shell| shell.outer.grade)).collect();
     let mut pieces = stated;
-    pieces.extend(shells::outermost(rings, &mut loose, groups, sizes)?);
+    pieces.extend(shells.into_iter().map(|shell| piece_of(shell, &sheet.strokes, &mut used)));
+    let mut is_used = vec![false; sheet.strokes.len()];
+    used.into_iter().chain(nest.legend.iter().copied()).for_each(|source| is_used[source] = true);
+    extract(&mut sheet.strokes, &is_used);
 
-    let owners = Owners::new(&pieces, groups);
-    for symbol in symbols {
-        let own = owners.of_symbol(&symbol);
-        if own.is_empty() {
-            rest.add_sign(symbol);
-        } else {
-            own.into_iter().for_each(|owner| pieces[owner].signs.push(symbol.clone()));
-        }
-    }
-    let mut strokes_of = vec![Vec::new(); pieces.len()];
-    for stroke in loose.into_iter().flat_map(mending::undo) {
-        match owners.of_stroke(&stroke)[..] {
-            [] => rest.add_lines([stroke]),
-            [ref others @ .., last] => {
-                others.iter().for_each(|&owner| strokes_of[owner].push(stroke.clone()));
-                strokes_of[last].push(stroke);
-            }
-        }
-    }
-    share_out(labels, &owners, &mut pieces, rest);
+    let owners = Owners::new(&pieces, grades, groups);
+    let has_notch_symbols = symbols::tell_eyelets(&mut symbols, &owners);
+    // On a sheet that has a symbol for notches, a short stroke at the edge is something else, such as a bar tack.
+    let scale = if has_notch_symbols { Scale { notch: 0.0, ..scale } } else { scale };
+    let strokes_of = owners.share_out(symbols, sheet.strokes, &mut pieces, rest);
+    owners.share_out_labels(sheet.labels, &nest, &mut pieces, rest);
     for (index, (piece, strokes)) in pieces.iter_mut().zip(strokes_of).enumerate() {
-        piece.id = owners.name_of(index).map(str::to_owned);
-        let setting = Setting { outline: owners.outline(index), sizes, groups, owns_all: false };
-        rest.add_lines(classify::classify(piece, strokes, &setting));
+        piece.id = owners.name_of(index, &conventions.glossary).map(str::to_owned);
+        owners.grade_of(index).into_iter().for_each(|(number, size)| piece.set_size(number, &nest.names[size]));
+        let setting = Setting { outline: owners.outline(index), scale, groups, owns_all: false };
+        rest.add_lines(classify::classify(piece, strokes, &setting).into_iter().filter(|stray| !stray.pen.is_a_copy));
     }
+    let found = pieces.split_off(first);
+    pieces.extend(evidence::weigh(found, groups, conventions, rest));
     Ok(pieces)
 }
 
-/// Gives a piece whose outline is known the other strokes that the format says are its own, each in its role.
-pub(crate) fn furnish(piece: &mut Piece, strokes: Vec<Stroke>, groups: &[Group]) {
-    let outline = Segments::new(piece.outline.points.iter().copied());
-    let setting = Setting { outline: &outline, sizes: Sizes::of([&piece.outline]), groups, owns_all: true };
-    let strays = classify::classify(piece, strokes, &setting);
-    piece.inner_lines.extend(strays);
+/// The place of each block of cutting words.
+fn titles(labels: &[Label]) -> Vec<Point> {
+    let mut titles: Vec<_> = labels.iter().filter(|label| evidence::is_a_clue(&label.text)).collect();
+    titles.dedup_by(|next, first| next.at.distance(first.at) <= parallel::ALLOWANCE_MM + 4.0 * first.up.length());
+    titles.into_iter().map(|label| label.at).collect()
 }
 
-/// Text beside a piece is its own if it has none on it, or if it says how to cut. Else it is the sheet's.
-fn share_out(labels: Vec<Label>, owners: &Owners, pieces: &mut [Piece], rest: &mut Rest) {
-    let nearest: Vec<_> = labels.iter().map(|label| owners.of_label(label)).collect();
-    let mut is_written_on: Vec<_> = pieces.iter().map(|piece| !piece.labels.is_empty()).collect();
-    nearest.iter().flatten().for_each(|&(owner, is_sure)| is_written_on[owner] |= is_sure);
-    for (label, owner) in labels.into_iter().zip(nearest) {
-        let is_instruction = || crate::piece::cutting::is_instruction(&label.text);
-        match owner.filter(|&(owner, is_sure)| is_sure || !is_written_on[owner] || is_instruction()) {
-            Some((owner, _)) => pieces[owner].labels.push(label),
-            None => rest.add_text(label, false),
+/// Notes the strokes that a shell is drawn with as `used`.
+fn piece_of(Shell { outer, seam_line, .. }: Shell, strokes: &[Stroke], used: &mut Vec<usize>) -> Piece {
+    let (outline, cut_line) = match seam_line {
+        // An allowance that was laid to the wrong side of its seam line.
+        Some(inner) if inner.ring.pen.hint == Some(Purpose::CutLine) && outer.ring.pen.hint != inner.ring.pen.hint => {
+            (outer, Some(inner))
         }
+        Some(inner) => (inner, Some(outer)),
+        None => (outer, None),
+    };
+    let (mut overshooting, mut folds) = (Vec::new(), Vec::new());
+    for line in cut_line.iter().chain([&outline]) {
+        used.extend(&line.sources);
+        folds.extend(line.fold.map(|fold| Sign::symbol(Role::FOLD, "", [fold.p0, fold.p1], Vec::new())));
+        let parts = line.sources.iter().map(|&source| &strokes[source]).filter(|it| !it.is_ring());
+        let edge = std::cell::LazyCell::new(|| line.ring.edge());
+        let is_off = |end: Point| !edge.is_within(end, imvar_drawing::TOUCHING_MM);
+        overshooting.extend(parts.filter(|it| is_off(it.start()) || is_off(it.end())).cloned());
     }
+    let mut piece = Piece::new(outline.ring, cut_line.map(|it| it.ring).into_iter().collect());
+    (piece.gap, piece.details) = (outline.gap, overshooting);
+    piece.is_open = outline.closure == candidates::Closure::Open;
+    piece.signs.extend(folds.pop());
+    piece
 }
 
-/// What counts as small. It follows the sheet where that is far from life size, so that a file at the wrong scale
-/// still reads as the same pattern.
-#[derive(Clone, Copy, Debug)]
-struct Sizes {
-    /// The least size of a piece.
-    piece: f64,
-    /// The greatest diameter of a notch symbol, a button or a drill hole.
-    symbol: f64,
-    /// The greatest size of a notch that is a plain stroke.
-    notch: f64,
-}
-
-impl Sizes {
-    fn of<'s>(strokes: impl IntoIterator<Item = &'s Stroke>) -> Self {
-        // Each is its size in life, and the least and the most that this may be of the largest stroke.
-        /// The smallest pieces, such as a buttonhole's welt, are a centimetre square.
-        const PIECE: (f64, f64, f64) = (13.9, 0.0, 0.05);
-        /// A shirt button.
-        const SYMBOL: (f64, f64, f64) = (12.3, 0.03, 0.12);
-        /// A slit across a wide allowance.
-        const NOTCH: (f64, f64, f64) = (20.3, 0.015, 0.2);
-        let largest = strokes.into_iter().map(Stroke::size).fold(0.0, f64::max);
-        let [piece, symbol, notch] =
-            [PIECE, SYMBOL, NOTCH].map(|(in_life, least, most)| in_life.clamp(least * largest, most * largest));
-        Self { piece, symbol, notch }
-    }
-
-    /// The greatest size of a symbol with all its parts, or of an arrowhead.
-    fn figure(self) -> f64 {
-        2.0 * self.symbol
-    }
+/// Gives a piece whose outline is known the other strokes that the format says are its own, each in its role.
+pub(crate) fn furnish(piece: &mut Piece, mut strokes: Vec<Stroke>, groups: &[Group]) {
+    let (outline, scale) = (piece.outline.edge(), Scale::of([&piece.outline].into_iter()));
+    arrows::assemble(&mut strokes, scale);
+    let strays = classify::classify(piece, strokes, &Setting { outline: &outline, scale, groups, owns_all: true });
+    piece.inner_lines.extend(strays);
 }
 
 /// Takes out the items whose flag is set.

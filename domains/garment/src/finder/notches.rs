@@ -1,12 +1,12 @@
 //! Notches that are drawn as they are cut: slits, Vs, Ts and the like.
 
 use imvar_api::Role;
-use imvar_drawing::{StrokeStyle, TOUCHING_MM};
+use imvar_drawing::TOUCHING_MM;
 use imvar_geometry::{Segments, centre};
 use kurbo::{Line, Point};
 
-use super::ON_EDGE_MM;
 use super::classify::Setting;
+use super::scale::ON_LINE_MM;
 use crate::aama;
 use crate::piece::{MOST_MARKS, Piece, Sign};
 use crate::sheet::{Purpose, Stroke};
@@ -19,14 +19,13 @@ struct Figure {
 
 /// Gives a piece the strokes that are its notches. `edges` are the cut line, then the outline.
 pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, edges: [&Segments; 2], setting: &Setting) {
-    let is_small = |stroke: &Stroke| stroke.size() <= setting.sizes.figure();
+    let is_small = |stroke: &Stroke| stroke.size() <= setting.scale.figure();
     let mut figures: Vec<Figure> = Vec::new();
     let mut others = Vec::new();
     for stroke in strokes.drain(..) {
         let pen = &stroke.pen;
         let is_said = pen.claim == Some(Purpose::Notch) || (pen.hint == Some(Purpose::Notch) && is_small(&stroke));
-        let is_plain =
-            pen.claim.is_none() && stroke.size() <= setting.sizes.notch && !matches!(pen.style, StrokeStyle::Dashed(_));
+        let is_plain = pen.claim.is_none() && stroke.size() <= setting.scale.notch && !pen.is_dashed();
         let place = (is_said || is_plain).then(|| edges.iter().find_map(|edge| meeting(&stroke, edge))).flatten();
         // Past the limit the file is refused.
         let Some(place) = place.or(is_said.then_some(stroke.centre)).filter(|_| figures.len() <= MOST_MARKS) else {
@@ -60,10 +59,10 @@ impl Figure {
     /// Whether a stroke is part of it. Two notches that only share a point of the edge are a double notch.
     fn takes(&self, stroke: &Stroke, place: Option<Point>, edges: [&Segments; 2]) -> bool {
         let is_elsewhere =
-            || place.is_some_and(|place| self.places.iter().all(|own| own.distance(place) > 2.0 * ON_EDGE_MM));
-        let joins = |point: Point| !is_elsewhere() || edges.iter().all(|edge| edge.distance(point) > ON_EDGE_MM);
+            || place.is_some_and(|place| self.places.iter().all(|own| own.distance(place) > 2.0 * ON_LINE_MM));
+        let joins = |point: Point| !is_elsewhere() || edges.iter().all(|edge| edge.distance(point) > ON_LINE_MM);
         let touches = |a: &Stroke, b: &Stroke| {
-            let line = Segments::new(a.points.iter().copied());
+            let line = a.edge();
             [b.start(), b.end(), b.centre].into_iter().any(|it| line.distance(it) <= TOUCHING_MM && joins(it))
         };
         self.strokes.iter().any(|own| {
@@ -84,9 +83,9 @@ fn as_cut(stroke: Stroke) -> Stroke {
 
 /// Where a small stroke meets an edge, unless it only runs along it.
 fn meeting(stroke: &Stroke, edge: &Segments) -> Option<Point> {
-    let is_on_edge = |point: &Point| edge.distance(*point) <= ON_EDGE_MM;
-    let runs_along = || stroke.size() > 2.0 * ON_EDGE_MM && stroke.points.iter().all(is_on_edge);
-    if !edge.bounds().inflate(ON_EDGE_MM, ON_EDGE_MM).overlaps(stroke.bounds) || runs_along() {
+    let is_on_edge = |point: &Point| edge.distance(*point) <= ON_LINE_MM;
+    let runs_along = || stroke.size() > 2.0 * ON_LINE_MM && stroke.points.iter().all(is_on_edge);
+    if !edge.bounds().inflate(ON_LINE_MM, ON_LINE_MM).overlaps(stroke.bounds) || runs_along() {
         return None;
     }
     let mut places: Vec<_> =

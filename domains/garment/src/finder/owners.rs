@@ -4,9 +4,13 @@ use imvar_drawing::{Group, TOUCHING_MM};
 use imvar_geometry::{Boxes, Segments, signed_area, stations};
 use kurbo::Point;
 
-use super::parallel;
-use crate::piece::{Piece, Sign};
-use crate::sheet::{Label, Sheet, Stroke};
+use super::nest::{Nest, SizeSet};
+use super::parallel::{self, ALLOWANCE_MM};
+use super::scale::ON_LINE_MM;
+use crate::glossary::Glossary;
+use crate::piece::{Piece, Sign, cutting};
+use crate::rest::Rest;
+use crate::sheet::{Label, Pen, Sheet, Stroke};
 
 pub(super) struct Owners<'g> {
     groups: &'g [Group],
@@ -17,63 +21,131 @@ pub(super) struct Owners<'g> {
     /// How far outside each piece anything of its own can be.
     reaches: Vec<f64>,
     outline_groups: Vec<usize>,
+    /// Of each piece, its nest and its size.
+    grades: Vec<Option<(usize, usize)>>,
     surroundings: Boxes,
 }
 
 impl<'g> Owners<'g> {
-    pub(super) fn new(pieces: &[Piece], groups: &'g [Group]) -> Self {
+    pub(super) fn new(pieces: &[Piece], grades: Vec<Option<(usize, usize)>>, groups: &'g [Group]) -> Self {
         let outline_groups: Vec<_> = pieces.iter().map(|piece| piece.outline.pen.group).collect();
         let mut contents = vec![Vec::new(); groups.len()];
         for (piece, &group) in outline_groups.iter().enumerate() {
             Sheet::lineage(groups, group).for_each(|group| contents[group].push(piece));
         }
-        let outlines: Vec<_> = pieces.iter().map(|piece| Segments::new(piece.outline.points.iter().copied())).collect();
+        let outlines: Vec<_> = pieces.iter().map(|piece| piece.outline.edge()).collect();
         let areas = pieces.iter().map(|piece| signed_area(&piece.outline.points).abs()).collect();
         let reaches: Vec<_> = outlines.iter().map(parallel::widest_allowance).collect();
         let surroundings =
             Boxes::new(outlines.iter().zip(&reaches).map(|(it, &reach)| it.bounds().inflate(reach, reach)));
-        Self { groups, contents, outlines, areas, reaches, outline_groups, surroundings }
+        Self { groups, contents, outlines, areas, reaches, outline_groups, grades, surroundings }
     }
 
     pub(super) fn outline(&self, piece: usize) -> &Segments {
         &self.outlines[piece]
     }
 
-    /// Several if it lies on an edge that they share, or where they overlap.
-    pub(super) fn of_stroke(&self, stroke: &Stroke) -> Vec<usize> {
-        const SAMPLES: usize = 3;
-        let places = stations(&stroke.points, SAMPLES).map(|station| station.point);
-        let places: Vec<_> = if stroke.points.len() > 1 { places.collect() } else { stroke.points.clone() };
-        let (nearest, _) = self.nearest(stroke.pen.group, &places);
-        match self.only_piece_with(stroke.pen.group) {
-            Some(piece) if nearest.is_empty() && stroke.pen.said().is_some() => vec![piece],
-            _ => nearest,
+    pub(super) fn grade_of(&self, piece: usize) -> Option<(usize, usize)> {
+        self.grades[piece]
+    }
+
+    pub(super) fn is_on_an_edge(&self, place: Point) -> bool {
+        self.surroundings.near(place, 0.0).any(|piece| self.outlines[piece].is_within(place, ON_LINE_MM))
+    }
+
+    /// Gives the pieces their symbols, and returns the strokes of each. One on an edge that two share is in both.
+    pub(super) fn share_out(
+        &self,
+        symbols: Vec<Sign>,
+        strokes: Vec<Stroke>,
+        pieces: &mut [Piece],
+        rest: &mut Rest,
+    ) -> Vec<Vec<Stroke>> {
+        for symbol in symbols {
+            let pen = &symbol.strokes[0].pen;
+            match self.in_sizes(self.nearest(pen.group, &symbol.points).0, pen.sizes)[..] {
+                [] => rest.add_sign(symbol),
+                ref own => own.iter().for_each(|&owner| pieces[owner].signs.push(symbol.clone())),
+            }
+        }
+        let mut strokes_of = vec![Vec::new(); pieces.len()];
+        for stroke in strokes {
+            let places: Vec<_> = stations(&stroke.points, 3).map(|station| station.point).collect();
+            let mut own = self.nearest(stroke.pen.group, if places.is_empty() { &stroke.points } else { &places }).0;
+            own.extend(
+                self.only_piece_with(stroke.pen.group).filter(|_| own.is_empty() && stroke.pen.said().is_some()),
+            );
+            let own = self.in_sizes(own, stroke.pen.sizes);
+            let Some((&first, others)) = own.split_first() else {
+                rest.add_lines([stroke]);
+                continue;
+            };
+            others
+                .iter()
+                .for_each(|&it| strokes_of[it].push(stroke.clone().map_pen(|pen| Pen { is_a_copy: true, ..pen })));
+            strokes_of[first].push(stroke);
+        }
+        strokes_of
+    }
+
+    /// Text beside a piece is its own if it has none on it, or if it says how to cut. Else it is the sheet's.
+    pub(super) fn share_out_labels(&self, labels: Vec<Label>, nest: &Nest, pieces: &mut [Piece], rest: &mut Rest) {
+        let owners = |label: &Label| {
+            let (owner, is_sure) = self.of_label(label)?;
+            Some((self.in_sizes(vec![owner], nest.layers.get(label.group).copied().unwrap_or_default()), is_sure))
+        };
+        let nearest: Vec<_> = labels.iter().map(|label| owners(label).unwrap_or_default()).collect();
+        let mut is_written_on: Vec<_> = pieces.iter().map(|piece| !piece.labels.is_empty()).collect();
+        nearest.iter().filter(|it| it.1).flat_map(|it| &it.0).for_each(|&owner| is_written_on[owner] = true);
+        for (label, (mut owners, is_sure)) in labels.into_iter().zip(nearest) {
+            owners.retain(|&owner| is_sure || !is_written_on[owner] || cutting::is_instruction(&label.text));
+            match owners.pop() {
+                Some(last) => {
+                    owners.into_iter().for_each(|owner| pieces[owner].labels.push(label.clone()));
+                    pieces[last].labels.push(label);
+                }
+                None => rest.add_text(label, false),
+            }
         }
     }
 
-    pub(super) fn of_symbol(&self, symbol: &Sign) -> Vec<usize> {
-        self.nearest(symbol.strokes[0].pen.group, &symbol.points).0
+    /// With whether that is sure, as it is unless the text only stands near.
+    fn of_label(&self, label: &Label) -> Option<(usize, bool)> {
+        let (pieces, distance) = self.nearest(label.group, &[label.at]);
+        if let Some(piece) = self.only_piece_with(label.group).filter(|_| distance > TOUCHING_MM) {
+            return Some((piece, true));
+        }
+        // Midway between two pieces, it is neither's.
+        let is_between = distance > TOUCHING_MM && pieces.iter().any(|&it| !self.are_one(it, pieces[0]));
+        let smallest = pieces.into_iter().min_by(|&a, &b| self.areas[a].total_cmp(&self.areas[b]));
+        smallest.filter(|_| !is_between).map(|piece| (piece, distance <= ALLOWANCE_MM))
     }
 
-    /// With whether that is sure, as it is unless the text only stands near.
-    pub(super) fn of_label(&self, label: &Label) -> Option<(usize, bool)> {
-        /// A caption on an ordinary allowance.
-        const ON_PIECE_MM: f64 = 20.3;
-        let by_place = || {
-            let (pieces, distance) = self.nearest(label.group, &[label.at]);
-            // Midway between two pieces, it is neither's.
-            let pieces = if pieces.len() > 1 && distance > TOUCHING_MM { Vec::new() } else { pieces };
-            let smallest = pieces.into_iter().min_by(|&a, &b| self.areas[a].total_cmp(&self.areas[b]));
-            smallest.map(|piece| (piece, distance <= ON_PIECE_MM))
-        };
-        self.only_piece_with(label.group).map(|piece| (piece, true)).or_else(by_place)
+    /// Whether they are one piece, perhaps in two sizes.
+    fn are_one(&self, a: usize, b: usize) -> bool {
+        a == b || self.grades[a].zip(self.grades[b]).is_some_and(|(a, b)| a.0 == b.0)
+    }
+
+    /// Some pieces in those of their sizes that a mark is for.
+    fn in_sizes(&self, mut pieces: Vec<usize>, sizes: SizeSet) -> Vec<usize> {
+        if let Some(&nested) = pieces.iter().find(|&&piece| self.grades[piece].is_some()) {
+            let others = self.surroundings.overlapping(self.outlines[nested].bounds());
+            let others: Vec<_> = others.filter(|it| self.are_one(*it, nested) && !pieces.contains(it)).collect();
+            pieces.extend(others);
+            let is_for = |&piece: &usize| self.grades[piece].is_some_and(|(_, size)| sizes & (1 << size) != 0);
+            if pieces.iter().any(is_for) {
+                pieces.retain(is_for);
+            }
+        }
+        pieces
     }
 
     /// The nearest telling id that is this piece's alone.
-    pub(super) fn name_of(&self, piece: usize) -> Option<&'g str> {
-        let mut own =
-            Sheet::lineage(self.groups, self.outline_groups[piece]).take_while(|&it| self.contents[it] == [piece]);
-        own.find_map(|group| self.groups[group].name.as_deref())
+    pub(super) fn name_of(&self, piece: usize, glossary: &Glossary) -> Option<&'g str> {
+        let around = Sheet::lineage(self.groups, self.outline_groups[piece]);
+        let own = around.take_while(|&group| self.contents[group].iter().all(|&other| self.are_one(piece, other)));
+        let mut names = own.filter_map(|group| self.groups[group].name.as_deref());
+        names.find(|name| self.grades[piece].is_none() || glossary.size_in(name).is_none())
     }
 
     /// The pieces of the nearest group around this one that has any.

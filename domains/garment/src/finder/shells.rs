@@ -1,123 +1,136 @@
-//! Which rings lie in which, and which of them are the pieces' seam lines and cut lines.
+//! Which candidates lie in which, and which of them are seam lines and cut lines.
 
-use imvar_drawing::{Group, TOUCHING_MM};
+use imvar_drawing::Group;
 use imvar_engine::ReadError;
-use imvar_geometry::{Boxes, Segments, signed_area, stations};
+use imvar_geometry::{Boxes, Segments};
+use kurbo::Point;
 
-use super::{Sizes, parallel};
-use crate::piece::{self, Piece};
-use crate::sheet::{Purpose, Stroke};
+use super::candidates::{Candidate, Closure};
+use super::parallel::{Offsets, is_allowance_of, share_within};
+use super::places::Places;
+use super::scale::{CROWD, LITTLE, MOST, MUCH, NEARLY_ALL, Scale};
+use super::{extract, sharing};
+use crate::piece;
+use crate::sheet::Purpose;
 
-/// A ring with this share of another's size or area is about as large.
-const COMPARABLE: f64 = 0.5;
-
-/// An outermost ring, with the rings inside it.
-struct Shell {
-    ring: Stroke,
-    segments: Segments,
-    inner: Vec<Stroke>,
+/// An outermost ring, with the seam line that runs parallel inside it.
+pub(super) struct Shell {
+    pub(super) outer: Candidate,
+    pub(super) seam_line: Option<Candidate>,
+    edge: Segments,
+    /// How many rings it holds.
+    held: usize,
 }
 
-/// Makes a piece of each outermost ring, in the order of the file. The other rings join the loose strokes.
+/// The outermost rings of each size. `clues` are the places of grainlines and cutting words.
 pub(super) fn outermost(
-    rings: Vec<Stroke>,
-    loose: &mut Vec<Stroke>,
+    mut candidates: Vec<Candidate>,
+    clues: &Places,
     groups: &[Group],
-    sizes: Sizes,
-) -> Result<Vec<Piece>, ReadError> {
-    let mut rings = without_open_companions(rings, loose);
-    rings.sort_by_cached_key(|ring| std::cmp::Reverse(signed_area(&ring.points).abs().round() as u64));
-
+    scale: Scale,
+) -> Result<Vec<Shell>, ReadError> {
+    let yields = yielding(&candidates);
+    extract(&mut candidates, &yields);
     let (mut shells, mut boxes) = (Vec::<Shell>::new(), Boxes::default());
-    for ring in rings {
-        let holder = boxes.overlapping(ring.bounds).filter(|&shell| shells[shell].holds(&ring, groups, sizes)).max();
-        if let Some(shell) = holder {
-            shells[shell].inner.push(ring);
-        } else {
-            boxes.insert(shells.len(), ring.bounds);
-            let segments = Segments::new(ring.points.iter().copied().chain([ring.start()]));
-            shells.push(Shell { ring, segments, inner: Vec::new() });
+    for inner in candidates {
+        let may_hold = |&it: &usize| inner.grade.is_none() || shells[it].outer.size() == inner.size();
+        let near = boxes.overlapping(inner.ring.bounds).filter(may_hold);
+        if let Some(shell) = near.filter(|&it| shells[it].holds(&inner, groups, scale)).max() {
+            let shell = &mut shells[shell];
+            shell.held += 1;
+            // The seam line is among the largest rings, which come first.
+            let could_be = shell.seam_line.is_none() && shell.held <= CROWD && inner.closure != Closure::Open;
+            if could_be
+                && shell.outer.size() == inner.size()
+                && is_cut_line_of(&shell.outer, &inner)
+                && !may_be_stitches(&shell.outer, &inner, scale)
+            {
+                shell.seam_line = Some(inner);
+            }
+            continue;
+        }
+        // What leans on a piece is its allowance or a dimension, unless it is marked as a piece is.
+        let edge = inner.ring.edge();
+        if inner.closure != Closure::Borrowed || clues.has_one_in(&edge) {
+            boxes.insert(shells.len(), inner.ring.bounds);
+            shells.push(Shell { outer: inner, seam_line: None, edge, held: 0 });
             piece::limit_count(shells.len())?;
         }
     }
-    shells.sort_by_key(|shell| shell.ring.pen.group);
-    Ok(shells.into_iter().map(|shell| shell.into_piece(loose)).collect())
+    shells.sort_by_key(|it| (it.outer.size().unwrap_or(usize::MAX), it.outer.ring.pen.group));
+    Ok(shells)
 }
 
-/// An open line that lies on a true ring of about its size is that ring's allowance or facing, not a piece with a gap.
-fn without_open_companions(rings: Vec<Stroke>, loose: &mut Vec<Stroke>) -> Vec<Stroke> {
-    /// Of either line, the share that is inside the other. The rest may be on a fold, or cross it.
-    const INSIDE: f64 = 0.4;
-    /// A belt loop has this share of its allowance's area, and a dart has less of a piece's.
-    const LEAST_AREA: f64 = 0.1;
-    let (mut closed, open): (Vec<_>, Vec<_>) = rings.into_iter().partition(Stroke::is_ring);
-    let boxes = Boxes::new(closed.iter().map(|ring| ring.bounds));
-    let goes_with = |line: &Stroke, ring: &Stroke| {
-        let is_comparable = ring.size() >= COMPARABLE * line.size()
-            && signed_area(&ring.points).abs() >= LEAST_AREA * signed_area(&line.points).abs();
-        parallel::share_inside(&line.points, &ring.points) >= INSIDE
-            || (is_comparable && parallel::share_inside(&ring.points, &line.points) >= INSIDE)
+/// Which rings give way to a surer one that they cover much of, and are no cut line of: a guide, or a part's allowance.
+fn yielding(candidates: &[Candidate]) -> Vec<bool> {
+    let is_closed = |it: &Candidate| matches!(it.closure, Closure::OnePen | Closure::SeveralPens);
+    let sureness =
+        |it: &Candidate| (is_closed(it), !it.ring.pen.is_dashed() || it.ring.pen.said() == Some(Purpose::SeamLine));
+    let boxes = Boxes::new(candidates.iter().map(|it| it.ring.bounds));
+    let yields = |own: &Candidate| {
+        let near = boxes.overlapping(own.ring.bounds).take(CROWD).map(|other| &candidates[other]);
+        let mut surer = near.filter(|it| sureness(it) > sureness(own) && it.size() == own.size());
+        surer.any(|other| {
+            let share = |a: &Candidate, b: &Candidate| share_within(&a.ring.points, &b.ring.edge());
+            if other.area > own.area {
+                // One that lies wholly inside may be the seam line. One that is borrowed may be a neighbour.
+                return own.closure != Closure::Borrowed && (LITTLE..NEARLY_ALL).contains(&share(own, other));
+            }
+            let is_covered = other.area >= LITTLE * own.area && share(other, own) >= 0.5;
+            let is_its_cut_line = || is_allowance_of(&own.ring.points, &other.ring.points);
+            if is_closed(own) && !sharing::is_a_dashed_cut_line(&own.ring) {
+                is_covered && !is_its_cut_line()
+            } else {
+                is_covered || is_its_cut_line()
+            }
+        })
     };
-    let (companions, alone): (Vec<_>, Vec<_>) =
-        open.into_iter().partition(|line| boxes.overlapping(line.bounds).any(|ring| goes_with(line, &closed[ring])));
-    loose.extend(companions);
-    closed.extend(alone);
-    closed
+    candidates.iter().map(|it| sureness(it) < (true, true) && yields(it)).collect()
 }
 
 impl Shell {
-    fn holds(&self, ring: &Stroke, groups: &[Group], sizes: Sizes) -> bool {
-        const SAMPLES: usize = 20;
-        let is_within = |point| self.segments.encloses(point) || self.segments.is_within(point, TOUCHING_MM);
-        let within = stations(&ring.points, SAMPLES).filter(|station| is_within(station.point)).count();
-        match within * 100 / SAMPLES {
-            50.. if self.is_overlaid_by(ring, groups) => false,
-            90.. => true,
-            // A mark on the edge sticks out.
-            1.. if ring.size() <= sizes.figure() => true,
+    fn holds(&self, inner: &Candidate, groups: &[Group], scale: Scale) -> bool {
+        match share_within(&inner.ring.points, &self.edge) {
+            0.5.. if self.is_overlaid_by(inner, groups, scale) => false,
+            NEARLY_ALL.. => true,
+            0.0 => false,
+            // A mark on the edge sticks out, and so does a pocket that only the largest size holds.
+            share if inner.ring.size() <= scale.figure() || (share >= MUCH && inner.size() != self.outer.size()) => {
+                true
+            }
             // So does a seam line where the allowance cuts into it.
-            50.. => self.is_cut_line_of(ring),
-            _ => false,
+            share => share >= 0.5 && is_cut_line_of(&self.outer, inner),
         }
     }
 
-    /// Whether a ring of about its size crosses it, and is another piece rather than its seam line.
-    fn is_overlaid_by(&self, ring: &Stroke, groups: &[Group]) -> bool {
-        /// Further than a careless facing does.
-        const STICKS_OUT_MM: f64 = 2.0;
-        let is_comparable = signed_area(&ring.points).abs() >= COMPARABLE * signed_area(&self.ring.points).abs();
-        let sticks_out = |&point: &_| !self.segments.encloses(point) && !self.segments.is_within(point, STICKS_OUT_MM);
-        if !is_comparable || self.ring.pen.said() != ring.pen.said() || !ring.points.iter().any(sticks_out) {
+    /// Whether a ring of about its size crosses it, as a front does that is drafted over its back.
+    fn is_overlaid_by(&self, inner: &Candidate, groups: &[Group], scale: Scale) -> bool {
+        let (own, other) = (&self.outer.ring, &inner.ring);
+        let sticks_out = |&it: &Point| !self.edge.encloses(it) && !self.edge.is_within(it, scale.gap / 2.0);
+        let is_a_peer = 2.0 * inner.area >= self.outer.area && own.pen.said() == other.pen.said();
+        if !is_a_peer || own.pen.is_dashed() != other.pen.is_dashed() || !other.points.iter().any(sticks_out) {
             return false;
         }
-        let names = [&self.ring, ring].map(|it| groups[it.pen.group].name.as_deref());
-        matches!(names, [Some(own), Some(other)] if own != other)
-            || parallel::share_their_edges(&self.ring.points, &ring.points)
-            || !self.is_cut_line_of(ring)
+        let names = [own, other].map(|it| groups[it.pen.group].name.as_deref());
+        let offsets = Offsets::of([&own.points[..]], &other.edge());
+        let share_edges = offsets.on_it >= offsets.alongside || (offsets.on_it >= 2.0 * LITTLE && offsets.even < MUCH);
+        matches!(names, [Some(own), Some(other)] if own != other) || share_edges || !is_cut_line_of(&self.outer, inner)
     }
+}
 
-    fn is_cut_line_of(&self, inner: &Stroke) -> bool {
-        let says = |stroke: &Stroke, purpose| stroke.pen.said() == Some(purpose);
-        let is_said = says(&self.ring, Purpose::CutLine) != says(inner, Purpose::CutLine)
-            || says(&self.ring, Purpose::SeamLine) != says(inner, Purpose::SeamLine);
-        let is_large = inner.size() > COMPARABLE * self.ring.size();
-        self.ring.pen.claim != Some(Purpose::SeamLine)
-            && ((is_said && is_large) || parallel::is_allowance_of(&self.ring.points, &inner.points))
-    }
+fn is_cut_line_of(outer: &Candidate, inner: &Candidate) -> bool {
+    let differ_in = |purpose| (outer.ring.pen.said() == Some(purpose)) != (inner.ring.pen.said() == Some(purpose));
+    let is_said =
+        (differ_in(Purpose::CutLine) || differ_in(Purpose::SeamLine)) && 2.0 * inner.ring.size() > outer.ring.size();
+    outer.ring.pen.claim != Some(Purpose::SeamLine)
+        && (is_said || is_allowance_of(&outer.ring.points, &inner.ring.points))
+}
 
-    fn into_piece(mut self, loose: &mut Vec<Stroke>) -> Piece {
-        /// The seam line is among the largest rings, which come first.
-        const MOST_TRIES: usize = 4;
-        let seam_line = self.inner.iter().take(MOST_TRIES).position(|inner| self.is_cut_line_of(inner));
-        let piece = match seam_line.map(|index| self.inner.remove(index)) {
-            // An allowance that was laid to the wrong side of its seam line.
-            Some(inner) if inner.pen.hint == Some(Purpose::CutLine) && self.ring.pen.hint != inner.pen.hint => {
-                Piece::new(self.ring, vec![inner])
-            }
-            Some(inner) => Piece::new(inner, vec![self.ring]),
-            None => Piece::new(self.ring, Vec::new()),
-        };
-        loose.extend(self.inner);
-        piece
+/// A dashed or open line in a solid ring is more often stitches or a fold, unless it keeps an allowance's width.
+fn may_be_stitches(outer: &Candidate, inner: &Candidate, scale: Scale) -> bool {
+    let is_fainter = inner.closure == Closure::Borrowed || (inner.ring.pen.is_dashed() && !outer.ring.pen.is_dashed());
+    is_fainter && inner.ring.pen.said() != Some(Purpose::SeamLine) && {
+        let Offsets { alongside, even, width, .. } = Offsets::of([&outer.ring.points[..]], &inner.ring.edge());
+        width < scale.gap || even < MOST * alongside || inner.area < MUCH * outer.area
     }
 }

@@ -1,20 +1,18 @@
-//! Small circles with something inside: notches and buttons. They are known by their looks, as their ids may be gone.
+//! Small circles with something inside: notches, eyelets and buttons. Their ids may be gone, so their looks decide.
 
 use imvar_api::Role;
 use imvar_geometry::Boxes;
 
-use super::{Sizes, extract, recognise};
+use super::owners::Owners;
+use super::scale::{ASKEW, ROUNDING, Scale};
+use super::{extract, recognise};
 use crate::piece::Sign;
 use crate::sheet::{Purpose, Stroke};
 
-/// Of the diameter: how far from the centre a part may reach, and a part that is in the middle may be.
-const INSIDE: f64 = 0.48;
-const CENTRAL: f64 = 0.05;
-
 /// Takes the symbols whose circle passes a test out of the strokes.
-pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&Stroke) -> bool) -> Vec<Sign> {
+pub(super) fn take(strokes: &mut Vec<Stroke>, scale: Scale, is_wanted: impl Fn(&Stroke) -> bool) -> Vec<Sign> {
     let is_small =
-        |stroke: &Stroke| stroke.size() <= sizes.symbol && matches!(stroke.pen.claim, None | Some(Purpose::Notch));
+        |stroke: &Stroke| stroke.size() <= scale.symbol && matches!(stroke.pen.claim, None | Some(Purpose::Notch));
     let mut small: Vec<_> = (0..strokes.len()).filter(|&index| is_small(&strokes[index])).collect();
     small.sort_by(|&a, &b| strokes[b].size().total_cmp(&strokes[a].size()));
     let boxes = Boxes::new(small.iter().map(|&index| strokes[index].bounds));
@@ -26,14 +24,15 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&
         let Some(diameter) = recognise::circle(ring).filter(|_| !taken[index] && is_wanted(ring)) else { continue };
         let at = ring.centre;
         let is_inside = |part: &Stroke| {
-            part.pen.symbol == ring.pen.symbol && part.points.iter().all(|point| point.distance(at) < INSIDE * diameter)
+            part.pen.symbol == ring.pen.symbol
+                && part.points.iter().all(|point| point.distance(at) < (0.5 - 2.0 * ROUNDING) * diameter)
         };
         let near = boxes.overlapping(ring.bounds).map(|place| small[place]);
         let parts: Vec<_> = near.filter(|&part| !taken[part] && is_inside(&strokes[part])).collect();
         if parts.is_empty() {
             continue;
         }
-        let is_central = |&part: &usize| strokes[part].centre.distance(at) < CENTRAL * diameter;
+        let is_central = |&part: &usize| strokes[part].centre.distance(at) < ASKEW * diameter;
         // FreeSewing tells front from back by what the circle holds.
         let (role, kind) = match (parts.iter().all(is_central), parts.iter().all(|&part| strokes[part].is_ring())) {
             (true, true) => (Role::NOTCH, "dot"),
@@ -46,4 +45,15 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, sizes: Sizes, is_wanted: impl Fn(&
     }
     extract(strokes, &taken);
     symbols
+}
+
+/// Two bare circles are an eyelet, unless the sheet has such on an edge. Returns whether any symbol is still a notch.
+pub(super) fn tell_eyelets(symbols: &mut [Sign], owners: &Owners) -> bool {
+    let is_bare = |it: &Stroke| it.is_ring() && !it.pen.is_filled && it.pen.said() != Some(Purpose::Notch);
+    let rings = symbols.iter_mut().filter(|it| it.role == Role::NOTCH && it.strokes.iter().all(is_bare));
+    let rings: Vec<_> = rings.collect();
+    if !rings.iter().any(|it| owners.is_on_an_edge(it.points[0])) {
+        rings.into_iter().for_each(|it| (it.role, it.kind) = (Role::MARK, "eyelet"));
+    }
+    symbols.iter().any(|it| it.role == Role::NOTCH)
 }

@@ -107,7 +107,7 @@ impl<'i> Layout<'i> {
         let hints = SIDES.map(|side| {
             let (pieces, frames) = (&patterns[side].pieces, patterns[side].sure_frames());
             let is_new = |piece: &&Piece| !frames.is_empty() || self.outline_of(side, piece).is_none();
-            let may_move = |piece: &&Piece| piece.is_more_than_a_mark(SMALLEST_MM) && !piece.may_be_an_open_line();
+            let may_move = |piece: &&Piece| piece.is_more_than_a_mark(SMALLEST_MM) && !piece.is_open;
             let further = pieces.iter().filter(may_move).filter(is_new);
             let apart = overlapping.iter().filter(|_| side == 1).map(|&pair| &pieces[matches[pair].candidate()]);
             let further = further.map(|piece| &piece.outer_ring().points[..]).collect();

@@ -74,7 +74,7 @@ impl<'s> Ink<'s> {
             are_tiled_alike: terms.are_tiled_alike,
         };
         ink.pieces_on_covers = ink.find_pieces_on_covers();
-        let statements = terms.statements(source);
+        let statements = terms.statements(source, conventions);
         for stroke in drawing.strokes.iter().filter(|stroke| !stroke.ink().is_empty()) {
             ink.add(stroke, &statements[stroke.pen.group], terms, side);
         }

@@ -7,8 +7,7 @@ use imvar_drawing::{Format, Tiling};
 use super::SAME_MM;
 use crate::aama::{self, Flavour};
 use crate::conventions::Conventions;
-use crate::nest;
-use crate::sheet::Purpose;
+use crate::sheet::{Purpose, sizes_of_layers};
 use crate::source::Source;
 
 #[derive(Debug)]
@@ -48,7 +47,7 @@ impl Terms {
         let layers = match (before.has_aama_layers, after.has_aama_layers) {
             (true, true) if before.flavour == after.flavour => Layers::Numbered,
             (true, true) => Layers::Aama,
-            (false, false) if have_the_same_layers(sources) => Layers::Named,
+            (false, false) if have_the_same_layers(sources, conventions) => Layers::Named,
             _ => Layers::Nothing,
         };
         let is_wordless = |source: &Source| {
@@ -68,9 +67,9 @@ impl Terms {
     }
 
     /// For each group, what the file states of its lines. Two lines are the same ink only if that is the same.
-    pub(super) fn statements(&self, source: &Source) -> Vec<Statement> {
+    pub(super) fn statements(&self, source: &Source, conventions: &Conventions) -> Vec<Statement> {
         let layers = match self.layers {
-            Layers::Named => named_layers(source),
+            Layers::Named => named_layers(source, conventions),
             _ => Vec::new(),
         };
         let statement = |(index, group): (usize, &imvar_drawing::Group)| {
@@ -96,9 +95,9 @@ pub(super) struct Statement {
     pub(super) tool: Option<u32>,
 }
 
-fn have_the_same_layers(sources: &[Source; 2]) -> bool {
+fn have_the_same_layers(sources: &[Source; 2], conventions: &Conventions) -> bool {
     let names = |source: &Source| {
-        let layers = named_layers(source);
+        let layers = named_layers(source, conventions);
         source.drawing.strokes.iter().filter_map(|stroke| layers[stroke.pen.group].clone()).collect::<BTreeSet<_>>()
     };
     let before = names(&sources[0]);
@@ -106,11 +105,14 @@ fn have_the_same_layers(sources: &[Source; 2]) -> bool {
 }
 
 /// By group: its layer in a DXF, and elsewhere the size that its layer is named for.
-fn named_layers(source: &Source) -> Vec<Option<String>> {
+fn named_layers(source: &Source, conventions: &Conventions) -> Vec<Option<String>> {
     let groups = &source.drawing.groups;
     match source.drawing.format {
         Format::Dxf => groups.iter().map(|entity| entity.tags().next().map(str::to_uppercase)).collect(),
-        _ => nest::sizes_of_layers(groups),
+        _ => sizes_of_layers(groups, conventions)
+            .into_iter()
+            .map(|layer| conventions.glossary.size_in(layer?).map(str::to_owned))
+            .collect(),
     }
 }
 

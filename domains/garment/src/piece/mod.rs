@@ -26,9 +26,14 @@ pub(crate) struct Piece {
     pub(crate) id: Option<String>,
     /// Its size in a graded pattern.
     pub(crate) size: Option<String>,
+    /// A number that its other sizes have too, if they lie on it.
+    nest: Option<usize>,
     /// The seam line, as a ring.
     pub(crate) outline: Stroke,
-    gap: f64,
+    /// The widest gap in it that was bridged.
+    pub(crate) gap: f64,
+    /// Whether that gap is too wide for a slip of the hand, so that only a guess closes the outline.
+    pub(crate) is_open: bool,
     pub(crate) cut_lines: Vec<Stroke>,
     pub(crate) named_seams: Vec<(String, Stroke)>,
     pub(crate) inner_lines: Vec<Stroke>,
@@ -72,7 +77,7 @@ pub(crate) fn write_all(
     scene: &mut SceneBuilder,
 ) -> Result<(), ReadError> {
     limit_count(pieces.len())?;
-    let names = names::unique(pieces);
+    let names = names::unique(pieces, &conventions.glossary);
     for (piece, name) in pieces.iter().zip(names) {
         if piece.signs_of(Role::NOTCH).count().max(piece.signs_of(Role::MARK).count()) > MOST_MARKS {
             return Err(ReadError::new(format!(
@@ -88,23 +93,28 @@ pub(crate) fn write_all(
 impl Piece {
     /// A piece with nothing on it yet. A gap in its outline is bridged, and remembered.
     pub(crate) fn new(mut outline: Stroke, cut_lines: Vec<Stroke>) -> Self {
-        let mendings = || cut_lines.iter().chain([&outline]).filter_map(|line| line.pen.mending.as_deref());
-        let details = mendings().flat_map(|mending| mending.trimmings.clone()).collect();
-        let folds = mendings().filter_map(|mending| mending.fold).next_back();
-        let mended_gap = outline.pen.mending.as_ref().map_or(0.0, |mending| mending.gap);
         Self {
             title: None,
             id: None,
             size: None,
-            gap: outline.close().max(mended_gap),
+            nest: None,
+            gap: outline.close(),
+            is_open: false,
             outline,
             cut_lines,
             named_seams: Vec::new(),
             inner_lines: Vec::new(),
-            signs: folds.iter().map(|fold| Sign::symbol(Role::FOLD, "", [fold.p0, fold.p1], Vec::new())).collect(),
-            details,
+            signs: Vec::new(),
+            details: Vec::new(),
             labels: Vec::new(),
         }
+    }
+
+    /// Writes the size on it too, so that two sizes cannot swap their names unseen.
+    pub(crate) fn set_size(&mut self, nest: usize, name: &str) {
+        let (text, at, group) = (format!("Size: {name}"), self.outline.centre, self.outline.pen.group);
+        self.labels.push(Label { text, at, up: Vec2::ZERO, group, number: None });
+        (self.nest, self.size) = (Some(nest), Some(name.to_owned()));
     }
 
     fn signs_of(&self, role: Role) -> impl Iterator<Item = &Sign> {
@@ -126,13 +136,6 @@ impl Piece {
         let signs = self.signs.iter().flat_map(|sign| &sign.strokes);
         let lines = self.cut_lines.iter().chain(&self.inner_lines).chain(&self.details).chain(signs);
         lines.fold(self.outline.bounds, |whole, line| whole.union(line.bounds))
-    }
-
-    /// Whether it may be only an open line: its outline has a wide gap, and nothing is written on it.
-    pub(crate) fn may_be_an_open_line(&self) -> bool {
-        /// Strokes that are meant to join miss each other by less.
-        const WIDE_MM: f64 = 5.0;
-        self.gap > WIDE_MM && self.labels.is_empty()
     }
 
     /// Whether it is larger than a mark can be, or has something on it.

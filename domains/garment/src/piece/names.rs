@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use kurbo::Vec2;
 
-use super::{Piece, cutting};
+use super::Piece;
+use crate::glossary::Glossary;
 use crate::sheet::Label;
 
 pub(super) struct Name {
@@ -17,15 +18,18 @@ pub(super) struct Name {
     pub(super) up: Vec2,
 }
 
-pub(super) fn unique(pieces: &[Piece]) -> Vec<Name> {
+pub(super) fn unique(pieces: &[Piece], glossary: &Glossary) -> Vec<Name> {
     let is_graded = pieces.iter().any(|piece| piece.size != pieces[0].size);
     let is_common = common_lines(pieces);
     let (mut taken, mut copies) = (HashSet::new(), HashMap::new());
+    let mut numbers = HashMap::new();
     let name = |(index, piece): (usize, &Piece)| {
-        let label =
-            name_label(piece.labels.iter().filter(|it| !is_common(it))).or_else(|| name_label(piece.labels.iter()));
-        let written = piece.title.as_deref().or(label.map(|label| without_namespace(&label.text)));
-        let plain = written.or(piece.id.as_deref()).map_or_else(|| format!("piece {}", index + 1), str::to_owned);
+        // All sizes of a piece have one number.
+        let next = numbers.len() + 1;
+        let number = *numbers.entry(piece.nest.ok_or(index)).or_insert(next);
+        let label = name_label(&piece.labels, &is_common, glossary);
+        let written = piece.title.as_deref().or(label.map(|(_, name)| name));
+        let plain = written.or(piece.id.as_deref()).map_or_else(|| format!("piece {number}"), str::to_owned);
         let sized = piece
             .size
             .as_ref()
@@ -37,7 +41,12 @@ pub(super) fn unique(pieces: &[Piece]) -> Vec<Name> {
             *copy += 1;
             unique = format!("{sized} ({copy})");
         }
-        Name { plain, unique, is_written: written.is_some(), up: label.map_or(Vec2::new(0.0, 1.0), |label| label.up) }
+        Name {
+            plain,
+            unique,
+            is_written: written.is_some(),
+            up: label.map_or(Vec2::new(0.0, 1.0), |(label, _)| label.up),
+        }
     };
     pieces.iter().enumerate().map(name).collect()
 }
@@ -53,39 +62,20 @@ fn common_lines(pieces: &[Piece]) -> impl Fn(&Label) -> bool {
     move |label| counts[label.text.as_str()] > (pieces.len() / 2).max(2)
 }
 
-/// The largest text that could be a name, and of equal ones the first.
-fn name_label<'l>(labels: impl Iterator<Item = &'l Label>) -> Option<&'l Label> {
-    let mut best: Option<&Label> = None;
-    for label in labels {
-        let is_larger = label.up.length() > 1.01 * best.map_or(0.0, |best| best.up.length());
-        best = if is_larger && could_be_name(&label.text) { Some(label) } else { best };
-    }
-    best
-}
-
-/// Unlike "1a", "A2", "12 cm", "Cut 2", "Size: M", "grainline", a web address, a version or a date.
-fn could_be_name(text: &str) -> bool {
-    const NO_NAMES: [&str; 9] =
-        ["grain", "grainline", "grain line", "fold", "on fold", "place on fold", "cut on fold", "cf", "cb"];
-    const LONGEST: usize = 60;
-    let lower = text.to_lowercase();
-    let mut words = lower.split(|character: char| !character.is_alphabetic());
-    let has_a_word =
-        words.any(|word| word.chars().count() > usize::from(word.is_ascii()) && !["mm", "cm", "in"].contains(&word));
-    let has_a_year =
-        lower.split(|character: char| !character.is_ascii_digit()).any(|it| it.len() == 4 && it.starts_with("20"));
-    has_a_word
-        && !has_a_year
-        && !lower.split(' ').any(|word| word.starts_with('v') && word.contains('.') && word.ends_with(char::is_numeric))
-        && text.chars().count() <= LONGEST
-        && !lower.contains(": ")
-        && !["www.", ".com", ".org"].iter().any(|address| lower.contains(address))
-        && !lower.starts_with("size ")
-        && !NO_NAMES.contains(&lower.as_str())
-        && !cutting::is_instruction(text)
-}
-
-/// FreeSewing writes `design:key` where it has no translation.
-fn without_namespace(text: &str) -> &str {
-    text.split_once(':').filter(|(_, key)| !key.is_empty() && !text.contains(' ')).map_or(text, |(_, key)| key)
+/// The label that names a piece, and the name in it. Of those that other pieces lack, it is the largest with a word for
+/// a piece, unless that is small print; else the largest; and of equal ones the first.
+fn name_label<'l>(
+    labels: &'l [Label],
+    is_common: impl Fn(&Label) -> bool,
+    glossary: &Glossary,
+) -> Option<(&'l Label, &'l str)> {
+    let mut labels: Vec<_> = labels.iter().filter(|label| label.up.length() > 0.0).collect();
+    labels.sort_by_cached_key(|label| (is_common(label), std::cmp::Reverse((10.0 * label.up.length()).round() as u64)));
+    let names = labels.into_iter().filter_map(|label| Some((label, glossary.name_in(&label.text)?)));
+    let mut names = names.peekable();
+    let largest = *names.peek()?;
+    let is_a_rival = |it: &Label| is_common(it) == is_common(largest.0) && 2.0 * it.up.length() > largest.0.up.length();
+    let known = names.take_while(|(label, _)| is_a_rival(label)).find(|&(_, (_, is_known))| is_known);
+    let (label, (name, _)) = known.unwrap_or(largest);
+    Some((label, name))
 }

@@ -61,6 +61,27 @@ pub(crate) fn is_a_length(line: &str) -> bool {
     words.iter().any(|word| is_number(word)) && words.iter().all(|word| is_number(word) || vocabulary::is_a_unit(word))
 }
 
+/// What comes before the cutting words of a line, unless that is nothing or a material: `Wing` of `Wing, cut twice`.
+pub(crate) fn before_cutting(line: &str) -> Option<&str> {
+    let means = |word: &str, known: &[&str]| known.contains(&vocabulary::canonical(&word.to_lowercase()));
+    let mut words = line.split(|it: char| !it.is_alphabetic());
+    let cut = words.find(|word| means(word, &[CUT]))?;
+    let before = &line[..cut.as_ptr().addr() - line.as_ptr().addr()];
+    let name = before.trim_end_matches([' ', ',', '-', '–', '(', ';', '.']);
+    (!name.ends_with(':') && name.split(' ').any(|word| !word.is_empty() && !means(word, &MATERIALS))).then_some(name)
+}
+
+/// A line without the number of copies before or after it, if it has one: `Wing` of `2x Wing` or `Wing x2`.
+pub(crate) fn without_count(line: &str) -> Option<&str> {
+    let is_a_count = |word: &str| {
+        let number = word.strip_suffix(['x', '×']).or_else(|| word.strip_prefix(['x', '×']));
+        number.is_some_and(|number| number.parse::<u8>().is_ok())
+    };
+    let after = line.split_once(' ').filter(|(first, _)| is_a_count(first)).map(|(_, name)| name);
+    let name = after.or_else(|| line.rsplit_once(' ').filter(|(_, last)| is_a_count(last)).map(|(name, _)| name));
+    name.filter(|name| name.starts_with(char::is_alphabetic))
+}
+
 pub(crate) fn names_the_grain(line: &str) -> bool {
     let line = line.to_lowercase();
     vocabulary::GRAIN.iter().any(|word| line.contains(word))

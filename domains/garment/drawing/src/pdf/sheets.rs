@@ -250,7 +250,14 @@ fn mark_cover(cover: &mut Drawing, thumbnail: Rect, whole: &Drawing, tiling: usi
     /// Those of a box, of which a rounded one has the most.
     const SIDES: std::ops::RangeInclusive<usize> = 4..=8;
     let could_be_a_square = |it: &Stroke| it.is_ring() && SIDES.contains(&it.segments) && it.size() > 20.0;
-    let strokes = cover.strokes.iter_mut().filter(|it| thumbnail.contains(it.centre) || !could_be_a_square(it));
+    // A piece has words on it, and a logo has none.
+    let is_labelled = |it: &&Stroke| {
+        let mut labels = cover.labels.iter().filter(|label| !thumbnail.contains(label.at));
+        !it.pen.is_filled && it.is_ring() && labels.any(|label| it.bounds.contains(label.at))
+    };
+    let pieces = Boxes::new(cover.strokes.iter().filter(is_labelled).map(|it| it.bounds));
+    let is_kept = |it: &Stroke| could_be_a_square(it) || pieces.overlapping(it.bounds).next().is_some();
+    let strokes = cover.strokes.iter_mut().filter(|it| thumbnail.contains(it.centre) || !is_kept(it));
     strokes.for_each(|stroke| stroke.pen.group = tiling);
     cover.strokes.retain(|stroke| !thumbnail.contains_rect(stroke.bounds));
     // What the picture only repeats is compared where it stands in full size.

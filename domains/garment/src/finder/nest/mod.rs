@@ -1,0 +1,231 @@
+//! A graded nest: several sizes of each piece on top of each other.
+//!
+//! Where that is guessed wrongly, an allowance is read as a size or a size as an inner line. Either is still compared.
+
+mod names;
+mod notches;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use imvar_drawing::StrokeStyle;
+use imvar_geometry::{Boxes, Segments};
+
+use super::candidates::{Candidate, Closure};
+use super::chains::Run;
+use super::parallel::{Offsets, share_within};
+use super::scale::{CROWD, LITTLE, MOST, MUCH, ROUNDING, Scale};
+use super::sharing;
+use crate::piece::Sign;
+use crate::rest::{Kind, Rest};
+use crate::sheet::{Purpose, Sheet, Stroke};
+
+/// A set of sizes, with a bit for each. What has none is for all.
+pub(crate) type SizeSet = u64;
+
+#[derive(Default)]
+pub(super) struct Nest {
+    /// Of the sizes, the smallest first.
+    pub(super) names: Vec<String>,
+    /// The strokes that are the legend's samples.
+    pub(super) legend: Vec<usize>,
+    /// By group, the size whose layer it is on.
+    pub(super) layers: Vec<SizeSet>,
+}
+
+/// What tells one size from another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Key<'s> {
+    Layer(&'s str),
+    Colour(u64),
+    Dashes(StrokeStyle),
+    /// How many larger rings it lies in.
+    Depth(usize),
+}
+
+/// The candidates that lie on each other, by their keys. Of those with one key, the largest comes first.
+type Stack<'s> = BTreeMap<Option<Key<'s>>, Vec<usize>>;
+
+/// One way to tell sizes apart. With none, only their nesting does.
+type KeyOf<'k, 's> = &'k dyn Fn(&Stroke) -> Option<Key<'s>>;
+
+/// Sets the grade of each candidate, and the sizes of each stroke and symbol. Adds the sizes that are drawn in part.
+pub(super) fn find<'s>(
+    candidates: &mut Vec<Candidate>,
+    open: &[Run],
+    sheet: &mut Sheet,
+    layers: &[Option<&'s str>],
+    symbols: &mut [Sign],
+    scale: Scale,
+    rest: &mut Rest,
+) -> Nest {
+    let (piles, legend) = (piles(candidates), names::legend(sheet, scale));
+    let ways: [KeyOf<'_, 's>; 4] = [
+        &|it| layers[it.pen.group].map(Key::Layer),
+        &|it| Some(Key::Colour(it.pen.colour)),
+        &|it| Some(Key::Dashes(it.pen.style)),
+        &|_| None,
+    ];
+    // What is named comes before what is guessed.
+    let with_names =
+        ways.map(|way| (way, names::of_keys(sheet, &legend, way))).into_iter().filter(|(_, names)| names.len() > 1);
+    let found = with_names.chain(ways.map(|way| (way, BTreeMap::new()))).find_map(|(key_of, names)| {
+        let mut stacks: Vec<_> = piles.iter().map(|pile| stack(pile, candidates, key_of)).collect();
+        let keys = if names.is_empty() { unnamed_sizes(&stacks, candidates)? } else { names.keys().copied().collect() };
+        complete(&mut stacks, candidates, open, &|it| key_of(it).filter(|key| names.contains_key(key)), scale);
+        let count = |stack: &Stack| stack.keys().flatten().filter(|key| keys.contains(key)).count();
+        // A pen that tells a size may draw a piece of one size too. A layer is only its own size's.
+        let fewest = if !names.is_empty() && matches!(keys.first(), Some(Key::Layer(_))) { 1 } else { 2 };
+        stacks.retain(|stack| count(stack) >= fewest);
+        let keys = in_order(&keys, &stacks, candidates);
+        (keys.len() > 1).then_some((key_of, names, keys, stacks))
+    });
+    let Some((key_of, names, keys, stacks)) = found else { return Nest::default() };
+
+    let size_of = |key: Option<Key>| keys.iter().position(|&it| Some(it) == key);
+    let mut is_shared = vec![false; candidates.len()];
+    for (nest, stack) in stacks.iter().enumerate() {
+        for (&key, &index) in stack.iter().flat_map(|(key, all)| all.iter().map(move |it| (key, it))) {
+            (candidates[index].grade, candidates[index].closure) =
+                (size_of(key).map(|size| (nest, size)), Closure::OnePen);
+            // A ring of no size among them is the edges that they share.
+            is_shared[index] = size_of(key).is_none();
+        }
+    }
+    super::extract(candidates, &is_shared);
+    candidates.sort_by_key(|it| std::cmp::Reverse(it.area.round() as u64));
+
+    let set = |key: Option<Key>| size_of(key).map_or(0, |size| 1 << size);
+    let samples: Vec<_> = legend.into_iter().filter(|it| set(key_of(&sheet.strokes[it.stroke])) != 0).collect();
+    let mut marks: Vec<_> = sheet.strokes.iter_mut().chain(symbols.iter_mut().map(|it| &mut it.strokes[0])).collect();
+    // Arrows that only one size has are for all.
+    let with_arrows: BTreeSet<_> = marks.iter().filter(|it| it.pen.arrow.is_some()).map(|it| key_of(it)).collect();
+    for mark in marks.iter_mut().filter(|it| it.pen.arrow.is_none() || with_arrows.len() > 1) {
+        // A solid mark may be any size's. A dashed one is dashed only to tell its size.
+        let key = key_of(mark).filter(|&key| key != Key::Dashes(StrokeStyle::Solid));
+        mark.pen.sizes = set(key);
+        if mark.pen.sizes != 0 && matches!(key, Some(Key::Dashes(_))) {
+            mark.pen.drawn.style = StrokeStyle::Solid;
+        }
+    }
+    notches::tell_by_edge(&mut marks, candidates, scale);
+
+    let written = names::written(sheet, keys.len());
+    let name =
+        |(index, key)| names.get(key).or(written.get(index)).cloned().unwrap_or_else(|| format!("#{}", index + 1));
+    let is_a_caption: Vec<_> =
+        (0..sheet.labels.len()).map(|label| samples.iter().any(|it| it.label == label)).collect();
+    super::extract(&mut sheet.labels, &is_a_caption).into_iter().for_each(|label| rest.add_text(label, true));
+    samples.iter().for_each(|it| rest.add_figure(Kind::Legend, true, vec![sheet.strokes[it.stroke].clone()]));
+    Nest {
+        names: keys.iter().enumerate().map(name).collect(),
+        legend: samples.iter().map(|it| it.stroke).collect(),
+        layers: layers.iter().map(|layer| set(layer.map(Key::Layer))).collect(),
+    }
+}
+
+/// The keys that are in some nest, the smallest size first: by their shares of each nest's largest ring.
+fn in_order<'s>(keys: &BTreeSet<Key<'s>>, stacks: &[Stack<'s>], candidates: &[Candidate]) -> Vec<Key<'s>> {
+    let largest = |stack: &Stack| stack.values().map(|it| candidates[it[0]].area).fold(0.0, f64::max);
+    let share = |&key: &Key<'s>| {
+        let nests = stacks.iter().filter(|stack| stack.keys().flatten().count() > 1);
+        let shares: Vec<_> =
+            nests.filter_map(|it| Some(candidates[it.get(&Some(key))?[0]].area / largest(it))).collect();
+        (!shares.is_empty()).then(|| (shares.iter().sum::<f64>() / shares.len() as f64, key))
+    };
+    let mut keys: Vec<_> = keys.iter().filter_map(share).take(SizeSet::BITS as usize).collect();
+    keys.sort_by(|a, b| a.0.total_cmp(&b.0));
+    keys.into_iter().map(|(_, key)| key).collect()
+}
+
+/// The candidates that lie on each other and are about as large, each pile with its largest first.
+fn piles(candidates: &[Candidate]) -> Vec<Vec<usize>> {
+    let (mut piles, mut boxes) = (Vec::<Vec<usize>>::new(), Boxes::default());
+    let is_free =
+        |it: &Candidate| it.ring.pen.said().is_none_or(|it| it == Purpose::SeamLine) && it.ring.pen.claim.is_none();
+    for (index, own) in candidates.iter().enumerate().filter(|(_, it)| is_free(it) && it.closure != Closure::Open) {
+        let lies_on = |&pile: &usize| {
+            let larger = &candidates[piles[pile][piles[pile].len() - 1]];
+            // A child's pattern may skip every other size.
+            2.0 * own.area >= larger.area
+                && own.ring.bounds.intersect(larger.ring.bounds).area() >= MOST * own.ring.bounds.area()
+                && share_within(&own.ring.points, &larger.ring.edge()) >= MUCH
+        };
+        if let Some(pile) = boxes.overlapping(own.ring.bounds).take(CROWD).filter(lies_on).max() {
+            piles[pile].push(index);
+        } else {
+            boxes.insert(piles.len(), own.ring.bounds);
+            piles.push(vec![index]);
+        }
+    }
+    piles.retain(|pile| pile.len() <= CROWD && pile.iter().any(|&it| candidates[it].closure != Closure::Borrowed));
+    piles
+}
+
+fn stack<'s>(pile: &[usize], candidates: &[Candidate], key_of: KeyOf<'_, 's>) -> Stack<'s> {
+    let (mut stack, mut depth, mut last) = (Stack::new(), 0, candidates[pile[0]].area);
+    for &index in pile {
+        let Candidate { ring, area, closure, .. } = &candidates[index];
+        depth += usize::from(std::mem::replace(&mut last, *area) - area > ROUNDING * ROUNDING * area);
+        let key = key_of(ring).map_or(Some(Key::Depth(depth)), |key| (*closure != Closure::SeveralPens).then_some(key));
+        stack.entry(key).or_default().push(index);
+    }
+    stack
+}
+
+/// The keys of the fullest stack, if most stacks have them and lie as sizes do. Two rings are a cut line and its seam
+/// line unless they cross, and rings that keep one distance are those and a line of stitches.
+fn unnamed_sizes<'s>(stacks: &[Stack<'s>], candidates: &[Candidate]) -> Option<BTreeSet<Key<'s>>> {
+    let keys_of = |stack: &Stack<'s>| stack.keys().flatten().copied().collect::<BTreeSet<_>>();
+    let nests = stacks.iter().filter(|stack| keys_of(stack).len() > 1);
+    let keys = nests.clone().map(keys_of).max_by_key(BTreeSet::len)?;
+    // A small piece may have one line for two sizes.
+    let alike: Vec<_> =
+        nests.clone().filter(|it| keys_of(it).len() >= keys.len().min(3) && keys_of(it).is_subset(&keys)).collect();
+    let largest_two = |stack: &Stack| {
+        let mut rings: Vec<_> = stack.iter().filter(|(key, _)| key.is_some()).map(|(_, rings)| rings[0]).collect();
+        rings.sort_unstable();
+        (&candidates[rings[0]].ring.points[..], &candidates[rings[1]].ring.points[..])
+    };
+    let edge = |ring: &[kurbo::Point]| Segments::new(ring.iter().copied());
+    let mut pairs = alike.iter().map(|stack| largest_two(stack));
+    let is_by_depth = keys.iter().any(|key| matches!(key, Key::Depth(_)));
+    let are_sizes = match keys.len() {
+        2 => {
+            !is_by_depth
+                && alike.len() > 1
+                && pairs.any(|(outer, inner)| share_within(inner, &edge(outer)) < 1.0 - 2.0 * LITTLE)
+        }
+        count if count > 3 && !is_by_depth => true,
+        _ => 2 * pairs.filter(|&(outer, inner)| Offsets::of([outer], &edge(inner)).even >= MOST).count() <= alike.len(),
+    };
+    (are_sizes && 2 * alike.len() > nests.count()).then_some(keys)
+}
+
+/// Adds the sizes that draw only the edges in which they differ from a ring of their stack.
+fn complete<'s>(
+    stacks: &mut [Stack<'s>],
+    candidates: &mut Vec<Candidate>,
+    open: &[Run],
+    key_of: KeyOf<'_, 's>,
+    scale: Scale,
+) {
+    let runs: Vec<_> = open.iter().filter_map(|run| Some((key_of(&run.parts[0].line)?, run))).collect();
+    let boxes = Boxes::new(runs.iter().map(|(_, run)| run.parts[0].line.bounds));
+    for stack in stacks {
+        let rings = stack.values().flatten().copied();
+        let Some(base) = rings.filter(|&it| candidates[it].closure != Closure::Borrowed).min() else { continue };
+        let mut sizes = BTreeMap::<Key, Candidate>::new();
+        let near = boxes.overlapping(candidates[base].ring.bounds.inflate(scale.gap, scale.gap)).map(|run| runs[run]);
+        for (key, run) in near.filter(|(key, _)| !stack.contains_key(&Some(*key))).take(CROWD * CROWD) {
+            let before = sizes.get(&key);
+            if let Some(mut size) = sharing::spliced(&before.unwrap_or(&candidates[base]).ring, run, scale) {
+                size.sources.extend(before.iter().flat_map(|it| &it.sources));
+                sizes.insert(key, size);
+            }
+        }
+        for (key, size) in sizes {
+            stack.insert(Some(key), vec![candidates.len()]);
+            candidates.push(size);
+        }
+    }
+}
