@@ -119,6 +119,15 @@ fn a_new_notch_counts_against_a_scan_and_against_a_vector_file() {
 }
 
 #[test]
+fn a_new_notch_counts_beside_a_large_letter_of_an_unknown_font() {
+    let drawn =
+        as_svg(&with(&[])).replace("</svg>", "<text x='150' y='1478' font-size='40' fill='black'>3</text></svg>");
+    let against =
+        |x: f64| verdict(("a.svg", drawn.as_bytes()), ("b.png", &scan(&with(&[&[(x, 30.0), (x, 35.0)]]))), &[]);
+    assert_eq!([160.0, 140.0].map(against), ["pass", "review"]);
+}
+
+#[test]
 fn a_pale_dart_cannot_vanish() {
     let darted = scan(&with(&[&[(150.0, 100.0), (160.0, 200.0), (170.0, 100.0)]]));
     let [darted, plain] = [darted, scan(&with(&[]))].map(|file| image::load_from_memory(&file).unwrap().into_luma8());
@@ -145,6 +154,16 @@ fn a_scanner_may_turn_the_sheet_and_be_half_a_percent_off_unless_the_scale_is_gi
         [against(1.0055, &[]), against(1.012, &[]), against(1.0055, &["--set=reader.dpi=100"])],
         ["pass", "review", "review"]
     );
+}
+
+#[test]
+fn a_lost_notch_is_all_that_is_found_on_a_scan_that_is_off_scale_and_has_no_words() {
+    let titled =
+        as_svg(&with(&[])).replace("</svg>", "<text x='100' y='1300' font-size='8' fill='black'>Front 2</text></svg>");
+    let file = scan(&moved(&bodice(520.0)[..2].to_vec(), Affine::scale(1.006)));
+    let mut findings = between(("a.svg", titled), ("b.png", file), GARMENT);
+    findings.retain(|finding| finding["severity"] == "review");
+    assert_fields!(findings, [{"metric": "notches_lost"}]);
 }
 
 #[test]

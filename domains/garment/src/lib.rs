@@ -101,7 +101,7 @@ impl Reader for Conventions {
             (Ok(before), Ok(after)) => {
                 let sources = [before, after];
                 let has_a_raster = sources.iter().any(|source| source.drawing.scan.is_some());
-                if has_a_raster { scanned::overlay(&sources, self) } else { ink::overlay(&sources, self, enough) }
+                if has_a_raster { scanned::overlay(sources, self) } else { ink::overlay(&sources, self, enough) }
                     .map_err(|(side, error)| [0, 1].map(|own| (own == side).then(|| error.clone())))
             }
             (before, after) => Err([before.err(), after.err()]),

@@ -104,6 +104,19 @@ impl Label {
         label.finish()
     }
 
+    /// The ring around all that a letter may cover, in any common font. `None` if the text follows a line.
+    pub fn room_for(&self, letter: &Letter) -> Option<Vec<Point>> {
+        /// In sizes of the font: from the middle of a letter to the top of an accent, and to each side of its usual width.
+        const REACH: (f64, f64) = (0.65, 0.1);
+        /// A bold and wide font takes this share more room, which adds up along a line.
+        const DRIFT: f64 = 0.3;
+        let onward = Some(-self.up.turn_90()).filter(|onward| onward.length() > 0.0)?;
+        let sizes_along = (letter.centre - self.at).dot(onward).abs() / onward.length_squared();
+        let drift = if self.is_estimated { DRIFT * sizes_along } else { 0.0 };
+        let (across, up) = (onward * (usual_width(letter.character) / 2.0 + REACH.1 + drift), self.up * REACH.0);
+        Some([across + up, up - across, -across - up, across - up, across + up].map(|to| letter.centre + to).to_vec())
+    }
+
     /// Adds a letter or a space.
     pub(crate) fn push(&mut self, letter: Letter) {
         let follows_space = self.text.ends_with(' ');

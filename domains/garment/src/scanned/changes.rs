@@ -65,7 +65,6 @@ pub(super) fn of_ink(sheets: &Sheets, laying: &Laying) -> Vec<RestChange> {
         touched,
         ..RestChange::of_ink(RestEvent::Changed, "")
     }));
-    changes.extend(of_scale(laying.scale_error()));
     changes
 }
 
@@ -125,16 +124,16 @@ fn role_at(piece: Object, place: Point) -> Option<(Role, &'static str)> {
     ROLES.into_iter().find(is_there).map(|(role, noun, _)| (role, noun))
 }
 
-fn of_scale(error: f64) -> Option<RestChange> {
-    const ROUNDING: f64 = 1e-6;
-    (error > ROUNDING).then(|| RestChange {
+/// `error` is the share of the baseline's size by which the candidate is larger.
+pub(super) fn of_scale(error: f64) -> RestChange {
+    RestChange {
         weight: RestWeight::Incidental,
-        amount: Some((100.0 * error, "%")),
+        amount: Some((100.0 * error.abs(), "%")),
         advice: ", which is put down to the printer or the scanner. To trust the scale, set `reader.dpi`",
         distance_mm: f64::INFINITY,
         cover: Cover::Layout,
         ..RestChange::of_ink(RestEvent::Changed, "the scale")
-    })
+    }
 }
 
 /// The text of a vector file that has left no ink at some letter. If the file lacks its font, the places of its letters are

@@ -43,7 +43,8 @@ struct Lines {
 }
 
 enum Area {
-    Ring(Segments),
+    /// With a margin, in millimetres.
+    Ring(Segments, f64),
     Disc(Circle),
 }
 
@@ -71,6 +72,13 @@ impl<'s> Cloud<'s> {
         }
     }
 
+    /// As [`Self::nearest`], but in the middle of a raster's line. Places that are content anywhere within its width would
+    /// hold a fit back.
+    pub(super) fn nearest_line(&self, place: Point, reach_mm: f64) -> Option<Point> {
+        let nearest = self.nearest(place, reach_mm)?;
+        Some(if let Ink::Pixels(scan) = &self.ink { scan.middle_of_line(nearest) } else { nearest })
+    }
+
     pub(super) fn has_ink_near(&self, place: Point, reach_mm: f64) -> bool {
         let Ink::Lines(lines) = &self.ink else { return self.nearest(place, reach_mm).is_some() };
         let is_on_a_wide_line = || {
@@ -82,7 +90,7 @@ impl<'s> Cloud<'s> {
             is_on_one
         };
         let is_in = |area: usize| match &lines.areas[area] {
-            Area::Ring(ring) => ring.encloses(place) || ring.is_within(place, reach_mm),
+            Area::Ring(ring, margin) => ring.encloses(place) || ring.is_within(place, margin + reach_mm),
             Area::Disc(disc) => disc.center.distance(place) <= disc.radius + reach_mm,
         };
         lines.segments.is_within(place, reach_mm)
@@ -134,24 +142,27 @@ fn places_of_lines(source: &Source) -> Vec<Place> {
 
 impl Lines {
     fn of(source: &Source) -> Self {
+        /// In sizes of the font: how far a letter may be from its outline, since a printer may set it in a font of its own.
+        const OTHER_FONT: f64 = 0.1;
         let drawing = &source.drawing;
         let (mut lines, mut areas) = (Vec::<(Vec<Point>, f64)>::new(), Vec::new());
         for stroke in &drawing.strokes {
             let half_width = if stroke.pen.style == StrokeStyle::FillOnly { 0.0 } else { stroke.pen.width_mm / 2.0 };
             lines.extend(stroke.ink().iter().map(|line| (line.clone(), half_width)));
-            areas.extend(is_a_blot(stroke).then(|| Area::Ring(Segments::new(stroke.points.iter().copied()))));
+            areas.extend(is_a_blot(stroke).then(|| Area::Ring(Segments::new(stroke.points.iter().copied()), 0.0)));
         }
         for label in &drawing.labels {
             for letter in &label.letters {
                 let Place { at, slack_mm } = place_of_letter(label, letter);
-                match letter.outline() {
-                    Some(rings) => areas.extend(rings.into_iter().map(|ring| Area::Ring(Segments::new(ring)))),
+                let margin = if label.is_estimated { 0.0 } else { OTHER_FONT * label.size_mm };
+                match letter.outline().or_else(|| label.room_for(letter).map(|ring| vec![ring])) {
+                    Some(rings) => areas.extend(rings.into_iter().map(|ring| Area::Ring(Segments::new(ring), margin))),
                     None => areas.push(Area::Disc(Circle::new(at, slack_mm))),
                 }
             }
         }
         let frames = drawing.unread.iter().filter(|unread| unread.pixels.is_some());
-        areas.extend(frames.map(|picture| Area::Ring(Segments::new(picture.frame.iter().copied()))));
+        areas.extend(frames.map(|picture| Area::Ring(Segments::new(picture.frame.iter().copied()), 0.0)));
 
         let numbered: Vec<_> = lines.iter().zip(0..).map(|((line, _), number)| (&line[..], number)).collect();
         let (segments, numbers) = Segments::of_numbered_lines(&numbered);
@@ -170,7 +181,7 @@ fn is_a_blot(stroke: &Stroke) -> bool {
 impl Area {
     fn bounds(&self) -> Rect {
         match self {
-            Self::Ring(ring) => ring.bounds(),
+            Self::Ring(ring, margin) => ring.bounds().inflate(*margin, *margin),
             Self::Disc(disc) => disc.bounding_box(),
         }
     }

@@ -49,9 +49,10 @@ impl<'c> Fit<'c> {
     fn refined(&self, mut motion: Affine, may_scale: bool) -> Affine {
         for reach_mm in REACHES_MM.into_iter().flat_map(|reach| [reach; STEPS_PER_STAGE]) {
             let solid = self.samples.iter().filter(|place| place.slack_mm == 0.0);
-            let pairs: Vec<_> =
-                solid.filter_map(|place| Some((place.at, self.other.nearest(motion * place.at, reach_mm)?))).collect();
-            motion = procrustes(&pairs, (!may_scale).then(|| scale_of(motion))).unwrap_or(motion);
+            let pairs: Vec<_> = solid
+                .filter_map(|place| Some((place.at, self.other.nearest_line(motion * place.at, reach_mm)?)))
+                .collect();
+            motion = procrustes(&pairs, may_scale).unwrap_or(motion);
         }
         motion
     }
@@ -61,8 +62,8 @@ pub(super) fn scale_of(motion: Affine) -> f64 {
     motion.determinant().abs().sqrt()
 }
 
-/// The turn, the shift and, unless it is given, the scale that take the first point of each pair nearest to the second.
-pub(super) fn procrustes(pairs: &[(Point, Point)], scale: Option<f64>) -> Option<Affine> {
+/// The turn, the shift and, if it may, the scale that take the first point of each pair nearest to the second.
+pub(super) fn procrustes(pairs: &[(Point, Point)], may_scale: bool) -> Option<Affine> {
     let mean = |point: fn(&(Point, Point)) -> Point| {
         pairs.iter().map(|pair| point(pair).to_vec2()).sum::<Vec2>() / pairs.len() as f64
     };
@@ -70,7 +71,7 @@ pub(super) fn procrustes(pairs: &[(Point, Point)], scale: Option<f64>) -> Option
     let arms = pairs.iter().map(|(own, other)| (own.to_vec2() - from, other.to_vec2() - to));
     let turn: Vec2 = arms.clone().map(|(own, other)| Vec2::new(own.dot(other), own.cross(other))).sum();
     let spread: f64 = arms.map(|(own, _)| own.length_squared()).sum();
-    let scale = scale.unwrap_or_else(|| (turn.length() / spread).clamp(1.0 - MOST_SCALING, 1.0 + MOST_SCALING));
+    let scale = if may_scale { (turn.length() / spread).clamp(1.0 - MOST_SCALING, 1.0 + MOST_SCALING) } else { 1.0 };
     (spread > 0.0).then(|| Affine::translate(-from).then_rotate(turn.atan2()).then_scale(scale).then_translate(to))
 }
 
@@ -83,7 +84,7 @@ mod tests {
         let fitted = |scale: f64| {
             let motion = Affine::rotate(0.4).then_scale(scale).then_translate(Vec2::new(7.0, -3.0));
             let pairs = [(0.0, 0.0), (300.0, 20.0), (90.0, 400.0)].map(|at| (at.into(), motion * Point::from(at)));
-            (procrustes(&pairs, None).unwrap(), motion)
+            (procrustes(&pairs, true).unwrap(), motion)
         };
         let (found, motion) = fitted(1.005);
         assert!(found.as_coeffs().iter().zip(motion.as_coeffs()).all(|(found, exact)| (found - exact).abs() < 1e-9));

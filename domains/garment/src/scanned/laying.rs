@@ -88,6 +88,11 @@ impl<'s> Sheets<'s> {
         fit.best(guesses.into_iter().map(|guess| from_side(lead, guess)), may_scale).map(|best| from_side(lead, best))
     }
 
+    /// The factor by which the candidate as a whole fits the baseline best.
+    pub(super) fn best_scale(&self) -> f64 {
+        scale_of(self.motion_of_the_sheet(true))
+    }
+
     fn motion_of_the_sheet(&self, may_scale: bool) -> Affine {
         /// Twins may be paired the wrong way round, and so may a piece that was traced badly.
         const MOST_TRIED: usize = 16;
@@ -99,7 +104,7 @@ impl<'s> Sheets<'s> {
                 .flat_map(|outline| outline.points())
                 .map(move |at| (at, pair.fit() * at))
         });
-        let of_all = procrustes(&corners.collect::<Vec<_>>(), (!may_scale).then_some(1.0));
+        let of_all = procrustes(&corners.collect::<Vec<_>>(), may_scale);
         let of_pieces = self.comparison.pairs().take(MOST_TRIED).map(|pair| pair.motion());
         let guesses = of_pieces.chain(of_all).chain([Affine::translate(old.center() - new.center())]);
         self.best(&self.clouds[self.lead()].places, guesses, may_scale).unwrap_or_default()
@@ -110,10 +115,8 @@ impl<'s> Sheets<'s> {
         let contour = |piece: Object| Contour::new(&piece.outline()?.points().collect::<Vec<_>>());
         let ways = contour(pair.baseline)
             .zip(contour(pair.candidate))
-            .map(|(old, new)| placements(&old, &new, Affine::scale(scale_of(sheet))));
-        let centre = self.outlines[1][pair.candidate.index()].bounds().center();
-        let as_paired = pair.motion() * Affine::scale_about(scale_of(sheet), centre);
-        let guesses = [as_paired, sheet].into_iter().chain(ways.into_iter().flatten().map(|way| way.motion));
+            .map(|(old, new)| placements(&old, &new, Affine::IDENTITY));
+        let guesses = [pair.motion(), sheet].into_iter().chain(ways.into_iter().flatten().map(|way| way.motion));
         self.best(places, guesses, false).unwrap_or(sheet)
     }
 }
@@ -124,8 +127,8 @@ fn from_side(side: usize, motion: Affine) -> Affine {
 }
 
 impl Laying {
-    pub(super) fn new(sheets: &Sheets, may_scale: bool) -> Self {
-        let sheet = sheets.motion_of_the_sheet(may_scale);
+    pub(super) fn new(sheets: &Sheets) -> Self {
+        let sheet = sheets.motion_of_the_sheet(false);
         let motions = vec![sheet; sheets.comparison.pairs().len()];
         let mut laying = Self { leftovers: Default::default(), is_new_layout: false, sheet, motions };
         let left = |laying: &Self| {
@@ -160,11 +163,6 @@ impl Laying {
             return tried.find(|left| !sheets.fits(side, place, left.motion));
         }
         (!tried.any(|left| sheets.fits(side, place, left.motion))).then(|| left(pieces.first().copied()))
-    }
-
-    /// By what share of the baseline's size the candidate was taken to be larger or smaller.
-    pub(super) fn scale_error(&self) -> f64 {
-        (scale_of(self.sheet).recip() - 1.0).abs()
     }
 
     /// About how long the changed ink is.
@@ -212,9 +210,7 @@ fn lay_figures(sheets: &Sheets, leftovers: &mut [Vec<Leftover>; 2], sheet: Affin
         for figure in &figures[side] {
             let own = extent(figure);
             others.sort_by_key(|other| (other.size() - own.size()).to_vec2().length() as u64);
-            let scale = Affine::scale_about(scale_of(from_side(side, sheet)), own.center());
-            let shifts =
-                others.iter().take(MOST_TRIED).map(|other| scale.then_translate(other.center() - own.center()));
+            let shifts = others.iter().take(MOST_TRIED).map(|other| Affine::translate(other.center() - own.center()));
             let fit = Fit::new(figure.iter().map(|left| left.place), &sheets.clouds[1 - side], sheets.tolerance_mm);
             let motions = [Some(from_side(side, sheet)), fit.best(shifts, false)].into_iter().flatten();
             let left = |motion| {

@@ -17,8 +17,9 @@ mod fit;
 mod laying;
 
 use cloud::Cloud;
-use imvar_api::{Comparison, Scene};
-use imvar_engine::{Overlay, ReadError};
+use imvar_api::piece::TextChange;
+use imvar_api::{Comparison, Match, Scene};
+use imvar_engine::{Overlay, ReadError, RestChange};
 use laying::{Laying, Sheets};
 
 use crate::conventions::Conventions;
@@ -36,36 +37,63 @@ const MOST_SCALE_ERROR: f64 = 0.007;
 const SIDES: [usize; 2] = [0, 1];
 
 /// Lays two versions on each other. An error comes with the index of its version.
-pub(crate) fn overlay(sources: &[Source; 2], conventions: &Conventions) -> Result<Overlay, (usize, ReadError)> {
-    let clouds = sources.each_ref().map(Cloud::of);
-    if let Some(side) = SIDES.into_iter().find(|&side| clouds[side].places.is_empty()) {
-        return Err((side, ReadError::new(crate::NO_PIECES)));
-    }
-    let scene = |side: usize| {
-        Pattern::find(&sources[side], conventions)
-            .and_then(|found| found.scene(conventions))
-            .map_err(|error| (side, error))
+pub(crate) fn overlay(mut sources: [Source; 2], conventions: &Conventions) -> Result<Overlay, (usize, ReadError)> {
+    let as_stated = Trial::new(&sources, conventions, !conventions.gives_the_scale())?;
+    let Some(scale) = as_stated.scale.filter(|scale| (scale.recip() - 1.0).abs() <= MOST_SCALE_ERROR) else {
+        return Ok(as_stated.into_overlay());
     };
-    let scenes: [Scene; 2] = [scene(0)?, scene(1)?];
-    let matches = pairing::pair(&scenes[0], &scenes[1]);
-    let pixel_mm = sources
-        .iter()
-        .filter_map(|source| source.drawing.scan.as_ref())
-        .map(imvar_drawing::Scan::pixel_mm)
-        .fold(0.0, f64::max);
-    let sheets =
-        Sheets::new(&clouds, Comparison::new(&scenes[0], &scenes[1], &matches), TOLERANCE.0 + TOLERANCE.1 * pixel_mm);
-
-    let mut laying = Laying::new(&sheets, false);
-    if laying.changed_mm() > 0.0 && !conventions.gives_the_scale() {
-        // A scale must account for most of what is left, or it is only a way to spread out a real change.
-        let explains = |scaled: &Laying| {
-            scaled.scale_error() <= MOST_SCALE_ERROR && scaled.changed_mm() < laying.changed_mm() / 4.0
-        };
-        laying = Some(Laying::new(&sheets, true)).filter(explains).unwrap_or(laying);
+    // The pieces are measured at the calibrated scale too, or each of their edges would seem to have moved.
+    match &mut sources {
+        [_, candidate] if candidate.drawing.scan.is_some() => candidate.drawing.scale_raster(scale),
+        [baseline, _] => baseline.drawing.scale_raster(scale.recip()),
     }
-    let mut changes = changes::of_ink(&sheets, &laying);
-    changes.extend(changes::of_lost_text(&sheets, &laying));
-    changes.extend(changes::of_unread(sources));
-    Ok(Overlay::Laid { scenes: Box::new(scenes), matches, changes })
+    let mut calibrated = Trial::new(&sources, conventions, false)?;
+    calibrated.changes.push(changes::of_scale(scale.recip() - 1.0));
+    // A scale must account for most of what is left, or it is only a way to spread out a real change.
+    Ok(if calibrated.changed_mm < as_stated.changed_mm / 4.0 { calibrated } else { as_stated }.into_overlay())
+}
+
+/// Two versions, compared at one scale.
+struct Trial {
+    scenes: Box<[Scene<'static>; 2]>,
+    matches: Vec<Match>,
+    changes: Vec<RestChange>,
+    changed_mm: f64,
+    /// The factor by which the candidate would fit best, if that was asked for and some ink changed.
+    scale: Option<f64>,
+}
+
+impl Trial {
+    fn new(sources: &[Source; 2], conventions: &Conventions, fits_a_scale: bool) -> Result<Self, (usize, ReadError)> {
+        let clouds = sources.each_ref().map(Cloud::of);
+        if let Some(side) = SIDES.into_iter().find(|&side| clouds[side].places.is_empty()) {
+            return Err((side, ReadError::new(crate::NO_PIECES)));
+        }
+        let scene = |side: usize| scene_of(&sources[side], conventions).map_err(|error| (side, error));
+        let scenes = Box::new([scene(0)?, scene(1)?]);
+        let matches = pairing::pair(&scenes[0], &scenes[1]);
+        let pixel_mm = scenes.iter().filter_map(Scene::pixel_mm).fold(0.0, f64::max);
+        let comparison = Comparison::new(&scenes[0], &scenes[1], &matches);
+        let sheets = Sheets::new(&clouds, comparison, TOLERANCE.0 + TOLERANCE.1 * pixel_mm);
+
+        let laying = Laying::new(&sheets);
+        let mut changes = changes::of_ink(&sheets, &laying);
+        changes.extend(changes::of_lost_text(&sheets, &laying));
+        changes.extend(changes::of_unread(sources));
+        let changed_mm = laying.changed_mm();
+        let scale = (fits_a_scale && changed_mm > 0.0).then(|| sheets.best_scale());
+        Ok(Self { scenes, matches, changes, changed_mm, scale })
+    }
+
+    fn into_overlay(self) -> Overlay {
+        Overlay::Laid { scenes: self.scenes, matches: self.matches, changes: self.changes }
+    }
+}
+
+/// A raster has no words to compare, so no plugin is to miss those of a vector file. Its letters are compared as ink.
+fn scene_of(source: &Source, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
+    let pattern = Pattern::find(source, conventions)?;
+    let mut scene = pattern.scene(conventions)?;
+    pattern.note_changed_words(&mut scene, &vec![TextChange::Same; source.drawing.labels.len()]);
+    Ok(scene)
 }

@@ -89,43 +89,6 @@ fn land_on_long_lines(lines: &mut Vec<Line>, pixel_mm: f64) {
     }
 }
 
-/// A line may go round a seam line, along its fold, and on round the cut line. This makes two lines of it.
-pub(super) fn unwind_spirals(lines: &mut Vec<Line>, pixel_mm: f64) {
-    // The ring that the start of a line makes, if the line comes back to that on its way.
-    let first_round = |points: &[Point]| {
-        let is_far = |part: &[Point]| length(part) * pixel_mm >= SHORTEST_ROUND_MM;
-        let mut passing = Vec::new();
-        Segments::new(points.iter().copied())
-            .within(points[0], MEETS_MM / pixel_mm, |segment, _| passing.push(segment));
-        let last = passing.into_iter().filter(|&it| is_far(&points[..=it]) && is_far(&points[it + 1..])).min()?;
-        Some([&points[..=last], &points[..1]].concat())
-    };
-    for index in 0..lines.len() {
-        let Line { ref points, look, .. } = lines[index];
-        if points.first() == points.last() || length(points) * pixel_mm < 2.0 * SHORTEST_ROUND_MM {
-            continue;
-        }
-        let reversed: Vec<_> = points.iter().rev().copied().collect();
-        let with_tail = |ring: Vec<Point>, line: &[Point]| {
-            let tail = [&line[..1], &line[ring.len() - 1..]].concat();
-            [ring, tail]
-        };
-        let [first, second] = match (first_round(points), first_round(&reversed)) {
-            // They share their fold.
-            (Some(first), Some(second))
-                if length(&first) + length(&second) > length(points) + 4.0 * MEETS_MM / pixel_mm =>
-            {
-                [first, second]
-            }
-            (Some(ring), None) => with_tail(ring, points),
-            (None, Some(ring)) => with_tail(ring, &reversed),
-            _ => continue,
-        };
-        lines[index].points = first;
-        lines.push(Line { points: second, look, ..Line::default() });
-    }
-}
-
 /// A piece on the fold has one edge for its seam line and its cut line, and that runs straight on into the cut line.
 /// This gives it to the seam line too.
 fn close_along_folds(walks: &mut [(Vec<Point>, bool)], pixel_mm: f64) {
@@ -184,25 +147,6 @@ fn smooth(points: &[Point], ink: &Bitmap, pixel_mm: f64) -> Vec<Point> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_line_round_a_seam_and_on_round_its_allowance_is_two_rings_with_one_fold() {
-        let seam = [(0., 0.), (200., 0.), (200., 300.), (0., 300.)];
-        let cut = [(0., -10.), (210., -10.), (210., 310.), (0., 310.), (0., 300.)];
-        let mut lines =
-            vec![Line { points: seam.into_iter().chain(cut).map(Point::from).collect(), ..Line::default() }];
-        unwind_spirals(&mut lines, 1.0);
-        let areas = lines.iter().map(|ring| imvar_geometry::signed_area(&ring.points).abs());
-        assert_eq!(areas.collect::<Vec<_>>(), [200.0 * 300.0, 210.0 * 320.0]);
-    }
-
-    #[test]
-    fn a_seam_is_a_ring_though_it_runs_on_into_part_of_its_allowance() {
-        let points = [(0., 0.), (200., 0.), (200., 300.), (0., 300.), (0., -10.), (210., -10.)].map(Point::from);
-        let mut lines = vec![Line { points: points.to_vec(), ..Line::default() }];
-        unwind_spirals(&mut lines, 1.0);
-        assert_eq!(lines.iter().map(|it| length(&it.points)).collect::<Vec<_>>(), [1000.0, 220.0]);
-    }
 
     #[test]
     fn what_is_left_of_a_crossing_goes_and_a_notch_stays() {

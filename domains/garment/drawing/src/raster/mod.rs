@@ -54,6 +54,18 @@ pub(crate) fn of_pictures(drawing: &Drawing, options: &Options) -> Option<Drawin
     of_greys(greys, &Options { dpi: None, ..*options }).ok()
 }
 
+impl Drawing {
+    /// Makes the pixels of a raster larger by a factor, and with them what was traced. Any other drawing stays as it is.
+    pub fn scale_raster(&mut self, factor: f64) {
+        let Some(scan) = &mut self.scan else { return };
+        scan.scale(factor);
+        for stroke in &mut self.strokes {
+            let points = stroke.points.iter().map(|&point| Affine::scale(factor) * point).collect();
+            *stroke = Stroke::new(points, stroke.segments, std::mem::take(&mut stroke.pen));
+        }
+    }
+}
+
 fn of_greys(Greys { pixels: greys, reduction, dpi }: Greys, options: &Options) -> Result<Drawing, ReadError> {
     let paper = Paper::of(&greys);
     let ink = Bitmap::of(&greys, &paper);
@@ -93,7 +105,6 @@ fn trace(mut ink: Bitmap, pixel: Vec2) -> Result<Drawing, ReadError> {
     let mut lines = lines::follow(&Graph::new(&skeleton, &ink, &discs, pixel_mm), &drawn, pixel_mm);
     dashes::join(&mut lines, &ink, pixel_mm);
     gaps::close(&mut lines, pixel_mm);
-    lines::unwind_spirals(&mut lines, pixel_mm);
     clutter::mark(&mut lines, pixel_mm);
 
     let mut add = |points: Vec<Point>, style: StrokeStyle| {

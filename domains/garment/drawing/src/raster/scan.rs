@@ -4,7 +4,7 @@ use std::iter::successors;
 use std::ops::Range;
 
 use image::GrayImage;
-use kurbo::{Affine, Point};
+use kurbo::{Affine, Point, Vec2};
 
 use super::paper::{BLOCK, Paper};
 
@@ -82,16 +82,35 @@ impl Scan {
 
     /// The nearest trace of ink, if one is within reach.
     pub fn nearest(&self, place: Point, reach_mm: f64) -> Option<Point> {
-        let (middle, reach) = (self.to_pixels * place, reach_mm / self.step_mm);
+        let middle = self.to_pixels * place;
+        let inked = self.traces_around(middle, reach_mm);
+        let nearest = inked.min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)))?;
+        Some(self.to_sheet * nearest).filter(|nearest| nearest.distance(place) <= reach_mm)
+    }
+
+    /// The middle of the line that a place is on.
+    pub fn middle_of_line(&self, place: Point) -> Point {
+        const WIDEST_LINE_MM: f64 = 1.0;
+        let inked = self.traces_around(self.to_pixels * place, WIDEST_LINE_MM);
+        let (sum, count) = inked.fold((Vec2::ZERO, 0.0), |(sum, count), pixel| (sum + pixel.to_vec2(), count + 1.0));
+        if count > 0.0 { self.to_sheet * (sum / count).to_point() } else { place }
+    }
+
+    pub(super) fn scale(&mut self, factor: f64) {
+        self.to_sheet = self.to_sheet.then_scale(factor);
+        (self.to_pixels, self.step_mm) = (self.to_sheet.inverse(), self.step_mm * factor);
+    }
+
+    /// The pixels with a trace of ink in a square around one, by their columns and rows.
+    fn traces_around(&self, middle: Point, reach_mm: f64) -> impl Iterator<Item = Point> {
+        let reach = reach_mm / self.step_mm;
         let around =
             |middle: f64, side: usize| (middle - reach).ceil() as usize..side.min((middle + reach + 1.0) as usize);
         let (columns, width) = (around(middle.x, self.size[0]), self.size[0]);
-        let inked = around(middle.y, self.size[1]).flat_map(|y| {
+        around(middle.y, self.size[1]).flat_map(move |y| {
             set_bits(&self.traces, y * width + columns.start..y * width + columns.end)
                 .map(move |at| Point::new((at - y * width) as f64, y as f64))
-        });
-        let nearest = inked.min_by(|a, b| a.distance_squared(middle).total_cmp(&b.distance_squared(middle)))?;
-        Some(self.to_sheet * nearest).filter(|nearest| nearest.distance(place) <= reach_mm)
+        })
     }
 }
 
