@@ -18,7 +18,7 @@ pub(crate) fn reconcile([baseline, candidate]: [Scene<'static>; 2], allows_for_g
         let is_related = CommonGrid::between([&before, &own]).is_some();
         return [(baseline, own), (candidate, before)].map(|(scene, other)| {
             amended(scene, |scan| {
-                (scan.other_grid, scan.allows_for_grids) = (is_related.then_some(other).into(), allows_for_grids)
+                (scan.other_grid, scan.allows_for_grids) = (is_related.then_some(other).into(), allows_for_grids);
             })
         });
     };

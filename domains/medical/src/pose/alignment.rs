@@ -58,8 +58,8 @@ fn samples(points: &[(DVec3, f64)], later: &Level, motion: DAffine3) -> Option<V
 /// With the correlation that it leaves.
 fn refined(points: &[(DVec3, f64)], later: &Level, mut motion: DAffine3) -> Option<(DAffine3, f64)> {
     let block = later.placing.matrix3.determinant().abs().cbrt();
-    let sampled = |motion| samples(points, later, motion);
-    let mut samples = sampled(motion)?;
+    let samples_under = |motion| samples(points, later, motion);
+    let mut samples = samples_under(motion)?;
     let mut contrast = Moments::of(&samples).contrast();
     for _ in 0..MOST_STEPS {
         let middle = samples.iter().map(|sample| sample.at).sum::<DVec3>() / samples.len() as f64;
@@ -69,7 +69,7 @@ fn refined(points: &[(DVec3, f64)], later: &Level, mut motion: DAffine3) -> Opti
         let turned = DAffine3::from_rotation_translation(DQuat::from_scaled_axis(turn / radius), middle + shift);
         motion = turned * DAffine3::from_translation(-middle) * motion;
         contrast = [contrast[0] + step[6], contrast[1] + step[7]];
-        samples = sampled(motion)?;
+        samples = samples_under(motion)?;
         if shift.length() + turn.length() < SETTLED * block {
             break;
         }

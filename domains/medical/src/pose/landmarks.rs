@@ -88,11 +88,11 @@ impl Landmarks {
 
     /// Each three earlier landmarks, with each three later ones that are as far from each other.
     fn triangles(&self) -> Vec<[[DVec3; 2]; 3]> {
+        type Guess = ([usize; 2], [DVec3; 2]);
         let [old, new] = [0, 1].map(|side| self.sides[side].iter().take(MOST_CORNERS[side]).enumerate());
         let kin =
             old.flat_map(|old| new.clone().filter(move |new| new.1.region == old.1.region).map(move |new| (old, new)));
         let guesses: Vec<_> = kin.map(|((a, old), (b, new))| ([a, b], [old.at, new.at])).collect();
-        type Guess = ([usize; 2], [DVec3; 2]);
         let agree = |(first, a): &Guess, (second, b): &Guess| {
             let stretch = a[0].distance(b[0]) - a[1].distance(b[1]);
             first[0] < second[0] && first[1] != second[1] && stretch.abs() <= self.tolerance
