@@ -79,7 +79,7 @@ fn write_organs(shop: &Workshop, file: &str, [age, is_man, build]: [f32; 3], spl
             |(middle, volume): (f32, f32)| (x - middle).hypot(y - 30.3).hypot(z - 30.6).powi(3) <= volume / 4.189;
         [30.0, 80.0].into_iter().zip(volumes).position(is_in).map_or(0, |organ| organ as u8 + 1)
     };
-    shop.write(file, "");
+    std::fs::create_dir_all(shop.path(file).with_file_name("")).expect("the folder is made");
     phantom::write_nifti(&shop.path(file), [70, 42, 42], [1.5; 3], label).expect("the folder is writable");
 }
 
