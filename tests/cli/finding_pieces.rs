@@ -286,3 +286,22 @@ fn a_frame_is_known_by_the_marks_of_what_it_holds() {
     let frame = "<rect x='50' y='50' width='500' height='750'/>";
     assert_eq!(each(&measure(&format!("{frame}{FRONT}<text x='150' y='300'>Cut 2</text>")), "area_mm2"), [FRONT_AREA]);
 }
+
+#[test]
+fn the_cells_of_a_table_and_the_frames_of_tiles_are_no_pieces() {
+    let cells = |left: u32, side: u32, words: &str| -> String {
+        let cell = |number: u32| {
+            let (x, y) = (left + side * (number % 3), 50 + side * (number / 3));
+            format!(
+                "<rect x='{x}' y='{y}' width='{side}' height='{side}'/><text x='{}' y='{}'>{words}</text>",
+                x + 5,
+                y + 20
+            )
+        };
+        (0..9).map(cell).collect()
+    };
+    let areas =
+        |cells: String| each(&measure(&format!("{FRONT}<text x='150' y='300'>Cut 2</text>{cells}")), "area_mm2");
+    assert_eq!([areas(cells(600, 40, "84")), areas(cells(50, 240, "A1"))], [[FRONT_AREA]; 2]);
+    assert_eq!(areas(cells(600, 120, "Cut 4")).len(), 10);
+}

@@ -83,3 +83,21 @@ fn a_cut_line_a_seam_line_and_stitches_are_no_sizes() {
     let square = |inset: u32| format!("<path d='M{inset} {inset}H{0}V{0}H{inset}Z'/>", 500 - inset);
     assert_eq!(each(&measure(&[0, 10, 16].map(square).concat()), "area_mm2"), [480.0 * 480.0]);
 }
+
+#[test]
+fn a_colour_or_a_dash_may_recur_on_several_sizes() {
+    let [red, dashed, dotted] = ["stroke='red'", "stroke-dasharray='4 2'", "stroke-dasharray='1 3'"];
+    for pens in [["", dashed, dotted, "", dashed], ["", dashed, dotted, red, &format!("{red} {dashed}")]] {
+        let nest: String =
+            pens.into_iter().zip([200, 210, 220, 230, 240]).map(|(pen, width)| outline(width, pen)).collect();
+        assert_eq!(each(&measure(&nest), "area_mm2").len(), 5, "{pens:?}");
+    }
+}
+
+#[test]
+fn a_piece_of_one_size_keeps_its_allowance_beside_a_nest() {
+    let nest = [200, 210, 220].map(|width| outline(width, "")).concat();
+    let pocket = "<path d='M590 90h170v170H590Z'/><path d='M600 100h150v150H600Z'/><text x='610' y='150'>Cut 2</text>";
+    let areas = each(&measure(&format!("{nest}{pocket}")), "area_mm2");
+    assert_eq!(areas, [180.0 * 500.0, 190.0 * 510.0, 200.0 * 520.0, 150.0 * 150.0]);
+}

@@ -49,6 +49,8 @@ use shells::Shell;
 /// Adds the pieces on a sheet to those that its format has `stated`, and gives each what lies on it.
 pub(crate) fn find(mut sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Result<Vec<Piece>, ReadError> {
     let (groups, conventions) = (sheet.groups, sheet.conventions);
+    let mut titles = titles(&sheet.labels);
+    grids::set_cells_aside(&mut sheet, &titles.iter().copied().collect(), rest);
     let (layers, strokes) = (sheet.layers(), &mut sheet.strokes);
     figures::set_pictures_aside(strokes, rest);
     grids::set_aside(strokes, groups, rest);
@@ -61,9 +63,12 @@ pub(crate) fn find(mut sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Res
     figures::set_lettering_aside(strokes, rest);
     symbols.extend(symbols::take(strokes, scale, |ring| ring.pen.style == StrokeStyle::FillOnly));
 
-    let titles = titles(&sheet.labels);
-    let clues: Places =
-        strokes.iter().filter(|it| it.pen.has_arrows).map(|it| it.centre).chain(titles.clone()).collect();
+    let arrows = strokes.iter().filter(|it| it.pen.has_arrows);
+    let clues: Places = arrows.clone().map(|it| it.centre).chain(titles.clone()).collect();
+    // Where the words are outlines, only the grainlines say how many pieces there are.
+    if sheet.labels.is_empty() {
+        titles.extend(arrows.filter_map(recognise::straight).map(|line| line.midpoint()));
+    }
     let (mut candidates, open) = candidates::find(strokes, &layers, &titles.into_iter().collect(), scale);
     let nest = nest::find(&mut candidates, &open, &mut sheet, &layers, &mut symbols, scale, rest);
     let mut used = furniture::set_aside(&mut candidates, &mut sheet, &stated, &clues, rest);

@@ -8,12 +8,12 @@ mod notches;
 use std::collections::{BTreeMap, BTreeSet};
 
 use imvar_drawing::StrokeStyle;
-use imvar_geometry::{Boxes, Segments};
+use imvar_geometry::Boxes;
 
 use super::candidates::{Candidate, Closure};
 use super::chains::Run;
 use super::parallel::{Offsets, share_within};
-use super::scale::{CROWD, LITTLE, MOST, MUCH, ROUNDING, Scale};
+use super::scale::{CROWD, LITTLE, MOST, MUCH, NEARLY_ALL, ROUNDING, Scale};
 use super::sharing;
 use crate::piece::Sign;
 use crate::rest::{Kind, Rest};
@@ -37,7 +37,8 @@ pub(super) struct Nest {
 enum Key<'s> {
     Layer(&'s str),
     Colour(u64),
-    Dashes(StrokeStyle),
+    /// With the colour, if only both together tell.
+    Dashes(StrokeStyle, Option<u64>),
     /// How many larger rings it lies in.
     Depth(usize),
 }
@@ -59,19 +60,25 @@ pub(super) fn find<'s>(
     rest: &mut Rest,
 ) -> Nest {
     let (piles, legend) = (piles(candidates), names::legend(sheet, scale));
-    let ways: [KeyOf<'_, 's>; 4] = [
-        &|it| layers[it.pen.group].map(Key::Layer),
+    let ways: [KeyOf<'_, 's>; 5] = [
+        &|it| Some(Key::Layer(layers[it.pen.group].unwrap_or_default())),
         &|it| Some(Key::Colour(it.pen.colour)),
-        &|it| Some(Key::Dashes(it.pen.style)),
+        &|it| Some(Key::Dashes(it.pen.style, None)),
+        &|it| Some(Key::Dashes(it.pen.style, Some(it.pen.colour))),
         &|_| None,
     ];
     // What is named comes before what is guessed.
-    let with_names =
-        ways.map(|way| (way, names::of_keys(sheet, &legend, way))).into_iter().filter(|(_, names)| names.len() > 1);
+    let mut with_names = ways.map(|way| (way, names::of_keys(sheet, &legend, way)));
+    with_names.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
+    let with_names = with_names.into_iter().filter(|(_, names)| names.len() > 1);
     let found = with_names.chain(ways.map(|way| (way, BTreeMap::new()))).find_map(|(key_of, names)| {
         let mut stacks: Vec<_> = piles.iter().map(|pile| stack(pile, candidates, key_of)).collect();
+        // Among nests of more sizes, two rings at one distance are a piece of one size with its allowance.
+        if names.is_empty() && stacks.iter().any(|stack| stack.len() > 2) {
+            stacks.retain(|stack| stack.len() != 2 || !keep_one_distance(stack, candidates));
+        }
         let keys = if names.is_empty() { unnamed_sizes(&stacks, candidates)? } else { names.keys().copied().collect() };
-        complete(&mut stacks, candidates, open, &|it| key_of(it).filter(|key| names.contains_key(key)), scale);
+        complete(&mut stacks, candidates, open, &|it| key_of(it).filter(|key| keys.contains(key)), scale);
         let count = |stack: &Stack| stack.keys().flatten().filter(|key| keys.contains(key)).count();
         // A pen that tells a size may draw a piece of one size too. A layer is only its own size's.
         let fewest = if !names.is_empty() && matches!(keys.first(), Some(Key::Layer(_))) { 1 } else { 2 };
@@ -101,9 +108,9 @@ pub(super) fn find<'s>(
     let with_arrows: BTreeSet<_> = marks.iter().filter(|it| it.pen.arrow.is_some()).map(|it| key_of(it)).collect();
     for mark in marks.iter_mut().filter(|it| it.pen.arrow.is_none() || with_arrows.len() > 1) {
         // A solid mark may be any size's. A dashed one is dashed only to tell its size.
-        let key = key_of(mark).filter(|&key| key != Key::Dashes(StrokeStyle::Solid));
+        let key = key_of(mark).filter(|key| !matches!(key, Key::Dashes(StrokeStyle::Solid, _)));
         mark.pen.sizes = set(key);
-        if mark.pen.sizes != 0 && matches!(key, Some(Key::Dashes(_))) {
+        if mark.pen.sizes != 0 && matches!(key, Some(Key::Dashes(..))) {
             mark.pen.drawn.style = StrokeStyle::Solid;
         }
     }
@@ -181,24 +188,35 @@ fn unnamed_sizes<'s>(stacks: &[Stack<'s>], candidates: &[Candidate]) -> Option<B
     // A small piece may have one line for two sizes.
     let alike: Vec<_> =
         nests.clone().filter(|it| keys_of(it).len() >= keys.len().min(3) && keys_of(it).is_subset(&keys)).collect();
-    let largest_two = |stack: &Stack| {
-        let mut rings: Vec<_> = stack.iter().filter(|(key, _)| key.is_some()).map(|(_, rings)| rings[0]).collect();
-        rings.sort_unstable();
-        (&candidates[rings[0]].ring.points[..], &candidates[rings[1]].ring.points[..])
-    };
-    let edge = |ring: &[kurbo::Point]| Segments::new(ring.iter().copied());
-    let mut pairs = alike.iter().map(|stack| largest_two(stack));
     let is_by_depth = keys.iter().any(|key| matches!(key, Key::Depth(_)));
+    let cross = |[outer, inner]: [&Stroke; 2]| share_within(&inner.points, &outer.edge()) < 1.0 - 2.0 * LITTLE;
     let are_sizes = match keys.len() {
-        2 => {
-            !is_by_depth
-                && alike.len() > 1
-                && pairs.any(|(outer, inner)| share_within(inner, &edge(outer)) < 1.0 - 2.0 * LITTLE)
-        }
+        2 => !is_by_depth && alike.len() > 1 && alike.iter().filter_map(|it| largest_two(it, candidates)).any(cross),
         count if count > 3 && !is_by_depth => true,
-        _ => 2 * pairs.filter(|&(outer, inner)| Offsets::of([outer], &edge(inner)).even >= MOST).count() <= alike.len(),
+        _ => 2 * alike.iter().filter(|stack| keep_one_distance(stack, candidates)).count() <= alike.len(),
     };
-    (are_sizes && 2 * alike.len() > nests.count()).then_some(keys)
+    // Two rings of one size keep the width of an allowance. If they do not, the key recurs on several sizes.
+    let is_one_size = |rings: &&Vec<usize>| {
+        let [outer, inner] = [0, rings.len() - 1].map(|place| &candidates[rings[place]].ring);
+        let offsets = Offsets::of([&outer.points[..]], &inner.edge());
+        offsets.even >= MUCH || offsets.on_it > NEARLY_ALL
+    };
+    let shared =
+        alike.iter().copied().flatten().filter_map(|(key, rings)| key.and(Some(rings))).filter(|it| it.len() > 1);
+    let recur = || !is_by_depth && 2 * shared.clone().filter(is_one_size).count() < shared.clone().count();
+    (are_sizes && 2 * alike.len() > nests.count() && !recur()).then_some(keys)
+}
+
+/// The outermost rings of the two largest sizes.
+fn largest_two<'c>(stack: &Stack, candidates: &'c [Candidate]) -> Option<[&'c Stroke; 2]> {
+    let mut rings: Vec<_> = stack.iter().filter(|(key, _)| key.is_some()).map(|(_, rings)| rings[0]).collect();
+    rings.sort_unstable();
+    Some(rings.first_chunk()?.map(|index| &candidates[index].ring))
+}
+
+fn keep_one_distance(stack: &Stack, candidates: &[Candidate]) -> bool {
+    largest_two(stack, candidates)
+        .is_some_and(|[outer, inner]| Offsets::of([&outer.points[..]], &inner.edge()).even >= MOST)
 }
 
 /// Adds the sizes that draw only the edges in which they differ from a ring of their stack.

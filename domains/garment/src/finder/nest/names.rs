@@ -73,8 +73,9 @@ pub(super) fn of_keys<'s>(sheet: &Sheet, legend: &[Sample], key_of: KeyOf<'_, 's
 
 /// The sizes that are written on the sheet, the smallest first, if there are just so many.
 pub(super) fn written(sheet: &Sheet, count: usize) -> Vec<String> {
-    let mut sizes: Vec<_> =
-        sheet.labels.iter().flat_map(|label| sheet.conventions.glossary.sizes_in(&label.text)).collect();
+    let lists = sheet.labels.iter().map(|label| sheet.conventions.glossary.sizes_in(&label.text));
+    // A list of them all is surer than loose numbers, which may be a chart's.
+    let mut sizes = lists.clone().find(|list| list.len() == count).unwrap_or_else(|| lists.flatten().collect());
     sizes.sort_by(|a, b| crate::glossary::rank_of_size(a).total_cmp(&crate::glossary::rank_of_size(b)).then(a.cmp(b)));
     sizes.dedup();
     sizes.iter().filter(|_| sizes.len() == count).map(|&size| size.to_owned()).collect()
