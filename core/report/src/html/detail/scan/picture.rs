@@ -35,7 +35,7 @@ impl Picture {
 
         let mut previous = 0;
         let change = |value: &Option<f32>| {
-            let level = value.map_or(0, |value| (((value - least) / step).round() + 1.0) as u16);
+            let level = value.map_or(0, |value| ((value - least) / step + 1.5) as u16);
             level.wrapping_sub(std::mem::replace(&mut previous, level)).to_be_bytes().into()
         };
         let (high, low): (Vec<u8>, Vec<u8>) = values.iter().map(change).unzip();
@@ -55,22 +55,29 @@ fn sampled(
 ) -> Option<Vec<Option<f32>>> {
     let backdrop = underlay.backdrop.as_ref()?;
     let own = &backdrop.grid;
-    let value = |(x, y): (u32, u32)| {
+    let in_scan = |x: u32, y: u32| {
         let index = |at: u32, across: u32, axis: usize| {
             (f64::from(at) + 0.5) * f64::from(grid.size[axis]) / f64::from(across) - 0.5
         };
         let index = [index(x, width, 0), index(y, height, 1), slice.into()];
         // Flat images are compared by row and column, wherever they lie.
-        let index = if grid.is_flat() && own.is_flat() {
+        if grid.is_flat() && own.is_flat() {
             [index[0] + first[0], index[1] + first[1], 0.0]
         } else {
             own.index(grid.place(index))
         }
-        .map(f64::round);
-        let at = index.into_iter().zip(own.size).try_rfold(0, |at, (index, size)| {
-            (0.0..f64::from(size)).contains(&index).then(|| at * size as usize + index as usize)
+    };
+    // The mapping is affine, so three pixels give all the others.
+    let (corner, right, below) = (in_scan(0, 0), in_scan(1, 0), in_scan(0, 1));
+    let value = |x: f64, y: f64| {
+        let at = (0..3).try_rfold(0, |at, axis| {
+            let from_edge = 0.5 + corner[axis] + x * (right[axis] - corner[axis]) + y * (below[axis] - corner[axis]);
+            let size = own.size[axis];
+            (0.0..f64::from(size)).contains(&from_edge).then(|| at * size as usize + from_edge as u32 as usize)
         })?;
         backdrop.values.get(at).copied().filter(|it| it.is_finite())
     };
-    Some((0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(value).collect())
+    let mut values = Vec::with_capacity((width * height) as usize);
+    (0..height).for_each(|y| values.extend((0..width).map(|x| value(x.into(), y.into()))));
+    Some(values)
 }
