@@ -72,11 +72,11 @@ for (const [device, start, options, press] of [
       const slice = page.getByRole('img', { name: 'Whole slice' });
       await assertFits(page, slice);
       await button(page, 'Down');
-      await page.getByText('Slice 24 of 40').waitFor();
+      await page.getByText('Slice 26 of 40').waitFor();
       await button(page, 'Zoom in');
       const view = await viewOf(slice);
       await page.reload();
-      await page.getByText('Slice 24 of 40').waitFor();
+      await page.getByText('Slice 26 of 40').waitFor();
       await drawn(page);
       assertSameView(await viewOf(slice), view);
       assert.equal(await slice.locator('image').count(), 1);

@@ -194,7 +194,8 @@ test('a click picks the line under it, and the table follows; notes are there to
       ),
     ),
   ];
-  const page = await compared(context, roads('gravel'), roads('tar'));
+  const flags = ['--set=reader.key=id', '--set=plugins.displacement.line_reversed.severity=note'];
+  const page = await compared(context, roads('gravel'), roads('tar'), flags);
   const { width, height } = await map(page).boundingBox();
   await map(page).click({ position: { x: width / 2, y: height / 2 } });
   assert.equal(await chosen(page).innerText(), 'long');

@@ -32,7 +32,7 @@ test('a scan opens at the slice that differs most, with the right side on the le
   folder.imvar('compare', ...masks, '--profile', example('software.toml'), '--html', 'report');
   const page = await visit(context, browser, `${folder.url('report/index.html')}#case=2025-01-10.nii.gz`);
 
-  await status(page, /Slice 25 of 40: .* the most of any/);
+  await status(page, /Slice 27 of 40: .* the most of any/);
   const slice = whole(page);
   const x = async (part) => (await part.boundingBox()).x;
   const [right, liver, left] = [slice.getByText('right'), slice.locator('.ring').first(), slice.getByText('left')];
@@ -40,7 +40,7 @@ test('a scan opens at the slice that differs most, with the right side on the le
   assert.ok((await x(right)) < (await x(left)));
   assert.equal(await slice.locator('image').count(), 1);
   await page.keyboard.press(',');
-  await status(page, 'Slice 24 of 40');
+  await status(page, 'Slice 26 of 40');
 });
 
 test('a cohort shows each region over its cases, with a miss in its mean and first among its worst', async (context) => {

@@ -78,7 +78,7 @@ fn visits(folder: &Path) -> std::io::Result<()> {
     let growing = |radius| Ellipsoid::ball([80.0, 85.0, 60.0], radius);
     let going = |radius| Ellipsoid::ball([120.0, 120.0, 51.0], radius);
     let coming = Ellipsoid::ball([122.0, 76.0, 60.0], 6.0);
-    let speck = Ellipsoid::ball([120.0, 95.0, 78.0], 3.0);
+    let speck = Ellipsoid::ball([120.0, 95.0, 77.0], 3.0);
     // The name, the step between slices, the turn in degrees, the shift, and the lesions.
     let visits = [
         ("visits/2025-01-10", 3.0, 0.0, [0.0; 3], vec![growing(20.0), going(8.0)]),
