@@ -305,3 +305,13 @@ fn the_cells_of_a_table_and_the_frames_of_tiles_are_no_pieces() {
     assert_eq!([areas(cells(600, 40, "84")), areas(cells(50, 240, "A1"))], [[FRONT_AREA]; 2]);
     assert_eq!(areas(cells(600, 120, "Cut 4")).len(), 10);
 }
+
+#[test]
+fn a_long_strip_of_pieces_may_share_its_edges() {
+    let piece = |x: u32| {
+        let lines = format!("<path d='M{x} 10l20 5l20 -5'/><path d='M{x} 110h40'/><path d='M{x} 10v100'/>");
+        format!("{lines}<path d='M{x} 90h40'/><text x='{}' y='50' font-size='3'>Cut 2</text>", x + 5)
+    };
+    let strip: String = (0..100).map(|place| piece(10 + 40 * place)).collect();
+    assert_eq!(each(&measure(&format!("{strip}<path d='M4010 10v100'/>")), "area_mm2"), [3900.0; 100]);
+}

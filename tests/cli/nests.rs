@@ -101,3 +101,22 @@ fn a_piece_of_one_size_keeps_its_allowance_beside_a_nest() {
     let areas = each(&measure(&format!("{nest}{pocket}")), "area_mm2");
     assert_eq!(areas, [180.0 * 500.0, 190.0 * 510.0, 200.0 * 520.0, 150.0 * 150.0]);
 }
+
+#[test]
+fn unnamed_sizes_may_all_draw_only_what_differs() {
+    let areas = |tops: [u32; 2]| {
+        let side = |(x, colour)| format!("<path stroke='{colour}' d='M{x} 100l-40 520'/>");
+        let sides: String = tops.into_iter().zip(["red", "blue"]).map(side).collect();
+        each(&measure(&format!("{}{sides}", outline(220, ""))), "area_mm2")
+    };
+    assert_eq!(areas([300, 310]), [180.0 * 520.0, 190.0 * 520.0, 200.0 * 520.0]);
+    // Lines at such unlike steps are a facing line and stitches.
+    assert_eq!(areas([270, 312]), [200.0 * 520.0]);
+}
+
+#[test]
+fn sizes_that_grow_evenly_all_round_are_no_allowances() {
+    let square = |inset: u32| format!("<path d='M{inset} {inset}H{0}V{0}H{inset}Z'/>", 500 - inset);
+    let nest = [10, 16, 22, 28].map(square).concat();
+    assert_eq!(each(&measure(&nest), "area_mm2"), [444.0, 456.0, 468.0, 480.0].map(|side| side * side));
+}

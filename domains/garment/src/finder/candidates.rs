@@ -80,7 +80,7 @@ pub(super) fn find(
         around.any(|shape| shapes[shape].inflate(scale.gap, scale.gap).contains_rect(line.bounds))
     });
     let mut left = close(free, Closure::SeveralPens, scale, &mut found);
-    sharing::divide(&mut found, left.iter().chain::<&Vec<_>>(&inner), titles, scale);
+    sharing::divide(&mut found, &left.iter().chain::<&Vec<_>>(&inner).collect::<Vec<_>>(), strokes, titles, scale);
 
     // An outline with a gap must be read as one. Half a circle, whose gap is 0.64 of its length, is too open.
     left.retain(|it| !it.line.pen.is_dashed() || it.line.pen.said() == Some(Purpose::SeamLine));

@@ -1,7 +1,9 @@
 //! Edges that are drawn once, and belong to several outlines.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use imvar_drawing::TOUCHING_MM;
-use imvar_geometry::{Boxes, Segments, length};
+use imvar_geometry::{Boxes, Segments, Station, length, signed_area, stations};
 use kurbo::Point;
 
 use super::candidates::{Candidate, Closure, enclose};
@@ -9,7 +11,7 @@ use super::chains::{self, Chain, Run};
 use super::graph::Graph;
 use super::places::Places;
 use super::recognise;
-use super::scale::{CROWD, MOST, OVERSHOOT_MM, Scale};
+use super::scale::{CROWD, MOST, OVERSHOOT_MM, SAMPLES, Scale};
 use crate::sheet::{Purpose, Stroke};
 
 /// Closes each run whose ends lie on one other line, such as a fold or a neighbour's edge. Returns what stays open.
@@ -101,39 +103,73 @@ fn ways_along(other: &Stroke, line: &Stroke, scale: Scale) -> Vec<(Stroke, f64)>
 }
 
 /// Divides each ring that is drawn in parts along the lines across it, where those keep two titles apart.
-pub(super) fn divide<'c>(
-    found: &mut Vec<Candidate>,
-    lines: impl Iterator<Item = &'c Chain>,
-    titles: &Places,
-    scale: Scale,
-) {
-    let lines: Vec<_> = lines.collect();
+pub(super) fn divide(found: &mut Vec<Candidate>, lines: &[&Chain], strokes: &[Stroke], titles: &Places, scale: Scale) {
     let boxes = Boxes::new(lines.iter().map(|it| it.line.bounds));
     for whole in std::mem::take(found) {
-        let titled_faces = |across: &[&Chain]| {
-            let lines: Vec<_> = across.iter().map(|it| &it.line).chain([&whole.ring]).collect();
-            let mut faces = Graph::new(&lines, scale.gap).faces;
-            faces.retain(|face| titles.has_one_in(&Segments::new(face.iter().copied())));
-            faces
-        };
-        let could_be = whole.sources.len() > 1 && titles.within(whole.ring.bounds).count() > 1;
-        let near = boxes.overlapping(whole.ring.bounds).filter(|_| could_be).map(|index| lines[index]);
-        let mut across: Vec<_> = near.filter(|it| it.line.size() > scale.notch).take(CROWD).collect();
-        let count = if across.is_empty() { 0 } else { titled_faces(&across).len() };
-        if count < 2 {
+        let could_be = whole.sources.len() > 1 && titles.within(whole.ring.bounds).nth(1).is_some();
+        let near = boxes.overlapping(whole.ring.bounds).take_while(|_| could_be).map(|index| lines[index]);
+        let near: Vec<_> = near.filter(|it| it.line.size() > scale.notch).collect();
+        let mut parts = faces(&whole.ring, &near, scale);
+        let across = dividing(near.clone(), &parts, titles.within(whole.ring.bounds));
+        if across.len() < near.len() {
+            parts = faces(&whole.ring, &across, scale);
+        }
+        parts.retain(|face| titles.has_one_in(&Segments::new(face.iter().copied())));
+        if parts.len() < 2 {
             found.push(whole);
             continue;
         }
-        // A line that is not needed to keep them apart is an inner line. The shortest are the likeliest.
-        across.sort_by(|a, b| b.line.size().total_cmp(&a.line.size()));
-        for index in (0..across.len()).rev() {
-            let line = across.remove(index);
-            across.extend((titled_faces(&across).len() < count).then_some(line));
-        }
         let sources: Vec<_> = across.iter().flat_map(|it| &it.sources).chain(&whole.sources).copied().collect();
-        found.extend(titled_faces(&across).into_iter().map(|face| {
-            let line = Stroke::new(face, whole.ring.segments.div_ceil(count) + 1, whole.ring.pen.clone());
-            Candidate { gap: whole.gap, ..Candidate::new(Chain { line, sources: sources.clone() }, whole.closure) }
+        let places = Boxes::new(sources.iter().map(|&source| strokes[source].bounds));
+        let segments = whole.ring.segments.div_ceil(parts.len()) + 1;
+        found.extend(parts.into_iter().map(|face| {
+            let line = Stroke::new(face, segments, whole.ring.pen.clone());
+            let sources = places.overlapping(line.bounds.inflate(scale.gap, scale.gap)).map(|it| sources[it]).collect();
+            Candidate { gap: whole.gap, ..Candidate::new(Chain { line, sources }, whole.closure) }
         }));
     }
+}
+
+/// None if there are no lines across the ring.
+fn faces(ring: &Stroke, across: &[&Chain], scale: Scale) -> Vec<Vec<Point>> {
+    let lines: Vec<_> = across.iter().map(|it| &it.line).chain([ring]).collect();
+    if across.is_empty() { Vec::new() } else { Graph::new(&lines, scale.gap).faces }
+}
+
+/// The lines that are needed to keep titles apart. The others are inner lines, and the shortest are the likeliest.
+fn dividing<'c>(
+    mut across: Vec<&'c Chain>,
+    faces: &[Vec<Point>],
+    titles: impl Iterator<Item = Point>,
+) -> Vec<&'c Chain> {
+    // A face may lie in another, so a place is in the smallest that is around it.
+    let mut faces: Vec<_> = faces.iter().collect();
+    faces.sort_by(|a, b| signed_area(a).abs().total_cmp(&signed_area(b).abs()));
+    let faces: Vec<_> = faces.into_iter().map(|face| Segments::new(face.iter().copied())).collect();
+    let boxes = Boxes::new(faces.iter().map(Segments::bounds));
+    let face_at = |place: Point| boxes.near(place, 0.0).filter(|&face| faces[face].encloses(place)).min();
+    let with_title: BTreeSet<_> = titles.filter_map(face_at).collect();
+
+    // Taking a line away merges the faces on its two sides. A face with a title stands for all that merged with it.
+    let mut merged_into: Vec<_> = (0..faces.len()).collect();
+    across.sort_by(|a, b| a.line.size().total_cmp(&b.line.size()));
+    across.retain(|it| {
+        let mut merged = BTreeMap::<usize, usize>::new();
+        for Station { point, heading, .. } in stations(&it.line.points, SAMPLES) {
+            let root = |face| {
+                let next =
+                    |face: &usize| Some(*merged.get(face).unwrap_or(&merged_into[*face])).filter(|it| it != face);
+                std::iter::successors(Some(face), next).last().unwrap_or(face)
+            };
+            match [-TOUCHING_MM, TOUCHING_MM].map(|side| face_at(point + heading.turn_90() * side).map(root)) {
+                [Some(a), Some(b)] if a != b && with_title.contains(&a) && with_title.contains(&b) => return true,
+                [Some(a), Some(b)] if with_title.contains(&a) => merged.insert(b, a),
+                [Some(a), Some(b)] => merged.insert(a, b),
+                _ => None,
+            };
+        }
+        merged.into_iter().for_each(|(face, into)| merged_into[face] = into);
+        false
+    });
+    across
 }

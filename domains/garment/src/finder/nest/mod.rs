@@ -60,19 +60,30 @@ pub(super) fn find<'s>(
     rest: &mut Rest,
 ) -> Nest {
     let (piles, legend) = (piles(candidates), names::legend(sheet, scale));
+    let by_pen: KeyOf<'_, 's> = &|it| Some(Key::Dashes(it.pen.style, Some(it.pen.colour)));
     let ways: [KeyOf<'_, 's>; 5] = [
         &|it| Some(Key::Layer(layers[it.pen.group].unwrap_or_default())),
         &|it| Some(Key::Colour(it.pen.colour)),
         &|it| Some(Key::Dashes(it.pen.style, None)),
-        &|it| Some(Key::Dashes(it.pen.style, Some(it.pen.colour))),
+        by_pen,
         &|_| None,
     ];
     // What is named comes before what is guessed.
     let mut with_names = ways.map(|way| (way, names::of_keys(sheet, &legend, way)));
     with_names.sort_by_key(|(_, names)| std::cmp::Reverse(names.len()));
-    let with_names = with_names.into_iter().filter(|(_, names)| names.len() > 1);
-    let found = with_names.chain(ways.map(|way| (way, BTreeMap::new()))).find_map(|(key_of, names)| {
+    let with_names =
+        with_names.into_iter().filter(|(_, names)| names.len() > 1).map(|(way, names)| (way, names, false));
+    // Open lines are the weakest sign of sizes, so they are tried last, and by their whole pen.
+    let guesses = ways.map(|way| (way, false)).into_iter().chain([(by_pen, true)]);
+    let mut attempts = with_names.chain(guesses.map(|(way, are_in_part)| (way, BTreeMap::new(), are_in_part)));
+    let drawn = candidates.len();
+    let found = attempts.find_map(|(key_of, names, are_in_part)| {
+        candidates.truncate(drawn);
         let mut stacks: Vec<_> = piles.iter().map(|pile| stack(pile, candidates, key_of)).collect();
+        if are_in_part {
+            complete(&mut stacks, candidates, open, key_of, scale);
+            stacks.retain(|stack| grows_evenly(stack, candidates));
+        }
         // Among nests of more sizes, two rings at one distance are a piece of one size with its allowance.
         if names.is_empty() && stacks.iter().any(|stack| stack.len() > 2) {
             stacks.retain(|stack| stack.len() != 2 || !keep_one_distance(stack, candidates));
@@ -86,19 +97,23 @@ pub(super) fn find<'s>(
         let keys = in_order(&keys, &stacks, candidates);
         (keys.len() > 1).then_some((key_of, names, keys, stacks))
     });
-    let Some((key_of, names, keys, stacks)) = found else { return Nest::default() };
+    let Some((key_of, names, keys, stacks)) = found else {
+        candidates.truncate(drawn);
+        return Nest::default();
+    };
 
     let size_of = |key: Option<Key>| keys.iter().position(|&it| Some(it) == key);
-    let mut is_shared = vec![false; candidates.len()];
+    // A ring that was completed for a stack that is no nest goes too.
+    let mut is_needless: Vec<_> = (0..candidates.len()).map(|index| index >= drawn).collect();
     for (nest, stack) in stacks.iter().enumerate() {
         for (&key, &index) in stack.iter().flat_map(|(key, all)| all.iter().map(move |it| (key, it))) {
             (candidates[index].grade, candidates[index].closure) =
                 (size_of(key).map(|size| (nest, size)), Closure::OnePen);
             // A ring of no size among them is the edges that they share.
-            is_shared[index] = size_of(key).is_none();
+            is_needless[index] = size_of(key).is_none();
         }
     }
-    super::extract(candidates, &is_shared);
+    super::extract(candidates, &is_needless);
     candidates.sort_by_key(|it| std::cmp::Reverse(it.area.round() as u64));
 
     let set = |key: Option<Key>| size_of(key).map_or(0, |size| 1 << size);
@@ -151,11 +166,12 @@ fn piles(candidates: &[Candidate]) -> Vec<Vec<usize>> {
         |it: &Candidate| it.ring.pen.said().is_none_or(|it| it == Purpose::SeamLine) && it.ring.pen.claim.is_none();
     for (index, own) in candidates.iter().enumerate().filter(|(_, it)| is_free(it) && it.closure != Closure::Open) {
         let lies_on = |&pile: &usize| {
-            let larger = &candidates[piles[pile][piles[pile].len() - 1]];
+            // One size's cut line may lie just outside the next one's seam line, but it is inside the largest.
+            let [largest, larger] = [0, piles[pile].len() - 1].map(|place| &candidates[piles[pile][place]]);
             // A child's pattern may skip every other size.
             2.0 * own.area >= larger.area
                 && own.ring.bounds.intersect(larger.ring.bounds).area() >= MOST * own.ring.bounds.area()
-                && share_within(&own.ring.points, &larger.ring.edge()) >= MUCH
+                && [larger, largest].iter().any(|it| share_within(&own.ring.points, &it.ring.edge()) >= MUCH)
         };
         if let Some(pile) = boxes.overlapping(own.ring.bounds).take(CROWD).filter(lies_on).max() {
             piles[pile].push(index);
@@ -192,19 +208,33 @@ fn unnamed_sizes<'s>(stacks: &[Stack<'s>], candidates: &[Candidate]) -> Option<B
     let cross = |[outer, inner]: [&Stroke; 2]| share_within(&inner.points, &outer.edge()) < 1.0 - 2.0 * LITTLE;
     let are_sizes = match keys.len() {
         2 => !is_by_depth && alike.len() > 1 && alike.iter().filter_map(|it| largest_two(it, candidates)).any(cross),
-        count if count > 3 && !is_by_depth => true,
+        4.. if !is_by_depth || alike.iter().all(|stack| grows_evenly(stack, candidates)) => true,
         _ => 2 * alike.iter().filter(|stack| keep_one_distance(stack, candidates)).count() <= alike.len(),
     };
-    // Two rings of one size keep the width of an allowance. If they do not, the key recurs on several sizes.
-    let is_one_size = |rings: &&Vec<usize>| {
+    let with_pairs = alike.iter().filter(|stack| stack.iter().any(|(key, rings)| key.is_some() && rings.len() > 1));
+    let recur = || 2 * with_pairs.clone().filter(|it| has_recurring_key(it, candidates)).count() > with_pairs.count();
+    (are_sizes && 2 * alike.len() > nests.count() && (is_by_depth || !recur())).then_some(keys)
+}
+
+/// Whether the rings of some key are several sizes, and not one size with its allowance.
+fn has_recurring_key(stack: &Stack, candidates: &[Candidate]) -> bool {
+    let mut of_keys = stack.iter().filter_map(|(key, rings)| key.and(Some(rings)));
+    // Seam lines are drawn for all sizes or for none. Else only one width all round shows an allowance.
+    let are_pairs = of_keys.clone().all(|rings| rings.len() == 2);
+    of_keys.any(|rings| {
         let [outer, inner] = [0, rings.len() - 1].map(|place| &candidates[rings[place]].ring);
-        let offsets = Offsets::of([&outer.points[..]], &inner.edge());
-        offsets.even >= MUCH || offsets.on_it > NEARLY_ALL
-    };
-    let shared =
-        alike.iter().copied().flatten().filter_map(|(key, rings)| key.and(Some(rings))).filter(|it| it.len() > 1);
-    let recur = || !is_by_depth && 2 * shared.clone().filter(is_one_size).count() < shared.clone().count();
-    (are_sizes && 2 * alike.len() > nests.count() && !recur()).then_some(keys)
+        let Offsets { even, on_it, .. } = Offsets::of([&outer.points[..]], &inner.edge());
+        even + on_it <= NEARLY_ALL && !(are_pairs && even >= MUCH)
+    })
+}
+
+/// Whether three or more rings differ by small, like steps, as sizes do and a hem line and a facing line do not.
+fn grows_evenly(stack: &Stack, candidates: &[Candidate]) -> bool {
+    let mut areas: Vec<_> = stack.values().map(|rings| candidates[rings[0]].area).collect();
+    areas.sort_by(f64::total_cmp);
+    let steps = areas.windows(2).map(|pair| pair[1] - pair[0]);
+    let (least, most) = (steps.clone().fold(f64::INFINITY, f64::min), steps.fold(0.0, f64::max));
+    areas.len() > 2 && least > MUCH * most && most <= LITTLE * areas[0]
 }
 
 /// The outermost rings of the two largest sizes.
