@@ -106,3 +106,15 @@ fn a_new_plugin_that_could_not_work_is_not_written() {
     }
     assert_eq!(walkdir::WalkDir::new(folder.path("")).min_depth(1).into_iter().count(), 2);
 }
+
+#[test]
+fn a_new_plugin_gets_every_file_of_the_interface() {
+    let folder = Folder::new();
+    folder.run(&["plugin", "new", "knife"]);
+    let names = |source: std::path::PathBuf| -> Vec<_> {
+        let entries = walkdir::WalkDir::new(source).sort_by_file_name().into_iter();
+        entries.map(|entry| entry.unwrap().file_name().to_owned()).collect()
+    };
+    let own = concat!(env!("CARGO_MANIFEST_DIR"), "/core/api/src");
+    assert_eq!(names(folder.path("knife/imvar-api/src")), names(own.into()));
+}
