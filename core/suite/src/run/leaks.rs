@@ -40,8 +40,34 @@ struct State {
     order: Vec<(String, CaseKind)>,
     /// By model, the files that its samples read.
     sources: HashMap<String, Vec<Event>>,
-    /// What the last drawing took in a fresh process, and the last in a used one.
-    took: [Duration; 2],
+    pace: Pace,
+}
+
+/// Whether used processes draw quickly enough to be worth a second drawing. No one drawing decides that, since a process
+/// may have had a design to load, or the machine may have been busy.
+#[derive(Default)]
+struct Pace {
+    latest_fresh: Duration,
+    /// Drawings of used processes.
+    quick: usize,
+    slow: usize,
+}
+
+impl Pace {
+    fn record(&mut self, took: Duration, is_fresh: bool) {
+        if is_fresh {
+            self.latest_fresh = took;
+        } else if took < QUICK.max(self.latest_fresh / 2) {
+            self.quick += 1;
+        } else {
+            self.slow += 1;
+        }
+    }
+
+    fn is_quick(&self) -> bool {
+        const SLOW_BY_CHANCE: usize = 2;
+        self.slow <= self.quick + SLOW_BY_CHANCE
+    }
 }
 
 /// The cases that one leak is likely to reach alike.
@@ -88,14 +114,13 @@ impl Leaks {
         if events.any(|event| plan.learns_sources || event.kind != Kind::Source) {
             self.traces.store(true, Ordering::Relaxed);
         }
-        self.state().took[usize::from(attempt.used_since.is_some())] = attempt.took;
+        self.state().pace.record(attempt.took, attempt.used_since.is_none());
         attempt.used_since.is_none() || (verdict == Verdict::Pass && !self.needs_whole_trace(priority))
     }
 
     /// Whether a second drawing in a used process would do, and would cost less than a fresh one.
     pub(super) fn may_postpone(&self, plan: &Plan) -> bool {
-        let [fresh, used] = self.state().took;
-        !plan.learns_sources && self.trusts_used() && used < QUICK.max(fresh / 2)
+        !plan.learns_sources && self.trusts_used() && self.state().pace.is_quick()
     }
 
     pub(super) fn trusts_used(&self) -> bool {
@@ -162,5 +187,21 @@ impl Leaks {
 
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_slow_drawing_does_not_end_the_use_of_running_processes() {
+        let is_quick = |seconds: &[u64]| {
+            let mut pace = Pace::default();
+            pace.record(Duration::from_secs(4), true);
+            seconds.iter().for_each(|&took| pace.record(Duration::from_secs(took), false));
+            pace.is_quick()
+        };
+        assert_eq!([is_quick(&[3]), is_quick(&[1, 1, 3, 3, 3]), is_quick(&[3, 3, 3])], [true, true, false]);
     }
 }
