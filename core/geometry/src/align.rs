@@ -23,6 +23,11 @@ impl Placement {
     pub fn rivals(&self, other: &Self, fixed: &Contour) -> bool {
         self.misfit <= worst_rival(other.misfit, fixed)
     }
+
+    /// Whether refining it may bring the two rings within some distance of each other.
+    pub fn may_come_within(&self, distance: f64, fixed: &Contour) -> bool {
+        self.misfit <= worst_rival(2.0 * distance, fixed)
+    }
 }
 
 /// A rival that is as good in truth can look worse by the half step that its samples are out of step.

@@ -2,7 +2,7 @@
 
 use kurbo::{Line, Point, Rect};
 
-use crate::polyline::bounds;
+use crate::polyline::{bounds, union};
 use crate::projection::foot;
 
 /// Some segments, known by where they start and where they end.
@@ -15,7 +15,7 @@ impl Bundle {
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
-        Self([0, 1].map(|end| self.0[end].union(other.0[end])))
+        Self([0, 1].map(|end| union(self.0[end], other.0[end])))
     }
 
     /// No segment of it is nearer to a point than the root of this, which is at least what is `known` already.

@@ -26,7 +26,7 @@ pub fn clusters(boxes: &[Rect], reach: f64, links: impl Fn(usize, usize) -> bool
                 continue;
             }
             cluster.push(item);
-            for other in unclaimed.drain(boxes[item].inflate(reach, reach)).collect::<Vec<_>>() {
+            for other in unclaimed.drain(boxes[item].inflate(reach, reach)) {
                 if links(item, other) { waiting.push(other) } else { unclaimed.insert(other, boxes[other]) }
             }
         }

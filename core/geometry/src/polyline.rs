@@ -28,10 +28,15 @@ pub fn centre<'p>(lines: impl IntoIterator<Item = &'p [Point]> + Clone) -> Point
 /// The smallest upright box around the points; around none, a box that overlaps nothing.
 pub fn bounds(points: impl IntoIterator<Item = Point>) -> Rect {
     let nothing = Rect::new(f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY);
-    // `Rect::union_pt` spends most of its time on NaN, which this passes over just as well.
+    points.into_iter().fold(nothing, |whole, Point { x, y }| union(whole, Rect::new(x, y, x, y)))
+}
+
+/// `Rect::union` spends most of its time on NaN, which this passes over just as well in its second box.
+#[inline]
+pub(crate) fn union(first: Rect, second: Rect) -> Rect {
     let (least, most) = (|a: f64, b: f64| if b < a { b } else { a }, |a: f64, b: f64| if b > a { b } else { a });
-    let widen = |it: Rect, Point { x, y }| Rect::new(least(it.x0, x), least(it.y0, y), most(it.x1, x), most(it.y1, y));
-    points.into_iter().fold(nothing, widen)
+    let Rect { x0, y0, x1, y1 } = second;
+    Rect::new(least(first.x0, x0), least(first.y0, y0), most(first.x1, x1), most(first.y1, y1))
 }
 
 /// A place on a line.

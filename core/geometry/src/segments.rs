@@ -3,8 +3,8 @@
 use kurbo::{Line, Point, Rect};
 
 use crate::bundle::{self, Bundle};
-use crate::polyline::bounds;
-use crate::projection::{foot, share};
+use crate::polyline::{bounds, union};
+use crate::projection::{foot, share, squared_distance};
 
 /// Segments under one box of the lowest level. Testing a few is cheaper than descending to each.
 const LEAF: usize = 4;
@@ -69,11 +69,11 @@ impl Segments {
         const CURVE: usize = 3 * LEAF;
         /// Any more might lie around each other in such numbers that their boxes rule nothing out.
         const MOST_CURVES: usize = 2000;
-        let segments = |&(points, number): &(&[Point], usize)| {
-            joined(points.iter().copied()).into_iter().zip(std::iter::repeat(number))
-        };
-        let are_curves = lines.iter().map(|(points, _)| points.len()).sum::<usize>() >= CURVE * lines.len();
-        if lines.len() > if are_curves { MOST_CURVES } else { FEW_LINES } {
+        let count = lines.iter().map(|(points, _)| points.len()).sum::<usize>();
+        if lines.len() > if count >= CURVE * lines.len() { MOST_CURVES } else { FEW_LINES } {
+            let segments = |&(points, number): &(&[Point], usize)| {
+                joined(points.iter().copied()).into_iter().zip(std::iter::repeat(number))
+            };
             return Self::numbered(lines.iter().flat_map(segments).collect());
         }
         let diagonal = |points: &[Point]| {
@@ -82,7 +82,11 @@ impl Segments {
         };
         let mut order: Vec<_> = lines.iter().map(|(points, _)| diagonal(points)).zip(0..).collect();
         bundle::sort(&mut order, lines.len().next_power_of_two());
-        let (segments, numbers) = order.iter().flat_map(|&(_, line)| segments(&lines[line])).unzip();
+        let (mut segments, mut numbers) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for (points, number) in order.into_iter().map(|(_, line)| lines[line]) {
+            join(points.iter().copied(), &mut segments);
+            numbers.resize(segments.len(), number);
+        }
         (Self::of_lines(segments), numbers)
     }
 
@@ -97,8 +101,8 @@ impl Segments {
 
     /// These segments, in their order. Questions are quick if those that are near each other come together.
     pub fn of_lines(lines: Vec<Line>) -> Self {
-        let around = |lines: &[Line]| bounds(lines.iter().flat_map(|line| [line.p0, line.p1]));
-        Self { boxes: heap(&lines, around, |a, b| a.union(b)), bundles: Vec::new(), lines }
+        let around = |lines: &[Line]| lines.iter().map(|line| bounds([line.p0, line.p1])).fold(bounds([]), union);
+        Self { boxes: heap(&lines, around, union), bundles: Vec::new(), lines }
     }
 
     /// The segments.
@@ -124,7 +128,7 @@ impl Segments {
     fn reaches(&self, node: usize, point: Point, squared: f64) -> bool {
         self.least_squared(node, point) <= squared
             && match self.leaf(node) {
-                Some(mut leaf) => leaf.any(|(_, line)| (foot(line, point) - point).length_squared() <= squared),
+                Some(mut leaf) => leaf.any(|(_, line)| squared_distance(line, point) <= squared),
                 None => self.reaches(2 * node, point, squared) || self.reaches(2 * node + 1, point, squared),
             }
     }
@@ -132,7 +136,7 @@ impl Segments {
     /// No segment under a node is nearer to a point than the root of this.
     #[inline]
     fn least_squared(&self, node: usize, point: Point) -> f64 {
-        let by_box = squared_distance(self.boxes[node], point);
+        let by_box = squared_distance_to_box(self.boxes[node], point);
         self.bundles.get(node).map_or(by_box, |bundle| bundle.least_squared(point, by_box))
     }
 
@@ -145,7 +149,7 @@ impl Segments {
 
     /// Like [`nearest`](Self::nearest), and faster the nearer the segment `guess` is.
     pub fn nearest_from(&self, point: Point, guess: usize) -> Option<Nearest> {
-        let mut best = ((foot(*self.lines.get(guess)?, point) - point).length_squared(), guess);
+        let mut best = (squared_distance(*self.lines.get(guess)?, point), guess);
         // Climbing from the guess, all that is left to search at each level is the sibling.
         let mut node = self.boxes.len() / 2 + guess / LEAF;
         self.search(node, point, &mut best);
@@ -190,7 +194,7 @@ impl Segments {
     fn search(&self, node: usize, point: Point, best: &mut (f64, usize)) {
         if let Some(leaf) = self.leaf(node) {
             for (segment, line) in leaf {
-                let squared = (foot(line, point) - point).length_squared();
+                let squared = squared_distance(line, point);
                 if squared < best.0 {
                     *best = (squared, segment);
                 }
@@ -210,15 +214,16 @@ impl Segments {
 
     /// Calls `found` with each segment that comes within `reach` of a point, and the share of it before its nearest place.
     pub fn within(&self, point: Point, reach: f64, mut found: impl FnMut(usize, f64)) {
-        let mut nodes = vec![1];
-        while let Some(node) = nodes.pop() {
-            match self.leaf(node) {
-                _ if self.least_squared(node, point) > reach * reach => {}
-                Some(leaf) => leaf
-                    .filter(|&(_, line)| foot(line, point).distance(point) <= reach)
-                    .for_each(|(segment, line)| found(segment, share(line, point))),
-                None => nodes.extend([2 * node, 2 * node + 1]),
-            }
+        self.gather(1, point, reach * reach, &mut found);
+    }
+
+    fn gather(&self, node: usize, point: Point, squared: f64, found: &mut impl FnMut(usize, f64)) {
+        match self.leaf(node) {
+            _ if self.least_squared(node, point) > squared => {}
+            Some(leaf) => leaf
+                .filter(|&(_, line)| squared_distance(line, point) <= squared)
+                .for_each(|(segment, line)| found(segment, share(line, point))),
+            None => [2 * node + 1, 2 * node].into_iter().for_each(|child| self.gather(child, point, squared, found)),
         }
     }
 
@@ -281,14 +286,31 @@ impl Segments {
 
     /// Whether the segments, which must form rings, wind around a point.
     pub fn encloses(&self, point: Point) -> bool {
-        let mut winding = 0;
-        if self.bounds().contains(point) {
-            let outward = Line::new(point, (self.bounds().x1 + 1.0, point.y));
-            self.crossings(outward, |hit| winding += if hit.leftward { 1 } else { -1 });
-        }
-        winding != 0
+        self.winding(point) != 0
     }
 
+    /// How many times the segments, which must form rings, go anticlockwise around a point.
+    pub fn winding(&self, point: Point) -> i32 {
+        if self.bounds().contains(point) { self.wind(1, point) } else { 0 }
+    }
+
+    /// Counts the crossings to the right of a point.
+    fn wind(&self, node: usize, point: Point) -> i32 {
+        let turn = |(_, Line { p0, p1 }): (usize, Line)| {
+            let rise = i32::from(p1.y > point.y) - i32::from(p0.y > point.y);
+            if (p0 - point).cross(p1 - p0) * f64::from(rise) >= 0.0 { rise } else { 0 }
+        };
+        if let Some(leaf) = self.leaf(node) {
+            return leaf.map(turn).sum();
+        }
+        let below = |child: usize| {
+            let area = self.boxes[child];
+            if (area.y0 <= point.y) & (point.y < area.y1) & (point.x <= area.x1) { self.wind(child, point) } else { 0 }
+        };
+        below(2 * node) + below(2 * node + 1)
+    }
+
+    #[inline]
     fn leaf(&self, node: usize) -> Option<impl Iterator<Item = (usize, Line)>> {
         let first = node.checked_sub(self.boxes.len() / 2)? * LEAF;
         let lines = self.lines.get(first..self.lines.len().min(first + LEAF)).unwrap_or_default();
@@ -310,17 +332,22 @@ fn heap<T: Copy>(lines: &[Line], of_leaf: impl Fn(&[Line]) -> T, union: impl Fn(
 }
 
 fn joined(points: impl IntoIterator<Item = Point>) -> Vec<Line> {
-    let mut points = points.into_iter();
-    let Some(first) = points.next() else { return Vec::new() };
-    let mut last = first;
-    let mut lines: Vec<_> = points.map(|point| Line::new(std::mem::replace(&mut last, point), point)).collect();
-    if lines.is_empty() {
-        lines.push(Line::new(first, first));
-    }
+    let mut lines = Vec::new();
+    join(points, &mut lines);
     lines
 }
 
-fn squared_distance(area: Rect, point: Point) -> f64 {
+fn join(points: impl IntoIterator<Item = Point>, lines: &mut Vec<Line>) {
+    let (mut points, before) = (points.into_iter(), lines.len());
+    let Some(mut last) = points.next() else { return };
+    lines.extend(points.map(|point| Line::new(std::mem::replace(&mut last, point), point)));
+    if lines.len() == before {
+        lines.push(Line::new(last, last));
+    }
+}
+
+#[inline]
+fn squared_distance_to_box(area: Rect, point: Point) -> f64 {
     // `f64::max` would spend as long again on NaN, which never gets here.
     let larger = |a: f64, b: f64| if a > b { a } else { b };
     let x = larger(larger(area.x0 - point.x, point.x - area.x1), 0.0);
