@@ -110,8 +110,10 @@ impl<'s> Object<'s> {
 
     /// The label of the seam nearest to a point: the way to say where on a piece something is.
     pub fn seam_near(&self, point: Point) -> Option<&'s str> {
+        /// Two seams are as near to a corner, and rounding must not choose between them.
+        const ROUNDING_MM: f64 = 1e-6;
         let seams = self.paths_of(Role::SEAM).map(|seam| (seam.distance_to(point), seam.label()));
-        seams.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, label)| label)
+        seams.reduce(|first, next| if next.0 < first.0 - ROUNDING_MM { next } else { first }).map(|(_, label)| label)
     }
 
     /// Its outlines with their holes, for the algorithms of the `geo` crate.
