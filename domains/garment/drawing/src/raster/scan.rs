@@ -10,8 +10,10 @@ use super::paper::{BLOCK, Paper};
 
 /// A pale line is darker than the paper to either side of it by so many levels of 255, or by so many times its grain.
 const PALEST: (u8, f64) = (12, 4.5);
-/// How far to either side. What is wider and as pale is a shadow or a tint.
+/// How far to either side. What is wider and as pale may be a shadow, unless it has sharp edges.
 const BESIDE_MM: f64 = 1.2;
+/// A highlighter's line is half as wide. A wider pale area may be the scanner's lid beside the sheet.
+const WIDEST_BAND_MM: f64 = 10.0;
 
 /// A dark area has an edge where it is lighter so many pixels away. Within that rim it is a tint.
 const EDGE_PIXELS: usize = 2;
@@ -39,7 +41,7 @@ impl Scan {
         let (step_mm, to_pixels) = (across.abs().min(down.abs()), to_sheet.inverse());
         let mut scan = Self { sure: vec![0; words], traces: vec![0; words], size, to_sheet, to_pixels, step_mm };
         let palest = PALEST.0.max((PALEST.1 * f64::from(paper.grain)) as u8);
-        let reach = ((BESIDE_MM / step_mm).round() as usize).max(3);
+        let [reach, across_a_band] = [BESIDE_MM, WIDEST_BAND_MM].map(|mm| ((mm / step_mm).round() as usize).max(3));
         for (y, row) in greys.chunks(width.max(1)).enumerate() {
             for (block, (own, &shade)) in row.chunks(BLOCK).zip(paper.shades(y)).enumerate() {
                 let pale = shade.saturating_sub(palest / 2);
@@ -50,7 +52,10 @@ impl Scan {
                     let (own, [valley, _], [_, edge]) =
                         (mean(greys, [x, y]), beside(greys, [x, y], reach), beside(greys, [x, y], EDGE_PIXELS));
                     let depth = valley.min(shade).saturating_sub(own);
-                    let is_sure = depth.min(shade - grey) >= palest || grey < Paper::dark(edge.min(shade));
+                    let is_darker_than = |light: u8| light.min(shade).saturating_sub(own.max(grey)) >= palest;
+                    let is_sure = depth.min(shade - grey) >= palest
+                        || grey < Paper::dark(edge.min(shade))
+                        || (is_darker_than(edge) && is_darker_than(beside(greys, [x, y], across_a_band)[0]));
                     let is_a_trace = is_sure || grey < shade / 2 || depth.max(edge.saturating_sub(own)) >= palest / 2;
                     let (word, bit) = ((y * width + x) / 64, (y * width + x) % 64);
                     scan.sure[word] |= u64::from(is_sure) << bit;
@@ -164,6 +169,17 @@ mod tests {
         assert!(!places.is_empty() && places.iter().all(|place| (10.0..=10.25).contains(&place.x)));
         let nearest = |x: f64| scan.nearest(Point::new(x, 12.0), 3.0);
         assert_eq!([nearest(13.0), nearest(13.5)], [Some(Point::new(10.25, 12.0)), None]);
+    }
+
+    #[test]
+    fn a_wide_pale_line_has_ink_along_its_edges_and_a_soft_shadow_has_none() {
+        let inked_columns = |grey: fn(u32) -> u32| {
+            let greys = GrayImage::from_fn(300, 100, |x, _| [grey(x) as u8].into());
+            let places = Scan::of(&greys, &Paper::of(&greys), Affine::scale(0.25)).places(0.25);
+            places.iter().map(|place| (4.0 * place.x) as u32).collect::<std::collections::BTreeSet<_>>()
+        };
+        assert_eq!(inked_columns(|x| if (140..160).contains(&x) { 225 } else { 255 }), [140, 141, 158, 159].into());
+        assert_eq!(inked_columns(|x| 225 + x.abs_diff(150).min(30)), [].into());
     }
 
     #[test]
