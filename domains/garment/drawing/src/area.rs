@@ -1,7 +1,11 @@
 //! The inside of some rings.
 
-use imvar_geometry::Segments;
-use kurbo::{Line, Point, Rect};
+use std::rc::Rc;
+
+use imvar_geometry::{Segments, bounds, length, signed_area};
+use kurbo::{Line, Point, Rect, Vec2};
+
+use crate::diagonal;
 
 /// How rings that overlap or nest decide what is inside.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,6 +13,43 @@ pub(crate) enum FillRule {
     #[default]
     NonZero,
     EvenOdd,
+}
+
+/// Rings that are cheap to put in many places, as those of a symbol are.
+#[derive(Clone)]
+pub(crate) struct Rings {
+    unshifted: Rc<[Vec<Point>]>,
+    shift: Vec2,
+    pub(crate) bounds: Rect,
+    /// The diagonal of the largest. One fill may be a whole row of dots or dashes.
+    pub(crate) largest_mm: f64,
+    /// That of the shape that they enclose, if its holes run the other way round.
+    pub(crate) mean_width_mm: f64,
+}
+
+impl From<Vec<Vec<Point>>> for Rings {
+    fn from(rings: Vec<Vec<Point>>) -> Self {
+        let boxes: Vec<_> = rings.iter().map(|ring| bounds(ring.iter().copied())).collect();
+        let area: f64 = rings.iter().map(|ring| signed_area(ring)).sum();
+        Self {
+            shift: Vec2::ZERO,
+            bounds: boxes.iter().fold(bounds([]), |whole, &own| whole.union(own)),
+            largest_mm: boxes.into_iter().map(diagonal).fold(0.0, f64::max),
+            mean_width_mm: 2.0 * area.abs() / rings.iter().map(|ring| length(ring)).sum::<f64>(),
+            unshifted: rings.into(),
+        }
+    }
+}
+
+impl Rings {
+    pub(crate) fn shifted(&self, by: Vec2) -> Self {
+        Self { shift: self.shift + by, bounds: self.bounds + by, ..self.clone() }
+    }
+
+    pub(crate) fn area(&self, rule: FillRule) -> Area {
+        let shifted = |ring: &Vec<Point>| ring.iter().map(|&point| point + self.shift).collect();
+        Area::new(self.unshifted.iter().map(shifted).collect(), rule)
+    }
 }
 
 pub(crate) struct Area {
@@ -23,11 +64,7 @@ impl Area {
     }
 
     pub(crate) fn contains(&self, point: Point) -> bool {
-        let (bounds, mut winding) = (self.edge.bounds(), 0);
-        if bounds.contains(point) {
-            let outward = Line::new(point, (bounds.x1 + 1.0, point.y));
-            self.edge.crossings(outward, |hit| winding += if hit.leftward { 1 } else { -1 });
-        }
+        let winding = self.edge.winding(point);
         if self.rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 }
     }
 }

@@ -133,7 +133,7 @@ impl Unread {
         let is_opaque = self.pixels.as_ref().is_some_and(|pixels| pixels.is_opaque);
         let paint = Paint::MANY_COLOURS.faded(opacity * if is_opaque { 1.0 } else { Paint::SEE_THROUGH });
         let order = canvas.next(clip);
-        let fill = (!is_off).then(|| canvas.fill(order, paint, vec![self.frame.clone()], FillRule::NonZero));
+        let fill = (!is_off).then(|| canvas.fill(order, paint, vec![self.frame.clone()].into(), FillRule::NonZero));
         self.painting = Some(Painting { order, line: Some(paint), fill, is_off });
     }
 }
@@ -144,9 +144,15 @@ impl Drawing {
         parent: Option<usize>,
         name: Option<String>,
         nature: Nature,
-        tags: impl IntoIterator<Item = &'t str>,
+        names: impl IntoIterator<Item = &'t str>,
     ) -> usize {
-        let tags = tags.into_iter().flat_map(|tag| [tag, "\n"]).collect();
+        /// Enough for an id and a few classes, so that most tags take one allocation.
+        const USUAL_BYTES: usize = 56;
+        let mut tags = String::new();
+        for tag in names {
+            tags.reserve(if tags.is_empty() { USUAL_BYTES } else { 0 });
+            tags.extend([tag, "\n"]);
+        }
         self.groups.push(Group { parent, name, nature, tags });
         self.groups.len() - 1
     }

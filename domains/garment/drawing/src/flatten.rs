@@ -28,12 +28,7 @@ impl Flattener {
         self.elements.extend(subpath.elements.iter().map(|&element| to_sheet * element).chain(closing));
         let (subpath, points) = (&self.elements[..], &mut self.points);
         let extent = control_bounds(subpath);
-        if !subpath.iter().all(PathEl::is_finite) {
-            return Err("has a coordinate that is not a finite number. Was a measurement missing?".into());
-        }
-        if [extent.x0, extent.y0, extent.x1, extent.y1].iter().any(|edge| edge.abs() > FARTHEST_MM) {
-            return Err("reaches more than a kilometre from the origin. Was something divided by zero?".into());
-        }
+        ensure_in_reach(subpath.iter().all(PathEl::is_finite), extent)?;
 
         let mut tolerance = None;
         points.clear();
@@ -57,13 +52,39 @@ impl Flattener {
                 }
                 (_, None) => {}
             }
-            if self.count + points.len() > MOST_POINTS {
-                return Err(format!("takes the sheet past the limit of {} million points", MOST_POINTS / 1_000_000));
-            }
+            ensure_few(self.count + points.len())?;
         }
         self.count += points.len();
         Ok(points.clone())
     }
+
+    /// How many points the file has so far.
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Holds a shifted copy of some points against the same limits.
+    pub(crate) fn admit(&mut self, points: usize, extent: Rect, shift: Vec2) -> Result<(), String> {
+        self.count += points;
+        ensure_in_reach(shift.is_finite(), extent + shift).and(ensure_few(self.count))
+    }
+}
+
+fn ensure_in_reach(is_finite: bool, extent: Rect) -> Result<(), String> {
+    if !is_finite {
+        Err("has a coordinate that is not a finite number. Was a measurement missing?".into())
+    } else if [extent.x0, extent.y0, extent.x1, extent.y1].iter().any(|edge| edge.abs() > FARTHEST_MM) {
+        Err("reaches more than a kilometre from the origin. Was something divided by zero?".into())
+    } else {
+        Ok(())
+    }
+}
+
+fn ensure_few(points: usize) -> Result<(), String> {
+    if points > MOST_POINTS {
+        return Err(format!("takes the sheet past the limit of {} million points", MOST_POINTS / 1_000_000));
+    }
+    Ok(())
 }
 
 /// How many even steps keep within a tolerance of a curve, if it bends so gently that few do. Spacing them by the

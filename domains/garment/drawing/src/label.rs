@@ -118,14 +118,17 @@ impl Label {
     }
 
     /// Adds a letter or a space.
-    pub(crate) fn push(&mut self, letter: Letter) {
-        let follows_space = self.text.ends_with(' ');
-        if !letter.character.is_whitespace() {
-            self.text.push(letter.character);
-            self.letters.push(Letter { follows_space, ..letter });
-        } else if !follows_space && !self.text.is_empty() {
-            self.text.push(' ');
+    pub(crate) fn push(&mut self, mut letter: Letter) {
+        if spell(&mut self.text, &mut letter) {
+            self.letters.push(letter);
         }
+    }
+
+    /// A label with these letters and spaces. `None` if it has no words.
+    pub(crate) fn with_letters(self, mut letters: Vec<Letter>) -> Option<Self> {
+        let mut text = String::with_capacity(letters.len());
+        letters.retain_mut(|letter| spell(&mut text, letter));
+        Self { text, letters, ..self }.finish()
     }
 
     /// `None` if it has no words.
@@ -154,4 +157,16 @@ impl Label {
         self.letters.iter_mut().for_each(|letter| letter.centre += by);
         Self { at: self.at + by, ..self }
     }
+}
+
+/// Adds a letter to some text, or a space if that needs one. Returns whether it is a letter.
+fn spell(text: &mut String, letter: &mut Letter) -> bool {
+    letter.follows_space = text.ends_with(' ');
+    let is_a_letter = !letter.character.is_whitespace();
+    if is_a_letter {
+        text.push(letter.character);
+    } else if !letter.follows_space && !text.is_empty() {
+        text.push(' ');
+    }
+    is_a_letter
 }

@@ -1,6 +1,6 @@
 //! One unbroken line, and what it is drawn with.
 
-use imvar_geometry::{Segments, bounds, centre, length, signed_area};
+use imvar_geometry::{Segments, bounds, centre};
 use kurbo::{Point, Rect, Vec2};
 
 use crate::visibility::Painting;
@@ -181,12 +181,6 @@ impl<P> Stroke<P> {
         }
         gap
     }
-}
-
-/// The mean width of the shape that some rings enclose, if its holes run the other way round.
-pub(crate) fn mean_width(rings: &[Vec<Point>]) -> f64 {
-    let area: f64 = rings.iter().map(|ring| signed_area(ring)).sum();
-    2.0 * area.abs() / rings.iter().map(|ring| length(ring)).sum::<f64>()
 }
 
 /// The length of a box's diagonal.

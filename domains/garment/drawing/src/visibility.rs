@@ -10,10 +10,10 @@ use imvar_engine::ReadError;
 use imvar_geometry::{Boxes, bounds};
 use kurbo::{Line, PathEl, Point, Rect, Vec2};
 
-use crate::area::{Area, FillRule, split_runs};
+use crate::area::{Area, FillRule, Rings, split_runs};
 use crate::clip::Clip;
 use crate::paint::{Paint, Tone};
-use crate::{Drawing, Letter, Stroke, StrokeStyle, Unread, diagonal};
+use crate::{Drawing, Letter, Stroke, StrokeStyle, Unread};
 
 /// How far beside an edge the paper is looked at.
 const BESIDE_MM: f64 = 0.01;
@@ -51,7 +51,6 @@ struct Fill {
     order: u32,
     paint: Paint,
     bounds: Rect,
-    /// The diagonal of its largest ring. One fill may be a whole row of dots or dashes.
     largest_ring_mm: f64,
     /// Most fills lie over and under nothing, and are never asked what is in them.
     area: LazyCell<Area, Box<dyn FnOnce() -> Area>>,
@@ -74,10 +73,9 @@ impl Canvas {
     }
 
     /// Fills some rings, and returns the number of the fill.
-    pub(crate) fn fill(&mut self, order: u32, paint: Paint, rings: Vec<Vec<Point>>, rule: FillRule) -> u32 {
-        let largest_ring_mm = rings.iter().map(|ring| diagonal(bounds(ring.iter().copied()))).fold(0.0, f64::max);
-        let bounds = bounds(rings.iter().flatten().copied());
-        let area: Box<dyn FnOnce() -> Area> = Box::new(move || Area::new(rings, rule));
+    pub(crate) fn fill(&mut self, order: u32, paint: Paint, rings: Rings, rule: FillRule) -> u32 {
+        let (bounds, largest_ring_mm) = (rings.bounds, rings.largest_mm);
+        let area: Box<dyn FnOnce() -> Area> = Box::new(move || rings.area(rule));
         self.fills.push(Fill { order, paint, bounds, largest_ring_mm, area: LazyCell::new(area) });
         self.fills.len() as u32 - 1
     }
@@ -110,7 +108,7 @@ impl Canvas {
             _ => rings.extend(element.end_point().map(|start| vec![start])),
         });
         if !rings.is_empty() {
-            self.fill(order, paint, rings, FillRule::NonZero);
+            self.fill(order, paint, rings.into(), FillRule::NonZero);
         }
     }
 
@@ -139,8 +137,14 @@ impl Canvas {
         }
         drawing.labels.retain_mut(|label| {
             let reach = Letter::RISE * label.size_mm;
-            let near = paper.fills_near(bounds(label.letters.iter().map(|letter| letter.centre)).inflate(reach, reach));
-            label.retain_letters(|letter| paper.letter_shows(&near, letter, reach))
+            let area = bounds(label.letters.iter().map(|letter| letter.centre)).inflate(reach, reach);
+            let near = paper.fills_near(area, |_| true);
+            // On bare paper, letters of one paint all show or none does.
+            let mut last = None;
+            label.retain_letters(|letter| {
+                last = last.filter(|&(paint, _)| near.is_empty() && paint == letter.painting.line);
+                last.get_or_insert_with(|| (letter.painting.line, paper.letter_shows(&near, letter, reach))).1
+            })
         });
         drawing.unread.retain(|unread| unread.painting.is_none_or(|painting| paper.picture_shows(unread, painting)));
         drawing.unread.extend(is_dark.then(|| Unread::new("white ink for a dark screen", 0, 0)));
@@ -173,10 +177,10 @@ struct Paper<'c> {
 }
 
 impl<'c> Paper<'c> {
-    /// The fills that may reach into an area, from the bottom up.
-    fn fills_near(&self, area: Rect) -> Vec<&'c Fill> {
-        let mut near: Vec<_> = self.boxes.overlapping(area).collect();
-        self.tests.set(self.tests.get() + near.len());
+    /// The fills that count and may reach into an area, from the bottom up.
+    fn fills_near(&self, area: Rect, counts: impl Fn(&Fill) -> bool) -> Vec<&'c Fill> {
+        let near = self.boxes.overlapping(area).inspect(|_| self.tests.update(|tests| tests + 1));
+        let mut near: Vec<_> = near.filter(|&index| counts(&self.canvas.fills[index])).collect();
         near.sort_unstable();
         near.into_iter().map(|index| &self.canvas.fills[index]).collect()
     }
@@ -187,16 +191,12 @@ impl<'c> Paper<'c> {
         let (painting, reach) = (stroke.pen.painting, stroke.pen.width_mm / 2.0 + BESIDE_MM);
         let own = painting.fill.map(|fill| &self.canvas.fills[fill as usize]);
         let is_a_plain_line = painting.line.is_some_and(Paint::shows_on_paper);
-        let bears_on_it = |fill: &&Fill| {
+        let bears_on_it = |fill: &Fill| {
             fill.order != painting.order
                 && own.is_none_or(|own| own.order != fill.order)
                 && !(is_a_plain_line && fill.is_a_symbol())
         };
-        let others_near = |area: Rect| {
-            let mut near = self.fills_near(area.inflate(reach, reach));
-            near.retain(bears_on_it);
-            near
-        };
+        let others_near = |area: Rect| self.fills_near(area.inflate(reach, reach), bears_on_it);
         // A fill closes its shape, whether or not the line around it does.
         let closing = own.filter(|_| !stroke.is_ring() && painting.line.is_some() && stroke.pen.is_filled);
         let closing = closing.filter(|own| own.area.edge.is_within(stroke.end().midpoint(stroke.start()), BESIDE_MM));
@@ -283,8 +283,7 @@ impl<'c> Paper<'c> {
 
     fn picture_shows(&self, picture: &Unread, painting: Painting) -> bool {
         let area = bounds(picture.frame.iter().copied());
-        let (near, centre) = (self.fills_near(area), area.center());
-        let near: Vec<_> = near.into_iter().filter(|fill| fill.order != painting.order).collect();
+        let (near, centre) = (self.fills_near(area, |fill| fill.order != painting.order), area.center());
         let mut places = picture.frame.iter().map(|corner| corner.lerp(centre, 0.01)).chain([centre]);
         !painting.is_off && places.any(|place| self.line_shows(&near, painting, place))
     }

@@ -20,12 +20,11 @@ use kurbo::{Affine, BezPath, PathEl, Point, Rect, Shape, Vec2};
 use super::layers::{Layer, LayerStates};
 use super::picture;
 use super::survey::{self, Survey};
-use crate::area::{Area, FillRule};
+use crate::area::{Area, FillRule, Rings};
 use crate::clip::Clip;
 use crate::flatten::{Flattener, is_flat};
 use crate::paint::Paint;
 use crate::plotter::Plotter;
-use crate::stroke::mean_width;
 use crate::typeset::{Placed, Typesetter};
 use crate::visibility::{Canvas, Painting};
 use crate::{Drawing, Format, MM_PER_INCH, Nature, Pen, Pixels, Stroke, StrokeStyle, Unread, dashes, digest, label};
@@ -237,9 +236,9 @@ impl<'d> Painter<'d> {
         let mut pen = Pen { style: StrokeStyle::FillOnly, is_filled: paint.shows_on_paper(), ..self.pen(paint) };
         let mut lines = self.flatten(path, to_sheet, true);
         lines.retain(|(points, _)| !is_flat(points));
-        let rings: Vec<_> = lines.iter().map(|(points, _)| points.clone()).collect();
-        (pen.width_mm, pen.painting.line) = (mean_width(&rings), None);
-        if !pen.painting.is_off && !rings.is_empty() {
+        let rings = Rings::from(lines.iter().map(|(points, _)| points.clone()).collect::<Vec<_>>());
+        (pen.width_mm, pen.painting.line) = (rings.mean_width_mm, None);
+        if !pen.painting.is_off && !lines.is_empty() {
             pen.painting.fill = Some(self.page.canvas.fill(pen.painting.order, paint, rings, rule));
         }
         if !is_tiled {

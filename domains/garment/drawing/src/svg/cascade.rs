@@ -2,64 +2,33 @@
 
 use std::cell::Cell;
 
-use foldhash::HashMap;
 use imvar_engine::ReadError;
-use roxmltree::{Document, Node};
+use roxmltree::Node;
 use selectors::context::{MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches};
 use selectors::matching::{MatchingContext, matches_selector};
-use selectors::parser::{Component, Selector};
 
-use super::css::{self, Declaration, Key, Sheets};
+use super::css::{self, Declaration, Key};
+use super::rules::Rules;
 use super::style::{Property, Style};
-use super::subject::{Still, Subject};
+use super::subject::Subject;
 
 /// Real sheets take some thousand steps.
 const MOST_STEPS: usize = 100_000_000;
 
-/// A document's style sheets.
+/// Applies a document's style sheets.
 pub(super) struct Cascade<'a> {
-    pub(super) sheets: Sheets<'a>,
-    /// Each selector with the index of its rule, from the least specific to the most.
-    selectors: Vec<(Selector<Still>, usize)>,
-    /// The places in `selectors` by a class that the element itself must have, and those that ask for none.
-    by_class: HashMap<String, Vec<usize>>,
-    classless: Vec<usize>,
+    rules: &'a Rules,
     caches: SelectorCaches,
     /// Kept from one element to the next, to spare the allocations.
-    declared: Vec<Declaration<'a>>,
+    declared: Vec<Declaration<&'a str>>,
     likely: Vec<usize>,
     steps_left: Cell<usize>,
 }
 
 impl<'a> Cascade<'a> {
-    pub(super) fn new(document: &'a Document) -> Self {
-        let mut sheets = Sheets::default();
-        for node in document.descendants() {
-            let is_css = || node.attribute("type").is_none_or(|kind| ["", "text/css"].contains(&kind));
-            if node.has_tag_name("style") && is_css() {
-                let applies = css::is_for_screens(node.attribute("media").unwrap_or_default());
-                for sheet in node.children().filter(Node::is_text).filter_map(|text| text.text()) {
-                    if applies { sheets.add(sheet) } else { sheets.unapplied.push(sheet) }
-                }
-            } else if let Some(link) = node.pi().filter(|it| it.target == "xml-stylesheet") {
-                sheets.unapplied.extend(link.value);
-            }
-        }
-        let rules = sheets.rules.iter().enumerate();
-        let mut selectors: Vec<_> =
-            rules.flat_map(|(rule, (list, _))| list.slice().iter().map(move |it| (it.clone(), rule))).collect();
-        selectors.sort_by_key(|(selector, _)| selector.specificity());
-
-        let (mut by_class, mut classless) = (HashMap::<_, Vec<_>>::default(), Vec::new());
-        for (place, (selector, _)) in selectors.iter().enumerate() {
-            let class = selector.iter().find_map(|part| if let Component::Class(it) = part { Some(it) } else { None });
-            class.map_or(&mut classless, |class| by_class.entry(class.0.clone()).or_default()).push(place);
-        }
+    pub(super) fn new(rules: &'a Rules) -> Self {
         Self {
-            sheets,
-            selectors,
-            by_class,
-            classless,
+            rules,
             caches: SelectorCaches::default(),
             declared: Vec::new(),
             likely: Vec::new(),
@@ -72,13 +41,12 @@ impl<'a> Cascade<'a> {
         let attributes = element.attributes().filter(|attribute| attribute.namespace().is_none());
         let presented = attributes.filter_map(|attribute| {
             let key = Key::Property(Property::named(attribute.name())?);
-            Some(Declaration { key, value: attribute.value().trim(), is_important: false })
+            Some(Declaration { key, value: attribute.value().trim(), is_important: false, is_plain: false })
         });
         let (mut declared, mut likely) = (std::mem::take(&mut self.declared), std::mem::take(&mut self.likely));
         declared.extend(presented);
 
-        let classes = element.attribute("class").unwrap_or_default().split_ascii_whitespace();
-        for places in classes.filter_map(|class| self.by_class.get(class)).chain([&self.classless]) {
+        for places in self.rules.likely_for(element) {
             self.spend(places.len())?;
             likely.extend(places);
         }
@@ -92,11 +60,11 @@ impl<'a> Cascade<'a> {
             NeedsSelectorFlags::No,
             MatchingForInvalidation::No,
         );
-        likely.retain(|&place| matches_selector(&self.selectors[place].0, 0, None, subject, &mut context));
+        likely.retain(|&place| matches_selector(self.rules.at(place).0, 0, None, subject, &mut context));
         for place in likely.drain(..) {
-            let (_, declarations) = &self.sheets.rules[self.selectors[place].1];
+            let (_, declarations) = self.rules.at(place);
             self.spend(declarations.len())?;
-            declared.extend_from_slice(declarations);
+            declared.extend(declarations.iter().map(Declaration::borrowed));
         }
         self.spend(0)?;
 

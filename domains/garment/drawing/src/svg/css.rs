@@ -1,6 +1,7 @@
 //! Style sheets and `style` attributes, as the rules and declarations that can change a drawing.
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
 use cssparser::{
     AtRuleParser, CowRcStr, DeclarationParser, ParseError, Parser, ParserState, QualifiedRuleParser,
@@ -16,35 +17,52 @@ use super::subject::Still;
 const LONGEST_SELECTOR: usize = 2_000;
 
 #[derive(Clone, Debug)]
-pub(super) struct Declaration<'a> {
-    pub(super) key: Key<'a>,
-    pub(super) value: &'a str,
+pub(super) struct Declaration<Text> {
+    pub(super) key: Key,
+    pub(super) value: Text,
     pub(super) is_important: bool,
+    /// Whether the value is known to [hold as it is written](Property::is_plain). A rule's is looked at only once.
+    pub(super) is_plain: bool,
+}
+
+impl Declaration<&str> {
+    fn for_a_rule(self) -> Declaration<String> {
+        let Self { key, value, is_important, .. } = self;
+        let is_plain = matches!(key, Key::Property(property) if property.is_plain(value));
+        Declaration { key, value: value.to_owned(), is_important, is_plain }
+    }
+}
+
+impl Declaration<String> {
+    pub(super) fn borrowed(&self) -> Declaration<&str> {
+        let Self { ref key, ref value, is_important, is_plain } = *self;
+        Declaration { key: key.clone(), value, is_important, is_plain }
+    }
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Key<'a> {
+pub(super) enum Key {
     Property(Property),
     /// The shorthand for all three.
     Markers,
-    Variable(CowRcStr<'a>),
+    Variable(Rc<str>),
     /// One that may change the drawing, and is not applied.
     Unapplied(&'static str),
 }
 
 #[derive(Default)]
-pub(super) struct Sheets<'a> {
-    pub(super) rules: Vec<(SelectorList<Still>, Vec<Declaration<'a>>)>,
+pub(super) struct Sheets {
+    pub(super) rules: Vec<(SelectorList<Still>, Vec<Declaration<String>>)>,
     /// The rules that may change the drawing and cannot be applied, as they are written.
-    pub(super) unapplied: Vec<&'a str>,
+    pub(super) unapplied: Vec<String>,
 }
 
-impl<'a> Sheets<'a> {
-    pub(super) fn add(&mut self, sheet: &'a str) {
+impl Sheets {
+    pub(super) fn add(&mut self, sheet: &str) {
         self.read(&mut Parser::new(sheet));
     }
 
-    fn read(&mut self, input: &mut Parser<'a>) {
+    fn read(&mut self, input: &mut Parser) {
         StyleSheetParser::new(input, self).for_each(drop);
     }
 }
@@ -55,11 +73,11 @@ pub(super) fn is_for_screens(media: &str) -> bool {
 }
 
 /// Those of a `style` attribute.
-pub(super) fn declarations(style: &str) -> Vec<Declaration<'_>> {
+pub(super) fn declarations(style: &str) -> Vec<Declaration<&str>> {
     body(&mut Parser::new(style))
 }
 
-fn body<'a>(input: &mut Parser<'a>) -> Vec<Declaration<'a>> {
+fn body<'a>(input: &mut Parser<'a>) -> Vec<Declaration<&'a str>> {
     RuleBodyParser::new(input, &mut Body).filter_map(Result::ok).collect()
 }
 
@@ -70,7 +88,7 @@ fn remainder<'a>(input: &mut Parser<'a>) -> &'a str {
     input.slice_from(start)
 }
 
-impl<'a> QualifiedRuleParser<'a> for Sheets<'a> {
+impl<'a> QualifiedRuleParser<'a> for Sheets {
     type Prelude = &'a str;
     type QualifiedRule = ();
     type Error = ();
@@ -89,8 +107,10 @@ impl<'a> QualifiedRuleParser<'a> for Sheets<'a> {
         if !declarations.is_empty() {
             let parse = || SelectorList::parse(&Still, &mut Parser::new(list), ParseRelative::No).ok();
             match list.split(',').all(|selector| selector.len() <= LONGEST_SELECTOR).then(parse).flatten() {
-                Some(selectors) => self.rules.push((selectors, declarations)),
-                None => self.unapplied.push(input.slice_from(start.position())),
+                Some(selectors) => {
+                    self.rules.push((selectors, declarations.into_iter().map(Declaration::for_a_rule).collect()))
+                }
+                None => self.unapplied.push(input.slice_from(start.position()).to_owned()),
             }
         }
         Ok(())
@@ -105,7 +125,7 @@ pub(super) enum AtRule<'a> {
     Unapplied(&'a str),
 }
 
-impl<'a> AtRuleParser<'a> for Sheets<'a> {
+impl<'a> AtRuleParser<'a> for Sheets {
     type Prelude = AtRule<'a>;
     type AtRule = ();
     type Error = ();
@@ -121,7 +141,7 @@ impl<'a> AtRuleParser<'a> for Sheets<'a> {
 
     fn rule_without_block(&mut self, rule: AtRule<'a>, _: &ParserState) -> Result<(), ()> {
         if let AtRule::Unapplied(prelude) = rule {
-            self.unapplied.push(prelude);
+            self.unapplied.push(prelude.to_owned());
         }
         Ok(())
     }
@@ -137,7 +157,7 @@ impl<'a> AtRuleParser<'a> for Sheets<'a> {
             AtRule::Skip => _ = remainder(input),
             AtRule::Unapplied(_) => {
                 remainder(input);
-                self.unapplied.push(input.slice_from(start.position()));
+                self.unapplied.push(input.slice_from(start.position()).to_owned());
             }
         }
         Ok(())
@@ -148,7 +168,7 @@ impl<'a> AtRuleParser<'a> for Sheets<'a> {
 struct Body;
 
 impl<'a> DeclarationParser<'a> for Body {
-    type Declaration = Declaration<'a>;
+    type Declaration = Declaration<&'a str>;
     type Error = ();
 
     fn parse_value(
@@ -156,9 +176,9 @@ impl<'a> DeclarationParser<'a> for Body {
         name: CowRcStr<'a>,
         input: &mut Parser<'a>,
         _: &ParserState,
-    ) -> Result<Declaration<'a>, ParseError<()>> {
+    ) -> Result<Declaration<&'a str>, ParseError<()>> {
         let key = if name.starts_with("--") {
-            Key::Variable(name)
+            Key::Variable(Rc::from(&*name))
         } else {
             let has_capitals = name.bytes().any(|letter| letter.is_ascii_uppercase());
             let name = if has_capitals { Cow::Owned(name.to_ascii_lowercase()) } else { Cow::Borrowed(&*name) };
@@ -170,7 +190,7 @@ impl<'a> DeclarationParser<'a> for Body {
         loop {
             let is_important = input.try_parse(cssparser::parse_important).is_ok();
             match input.next() {
-                Err(_) => return Ok(Declaration { key, value, is_important }),
+                Err(_) => return Ok(Declaration { key, value, is_important, is_plain: false }),
                 Ok(Token::Function(_) | Token::ParenthesisBlock | Token::SquareBracketBlock) => {
                     input.parse_nested_block(|inner| Ok::<_, ParseError<()>>(remainder(inner)))?;
                 }
@@ -182,7 +202,7 @@ impl<'a> DeclarationParser<'a> for Body {
     }
 }
 
-impl Key<'_> {
+impl Key {
     fn named(name: &str) -> Option<Self> {
         const UNAPPLIED: [&str; 20] = [
             "all",
@@ -215,14 +235,15 @@ impl Key<'_> {
     }
 }
 
-fn nested<'a>(start: &ParserState, input: &mut Parser<'a>) -> Declaration<'a> {
+fn nested<'a>(start: &ParserState, input: &mut Parser<'a>) -> Declaration<&'a str> {
     remainder(input);
-    Declaration { key: Key::Unapplied("nested rule"), value: input.slice_from(start.position()), is_important: false }
+    let (key, value) = (Key::Unapplied("nested rule"), input.slice_from(start.position()));
+    Declaration { key, value, is_important: false, is_plain: false }
 }
 
 impl<'a> QualifiedRuleParser<'a> for Body {
     type Prelude = ();
-    type QualifiedRule = Declaration<'a>;
+    type QualifiedRule = Declaration<&'a str>;
     type Error = ();
 
     fn parse_prelude(&mut self, input: &mut Parser<'a>) -> Result<(), ParseError<()>> {
@@ -235,14 +256,14 @@ impl<'a> QualifiedRuleParser<'a> for Body {
         (): (),
         start: &ParserState,
         input: &mut Parser<'a>,
-    ) -> Result<Declaration<'a>, ParseError<()>> {
+    ) -> Result<Declaration<&'a str>, ParseError<()>> {
         Ok(nested(start, input))
     }
 }
 
 impl<'a> AtRuleParser<'a> for Body {
     type Prelude = ();
-    type AtRule = Declaration<'a>;
+    type AtRule = Declaration<&'a str>;
     type Error = ();
 
     fn parse_prelude(&mut self, _: CowRcStr<'a>, input: &mut Parser<'a>) -> Result<(), ParseError<()>> {
@@ -255,12 +276,12 @@ impl<'a> AtRuleParser<'a> for Body {
         (): (),
         start: &ParserState,
         input: &mut Parser<'a>,
-    ) -> Result<Declaration<'a>, ParseError<()>> {
+    ) -> Result<Declaration<&'a str>, ParseError<()>> {
         Ok(nested(start, input))
     }
 }
 
-impl<'a> RuleBodyItemParser<'a, Declaration<'a>, ()> for Body {
+impl<'a> RuleBodyItemParser<'a, Declaration<&'a str>, ()> for Body {
     fn parse_declarations(&self) -> bool {
         true
     }
@@ -286,9 +307,7 @@ mod tests {
     fn a_rule_is_applied_or_kept_as_written() {
         let mut sheets = Sheets::default();
         sheets.add("@import 'a';@media print{b{fill:red}} @media screen{c{fill:red}} d:odd{fill:red} e:odd{top:0}");
-        assert_eq!(
-            (sheets.rules.len(), sheets.unapplied),
-            (1, vec![" 'a'", "@media print{b{fill:red}", "d:odd{fill:red"])
-        );
+        assert_eq!(sheets.rules.len(), 1);
+        assert_eq!(sheets.unapplied, [" 'a'", "@media print{b{fill:red}", "d:odd{fill:red"]);
     }
 }

@@ -76,7 +76,8 @@ impl<'a> Targets<'a> {
 
     /// What a `url(#id)` points to.
     pub(super) fn linked(&self, value: &str) -> Option<Node<'a, 'a>> {
-        self.with_id(svgtypes::FuncIRI::from_str(value).ok()?.0)
+        // The parser takes long to say why a colour is no link.
+        self.with_id(svgtypes::FuncIRI::from_str(value.contains('(').then_some(value)?).ok()?.0)
     }
 
     pub(super) fn with_id(&self, id: &str) -> Option<Node<'a, 'a>> {

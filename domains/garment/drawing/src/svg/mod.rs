@@ -3,13 +3,16 @@
 mod cascade;
 mod css;
 mod element;
+mod figure;
 mod guard;
 mod markers;
+mod memo;
 mod names;
 mod origin;
 mod paint;
 mod path_data;
 mod picture;
+mod rules;
 mod shapes;
 mod style;
 mod subject;

@@ -3,20 +3,18 @@
 use std::rc::Rc;
 
 use imvar_engine::ReadError;
-use kurbo::{PathEl, Point};
+use kurbo::{Affine, PathEl, Point};
 use roxmltree::Node;
 
 use super::element::fault;
+use super::figure::{Figure, Manner};
 use super::style::{MARKERS, Property, Style};
-use super::viewport::Frame;
 use super::walk::{Context, Walk};
 use super::{markers, shapes};
-use crate::flatten::is_flat;
 use crate::paint::Paint;
 use crate::plotter::Subpath;
-use crate::stroke::mean_width;
 use crate::visibility::Painting;
-use crate::{Pen, Stroke, StrokeStyle, Tip, Unread};
+use crate::{Pen, StrokeStyle, Tip, Unread};
 
 /// The attribute by which a path names the seam that it traces.
 const SEAM_ATTRIBUTE: &str = "data-seam";
@@ -31,40 +29,30 @@ impl<'a> Walk<'a> {
         let has_markers = style.is_visible()
             && !["rect", "circle", "ellipse"].contains(&element.tag_name().name())
             && MARKERS.iter().any(|&marker| style.some(marker).is_some());
-        if !is_read && !has_markers {
-            return Ok(());
-        }
-        let subpaths = self.subpaths(element, context)?;
         if is_read {
-            self.paint(element, &subpaths, [line, fill], context)?;
+            self.paint(element, [line, fill], context)?;
         }
-        if has_markers { self.markers(&subpaths, context) } else { Ok(()) }
+        if has_markers {
+            let subpaths = self.subpaths(element, context)?;
+            self.markers(&subpaths, context)?;
+        }
+        Ok(())
     }
 
-    fn paint(
-        &mut self,
-        shape: Node,
-        subpaths: &[Subpath],
-        [line, fill]: [Option<Paint>; 2],
-        context: &Context,
-    ) -> Result<(), ReadError> {
+    fn paint(&mut self, shape: Node, [line, fill]: [Option<Paint>; 2], context: &Context) -> Result<(), ReadError> {
         let Context { ref style, ref frame, group, symbol, tip, .. } = *context;
         let seam = shape.attribute(SEAM_ATTRIBUTE).map(str::to_owned);
         let [is_lined, is_filled] = [line, fill].map(|paint| paint.is_some_and(Paint::shows_on_paper));
         let is_straight = |subpath: &Subpath| matches!(subpath.elements[..], [_, PathEl::LineTo(_)]);
-        let is_fill_only =
-            if line.is_none() { seam.is_none() } else { is_filled && !is_lined && !subpaths.iter().all(is_straight) };
-        let mut lines = Vec::with_capacity(subpaths.len());
-        for subpath in subpaths.iter().filter(|subpath| style.has_caps() || !subpath.ends.is_empty()) {
-            // A fill closes its shape, whether or not the path does.
-            let points = self.points(shape, subpath, frame, is_fill_only)?;
-            lines.extend((!is_fill_only || !is_flat(&points)).then_some((points, subpath.ends.len())));
-        }
-
-        let rings = lines.iter().map(|(points, _)| points).filter(|points| fill.is_some() && !is_flat(points));
-        let rings: Vec<_> = rings.map(|points| [points, &points[..1]].concat()).collect();
-        let width_mm = if is_fill_only { mean_width(&rings) } else { line_width(context) * frame.scale() };
-        let fill = fill.filter(|_| !rings.is_empty()).map(|paint| {
+        let is_fill_only = match line {
+            None => seam.is_none(),
+            Some(_) => is_filled && !is_lined && !self.subpaths(shape, context)?.iter().all(is_straight),
+        };
+        let manner = Manner { has_fill: fill.is_some(), is_fill_only, has_caps: style.has_caps() };
+        let Figure { lines, rings } = self.figure(shape, manner, context)?;
+        let fill_width_mm = rings.as_ref().filter(|_| is_fill_only).map(|rings| rings.mean_width_mm);
+        let width_mm = fill_width_mm.unwrap_or_else(|| line_width(context) * frame.scale());
+        let fill = fill.zip(rings).map(|(paint, rings)| {
             let order = self.canvas.next(context.clip.as_ref());
             self.canvas.fill(order, paint, rings, style.rule(Property::FillRule))
         });
@@ -92,8 +80,8 @@ impl<'a> Walk<'a> {
         };
 
         let first = self.drawing.strokes.len();
-        for (points, segments) in lines {
-            let stroke = Stroke::new(points, segments, pen.clone());
+        for line in lines {
+            let stroke = line.map_pen(|()| pen.clone());
             self.canvas.cover_with(&stroke);
             if let Some(clip) = &context.clip {
                 self.expansion.spend(shape, (stroke.points.len() * clip.cost()) as u64)?;
@@ -110,10 +98,10 @@ impl<'a> Walk<'a> {
         &mut self,
         shape: Node,
         subpath: &Subpath,
-        frame: &Frame,
+        to_sheet: Affine,
         closes: bool,
     ) -> Result<Vec<Point>, ReadError> {
-        self.flattener.points(subpath, frame.to_sheet, closes).map_err(|problem| fault(shape, problem))
+        self.flattener.points(subpath, to_sheet, closes).map_err(|problem| fault(shape, problem))
     }
 
     /// A pattern is not drawn. Where it is all that shows of the latest shapes, they are only its frames.
@@ -162,7 +150,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn subpaths(&mut self, element: Node, context: &Context) -> Result<Rc<[Subpath]>, ReadError> {
+    pub(super) fn subpaths(&mut self, element: Node, context: &Context) -> Result<Rc<[Subpath]>, ReadError> {
         if let Some(subpaths) = self.reused_shapes.get(&element.id()) {
             return Ok(Rc::clone(subpaths));
         }

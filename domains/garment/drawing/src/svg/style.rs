@@ -77,6 +77,11 @@ impl Property {
         })
     }
 
+    /// Whether a value holds as it is written, whatever is around the element.
+    pub(super) fn is_plain(self, value: &str) -> bool {
+        !value.contains("var(") && !is_one_of(value, &["inherit", "initial", "unset", "revert"]) && self.accepts(value)
+    }
+
     /// Whether a browser takes the value. If not, it keeps the one from before, as with `stroke: undefined`.
     fn accepts(self, value: &str) -> bool {
         // CSS keeps gaining functions and system colours, so these count as some colour.
@@ -111,12 +116,13 @@ pub(super) struct Style<'a> {
 
 impl<'a> Style<'a> {
     /// From an element's declarations, of which the later ones win.
-    pub(super) fn new(declared: &[Declaration<'a>], parent: &Self) -> Self {
+    pub(super) fn new(declared: &[Declaration<&'a str>], parent: &Self) -> Self {
         let mut style = Self { variables: parent.variables.with(declared), ..Self::default() };
         let inherited = ..=Property::Color as usize;
         style.values[inherited].clone_from_slice(&parent.values[inherited]);
-        for &Declaration { ref key, value, .. } in declared {
+        for &Declaration { ref key, value, is_plain, .. } in declared {
             match *key {
+                Key::Property(property) if is_plain => style.values[property as usize] = Some(value.into()),
                 Key::Property(property) => style.set(property, value, parent),
                 Key::Markers => MARKERS.into_iter().for_each(|marker| style.set(marker, value, parent)),
                 Key::Unapplied(name) => style.unapplied.push((name, value)),
@@ -173,18 +179,18 @@ impl<'a> Style<'a> {
     }
 
     pub(super) fn stroke(&self, targets: &Targets) -> Option<Paint> {
-        let lengths = self.dash_lengths();
-        let has_only_gaps = matches!(self.stroke_style(), StrokeStyle::Dashed(_))
-            && lengths.iter().chain(&lengths).step_by(2).all(|&dash| dash == 0.0)
-            && !self.has_caps();
-        let paint = self.get(Property::Stroke).filter(|_| !has_only_gaps && !self.is_zero(Property::StrokeWidth));
+        let has_only_gaps = || {
+            let lengths = self.dash_lengths();
+            has_gaps(&lengths) && lengths.iter().chain(&lengths).step_by(2).all(|&dash| dash == 0.0) && !self.has_caps()
+        };
+        let paint = self.some(Property::Stroke).filter(|_| !has_only_gaps() && !self.is_zero(Property::StrokeWidth));
         self.paint(paint.unwrap_or("none"), Property::StrokeOpacity, targets)
     }
 
     /// What its stroke looks like, if it has one. A pattern with no gaps, such as `0` or `5, 0`, is solid.
     pub(super) fn stroke_style(&self) -> StrokeStyle {
         let lengths = self.dash_lengths();
-        if lengths.iter().chain(&lengths).skip(1).step_by(2).any(|&gap| gap > 0.0) {
+        if has_gaps(&lengths) {
             StrokeStyle::Dashed(crate::digest(lengths.iter().map(|length| length.to_bits()).collect::<Vec<_>>()))
         } else {
             StrokeStyle::Solid
@@ -239,6 +245,11 @@ impl<'a> Style<'a> {
     fn is_zero(&self, property: Property) -> bool {
         self.get(property).is_some_and(|value| value.parse::<Length>().is_ok_and(|length| length.number <= 0.0))
     }
+}
+
+/// An odd number of lengths is gone through twice.
+fn has_gaps(dash_lengths: &[f64]) -> bool {
+    dash_lengths.iter().chain(dash_lengths).skip(1).step_by(2).any(|&gap| gap > 0.0)
 }
 
 fn is_one_of(value: &str, words: &[&str]) -> bool {

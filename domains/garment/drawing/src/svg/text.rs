@@ -33,6 +33,15 @@ struct Layout {
     swallows_spaces: bool,
 }
 
+/// How the characters of one span are set.
+#[derive(Clone, Copy)]
+struct Setting {
+    font_size: f64,
+    anchor_share: f64,
+    keeps_spaces: bool,
+    painting: Painting,
+}
+
 struct Line {
     anchor: Point,
     font_size: f64,
@@ -98,13 +107,7 @@ impl<'a> Walk<'a> {
                 }
             } else if let Some(words) = child.text().filter(|_| child.is_text()) {
                 let painting = Painting { order, line: paint, ..Painting::default() };
-                for character in words.chars() {
-                    let is_space = character.is_ascii_whitespace();
-                    if !(is_space && layout.swallows_spaces) {
-                        layout.swallows_spaces = is_space && !keeps_spaces;
-                        layout.set(if is_space { ' ' } else { character }, frame.font_size, anchor_share, painting);
-                    }
-                }
+                layout.write(words, Setting { font_size: frame.font_size, anchor_share, keeps_spaces, painting });
             }
         }
         layout.lists.pop();
@@ -135,7 +138,27 @@ impl Layout {
         self.chunk = (line.letters.len(), self.pen.x, 0.0);
     }
 
-    fn set(&mut self, character: char, font_size: f64, anchor_share: f64, painting: Painting) {
+    fn write(&mut self, words: &str, setting: Setting) {
+        // After those that have a place of their own, each character only follows the one before.
+        let mut placed = self.lists.iter().flatten().map(Vec::len).fold(1, usize::max);
+        for character in words.chars() {
+            let is_space = character.is_ascii_whitespace();
+            if is_space && self.swallows_spaces {
+                continue;
+            }
+            if placed > 0 {
+                placed -= 1;
+                self.place_pen(setting, if placed == 0 { words.len() } else { 1 });
+            }
+            self.swallows_spaces = is_space && !setting.keeps_spaces;
+            self.set(if is_space { ' ' } else { character }, setting);
+        }
+    }
+
+    /// Takes the pen to the next character's own place, and makes room for about so many more.
+    fn place_pen(&mut self, Setting { font_size, anchor_share, .. }: Setting, more: usize) {
+        /// Few lines have more letters, and those find room as they grow.
+        const USUAL_LETTERS: usize = 128;
         /// In sizes of the font. Converters round each span's y on its own.
         const SAME_LINE: f64 = 0.05;
         let [x, y, dx, dy] =
@@ -146,11 +169,7 @@ impl Layout {
         match self.lines.last_mut() {
             Some(line) if line.letters.is_empty() && !is_on_path => (line.anchor, line.font_size) = (at, font_size),
             Some(line) if is_on_path || (y - line.anchor.y).abs() <= SAME_LINE * font_size => {}
-            _ => {
-                let swallows_spaces = self.swallows_spaces;
-                self.start_line(at, font_size, None);
-                self.swallows_spaces = swallows_spaces;
-            }
+            _ => self.start_line(at, font_size, None),
         }
         if x.is_some() {
             self.end_chunk();
@@ -160,27 +179,32 @@ impl Layout {
             self.chunk = (self.chunk.0, at.x, anchor_share);
         }
         line.font_size = if line.letters.is_empty() { font_size } else { line.font_size };
+        line.letters.reserve(more.min(USUAL_LETTERS));
+        self.pen = at;
+    }
+
+    fn set(&mut self, character: char, Setting { font_size, painting, .. }: Setting) {
+        let Some(line) = self.lines.last_mut() else { return };
         let advance = usual_width(character) * font_size;
-        let centre = at + Vec2::new(advance / 2.0, -Letter::RISE * font_size);
+        let centre = self.pen + Vec2::new(advance / 2.0, -Letter::RISE * font_size);
         let character = if painting.line.is_some() { character } else { ' ' };
-        line.letters.push(Letter::new(character, centre, painting, None));
-        self.pen = at + Vec2::new(advance, 0.0);
+        let follows_space = || line.letters[self.chunk.0..].last().is_some_and(|last| last.character.is_whitespace());
+        if !(character.is_whitespace() && follows_space()) {
+            line.letters.push(Letter::new(character, centre, painting, None));
+        }
+        self.pen.x += advance;
     }
 }
 
 impl Line {
-    fn into_label(self, context: &Context) -> Option<Label> {
+    fn into_label(mut self, context: &Context) -> Option<Label> {
         /// How much wider or narrower than usual a font may be.
         const WIDTH_ERROR: f64 = 0.35;
         let (to_sheet, scale) = (context.frame.to_sheet, context.frame.scale());
         let Some(path) = self.path else {
             let up = to_sheet * (self.anchor - Vec2::new(0.0, self.font_size)) - to_sheet * self.anchor;
-            let mut label = Label::new(to_sheet * self.anchor, up, context.group, true);
-            for mut letter in self.letters {
-                letter.centre = to_sheet * letter.centre;
-                label.push(letter);
-            }
-            return label.finish();
+            self.letters.iter_mut().for_each(|letter| letter.centre = to_sheet * letter.centre);
+            return Label::new(to_sheet * self.anchor, up, context.group, true).with_letters(self.letters);
         };
 
         let middle = imvar_geometry::stations(&path, 1).next().map_or(path[0], |station| station.point);
@@ -188,7 +212,7 @@ impl Line {
         label.size_mm = self.font_size * scale;
         let (whole, mut segments) = (length(&path), path.windows(2).filter(|ends| ends[0] != ends[1]).peekable());
         let (mut passed, mut start, mut vector) = (0.0, path[0], Vec2::ZERO);
-        for mut letter in self.letters {
+        for letter in &mut self.letters {
             let along = letter.centre.x * scale;
             while let Some(ends) = segments.next_if(|_| vector == Vec2::ZERO || passed + vector.length() < along) {
                 (passed, start, vector) = (passed + vector.length(), ends[0], ends[1] - ends[0]);
@@ -198,9 +222,8 @@ impl Line {
             let error = WIDTH_ERROR * (along - self.anchor.x * scale).abs();
             letter.is_sure = (error..=whole - error).contains(&along);
             letter.centre = start + heading * (along - passed) - heading.turn_90() * letter.centre.y * scale;
-            label.push(letter);
         }
-        label.finish()
+        label.with_letters(self.letters)
     }
 }
 
@@ -211,8 +234,10 @@ fn corner_of_region(flow: Node, frame: &Frame) -> Result<Point, ReadError> {
 
 fn lengths_last_first(element: Node, attribute: &str, frame: &Frame) -> Result<Vec<f64>, ReadError> {
     let Some(list) = element.attribute(attribute) else { return Ok(Vec::new()) };
-    let lengths: Result<Vec<_>, _> = LengthListParser::from(list.trim()).collect();
-    let lengths = lengths.map_err(|why| unreadable(element, attribute, list, why))?;
     let whole = if attribute.ends_with('x') { frame.viewport.width } else { frame.viewport.height };
-    Ok(lengths.into_iter().rev().map(|length| frame.resolve(length, whole)).collect())
+    let lengths = LengthListParser::from(list.trim()).map(|length| length.map(|length| frame.resolve(length, whole)));
+    let mut lengths =
+        lengths.collect::<Result<Vec<_>, _>>().map_err(|why| unreadable(element, attribute, list, why))?;
+    lengths.reverse();
+    Ok(lengths)
 }

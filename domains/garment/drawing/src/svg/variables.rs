@@ -1,10 +1,10 @@
 //! Custom properties, and `var()`.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use cssparser::{CowRcStr, ParseError, Parser, Token};
+use cssparser::{ParseError, Parser, Token};
+use foldhash::HashMap;
 
 use super::css::{Declaration, Key};
 
@@ -13,13 +13,13 @@ const MOST_LOOKUPS: usize = 32;
 
 /// Those that hold for an element.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Variables<'a>(Option<Rc<(HashMap<CowRcStr<'a>, &'a str>, Self)>>);
+pub(super) struct Variables<'a>(Option<Rc<(HashMap<Rc<str>, &'a str>, Self)>>);
 
 impl<'a> Variables<'a> {
     /// These, under an element's own.
-    pub(super) fn with(&self, declared: &[Declaration<'a>]) -> Self {
+    pub(super) fn with(&self, declared: &[Declaration<&'a str>]) -> Self {
         let own = declared.iter().filter_map(|it| match &it.key {
-            Key::Variable(name) => Some((name.clone(), it.value)),
+            Key::Variable(name) => Some((Rc::clone(name), it.value)),
             _ => None,
         });
         let own: HashMap<_, _> = own.collect();

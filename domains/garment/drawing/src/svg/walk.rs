@@ -10,6 +10,7 @@ use roxmltree::{Document, Node, NodeId};
 use super::cascade::Cascade;
 use super::element::Targets;
 use super::guard::{self, Expansion};
+use super::rules::Rules;
 use super::style::{Property, Style};
 use super::viewport::Frame;
 use super::{names, origin, shapes};
@@ -26,10 +27,11 @@ const ANIMATIONS: [&str; 5] = ["script", "set", "animate", "animateMotion", "ani
 pub(super) fn draw<'a>(document: &'a Document<'a>, options: &'a Options<'a>) -> Result<Drawing, ReadError> {
     let root = document.root_element();
     let (frame, page) = Frame::of_root(root, options.dpi.unwrap_or_else(|| origin::dpi(document)))?;
+    let rules = Rules::of(document);
     let mut walk = Walk {
         options,
         namespace: root.tag_name().namespace(),
-        cascade: Cascade::new(document),
+        cascade: Cascade::new(&rules),
         targets: Targets::new(document),
         expansion: Expansion::default(),
         reused_shapes: HashMap::default(),
@@ -45,10 +47,10 @@ pub(super) fn draw<'a>(document: &'a Document<'a>, options: &'a Options<'a>) -> 
         walk.children(root, &context)?;
     }
 
-    let Walk { mut drawing, cascade, targets, canvas, .. } = walk;
+    let Walk { mut drawing, targets, canvas, .. } = walk;
     canvas.develop(&mut drawing, page)?;
     drawing.drop_hidden();
-    for rule in cascade.sheets.unapplied {
+    for rule in rules.unapplied() {
         drawing.unread.push(Unread::new("style rule", digest(rule.split_whitespace().collect::<String>()), group));
     }
     for animation in document.descendants().filter(|node| ANIMATIONS.contains(&node.tag_name().name())) {
@@ -64,7 +66,7 @@ pub(super) struct Walk<'a> {
     pub(super) cascade: Cascade<'a>,
     pub(super) targets: Targets<'a>,
     pub(super) expansion: Expansion,
-    /// A notch is placed dozens of times, and read once.
+    /// A notch is placed at dozens of angles, and read once.
     pub(super) reused_shapes: HashMap<NodeId, Rc<[Subpath]>>,
     /// Those that are being drawn.
     pub(super) open_markers: Vec<NodeId>,
@@ -236,7 +238,7 @@ impl<'a> Walk<'a> {
                 return Ok(None);
             }
             let subpaths = shapes::subpaths(shape, &frame)?;
-            let rings = subpaths.iter().map(|subpath| self.points(shape, subpath, &frame, true));
+            let rings = subpaths.iter().map(|subpath| self.points(shape, subpath, frame.to_sheet, true));
             shapes.push(Area::new(rings.collect::<Result<_, _>>()?, style.rule(Property::ClipRule)));
         }
         Ok(Some(shapes))
