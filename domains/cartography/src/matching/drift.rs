@@ -26,9 +26,9 @@ pub(super) enum Drift {
 }
 
 impl Drift {
-    pub(super) fn of(couples: &[Couple]) -> Option<Self> {
-        let centres = |&[before, after]: &Couple| Some([Footprint::of(before)?.centre, Footprint::of(after)?.centre]);
-        let moves: Vec<_> = sample(couples).filter_map(centres).collect();
+    pub(super) fn of<'s, T: Copy>(couples: &[T], features: impl Fn(T) -> Couple<'s>) -> Option<Self> {
+        let centres = |[before, after]: Couple| Some([Footprint::of(before)?.centre, Footprint::of(after)?.centre]);
+        let moves: Vec<_> = sample(couples).copied().map(features).filter_map(centres).collect();
         let is_most = |count: usize| count >= FEWEST && count as f64 >= QUORUM * moves.len() as f64;
         let further_than = |reach| moves.iter().filter(|&&[from, to]| globe::offset(from, to).length() > reach).count();
         if !is_most(further_than(NOISE_M)) {

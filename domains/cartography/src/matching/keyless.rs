@@ -25,7 +25,7 @@ pub(super) fn pair<'s>(sides: &[Vec<Object<'s>>; 2], shared: &Shared) -> Vec<Cou
     if 2 * matching.couples.len() < sides[0].len().min(sides[1].len())
         && let Some(drift) = [uniquely_alike, by_rank]
             .into_iter()
-            .find_map(|anchors| Drift::of(&anchors(&items)).filter(|&drift| drift != Drift::Astray))
+            .find_map(|anchors| Drift::of(&anchors(&items), |couple| couple).filter(|&drift| drift != Drift::Astray))
     {
         let undone = items[1].iter().map(|item| item.moved(|centre| drift.undoing(centre, centre) * centre));
         matching = Matching::in_place([items[0].clone(), undone.collect()], shared);

@@ -1,11 +1,16 @@
 //! The features that no plugin has anything to say of: the same but for rounding, and far from any edit.
 
+use std::hint::black_box;
+
 use foldhash::HashSet;
 use imvar_api::feature::ROUNDING_M;
 use imvar_api::{Affine, Comparison, Object, Pair, Path, Point, Role};
-use imvar_geometry::{Ground, Rect, globe};
+use imvar_geometry::{Ground, Rect, bounds, globe};
 
 use crate::areas::{Areas, NEIGHBOURLY_M};
+
+/// The features of a candidate that is in another order lie all over memory, and this many are fetched side by side.
+const BATCH: usize = 64;
 
 /// The indices of their pairs.
 pub(crate) fn unchanged(comparison: &Comparison) -> Vec<usize> {
@@ -17,6 +22,14 @@ pub(crate) fn unchanged(comparison: &Comparison) -> Vec<usize> {
     let mut edited: Vec<_> = comparison.removed().chain(comparison.added()).map(|alone| alone.object).collect();
     let mut same = Vec::with_capacity(comparison.matches().len());
     for (index, Pair { baseline, candidate, .. }) in comparison.pairs().enumerate() {
+        if index % BATCH == 0 {
+            fetch(
+                comparison.matches()[index..]
+                    .iter()
+                    .take(BATCH)
+                    .map(|it| comparison.candidate().object(it.candidate())),
+            );
+        }
         if !have_same_geometry(baseline, candidate) {
             edited.extend([baseline, candidate]);
         } else if baseline.attributes().eq(candidate.attributes()) {
@@ -27,16 +40,28 @@ pub(crate) fn unchanged(comparison: &Comparison) -> Vec<usize> {
     let lines = edited.iter().filter(|feature| feature.paths_of(Role::LINE).next().is_some());
     let networks: HashSet<_> = lines.map(Object::layer).collect();
     let drawn = edited.iter().filter(|feature| feature.paths().len() > 0);
-    let areas = Areas::new(drawn.map(|&feature| around(feature, NEIGHBOURLY_M)).collect());
+    let areas = Areas::new(drawn.map(|&feature| around(feature)).collect());
     same.retain(|&index| {
         let feature = comparison.pair(index).baseline;
-        !networks.contains(feature.layer()) && !areas.touch(around(feature, 0.0))
+        !networks.contains(feature.layer()) && !areas.touch(bounds(feature.paths().flat_map(|path| path.points())))
     });
     same
 }
 
-fn around(feature: Object, margin_m: f64) -> Rect {
-    Ground::around(feature.paths().map(|path| path.coordinates()), margin_m)
+fn around(feature: Object) -> Rect {
+    Ground::around(feature.paths().map(|path| path.coordinates()), NEIGHBOURLY_M)
+}
+
+/// Brings the start of some features into the processor's cache. Each pass reads what the next one is found by.
+fn fetch<'s>(features: impl Iterator<Item = Object<'s>> + Clone) {
+    const POINTS_PER_CACHE_LINE: usize = 4;
+    const CACHE_LINES: usize = 5;
+    let points = |feature: Object<'s>| feature.paths().next().map_or(&[][..], |path| path.coordinates());
+    let start = |feature| points(feature).iter().step_by(POINTS_PER_CACHE_LINE).take(CACHE_LINES).map(|it| it[0]);
+    black_box(features.clone().map(|feature| feature.paths().len()).sum::<usize>());
+    black_box(features.clone().map(|feature| points(feature).len()).sum::<usize>());
+    black_box(features.clone().flat_map(start).fold(0, |all, x| all | x.to_bits()));
+    black_box(features.flat_map(|feature| feature.attributes()).filter_map(|(_, value)| value.as_text()).count());
 }
 
 fn have_same_geometry(old: Object, new: Object) -> bool {
