@@ -10,7 +10,6 @@ use kurbo::{Affine, Line, ParamCurve, ParamCurveNearest, Point, Rect};
 
 use super::LIMIT_MM;
 use super::marks::{Duty, Ink, Mark, SAME_LETTER_MM};
-use super::outlines::SMALLEST_MM;
 use crate::sheet::as_head;
 
 /// How exactly the end of a run is found.
@@ -109,11 +108,12 @@ impl Ink<'_> {
         runs.into_iter().map(run).collect()
     }
 
-    /// A small fill, such as a part of a logo, is one run if some place on it is clearly past its limit. Which other parts
+    /// An emblem is one run if some place on it is clearly past its limit. Which other parts
     /// of its edge happen to lie on ink says nothing.
     fn as_a_whole(&self, mark: &Mark, way: Way) -> Option<(Vec<Point>, Gap)> {
-        const SAMPLES: usize = 4;
-        if !mark.is_fill || mark.stroke.pen.is_rebuilt || mark.stroke.size() >= SMALLEST_MM {
+        /// Places are tried a few at a time, until one is found.
+        const SAMPLES: [usize; 2] = [4, 24];
+        if !mark.is_an_emblem {
             return None;
         }
         let lines = self.lines(mark.statement, way.block);
@@ -121,9 +121,12 @@ impl Ink<'_> {
         let gap_at = |&from: &Point| {
             lines.segments.nearest(from).map(|Nearest { point, distance, .. }| Gap { distance, from, to: point })
         };
-        let gaps = points.iter().step_by(points.len().div_ceil(SAMPLES)).filter_map(gap_at);
-        let widest = gaps.max_by(|a, b| a.distance.total_cmp(&b.distance))?;
-        (widest.distance > mark.limit_mm() + lines.widest_mm).then_some((points, widest))
+        let widest = SAMPLES.into_iter().find_map(|count| {
+            let gaps = points.iter().step_by(points.len().div_ceil(count)).filter_map(gap_at);
+            gaps.max_by(|a, b| a.distance.total_cmp(&b.distance))
+                .filter(|gap| gap.distance > mark.limit_mm() + lines.widest_mm)
+        })?;
+        Some((points, widest))
     }
 
     /// Whether all of a mark lies on lines of its own that are hidden in part.
@@ -322,6 +325,8 @@ impl<'w> Walk<'w> {
     /// Goes to the end of a segment, from its start whose nearest place is known. Returns that of its end.
     fn cross(&mut self, line: Line, mut nearest: Option<Nearest>) -> Option<Nearest> {
         let (whole, mut along) = (line.length(), 0.0);
+        // How long a leap is worth trying. It shrinks quickly where leaps fail, as they do in a crowd of lines.
+        let mut stride = whole;
         while let Some(Nearest { distance, segment, .. }) = nearest.filter(|_| !self.is_done()) {
             let (other, reach) = (self.target.lines()[segment], (self.reach)(segment));
             // The distance to one segment is convex, so what holds at both ends of a step holds all along it.
@@ -330,8 +335,21 @@ impl<'w> Walk<'w> {
             // How far it is to the place opposite the far end of that segment.
             let opposite = [other.p0, other.p1].map(|end| (end - line.p0).dot(line.p1 - line.p0) / whole);
             let opposite = opposite[0].max(opposite[1]).clamp(along, whole);
+            let step = along + Self::SHORTEST_STEP_MM.max((distance - reach) / 2.0);
+            let landing = opposite.min(along + stride);
+            stride *= 1.25;
+            if distance > reach && landing > step {
+                let span = line.subsegment(along / whole..landing / whole);
+                match self.leap(span, segment) {
+                    Some(end) if landing >= whole => return self.note(line.p1, Some(end)),
+                    Some(end) => {
+                        (along, nearest) = (landing, self.note(span.p1, Some(end)));
+                        continue;
+                    }
+                    None => stride = (landing - along) / 3.0,
+                }
+            }
             along = if distance > reach {
-                let step = along + Self::SHORTEST_STEP_MM.max((distance - reach) / 2.0);
                 let runs_alongside = opposite > step && is_within(opposite, distance + ACCURACY_MM);
                 let stays_clear =
                     || !is_within(opposite, distance - ACCURACY_MM) && !is_within(step, distance - ACCURACY_MM);
@@ -364,8 +382,23 @@ impl<'w> Walk<'w> {
         self.visit(line.p1)
     }
 
+    /// The nearest place to the end of an uncovered span that keeps clear of the segment nearest to its start, if no other
+    /// is nearer there. The span is then farthest from the target at one of its ends, and needs no steps between them.
+    fn leap(&self, span: Line, segment: usize) -> Option<Nearest> {
+        let other = self.target.lines()[segment];
+        let side = |place: Point| (other.p1 - other.p0).cross(place - other.p0) > 0.0;
+        let reach = (self.reach)(segment).max(self.most_reach);
+        let own =
+            self.nearest_on(segment, span.p1).filter(|own| own.distance > reach && side(span.p0) == side(span.p1))?;
+        self.target.nearest_from(span.p1, segment).filter(|end| end.distance >= own.distance - ACCURACY_MM)
+    }
+
     fn visit(&mut self, place: Point) -> Option<Nearest> {
-        let mut nearest = self.next_segment_at(place).or_else(|| self.target.nearest_from(place, self.guess));
+        self.note(place, self.next_segment_at(place).or_else(|| self.target.nearest_from(place, self.guess)))
+    }
+
+    /// Takes note of a place, given the nearest to it.
+    fn note(&mut self, place: Point, mut nearest: Option<Nearest>) -> Option<Nearest> {
         if nearest.is_some_and(|nearest| ((self.reach)(nearest.segment)..self.most_reach).contains(&nearest.distance)) {
             self.target.within(place, self.most_reach, |segment, _| {
                 nearest =

@@ -186,9 +186,13 @@ impl<'i> Layout<'i> {
     /// Of the motions under which two outlines hold the same lines, that with the least misfit.
     fn best_fit(&self, before: usize, after: usize, guesses: &[Affine]) -> Option<(usize, Affine)> {
         let contours = self.outlines[0].all[before].contour().zip(self.outlines[1].all[after].contour());
-        let contours = contours.filter(|(fixed, moving)| (fixed.length() - moving.length()).abs() <= LIMIT_MM);
+        let contours = contours.filter(|(fixed, moving)| {
+            (fixed.length() - moving.length()).abs() <= LIMIT_MM
+                && (fixed.area() - moving.area()).abs() <= SAME_MM * fixed.length()
+        });
         let found = contours.into_iter().flat_map(|(fixed, moving)| {
             let mut rough: Vec<_> = placements(fixed, moving, Affine::IDENTITY);
+            rough.retain(|rough| rough.may_come_within(SAME_MM, fixed));
             // Of two ways that are as good, the one that turns less is likelier.
             rough.sort_by(|a, b| b.motion.as_coeffs()[0].total_cmp(&a.motion.as_coeffs()[0]));
             rough.into_iter().map(move |rough| refine(fixed, moving, rough.motion, SAME_MM)[0])

@@ -39,6 +39,8 @@ pub(super) struct Mark<'s> {
     /// The stroke that it is, or is a part of.
     pub(super) stroke: &'s Stroke,
     pub(super) is_fill: bool,
+    /// Whether it is a small fill, or the file calls it a logo. Its parts then mean nothing by themselves.
+    pub(super) is_an_emblem: bool,
     /// A fingerprint of what the file states about it. `None` if it is the same as any ink in its place.
     pub(super) statement: Option<u64>,
     pub(super) duty: Duty,
@@ -121,11 +123,14 @@ impl<'s> Ink<'s> {
         let tool = pen.tool.filter(|_| terms.is_one_format);
         let statement = is_stated.then(|| foldhash::fast::FixedState::default().hash_one((statement, tool)));
         let block = self.block_of(pen.group);
+        let is_a_logo = matches!(source.meanings[pen.group].aside, Some((Kind::Logo, _)));
+        let is_an_emblem = !pen.is_rebuilt
+            && (is_a_logo || (pen.style == StrokeStyle::FillOnly && stroke.size() < outlines::SMALLEST_MM));
         let mark = |points: Cow<'s, [Point]>, is_fill: bool, duty: Duty| {
             let bounds =
                 if points.as_ptr() == stroke.points.as_ptr() { stroke.bounds } else { bounds(points.iter().copied()) };
             let tolerance_mm = if is_fill { tolerance_of_a_fill(bounds) } else { SAME_MM };
-            Mark { points, bounds, stroke, is_fill, statement, duty, block, tolerance_mm }
+            Mark { points, bounds, stroke, is_fill, is_an_emblem, statement, duty, block, tolerance_mm }
         };
 
         if let Some(cut) = as_cut(stroke).filter(|_| source.has_aama_layers && is_stated) {

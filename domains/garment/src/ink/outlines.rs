@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use imvar_drawing::{Stroke, diagonal};
 use imvar_geometry::{Boxes, Contour, Segments, bounds, signed_area, stations};
 use kurbo::{Point, Rect};
+use smallvec::{SmallVec, smallvec};
 
-use super::marks::{Duty, Ink};
+use super::marks::{Duty, Ink, Mark};
 use crate::rest::Kind;
 use crate::sheet::Purpose;
 
@@ -69,9 +70,11 @@ pub(super) struct Hints<'p> {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Place {
     /// The outlines that it is in or on. Those that have most of it come first.
-    pub(super) outlines: Vec<usize>,
+    pub(super) outlines: SmallVec<[usize; 2]>,
     /// How many of them it may have moved with. With none, it is loose.
     pub(super) holders: usize,
+    /// Whether it is in or on only one, with both its ends and its middle.
+    pub(super) is_in_one: bool,
 }
 
 impl Place {
@@ -152,13 +155,19 @@ impl Outlines {
         rings.sort_by_cached_key(|(ring, _)| std::cmp::Reverse(signed_area(ring).abs() as u64));
         rings.into_iter().for_each(|(ring, block)| outlines.add(Ring::new(ring), block));
 
-        for (number, mark) in ink.marks.iter().enumerate() {
+        let elements = ink.marks.chunk_by(|a, b| a.stroke.pen.group == b.stroke.pen.group);
+        let shared: Vec<_> = elements.map(|marks| (outlines.place_of_all(marks), marks)).collect();
+        let marks = shared.iter().flat_map(|(place, marks)| marks.iter().map(move |mark| (place, mark)));
+        for (number, (shared, mark)) in marks.enumerate() {
             let is_required = mark.duty == Duty::Required;
             // What shows of a line moves with the whole line.
             let is_a_part = mark.bounds != mark.stroke.bounds && mark.stroke.bounds.contains_rect(mark.bounds);
-            let place = match (mark.anchor(), outlines.places.last()) {
+            let is_more_of_the_last =
+                is_a_part && number > 0 && std::ptr::eq(ink.marks[number - 1].stroke, mark.stroke);
+            let place = match (mark.anchor(), shared) {
                 (Some(anchor), _) => outlines.place(&[anchor], mark.block),
-                (_, Some(last)) if is_a_part && std::ptr::eq(ink.marks[number - 1].stroke, mark.stroke) => last.clone(),
+                (_, Some(shared)) => shared.clone(),
+                _ if is_more_of_the_last => outlines.places[number - 1].clone(),
                 _ => outlines.place(if is_a_part { &mark.stroke.points } else { &mark.points }, mark.block),
             };
             match (place.holders, &place.outlines[..]) {
@@ -213,21 +222,36 @@ impl Outlines {
         outline.rings.push(ring);
     }
 
+    /// Where each of the many marks of one element lies, such as a logo, if no outline comes near any of them.
+    fn place_of_all(&self, marks: &[Mark]) -> Option<Place> {
+        let [first, _, _, ..] = marks else { return None };
+        let area = marks.iter().fold(first.bounds, |whole, mark| whole.union(mark.bounds).union(mark.stroke.bounds));
+        let comes_near = |(outline, ring): (usize, usize)| {
+            self.all[outline].rings[ring].edge.is_within(area.center(), diagonal(area) / 2.0 + ON_EDGE_MM)
+        };
+        let is_clear = !self.boxes.overlapping(area).map(|number| self.rings[number]).any(comes_near);
+        is_clear.then(|| self.place(&[area.center()], first.block))
+    }
+
     /// Where a line lies.
     pub(super) fn place(&self, line: &[Point], block: Option<usize>) -> Place {
         /// Of a long line. A short one has only its ends and its middle.
         const SAMPLES: usize = 7;
         if let Some(&outline) = block.and_then(|block| self.by_block.get(&block)) {
-            return Place { outlines: vec![outline], holders: 1 };
+            return Place { outlines: smallvec![outline], holders: 1, is_in_one: true };
+        }
+        if self.all.is_empty() {
+            return Place::default();
         }
         let size = diagonal(bounds(line.iter().copied()));
-        let mut samples = vec![line[0], line[line.len() / 2]];
-        samples.extend(line.last().filter(|&&end| end != line[0]));
+        let mut samples: SmallVec<[Point; 3 + SAMPLES]> = smallvec![line[0], line[line.len() / 2]];
+        samples.extend(line.last().copied().filter(|&end| end != line[0]));
+        let (ends_and_middle, mut is_in_any) = (samples.len(), true);
         if size >= SMALLEST_MM {
             samples.extend(stations(line, SAMPLES).map(|station| station.point));
         }
-        let (mut counts, mut held) = (Vec::<(usize, usize)>::new(), Vec::new());
-        for &sample in &samples {
+        let (mut counts, mut held) = (SmallVec::<[(usize, usize); 2]>::new(), SmallVec::<[usize; 2]>::new());
+        for (index, &sample) in samples.iter().enumerate() {
             let rings = self.boxes.near(sample, 0.0).map(|number| self.rings[number]);
             held.clear();
             for (outline, ring) in rings {
@@ -235,6 +259,7 @@ impl Outlines {
                     held.push(outline);
                 }
             }
+            is_in_any &= index >= ends_and_middle || !held.is_empty();
             for &outline in &held {
                 match counts.iter_mut().find(|(known, _)| *known == outline) {
                     Some((_, count)) => *count += 1,
@@ -253,7 +278,8 @@ impl Outlines {
         };
         let is_held = is_held && (size < SMALLEST_MM || line[0] == line[line.len() - 1] || has_an_end_in(counts[0].0));
         let holders = counts.iter().filter(|&&(_, count)| is_held && count == most).count();
-        Place { outlines: counts.into_iter().map(|(outline, _)| outline).collect(), holders }
+        let is_in_one = is_in_any && counts.len() == 1;
+        Place { outlines: counts.into_iter().map(|(outline, _)| outline).collect(), holders, is_in_one }
     }
 
     /// Whether a place is inside any of them, and not only on it.

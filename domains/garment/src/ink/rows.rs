@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use imvar_drawing::{Label, Letter};
 use imvar_geometry::{Boxes, bounds};
 use kurbo::{Affine, Point, Rect};
+use smallvec::{SmallVec, smallvec};
 use unicode_normalization::char::decompose_compatible;
 
 use super::marks::{Duty, Ink};
@@ -22,7 +23,7 @@ const FINE_PUNCTUATION: std::ops::RangeInclusive<char> = '\u{2010}'..='\u{2037}'
 pub(super) struct Row<'s> {
     /// The first of its labels, and the places of them all in the drawing.
     pub(super) label: &'s Label,
-    pub(super) numbers: Vec<usize>,
+    pub(super) numbers: SmallVec<[usize; 2]>,
     /// The labels of the other version that have some of its words.
     pub(super) sharers: Vec<usize>,
     pub(super) cells: Vec<Cell<'s>>,
@@ -53,11 +54,13 @@ impl<'s> Row<'s> {
                 duty => duty,
             };
             let (mut cells, block) = (cells_of(label), ink.block_of(label.group));
-            cells.retain(|cell| !(terms.lacks_fine_punctuation && FINE_PUNCTUATION.contains(&cell.character)));
+            if terms.lacks_fine_punctuation {
+                cells.retain(|cell| !FINE_PUNCTUATION.contains(&cell.character));
+            }
             let (is_one_format, undated) = (terms.is_one_format, OnceCell::new());
             (!cells.is_empty()).then(|| Self {
                 label,
-                numbers: vec![number],
+                numbers: smallvec![number],
                 sharers: Vec::new(),
                 cells,
                 duty,

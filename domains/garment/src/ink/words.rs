@@ -59,9 +59,7 @@ struct Waiting<'l, 'i> {
 
 impl Words {
     pub(super) fn compare(layout: &Layout, terms: &Terms) -> Self {
-        let mut waiting = Waiting { layout, rows: layout.inks.each_ref().map(|ink| ink.rows.clone()) };
-        waiting.demand_headers(terms);
-        waiting.count_off_in_place();
+        let mut waiting = Waiting::out_of_place(layout, terms);
         waiting.rows =
             SIDES.map(|side| Row::joined(without_copies(std::mem::take(&mut waiting.rows[side]), &layout.inks[side])));
         waiting.count_off_in_place();
@@ -107,7 +105,23 @@ impl Words {
     }
 }
 
-impl<'i> Waiting<'_, 'i> {
+impl<'l, 'i> Waiting<'l, 'i> {
+    /// The rows that the other version does not have in their place.
+    fn out_of_place(layout: &'l Layout<'i>, terms: &Terms) -> Self {
+        let (all, none) = (layout.inks.each_ref().map(|ink| &ink.rows[..]), Self { layout, rows: Default::default() });
+        let (are_found, headers) = (none.are_in_place(all), differing_headers(layout.inks, terms));
+        let rows = SIDES.map(|side| {
+            let rows = all[side].iter().enumerate().filter(|&(number, _)| !are_found[side][number]);
+            let row = |(number, row): (usize, &Row<'i>)| {
+                let mut row = row.clone();
+                row.duty = if headers[side].contains(&number) { Duty::OfPages } else { row.duty };
+                row
+            };
+            rows.map(row).collect()
+        });
+        Self { layout, rows }
+    }
+
     fn place(&self, side: usize, row: &Row) -> Place {
         self.layout.outlines[side].place(&row.places(), row.block)
     }
@@ -119,9 +133,7 @@ impl<'i> Waiting<'_, 'i> {
     /// A caption may be wider than its piece, and so reach onto others or onto none.
     fn ways(&self, side: usize, row: &Row) -> Vec<Way> {
         let place = self.place(side, row);
-        let is_all_in = |cell: &Point| self.layout.outlines[side].place(&[*cell], row.block).outlines.len() == 1;
-        let is_held = place.outlines.len() == 1 && row.places().iter().all(is_all_in);
-        let place = if is_held { place } else { Place { holders: 0, ..place } };
+        let place = if place.is_in_one { place } else { Place { holders: 0, ..place } };
         self.layout.ways(side, &place, row.bounds(), row.duty)
     }
 
@@ -131,35 +143,15 @@ impl<'i> Waiting<'_, 'i> {
         }
     }
 
-    /// Words that every tile repeats are a header, which two tilings share however their pages lie.
-    fn demand_headers(&mut self, terms: &Terms) {
-        let headers = SIDES.map(|side| {
-            let tiles = self.layout.inks[side].source.drawing.tiling.as_ref().map_or(0, |tiling| tiling.tiles.len());
-            let mut counts = HashMap::<_, usize>::default();
-            let rows = self.rows[side].iter().filter(|row| row.duty == Duty::Optional && row.label.text.contains(' '));
-            rows.for_each(|row| *counts.entry(spelling(row.undated())).or_default() += 1);
-            counts
-                .into_iter()
-                .filter(|&(_, count)| count >= tiles.max(2))
-                .map(|(words, _)| words)
-                .collect::<HashSet<_>>()
-        });
-        if terms.are_tiled_alike || headers.iter().any(HashSet::is_empty) {
-            return;
-        }
-        for side in SIDES {
-            let mut differing: HashSet<_> = headers[side].difference(&headers[1 - side]).collect();
-            for row in self.rows[side].iter_mut().filter(|row| row.duty == Duty::Optional) {
-                row.duty = if differing.remove(&spelling(row.undated())) { Duty::OfPages } else { row.duty };
-            }
-        }
+    fn count_off_in_place(&mut self) {
+        self.count_off(&self.are_in_place(self.rows.each_ref().map(Vec::as_slice)));
     }
 
     /// A row that is written twice in one place is there once.
-    fn count_off_in_place(&mut self) {
-        let mut are_found = self.rows.each_ref().map(|rows| vec![false; rows.len()]);
+    fn are_in_place(&self, all: [&[Row]; 2]) -> [Vec<bool>; 2] {
+        let mut are_found = all.map(|rows| vec![false; rows.len()]);
         for side in SIDES {
-            let (rows, others) = (&self.rows[side], &self.rows[1 - side]);
+            let (rows, others) = (all[side], all[1 - side]);
             let boxes =
                 std::cell::LazyCell::new(|| Boxes::new(others.iter().map(|row| row.bounds().union_pt(row.label.at))));
             for (number, row) in rows.iter().enumerate() {
@@ -185,7 +177,7 @@ impl<'i> Waiting<'_, 'i> {
                 }
             }
         }
-        self.count_off(&are_found);
+        are_found
     }
 
     /// A caption may move within its outline, unless it labels an edge. One on no outline may move in a new layout.
@@ -324,6 +316,26 @@ impl<'i> Waiting<'_, 'i> {
             _ => How::Changed,
         }
     }
+}
+
+/// Words that every tile repeats are a header, which two tilings share however their pages lie. This gives one row of each
+/// header that only its own version has.
+fn differing_headers(inks: &[Ink; 2], terms: &Terms) -> [HashSet<usize>; 2] {
+    let optional = |side: usize| inks[side].rows.iter().enumerate().filter(|(_, row)| row.duty == Duty::Optional);
+    let headers = SIDES.map(|side| {
+        let tiles = inks[side].source.drawing.tiling.as_ref().map_or(0, |tiling| tiling.tiles.len());
+        let mut counts = HashMap::<_, usize>::default();
+        let rows = optional(side).filter(|(_, row)| row.label.text.contains(' '));
+        rows.for_each(|(_, row)| *counts.entry(spelling(row.undated())).or_default() += 1);
+        counts.into_iter().filter(|&(_, count)| count >= tiles.max(2)).map(|(words, _)| words).collect::<HashSet<_>>()
+    });
+    if terms.are_tiled_alike || headers.iter().any(HashSet::is_empty) {
+        return Default::default();
+    }
+    SIDES.map(|side| {
+        let mut differing: HashSet<_> = headers[side].difference(&headers[1 - side]).collect();
+        optional(side).filter(|(_, row)| differing.remove(&spelling(row.undated()))).map(|(number, _)| number).collect()
+    })
 }
 
 /// Its characters, with a space only between two digits.

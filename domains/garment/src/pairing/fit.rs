@@ -35,6 +35,15 @@ impl Fit {
         Self::best(before, after, Affine::scale(scale))
     }
 
+    /// The direct fit, if it shows that nothing has changed.
+    pub(super) fn same(before: &Silhouette, after: &Silhouette, scale: f64) -> Option<Self> {
+        let rough = placements(&before.contour, &after.contour, Affine::scale(scale))[0];
+        rough
+            .may_come_within(SAME_OUTLINE_MM, &before.contour)
+            .then(|| Self::direct(before, after, scale))
+            .filter(Self::is_same)
+    }
+
     /// The direct fit, unless the piece has plainly been mirrored.
     pub(super) fn either_way(before: &Silhouette, after: &Silhouette, scale: f64) -> Self {
         /// A piece that was reshaped as well is mirrored only if that explains most of the difference.
@@ -55,7 +64,7 @@ impl Fit {
         self.outline <= SAME_OUTLINE_MM
     }
 
-    pub(super) fn is_same(&self) -> bool {
+    fn is_same(&self) -> bool {
         self.has_same_outline() && self.worst_mark <= SAME_MARKS_MM
     }
 

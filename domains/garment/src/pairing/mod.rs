@@ -61,7 +61,7 @@ impl<'p> Pairing<'p> {
         let mut tries = self.likeliest();
         tries.retain(|&(i, j)| self.before[i].could_equal(self.after[j], self.unscale));
         tries.sort_by_cached_key(|&pair| self.unlikeness(pair));
-        self.settle(tries, |before, after, scale| Some(Fit::direct(before, after, scale)).filter(Fit::is_same));
+        self.settle(tries, Fit::same);
     }
 
     /// Where too many have changed to be shared out, the best pair is taken first, and so on down.

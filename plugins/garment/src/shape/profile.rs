@@ -61,19 +61,39 @@ struct Offset {
     gap: Gap,
 }
 
-impl Offset {
-    fn of(point: Point, is_candidate: bool, outlines: [&Segments; 2]) -> Option<Self> {
+/// Measures how far the points along one outline are from the other.
+struct Gauge<'o> {
+    other: &'o Segments,
+    is_candidate: bool,
+    /// The segment that was nearest last.
+    guess: usize,
+    /// A point and its distance, which is the radius of a disc that is all inside the other outline or all outside.
+    disc: (Point, f64),
+    is_inside: bool,
+}
+
+impl<'o> Gauge<'o> {
+    fn new(outlines: [&'o Segments; 2], is_candidate: bool) -> Self {
         let other = outlines[usize::from(!is_candidate)];
-        let nearest = other.nearest(point)?;
-        let gap = Gap { distance: nearest.distance, from: point, to: nearest.point };
-        let outward = match gap.distance {
-            distance if distance <= NOISE_MM => 0.0,
-            distance if other.encloses(point) == is_candidate => -distance,
-            distance => distance,
-        };
-        Some(Self { outward, gap: if is_candidate { gap.reversed() } else { gap } })
+        Self { other, is_candidate, guess: 0, disc: (Point::ZERO, f64::NEG_INFINITY), is_inside: false }
     }
 
+    fn offset(&mut self, point: Point) -> Option<Offset> {
+        let Nearest { point: to, distance, segment } = self.other.nearest_from(point, self.guess)?;
+        let (gap, mut outward) = (Gap { distance, from: point, to }, 0.0);
+        if distance > NOISE_MM {
+            if point.distance(self.disc.0) >= self.disc.1 + distance {
+                self.is_inside = self.other.encloses(point);
+            }
+            self.disc = (point, distance);
+            outward = if self.is_inside == self.is_candidate { -distance } else { distance };
+        }
+        self.guess = segment;
+        Some(Offset { outward, gap: if self.is_candidate { gap.reversed() } else { gap } })
+    }
+}
+
+impl Offset {
     fn keep_in(self, widest: &mut Option<Self>) {
         if widest.is_none_or(|widest| self.gap.distance > widest.gap.distance) {
             *widest = Some(self);
@@ -104,9 +124,10 @@ fn along(
     let step_at = |place: f64| places.partition_point(|(end, ..)| *end < place).min(places.len() - 1);
     for (is_candidate, line) in [(false, &stretch.first), (true, &stretch.second)] {
         let (other, mut previous) = (&rulers[usize::from(!is_candidate)], None::<(usize, Offset)>);
+        let (mut gauge, mut on_ruler) = (Gauge::new(outlines, is_candidate), 0);
         for (along, point) in samples(line, step_mm / 2.0) {
-            let Some(offset) = Offset::of(point, is_candidate, outlines) else { continue };
-            let place = other.place(point);
+            let Some(offset) = gauge.offset(point) else { continue };
+            let place = other.place(point, &mut on_ruler);
             if !(NOISE_MM / 10.0..other.length - NOISE_MM / 10.0).contains(&place) {
                 offset.keep_in(&mut overhangs[usize::from(place > other.length / 2.0)]);
                 continue;
@@ -158,9 +179,10 @@ impl Ruler {
         Self { segments, starts, length }
     }
 
-    fn place(&self, point: Point) -> f64 {
-        let start =
-            |foot: Nearest| self.starts[foot.segment] + self.segments.lines()[foot.segment].p0.distance(foot.point);
-        self.segments.nearest(point).map_or(0.0, start)
+    /// `guess` is the segment that was nearest to the point before.
+    fn place(&self, point: Point, guess: &mut usize) -> f64 {
+        let Some(Nearest { point: foot, segment, .. }) = self.segments.nearest_from(point, *guess) else { return 0.0 };
+        *guess = segment;
+        self.starts[segment] + self.segments.lines()[segment].p0.distance(foot)
     }
 }
