@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::{Args, ValueEnum};
+use imvar_engine::files::has_extension;
 use imvar_engine::{Case, Listing, Versions};
 use imvar_report::{Report, csv, html, json, junit, layer, markdown, text};
 
@@ -103,12 +104,12 @@ fn changes_file(typed: &str) -> Result<PathBuf, &'static str> {
     const TAKEN: &str = "that file is there already, and is no layer of changes";
     let path = PathBuf::from(typed);
     #[cfg(feature = "cartography")]
-    if has_extension(&path, "gpkg") {
+    if has_extension(&path, &["gpkg"]) {
         return if path.exists() && !imvar_report::geopackage::is_report(&path) { Err(TAKEN) } else { Ok(path) };
     }
     let mut opening = Vec::new();
     let read = File::open(&path).and_then(|file| file.take(layer::OPENING.len() as u64).read_to_end(&mut opening));
-    if !has_extension(&path, "geojson") {
+    if !has_extension(&path, &["geojson"]) {
         Err("its name must end in .gpkg or .geojson")
     } else if read.is_ok() && !layer::OPENING.as_bytes().starts_with(&opening) {
         Err(TAKEN)
@@ -117,13 +118,9 @@ fn changes_file(typed: &str) -> Result<PathBuf, &'static str> {
     }
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 fn write_layer(file: &Path, report: &Report, versions: impl Fn(&Case) -> Result<Versions, String>) -> io::Result<()> {
     #[cfg(feature = "cartography")]
-    if has_extension(file, "gpkg") {
+    if has_extension(file, &["gpkg"]) {
         File::create(file)?;
         return imvar_report::geopackage::report(file, report, versions);
     }

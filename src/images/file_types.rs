@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use imvar_engine::files::has_extension;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct FileType {
     pub(super) format: &'static str,
@@ -103,8 +105,9 @@ const TYPES: &[(&str, &str, &str)] = &[
 impl FileType {
     /// By the extension, or by the one before `.gz`.
     pub(super) fn of(path: &Path) -> Option<Self> {
-        let unpacked = if has_extension(path, "gz") { Path::new(path.file_stem()?) } else { path };
-        let found = TYPES.iter().find(|(extensions, ..)| extensions.split(' ').any(|it| has_extension(unpacked, it)));
+        let unpacked = if has_extension(path, &["gz"]) { Path::new(path.file_stem()?) } else { path };
+        let found =
+            TYPES.iter().find(|(extensions, ..)| extensions.split(' ').any(|it| has_extension(unpacked, &[it])));
         found.map(|&(_, format, way_out)| Self { format, way_out })
     }
 
@@ -112,8 +115,4 @@ impl FileType {
     pub(super) fn refusal(self) -> String {
         format!("{} files cannot be read here. {}.", self.format, self.way_out)
     }
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }

@@ -27,6 +27,11 @@ pub fn is_harmless_file(relative: impl AsRef<Path>) -> bool {
     names.any(|name| PATTERNS.iter().any(|pattern| pattern.matches(&name)))
 }
 
+/// Whether a path's extension is one of these, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
+}
+
 /// The images under a folder.
 #[derive(Debug, Default)]
 pub struct Found {

@@ -13,6 +13,7 @@ mod tiles;
 use std::path::{Path, PathBuf};
 
 use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
+use imvar_engine::files::has_extension;
 use imvar_engine::{Domain, Plate, ReadError, Reader};
 use imvar_pixels::decode;
 use options::Options;
@@ -25,10 +26,6 @@ type Fault = (usize, String);
 /// The domain of rendered maps, screenshots and other pictures.
 #[derive(Clone, Copy, Debug)]
 pub struct Pictures;
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
-}
 
 fn is_picture_file(path: &Path) -> bool {
     has_extension(path, &EXTENSIONS) && !path.is_dir()

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
+use imvar_engine::files::has_extension;
 use imvar_engine::{Header, is_harmless_file};
 use walkdir::WalkDir;
 
 use super::Place;
-use crate::has_extension;
 
 const EXTENSIONS: [&str; 4] = ["png", "jpg", "jpeg", "webp"];
 /// What a tiler writes for a set whose rows count from the south.

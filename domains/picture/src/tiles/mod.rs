@@ -10,12 +10,12 @@ use std::sync::{Mutex, PoisonError};
 pub(crate) use comparison::compare;
 use imvar_cartography::PictureTiles;
 use imvar_engine::Header;
+use imvar_engine::files::has_extension;
 use imvar_pixels::decode::{self, Source};
 use rayon::prelude::*;
 
 use crate::changes::Version;
 use crate::file::Decoded;
-use crate::has_extension;
 use crate::options::Options;
 
 /// With tiles of the largest side, the columns of cells at this level still have 32 bits.
