@@ -73,9 +73,9 @@ pub(super) fn of_doubt(doubt: &Doubt) -> Finding {
         }
         Doubt::Unlikely { input, value, range: [least, most], slip } => {
             let guess = match slip {
-                Some(Slip::Centimetres) => "; centimetres?".to_owned(),
-                Some(Slip::Inches) => "; inches?".to_owned(),
-                Some(Slip::Transposed(meant)) => format!("; {meant}?"),
+                Some(Slip::Centimetres) => "; it may be in centimetres".to_owned(),
+                Some(Slip::Inches) => "; it may be in inches".to_owned(),
+                Some(Slip::Transposed(meant)) => format!("; {meant} may be meant"),
                 None => String::new(),
             };
             let phrase = Phrase::new("{} {} is unlikely for this body", &[input, &Figure(*value)]);

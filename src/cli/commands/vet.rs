@@ -74,9 +74,10 @@ impl Vet {
                 let counts = vetted.accept(&suite, names, &self.signature.signature()?)?;
                 Some(format!("Accepted {}.", counted(counts.added + counts.updated, "order")))
             }
-            None => {
-                is_any_flagged.then(|| "Next: look with --html DIR. If an order is sound, add --accept NAME".to_owned())
-            }
+            None => is_any_flagged.then(|| {
+                let look = if self.results.has_pages() { "open the report" } else { "look with --html DIR" };
+                format!("Next: {look}. If an order is sound, add --accept NAME")
+            }),
         };
         self.results.present(&vetted.report, |case| vetted.versions(case), next.as_deref())
     }

@@ -85,6 +85,8 @@ impl<'a> Excess<'a> {
             Breach::Min(_) if limit.abs() < 1.0 => format!(" (at least {})", (limit * 1e9).round() / 1e9),
             Breach::Min(_) => format!(" (at least {})", Figure(limit)),
             _ if limit == 0.0 => String::new(),
+            // The sentence may end in another unit, such as that of a size.
+            _ if metric.unit == "%" => format!(" (limit {}%)", Figure(limit)),
             _ => format!(" (limit {})", Figure(limit)),
         };
         let finding = Finding {
