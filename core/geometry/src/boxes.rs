@@ -59,7 +59,7 @@ impl Boxes {
         let mut search = self.tree.as_ref().map(|tree| Box::new(tree.locate_in_envelope_intersecting(envelope(area))));
         std::iter::from_fn(move || match &mut search {
             Some(search) => search.next().map(|entry| entry.data),
-            None => list.find(|(_, own)| overlap(*own, area)).map(|&(number, _)| number),
+            None => list.find(|(_, own)| own.overlaps(area)).map(|&(number, _)| number),
         })
     }
 
@@ -77,15 +77,9 @@ impl Boxes {
     pub(crate) fn drain(&mut self, area: Rect) -> Vec<usize> {
         match &mut self.tree {
             Some(tree) => tree.drain_in_envelope_intersecting(envelope(area)).map(|entry| entry.data).collect(),
-            None => self.list.extract_if(.., |(_, own)| overlap(*own, area.abs())).map(|(number, _)| number).collect(),
+            None => self.list.extract_if(.., |(_, own)| own.overlaps(area.abs())).map(|(number, _)| number).collect(),
         }
     }
-}
-
-/// As `Rect::overlaps`, with one branch in place of four that are hard to predict.
-#[inline]
-fn overlap(first: Rect, second: Rect) -> bool {
-    (first.x0 <= second.x1) & (second.x0 <= first.x1) & (first.y0 <= second.y1) & (second.y0 <= first.y1)
 }
 
 fn entry(number: usize, area: Rect) -> GeomWithData<Rectangle<[f64; 2]>, usize> {

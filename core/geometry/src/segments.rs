@@ -305,7 +305,7 @@ impl Segments {
         }
         let below = |child: usize| {
             let area = self.boxes[child];
-            if (area.y0 <= point.y) & (point.y < area.y1) & (point.x <= area.x1) { self.wind(child, point) } else { 0 }
+            if (area.y0..area.y1).contains(&point.y) && point.x <= area.x1 { self.wind(child, point) } else { 0 }
         };
         below(2 * node) + below(2 * node + 1)
     }

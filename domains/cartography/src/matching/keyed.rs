@@ -28,7 +28,7 @@ struct Entry {
     feature: u32,
 }
 
-pub(super) fn join(scenes: [&Scene; 2], features: [Range<usize>; 2], fields: &[String]) -> Joined {
+pub(super) fn join(scenes: [&Scene; 2], features: &[Range<usize>; 2], fields: &[String]) -> Joined {
     let key = |side: usize, feature: usize| {
         let feature = scenes[side].object(feature);
         Key::of(fields.iter().map(|field| feature.attribute(field).unwrap_or(Value::Null)))
@@ -102,7 +102,7 @@ mod tests {
             keys.iter().for_each(|&key| _ = scene.object("").attribute("id", key));
             scene.finish()
         });
-        let Joined { couples, doubtful } = join(scenes.each_ref(), keys.map(|keys| 0..keys.len()), &["id".to_owned()]);
+        let Joined { couples, doubtful } = join(scenes.each_ref(), &keys.map(|keys| 0..keys.len()), &["id".to_owned()]);
         (couples, doubtful)
     }
 

@@ -36,7 +36,7 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
         let Some(other) = candidate_layers.iter().find(|other| other.name == layer.name) else { continue };
         let sides = features.each_ref().map(|side| side.get(layer.name.as_str()).cloned().unwrap_or_default());
         let keyed::Joined { mut couples, doubtful } = if !layer.key.is_empty() && layer.key == other.key {
-            keyed::join(scenes, sides, &layer.key)
+            keyed::join(scenes, &sides, &layer.key)
         } else {
             keyed::Joined { couples: Vec::new(), doubtful: sides.map(Iterator::collect) }
         };

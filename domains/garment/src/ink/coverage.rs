@@ -472,6 +472,12 @@ mod tests {
     }
 
     #[test]
+    fn the_widest_gap_is_found_where_one_segment_hands_over_to_another() {
+        let crossing: [&[_]; 2] = [&[(0.0, 1.0), (100.0, 9.0)], &[(0.0, -9.0), (100.0, -1.0)]];
+        assert_eq!(runs(&crossing), [[0.0, 100.0, 5.0]]);
+    }
+
+    #[test]
     fn a_line_beside_the_target_is_one_run() {
         assert_eq!(runs(&[&[(0.0, 3.0), (100.0, 3.0)]]), [[0.0, 100.0, 3.0]]);
     }

@@ -108,7 +108,7 @@ impl<'a> QualifiedRuleParser<'a> for Sheets {
             let parse = || SelectorList::parse(&Still, &mut Parser::new(list), ParseRelative::No).ok();
             match list.split(',').all(|selector| selector.len() <= LONGEST_SELECTOR).then(parse).flatten() {
                 Some(selectors) => {
-                    self.rules.push((selectors, declarations.into_iter().map(Declaration::for_a_rule).collect()))
+                    self.rules.push((selectors, declarations.into_iter().map(Declaration::for_a_rule).collect()));
                 }
                 None => self.unapplied.push(input.slice_from(start.position()).to_owned()),
             }

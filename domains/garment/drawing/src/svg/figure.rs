@@ -129,8 +129,8 @@ mod tests {
     use crate::{Drawing, Options, svg};
 
     fn read(side: u32, symbol: &str, uses: &str) -> Result<Drawing, imvar_engine::ReadError> {
-        let size = format!(r#"width="{side}mm" height="{side}mm" viewBox="0 0 {side} {side}""#);
-        let file = format!(r#"<svg {size}><defs><g id="s" stroke="black">{symbol}</g></defs>{uses}</svg>"#);
+        let page = format!(r#"width="{side}mm" height="{side}mm" viewBox="0 0 {side} {side}""#);
+        let file = format!(r#"<svg {page}><defs><g id="s" stroke="black">{symbol}</g></defs>{uses}</svg>"#);
         svg::read(file.as_bytes(), &Options::default())
     }
 

@@ -13,7 +13,9 @@ const MOST_LOOKUPS: usize = 32;
 
 /// Those that hold for an element.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Variables<'a>(Option<Rc<(HashMap<Rc<str>, &'a str>, Self)>>);
+pub(super) struct Variables<'a>(Option<Rc<(ByName<'a>, Self)>>);
+
+type ByName<'a> = HashMap<Rc<str>, &'a str>;
 
 impl<'a> Variables<'a> {
     /// These, under an element's own.
