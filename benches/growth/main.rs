@@ -30,6 +30,8 @@ enum Kind {
 /// Each with its larger size.
 const INPUTS: &[(&str, Kind, Writer, usize)] = &[
     ("like pieces that all changed", Kind::Pattern, patterns::like_pieces, 2_000),
+    ("a strip of pieces that share edges", Kind::Pattern, patterns::strip, 2_000),
+    ("a grid of pieces that share edges", Kind::Pattern, patterns::grid, 2_000),
     ("slanted inner lines", Kind::Pattern, patterns::slanted_lines, 20_000),
     ("near lines that all moved", Kind::Pattern, patterns::near_lines, 20_000),
     ("grainlines on a piece", Kind::Pattern, patterns::grainlines, 10_000),

@@ -33,6 +33,31 @@ pub(crate) fn like_pieces(file: &Path, count: usize, is_candidate: bool) -> io::
     write(file, 120.0 * (across + 4) as f64, (0..count).map(piece))
 }
 
+pub(crate) fn strip(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    sharing_edges(file, count, 1, is_candidate)
+}
+
+pub(crate) fn grid(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
+    sharing_edges(file, count / count.isqrt(), count.isqrt(), is_candidate)
+}
+
+/// Each edge is drawn once. Each piece has a hem line, and a bent top edge.
+fn sharing_edges(file: &Path, columns: usize, rows: usize, is_candidate: bool) -> io::Result<()> {
+    let corners = (0..=columns).flat_map(|column| (0..=rows).map(move |row| (column, row)));
+    let elements = corners.flat_map(|(column, row)| {
+        let (x, y, has_right, has_below) = (10 + 40 * column, 10 + 100 * row, column < columns, row < rows);
+        let bend = usize::from(has_below) * if is_candidate { 8 } else { 5 };
+        [
+            has_right.then(|| format!(r#"<path d="M {x} {y} l 20 {bend} l 20 -{bend}"/>"#)),
+            (has_right && has_below).then(|| format!(r#"<path d="M {x} {} h 40"/>"#, y + 80)),
+            has_below.then(|| format!(r#"<path d="M {x} {y} v 100"/>"#)),
+            (has_right && has_below)
+                .then(|| format!(r#"<text x="{}" y="{}" font-size="3">Cut 2</text>"#, x + 5, y + 50)),
+        ]
+    });
+    write(file, (40 * columns).max(100 * rows) as f64 + 50.0, elements.flatten())
+}
+
 pub(crate) fn slanted_lines(file: &Path, count: usize, is_candidate: bool) -> io::Result<()> {
     let run = if is_candidate { 803 } else { 800 };
     let line = |share: f64| format!(r#"<path d="M {:.3} 100 l {run} 1500"/>"#, 100.0 + 1000.0 * share);

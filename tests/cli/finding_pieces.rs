@@ -315,3 +315,67 @@ fn a_long_strip_of_pieces_may_share_its_edges() {
     let strip: String = (0..100).map(|place| piece(10 + 40 * place)).collect();
     assert_eq!(each(&measure(&format!("{strip}<path d='M4010 10v100'/>")), "area_mm2"), [3900.0; 100]);
 }
+
+/// Four by four pieces of 120 by 150 mm. Each edge is drawn once, `span` pieces long, and on past both ends by `slip`.
+fn grid(span: usize, slip: f64) -> String {
+    let edges = (0..=4).flat_map(|across| (0..4).step_by(span).map(move |along| (f64::from(across), f64::from(along))));
+    let edge = |(across, along): (f64, f64)| {
+        let [width, height] = [120.0, 150.0].map(|side| side * span as f64 + 2.0 * slip);
+        let (x, y) = (120.0 * along - slip, 150.0 * along - slip);
+        format!("<path d='M{x} {}h{width}M{} {y}v{height}'/>", 150.0 * across, 120.0 * across)
+    };
+    format!("<g transform='translate(50 50)'>{}</g>", edges.map(edge).collect::<Vec<_>>().concat())
+}
+
+#[test]
+fn pieces_may_share_their_edges_in_both_directions() {
+    let title = |cell: u32| {
+        format!("<text x='{}' y='{}' font-size='4'>Cut 2</text>", 80 + 120 * (cell % 4), 99 + 150 * (cell / 4))
+    };
+    let titles: String = (0..16).map(title).collect();
+    let in_a_box = "<rect x='50' y='50' width='480' height='600'/><path d='M170 50v600M290 50v600M410 50v600'/>
+        <path d='M50 200h480M50 350h480M50 500h480'/>";
+    for lines in [grid(1, 0.0), grid(1, -1.0), grid(1, 3.0), grid(4, 0.0), grid(4, 3.0), in_a_box.to_owned()] {
+        let areas = each(&measure(&format!("{lines}{titles}")), "area_mm2");
+        assert!(areas.len() == 16 && areas.iter().all(|area| (area - 18_000.0).abs() < 20.0), "{lines}: {areas:?}");
+    }
+    // Without titles it is squared paper.
+    assert_eq!(each(&measure(&format!("{}{FRONT}", grid(4, 0.0))), "area_mm2"), [FRONT_AREA]);
+}
+
+#[test]
+fn only_a_line_like_its_edges_divides_a_piece() {
+    let areas = |across: &str| {
+        let titles = "<text x='150' y='200'>Cut 1</text><text x='150' y='600'>Cut 2</text>";
+        each(&measure(&format!("<path d='M100 100H400V700'/><path d='M100 100V700H400'/>{across}{titles}")), "area_mm2")
+    };
+    assert_eq!(areas("<path d='M100 400H400' stroke-dasharray='9 3'/>"), [180_000.0]);
+    assert_eq!(areas("<path d='M100 400l150 100l150 -100'/>"), [105_000.0, 75_000.0]);
+}
+
+#[test]
+fn a_length_of_cloth_with_pieces_laid_on_it_is_no_piece() {
+    let cloth = "<rect x='100' y='100' width='600' height='900'/>";
+    let marker = format!("{cloth}<path d='M100 100H700L650 540H150Z'/><path d='M150 560H650L700 1000H100Z'/>");
+    assert_eq!(each(&measure(&marker), "area_mm2"), [242_000.0; 2]);
+    assert_eq!(each(&measure(&format!("{cloth}<path d='M200 300H600L550 600H250Z'/>")), "area_mm2"), [540_000.0]);
+}
+
+#[test]
+fn short_strokes_make_a_ring_in_any_order() {
+    let stroke = |step: u32| {
+        let [from, to] = [0.0, 0.8].map(|share| (f64::from(step * 37 % 400) + share) * std::f64::consts::TAU / 400.0);
+        let at = |turn: f64| format!("{} {}", 300.0 + 150.0 * turn.cos(), 300.0 + 150.0 * turn.sin());
+        format!("<path d='M{}L{}'/>", at(from), at(to))
+    };
+    let areas = each(&measure(&(0..400).map(stroke).collect::<String>()), "area_mm2");
+    assert!(matches!(areas[..], [area] if (area - 70_686.0).abs() < 20.0), "{areas:?}");
+}
+
+#[test]
+fn a_box_with_letters_in_outline_is_no_piece_beside_marked_ones() {
+    let legend = "<rect x='900' y='100' width='90' height='40'/>
+        <path d='M950 110h4v6h-4z' fill='black' stroke='none'/><path d='M950 125h4l-2 6z' fill='black' stroke='none'/>";
+    let grainline = "<path class='grainline' d='M200 200v300'/>";
+    assert_eq!(each(&measure(&format!("{FRONT}{grainline}{legend}")), "area_mm2"), [FRONT_AREA]);
+}

@@ -111,7 +111,7 @@ fn unnamed_sizes_may_all_draw_only_what_differs() {
     };
     assert_eq!(areas([300, 310]), [180.0 * 520.0, 190.0 * 520.0, 200.0 * 520.0]);
     // Lines at such unlike steps are a facing line and stitches.
-    assert_eq!(areas([270, 312]), [200.0 * 520.0]);
+    assert_eq!([areas([270, 312]), areas([290, 311])], [[200.0 * 520.0]; 2]);
 }
 
 #[test]
@@ -119,4 +119,25 @@ fn sizes_that_grow_evenly_all_round_are_no_allowances() {
     let square = |inset: u32| format!("<path d='M{inset} {inset}H{0}V{0}H{inset}Z'/>", 500 - inset);
     let nest = [10, 16, 22, 28].map(square).concat();
     assert_eq!(each(&measure(&nest), "area_mm2"), [444.0, 456.0, 468.0, 480.0].map(|side| side * side));
+}
+
+#[test]
+fn one_cut_line_that_crosses_its_seam_line_makes_no_sizes_of_the_others() {
+    let piece = |x: u32, cut_line: &str| {
+        let lines = format!("<path d='M0 0h200v300h-200z'/><path stroke='red' d='{cut_line}'/>");
+        format!("<g transform='translate({x} 100)'>{lines}</g>")
+    };
+    let sound = [100, 400].map(|x| piece(x, "M-10 -10h220v320h-220z")).concat();
+    let file = measure(&format!("{sound}{}", piece(700, "M20 -10h220v320h-220z")));
+    assert_eq!(each(&file, "area_mm2")[..2], [60_000.0; 2]);
+    assert!(names(&file).iter().all(|name| !name.contains("size")), "{:?}", names(&file));
+}
+
+#[test]
+fn rectangular_sizes_are_no_metric_and_imperial_test_squares() {
+    let size = |name, width: f64, height: f64| {
+        let place = format!("x='{}' y='{}'", 500.0 - width / 2.0, 500.0 - height / 2.0);
+        format!("<g id='Size_{name}'><rect {place} width='{width}' height='{height}'/></g>")
+    };
+    assert_eq!(names(&measure(&[size("S", 250.0, 500.0), size("M", 254.0, 508.0)].concat())).len(), 2);
 }

@@ -139,11 +139,18 @@ impl Glossary {
 
     /// `38` of `Size 38`, `size_38` or `38`; `XL` of `XL`; `3-6m` of `3-6m`.
     pub(crate) fn size_in<'t>(&self, text: &'t str) -> Option<&'t str> {
-        let is = |word: &str, topic| word.len() <= 16 && self.topics.get(&word.to_lowercase()) == Some(&topic);
+        let is = |word: &str, topic| {
+            let has_capitals = word.contains(char::is_uppercase);
+            (if has_capitals { self.topics.get(&word.to_lowercase()) } else { self.topics.get(word) }) == Some(&topic)
+        };
         let (word, name) = text.split_at(text.find(|letter: char| !letter.is_alphabetic()).unwrap_or(text.len()));
         let name = name.trim_start_matches([' ', '_', '-', '.', ':']);
         if !name.is_empty() && name.len() <= 16 && is(word, Topic::Size) {
             return Some(name).filter(|name| !name.contains(','));
+        }
+        // Most of what is asked about is a class or an id.
+        if text.starts_with(char::is_lowercase) {
+            return None;
         }
         let unit = text.trim_start_matches(|it: char| it.is_ascii_digit() || "-–/ ".contains(it));
         let numbers = text[..text.len() - unit.len()].trim_end();

@@ -3,10 +3,11 @@
 use foldhash::{HashMap, HashSet};
 use imvar_api::Role;
 use imvar_drawing::StrokeStyle;
-use imvar_geometry::{Boxes, stations};
-use kurbo::{Line, Point, Rect};
+use imvar_geometry::stations;
+use kurbo::{Line, Point};
 
 use super::classify::Setting;
+use super::index::{Index, spot};
 use super::recognise;
 use super::scale::{ASKEW, CROWD, MOST, ON_LINE_MM, Scale};
 use crate::piece::{Piece, Sign};
@@ -19,8 +20,7 @@ pub(super) fn assemble(strokes: &mut [Stroke], scale: Scale) {
     let could_be_head = |it: &Stroke| {
         it.pen.tip.is_some() || (it.points.len() > 2 && it.size() <= scale.figure() && it.pen.claim.is_none())
     };
-    let heads: Vec<_> = (0..strokes.len()).filter(|&index| could_be_head(&strokes[index])).collect();
-    let boxes = Boxes::new(heads.iter().map(|&head| strokes[head].bounds));
+    let heads = Index::new((0..strokes.len()).filter(|&it| could_be_head(&strokes[it])), |it| strokes[it].bounds);
     for index in 0..strokes.len() {
         let Stroke { points, pen, .. } = &strokes[index];
         if points.len() < 2 || strokes[index].is_ring() || pen.claim == Some(Purpose::Detail) || pen.tip.is_some() {
@@ -31,7 +31,7 @@ pub(super) fn assemble(strokes: &mut [Stroke], scale: Scale) {
             let is_head = |it: &Stroke| {
                 it.pen.tip.map_or_else(|| recognise::is_head(it, tip, direction), |it| it.line == pen.group)
             };
-            let near = boxes.near(tip, scale.symbol).take(CROWD).map(|head| heads[head]);
+            let near = heads.near(tip, scale.symbol).take(CROWD);
             near.filter(|&head| head != index && is_head(&strokes[head])).collect::<Vec<_>>()
         });
         let are_drawn = ends.iter().all(|heads| heads.iter().any(|&head| strokes[head].pen.tip.is_none()));
@@ -49,27 +49,23 @@ pub(super) fn assemble(strokes: &mut [Stroke], scale: Scale) {
 pub(super) fn set_dimensions_aside(strokes: &mut Vec<Stroke>, labels: &[Label], rest: &mut Rest) {
     // A bare number that only stands near an arrow is more often a size.
     let is_a_length =
-        |it: &&Label| words::is_a_length(&it.text) && (it.up.length() == 0.0 || !it.text.ends_with(char::is_numeric));
-    let around = |it: &Label| {
-        let reach = ON_LINE_MM + it.up.length() * (1.0 + it.text.len() as f64 / 2.0);
-        Rect::from_points(it.at, it.at).inflate(reach, reach)
-    };
-    let captions = Boxes::new(labels.iter().filter(is_a_length).map(around));
+        |it: &Label| words::is_a_length(&it.text) && (it.up.length() == 0.0 || !it.text.ends_with(char::is_numeric));
+    let reach = |it: &Label| ON_LINE_MM + it.up.length() * (1.0 + it.text.len() as f64 / 2.0);
+    let captions = Index::new(labels, |it| spot(it.at).inflate(reach(it), reach(it)));
     let is_dimension = |it: &&Stroke| {
-        let is_captioned = || stations(&it.points, 1).any(|it| captions.near(it.point, 0.0).next().is_some());
+        let is_captioned = || stations(&it.points, 1).any(|it| captions.near(it.point, 0.0).any(is_a_length));
         it.pen.has_arrows && it.pen.said().is_none() && is_captioned()
     };
     let arrows: HashSet<_> = strokes.iter().filter(is_dimension).filter_map(|it| it.pen.arrow).collect();
     let is_part = |it: &mut Stroke| it.pen.arrow.is_some_and(|arrow| arrows.contains(&arrow));
     rest.add_named(strokes.extract_if(.., is_part).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
 
-    let ends: Vec<_> =
-        rest.annotations().iter().filter_map(recognise::straight).flat_map(|it| [it, it.reversed()]).collect();
-    let tips = Boxes::new(ends.iter().map(|line| Rect::from_points(line.p0, line.p0)));
+    let lines = rest.annotations().iter().filter_map(recognise::straight);
+    let ends = Index::new(lines.flat_map(|line| [line, line.reversed()]), |line| spot(line.p0));
     let leads = |it: &mut Stroke| {
         let way = (it.end() - it.start()) / it.size().max(ON_LINE_MM);
         let leads_to = |line: Line| (line.p1 - line.p0).normalize().dot(way).abs() <= ASKEW;
-        let is_at = |end: Point| tips.near(end, ON_LINE_MM).any(|tip| leads_to(ends[tip]));
+        let is_at = |end: Point| ends.near(end, ON_LINE_MM).any(leads_to);
         it.pen.is_dashed() && it.points.len() <= 2 && it.pen.said().is_none() && (is_at(it.start()) || is_at(it.end()))
     };
     rest.add_named(strokes.extract_if(.., leads).map(|it| (Kind::Annotation, it.pen.group, it)).collect());
@@ -79,9 +75,8 @@ pub(super) fn set_dimensions_aside(strokes: &mut Vec<Stroke>, labels: &[Label], 
 pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setting) {
     // The barbs of a named arrow may be lines of their own. A short line is the shaft, unless a longer one ends at it.
     let named = strokes.iter().filter(|it| is_named(it));
-    let ends: Vec<_> = named.flat_map(|it| [(it.start(), it.size()), (it.end(), it.size())]).collect();
-    let boxes = Boxes::new(ends.iter().map(|&(end, _)| Rect::from_points(end, end)));
-    let is_a_barb = |it: &Stroke| boxes.near(it.centre, it.size()).any(|end| MOST * ends[end].1 > it.size());
+    let ends = Index::new(named.flat_map(|it| [(it.start(), it.size()), (it.end(), it.size())]), |end| spot(end.0));
+    let is_a_barb = |it: &Stroke| ends.near(it.centre, it.size()).any(|(_, size)| MOST * size > it.size());
     let is_a_shaft = |it: &Stroke| {
         let is_stated = it.points.len() == 2 && (it.pen.claim.is_some() || (is_named(it) && !is_a_barb(it)));
         it.pen.tip.is_none() && (it.size() > setting.scale.symbol || it.pen.has_arrows || is_stated)

@@ -1,9 +1,11 @@
 //! Links lines end to end, as far as they do not fork.
 
+use std::rc::Rc;
+
 use imvar_drawing::TOUCHING_MM;
-use imvar_geometry::Boxes;
 use kurbo::{Line, ParamCurveNearest, Point, Rect};
 
+use super::index::Index;
 use super::scale::{ASKEW, CROWD, MUCH, OVERSHOOT_MM};
 use crate::sheet::Stroke;
 
@@ -14,17 +16,29 @@ pub(super) struct Chain {
     pub(super) sources: Vec<usize>,
 }
 
-/// Chains that follow each other, each turned to run the same way.
+/// Chains that follow each other.
 pub(super) struct Run {
-    pub(super) parts: Vec<Chain>,
+    pub(super) parts: Vec<Rc<Chain>>,
+    /// The parts as one line, with their overshoots.
+    pub(super) whole: Rc<Chain>,
     pub(super) is_closed: bool,
+}
+
+impl Chain {
+    /// A line that some parts draw, with the pen of the longest.
+    pub(super) fn of(parts: &[Rc<Self>], points: Vec<Point>) -> Self {
+        let lines = parts.iter().map(|part| &part.line);
+        let pen = lines.clone().max_by(|a, b| a.size().total_cmp(&b.size())).map(|it| it.pen.clone());
+        let line = Stroke::new(points, lines.map(|line| line.segments).sum(), pen.unwrap_or_default());
+        Self { line, sources: parts.iter().flat_map(|part| part.sources.iter().copied()).collect() }
+    }
 }
 
 /// Makes one stroke of those that touch end to end.
 pub(crate) fn join(strokes: Vec<Stroke>) -> Vec<Stroke> {
     let (open, mut joined): (Vec<_>, Vec<_>) = strokes.into_iter().partition(|it| !it.is_ring() && it.points.len() > 1);
-    let chains = open.into_iter().map(|line| Chain { line, sources: Vec::new() });
-    joined.extend(link(chains.collect(), TOUCHING_MM).iter().map(|run| run.joined().line));
+    let chains: Vec<_> = open.into_iter().map(|line| Rc::new(Chain { line, sources: Vec::new() })).collect();
+    joined.extend(link(&chains, TOUCHING_MM).iter().map(|run| run.whole.line.clone()));
     joined
 }
 
@@ -45,50 +59,43 @@ pub(super) fn run_together(a: Line, b: Line) -> bool {
 
 /// Two ends are linked if they meet each other, and no third. They meet within `reach` or, if that is more than
 /// touching, where they cross.
-pub(super) fn link(chains: Vec<Chain>, reach: f64) -> Vec<Run> {
+pub(super) fn link(chains: &[Rc<Chain>], reach: f64) -> Vec<Run> {
     let ends: Vec<_> = chains.iter().flat_map(|it| tails(&it.line)).collect();
     let may_cross = reach > TOUCHING_MM;
-    let area = |end: &Line| Rect::from_points(end.p0, if may_cross { end.p1 } else { end.p0 });
-    let boxes = Boxes::new(ends.iter().map(area));
+    let area = |end: usize| Rect::from_points(ends[end].p0, if may_cross { ends[end].p1 } else { ends[end].p0 });
+    let all = Index::new(0..ends.len(), area);
     let parts = |a: Line, b: Line| (a.p1 - a.p0).cross(b.p0 - a.p0) * (a.p1 - a.p0).cross(b.p1 - a.p0) < 0.0;
     let ends_on = |a: Line, b: Line| a.nearest(b.p0, 0.0).distance_sq.sqrt() <= reach / 2.0 && b.length() > 2.0 * reach;
     let cross = |a: Line, b: Line| (parts(a, b) && parts(b, a)) || ends_on(a, b) || ends_on(b, a);
-    let meet = |a: Line, b: Line| a.p0.distance(b.p0) <= reach || (may_cross && cross(a, b));
     let only_neighbour = |end: usize| {
-        let is_long = chains[end / 2].line.size() > 2.0 * reach;
-        let near = boxes.overlapping(area(&ends[end]).inflate(reach, reach)).take(CROWD);
-        let mut near = near.filter(|&it| it != end && (is_long || it != end ^ 1) && meet(ends[end], ends[it]));
+        let size = chains[end / 2].line.size();
+        // A dash reaches no further than it is long, or it would meet the next but one too.
+        let meets =
+            |other: Line| ends[end].p0.distance(other.p0) <= reach.min(size) || (may_cross && cross(ends[end], other));
+        let near = all.within(area(end).inflate(reach, reach)).take(CROWD);
+        let mut near = near.filter(|&it| it != end && (size > 2.0 * reach || it != end ^ 1) && meets(ends[it]));
         near.next().filter(|&other| near.next().is_none() && !run_together(ends[end], ends[other]))
     };
     let neighbours: Vec<_> = (0..ends.len()).map(only_neighbour).collect();
     let partner = |end: usize| neighbours[end].filter(|&other| neighbours[other] == Some(end));
 
-    let mut chains: Vec<_> = chains.into_iter().map(Some).collect();
+    let mut is_free = vec![true; chains.len()];
     // What is left after the runs from loose ends is closed.
     let starts = (0..ends.len()).filter(|&end| partner(end).is_none()).chain((0..ends.len()).step_by(2));
     let run = |start: usize| {
-        let parts = std::iter::successors(Some(start), |&end| partner(end ^ 1)).map_while(|end| {
-            let mut chain = chains[end / 2].take()?;
-            if end % 2 == 1 {
-                chain.line.points.reverse();
-            }
-            Some(chain)
-        });
-        Run { parts: parts.collect(), is_closed: partner(start).is_some() }
-    };
-    starts.map(run).filter(|run| !run.parts.is_empty()).collect()
-}
-
-impl Run {
-    /// As one line, with the pen of its longest part.
-    pub(super) fn joined(&self) -> Chain {
-        let lines = || self.parts.iter().map(|part| &part.line);
-        let longest = lines().max_by(|a, b| a.size().total_cmp(&b.size())).unwrap_or(&self.parts[0].line);
-        let points = || lines().flat_map(|line| line.points.iter().copied()).collect();
-        let line = match self.parts.len() {
-            1 => longest.clone(),
-            _ => Stroke::new(points(), lines().map(|line| line.segments).sum(), longest.pen.clone()),
+        let entries = std::iter::successors(Some(start), |&end| partner(end ^ 1));
+        let entries: Vec<_> = entries.take_while(|&end| std::mem::take(&mut is_free[end / 2])).collect();
+        let parts: Vec<_> = entries.iter().map(|&end| chains[end / 2].clone()).collect();
+        let onward = |&end: &usize| {
+            let points = &chains[end / 2].line.points;
+            (0..points.len()).map(move |step| points[if end % 2 == 0 { step } else { points.len() - 1 - step }])
         };
-        Chain { line, sources: self.parts.iter().flat_map(|part| part.sources.iter().copied()).collect() }
-    }
+        let whole = match &parts[..] {
+            [] => return None,
+            [only] => only.clone(),
+            _ => Rc::new(Chain::of(&parts, entries.iter().flat_map(onward).collect())),
+        };
+        Some(Run { parts, whole, is_closed: partner(start).is_some() })
+    };
+    starts.filter_map(run).collect()
 }

@@ -8,7 +8,7 @@ use imvar_geometry::{Segments, stations};
 use kurbo::{Line, Point};
 
 use super::scale::{MOST, MUCH, ON_LINE_MM, SAMPLES, Scale};
-use super::{arrows, notches, parallel, recognise};
+use super::{arrows, notches, parallel, recognise, sharing};
 use crate::piece::{Piece, Sign};
 use crate::sheet::{Purpose, Stroke};
 
@@ -66,23 +66,18 @@ fn retraces(stroke: &Stroke, Setting { outline, scale, .. }: &Setting) -> bool {
 /// Takes the lines outside the piece that follow its outline, and with them the short ones in the same dashes that
 /// join them up.
 fn cut_lines(piece: &mut Piece, strokes: Vec<Stroke>, Setting { outline, scale, .. }: &Setting) -> Vec<Stroke> {
-    let is_outside = |stroke: &Stroke| parallel::share_within(&stroke.points, outline) <= MOST;
     // Beyond a cut line that goes all round, there is no cloth.
     let is_complete = piece.cut_lines.iter().any(Stroke::is_ring);
     let mut others = Vec::new();
     let mut outside: BTreeMap<StrokeStyle, Vec<Stroke>> = BTreeMap::new();
     for stroke in strokes {
-        let is_dashed = stroke.pen.is_dashed();
-        match (stroke.pen.claim, stroke.pen.hint) {
-            (Some(Purpose::CutLine), _) => piece.cut_lines.push(stroke),
-            (None, Some(Purpose::CutLine)) if is_dashed => piece.cut_lines.push(stroke),
-            (None, _)
-                if !is_complete
-                    && !stroke.pen.has_arrows
-                    && (is_dashed || stroke.size() > scale.figure())
-                    && is_outside(&stroke) =>
-            {
-                outside.entry(stroke.pen.style).or_default().push(stroke);
+        let (pen, is_dashed) = (&stroke.pen, stroke.pen.is_dashed());
+        let could_be = !is_complete && !pen.has_arrows && (is_dashed || stroke.size() > scale.figure());
+        match pen.claim {
+            Some(Purpose::CutLine) => piece.cut_lines.push(stroke),
+            None if sharing::is_a_dashed_cut_line(&stroke) => piece.cut_lines.push(stroke),
+            None if could_be && parallel::share_within(&stroke, outline) <= MOST => {
+                outside.entry(pen.style).or_default().push(stroke);
             }
             _ => others.push(stroke),
         }

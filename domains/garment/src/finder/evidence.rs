@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use imvar_api::Role;
-use imvar_drawing::{Group, MM_PER_INCH};
+use imvar_drawing::{Group, MM_PER_INCH, StrokeStyle};
 
-use super::places::Places;
+use super::index::{Index, spot};
 use super::recognise;
 use super::scale::ON_LINE_MM;
 use crate::conventions::Conventions;
@@ -56,11 +56,13 @@ pub(super) fn weigh(found: Vec<Piece>, groups: &[Group], conventions: &Conventio
     let typical = found.iter().zip(&marked).filter(|&(it, &is_marked)| is_marked || (!are_marked && !is_plain(it)));
     let usual_styles: BTreeSet<_> = typical.map(|(it, _)| is_dashed(it)).collect();
 
-    let places_of = |kind| rest.strokes().filter(|it| it.0 == kind).map(|it| it.2[0].centre).collect::<Places>();
+    let places_of = |kind| Index::new(rest.strokes().filter(|it| it.0 == kind).map(|it| it.2[0].centre), spot);
     let (legends, lettering) = (places_of(Kind::Legend), places_of(Kind::Lettering));
     let points = |piece: &Piece| {
         let is_box = recognise::is_box(&piece.outline);
-        let holds = |places: &Places| places.within(piece.outline.bounds).next().is_some();
+        let holds = |places: &Index<_>| places.within(piece.outline.bounds).next().is_some();
+        // A word of two letters is too short to be told from holes.
+        let is_lettered = holds(&lettering) || piece.inner_lines.iter().any(|it| it.pen.style == StrokeStyle::FillOnly);
         let is_unusual = !usual_styles.is_empty() && !usual_styles.contains(&is_dashed(piece));
         let is_called_so =
             piece.labels.iter().any(|it| conventions.glossary.name_in(&it.text).is_some_and(|(_, is_known)| is_known));
@@ -71,7 +73,7 @@ pub(super) fn weigh(found: Vec<Piece>, groups: &[Group], conventions: &Conventio
             (has(piece, Role::NOTCH), 1),
             (!is_plain(piece), 1),
             (is_box && (says(piece, Topic::Sheet) || holds(&legends)), -STRONG - 1),
-            (is_box && are_marked && (piece.labels.len() > 1 || holds(&lettering) || is_a_round_square(piece)), -1),
+            (is_box && are_marked && (piece.labels.len() > 1 || is_lettered || is_a_round_square(piece)), -1),
             (is_unusual && are_marked, -STRONG),
             (is_unusual && piece.labels.is_empty(), -1),
         ];
@@ -94,12 +96,9 @@ pub(super) fn weigh(found: Vec<Piece>, groups: &[Group], conventions: &Conventio
             pieces.push(piece);
         } else {
             let Piece { outline, cut_lines, inner_lines, details, signs, labels, .. } = piece;
-            let lines = [outline].into_iter().chain(cut_lines).chain(inner_lines).chain(details);
-            rest.add_figure(
-                Kind::Shape,
-                told.is_some(),
-                lines.chain(signs.into_iter().flat_map(|it| it.strokes)).collect(),
-            );
+            let lines = [vec![outline], cut_lines, inner_lines, details].into_iter();
+            let lines = lines.chain(signs.into_iter().map(|sign| sign.strokes)).flatten();
+            rest.add_figure(Kind::Shape, told.is_some(), lines.collect());
             labels.into_iter().for_each(|label| rest.add_text(label, false));
         }
     }

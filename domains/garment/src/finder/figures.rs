@@ -32,33 +32,28 @@ pub(super) fn join_dashes(strokes: &mut Vec<Stroke>, scale: Scale) {
             && (TOUCHING_MM..=scale.gap).contains(&gap.length())
             && is_in_line()
     };
-    let mut counts: Vec<usize> = Vec::new();
-    for (index, next) in strokes.iter().enumerate() {
-        let line = counts.last_mut().map(|count| (&strokes[index - *count..index], count));
-        let is_closed =
-            |line: &[Stroke]| line.len() >= MANY && line[line.len() - 1].end().distance(line[0].start()) <= scale.gap;
-        match line {
-            Some((line @ [.., last], count)) if follows(last, next) && !is_closed(line) => *count += 1,
-            _ => counts.push(1),
+    let mut drawn = std::mem::take(strokes).into_iter().peekable();
+    let is_closed =
+        |line: &[Stroke]| line.len() >= MANY && line[line.len() - 1].end().distance(line[0].start()) <= scale.gap;
+    while let Some(stroke) = drawn.next() {
+        let first = strokes.len();
+        strokes.push(stroke);
+        while let Some(dash) =
+            drawn.next_if(|it| follows(&strokes[strokes.len() - 1], it) && !is_closed(&strokes[first..]))
+        {
+            strokes.push(dash);
         }
-    }
-    if counts.iter().all(|&count| count < MANY) {
-        return;
-    }
-    let mut drawn = std::mem::take(strokes).into_iter();
-    for count in counts {
-        let dashes: Vec<_> = drawn.by_ref().take(count).collect();
-        if count < MANY {
-            strokes.extend(dashes);
-            continue;
+        if strokes.len() - first >= MANY {
+            let dashes = strokes.split_off(first);
+            let mut line =
+                Stroke::new(dashes.iter().flat_map(|it| it.points.clone()).collect(), 1, dashes[0].pen.clone());
+            line.pen.drawn.style = StrokeStyle::Dashed(length(&dashes[1].points).round() as u64);
+            line.pen.drawn.is_rebuilt = true;
+            if is_closed(&dashes) {
+                line.close();
+            }
+            strokes.push(line);
         }
-        let mut line = Stroke::new(dashes.iter().flat_map(|it| it.points.clone()).collect(), 1, dashes[0].pen.clone());
-        line.pen.drawn.style = StrokeStyle::Dashed(length(&dashes[1].points).round() as u64);
-        line.pen.drawn.is_rebuilt = true;
-        if line.start().distance(line.end()) <= scale.gap {
-            line.close();
-        }
-        strokes.push(line);
     }
 }
 

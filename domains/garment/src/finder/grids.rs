@@ -1,12 +1,12 @@
 //! Squared paper, tables and the frames of tiles: evenly spaced lines that cross at right angles, or rows of cells.
 
-use imvar_drawing::Group;
-use imvar_geometry::{Boxes, bounds, clusters};
-use kurbo::{Line, Rect, Vec2};
+use imvar_geometry::{bounds, clusters};
+use kurbo::{Line, Point, Rect, Vec2};
 
-use super::places::Places;
-use super::scale::{ASKEW, CROWD, ON_LINE_MM};
-use super::{evidence, recognise};
+use super::graph::Graph;
+use super::index::Index;
+use super::scale::{ASKEW, CROWD, NEARLY_ALL, ON_LINE_MM, Scale};
+use super::{evidence, recognise, take_out};
 use crate::rest::{Kind, Rest};
 use crate::sheet::{Sheet, Stroke};
 
@@ -15,29 +15,47 @@ const FEWEST_LINES: usize = 5;
 /// Shorter lines are the ticks of a ruler, or hatching.
 const SHORTEST_MM: f64 = 99.7;
 
-pub(super) fn set_aside(strokes: &mut Vec<Stroke>, groups: &[Group], rest: &mut Rest) {
-    let long = strokes.iter().enumerate().filter(|(_, it)| it.pen.claim.is_none() && it.size() >= SHORTEST_MM);
-    let mut lines: Vec<_> = long.filter_map(|(index, stroke)| Some((index, recognise::straight(stroke)?))).collect();
+/// Takes out the grids, unless their cells have titles, as patches do.
+pub(super) fn set_aside(sheet: &mut Sheet, titles: &Index<Point>, rest: &mut Rest) {
+    let cells = tables(sheet, titles, rest);
+    rest.add_figure(Kind::Shape, false, take_out(&mut sheet.strokes, &cells));
+
+    let long = sheet.strokes.iter().enumerate().filter(|(_, it)| it.pen.claim.is_none() && it.size() >= SHORTEST_MM);
+    let long: Vec<_> = long.filter_map(|(index, stroke)| Some((index, recognise::straight(stroke)?))).collect();
+    let ruled = ruled(long.clone());
+    let are_edges = || {
+        let gap = Scale::of(sheet.strokes.iter()).gap;
+        let faces = Graph::new(long.iter().map(|&(index, _)| &sheet.strokes[index]), gap).faces;
+        let cells: Vec<_> = faces.into_iter().map(bounds).filter(|cell| cell.size().min_side() > gap).collect();
+        share_with_titles(&cells, titles) > NEARLY_ALL
+    };
+    // A piece has at most four of the lines, so squared paper is spared the search for its squares.
+    if !ruled.is_empty() && (4 * titles.len() <= long.len() || !are_edges()) {
+        let tags = |it: &Stroke| Sheet::lineage(sheet.groups, it.pen.group).flat_map(|it| sheet.groups[it].tags());
+        let is_named = ruled.iter().all(|&line| tags(&sheet.strokes[line]).any(Kind::names_a_grid));
+        rest.add_figure(Kind::Grid, is_named, take_out(&mut sheet.strokes, &ruled));
+    }
+}
+
+fn share_with_titles(cells: &[Rect], titles: &Index<Point>) -> f64 {
+    cells.iter().filter(|&&cell| titles.within(cell).next().is_some()).count() as f64 / cells.len().max(1) as f64
+}
+
+/// The lines of rulings that cross at right angles.
+fn ruled(mut lines: Vec<(usize, Line)>) -> Vec<usize> {
     lines.sort_by(|a, b| a.1.length().total_cmp(&b.1.length()));
     let equally_long = lines.chunk_by(|a, b| b.1.length() - a.1.length() <= ON_LINE_MM);
     let rulings: Vec<_> = equally_long.flat_map(|lines| rulings(lines.to_vec())).collect();
 
     let area = |ruling: &[(usize, Line)]| bounds(ruling.iter().flat_map(|(_, line)| [line.p0, line.p1]));
-    let boxes = Boxes::new(rulings.iter().map(|(_, ruling)| area(ruling)));
-    let mut is_in_grid = vec![false; strokes.len()];
-    for (direction, ruling) in &rulings {
-        if boxes.near(area(ruling).center(), 0.0).any(|other| rulings[other].0.dot(*direction).abs() <= ASKEW) {
-            ruling.iter().for_each(|&(index, _)| is_in_grid[index] = true);
-        }
-    }
-    let grid = super::extract(strokes, &is_in_grid);
-    let is_named =
-        |it: &Stroke| Sheet::lineage(groups, it.pen.group).flat_map(|it| groups[it].tags()).any(Kind::names_a_grid);
-    rest.add_figure(Kind::Grid, grid.iter().all(is_named), grid);
+    let all = Index::new(&rulings, |(_, ruling)| area(ruling));
+    let crossed =
+        rulings.iter().filter(|own| all.near(area(&own.1).center(), 0.0).any(|it| it.0.dot(own.0).abs() <= ASKEW));
+    crossed.flat_map(|(_, ruling)| ruling).map(|&(index, _)| index).collect()
 }
 
-/// Takes out the boxes that lie side by side in both rows and columns, unless most have titles, as patches do.
-pub(super) fn set_cells_aside(sheet: &mut Sheet, titles: &Places, rest: &mut Rest) {
+/// The boxes that lie side by side in both rows and columns, unless most have titles.
+fn tables(sheet: &Sheet, titles: &Index<Point>, rest: &mut Rest) -> Vec<usize> {
     let could_be = |it: &Stroke| it.is_ring() && it.pen.said().is_none() && recognise::is_box(it);
     let cells: Vec<_> = sheet.strokes.iter().enumerate().filter(|(_, it)| could_be(it)).collect();
     let areas: Vec<_> = cells.iter().map(|(_, it)| it.bounds).collect();
@@ -46,29 +64,22 @@ pub(super) fn set_cells_aside(sheet: &mut Sheet, titles: &Places, rest: &mut Res
         (is(a.y0, b.y0) && is(a.y1, b.y1) && (is(a.x1, b.x0) || is(a.x0, b.x1)))
             || (is(a.x0, b.x0) && is(a.x1, b.x1) && (is(a.y1, b.y0) || is(a.y0, b.y1)))
     };
-    let mut is_in_grid = vec![false; sheet.strokes.len()];
+    let is_wanted = |&it: &usize| evidence::told(cells[it].1, &[], sheet.groups, sheet.conventions) == Some(true);
+    let mut found = Vec::new();
     for table in clusters(&areas, ON_LINE_MM, |a, b| share_a_side(areas[a], areas[b])) {
-        let whole = table.iter().fold(areas[table[0]], |whole, &cell| whole.union(areas[cell]));
-        let is_a_part =
-            |it: &Rect| it.width() < whole.width() - ON_LINE_MM && it.height() < whole.height() - ON_LINE_MM;
-        let with_titles = table.iter().filter(|&&cell| titles.within(areas[cell]).next().is_some());
-        let is_wanted =
-            |&cell: &usize| evidence::told(cells[cell].1, &[], sheet.groups, sheet.conventions) == Some(true);
+        let areas: Vec<_> = table.iter().map(|&cell| areas[cell]).collect();
+        let whole = areas.iter().fold(areas[0], |whole, &cell| whole.union(cell));
+        let is_a_grid =
+            (whole.size() - areas[0].size()).min_side() > ON_LINE_MM && share_with_titles(&areas, titles) <= 0.5;
         // With nothing else on the sheet, they are the pieces.
-        let has_more = || {
-            sheet.strokes.iter().any(|it| !whole.inflate(ON_LINE_MM, ON_LINE_MM).contains(it.centre) || !could_be(it))
-        };
-        if is_a_part(&areas[table[0]])
-            && 2 * with_titles.count() <= table.len()
-            && !table.iter().any(is_wanted)
-            && has_more()
-        {
-            table.iter().for_each(|&cell| is_in_grid[cells[cell].0] = true);
+        let is_other = |it: &Stroke| !whole.contains(it.centre) || !could_be(it);
+        if is_a_grid && !table.iter().any(is_wanted) && sheet.strokes.iter().any(is_other) {
+            found.extend(table.iter().map(|&cell| cells[cell].0));
             let name = evidence::handle(cells[table[0]].1);
             rest.add_doubt(format!("a grid of boxes \"{name}\" is not taken as pieces"), whole.center());
         }
     }
-    rest.add_figure(Kind::Shape, false, super::extract(&mut sheet.strokes, &is_in_grid));
+    found
 }
 
 /// Of some lines of one length, the sets that lie evenly side by side, each with its direction.

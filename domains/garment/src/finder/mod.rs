@@ -21,11 +21,11 @@ mod figures;
 mod furniture;
 mod graph;
 mod grids;
+mod index;
 pub(crate) mod nest;
 mod notches;
 mod owners;
 pub(crate) mod parallel;
-mod places;
 pub(crate) mod recognise;
 mod scale;
 mod sharing;
@@ -39,21 +39,21 @@ use kurbo::Point;
 
 use crate::piece::{Piece, Sign};
 use crate::rest::Rest;
-use crate::sheet::{Label, Purpose, Sheet, Stroke};
+use crate::sheet::{Label, Pen, Purpose, Sheet, Stroke};
 use classify::Setting;
-use owners::Owners;
-use places::Places;
+use index::{Index, spot};
+use owners::{Owner, Owners};
 use scale::Scale;
 use shells::Shell;
 
 /// Adds the pieces on a sheet to those that its format has `stated`, and gives each what lies on it.
 pub(crate) fn find(mut sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Result<Vec<Piece>, ReadError> {
     let (groups, conventions) = (sheet.groups, sheet.conventions);
-    let mut titles = titles(&sheet.labels);
-    grids::set_cells_aside(&mut sheet, &titles.iter().copied().collect(), rest);
+    let titles = titles(&sheet.labels);
+    let written = Index::new(titles.iter().copied(), spot);
+    figures::set_pictures_aside(&mut sheet.strokes, rest);
+    grids::set_aside(&mut sheet, &written, rest);
     let (layers, strokes) = (sheet.layers(), &mut sheet.strokes);
-    figures::set_pictures_aside(strokes, rest);
-    grids::set_aside(strokes, groups, rest);
     let scale = Scale::of(strokes.iter().chain(stated.iter().map(|piece| &piece.outline)));
     figures::join_dashes(strokes, scale);
     // The dots of a symbol are no letters, and the letter O is no symbol.
@@ -64,39 +64,58 @@ pub(crate) fn find(mut sheet: Sheet, stated: Vec<Piece>, rest: &mut Rest) -> Res
     symbols.extend(symbols::take(strokes, scale, |ring| ring.pen.style == StrokeStyle::FillOnly));
 
     let arrows = strokes.iter().filter(|it| it.pen.has_arrows);
-    let clues: Places = arrows.clone().map(|it| it.centre).chain(titles.clone()).collect();
+    let clues = Index::new(arrows.clone().map(|it| it.centre).chain(titles), spot);
     // Where the words are outlines, only the grainlines say how many pieces there are.
-    if sheet.labels.is_empty() {
-        titles.extend(arrows.filter_map(recognise::straight).map(|line| line.midpoint()));
-    }
-    let (mut candidates, open) = candidates::find(strokes, &layers, &titles.into_iter().collect(), scale);
+    let grainlines = arrows.filter_map(recognise::straight).map(|line| line.midpoint());
+    let titles = if sheet.labels.is_empty() { Index::new(grainlines, spot) } else { written };
+    let (mut candidates, open) = candidates::find(strokes, &layers, &titles, scale);
     let nest = nest::find(&mut candidates, &open, &mut sheet, &layers, &mut symbols, scale, rest);
     let mut used = furniture::set_aside(&mut candidates, &mut sheet, &stated, &clues, rest);
-    let shells = shells::outermost(candidates, &clues, groups, scale)?;
 
-    let first = stated.len();
-    let grades = stated.iter().map(|_| None).chain(shells.iter().map(|shell| shell.outer.grade)).collect();
-    let mut pieces = stated;
-    pieces.extend(shells.into_iter().map(|shell| piece_of(shell, &sheet.strokes, &mut used)));
-    let mut is_used = vec![false; sheet.strokes.len()];
-    used.into_iter().chain(nest.legend.iter().copied()).for_each(|source| is_used[source] = true);
-    extract(&mut sheet.strokes, &is_used);
+    let mut owners: Vec<_> = stated.iter().map(|piece| Owner::new(piece, None)).collect();
+    let (first, mut pieces) = (stated.len(), stated);
+    for shell in shells::outermost(candidates, &clues, scale)? {
+        let (grade, piece) = (shell.outer.grade, piece_of(shell, &sheet.strokes, &mut used));
+        owners.push(Owner::new(&piece, grade));
+        pieces.push(piece);
+    }
+    take_out(&mut sheet.strokes, &[used, nest.legend].concat());
 
-    let owners = Owners::new(&pieces, grades, groups);
+    let owners = Owners::new(owners, groups);
     let has_notch_symbols = symbols::tell_eyelets(&mut symbols, &owners);
     // On a sheet that has a symbol for notches, a short stroke at the edge is something else, such as a bar tack.
     let scale = if has_notch_symbols { Scale { notch: 0.0, ..scale } } else { scale };
-    let strokes_of = owners.share_out(symbols, sheet.strokes, &mut pieces, rest);
-    owners.share_out_labels(sheet.labels, &nest, &mut pieces, rest);
+    for symbol in symbols {
+        let own = owners.of_symbol(&symbol.strokes[0]);
+        share(symbol, &own, |owner, it, _| pieces[owner].signs.push(it), |it| rest.add_sign(it));
+    }
+    let mut strokes_of = vec![Vec::new(); pieces.len()];
+    for stroke in sheet.strokes {
+        let own = owners.of_stroke(&stroke);
+        let give =
+            |owner: usize, it: Stroke, is_a_copy| strokes_of[owner].push(it.map_pen(|pen| Pen { is_a_copy, ..pen }));
+        share(stroke, &own, give, |it| rest.add_lines([it]));
+    }
+    for (own, label) in owners.of_labels(&sheet.labels, &nest.layers, &pieces).iter().zip(sheet.labels) {
+        share(label, own, |owner, it, _| pieces[owner].labels.push(it), |it| rest.add_text(it, false));
+    }
     for (index, (piece, strokes)) in pieces.iter_mut().zip(strokes_of).enumerate() {
+        let Owner { outline, grade, .. } = &owners.all[index];
         piece.id = owners.name_of(index, &conventions.glossary).map(str::to_owned);
-        owners.grade_of(index).into_iter().for_each(|(number, size)| piece.set_size(number, &nest.names[size]));
-        let setting = Setting { outline: owners.outline(index), scale, groups, owns_all: false };
+        grade.iter().for_each(|it| piece.set_size(it.nest, &nest.names[it.size]));
+        let setting = Setting { outline, scale, groups, owns_all: false };
         rest.add_lines(classify::classify(piece, strokes, &setting).into_iter().filter(|stray| !stray.pen.is_a_copy));
     }
     let found = pieces.split_off(first);
     pieces.extend(evidence::weigh(found, groups, conventions, rest));
     Ok(pieces)
+}
+
+/// Gives an item to its first owner, and a copy to each other one, with whether it is a copy.
+fn share<T: Clone>(item: T, owners: &[usize], mut give: impl FnMut(usize, T, bool), unowned: impl FnOnce(T)) {
+    let Some((&first, others)) = owners.split_first() else { return unowned(item) };
+    others.iter().for_each(|&owner| give(owner, item.clone(), true));
+    give(first, item, false);
 }
 
 /// The place of each block of cutting words.
@@ -121,8 +140,7 @@ fn piece_of(Shell { outer, seam_line, .. }: Shell, strokes: &[Stroke], used: &mu
         used.extend(&line.sources);
         folds.extend(line.fold.map(|fold| Sign::symbol(Role::FOLD, "", [fold.p0, fold.p1], Vec::new())));
         let parts = line.sources.iter().map(|&source| &strokes[source]).filter(|it| !it.is_ring());
-        let edge = std::cell::LazyCell::new(|| line.ring.edge());
-        let is_off = |end: Point| !edge.is_within(end, imvar_drawing::TOUCHING_MM);
+        let is_off = |end: Point| !line.edge().is_within(end, imvar_drawing::TOUCHING_MM);
         overshooting.extend(parts.filter(|it| is_off(it.start()) || is_off(it.end())).cloned());
     }
     let mut piece = Piece::new(outline.ring, cut_line.map(|it| it.ring).into_iter().collect());
@@ -144,4 +162,11 @@ pub(crate) fn furnish(piece: &mut Piece, mut strokes: Vec<Stroke>, groups: &[Gro
 pub(crate) fn extract<T>(items: &mut Vec<T>, flags: &[bool]) -> Vec<T> {
     let mut flags = flags.iter();
     items.extract_if(.., |_| flags.next() == Some(&true)).collect()
+}
+
+/// Takes out the items with some indices.
+fn take_out<T>(items: &mut Vec<T>, indices: &[usize]) -> Vec<T> {
+    let mut flags = vec![false; items.len()];
+    indices.iter().for_each(|&index| flags[index] = true);
+    extract(items, &flags)
 }

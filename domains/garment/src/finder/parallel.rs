@@ -5,6 +5,7 @@ use imvar_geometry::{Segments, Station, length, signed_area, stations};
 use kurbo::Point;
 
 use super::scale::{LITTLE, MOST, MUCH, NEARLY_ALL, ON_LINE_MM, SAMPLES};
+use crate::sheet::Stroke;
 
 /// The allowance that most seams of a piece share is no wider. A hem is up to three times as deep.
 pub(super) const ALLOWANCE_MM: f64 = 20.3;
@@ -34,9 +35,12 @@ pub(crate) fn is_allowance_of(outer: &[Point], inner: &[Point]) -> bool {
 }
 
 /// The share of a line that is inside a ring, or on it.
-pub(super) fn share_within(line: &[Point], ring: &Segments) -> f64 {
+pub(super) fn share_within(line: &Stroke, ring: &Segments) -> f64 {
+    if !ring.is_within(line.centre, line.size() / 2.0 + TOUCHING_MM) {
+        return f64::from(ring.encloses(line.centre));
+    }
     let is_within = |it: &Station| ring.encloses(it.point) || ring.is_within(it.point, TOUCHING_MM);
-    stations(line, SAMPLES).filter(is_within).count() as f64 / SAMPLES as f64
+    stations(&line.points, SAMPLES).filter(is_within).count() as f64 / SAMPLES as f64
 }
 
 /// Whether lines outside a piece are the allowance of some of its seams, and not a pocket drawn over its edge.

@@ -1,13 +1,12 @@
 //! Which candidates lie in which, and which of them are seam lines and cut lines.
 
-use imvar_drawing::Group;
 use imvar_engine::ReadError;
-use imvar_geometry::{Boxes, Segments};
+use imvar_geometry::Boxes;
 use kurbo::Point;
 
 use super::candidates::{Candidate, Closure};
-use super::parallel::{Offsets, is_allowance_of, share_within};
-use super::places::Places;
+use super::index::Index;
+use super::parallel::{Offsets, is_allowance_of};
 use super::scale::{CROWD, LITTLE, MOST, MUCH, NEARLY_ALL, Scale};
 use super::{extract, sharing};
 use crate::piece;
@@ -17,7 +16,6 @@ use crate::sheet::Purpose;
 pub(super) struct Shell {
     pub(super) outer: Candidate,
     pub(super) seam_line: Option<Candidate>,
-    edge: Segments,
     /// How many rings it holds.
     held: usize,
 }
@@ -25,8 +23,7 @@ pub(super) struct Shell {
 /// The outermost rings of each size. `clues` are the places of grainlines and cutting words.
 pub(super) fn outermost(
     mut candidates: Vec<Candidate>,
-    clues: &Places,
-    groups: &[Group],
+    clues: &Index<Point>,
     scale: Scale,
 ) -> Result<Vec<Shell>, ReadError> {
     let yields = yielding(&candidates);
@@ -35,25 +32,20 @@ pub(super) fn outermost(
     for inner in candidates {
         let may_hold = |&it: &usize| inner.grade.is_none() || shells[it].outer.size() == inner.size();
         let near = boxes.overlapping(inner.ring.bounds).filter(may_hold);
-        if let Some(shell) = near.filter(|&it| shells[it].holds(&inner, groups, scale)).max() {
+        if let Some(shell) = near.filter(|&it| holds(&shells[it].outer, &inner, scale)).max() {
             let shell = &mut shells[shell];
             shell.held += 1;
             // The seam line is among the largest rings, which come first.
             let could_be = shell.seam_line.is_none() && shell.held <= CROWD && inner.closure != Closure::Open;
-            if could_be
-                && shell.outer.size() == inner.size()
-                && is_cut_line_of(&shell.outer, &inner)
-                && !may_be_stitches(&shell.outer, &inner, scale)
-            {
+            if could_be && shell.outer.size() == inner.size() && is_seam_line_in(&shell.outer, &inner, scale) {
                 shell.seam_line = Some(inner);
             }
             continue;
         }
         // What leans on a piece is its allowance or a dimension, unless it is marked as a piece is.
-        let edge = inner.ring.edge();
-        if inner.closure != Closure::Borrowed || clues.has_one_in(&edge) {
+        if inner.closure != Closure::Borrowed || clues.within(inner.ring.bounds).any(|it| inner.edge().encloses(it)) {
             boxes.insert(shells.len(), inner.ring.bounds);
-            shells.push(Shell { outer: inner, seam_line: None, edge, held: 0 });
+            shells.push(Shell { outer: inner, seam_line: None, held: 0 });
             piece::limit_count(shells.len())?;
         }
     }
@@ -66,56 +58,47 @@ fn yielding(candidates: &[Candidate]) -> Vec<bool> {
     let is_closed = |it: &Candidate| matches!(it.closure, Closure::OnePen | Closure::SeveralPens);
     let sureness =
         |it: &Candidate| (is_closed(it), !it.ring.pen.is_dashed() || it.ring.pen.said() == Some(Purpose::SeamLine));
-    let boxes = Boxes::new(candidates.iter().map(|it| it.ring.bounds));
+    let all = Index::new(candidates, |it| it.ring.bounds);
     let yields = |own: &Candidate| {
-        let near = boxes.overlapping(own.ring.bounds).take(CROWD).map(|other| &candidates[other]);
+        let near = all.within(own.ring.bounds).take(CROWD);
         let mut surer = near.filter(|it| sureness(it) > sureness(own) && it.size() == own.size());
         surer.any(|other| {
-            let share = |a: &Candidate, b: &Candidate| share_within(&a.ring.points, &b.ring.edge());
             if other.area > own.area {
                 // One that lies wholly inside may be the seam line. One that is borrowed may be a neighbour.
-                return own.closure != Closure::Borrowed && (LITTLE..NEARLY_ALL).contains(&share(own, other));
+                return own.closure != Closure::Borrowed && (LITTLE..NEARLY_ALL).contains(&own.share_within(other));
             }
-            let is_covered = other.area >= LITTLE * own.area && share(other, own) >= 0.5;
-            let is_its_cut_line = || is_allowance_of(&own.ring.points, &other.ring.points);
-            if is_closed(own) && !sharing::is_a_dashed_cut_line(&own.ring) {
-                is_covered && !is_its_cut_line()
-            } else {
-                is_covered || is_its_cut_line()
-            }
+            let is_covered = other.area >= LITTLE * own.area && other.share_within(own) >= 0.5;
+            let could_be_a_cut_line = is_closed(own) && !sharing::is_a_dashed_cut_line(&own.ring);
+            is_covered && !(could_be_a_cut_line && is_allowance_of(&own.ring.points, &other.ring.points))
         })
     };
     candidates.iter().map(|it| sureness(it) < (true, true) && yields(it)).collect()
 }
 
-impl Shell {
-    fn holds(&self, inner: &Candidate, groups: &[Group], scale: Scale) -> bool {
-        match share_within(&inner.ring.points, &self.edge) {
-            0.5.. if self.is_overlaid_by(inner, groups, scale) => false,
-            NEARLY_ALL.. => true,
-            0.0 => false,
-            // A mark on the edge sticks out, and so does a pocket that only the largest size holds.
-            share if inner.ring.size() <= scale.figure() || (share >= MUCH && inner.size() != self.outer.size()) => {
-                true
-            }
-            // So does a seam line where the allowance cuts into it.
-            share => share >= 0.5 && is_cut_line_of(&self.outer, inner),
-        }
+fn holds(outer: &Candidate, inner: &Candidate, scale: Scale) -> bool {
+    match inner.share_within(outer) {
+        0.5.. if overlays(outer, inner, scale) => false,
+        NEARLY_ALL.. => true,
+        0.0 => false,
+        // A mark on the edge sticks out, and so does a pocket that only the largest size holds.
+        _ if inner.ring.size() <= scale.figure().min(outer.ring.size() / 2.0) => true,
+        MUCH.. if inner.size() != outer.size() => true,
+        // So does a seam line where the allowance cuts into it.
+        share => share >= 0.5 && is_cut_line_of(outer, inner),
     }
+}
 
-    /// Whether a ring of about its size crosses it, as a front does that is drafted over its back.
-    fn is_overlaid_by(&self, inner: &Candidate, groups: &[Group], scale: Scale) -> bool {
-        let (own, other) = (&self.outer.ring, &inner.ring);
-        let sticks_out = |&it: &Point| !self.edge.encloses(it) && !self.edge.is_within(it, scale.gap / 2.0);
-        let is_a_peer = 2.0 * inner.area >= self.outer.area && own.pen.said() == other.pen.said();
-        if !is_a_peer || own.pen.is_dashed() != other.pen.is_dashed() || !other.points.iter().any(sticks_out) {
-            return false;
-        }
-        let names = [own, other].map(|it| groups[it.pen.group].name.as_deref());
-        let offsets = Offsets::of([&own.points[..]], &other.edge());
-        let share_edges = offsets.on_it >= offsets.alongside || (offsets.on_it >= 2.0 * LITTLE && offsets.even < MUCH);
-        matches!(names, [Some(own), Some(other)] if own != other) || share_edges || !is_cut_line_of(&self.outer, inner)
+/// Whether a ring crosses another of about its size, as a front does that is drafted over its back.
+fn overlays(outer: &Candidate, inner: &Candidate, scale: Scale) -> bool {
+    let (own, other) = (&outer.ring, &inner.ring);
+    let sticks_out = |&it: &Point| !outer.edge().encloses(it) && !outer.edge().is_within(it, scale.gap / 2.0);
+    let is_a_peer = 2.0 * inner.area >= outer.area && own.pen.said() == other.pen.said();
+    if !is_a_peer || own.pen.is_dashed() != other.pen.is_dashed() || !other.points.iter().any(sticks_out) {
+        return false;
     }
+    let offsets = outer.offsets_from(inner);
+    let share_edges = offsets.on_it >= offsets.alongside || (offsets.on_it >= 2.0 * LITTLE && offsets.even < MUCH);
+    share_edges || !is_cut_line_of(outer, inner)
 }
 
 fn is_cut_line_of(outer: &Candidate, inner: &Candidate) -> bool {
@@ -127,10 +110,12 @@ fn is_cut_line_of(outer: &Candidate, inner: &Candidate) -> bool {
 }
 
 /// A dashed or open line in a solid ring is more often stitches or a fold, unless it keeps an allowance's width.
-fn may_be_stitches(outer: &Candidate, inner: &Candidate, scale: Scale) -> bool {
+fn is_seam_line_in(outer: &Candidate, inner: &Candidate, scale: Scale) -> bool {
     let is_fainter = inner.closure == Closure::Borrowed || (inner.ring.pen.is_dashed() && !outer.ring.pen.is_dashed());
-    is_fainter && inner.ring.pen.said() != Some(Purpose::SeamLine) && {
-        let Offsets { alongside, even, width, .. } = Offsets::of([&outer.ring.points[..]], &inner.ring.edge());
-        width < scale.gap || even < MOST * alongside || inner.area < MUCH * outer.area
-    }
+    let keeps_a_width = || {
+        let Offsets { alongside, even, width, .. } = outer.offsets_from(inner);
+        width >= scale.gap && even >= MOST * alongside
+    };
+    let is_sure = !is_fainter || inner.ring.pen.said() == Some(Purpose::SeamLine);
+    (is_sure || (inner.area >= MUCH * outer.area && keeps_a_width())) && is_cut_line_of(outer, inner)
 }

@@ -1,8 +1,8 @@
 //! Small circles with something inside: notches, eyelets and buttons. Their ids may be gone, so their looks decide.
 
 use imvar_api::Role;
-use imvar_geometry::Boxes;
 
+use super::index::Index;
 use super::owners::Owners;
 use super::scale::{ASKEW, ROUNDING, Scale};
 use super::{extract, recognise};
@@ -15,10 +15,9 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, scale: Scale, is_wanted: impl Fn(&
         |stroke: &Stroke| stroke.size() <= scale.symbol && matches!(stroke.pen.claim, None | Some(Purpose::Notch));
     let mut small: Vec<_> = (0..strokes.len()).filter(|&index| is_small(&strokes[index])).collect();
     small.sort_by(|&a, &b| strokes[b].size().total_cmp(&strokes[a].size()));
-    let boxes = Boxes::new(small.iter().map(|&index| strokes[index].bounds));
+    let all = Index::new(small.iter().copied(), |index| strokes[index].bounds);
 
-    let mut symbols = Vec::new();
-    let mut taken = vec![false; strokes.len()];
+    let (mut symbols, mut taken) = (Vec::new(), vec![false; strokes.len()]);
     for &index in &small {
         let ring = &strokes[index];
         let Some(diameter) = recognise::circle(ring).filter(|_| !taken[index] && is_wanted(ring)) else { continue };
@@ -27,8 +26,7 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, scale: Scale, is_wanted: impl Fn(&
             part.pen.symbol == ring.pen.symbol
                 && part.points.iter().all(|point| point.distance(at) < (0.5 - 2.0 * ROUNDING) * diameter)
         };
-        let near = boxes.overlapping(ring.bounds).map(|place| small[place]);
-        let parts: Vec<_> = near.filter(|&part| !taken[part] && is_inside(&strokes[part])).collect();
+        let parts: Vec<_> = all.within(ring.bounds).filter(|&part| !taken[part] && is_inside(&strokes[part])).collect();
         if parts.is_empty() {
             continue;
         }
@@ -40,8 +38,8 @@ pub(super) fn take(strokes: &mut Vec<Stroke>, scale: Scale, is_wanted: impl Fn(&
             (false, _) if ring.pen.claim.is_some() => (Role::NOTCH, ""),
             (false, _) => (Role::MARK, "button"),
         };
-        let all = [index].into_iter().chain(parts).inspect(|&part| taken[part] = true);
-        symbols.push(Sign::symbol(role, kind, [at], all.map(|part| strokes[part].clone()).collect()));
+        let own = [index].into_iter().chain(parts).inspect(|&part| taken[part] = true);
+        symbols.push(Sign::symbol(role, kind, [at], own.map(|part| strokes[part].clone()).collect()));
     }
     extract(strokes, &taken);
     symbols

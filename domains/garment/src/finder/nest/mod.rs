@@ -10,17 +10,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use imvar_drawing::StrokeStyle;
 use imvar_geometry::Boxes;
 
-use super::candidates::{Candidate, Closure};
+use super::candidates::{self, Candidate, Closure};
 use super::chains::Run;
-use super::parallel::{Offsets, share_within};
+use super::index::Index;
+use super::parallel::Offsets;
 use super::scale::{CROWD, LITTLE, MOST, MUCH, NEARLY_ALL, ROUNDING, Scale};
-use super::sharing;
+use super::{extract, sharing, take_out};
 use crate::piece::Sign;
 use crate::rest::{Kind, Rest};
 use crate::sheet::{Purpose, Sheet, Stroke};
 
 /// A set of sizes, with a bit for each. What has none is for all.
 pub(crate) type SizeSet = u64;
+
+/// Which nest a ring is in, and which size it is.
+#[derive(Clone, Copy)]
+pub(super) struct Grade {
+    pub(super) nest: usize,
+    pub(super) size: usize,
+}
 
 #[derive(Default)]
 pub(super) struct Nest {
@@ -74,7 +82,8 @@ pub(super) fn find<'s>(
     let with_names =
         with_names.into_iter().filter(|(_, names)| names.len() > 1).map(|(way, names)| (way, names, false));
     // Open lines are the weakest sign of sizes, so they are tried last, and by their whole pen.
-    let guesses = ways.map(|way| (way, false)).into_iter().chain([(by_pen, true)]);
+    let has_piles = piles.iter().any(|pile| pile.len() > 1);
+    let guesses = ways.into_iter().filter(|_| has_piles).map(|way| (way, false)).chain([(by_pen, true)]);
     let mut attempts = with_names.chain(guesses.map(|(way, are_in_part)| (way, BTreeMap::new(), are_in_part)));
     let drawn = candidates.len();
     let found = attempts.find_map(|(key_of, names, are_in_part)| {
@@ -108,13 +117,13 @@ pub(super) fn find<'s>(
     for (nest, stack) in stacks.iter().enumerate() {
         for (&key, &index) in stack.iter().flat_map(|(key, all)| all.iter().map(move |it| (key, it))) {
             (candidates[index].grade, candidates[index].closure) =
-                (size_of(key).map(|size| (nest, size)), Closure::OnePen);
+                (size_of(key).map(|size| Grade { nest, size }), Closure::OnePen);
             // A ring of no size among them is the edges that they share.
             is_needless[index] = size_of(key).is_none();
         }
     }
-    super::extract(candidates, &is_needless);
-    candidates.sort_by_key(|it| std::cmp::Reverse(it.area.round() as u64));
+    extract(candidates, &is_needless);
+    candidates::sort(candidates);
 
     let set = |key: Option<Key>| size_of(key).map_or(0, |size| 1 << size);
     let samples: Vec<_> = legend.into_iter().filter(|it| set(key_of(&sheet.strokes[it.stroke])) != 0).collect();
@@ -134,15 +143,16 @@ pub(super) fn find<'s>(
     let written = names::written(sheet, keys.len());
     let name =
         |(index, key)| names.get(key).or(written.get(index)).cloned().unwrap_or_else(|| format!("#{}", index + 1));
-    let is_a_caption: Vec<_> =
-        (0..sheet.labels.len()).map(|label| samples.iter().any(|it| it.label == label)).collect();
-    super::extract(&mut sheet.labels, &is_a_caption).into_iter().for_each(|label| rest.add_text(label, true));
-    samples.iter().for_each(|it| rest.add_figure(Kind::Legend, true, vec![sheet.strokes[it.stroke].clone()]));
-    Nest {
-        names: keys.iter().enumerate().map(name).collect(),
-        legend: samples.iter().map(|it| it.stroke).collect(),
-        layers: layers.iter().map(|layer| set(layer.map(Key::Layer))).collect(),
-    }
+    let (legend, captions): (Vec<_>, Vec<_>) = samples.iter().map(|it| (it.stroke, it.label)).unzip();
+    take_out(&mut sheet.labels, &captions).into_iter().for_each(|label| rest.add_text(label, true));
+    legend.iter().for_each(|&sample| rest.add_figure(Kind::Legend, true, vec![sheet.strokes[sample].clone()]));
+    let layers = layers.iter().map(|layer| set(layer.map(Key::Layer))).collect();
+    Nest { names: keys.iter().enumerate().map(name).collect(), legend, layers }
+}
+
+/// Whether nothing says that a line is other than a seam line.
+fn could_be_a_size(line: &Stroke) -> bool {
+    line.pen.claim.is_none() && line.pen.hint.is_none_or(|it| it == Purpose::SeamLine)
 }
 
 /// The keys that are in some nest, the smallest size first: by their shares of each nest's largest ring.
@@ -162,16 +172,15 @@ fn in_order<'s>(keys: &BTreeSet<Key<'s>>, stacks: &[Stack<'s>], candidates: &[Ca
 /// The candidates that lie on each other and are about as large, each pile with its largest first.
 fn piles(candidates: &[Candidate]) -> Vec<Vec<usize>> {
     let (mut piles, mut boxes) = (Vec::<Vec<usize>>::new(), Boxes::default());
-    let is_free =
-        |it: &Candidate| it.ring.pen.said().is_none_or(|it| it == Purpose::SeamLine) && it.ring.pen.claim.is_none();
-    for (index, own) in candidates.iter().enumerate().filter(|(_, it)| is_free(it) && it.closure != Closure::Open) {
+    let could_be = |it: &Candidate| could_be_a_size(&it.ring) && it.closure != Closure::Open;
+    for (index, own) in candidates.iter().enumerate().filter(|(_, it)| could_be(it)) {
         let lies_on = |&pile: &usize| {
             // One size's cut line may lie just outside the next one's seam line, but it is inside the largest.
             let [largest, larger] = [0, piles[pile].len() - 1].map(|place| &candidates[piles[pile][place]]);
             // A child's pattern may skip every other size.
             2.0 * own.area >= larger.area
                 && own.ring.bounds.intersect(larger.ring.bounds).area() >= MOST * own.ring.bounds.area()
-                && [larger, largest].iter().any(|it| share_within(&own.ring.points, &it.ring.edge()) >= MUCH)
+                && [larger, largest].iter().any(|it| own.share_within(it) >= MUCH)
         };
         if let Some(pile) = boxes.overlapping(own.ring.bounds).take(CROWD).filter(lies_on).max() {
             piles[pile].push(index);
@@ -205,11 +214,13 @@ fn unnamed_sizes<'s>(stacks: &[Stack<'s>], candidates: &[Candidate]) -> Option<B
     let alike: Vec<_> =
         nests.clone().filter(|it| keys_of(it).len() >= keys.len().min(3) && keys_of(it).is_subset(&keys)).collect();
     let is_by_depth = keys.iter().any(|key| matches!(key, Key::Depth(_)));
-    let cross = |[outer, inner]: [&Stroke; 2]| share_within(&inner.points, &outer.edge()) < 1.0 - 2.0 * LITTLE;
+    let cross = |[outer, inner]: [&Candidate; 2]| inner.share_within(outer) < 1.0 - 2.0 * LITTLE;
+    let are_allowances = || 2 * alike.iter().filter(|stack| keep_one_distance(stack, candidates)).count() > alike.len();
+    let any_cross = || alike.iter().filter_map(|stack| largest_two(stack, candidates)).any(cross);
     let are_sizes = match keys.len() {
-        2 => !is_by_depth && alike.len() > 1 && alike.iter().filter_map(|it| largest_two(it, candidates)).any(cross),
+        2 => !is_by_depth && alike.len() > 1 && any_cross() && !are_allowances(),
         4.. if !is_by_depth || alike.iter().all(|stack| grows_evenly(stack, candidates)) => true,
-        _ => 2 * alike.iter().filter(|stack| keep_one_distance(stack, candidates)).count() <= alike.len(),
+        _ => !are_allowances(),
     };
     let with_pairs = alike.iter().filter(|stack| stack.iter().any(|(key, rings)| key.is_some() && rings.len() > 1));
     let recur = || 2 * with_pairs.clone().filter(|it| has_recurring_key(it, candidates)).count() > with_pairs.count();
@@ -222,8 +233,8 @@ fn has_recurring_key(stack: &Stack, candidates: &[Candidate]) -> bool {
     // Seam lines are drawn for all sizes or for none. Else only one width all round shows an allowance.
     let are_pairs = of_keys.clone().all(|rings| rings.len() == 2);
     of_keys.any(|rings| {
-        let [outer, inner] = [0, rings.len() - 1].map(|place| &candidates[rings[place]].ring);
-        let Offsets { even, on_it, .. } = Offsets::of([&outer.points[..]], &inner.edge());
+        let [outer, inner] = [0, rings.len() - 1].map(|place| &candidates[rings[place]]);
+        let Offsets { even, on_it, .. } = outer.offsets_from(inner);
         even + on_it <= NEARLY_ALL && !(are_pairs && even >= MUCH)
     })
 }
@@ -234,19 +245,18 @@ fn grows_evenly(stack: &Stack, candidates: &[Candidate]) -> bool {
     areas.sort_by(f64::total_cmp);
     let steps = areas.windows(2).map(|pair| pair[1] - pair[0]);
     let (least, most) = (steps.clone().fold(f64::INFINITY, f64::min), steps.fold(0.0, f64::max));
-    areas.len() > 2 && least > MUCH * most && most <= LITTLE * areas[0]
+    areas.len() > 2 && 2.0 * least > most && most <= LITTLE * areas[0]
 }
 
 /// The outermost rings of the two largest sizes.
-fn largest_two<'c>(stack: &Stack, candidates: &'c [Candidate]) -> Option<[&'c Stroke; 2]> {
+fn largest_two<'c>(stack: &Stack, candidates: &'c [Candidate]) -> Option<[&'c Candidate; 2]> {
     let mut rings: Vec<_> = stack.iter().filter(|(key, _)| key.is_some()).map(|(_, rings)| rings[0]).collect();
     rings.sort_unstable();
-    Some(rings.first_chunk()?.map(|index| &candidates[index].ring))
+    Some(rings.first_chunk()?.map(|index| &candidates[index]))
 }
 
 fn keep_one_distance(stack: &Stack, candidates: &[Candidate]) -> bool {
-    largest_two(stack, candidates)
-        .is_some_and(|[outer, inner]| Offsets::of([&outer.points[..]], &inner.edge()).even >= MOST)
+    largest_two(stack, candidates).is_some_and(|[outer, inner]| outer.offsets_from(inner).even >= MOST)
 }
 
 /// Adds the sizes that draw only the edges in which they differ from a ring of their stack.
@@ -257,16 +267,16 @@ fn complete<'s>(
     key_of: KeyOf<'_, 's>,
     scale: Scale,
 ) {
-    let runs: Vec<_> = open.iter().filter_map(|run| Some((key_of(&run.parts[0].line)?, run))).collect();
-    let boxes = Boxes::new(runs.iter().map(|(_, run)| run.parts[0].line.bounds));
+    let runs = open.iter().filter(|run| could_be_a_size(&run.whole.line));
+    let runs = Index::new(runs.filter_map(|it| Some((key_of(&it.whole.line)?, it))), |(_, it)| it.whole.line.bounds);
     for stack in stacks {
         let rings = stack.values().flatten().copied();
         let Some(base) = rings.filter(|&it| candidates[it].closure != Closure::Borrowed).min() else { continue };
         let mut sizes = BTreeMap::<Key, Candidate>::new();
-        let near = boxes.overlapping(candidates[base].ring.bounds.inflate(scale.gap, scale.gap)).map(|run| runs[run]);
+        let near = runs.within(candidates[base].ring.bounds.inflate(scale.gap, scale.gap));
         for (key, run) in near.filter(|(key, _)| !stack.contains_key(&Some(*key))).take(CROWD * CROWD) {
             let before = sizes.get(&key);
-            if let Some(mut size) = sharing::spliced(&before.unwrap_or(&candidates[base]).ring, run, scale) {
+            if let Some(mut size) = sharing::spliced(before.unwrap_or(&candidates[base]), run, scale) {
                 size.sources.extend(before.iter().flat_map(|it| &it.sources));
                 sizes.insert(key, size);
             }

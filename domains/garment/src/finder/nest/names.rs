@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use imvar_geometry::Boxes;
-use kurbo::Rect;
-
 use super::{Key, KeyOf};
+use crate::finder::index::{Index, spot};
 use crate::finder::parallel::ALLOWANCE_MM;
 use crate::finder::scale::{CROWD, LITTLE, Scale};
 use crate::sheet::{Label, Sheet, Stroke};
@@ -21,11 +19,10 @@ pub(super) fn legend(sheet: &Sheet, scale: Scale) -> Vec<Sample> {
     /// No legend has a longer sample.
     const LONGEST_MM: f64 = 100.3;
     let is_a_size = |(_, label): &(usize, &Label)| sheet.conventions.glossary.size_in(&label.text).is_some();
-    let sizes: Vec<_> = sheet.labels.iter().enumerate().filter(is_a_size).collect();
-    let places = Boxes::new(sizes.iter().map(|(_, label)| Rect::from_points(label.at, label.at)));
+    let sizes = Index::new(sheet.labels.iter().enumerate().filter(is_a_size), |(_, label)| spot(label.at));
     let sample = |(stroke, line): (usize, &Stroke)| {
         let (along, half) = ((line.end() - line.start()) / line.size(), line.size() / 2.0);
-        let offset = |&(index, label): &(usize, &Label)| {
+        let offset = |(index, label): (usize, &Label)| {
             let (from, height) = (label.at + label.up / 3.0 - line.centre, label.up.length());
             // Text before the sample starts further off, by its length.
             let beside = half..half + ALLOWANCE_MM + height * label.text.len() as f64 / 2.0;
@@ -33,17 +30,16 @@ pub(super) fn legend(sheet: &Sheet, scale: Scale) -> Vec<Sample> {
             (off_line <= height / 2.0 && beside.contains(&from.dot(along).abs()))
                 .then_some((off_line + from.length(), index))
         };
-        let near = places.near(line.centre, half + LONGEST_MM).take(CROWD).filter_map(|it| offset(&sizes[it]));
+        let near = sizes.near(line.centre, half + LONGEST_MM).take(CROWD).filter_map(offset);
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, label)| Sample { stroke, label })
     };
-    let could_be =
-        |it: &Stroke| !sizes.is_empty() && it.points.len() == 2 && (scale.piece / 2.0..LONGEST_MM).contains(&it.size());
+    let could_be = |it: &Stroke| it.points.len() == 2 && (scale.piece / 2.0..LONGEST_MM).contains(&it.size());
     let samples: Vec<_> = sheet.strokes.iter().enumerate().filter(|(_, it)| could_be(it)).filter_map(sample).collect();
     // The samples of a legend are alike, and stand together.
     let line = |sample: &Sample| &sheet.strokes[sample.stroke];
-    let boxes = Boxes::new(samples.iter().map(|it| line(it).bounds));
+    let all = Index::new(&samples, |it| line(it).bounds);
     let has_a_neighbour = |own: &&Sample| {
-        let mut near = boxes.near(line(own).centre, LONGEST_MM).take(CROWD).map(|other| &samples[other]);
+        let mut near = all.near(line(own).centre, LONGEST_MM).take(CROWD);
         near.any(|other| other.label != own.label && (line(other).size() / line(own).size() - 1.0).abs() <= LITTLE)
     };
     samples.iter().filter(has_a_neighbour).copied().collect()
@@ -60,11 +56,8 @@ pub(super) fn of_keys<'s>(sheet: &Sheet, legend: &[Sample], key_of: KeyOf<'_, 's
     }
     let by_layers = names.len();
     for Sample { stroke, label } in legend.iter().filter(|_| by_layers < 2) {
-        let Some((key, name)) = key_of(&sheet.strokes[*stroke]).zip(glossary.size_in(&sheet.labels[*label].text))
-        else {
-            continue;
-        };
-        if names.values().all(|known| known != name) {
+        let sample = key_of(&sheet.strokes[*stroke]).zip(glossary.size_in(&sheet.labels[*label].text));
+        if let Some((key, name)) = sample.filter(|(_, name)| names.values().all(|known| known != name)) {
             names.entry(key).or_insert_with(|| name.to_owned());
         }
     }
