@@ -141,3 +141,25 @@ fn rectangular_sizes_are_no_metric_and_imperial_test_squares() {
     };
     assert_eq!(names(&measure(&[size("S", 250.0, 500.0), size("M", 254.0, 508.0)].concat())).len(), 2);
 }
+
+#[test]
+fn the_evenly_spaced_edges_of_sizes_are_no_part_of_the_tiles_that_they_lie_on() {
+    let tiles: String = (0..6).map(|line| format!("<path d='M20 {0}h1000M{0} 20v1000'/>", 20 + 200 * line)).collect();
+    let side = |size: u32| format!("<g id='Size_{}'><path d='M{} 100v500'/></g>", 30 + size, 280 + 4 * size);
+    let sides: String = (0..5).map(side).collect();
+    let nest = format!("<g id='Size_35'><path d='M100 100h200v500H100Z'/></g>{sides}");
+    assert_eq!(names(&measure(&format!("{tiles}{nest}"))).len(), 6);
+}
+
+#[test]
+fn short_edges_with_their_sizes_beside_them_are_no_legend() {
+    let size = |(step, (name, colour)): (u32, (&str, &str))| {
+        let (right, bottom) = (300 + 10 * step, 500 + 10 * step);
+        let edges =
+            format!("<path d='M{right} {bottom}V100H100V{bottom}H{}'/><path d='M{right} {bottom}h-50'/>", right - 50);
+        let caption = format!("<text x='{}' y='{bottom}' font-size='4'>{name}</text>", right + 3);
+        format!("<g stroke='{colour}'>{edges}</g>{}", if step < 2 { &caption } else { "" })
+    };
+    let nest: String = (0..).zip([("S", "red"), ("M", "green"), ("L", "blue"), ("XL", "gray")]).map(size).collect();
+    assert_eq!(names(&measure(&nest)).len(), 4);
+}

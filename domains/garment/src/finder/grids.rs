@@ -5,7 +5,7 @@ use kurbo::{Line, Point, Rect, Vec2};
 
 use super::graph::Graph;
 use super::index::Index;
-use super::scale::{ASKEW, CROWD, NEARLY_ALL, ON_LINE_MM, Scale};
+use super::scale::{ASKEW, CROWD, LITTLE, NEARLY_ALL, ON_LINE_MM, Scale};
 use super::{evidence, recognise, take_out};
 use crate::rest::{Kind, Rest};
 use crate::sheet::{Sheet, Stroke};
@@ -49,8 +49,10 @@ fn ruled(mut lines: Vec<(usize, Line)>) -> Vec<usize> {
 
     let area = |ruling: &[(usize, Line)]| bounds(ruling.iter().flat_map(|(_, line)| [line.p0, line.p1]));
     let all = Index::new(&rulings, |(_, ruling)| area(ruling));
-    let crossed =
-        rulings.iter().filter(|own| all.near(area(&own.1).center(), 0.0).any(|it| it.0.dot(own.0).abs() <= ASKEW));
+    // The edges of a nest lie evenly too, but much closer than the tiles that they are on.
+    let match_up =
+        |a: Vec2, b: Vec2| a.normalize().dot(b.normalize()).abs() <= ASKEW && 2.0 * a.length() >= LITTLE * b.length();
+    let crossed = rulings.iter().filter(|own| all.near(area(&own.1).center(), 0.0).any(|it| match_up(own.0, it.0)));
     crossed.flat_map(|(_, ruling)| ruling).map(|&(index, _)| index).collect()
 }
 
@@ -82,7 +84,7 @@ fn tables(sheet: &Sheet, titles: &Index<Point>, rest: &mut Rest) -> Vec<usize> {
     found
 }
 
-/// Of some lines of one length, the sets that lie evenly side by side, each with its direction.
+/// Of some lines of one length, the sets that lie evenly side by side, each with the step from line to line.
 fn rulings(mut lines: Vec<(usize, Line)>) -> Vec<(Vec2, Vec<(usize, Line)>)> {
     let abreast = std::iter::from_fn(|| {
         let &(_, first) = lines.first().filter(|_| lines.len() >= FEWEST_LINES)?;
@@ -93,13 +95,15 @@ fn rulings(mut lines: Vec<(usize, Line)>) -> Vec<(Vec2, Vec<(usize, Line)>)> {
         };
         Some((direction, lines.extract_if(.., is_abreast).collect::<Vec<_>>()))
     });
-    let is_even = |(direction, lines): &(Vec2, Vec<(usize, Line)>)| {
+    let ruling = |(direction, lines): (Vec2, Vec<(usize, Line)>)| {
         let mut offsets: Vec<_> = lines.iter().map(|(_, line)| direction.cross(line.midpoint().to_vec2())).collect();
         offsets.sort_by(f64::total_cmp);
         offsets.dedup_by(|a, b| *a - *b <= ON_LINE_MM);
         let gaps: Vec<_> = offsets.windows(2).map(|pair| pair[1] - pair[0]).collect();
         // The first and the last gap may be narrower, where the edge of the paper cuts a square.
-        offsets.len() >= FEWEST_LINES && gaps[1..gaps.len() - 1].iter().all(|gap| (gap - gaps[1]).abs() <= ON_LINE_MM)
+        let [_, inner @ .., _] = &gaps[..] else { return None };
+        let is_even = offsets.len() >= FEWEST_LINES && inner.iter().all(|gap| (gap - inner[0]).abs() <= ON_LINE_MM);
+        is_even.then(|| (direction.turn_90() * inner[0], lines))
     };
-    abreast.take(CROWD).filter(is_even).collect()
+    abreast.take(CROWD).filter_map(ruling).collect()
 }

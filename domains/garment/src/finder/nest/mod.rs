@@ -67,7 +67,7 @@ pub(super) fn find<'s>(
     scale: Scale,
     rest: &mut Rest,
 ) -> Nest {
-    let (piles, legend) = (piles(candidates), names::legend(sheet, scale));
+    let (piles, legend) = (piles(candidates), names::legend(sheet, candidates, scale));
     let by_pen: KeyOf<'_, 's> = &|it| Some(Key::Dashes(it.pen.style, Some(it.pen.colour)));
     let ways: [KeyOf<'_, 's>; 5] = [
         &|it| Some(Key::Layer(layers[it.pen.group].unwrap_or_default())),
@@ -91,7 +91,10 @@ pub(super) fn find<'s>(
         let mut stacks: Vec<_> = piles.iter().map(|pile| stack(pile, candidates, key_of)).collect();
         if are_in_part {
             complete(&mut stacks, candidates, open, key_of, scale);
-            stacks.retain(|stack| grows_evenly(stack, candidates));
+            stacks.retain(|stack| stack.len() > 2);
+            if 2 * stacks.iter().filter(|stack| grows_evenly(stack, candidates)).count() < stacks.len() {
+                return None;
+            }
         }
         // Among nests of more sizes, two rings at one distance are a piece of one size with its allowance.
         if names.is_empty() && stacks.iter().any(|stack| stack.len() > 2) {

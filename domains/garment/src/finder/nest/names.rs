@@ -1,8 +1,9 @@
 //! What a nest's sizes are called: by their layers, by a legend, or by what is written on the sheet.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Key, KeyOf};
+use crate::finder::candidates::Candidate;
 use crate::finder::index::{Index, spot};
 use crate::finder::parallel::ALLOWANCE_MM;
 use crate::finder::scale::{CROWD, LITTLE, Scale};
@@ -15,7 +16,7 @@ pub(super) struct Sample {
     pub(super) label: usize,
 }
 
-pub(super) fn legend(sheet: &Sheet, scale: Scale) -> Vec<Sample> {
+pub(super) fn legend(sheet: &Sheet, candidates: &[Candidate], scale: Scale) -> Vec<Sample> {
     /// No legend has a longer sample.
     const LONGEST_MM: f64 = 100.3;
     let is_a_size = |(_, label): &(usize, &Label)| sheet.conventions.glossary.size_in(&label.text).is_some();
@@ -34,7 +35,11 @@ pub(super) fn legend(sheet: &Sheet, scale: Scale) -> Vec<Sample> {
         near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, label)| Sample { stroke, label })
     };
     let could_be = |it: &Stroke| it.points.len() == 2 && (scale.piece / 2.0..LONGEST_MM).contains(&it.size());
-    let samples: Vec<_> = sheet.strokes.iter().enumerate().filter(|(_, it)| could_be(it)).filter_map(sample).collect();
+    let mut samples: Vec<_> =
+        sheet.strokes.iter().enumerate().filter(|(_, it)| could_be(it)).filter_map(sample).collect();
+    // The short edges of a nest have their sizes written beside them too.
+    let edges: BTreeSet<_> = candidates.iter().flat_map(|it| &it.sources).collect();
+    samples.retain(|it| !edges.contains(&it.stroke));
     // The samples of a legend are alike, and stand together.
     let line = |sample: &Sample| &sheet.strokes[sample.stroke];
     let all = Index::new(&samples, |it| line(it).bounds);
