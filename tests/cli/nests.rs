@@ -144,7 +144,8 @@ fn rectangular_sizes_are_no_metric_and_imperial_test_squares() {
 
 #[test]
 fn the_evenly_spaced_edges_of_sizes_are_no_part_of_the_tiles_that_they_lie_on() {
-    let tiles: String = (0..6).map(|line| format!("<path d='M20 {0}h1000M{0} 20v1000'/>", 20 + 200 * line)).collect();
+    let cross = |line: u32| format!("<path d='M20 {0}h1000M{0} 20v1000'/>", 20 + 200 * line);
+    let tiles: String = (0..6).map(cross).collect();
     let side = |size: u32| format!("<g id='Size_{}'><path d='M{} 100v500'/></g>", 30 + size, 280 + 4 * size);
     let sides: String = (0..5).map(side).collect();
     let nest = format!("<g id='Size_35'><path d='M100 100h200v500H100Z'/></g>{sides}");
