@@ -112,6 +112,21 @@ fn a_profile_asks_for_no_gaps_no_overlaps_and_no_dangles() {
     assert_wording(&folder.run(&["check", "plots.geojson", "--set=plugins.coverage.no_gaps=plot"]).stderr);
 }
 
+#[test]
+fn a_rule_for_a_layer_holds_in_a_comparison_unless_the_baseline_breaks_it_too() {
+    let plots = |west: f64| map("Polygon", &[&plot(0., 0., 10., 10.), &plot(west, 0., west + 10., 10.)]);
+    let folder = Folder::new().with("apart.geojson", plots(20.0)).with("over.geojson", plots(5.0));
+    let severity = |baseline: &str, settings: &[&str]| {
+        let case = compared(&folder, [baseline, "over.geojson"], settings);
+        let mut findings = case["findings"].as_array().unwrap().iter();
+        findings.find(|finding| finding["metric"] == "shared_area_m2").map(|finding| finding["severity"].clone())
+    };
+    let (rule, only_check) = ("--set=plugins.coverage.no_overlaps=*", "--set=plugins.coverage.compare=false");
+    assert_eq!(severity("apart.geojson", &[rule]), Some("review".into()));
+    assert_eq!(severity("over.geojson", &[rule]), Some("note".into()));
+    assert_eq!([severity("apart.geojson", &[]), severity("apart.geojson", &[rule, only_check])], [None, None]);
+}
+
 fn polygon_blob(ring: &[(f64, f64)]) -> Vec<u8> {
     let numbers = ring.iter().flat_map(|&(east, north)| place(east, north)).flat_map(f64::to_le_bytes);
     b"GP\0\x01\x01\0\0\0\x01\x03\0\0\0\x01\0\0\0\x05\0\0\0".iter().copied().chain(numbers).collect()

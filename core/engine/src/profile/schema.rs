@@ -58,9 +58,10 @@ fn table_of<const N: usize>(keys: [(&str, Value); N]) -> Value {
 
 fn plugin(Description { about, metrics, settings, .. }: &Description) -> Value {
     let limits = metrics.iter().map(|metric| (metric.name.clone(), refer("Limit", &metric.meaning)));
+    let compare = "False uses it in `measure` and `check` only, as \"with-settings\" does until it has a setting.";
     let own = [
         ("enabled", described("boolean", "False turns it off.")),
-        ("compare", described("boolean", "False uses it in `measure` and `check` only.")),
+        ("compare", json!({"enum": [true, false, super::step::WITH_SETTINGS], "description": compare})),
     ];
     let own = own.map(|(key, schema)| (key.to_owned(), schema));
     let built_in = table(limits.chain(settings.iter().map(setting)).chain(own).collect());

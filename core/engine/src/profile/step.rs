@@ -15,6 +15,10 @@ use crate::worker::DEFAULT_TIMEOUT;
 use crate::worker::command::Launch;
 use crate::{Catalog, Clause, Description, Domain, SAME_INK_MM, Sameness, Usage};
 
+/// The value of `compare` for a plugin that has nothing to judge until it is given a setting, and that would keep a
+/// comparison from passing over unchanged objects.
+pub(super) const WITH_SETTINGS: &str = "with-settings";
+
 pub(crate) struct Step {
     /// The plugin's name in the profile.
     pub(crate) name: String,
@@ -126,7 +130,8 @@ impl Step {
 
         let given = declared.iter().filter_map(|(name, _)| table.get(name));
         let settings = serde_json::json!(settings::typed(given.clone(), &declared)?).to_string();
-        let blamed = given.into_iter().next().unwrap_or(table);
+        let first_setting = given.into_iter().next();
+        let blamed = first_setting.unwrap_or(table);
         let configured = plugin.session(&table.key, &settings).configure();
         configured.map_err(|failure| blamed.error(format!("plugin `{}`: {}", table.key, failure.why)))?;
 
@@ -135,7 +140,11 @@ impl Step {
             table.get(&metric.name).map_or(Ok(none), |limit| none.with(limit, metric.of_scene))
         });
         let limits = limits.collect::<Result<_, _>>()?;
-        let compares = table.get("compare").map_or(Ok(true), Node::flag)?;
+        let compares = match table.get("compare") {
+            None => true,
+            Some(node) if node.text().is_ok_and(|word| word == WITH_SETTINGS) => first_setting.is_some(),
+            Some(node) => node.flag().map_err(|_| node.must_be(&format!("true, false or \"{WITH_SETTINGS}\"")))?,
+        };
         let metric_names = description.metrics.iter().map(|metric| metric.name.as_str().into()).collect();
         Ok(Self { name: table.key.clone(), plugin, compares, settings, metric_names, limits, overrides: Vec::new() })
     }
