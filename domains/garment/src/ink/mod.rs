@@ -9,7 +9,7 @@
 //! | `marks`, `rows` | Hold the lines and the text of one version |
 //! | `outlines` | Finds the outermost closed lines, and what lies in or on each |
 //! | `layout` | Says which outline is which, and so how each mark may have moved |
-//! | `coverage` | Finds the runs of a line that the other version lacks |
+//! | `coverage`, `walk` | Find the runs of a line that the other version lacks |
 //! | `words`, `spelling`, `edges`, `unread` | Do the same for text, and for pictures |
 //! | `stretches`, `rewordings` | Say which runs, and which labels, are versions of each other |
 //! | `overlaps`, `overdrawing` | Find pieces that now lie on each other, and lines that do |
@@ -31,6 +31,7 @@ mod stretches;
 mod symbols;
 mod terms;
 mod unread;
+mod walk;
 mod words;
 
 use imvar_api::{Comparison, Scene};

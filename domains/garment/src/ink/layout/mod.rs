@@ -2,16 +2,19 @@
 //!
 //! Ink moves with the outline that it lies in or on. Loose ink moves with the sheet, or with an outline near it.
 
-use std::collections::BTreeSet;
-use std::f64::consts::{FRAC_PI_2, TAU};
+mod comparison;
 
+use std::collections::BTreeSet;
+use std::f64::consts::FRAC_PI_2;
+
+pub(super) use comparison::Slip;
 use imvar_api::Match;
 use imvar_drawing::diagonal;
-use imvar_geometry::{Boxes, Segments, bounds, placements, refine};
-use kurbo::{Affine, Line, Point, Rect, Vec2};
+use imvar_geometry::{Boxes, bounds, placements, refine};
+use kurbo::{Affine, Point, Rect};
 
-use super::coverage::{Run, Way};
-use super::marks::{Duty, Ink, Mark};
+use super::coverage::Way;
+use super::marks::{Duty, Ink};
 use super::outlines::{Hints, ON_EDGE_MM, Outlines, Place, SMALLEST_MM};
 use super::overlaps::Overlap;
 use super::{LIMIT_MM, SAME_MM, SIDES};
@@ -41,22 +44,6 @@ struct Partner {
     motion: Affine,
     /// Whether the marks that lie in both are known to be the same.
     is_same: bool,
-}
-
-/// How one version's marks fared.
-#[derive(Default)]
-pub(super) struct Compared {
-    pub(super) runs: Vec<Run>,
-    pub(super) left_behind: Vec<Rect>,
-    pub(super) slipped: Vec<Slip>,
-}
-
-/// An outline that moved within the loose lines around it.
-pub(super) struct Slip {
-    pub(super) side: usize,
-    pub(super) outline: usize,
-    /// Where it would be in the other version had it gone along with those lines, and where it is.
-    pub(super) motions: [Affine; 2],
 }
 
 impl<'i> Layout<'i> {
@@ -293,76 +280,6 @@ impl<'i> Layout<'i> {
         distinct
     }
 
-    /// Holds each mark of one version against the other's ink.
-    pub(super) fn compare_marks(&self, side: usize) -> Compared {
-        let (mut compared, mut loose) = (Compared::default(), Vec::new());
-        let (other, outlines) = (&self.inks[1 - side], &self.outlines[side]);
-        for ((number, mark), place) in self.inks[side].marks.iter().enumerate().zip(&outlines.places) {
-            let holder = place.holder().filter(|_| place.holders == 1 && mark.duty == Duty::Required);
-            if mark.duty == Duty::Optional || holder.and_then(|it| self.partners[side][it]).is_some_and(|it| it.is_same)
-            {
-                continue;
-            }
-            let ways = self.ways(side, place, mark.bounds, mark.duty);
-            match ways.iter().position(|&way| other.covers(mark, way)) {
-                None if place.holders == 0 && self.is_a_backdrop(side, mark) => {}
-                None => compared.runs.extend(other.lacking_runs(mark, number, ways[0])),
-                Some(way) if place.holders == 0 && mark.duty == Duty::Required => {
-                    let is_beside =
-                        || outlines.near(mark.bounds, BESIDE_MM).first().is_some_and(|it| it.0 <= BESIDE_MM);
-                    compared.left_behind.extend((way > 0 && is_beside()).then_some(mark.bounds));
-                    loose.push((mark, ways[way].motion));
-                }
-                Some(_) => {}
-            }
-        }
-        compared.slipped = self.slips(side, &loose);
-        compared
-    }
-
-    /// Whether a long line is still in its place on the sheet, and only has other parts under outlines, as a grid has.
-    fn is_a_backdrop(&self, side: usize, mark: &Mark) -> bool {
-        let (other, way) = (&self.inks[1 - side], |&motion: &Affine| Way::of(motion));
-        let is_in_an_outline =
-            |side: usize, place: Point| !self.outlines[side].place(&[place], None).outlines.is_empty();
-        let is_newly_under_one = |run: &Run| {
-            let middle = run.points[0].midpoint(run.points[run.points.len() - 1]);
-            let lies_in_its_own = self.outlines[side].encloses(middle);
-            !lies_in_its_own && run.points.iter().all(|&place| is_in_an_outline(1 - side, run.motion * place))
-        };
-        mark.stroke.size() >= SMALLEST_MM
-            && self.sheet_motions(side).iter().map(way).any(|way| {
-                other.hides_some_of(mark, way) && other.lacking_runs(mark, 0, way).iter().all(is_newly_under_one)
-            })
-    }
-
-    /// The outlines that did not go along with the loose lines around them. Those may be an outline that is drawn
-    /// loosely, and the outline in them its dart.
-    pub(super) fn slips(&self, side: usize, loose: &[(&Mark, Affine)]) -> Vec<Slip> {
-        let mut figures: Vec<(Affine, Vec<&Mark>)> = Vec::new();
-        for &(mark, motion) in loose.iter().filter(|(mark, _)| diagonal(mark.bounds) >= SMALLEST_MM) {
-            let recent = figures.iter_mut().rev().take(MOST_TRIES);
-            match recent.into_iter().find(|(known, _)| agree(*known, motion, mark.bounds)) {
-                Some((_, marks)) => marks.push(mark),
-                None => figures.push((motion, vec![mark])),
-            }
-        }
-        let mut slips = Vec::new();
-        for (motion, marks) in figures {
-            let lines = Segments::of_all(marks.iter().map(|mark| mark.stroke.points.iter().copied()));
-            for (_, outline) in self.outlines[side].near(lines.bounds(), 0.0) {
-                let area = self.outlines[side].all[outline].bounds;
-                if let Some(own) = self.way_of(side, outline).filter(|own| !agree(own.motion, motion, area))
-                    && (is_surrounded(area, &lines)
-                        || marks.iter().take(MOST_TRIES).any(|mark| mark.bounds.contains_rect(area)))
-                {
-                    slips.push(Slip { side, outline, motions: [motion, own.motion] });
-                }
-            }
-        }
-        slips
-    }
-
     /// Whether two outlines are so near in a new layout that their pieces must be looked at.
     pub(super) fn may_overlap_anew(&self) -> bool {
         let (ink, outlines) = (&self.inks[1], &self.outlines[1].all);
@@ -440,18 +357,4 @@ fn motions_by_extent(inks: &[Ink; 2]) -> Vec<Affine> {
     let by_corner = [onto_top_left(after, before), Affine::translate((before.x1 - after.x1, before.y0 - after.y0))];
     let motions = [Affine::IDENTITY].into_iter().chain(turned.into_iter().filter(coincides)).chain(by_corner);
     motions.filter(Affine::is_finite).collect()
-}
-
-/// Whether some lines lie on most sides of an area, without passing over it as a grid does.
-fn is_surrounded(area: Rect, lines: &Segments) -> bool {
-    const RAYS: u32 = 16;
-    let (centre, far) = (area.center(), diagonal(lines.bounds()));
-    let first_hit = |ray: u32| {
-        let (ray, mut first) =
-            (Line::new(centre, centre + Vec2::from_angle(TAU * (f64::from(ray) + 0.5) / f64::from(RAYS)) * far), None);
-        lines.crossings(ray, |hit| first = Some(hit.along.min(first.unwrap_or(1.0))));
-        first.map(|along| ray.p0.lerp(ray.p1, along))
-    };
-    let hits: Vec<_> = (0..RAYS).filter_map(first_hit).collect();
-    2 * hits.iter().filter(|&&hit| !area.contains(hit)).count() > RAYS as usize
 }
