@@ -59,15 +59,12 @@ pub(crate) fn pair(baseline: &Scene, candidate: &Scene) -> Vec<Match> {
     matches
 }
 
-/// A layer's features come one after another, so its start can be sought by halving.
+/// A layer's features come one after another.
 fn by_layer<'s>(scene: &'s Scene) -> HashMap<&'s str, Range<usize>> {
     let (mut end, mut layers) = (scene.objects().len(), HashMap::default());
     while end > 0 {
-        let (layer, mut start, mut step) = (scene.object(end - 1).layer(), end - 1, end.next_power_of_two());
-        while step > 0 {
-            start -= if step <= start && scene.object(start - step).layer() == layer { step } else { 0 };
-            step /= 2;
-        }
+        let layer = scene.object(end - 1).layer();
+        let start = (0..end).rfind(|&index| scene.object(index).layer() != layer).map_or(0, |other| other + 1);
         layers.insert(layer, start..end);
         end = start;
     }

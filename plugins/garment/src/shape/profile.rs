@@ -62,7 +62,7 @@ struct Offset {
 }
 
 /// Measures how far the points along one outline are from the other.
-struct Gauge<'o> {
+struct Probe<'o> {
     other: &'o Segments,
     is_candidate: bool,
     /// The segment that was nearest last.
@@ -72,7 +72,7 @@ struct Gauge<'o> {
     is_inside: bool,
 }
 
-impl<'o> Gauge<'o> {
+impl<'o> Probe<'o> {
     fn new(outlines: [&'o Segments; 2], is_candidate: bool) -> Self {
         let other = outlines[usize::from(!is_candidate)];
         Self { other, is_candidate, guess: 0, disc: (Point::ZERO, f64::NEG_INFINITY), is_inside: false }
@@ -124,9 +124,9 @@ fn along(
     let step_at = |place: f64| places.partition_point(|(end, ..)| *end < place).min(places.len() - 1);
     for (is_candidate, line) in [(false, &stretch.first), (true, &stretch.second)] {
         let (other, mut previous) = (&rulers[usize::from(!is_candidate)], None::<(usize, Offset)>);
-        let (mut gauge, mut on_ruler) = (Gauge::new(outlines, is_candidate), 0);
+        let (mut probe, mut on_ruler) = (Probe::new(outlines, is_candidate), 0);
         for (along, point) in samples(line, step_mm / 2.0) {
-            let Some(offset) = gauge.offset(point) else { continue };
+            let Some(offset) = probe.offset(point) else { continue };
             let place = other.place(point, &mut on_ruler);
             if !(NOISE_MM / 10.0..other.length - NOISE_MM / 10.0).contains(&place) {
                 offset.keep_in(&mut overhangs[usize::from(place > other.length / 2.0)]);
