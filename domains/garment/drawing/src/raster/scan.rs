@@ -12,8 +12,6 @@ use super::paper::{BLOCK, Paper};
 const PALEST: (u8, f64) = (12, 4.5);
 /// How far to either side. What is wider and as pale may be a shadow, unless it has sharp edges.
 const BESIDE_MM: f64 = 1.2;
-/// A highlighter's line is half as wide. A wider pale area may be the scanner's lid beside the sheet.
-const WIDEST_BAND_MM: f64 = 10.0;
 
 /// A dark area has an edge where it is lighter so many pixels away. Within that rim it is a tint.
 const EDGE_PIXELS: usize = 2;
@@ -41,7 +39,7 @@ impl Scan {
         let (step_mm, to_pixels) = (across.abs().min(down.abs()), to_sheet.inverse());
         let mut scan = Self { sure: vec![0; words], traces: vec![0; words], size, to_sheet, to_pixels, step_mm };
         let palest = PALEST.0.max((PALEST.1 * f64::from(paper.grain)) as u8);
-        let [reach, across_a_band] = [BESIDE_MM, WIDEST_BAND_MM].map(|mm| ((mm / step_mm).round() as usize).max(3));
+        let reach = ((BESIDE_MM / step_mm).round() as usize).max(3);
         for (y, row) in greys.chunks(width.max(1)).enumerate() {
             for (block, (own, &shade)) in row.chunks(BLOCK).zip(paper.shades(y)).enumerate() {
                 let pale = shade.saturating_sub(palest / 2);
@@ -53,9 +51,10 @@ impl Scan {
                         (mean(greys, [x, y]), beside(greys, [x, y], reach), beside(greys, [x, y], EDGE_PIXELS));
                     let depth = valley.min(shade).saturating_sub(own);
                     let is_darker_than = |light: u8| light.min(shade).saturating_sub(own.max(grey)) >= palest;
+                    // A pale area with no paper beyond it is the scanner's lid beside the sheet.
                     let is_sure = depth.min(shade - grey) >= palest
                         || grey < Paper::dark(edge.min(shade))
-                        || (is_darker_than(edge) && is_darker_than(beside(greys, [x, y], across_a_band)[0]));
+                        || (is_darker_than(edge) && away_from_edge(greys, [x, y], reach).any(is_darker_than));
                     let is_a_trace = is_sure || grey < shade / 2 || depth.max(edge.saturating_sub(own)) >= palest / 2;
                     let (word, bit) = ((y * width + x) / 64, (y * width + x) % 64);
                     scan.sure[word] |= u64::from(is_sure) << bit;
@@ -156,12 +155,29 @@ fn beside(greys: &GrayImage, [x, y]: [usize; 2], reach: usize) -> [u8; 2] {
     })
 }
 
+/// How light it is at every so many pixels, from one beside an edge to the rim of the raster, away from the lighter side.
+fn away_from_edge(greys: &GrayImage, pixel: [usize; 2], stride: usize) -> impl Iterator<Item = u8> {
+    const WAYS: [[isize; 2]; 8] = [[-1, -1], [1, -1], [-1, 1], [1, 1], [-1, 0], [1, 0], [0, -1], [0, 1]];
+    let last = [greys.width(), greys.height()].map(|side| side as usize - 1);
+    let moved = move |from: [usize; 2], way: [isize; 2], by: isize| {
+        [0, 1].map(|axis| from[axis].saturating_add_signed(way[axis] * by).min(last[axis]))
+    };
+    let contrast = |&way: &[isize; 2]| {
+        let [ahead, behind] = [1, -1].map(|sign| mean(greys, moved(pixel, way, sign * EDGE_PIXELS.cast_signed())));
+        behind.saturating_sub(ahead)
+    };
+    let way = WAYS.into_iter().max_by_key(contrast).unwrap_or_default();
+    let is_at_the_rim = move |at: [usize; 2]| (0..2).any(|axis| way[axis] != 0 && at[axis].is_multiple_of(last[axis]));
+    let next = move |&at: &[usize; 2]| (!is_at_the_rim(at)).then(|| moved(at, way, stride.cast_signed()));
+    successors(Some(pixel), next).map(|at| mean(greys, at))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_pale_line_is_ink_and_a_pale_area_is_not() {
+    fn a_pale_line_is_ink_and_a_pale_margin_is_not() {
         let greys =
             GrayImage::from_fn(200, 100, |x, _| [if (40..42).contains(&x) || x >= 150 { 225 } else { 255 }].into());
         let scan = Scan::of(&greys, &Paper::of(&greys), Affine::scale(0.25));
@@ -179,7 +195,20 @@ mod tests {
             places.iter().map(|place| (4.0 * place.x) as u32).collect::<std::collections::BTreeSet<_>>()
         };
         assert_eq!(inked_columns(|x| if (140..160).contains(&x) { 225 } else { 255 }), [140, 141, 158, 159].into());
+        assert_eq!(inked_columns(|x| if (20..280).contains(&x) { 225 } else { 255 }), [20, 21, 278, 279].into());
         assert_eq!(inked_columns(|x| 225 + x.abs_diff(150).min(30)), [].into());
+    }
+
+    #[test]
+    fn the_lid_around_a_turned_sheet_has_no_ink_even_at_its_corners() {
+        for turn in [0.0, 0.02, 0.3, 0.8] {
+            let to_sheet = Affine::rotate(turn) * Affine::translate((-150.0, -150.0));
+            let greys = GrayImage::from_fn(300, 300, |x, y| {
+                let place = to_sheet * Point::new(x.into(), y.into());
+                [if place.x.abs().max(place.y.abs()) < 90.0 { 255 } else { 225 }].into()
+            });
+            assert_eq!(Scan::of(&greys, &Paper::of(&greys), Affine::scale(0.25)).places(0.25), [], "{turn}");
+        }
     }
 
     #[test]
