@@ -18,12 +18,16 @@ impl Bundle {
         Self([0, 1].map(|end| union(self.0[end], other.0[end])))
     }
 
-    /// No segment of it is nearer to a point than the root of this, which is at least what is `known` already.
+    /// No segment of each of some bundles is nearer to a point than the root of this, which is at least what is `known`.
     #[inline(never)]
-    pub(crate) fn least_squared(&self, point: Point, known: f64) -> f64 {
-        let axis = Line::new(self.0[0].center(), self.0[1].center());
-        let [at_start, at_end] = self.0.map(|area| area.size().to_vec2().length_squared());
-        ((foot(axis, point) - point).length() - at_start.max(at_end).sqrt() / 2.0).max(0.0).powi(2).max(known)
+    pub(crate) fn least_squared<const N: usize>(bundles: &[Self; N], point: Point, known: [f64; N]) -> [f64; N] {
+        std::array::from_fn(|index| {
+            let Self(ends) = bundles[index];
+            let axis = Line::new(ends[0].center(), ends[1].center());
+            let [at_start, at_end] = ends.map(|area| area.size().to_vec2().length_squared());
+            let distance = (foot(axis, point) - point).length() - at_start.max(at_end).sqrt() / 2.0;
+            distance.max(0.0).powi(2).max(known[index])
+        })
     }
 }
 

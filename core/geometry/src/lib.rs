@@ -14,6 +14,7 @@ mod corners;
 pub mod globe;
 mod ground;
 mod hausdorff;
+mod hierarchy;
 mod matching;
 mod polyline;
 mod projection;

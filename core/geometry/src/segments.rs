@@ -1,13 +1,14 @@
 //! Fast questions about a set of straight segments.
 
+use std::ops::{ControlFlow, Range};
+
 use kurbo::{Line, Point, Rect};
 
-use crate::bundle::{self, Bundle};
-use crate::polyline::{bounds, union};
+use crate::bundle;
+use crate::hierarchy::{Hierarchy, LEAF};
+use crate::polyline::bounds;
 use crate::projection::{foot, share, squared_distance};
 
-/// Segments under one box of the lowest level. Testing a few is cheaper than descending to each.
-const LEAF: usize = 4;
 /// Up to here, to try all the lines takes less time than to sort their segments.
 const FEW_LINES: usize = 200;
 
@@ -18,10 +19,7 @@ const FEW_LINES: usize = 200;
 #[derive(Clone, Debug)]
 pub struct Segments {
     lines: Vec<Line>,
-    /// A binary heap: box `n` covers boxes `2n` and `2n + 1`, and the second half are the leaves.
-    boxes: Vec<Rect>,
-    /// One for each box if there are many lines, and else none.
-    bundles: Vec<Bundle>,
+    tree: Hierarchy,
 }
 
 /// The place on some [`Segments`] that is nearest to a point.
@@ -49,18 +47,32 @@ pub struct Hit {
 impl Segments {
     /// The segments of one line, in its order. A lone point counts as a segment of no length.
     pub fn new(points: impl IntoIterator<Item = Point>) -> Self {
-        Self::of_lines(joined(points))
+        let mut lines = Vec::new();
+        join(points, &mut lines);
+        Self::of_lines(lines)
     }
 
     /// The segments of any number of lines, in no particular order.
     pub fn of_all(lines: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
-        let mut lines: Vec<_> = lines.into_iter().map(joined).filter(|line| !line.is_empty()).collect();
-        if lines.len() > FEW_LINES {
-            return Self::numbered(lines.into_iter().flatten().zip(0..).collect()).0;
+        let (mut segments, mut runs) = (Vec::new(), Vec::new());
+        for line in lines {
+            let start = segments.len();
+            join(line, &mut segments);
+            runs.extend(Some(start..segments.len()).filter(|run| !run.is_empty()));
+        }
+        if runs.len() <= 1 {
+            return Self::of_lines(segments);
+        } else if runs.len() > FEW_LINES {
+            return Self::numbered(segments.into_iter().zip(0..).collect()).0;
         }
         // Unrelated lines come in any order. From left to right, their boxes overlap less.
-        lines.sort_by(|a, b| a[0].p0.x.total_cmp(&b[0].p0.x));
-        Self::of_lines(if lines.len() == 1 { lines.remove(0) } else { lines.concat() })
+        runs.sort_by(|a, b| segments[a.start].p0.x.total_cmp(&segments[b.start].p0.x));
+        let mut lines = Vec::with_capacity(segments.len());
+        for run in &mut runs {
+            lines.extend_from_slice(&segments[run.clone()]);
+            *run = lines.len() - run.len()..lines.len();
+        }
+        Self { tree: Hierarchy::of_runs(&lines, &runs), lines }
     }
 
     /// The segments of any number of lines, with the number that came with each one's line.
@@ -70,24 +82,25 @@ impl Segments {
         /// Any more might lie around each other in such numbers that their boxes rule nothing out.
         const MOST_CURVES: usize = 2000;
         let count = lines.iter().map(|(points, _)| points.len()).sum::<usize>();
-        if lines.len() > if count >= CURVE * lines.len() { MOST_CURVES } else { FEW_LINES } {
-            let segments = |&(points, number): &(&[Point], usize)| {
-                joined(points.iter().copied()).into_iter().zip(std::iter::repeat(number))
-            };
-            return Self::numbered(lines.iter().flat_map(segments).collect());
-        }
+        let are_many = lines.len() > if count >= CURVE * lines.len() { MOST_CURVES } else { FEW_LINES };
         let diagonal = |points: &[Point]| {
             let area = bounds(points.iter().copied());
             Line::new(area.origin(), (area.x1, area.y1))
         };
         let mut order: Vec<_> = lines.iter().map(|(points, _)| diagonal(points)).zip(0..).collect();
-        bundle::sort(&mut order, lines.len().next_power_of_two());
-        let (mut segments, mut numbers) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        if !are_many {
+            bundle::sort(&mut order, lines.len().next_power_of_two());
+        }
+        let (mut segments, mut numbers, mut runs) = (Vec::with_capacity(count), Vec::with_capacity(count), Vec::new());
         for (points, number) in order.into_iter().map(|(_, line)| lines[line]) {
             join(points.iter().copied(), &mut segments);
+            runs.push(numbers.len()..segments.len());
             numbers.resize(segments.len(), number);
         }
-        (Self::of_lines(segments), numbers)
+        if are_many {
+            return Self::numbered(segments.into_iter().zip(numbers).collect());
+        }
+        (Self { tree: Hierarchy::of_runs(&segments, &runs), lines: segments }, numbers)
     }
 
     /// Any segments, put in an order that suits them, with the number that each came with in that order.
@@ -95,14 +108,12 @@ impl Segments {
         let room = lines.len().next_power_of_two();
         bundle::sort(&mut lines, room);
         let (lines, numbers): (Vec<_>, _) = lines.into_iter().unzip();
-        let bundles = heap(&lines, |leaf| Bundle::of(&leaf.iter().copied()), Bundle::union);
-        (Self { bundles, ..Self::of_lines(lines) }, numbers)
+        (Self { tree: Hierarchy::new(&lines).with_bundles(&lines), lines }, numbers)
     }
 
     /// These segments, in their order. Questions are quick if those that are near each other come together.
     pub fn of_lines(lines: Vec<Line>) -> Self {
-        let around = |lines: &[Line]| lines.iter().map(|line| bounds([line.p0, line.p1])).fold(bounds([]), union);
-        Self { boxes: heap(&lines, around, union), bundles: Vec::new(), lines }
+        Self { tree: Hierarchy::new(&lines), lines }
     }
 
     /// The segments.
@@ -112,7 +123,7 @@ impl Segments {
 
     /// The box around them all.
     pub fn bounds(&self) -> Rect {
-        self.boxes[1]
+        self.tree.bounds()
     }
 
     /// The distance to the nearest segment; infinite if there is none.
@@ -122,165 +133,90 @@ impl Segments {
 
     /// Whether any segment is within `reach` of a point, which is quicker to tell than how far the nearest is.
     pub fn is_within(&self, point: Point, reach: f64) -> bool {
-        self.reaches(1, point, reach * reach)
-    }
-
-    fn reaches(&self, node: usize, point: Point, squared: f64) -> bool {
-        self.least_squared(node, point) <= squared
-            && match self.leaf(node) {
-                Some(mut leaf) => leaf.any(|(_, line)| squared_distance(line, point) <= squared),
-                None => self.reaches(2 * node, point, squared) || self.reaches(2 * node + 1, point, squared),
-            }
-    }
-
-    /// No segment under a node is nearer to a point than the root of this.
-    #[inline]
-    fn least_squared(&self, node: usize, point: Point) -> f64 {
-        let by_box = squared_distance_to_box(self.boxes[node], point);
-        self.bundles.get(node).map_or(by_box, |bundle| bundle.least_squared(point, by_box))
+        let is_near = |(_, line)| squared_distance(line, point) <= reach * reach;
+        let mut try_leaf =
+            |leaf| if self.leaf(leaf).any(is_near) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        self.tree.visit_near(point, reach, &mut try_leaf).is_break()
     }
 
     /// The nearest place, if there is any segment.
     pub fn nearest(&self, point: Point) -> Option<Nearest> {
-        let mut best = (f64::INFINITY, 0);
-        self.search(1, point, &mut best);
-        self.place(point, best.1)
+        self.improve(point, (f64::INFINITY, 0))
     }
 
     /// Like [`nearest`](Self::nearest), and faster the nearer the segment `guess` is.
     pub fn nearest_from(&self, point: Point, guess: usize) -> Option<Nearest> {
-        let mut best = (squared_distance(*self.lines.get(guess)?, point), guess);
-        // Climbing from the guess, all that is left to search at each level is the sibling.
-        let mut node = self.boxes.len() / 2 + guess / LEAF;
-        self.search(node, point, &mut best);
-        while node > 1 {
-            if self.least_squared(node ^ 1, point) < best.0 {
-                self.search(node ^ 1, point, &mut best);
-            }
-            node /= 2;
-        }
-        self.place(point, best.1)
+        self.improve(point, (squared_distance(*self.lines.get(guess)?, point), guess))
     }
 
-    fn place(&self, from: Point, segment: usize) -> Option<Nearest> {
-        let point = foot(*self.lines.get(segment)?, from);
-        Some(Nearest { point, distance: (point - from).length_squared().sqrt(), segment })
+    /// The nearest place, given the best segment so far with the square of its distance.
+    fn improve(&self, point: Point, (mut squared, mut nearest): (f64, usize)) -> Option<Nearest> {
+        self.tree.search(point, &mut squared, &mut |leaf, least| {
+            let distances = self.leaf(leaf).map(|(segment, line)| (squared_distance(line, point), segment));
+            (*least, nearest) = distances.fold((*least, nearest), |best, own| if own.0 < best.0 { own } else { best });
+        });
+        let place = foot(*self.lines.get(nearest)?, point);
+        Some(Nearest { point: place, distance: (place - point).length_squared().sqrt(), segment: nearest })
     }
 
     /// The nearest place on a ring that is reached by sliding along it from the segment `start`, only ever coming nearer.
+    #[inline]
     pub(crate) fn nearest_along(&self, point: Point, start: usize) -> Option<Nearest> {
-        let at = |segment: usize| {
-            let line = *self.lines.get(segment)?;
+        let on = |line: Line| {
             let share = share(line, point);
             let place = line.p0 + (line.p1 - line.p0) * share;
-            Some((segment, share, place, (place - point).length_squared()))
+            (share, place, (place - point).length_squared())
         };
-        let (mut best, count) = (at(start)?, self.lines.len());
-        loop {
-            let (segment, share, place, squared) = best;
-            let next = match share {
-                1.0.. if segment + 1 == count => at(0),
-                1.0.. => at(segment + 1),
-                ..=0.0 => at(segment.checked_sub(1).unwrap_or(count - 1)),
-                _ => None,
-            };
-            match next.filter(|next| next.3 < squared) {
-                Some(nearer) => best = nearer,
-                None => return Some(Nearest { point: place, distance: squared.sqrt(), segment }),
+        let (mut segment, (mut share, mut place, mut squared)) = (start, on(*self.lines.get(start)?));
+        while share <= 0.0 || share >= 1.0 {
+            let next = if share <= 0.0 { segment.checked_sub(1).unwrap_or(self.lines.len() - 1) } else { segment + 1 };
+            let next = if next == self.lines.len() { 0 } else { next };
+            match on(self.lines[next]) {
+                nearer if nearer.2 < squared => (segment, (share, place, squared)) = (next, nearer),
+                _ => break,
             }
         }
-    }
-
-    fn search(&self, node: usize, point: Point, best: &mut (f64, usize)) {
-        if let Some(leaf) = self.leaf(node) {
-            for (segment, line) in leaf {
-                let squared = squared_distance(line, point);
-                if squared < best.0 {
-                    *best = (squared, segment);
-                }
-            }
-            return;
-        }
-        let child = |child: usize| (self.least_squared(child, point), child);
-        let (left, right) = (child(2 * node), child(2 * node + 1));
-        let (nearer, farther) = if left.0 <= right.0 { (left, right) } else { (right, left) };
-        if nearer.0 < best.0 {
-            self.search(nearer.1, point, best);
-        }
-        if farther.0 < best.0 {
-            self.search(farther.1, point, best);
-        }
+        Some(Nearest { point: place, distance: squared.sqrt(), segment })
     }
 
     /// Calls `found` with each segment that comes within `reach` of a point, and the share of it before its nearest place.
     pub fn within(&self, point: Point, reach: f64, mut found: impl FnMut(usize, f64)) {
-        self.gather(1, point, reach * reach, &mut found);
-    }
-
-    fn gather(&self, node: usize, point: Point, squared: f64, found: &mut impl FnMut(usize, f64)) {
-        match self.leaf(node) {
-            _ if self.least_squared(node, point) > squared => {}
-            Some(leaf) => leaf
-                .filter(|&(_, line)| squared_distance(line, point) <= squared)
-                .for_each(|(segment, line)| found(segment, share(line, point))),
-            None => [2 * node + 1, 2 * node].into_iter().for_each(|child| self.gather(child, point, squared, found)),
-        }
+        let _ = self.tree.visit_near(point, reach, &mut |leaf| {
+            let near = self.leaf(leaf).filter(|&(_, line)| squared_distance(line, point) <= reach * reach);
+            near.for_each(|(segment, line)| found(segment, share(line, point)));
+            ControlFlow::Continue(())
+        });
     }
 
     /// Calls `found` wherever a segment crosses the probe. Passing through a vertex counts once.
     pub fn crossings(&self, probe: Line, mut found: impl FnMut(Hit)) {
-        self.cross(1, &probe, &Rect::from_points(probe.p0, probe.p1), &mut found);
-    }
-
-    #[inline]
-    fn may_cross(&self, node: usize, probe: &Line, reach: &Rect) -> bool {
-        let (area, direction) = (self.boxes[node], probe.p1 - probe.p0);
-        let half_breadth = || (direction.x.abs() * area.height() + direction.y.abs() * area.width()) * 0.5;
-        // The factor keeps a box whose corner the probe only just touches.
-        area.overlaps(*reach) && direction.cross(area.center() - probe.p0).abs() <= half_breadth() * (1.0 + 1e-9)
-    }
-
-    fn cross(&self, node: usize, probe: &Line, reach: &Rect, found: &mut impl FnMut(Hit)) {
-        let Some(leaf) = self.leaf(node) else {
-            for child in [2 * node, 2 * node + 1] {
-                if self.may_cross(child, probe, reach) {
-                    self.cross(child, probe, reach, found);
-                }
-            }
-            return;
+        let (reach, direction) = (Rect::from_points(probe.p0, probe.p1), probe.p1 - probe.p0);
+        let may_cross = |area: Rect| {
+            let half_breadth = (direction.x.abs() * area.height() + direction.y.abs() * area.width()) * 0.5;
+            // The factor keeps a box whose corner the probe only just touches.
+            area.overlaps(reach) && direction.cross(area.center() - probe.p0).abs() <= half_breadth * (1.0 + 1e-9)
         };
-        let direction = probe.p1 - probe.p0;
-        for (segment, line) in leaf {
-            let (before, after) = (direction.cross(line.p0 - probe.p0), direction.cross(line.p1 - probe.p0));
-            if (before > 0.0) != (after > 0.0) {
-                let along = (line.p0 - probe.p0).cross(line.p1 - line.p0) / (after - before);
-                if (0.0..=1.0).contains(&along) {
-                    found(Hit { along, segment, leftward: after > 0.0 });
+        self.tree.visit(may_cross, |leaf| {
+            for (segment, line) in self.leaf(leaf) {
+                let (before, after) = (direction.cross(line.p0 - probe.p0), direction.cross(line.p1 - probe.p0));
+                if (before > 0.0) != (after > 0.0) {
+                    let along = (line.p0 - probe.p0).cross(line.p1 - line.p0) / (after - before);
+                    if (0.0..=1.0).contains(&along) {
+                        found(Hit { along, segment, leftward: after > 0.0 });
+                    }
                 }
             }
-        }
+        });
     }
 
     /// Whether the boxes of any two segments of a ring meet, other than those of neighbours.
     pub(crate) fn may_cross_itself(&self) -> bool {
-        (1..self.boxes.len()).any(|node| match self.leaf(node) {
-            Some(_) => self.may_meet(node, node),
-            None => self.may_meet(2 * node, 2 * node + 1),
-        })
-    }
-
-    /// For two nodes of one level.
-    fn may_meet(&self, first: usize, second: usize) -> bool {
-        if !self.boxes[first].overlaps(self.boxes[second]) {
-            return false;
-        }
-        let Some(mut own) = self.leaf(first) else {
-            return [(0, 0), (0, 1), (1, 0), (1, 1)].iter().any(|(a, b)| self.may_meet(2 * first + a, 2 * second + b));
-        };
-        own.any(|(index, line)| {
-            let is_apart = |other: usize| (index + 2..index + self.lines.len() - 1).contains(&other);
-            let mut others = self.leaf(second).into_iter().flatten().filter(|it| is_apart(it.0));
-            others.any(|(_, other)| bounds([line.p0, line.p1]).overlaps(bounds([other.p0, other.p1])))
+        self.tree.any_meeting(&|[earlier, later]| {
+            self.leaf(earlier).any(|(index, line)| {
+                let is_apart = |other: usize| (index + 2..index + self.lines.len() - 1).contains(&other);
+                let mut others = self.leaf(later.clone()).filter(|&(other, _)| is_apart(other));
+                others.any(|(_, other)| bounds([line.p0, line.p1]).overlaps(bounds([other.p0, other.p1])))
+            })
         })
     }
 
@@ -291,50 +227,24 @@ impl Segments {
 
     /// How many times the segments, which must form rings, go anticlockwise around a point.
     pub fn winding(&self, point: Point) -> i32 {
-        if self.bounds().contains(point) { self.wind(1, point) } else { 0 }
-    }
-
-    /// Counts the crossings to the right of a point.
-    fn wind(&self, node: usize, point: Point) -> i32 {
+        // It counts the crossings to the right of the point.
         let turn = |(_, Line { p0, p1 }): (usize, Line)| {
             let rise = i32::from(p1.y > point.y) - i32::from(p0.y > point.y);
-            if (p0 - point).cross(p1 - p0) * f64::from(rise) >= 0.0 { rise } else { 0 }
+            if rise != 0 && (p0 - point).cross(p1 - p0) * f64::from(rise) >= 0.0 { rise } else { 0 }
         };
-        if let Some(leaf) = self.leaf(node) {
-            return leaf.map(turn).sum();
+        #[expect(clippy::needless_bitwise_bool, reason = "without branches, four boxes are tested at once")]
+        let is_to_the_right = |area: Rect| (area.y0 <= point.y) & (point.y < area.y1) & (point.x <= area.x1);
+        let mut turns = 0;
+        if self.bounds().contains(point) {
+            self.tree.visit(is_to_the_right, |leaf| turns += self.leaf(leaf).map(turn).sum::<i32>());
         }
-        let below = |child: usize| {
-            let area = self.boxes[child];
-            if (area.y0..area.y1).contains(&point.y) && point.x <= area.x1 { self.wind(child, point) } else { 0 }
-        };
-        below(2 * node) + below(2 * node + 1)
+        turns
     }
 
     #[inline]
-    fn leaf(&self, node: usize) -> Option<impl Iterator<Item = (usize, Line)>> {
-        let first = node.checked_sub(self.boxes.len() / 2)? * LEAF;
-        let lines = self.lines.get(first..self.lines.len().min(first + LEAF)).unwrap_or_default();
-        Some((first..).zip(lines.iter().copied()))
+    fn leaf(&self, segments: Range<usize>) -> impl Iterator<Item = (usize, Line)> {
+        segments.clone().zip(self.lines[segments].iter().copied())
     }
-}
-
-/// What is known of the segments under each node.
-fn heap<T: Copy>(lines: &[Line], of_leaf: impl Fn(&[Line]) -> T, union: impl Fn(T, T) -> T) -> Vec<T> {
-    let leaves = lines.len().div_ceil(LEAF).next_power_of_two();
-    let mut nodes = vec![of_leaf(&[]); 2 * leaves];
-    for (leaf, lines) in nodes[leaves..].iter_mut().zip(lines.chunks(LEAF)) {
-        *leaf = of_leaf(lines);
-    }
-    for node in (1..leaves).rev() {
-        nodes[node] = union(nodes[2 * node], nodes[2 * node + 1]);
-    }
-    nodes
-}
-
-fn joined(points: impl IntoIterator<Item = Point>) -> Vec<Line> {
-    let mut lines = Vec::new();
-    join(points, &mut lines);
-    lines
 }
 
 fn join(points: impl IntoIterator<Item = Point>, lines: &mut Vec<Line>) {
@@ -346,18 +256,11 @@ fn join(points: impl IntoIterator<Item = Point>, lines: &mut Vec<Line>) {
     }
 }
 
-#[inline]
-fn squared_distance_to_box(area: Rect, point: Point) -> f64 {
-    // `f64::max` would spend as long again on NaN, which never gets here.
-    let larger = |a: f64, b: f64| if a > b { a } else { b };
-    let x = larger(larger(area.x0 - point.x, point.x - area.x1), 0.0);
-    let y = larger(larger(area.y0 - point.y, point.y - area.y1), 0.0);
-    x * x + y * y
-}
-
 #[cfg(test)]
 mod tests {
-    use kurbo::{BezPath, Shape};
+    use std::f64::consts::TAU;
+
+    use kurbo::{BezPath, Shape, Vec2};
     use proptest::prelude::*;
 
     use super::*;
@@ -390,6 +293,32 @@ mod tests {
         }
 
         #[test]
+        fn each_segment_within_reach_is_found_once_with_the_number_of_its_line(
+            lines in prop::collection::vec(prop::collection::vec(point(), 0..24), 0..300), query in point()
+        ) {
+            let edges = |(number, line): (usize, &Vec<Point>)| {
+                let near = Segments::new(line.clone()).lines.into_iter().filter(|&edge| squared_distance(edge, query) <= 81.0);
+                vec![number; near.count()]
+            };
+            let numbered: Vec<_> = lines.iter().map(Vec::as_slice).zip(0..).collect();
+            let ((segments, numbers), mut found) = (Segments::of_numbered_lines(&numbered), Vec::new());
+            segments.within(query, 9.0, |segment, _| found.push(numbers[segment]));
+            found.sort_unstable();
+            prop_assert_eq!(found, lines.iter().enumerate().flat_map(edges).collect::<Vec<_>>());
+        }
+
+        #[test]
+        fn one_stray_vertex_on_a_circle_may_cross_it(count in 8..200_u32, stray: prop::sample::Index) {
+            let corner = |index: u32| Vec2::from_angle(TAU * f64::from(index) / f64::from(count)).to_point();
+            let mut ring: Vec<_> = (0..count).map(corner).collect();
+            let may_cross = |ring: &[Point]| Segments::new(ring.iter().chain(&ring[..1]).copied()).may_cross_itself();
+            prop_assert!(!may_cross(&ring));
+            let stray = stray.get_mut(&mut ring);
+            *stray = (stray.to_vec2() * -2.0).to_point();
+            prop_assert!(may_cross(&ring));
+        }
+
+        #[test]
         fn encloses_agrees_with_kurbo(points in prop::collection::vec(point(), 3..40), query in point()) {
             let mut path = BezPath::new();
             path.move_to(points[0]);
@@ -406,6 +335,12 @@ mod tests {
         let mut hits = Vec::new();
         roof.crossings(Line::new((1.0, 0.0), (1.0, 4.0)), |hit| hits.push(hit.along));
         assert_eq!(hits, [0.25]);
+    }
+
+    #[test]
+    fn a_search_from_no_place_ends() {
+        let zigzag = Segments::new((0..99).map(|step| Point::new(f64::from(step), f64::from(step % 2))));
+        assert!(zigzag.nearest_from(Point::new(f64::NAN, 0.0), 50).unwrap().distance.is_nan());
     }
 
     #[test]
