@@ -50,13 +50,7 @@ pub fn placements(fixed: &Contour, moving: &Contour, first: Affine) -> Vec<Place
     });
 
     // Procrustes in closed form: this sum's angle is the best rotation, and its length says how good that is.
-    let sums: [Vec2; COARSE] = std::array::from_fn(|shift| {
-        moving_arms[shift..]
-            .iter()
-            .zip(&arms)
-            .map(|(moving, &fixed)| Vec2::new(moving.dot(fixed), moving.cross(fixed)))
-            .sum()
-    });
+    let sums = correlation(&arms, &moving_arms);
     let energy: f64 = arms.iter().chain(&moving_arms[..COARSE]).map(|arm| arm.length_squared()).sum();
     let misfits = sums.map(|sum| ((energy - 2.0 * sum.length()).max(0.0) / COARSE as f64).sqrt());
 
@@ -71,6 +65,21 @@ pub fn placements(fixed: &Contour, moving: &Contour, first: Affine) -> Vec<Place
         .collect();
     found.sort_by(|a, b| a.misfit.total_cmp(&b.misfit));
     found
+}
+
+/// For each shift of the moving arms, the sums of their dot and cross products with the fixed ones.
+fn correlation(fixed: &[Vec2; COARSE], moving: &[Vec2; 2 * COARSE]) -> [Vec2; COARSE] {
+    // By coordinate, and with the shifts in the inner loop, it compiles to vector instructions.
+    let (xs, ys) = (moving.map(|arm| arm.x), moving.map(|arm| arm.y));
+    let (mut dots, mut crosses) = ([0.0; COARSE], [0.0; COARSE]);
+    for (index, arm) in fixed.iter().enumerate() {
+        for shift in 0..COARSE {
+            let (x, y) = (xs[index + shift], ys[index + shift]);
+            dots[shift] += x * arm.x + y * arm.y;
+            crosses[shift] += x * arm.y - y * arm.x;
+        }
+    }
+    std::array::from_fn(|shift| Vec2::new(dots[shift], crosses[shift]))
 }
 
 /// Improves an alignment by further rotation and shift. There is at least one answer.

@@ -14,11 +14,12 @@ pub fn corners(ring: &[Point], angle: f64, reach: f64) -> Vec<usize> {
     /// Bounds the work on a ring that has a crowd of vertices in one place.
     const MOST_STEPS: usize = 64;
     let count = ring.len().saturating_sub(1);
+    let wrapped = |index: usize| index.checked_sub(count).unwrap_or(index);
     let straightness = |index: usize, reach: f64| {
         let is_clear = |arm: &Vec2| arm.length_squared() > reach * reach;
         let steps = 1..count.min(MOST_STEPS);
-        let before = steps.clone().map(|step| ring[index] - ring[(index + count - step) % count]).find(is_clear);
-        let after = steps.map(|step| ring[(index + step) % count] - ring[index]).find(is_clear);
+        let before = steps.clone().map(|step| ring[index] - ring[wrapped(index + count - step)]).find(is_clear);
+        let after = steps.map(|step| ring[wrapped(index + step)] - ring[index]).find(is_clear);
         before.zip(after).map_or(1.0, |(a, b)| a.dot(b) / (a.length_squared() * b.length_squared()).sqrt())
     };
 

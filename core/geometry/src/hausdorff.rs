@@ -2,7 +2,7 @@
 
 use kurbo::{Line, Point};
 
-use crate::projection::{foot, share};
+use crate::projection::{foot, share, squared_distance};
 use crate::segments::{Nearest, Segments};
 
 /// A place on one set of lines, and the nearest place to it on another.
@@ -73,12 +73,12 @@ pub fn farthest(lines: &[Line], target: &Segments, accuracy: f64) -> Option<Gap>
         let start = if line.p0 == last.point { last } else { probe(line.p0, last, worst)? };
         last = probe(line.p1, start, worst)?;
         worst = worst.or_worse(start).or_worse(last);
-        if upper_bound(start, last, target) > worst.nearest.distance + accuracy {
+        if !stays_within(worst.nearest.distance + accuracy, start, last, target) {
             stretches.push((start, last));
         }
     }
     while let Some((start, end)) = stretches.pop() {
-        if upper_bound(start, end, target) > worst.nearest.distance + accuracy {
+        if !stays_within(worst.nearest.distance + accuracy, start, end, target) {
             let middle = probe(split(start, end, target), start, worst)?;
             worst = worst.or_worse(middle);
             stretches.extend([(start, middle), (middle, end)]);
@@ -99,12 +99,13 @@ impl End {
     }
 }
 
-/// The distance to any one segment is convex along a stretch, so it is largest at an end.
-fn upper_bound(start: End, end: End, target: &Segments) -> f64 {
-    let through = |near: End, far: End| {
-        near.nearest.distance.max((foot(target.lines()[near.nearest.segment], far.point) - far.point).length())
-    };
-    through(start, end).min(through(end, start))
+/// Whether a stretch whose ends are within a reach of the target surely is so all along. The distance to any one segment
+/// is convex, so it is largest at an end.
+#[inline]
+fn stays_within(reach: f64, start: End, end: End, target: &Segments) -> bool {
+    let reaches =
+        |near: End, far: End| squared_distance(target.lines()[near.nearest.segment], far.point) <= reach * reach;
+    start.nearest.segment == end.nearest.segment || reaches(start, end) || reaches(end, start)
 }
 
 /// Opposite the vertex where the stretch passes from one segment to the next, both halves get tight bounds at once.

@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use imvar_api::{Affine, Role, Vec2};
-use imvar_geometry::{Segments, hausdorff, placements, refine, settle};
+use imvar_geometry::{Placement, Segments, hausdorff, placements, refine, settle};
 
 use super::landmarks;
 use super::silhouette::Silhouette;
@@ -29,32 +29,41 @@ pub(super) struct Fit {
     marks: f64,
 }
 
+/// The rough ways to lay one piece on another, once it has gone through a first mirroring or scaling.
+struct Guesses {
+    first: Affine,
+    placements: Vec<Placement>,
+}
+
+impl Guesses {
+    fn new(before: &Silhouette, after: &Silhouette, first: Affine) -> Self {
+        Self { first, placements: placements(&before.contour, &after.contour, first) }
+    }
+}
+
 impl Fit {
     /// The best fit by rotation and shift, after scaling.
     pub(super) fn direct(before: &Silhouette, after: &Silhouette, scale: f64) -> Self {
-        Self::best(before, after, Affine::scale(scale))
+        Self::best(before, after, &Guesses::new(before, after, Affine::scale(scale)))
     }
 
     /// The direct fit, if it shows that nothing has changed.
     pub(super) fn same(before: &Silhouette, after: &Silhouette, scale: f64) -> Option<Self> {
-        let rough = placements(&before.contour, &after.contour, Affine::scale(scale))[0];
-        rough
-            .may_come_within(SAME_OUTLINE_MM, &before.contour)
-            .then(|| Self::direct(before, after, scale))
-            .filter(Self::is_same)
+        let guesses = Guesses::new(before, after, Affine::scale(scale));
+        let may_fit = guesses.placements[0].may_come_within(SAME_OUTLINE_MM, &before.contour);
+        may_fit.then(|| Self::best(before, after, &guesses)).filter(Self::is_same)
     }
 
     /// The direct fit, unless the piece has plainly been mirrored.
     pub(super) fn either_way(before: &Silhouette, after: &Silhouette, scale: f64) -> Self {
         /// A piece that was reshaped as well is mirrored only if that explains most of the difference.
         const MUCH_BETTER: f64 = 0.25;
-        let direct = Self::direct(before, after, scale);
-        let flip = Affine::FLIP_X.then_scale(scale);
-        let guess = |first| placements(&before.contour, &after.contour, first)[0];
-        if direct.is_same() || !guess(flip).rivals(&guess(Affine::scale(scale)), &before.contour) {
-            return direct;
-        }
-        let mirrored = Self::best(before, after, flip);
+        let guesses = Guesses::new(before, after, Affine::scale(scale));
+        let direct = Self::best(before, after, &guesses);
+        let flipped = (!direct.is_same()).then(|| Guesses::new(before, after, Affine::FLIP_X.then_scale(scale)));
+        let is_a_rival = |flipped: &Guesses| flipped.placements[0].rivals(&guesses.placements[0], &before.contour);
+        let Some(flipped) = flipped.filter(is_a_rival) else { return direct };
+        let mirrored = Self::best(before, after, &flipped);
         let fits_better = !direct.has_same_outline() && mirrored.outline < MUCH_BETTER * direct.outline;
         let marks_agree = mirrored.has_same_outline() || mirrored.marks <= direct.marks;
         if mirrored.is_same() || (fits_better && marks_agree) { mirrored } else { direct }
@@ -72,14 +81,14 @@ impl Fit {
         self.outline.max(self.worst_mark) <= NOISE_MM
     }
 
-    fn best(before: &Silhouette, after: &Silhouette, first: Affine) -> Self {
+    fn best(before: &Silhouette, after: &Silhouette, &Guesses { first, ref placements }: &Guesses) -> Self {
         /// On a curve, the widest gap is found to within this share of itself to either side.
         const ASIDE: f64 = 0.05;
         let is_round = before.contour.is_round(NOISE_MM) && after.contour.is_round(NOISE_MM);
         let mut starts: Vec<_> = if is_round {
             turns_by_marks(before, after, first)
         } else {
-            placements(&before.contour, &after.contour, first).into_iter().map(|placement| placement.motion).collect()
+            placements.iter().map(|placement| placement.motion).collect()
         };
         if starts.len() > 1 {
             let [was, is] = [before, after].map(Silhouette::centre_of_symbols);
