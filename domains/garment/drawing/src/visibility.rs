@@ -139,12 +139,11 @@ impl Canvas {
             let reach = Letter::RISE * label.size_mm;
             let area = bounds(label.letters.iter().map(|letter| letter.centre)).inflate(reach, reach);
             let near = paper.fills_near(area, |_| true);
+            let shows = |letter: &Letter| paper.letter_shows(&near, letter, reach);
             // On bare paper, letters of one paint all show or none does.
-            let mut last = None;
-            label.retain_letters(|letter| {
-                last = last.filter(|&(paint, _)| near.is_empty() && paint == letter.painting.line);
-                last.get_or_insert_with(|| (letter.painting.line, paper.letter_shows(&near, letter, reach))).1
-            })
+            let is_of_one_paint = label.letters.windows(2).all(|pair| pair[0].painting.line == pair[1].painting.line);
+            (near.is_empty() && is_of_one_paint && label.letters.first().is_some_and(shows))
+                || label.retain_letters(shows)
         });
         drawing.unread.retain(|unread| unread.painting.is_none_or(|painting| paper.picture_shows(unread, painting)));
         drawing.unread.extend(is_dark.then(|| Unread::new("white ink for a dark screen", 0, 0)));

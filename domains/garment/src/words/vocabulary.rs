@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 /// What every word for "cut" becomes.
 pub(crate) const CUT: &str = "cut";
@@ -59,23 +59,18 @@ const COUNTS: [(&str, &str); 6] =
 pub(super) fn canonical(word: &str) -> &str {
     /// Shorter words have neighbours that mean something else.
     const SHORTEST_RESPELT: usize = 6;
-    let is_slip = |known: &&str| {
-        known.len() >= SHORTEST_RESPELT
+    static SYNONYMS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let (cuts, materials) = (CUTS.map(|word| (word, CUT)), MATERIALS.map(|word| (word, word)));
+        cuts.into_iter().chain(materials).chain(COUNTS).chain([("inch", "in"), ("inches", "in")]).collect()
+    });
+    let is_slip = |known: &&&str| {
+        known.bytes().next() == word.bytes().next()
+            && known.len() >= SHORTEST_RESPELT
             && known.len().abs_diff(word.len()) <= 1
-            && word.starts_with(&known[..1])
             && known.bytes().filter(|letter| !word.as_bytes().contains(letter)).count() <= 1
             && strsim::osa_distance(known, word) <= 1
     };
-    match word {
-        "inch" | "inches" => "in",
-        _ if CUTS.contains(&word) => CUT,
-        _ => COUNTS
-            .iter()
-            .find(|(name, _)| *name == word)
-            .map(|&(_, it)| it)
-            .or_else(|| MATERIALS.into_iter().find(is_slip))
-            .unwrap_or(word),
-    }
+    SYNONYMS.get(word).or_else(|| MATERIALS.iter().find(is_slip)).map_or(word, |known| known)
 }
 
 /// The word for a sign that is a unit, or stands for "times".

@@ -1,13 +1,16 @@
 //! Which of a document's attributes and style sheets have the last word on an element.
 
 use std::cell::Cell;
+use std::rc::Rc;
 
+use foldhash::HashMap;
 use imvar_engine::ReadError;
 use roxmltree::Node;
 use selectors::context::{MatchingForInvalidation, MatchingMode, NeedsSelectorFlags, QuirksMode, SelectorCaches};
 use selectors::matching::{MatchingContext, matches_selector};
 
 use super::css::{self, Declaration, Key};
+use super::lineage::Lineages;
 use super::rules::Rules;
 use super::style::{Property, Style};
 use super::subject::Subject;
@@ -19,9 +22,11 @@ const MOST_STEPS: usize = 100_000_000;
 pub(super) struct Cascade<'a> {
     rules: &'a Rules,
     caches: SelectorCaches,
-    /// Kept from one element to the next, to spare the allocations.
+    lineages: Lineages<'a>,
+    /// By lineage, the places of the selectors that match.
+    matched: HashMap<u32, Rc<[usize]>>,
+    /// Kept from one element to the next, to spare the allocation.
     declared: Vec<Declaration<&'a str>>,
-    likely: Vec<usize>,
     steps_left: Cell<usize>,
 }
 
@@ -30,8 +35,9 @@ impl<'a> Cascade<'a> {
         Self {
             rules,
             caches: SelectorCaches::default(),
+            lineages: Lineages::default(),
+            matched: HashMap::default(),
             declared: Vec::new(),
-            likely: Vec::new(),
             steps_left: Cell::new(MOST_STEPS),
         }
     }
@@ -43,9 +49,28 @@ impl<'a> Cascade<'a> {
             let key = Key::Property(Property::named(attribute.name())?);
             Some(Declaration { key, value: attribute.value().trim(), is_important: false, is_plain: false })
         });
-        let (mut declared, mut likely) = (std::mem::take(&mut self.declared), std::mem::take(&mut self.likely));
+        let mut declared = std::mem::take(&mut self.declared);
         declared.extend(presented);
+        for &place in &*self.matching(element)? {
+            let (_, declarations) = self.rules.at(place);
+            self.spend(declarations.len())?;
+            declared.extend(declarations.iter().map(Declaration::borrowed));
+        }
+        declared.extend(element.attribute("style").into_iter().flat_map(css::declarations));
+        declared.sort_by_key(|declaration| declaration.is_important);
+        let style = Style::new(&declared, parent);
+        declared.clear();
+        self.declared = declared;
+        Ok(style)
+    }
 
+    /// The places of the selectors that match an element, from the least specific to the most.
+    fn matching(&mut self, element: Node<'a, 'a>) -> Result<Rc<[usize]>, ReadError> {
+        let lineage = self.rules.go_by_lineage().then(|| self.lineages.of(element));
+        if let Some(known) = lineage.and_then(|lineage| self.matched.get(&lineage)) {
+            return Ok(Rc::clone(known));
+        }
+        let mut likely = Vec::new();
         for places in self.rules.likely_for(element) {
             self.spend(places.len())?;
             likely.extend(places);
@@ -61,19 +86,10 @@ impl<'a> Cascade<'a> {
             MatchingForInvalidation::No,
         );
         likely.retain(|&place| matches_selector(self.rules.at(place).0, 0, None, subject, &mut context));
-        for place in likely.drain(..) {
-            let (_, declarations) = self.rules.at(place);
-            self.spend(declarations.len())?;
-            declared.extend(declarations.iter().map(Declaration::borrowed));
-        }
         self.spend(0)?;
-
-        declared.extend(element.attribute("style").into_iter().flat_map(css::declarations));
-        declared.sort_by_key(|declaration| declaration.is_important);
-        let style = Style::new(&declared, parent);
-        declared.clear();
-        (self.declared, self.likely) = (declared, likely);
-        Ok(style)
+        let places = Rc::from(likely);
+        self.matched.extend(lineage.map(|lineage| (lineage, Rc::clone(&places))));
+        Ok(places)
     }
 
     fn spend(&self, steps: usize) -> Result<(), ReadError> {

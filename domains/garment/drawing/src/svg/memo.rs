@@ -40,8 +40,15 @@ impl<T> Memo<T> {
 }
 
 /// All that a result depends on.
-#[derive(Default)]
 pub(super) struct Input(Vec<u8>);
+
+impl Default for Input {
+    fn default() -> Self {
+        /// Enough for a notch or an arrowhead, of which a file has hundreds.
+        const USUAL_BYTES: usize = 256;
+        Self(Vec::with_capacity(USUAL_BYTES))
+    }
+}
 
 impl Input {
     pub(super) fn number(&mut self, number: f64) {

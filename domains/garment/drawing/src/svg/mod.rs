@@ -5,6 +5,7 @@ mod css;
 mod element;
 mod figure;
 mod guard;
+mod lineage;
 mod markers;
 mod memo;
 mod names;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use roxmltree::{Document, Node};
-use selectors::parser::{Component, Selector};
+use selectors::parser::{Combinator, Component, Selector};
 
 use super::css::{self, Declaration, Sheets};
 use super::memo::{Input, Memo};
@@ -23,6 +23,8 @@ pub(super) struct Rules {
     by_class: HashMap<String, Vec<usize>>,
     by_tag: HashMap<String, Vec<usize>>,
     others: Vec<usize>,
+    /// Whether any selector asks for more than the tags and the classes of an element and its ancestors.
+    looks_beyond_lineage: bool,
 }
 
 impl Rules {
@@ -57,6 +59,7 @@ impl Rules {
                 (None, None) => &mut rules.others,
             };
             places.push(place);
+            rules.looks_beyond_lineage |= !selector.iter_raw_match_order().all(is_of_lineage);
         }
         rules
     }
@@ -66,6 +69,11 @@ impl Rules {
         let classes = element.attribute("class").unwrap_or_default().split_ascii_whitespace();
         let by_class = classes.filter_map(|class| self.by_class.get(class));
         by_class.chain(self.by_tag.get(element.tag_name().name())).chain([&self.others])
+    }
+
+    /// Whether two elements match the same selectors if they and their ancestors have the same tags and classes.
+    pub(super) fn go_by_lineage(&self) -> bool {
+        !self.looks_beyond_lineage && !self.selectors.is_empty()
     }
 
     /// The selector at a place, and what its rule declares.
@@ -78,6 +86,12 @@ impl Rules {
     pub(super) fn unapplied(&self) -> &[String] {
         &self.sheets.unapplied
     }
+}
+
+fn is_of_lineage(part: &Component<Still>) -> bool {
+    use Component::{Class, ExplicitUniversalType, LocalName};
+    matches!(part, Class(_) | LocalName(_) | ExplicitUniversalType)
+        || matches!(part, Component::Combinator(Combinator::Descendant | Combinator::Child))
 }
 
 /// Each style sheet or link to one, with whether it can be applied.
