@@ -32,6 +32,7 @@ impl Metrics {
         self.push(None, metric, value)
     }
 
+    #[inline]
     fn push(&mut self, subject: Option<usize>, metric: Metric, value: f64) -> Annotation<'_> {
         let index = self.declared.iter().position(|declared| declared.name == metric.name).unwrap_or_else(|| {
             self.misuse = Some(format!("`{}` is recorded, but missing from METRICS", metric.name));

@@ -26,6 +26,7 @@ pub struct Readings {
 
 impl Readings {
     /// Adds a number, with its [`Reading::subject`] and its [`Reading::metric`].
+    #[inline]
     pub fn push(&mut self, subject: Option<usize>, metric: usize, value: f64) -> Annotation<'_> {
         let subject = subject.map_or(NONE, |index| index as u32);
         self.rows.push(Row { value, subject, metric: metric as u32, detail: NONE });

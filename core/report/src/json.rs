@@ -1,6 +1,6 @@
 //! Results as JSON, and the JSON Schemas that they keep to.
 
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 
 use imvar_engine::{Case, Measured, Verdict};
 use schemars::generate::SchemaSettings;
@@ -75,8 +75,11 @@ pub fn report(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 
 /// Writes any command's results, under the schema's number.
 pub fn document(out: &mut dyn Write, body: &(impl Serialize + JsonSchema)) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, &Document { schema: SCHEMA, body })?;
-    writeln!(out)
+    // JSON is written a few bytes at a time, which is slow through a trait object.
+    let mut out = BufWriter::new(out);
+    serde_json::to_writer_pretty(&mut out, &Document { schema: SCHEMA, body })?;
+    writeln!(out)?;
+    out.flush()
 }
 
 /// The JSON Schema of a [`document`] with this body.

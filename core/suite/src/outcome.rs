@@ -55,6 +55,10 @@ impl Suite {
     }
 
     pub(crate) fn write_outcome(&self, id: &CaseId, outcome: &Outcome) -> Result<()> {
-        Staged::json(self.outcome_path(id), Survives::Kill, outcome)?.commit()
+        let path = self.outcome_path(id);
+        let staged = Staged::json(path.clone(), Survives::Kill, outcome)?;
+        // ext4 writes a file out to the disk when it is renamed over another, which takes longer than a quick case.
+        disk::remove(&path)?;
+        staged.commit()
     }
 }

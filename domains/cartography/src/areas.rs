@@ -12,29 +12,38 @@ const SQUARES: usize = 512;
 
 pub(crate) struct Areas {
     boxes: Boxes,
-    extent: Rect,
+    /// For x, then y.
+    axes: [Axis; 2],
     /// Whether each square has any. Most features are in squares that have none, and need no search.
     grid: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+struct Axis {
+    start: f64,
+    squares_per_unit: f64,
 }
 
 impl Areas {
     pub(crate) fn new(areas: Vec<Rect>) -> Self {
         let extent = areas.iter().copied().reduce(|a, b| a.union(b)).unwrap_or_default();
+        let axes = [(extent.x0, extent.width()), (extent.y0, extent.height())]
+            .map(|(start, side)| Axis { start, squares_per_unit: SQUARES as f64 / side });
         let mut grid = vec![false; SQUARES * SQUARES];
-        areas.iter().flat_map(|&area| squares(extent, area)).for_each(|row| grid[row].fill(true));
-        Self { boxes: Boxes::new(areas), extent, grid }
+        areas.iter().flat_map(|&area| squares(axes, area)).for_each(|row| grid[row].fill(true));
+        Self { boxes: Boxes::new(areas), axes, grid }
     }
 
     pub(crate) fn touch(&self, area: Rect) -> bool {
-        squares(self.extent, area).any(|row| self.grid[row].contains(&true))
+        squares(self.axes, area).any(|row| self.grid[row].contains(&true))
             && self.boxes.overlapping(area).next().is_some()
     }
 }
 
 /// Those under an area, row by row. What lies outside the grid counts as at its edge.
-fn squares(extent: Rect, area: Rect) -> impl Iterator<Item = RangeInclusive<usize>> {
-    let square = |offset: f64, side: f64| ((offset / side * SQUARES as f64) as usize).min(SQUARES - 1);
-    let [west, east] = [area.x0, area.x1].map(|x| square(x - extent.x0, extent.width()));
-    let [south, north] = [area.y0, area.y1].map(|y| square(y - extent.y0, extent.height()));
+fn squares([across, up]: [Axis; 2], area: Rect) -> impl Iterator<Item = RangeInclusive<usize>> {
+    let square = |axis: Axis, at: f64| (((at - axis.start) * axis.squares_per_unit) as u32 as usize).min(SQUARES - 1);
+    let [west, east] = [area.x0, area.x1].map(|x| square(across, x));
+    let [south, north] = [area.y0, area.y1].map(|y| square(up, y));
     (south..=north).map(move |row| row * SQUARES + west..=row * SQUARES + east)
 }

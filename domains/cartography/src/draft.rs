@@ -112,7 +112,7 @@ impl Draft {
                 let layer = waiting.iter().position(|(layer, _)| layer.name == feature.layer());
                 for path in feature.paths() {
                     let positions = layer.and_then(|layer| placed[layer].next());
-                    shape::write(&mut object, path.role(), &positions.unwrap_or_else(|| shape::positions(path)));
+                    shape::write(&mut object, path.role(), &positions.unwrap_or_else(|| shape::positions(path)), 1.0);
                 }
             }
             scene

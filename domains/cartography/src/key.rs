@@ -1,8 +1,9 @@
 //! What tells a feature from the others of its layer.
 
 use std::borrow::Cow;
-use std::fmt::{self, Display};
+use std::hash::BuildHasher;
 
+use foldhash::quality::FixedState;
 use imvar_api::Value;
 
 /// The same for 7, 7.0 and "7", so that a key survives a change of type. "007" is another.
@@ -18,9 +19,28 @@ impl<'a> Key<'a> {
         if values.len() == 1 {
             return Self::of_one(values.next()?);
         }
-        let parts: Vec<_> =
-            values.map(|value| Self::of_one(value).map_or(String::new(), |it| it.to_string())).collect();
-        parts.iter().any(|part| !part.is_empty()).then(|| Self::Text(parts.join(" | ").into()))
+        let (mut joined, mut is_given) = (String::new(), false);
+        for (index, part) in values.map(Self::of_one).enumerate() {
+            joined += if index == 0 { "" } else { " | " };
+            is_given |= part.inspect(|part| part.write_to(&mut joined)).is_some();
+        }
+        is_given.then_some(Self::Text(joined.into()))
+    }
+
+    /// Adds it to a text.
+    pub(crate) fn write_to(&self, text: &mut String) {
+        match self {
+            Self::Integer(integer) => text.push_str(itoa::Buffer::new().format(*integer)),
+            Self::Text(own) => text.push_str(own),
+        }
+    }
+
+    /// What to sort it by: a whole number itself, since those often come in order, and else a hash.
+    pub(crate) fn rank(&self) -> u64 {
+        match self {
+            Self::Integer(integer) => integer.cast_unsigned(),
+            Self::Text(text) => FixedState::default().hash_one(text),
+        }
     }
 
     fn of_one(value: Value<'a>) -> Option<Self> {
@@ -44,18 +64,16 @@ impl<'a> Key<'a> {
     }
 }
 
-impl Display for Key<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Integer(integer) => integer.fmt(f),
-            Self::Text(text) => f.write_str(text),
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_of_several_fields_keeps_the_place_of_an_empty_one() {
+        let key = |values: [Value<'static>; 3]| Key::of(values.into_iter());
+        assert_eq!(key([Value::Null, (-7_i64).into(), "a".into()]), Some(Key::Text(" | -7 | a".into())));
+        assert_eq!(key([Value::Null, " ".into(), Value::Null]), None);
+    }
 
     #[test]
     fn a_whole_number_is_one_key_however_it_is_stored() {

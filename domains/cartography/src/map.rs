@@ -1,7 +1,5 @@
 //! Makes a scene of the layers and features that a format reads.
 
-use std::fmt::Write;
-
 use imvar_api::feature::{Field, FieldKind, Layer};
 use imvar_api::{Figure, Role, SceneBuilder, Space, Value};
 use imvar_engine::Header;
@@ -197,8 +195,8 @@ impl Features<'_, '_> {
 
     /// Fails if a feature that is passed over does not even start on the globe.
     pub(crate) fn vet(&mut self, shape: &Shape) -> Result<(), String> {
-        let first = shape.paths().next().map_or(&[][..], |(_, positions)| &positions[..1]);
-        if let Placing::Now(crs) = &mut self.placing { crs.locate(first, &mut self.path) } else { Ok(()) }
+        let (Placing::Now(crs), Some(first)) = (&mut self.placing, shape.positions().first()) else { return Ok(()) };
+        if crs.covers(first) { Ok(()) } else { Err("a feature is not on the globe".to_owned()) }
     }
 
     /// Adds a feature, given the number that a GIS shows for it and its cells, each with its field's index.
@@ -210,10 +208,9 @@ impl Features<'_, '_> {
             name.extend([&layer.name, "/"]);
         }
         match Key::of(self.key.iter().map(value)) {
-            Some(key) => write!(name, "{key}"),
-            None => write!(name, "fid {id}"),
+            Some(key) => key.write_to(name),
+            None => name.extend(["fid ", itoa::Buffer::new().format(id)]),
         }
-        .expect("a string takes any text");
 
         size.features += 1;
         size.values += cells.len();
@@ -228,7 +225,7 @@ impl Features<'_, '_> {
             let gml_layer = self.gml_id.as_ref().filter(|(own, _)| own == index).map(|(_, layer)| layer);
             let is_row_number = gml_layer
                 .is_some_and(|layer| cell.value().as_text().is_some_and(|id| naming::is_row_number(id, layer)));
-            if field.kind != FieldKind::RowId && cell.value() != Value::Null && !is_row_number {
+            if field.kind != FieldKind::RowId && !matches!(cell.value(), Value::Null) && !is_row_number {
                 object.attribute(&field.name, cell.value());
             }
         }
@@ -245,14 +242,14 @@ impl Features<'_, '_> {
             placed.map_err(|why| format!("feature {name}: {why}"))?;
             size.vertices += path.len();
             size.check()?;
-            path.iter_mut().for_each(|position| position[2] *= self.height_unit_m);
-            shape::write(&mut object, role, path);
+            shape::write(&mut object, role, path, self.height_unit_m);
         }
         Ok(())
     }
 }
 
 impl Size {
+    #[inline]
     fn check(&self) -> Result<(), String> {
         let limits = [
             (self.features, MOST_FEATURES, "features"),
@@ -260,7 +257,7 @@ impl Size {
             (self.values, MOST_VALUES, "values"),
             (self.text_bytes, MOST_TEXT_BYTES, "bytes of text"),
         ];
-        limits.into_iter().find(|(size, most, _)| size > most).map_or(Ok(()), |(_, most, what)| {
+        limits.iter().find(|(size, most, _)| size > most).map_or(Ok(()), |&(_, most, what)| {
             Err(format!("it is past the limit of {} {what}. Compare it in sheets.", Figure(most as f64)))
         })
     }

@@ -113,7 +113,7 @@ fn rewritten(scene: Scene<'static>, layers: &[Renamed]) -> Scene<'static> {
             object.attribute(fields.get(field).map_or(field, String::as_str), value);
         }
         for path in feature.paths() {
-            crate::shape::write(&mut object, path.role(), &crate::shape::positions(path));
+            crate::shape::write(&mut object, path.role(), &crate::shape::positions(path), 1.0);
         }
     }
     copy.finish()

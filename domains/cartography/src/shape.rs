@@ -104,17 +104,20 @@ impl Shape {
     }
 }
 
-/// Adds a path to a feature of a scene.
-pub(crate) fn write(feature: &mut ObjectBuilder, role: Role, positions: &[Position]) {
+/// Adds a path to a feature of a scene, with its heights in metres.
+pub(crate) fn write(feature: &mut ObjectBuilder, role: Role, positions: &[Position], height_unit_m: f64) {
     let mut path = feature.path(role, positions.iter().map(|&[x, y, ..]| (x, y)));
-    let values = |axis: usize| {
-        let all = positions.iter().map(move |it| if it[axis].is_finite() { it[axis] } else { 0.0 });
-        positions.iter().any(|it| it[axis].is_finite()).then_some(all)
+    if positions.iter().fold(true, |is_flat, [.., height, measure]| is_flat & height.is_nan() & measure.is_nan()) {
+        return;
+    }
+    let values = |axis: usize, unit: f64| {
+        let all = positions.iter().map(move |position| position[axis] * unit);
+        all.clone().any(f64::is_finite).then(|| all.map(|value| if value.is_finite() { value } else { 0.0 }))
     };
-    if let Some(heights) = values(2) {
+    if let Some(heights) = values(2, height_unit_m) {
         path.heights(heights);
     }
-    if let Some(measures) = values(3) {
+    if let Some(measures) = values(3, 1.0) {
         path.measures(measures);
     }
 }

@@ -147,6 +147,7 @@ impl SceneBuilder {
         ObjectBuilder(self, Kind::Leftover)
     }
 
+    #[inline]
     fn empty_row(&mut self, name: &str) -> ObjectRow {
         let at_end = |length| Span::new(length..length);
         ObjectRow {
@@ -159,6 +160,7 @@ impl SceneBuilder {
         }
     }
 
+    #[inline]
     fn attribute_row(&mut self, key: &str, value: Value) -> AttributeRow {
         let value = match value {
             Value::Null => ValueRow::Null,
@@ -176,6 +178,7 @@ impl SceneBuilder {
         AttributeRow { key: guess.unwrap_or_else(|| self.share(key)), value }
     }
 
+    #[inline]
     fn store(&mut self, text: &str) -> Span {
         let start = self.scene.text.len();
         self.scene.text.to_mut().push_str(text);
@@ -211,6 +214,7 @@ enum Kind {
 
 impl ObjectBuilder<'_> {
     /// Sets [`Object::layer`].
+    #[inline]
     pub fn layer(&mut self, layer: &str) -> &mut Self {
         self.row().layer = if layer.is_empty() { Span::default() } else { self.0.share(layer) };
         self
@@ -294,6 +298,7 @@ impl ObjectBuilder<'_> {
         self
     }
 
+    #[inline]
     fn row(&mut self) -> &mut ObjectRow {
         let row = match self.1 {
             Kind::Object => self.0.scene.objects.to_mut().last_mut(),

@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use geo_types::{LineString, MultiPolygon, Polygon};
 use kurbo::Point;
 
-use super::rows::ObjectRow;
+use super::rows::{AttributeRow, ObjectRow, Span, ValueRow};
 use super::{Path, Role, Run, Scene};
 use crate::Value;
 use crate::facts::ObjectFacts;
@@ -81,6 +81,25 @@ impl<'s> Object<'s> {
     pub fn attribute(&self, key: &str) -> Option<Value<'s>> {
         let (rows, text) = (&self.scene.attributes[self.row.attributes.range()], self.scene.text.as_bytes());
         rows.iter().find(|row| text[row.key.range()] == *key.as_bytes()).map(|row| row.resolve(self.scene).1)
+    }
+
+    /// Whether another object has the very same [`attributes`](Self::attributes), in the same order.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_attributes_of(&self, other: Object) -> bool {
+        let [own, others] = [self, &other].map(|object| &object.scene.attributes[object.row.attributes.range()]);
+        // As bytes, texts need no check that they start and end with a whole character.
+        let is_same_text = |own: Span, others: Span| {
+            self.scene.text.as_bytes()[own.range()] == other.scene.text.as_bytes()[others.range()]
+        };
+        let is_same = |(own, others): (&AttributeRow, &AttributeRow)| {
+            is_same_text(own.key, others.key)
+                && match (own.value, others.value) {
+                    (ValueRow::Text(own), ValueRow::Text(others)) => is_same_text(own, others),
+                    (own, others) => own == others,
+                }
+        };
+        own.len() == others.len() && own.iter().zip(others).all(is_same)
     }
 
     /// All its paths.

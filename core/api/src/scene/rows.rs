@@ -17,6 +17,7 @@ pub(crate) struct Span {
 }
 
 impl Span {
+    #[inline]
     pub(super) fn new(range: Range<usize>) -> Self {
         let index = |index| u32::try_from(index).expect("readers refuse scenes this large");
         Self { start: index(range.start), end: index(range.end) }

@@ -54,11 +54,15 @@ impl Profile<'_> {
             let defective = readings.iter().filter(|&reading| is_a_defect(step, reading, candidate));
             defective.filter_map(|reading| reading.subject()).for_each(|object| is_kept[1][object] = true);
         }
-        matches.iter().for_each(|pair| is_kept[0][pair.baseline()] = is_kept[1][pair.candidate()]);
+        let mut kept: Vec<&Match> = Vec::new();
+        for pair in matches {
+            is_kept[0][pair.baseline()] = is_kept[1][pair.candidate()];
+            kept.extend(is_kept[1][pair.candidate()].then_some(pair));
+        }
 
         let places = is_kept.each_ref().map(|all| (0..all.len()).filter(|&object| all[object]).collect::<Vec<_>>());
         let renumbered = |side: usize, object: usize| places[side].partition_point(|&place| place < object);
-        let kept = matches.iter().filter(|pair| is_kept[0][pair.baseline()]).map(|pair| {
+        let kept = kept.into_iter().map(|pair| {
             Match::new(renumbered(0, pair.baseline()), renumbered(1, pair.candidate()))
                 .aligned(pair.motion(), pair.fit())
         });

@@ -1,9 +1,9 @@
 //! The end of what a program prints. The rest goes nowhere, however much it is.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeWriter, Read, Write};
-use std::sync::mpsc::{self, Receiver};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -57,14 +57,10 @@ impl Write for Tail {
 impl Log {
     /// Reads from a new pipe for as long as anything holds its other end.
     pub fn open() -> io::Result<(Self, PipeWriter)> {
-        let ((mut reader, writer), (on_close, closed)) = (io::pipe()?, mpsc::channel());
-        let tail = Tail::default();
-        let mut kept = tail.clone();
-        thread::Builder::new().spawn(move || {
-            // A pipe that fails has no more to tell, and whoever waited for it may have gone.
-            let _ = io::copy(&mut reader, &mut kept);
-            let _ = on_close.send(());
-        })?;
+        let ((pipe, writer), (on_close, closed), tail) = (io::pipe()?, mpsc::channel(), Tail::default());
+        let idle = idle_readers().pop();
+        let reading = Reading { pipe, tail: tail.clone(), on_close };
+        idle.map_or_else(start_reader, Ok)?.send(reading).map_err(io::Error::other)?;
         Ok((Self { tail, closed }, writer))
     }
 
@@ -88,4 +84,31 @@ impl Log {
     pub(super) fn tail(&self) -> Tail {
         self.tail.clone()
     }
+}
+
+/// A pipe, to be read to its end.
+struct Reading {
+    pipe: PipeReader,
+    tail: Tail,
+    on_close: Sender<()>,
+}
+
+/// The threads that wait for another pipe. To start one for each would slow a run of quick cases by a twentieth.
+fn idle_readers() -> MutexGuard<'static, Vec<Sender<Reading>>> {
+    static IDLE: Mutex<Vec<Sender<Reading>>> = Mutex::new(Vec::new());
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn start_reader() -> io::Result<Sender<Reading>> {
+    let (reader, readings) = mpsc::channel();
+    let itself = reader.clone();
+    thread::Builder::new().spawn(move || {
+        for Reading { mut pipe, mut tail, on_close } in readings {
+            // A pipe that fails has no more to tell, and whoever waited for it may have gone.
+            let _ = io::copy(&mut pipe, &mut tail);
+            idle_readers().push(itself.clone());
+            let _ = on_close.send(());
+        }
+    })?;
+    Ok(reader)
 }

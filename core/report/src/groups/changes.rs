@@ -1,8 +1,9 @@
 //! All that changed in a case, past its limit or not, and how much of another case's change that is.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
+use foldhash::HashMap;
 use imvar_api::Direction;
 use imvar_api::picture::{COLOURS, Colour};
 use imvar_engine::{Case, Finding, Harm, MovedObject, Severity};
@@ -145,7 +146,7 @@ pub(super) struct Piece<'c> {
 
 impl<'c> Changes<'c> {
     pub(super) fn of(case: &'c Case) -> Self {
-        let mut by_subject = HashMap::<_, Vec<_>>::new();
+        let mut by_subject = HashMap::<_, Vec<_>>::default();
         for finding in case.findings.iter().filter(|finding| finding.severity == Severity::Review) {
             by_subject.entry(Subject::of(finding)).or_default().push(Change::of(finding));
         }

@@ -1,8 +1,9 @@
 //! The kinds of finding in a run, and the cases that have each.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::hash::Hash;
 
+use foldhash::{HashMap, HashMapExt};
 use imvar_engine::{Case, Finding, Harm};
 
 use super::changes::{Changes, Subject, object_key, shared_name};

@@ -7,6 +7,7 @@ use std::fs::{self, File};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use imvar_trace::{ReadError, Script, Trace, Tracing};
@@ -54,6 +55,8 @@ pub(crate) struct Generator<'s> {
     /// Empty unless it is persistent.
     pool: Pool,
     pub(crate) purpose: Purpose,
+    /// Empty folders, for the next cases.
+    spares: Mutex<Vec<Scratch>>,
 }
 
 enum Kind<'s> {
@@ -117,7 +120,7 @@ pub(crate) struct Attempt {
     pub(crate) priority: u32,
     /// When its process started, if that had drawn other cases before.
     pub(crate) used_since: Option<Instant>,
-    _scratch: Scratch,
+    pub(crate) scratch: Scratch,
 }
 
 impl Attempt {
@@ -134,7 +137,7 @@ impl<'s> Generator<'s> {
         let kind = kind.ok_or_else(|| {
             Error::invalid(suite.file.display(), "it has no [generator], and this imvar was built without one.")
         })?;
-        Ok(Self { suite, kind, pool: Pool::default(), purpose: Purpose::Other })
+        Ok(Self { suite, kind, pool: Pool::default(), purpose: Purpose::Other, spares: Mutex::default() })
     }
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
@@ -183,7 +186,7 @@ impl<'s> Generator<'s> {
             trace,
             priority: tracing.priority,
             used_since,
-            _scratch: scratch,
+            scratch,
         })
     }
 
@@ -197,7 +200,18 @@ impl<'s> Generator<'s> {
     }
 
     pub(crate) fn scratch(&self) -> Result<Scratch> {
-        self.suite.scratch(self.purpose)
+        let spare = self.spares().pop();
+        spare.map_or_else(|| self.suite.scratch(self.purpose), Ok)
+    }
+
+    /// Keeps a folder that is done with for another case, if it can be emptied.
+    pub(crate) fn take_back(&self, scratch: Scratch) {
+        let renewed = scratch.renewed();
+        self.spares().extend(renewed);
+    }
+
+    fn spares(&self) -> MutexGuard<'_, Vec<Scratch>> {
+        self.spares.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

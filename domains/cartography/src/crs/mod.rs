@@ -77,9 +77,13 @@ impl Crs {
         Ok(Self { tiles: (!is_on_globe).then(|| Tiles::new(source, unit_m)), unit_m })
     }
 
+    /// Whether a position has a place on the globe.
+    pub(crate) fn covers(&mut self, &[x, y, ..]: &Position) -> bool {
+        self.tiles.as_mut().map_or_else(|| is_in_range(x, y), |tiles| tiles.covers(x, y))
+    }
+
     /// Puts a path into `out`. Its longitudes never jump, so they may run past 180°.
     pub(crate) fn locate(&mut self, path: &[Position], out: &mut Vec<Position>) -> Result<(), String> {
-        out.clear();
         if self.tiles.as_mut().is_some_and(|tiles| tiles.locate_small(path, SHORT_M, out)) {
             return Ok(());
         }
@@ -87,9 +91,8 @@ impl Crs {
         let mut last: Option<Position> = None;
         for &position in path {
             let [x, y, ..] = position;
-            let is_in_range = x.abs() <= 360.0 + SLACK_DEG && y.abs() <= 90.0 + SLACK_DEG;
             let Some(tiles) = &mut self.tiles else {
-                out.push(if is_in_range { position } else { return Err(out_of_range(x, y)) });
+                out.push(if is_in_range(x, y) { position } else { return Err(out_of_range(x, y)) });
                 continue;
             };
             let reached = reach(tiles, last, position, self.unit_m, MOST_HALVINGS, out);
@@ -140,6 +143,10 @@ fn reach(
     }
     out.push([end.x, end.y, to[2], to[3]]);
     Some(())
+}
+
+fn is_in_range(longitude: f64, latitude: f64) -> bool {
+    longitude.abs() <= 360.0 + SLACK_DEG && latitude.abs() <= 90.0 + SLACK_DEG
 }
 
 fn out_of_range(x: f64, y: f64) -> String {

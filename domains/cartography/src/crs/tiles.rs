@@ -43,38 +43,48 @@ impl Tiles {
     /// The answer depends on the point alone, so that features which share a vertex still do.
     #[inline]
     pub(super) fn locate(&mut self, x: f64, y: f64) -> Option<Point> {
-        let (u, v) = (x * self.per_unit, y * self.per_unit);
-        let within = |tile: &Tile| (u - tile.corner[0], v - tile.corner[1]);
-        let (across, up) = within(&self.latest);
-        if !((0.0..1.0).contains(&across) && (0.0..1.0).contains(&up)) {
-            self.turn_to([u.floor(), v.floor()]);
-        }
-        let (across, up) = within(&self.latest);
+        let (across, up) = self.enter(x, y);
         match &self.latest.coefficients {
             Some(coefficients) => Some(evaluate(coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0)),
             None => self.exact(x, y),
         }
     }
 
-    /// Adds a whole path to `out` if it lies in one square and has no edge longer than `short_m`, as most do. That is
+    /// Whether [`locate`](Self::locate) has an answer.
+    pub(super) fn covers(&mut self, x: f64, y: f64) -> bool {
+        self.enter(x, y);
+        self.latest.coefficients.is_some() || self.exact(x, y).is_some()
+    }
+
+    /// Puts a whole path into `out` if it lies in one square and has no edge longer than `short_m`, as most do. That is
     /// twice as quick as point by point, and gives the same.
     pub(super) fn locate_small(&mut self, path: &[Position], short_m: f64, out: &mut Vec<Position>) -> bool {
         let Some(&[x, y, ..]) = path.first() else { return false };
-        self.locate(x, y);
-        let (Tile { corner, coefficients: Some(coefficients) }, per_unit) = (&self.latest, self.per_unit) else {
+        self.enter(x, y);
+        let (Tile { corner, coefficients: Some(coefficients) }, per_unit) = (self.latest, self.per_unit) else {
             return false;
         };
-        let (mut is_small, mut last, short) = (true, (x, y), short_m / self.unit_m);
-        out.extend(path.iter().map(|&[x, y, z, m]| {
-            let (across, up) = (x * per_unit - corner[0], y * per_unit - corner[1]);
-            is_small &= (0.0..1.0).contains(&across)
-                & (0.0..1.0).contains(&up)
-                & ((x - last.0).abs() + (y - last.1).abs() < short);
-            last = (x, y);
-            let place = evaluate(coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0);
-            [place.x, place.y, z, m]
-        }));
-        is_small
+        let (mut last, short) = ((x, y), short_m / self.unit_m);
+        path.clone_into(out);
+        for [x, y, ..] in out {
+            let (across, up) = (*x * per_unit - corner[0], *y * per_unit - corner[1]);
+            if !(is_in_tile(across, up) && (*x - last.0).abs() + (*y - last.1).abs() < short) {
+                return false;
+            }
+            last = (*x, *y);
+            (*x, *y) = evaluate(&coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0).into();
+        }
+        true
+    }
+
+    /// Makes a point's square the latest, and returns the shares of it that lie west and south of the point.
+    #[inline]
+    fn enter(&mut self, x: f64, y: f64) -> (f64, f64) {
+        let (u, v) = (x * self.per_unit, y * self.per_unit);
+        if !is_in_tile(u - self.latest.corner[0], v - self.latest.corner[1]) {
+            self.turn_to([u.floor(), v.floor()]);
+        }
+        (u - self.latest.corner[0], v - self.latest.corner[1])
     }
 
     #[inline(never)]
@@ -120,6 +130,11 @@ impl Tiles {
         }
         Some(point)
     }
+}
+
+#[inline]
+fn is_in_tile(across: f64, up: f64) -> bool {
+    (0.0..1.0).contains(&across) && (0.0..1.0).contains(&up)
 }
 
 /// `coefficients[j][i]` is that of `u^i · v^j`.

@@ -153,14 +153,15 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
     }
     let [xy, z, m] =
         [geometry.xy(), geometry.z(), geometry.m()].map(|it| it.map_or(&[][..], |it| it.bytes().as_chunks().0));
-    let position = |at: usize| {
+    let (places, _) = xy.as_chunks();
+    let position = |(at, &[x, y]): (usize, &[[u8; 8]; 2])| {
         let optional = |values: &[[u8; 8]]| values.get(at).map_or(f64::NAN, |&bytes| f64::from_le_bytes(bytes));
-        [f64::from_le_bytes(xy[2 * at]), f64::from_le_bytes(xy[2 * at + 1]), optional(z), optional(m)]
+        [f64::from_le_bytes(x), f64::from_le_bytes(y), optional(z), optional(m)]
     };
-    let (count, ends) = (xy.len() / 2, geometry.ends().unwrap_or_default());
+    let (count, ends) = (places.len(), geometry.ends().unwrap_or_default());
     let ends = ends.iter().map(|end| end as usize).chain(ends.is_empty().then_some(count));
     for (index, (start, end)) in [0].into_iter().chain(ends.clone()).zip(ends).enumerate() {
-        let positions = Some(start..end).filter(|_| start <= end && end <= count).ok_or(DAMAGED)?.map(position);
+        let positions = (start..end).zip(places.get(start..end).ok_or(DAMAGED)?).map(position);
         let role = match kind {
             GeometryType::Point | GeometryType::MultiPoint => Role::POINT,
             GeometryType::MultiLineString => Role::LINE,

@@ -1,11 +1,9 @@
 //! Pairs features by their keys, in a sort-merge join. A hash table of a large layer would miss the processor's cache for
 //! every feature.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::HashMap;
-use foldhash::quality::FixedState;
 use imvar_api::{Scene, Value};
 
 use super::Indices;
@@ -22,7 +20,7 @@ pub(super) struct Joined {
 /// A feature with a key.
 #[derive(Clone, Copy)]
 struct Entry {
-    /// A whole number itself, and else a hash.
+    /// See [`Key::rank`].
     rank: u64,
     is_hashed: bool,
     feature: u32,
@@ -78,11 +76,7 @@ pub(super) fn join(scenes: [&Scene; 2], features: &[Range<usize>; 2], fields: &[
 
 impl Entry {
     fn new(key: &Key, feature: usize) -> Self {
-        let (rank, is_hashed) = match key {
-            Key::Integer(integer) => (integer.cast_unsigned(), false),
-            Key::Text(text) => (FixedState::default().hash_one(text), true),
-        };
-        Self { rank, is_hashed, feature: feature as u32 }
+        Self { rank: key.rank(), is_hashed: matches!(key, Key::Text(_)), feature: feature as u32 }
     }
 
     fn index(&self) -> usize {

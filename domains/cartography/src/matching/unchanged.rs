@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use foldhash::HashSet;
 use imvar_api::feature::ROUNDING_M;
-use imvar_api::{Affine, Comparison, Object, Pair, Path, Point, Role};
+use imvar_api::{Affine, Comparison, Object, Path, Point, Role};
 use imvar_geometry::{Ground, Rect, bounds, globe};
 
 use crate::areas::{Areas, NEIGHBOURLY_M};
@@ -14,29 +14,28 @@ const BATCH: usize = 64;
 
 /// The indices of their pairs.
 pub(crate) fn unchanged(comparison: &Comparison) -> Vec<usize> {
-    // How much of a layer has shifted can only be told from all of it.
-    let has_shifted = comparison.matches().iter().any(|pair| pair.fit() != Affine::IDENTITY);
-    if has_shifted || comparison.candidate().raster().is_some() {
+    if comparison.candidate().raster().is_some() {
         return Vec::new();
     }
     let mut edited: Vec<_> = comparison.removed().chain(comparison.added()).map(|alone| alone.object).collect();
     let mut same = Vec::with_capacity(comparison.matches().len());
-    for (index, Pair { baseline, candidate, .. }) in comparison.pairs().enumerate() {
-        if index % BATCH == 0 {
-            fetch(
-                comparison.matches()[index..]
-                    .iter()
-                    .take(BATCH)
-                    .map(|it| comparison.candidate().object(it.candidate())),
-            );
+    for (batch, matches) in comparison.matches().chunks(BATCH).enumerate() {
+        // How much of a layer has shifted can only be told from all of it.
+        if matches.iter().any(|pair| pair.fit() != Affine::IDENTITY) {
+            return Vec::new();
         }
-        if !have_same_geometry(baseline, candidate) {
-            edited.extend([baseline, candidate]);
-        } else if baseline.attributes().eq(candidate.attributes()) {
-            same.push(index);
+        fetch(matches.iter().map(|pair| comparison.candidate().object(pair.candidate())));
+        for (index, pair) in (batch * BATCH..).zip(matches) {
+            let baseline = comparison.baseline().object(pair.baseline());
+            let candidate = comparison.candidate().object(pair.candidate());
+            if !have_same_geometry(baseline, candidate) {
+                edited.extend([baseline, candidate]);
+            } else if baseline.has_attributes_of(candidate) {
+                same.push(index);
+            }
         }
     }
-    // So can whether a network has come apart.
+    // Whether a network has come apart can only be told from all of it.
     let lines = edited.iter().filter(|feature| feature.paths_of(Role::LINE).next().is_some());
     let networks: HashSet<_> = lines.map(Object::layer).collect();
     let drawn = edited.iter().filter(|feature| feature.paths().len() > 0);

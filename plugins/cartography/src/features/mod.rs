@@ -2,7 +2,10 @@
 
 mod rekeyed;
 
-use foldhash::{HashMap, HashSet, HashSetExt};
+use std::hash::BuildHasher;
+
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use imvar_api::feature::{Layer, has_key};
 use imvar_api::{Comparison, Harmless, Invariant, Metric, Metrics, Result, Scene, Space};
 
@@ -30,7 +33,7 @@ impl Invariant for Features {
     fn measure(&self, scene: &Scene, out: &mut Metrics) -> Result<()> {
         out.total(COUNT, scene.objects().len() as f64);
         let keys: HashMap<_, _> = Layer::all(scene).into_iter().map(|layer| (layer.name, layer.key)).collect();
-        let mut names = HashSet::with_capacity(scene.objects().len());
+        let mut is_a_repeat = repeats(scene);
         // A layer's features come one after another, so its key is looked up once.
         let mut latest = None;
         for feature in scene.objects() {
@@ -39,7 +42,7 @@ impl Invariant for Features {
             let Some(key) = key.filter(|key| !key.is_empty()) else { continue };
             if !has_key(feature, key) {
                 out.record(feature, MISSING, 1.0).words(format!("it has no {}", key.join(" or ")));
-            } else if !names.insert(feature.name()) {
+            } else if is_a_repeat(feature.name()) {
                 out.record(feature, DUPLICATE, 1.0)
                     .words(format!("an earlier feature has the same {}", key.join(" and ")));
             }
@@ -51,6 +54,17 @@ impl Invariant for Features {
         rekeyed::record(comparison, out);
         Ok(())
     }
+}
+
+/// Tells whether it has been given a feature's name before. A set of all the names would miss the processor's cache for
+/// each, so it keeps only those whose hash the scene has twice.
+fn repeats<'s>(scene: &'s Scene) -> impl FnMut(&'s str) -> bool {
+    let state = RandomState::default();
+    let mut hashes: Vec<_> = scene.objects().map(|feature| state.hash_one(feature.name())).collect();
+    hashes.sort_unstable();
+    let shared: HashSet<_> = hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+    let mut seen = HashSet::default();
+    move |name| !shared.is_empty() && shared.contains(&state.hash_one(name)) && !seen.insert(name)
 }
 
 #[cfg(test)]

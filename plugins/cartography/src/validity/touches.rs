@@ -23,16 +23,16 @@ struct Edge {
 pub(super) fn is_star(ring: &[Point]) -> bool {
     let middle = (ring[1..].iter().fold(imvar_api::Vec2::ZERO, |sum, it| sum + it.to_vec2()) / (ring.len() - 1) as f64)
         .to_point();
-    let (mut sides, mut turns) = ([0, 0], 0);
-    for edge in ring.windows(2) {
-        let (from, to) = (edge[0] - middle, edge[1] - middle);
-        let twice_area = from.cross(to);
-        if twice_area * twice_area > ON_M * ON_M * from.length_squared().max(to.length_squared()) {
-            sides[usize::from(twice_area > 0.0)] += 1;
-        }
+    let (mut from, mut turns) = (ring[0] - middle, 0);
+    let way = ring.get(1).map_or(0.0, |&second| from.cross(second - middle).signum());
+    let is_seen = |vertex: &Point| {
+        let to = *vertex - middle;
+        let (twice_area, arms) = (way * from.cross(to), [from, to].map(imvar_api::Vec2::length_squared));
         turns += usize::from(from.y <= 0.0 && to.y > 0.0);
-    }
-    turns == 1 && sides.contains(&(ring.len() - 1))
+        from = to;
+        twice_area > 0.0 && arms.iter().all(|arm| twice_area * twice_area > ON_M * ON_M * arm)
+    };
+    ring[1..].iter().all(is_seen) && turns == 1
 }
 
 /// The first fault of a feature's rings, which are in metres, and where it is.

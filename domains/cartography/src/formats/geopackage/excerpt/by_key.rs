@@ -2,7 +2,6 @@
 //! rounding.
 
 use std::hash::{BuildHasher, Hash, Hasher};
-use std::ops::Range;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -10,7 +9,8 @@ use imvar_api::feature::ROUNDING_M;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Row, Rows};
 
-use super::{Result, Same, Sifted, Table, around, key_hash};
+use super::{Result, Same, Sifted, Table, key_rank};
+use crate::formats::cursor::Cursor;
 use crate::formats::wkb;
 use crate::map::Features;
 use crate::shape::Shape;
@@ -21,57 +21,66 @@ const BATCH: usize = 64;
 /// What is kept of some rows.
 #[derive(Default)]
 struct Kept {
-    rows: Vec<Entry>,
-    geometries: Vec<u8>,
+    /// Each row's key, and where its entry starts.
+    rows: Vec<(u64, usize)>,
+    /// Each [`Entry`] in one piece, so that it costs one miss of the processor's cache.
+    entries: Vec<u8>,
 }
 
-struct Entry {
+struct Entry<'k> {
+    /// Among the rows that are kept.
+    place: usize,
     id: i64,
-    key: u64,
+    /// A hash of them.
     values: u64,
-    geometry: Range<usize>,
+    geometry: &'k [u8],
 }
 
 pub(super) fn sieve(table: &Table, files: &[Connection; 2], features: &mut Features) -> Result<Sifted> {
     let (mut baseline, mut batch) = (Kept::default(), Kept::default());
     baseline.refill(table, &mut table.query(&files[0])?.query([])?, features.key(), usize::MAX)?;
-    let places: HashMap<_, _> = baseline.rows.iter().map(|row| row.key).zip(0..).collect();
-    if places.len() < baseline.rows.len() {
+    let starts: HashMap<_, _> = baseline.rows.iter().copied().collect();
+    if starts.len() < baseline.rows.len() {
         return Err("a key is repeated".into());
     }
-    // Whether the candidate's row of each key is the same; `None` until there is one.
-    let mut are_same = vec![None; places.len()];
 
     // Half of what a plugin takes for rounding, which leaves room for the scale of any projection.
     let rounding = ROUNDING_M / 2.0 / features.unit_m();
     let (mut old, mut new, mut sifted) = (Shape::default(), Shape::default(), Sifted::default());
-    let mut query = table.query(&files[1])?;
+    let (mut query, mut edited) = (table.query(&files[1])?, Vec::new());
     let mut rows = query.query([])?;
     while batch.refill(table, &mut rows, features.key(), BATCH)? > 0 {
-        let partners: Vec<Option<usize>> = batch.rows.iter().map(|row| places.get(&row.key).copied()).collect();
+        let partners: Vec<_> = batch.rows.iter().map(|(key, _)| starts.get(key).copied()).collect();
         baseline.fetch(partners.iter().flatten().copied());
-        for (row, partner) in batch.rows.iter().zip(partners) {
-            batch.draw(row, &mut new)?;
-            if let Some(place) = partner {
-                let partner = &baseline.rows[place];
-                baseline.draw(partner, &mut old)?;
-                let is_same = partner.values == row.values && old.is_rounding_of(&new, rounding);
-                if are_same[place].replace(is_same).is_some() {
-                    return Err("a key is repeated".into());
-                } else if is_same {
+        for (&(_, start), partner) in batch.rows.iter().zip(partners) {
+            let row = batch.entry(start)?;
+            row.draw(&mut new)?;
+            if let Some(partner) = partner.map(|start| baseline.entry(start)).transpose()? {
+                partner.draw(&mut old)?;
+                if partner.values == row.values && old.is_rounding_of(&new, rounding) {
                     features.vet(&new)?;
-                    sifted.same.push(Same { place, ids: [partner.id, row.id], bounds: around(&new) });
+                    sifted.same.push(Same::new(partner.place, [partner.id, row.id], &new)?);
                     continue;
                 }
+                edited.push(partner.place);
             }
             sifted.new.push(row.id);
             sifted.edit(&new)?;
             sifted.ensure_few_differ(false)?;
         }
     }
-    for (place, row) in baseline.rows.iter().enumerate().filter(|&(place, _)| are_same[place] != Some(true)) {
-        sifted.old.push((place, row.id));
-        baseline.draw(row, &mut old)?;
+
+    // Whether the candidate's row of each key is the same; `None` if it has none.
+    let mut are_same = vec![None; baseline.rows.len()];
+    let same = sifted.same.iter().map(|row| (row.place as usize, true));
+    let mut found = same.chain(edited.into_iter().map(|place| (place, false)));
+    if found.any(|(place, is_same)| are_same[place].replace(is_same).is_some()) {
+        return Err("a key is repeated".into());
+    }
+    for (&(_, start), _) in baseline.rows.iter().zip(are_same).filter(|&(_, is_same)| is_same != Some(true)) {
+        let row = baseline.entry(start)?;
+        sifted.old.push((row.place, row.id));
+        row.draw(&mut old)?;
         sifted.edit(&old)?;
     }
     sifted.ensure_few_differ(true).map(|()| sifted)
@@ -82,36 +91,45 @@ impl Kept {
     fn refill(&mut self, table: &Table, rows: &mut Rows, key: &[usize], most: usize) -> Result<usize> {
         let id = table.id().ok_or("its rows have no ids")?;
         self.rows.clear();
-        self.geometries.clear();
+        self.entries.clear();
         while self.rows.len() < most
             && let Some(row) = rows.next()?
         {
-            let start = self.geometries.len();
-            self.geometries.extend(table.geometry(row).unwrap_or_default());
-            let (values, geometry) = (values_hash(table, row, id), start..self.geometries.len());
-            self.rows.push(Entry { id: row.get(id)?, key: key_hash(table, row, key)?, values, geometry });
+            let (place, geometry) = (u32::try_from(self.rows.len())?, table.geometry(row).unwrap_or_default());
+            self.rows.push((key_rank(table, row, key)?, self.entries.len()));
+            self.entries.extend_from_slice(&place.to_le_bytes());
+            self.entries.extend_from_slice(&row.get::<_, i64>(id)?.to_le_bytes());
+            self.entries.extend_from_slice(&values_hash(table, row, id).to_le_bytes());
+            self.entries.extend_from_slice(&u32::try_from(geometry.len())?.to_le_bytes());
+            self.entries.extend_from_slice(geometry);
         }
         Ok(self.rows.len())
     }
 
-    /// Brings the start of some rows' geometries into the processor's cache, by reading a byte of each line of it.
-    fn fetch(&self, places: impl Iterator<Item = usize>) {
-        const LINE_BYTES: usize = 64;
-        const LINES: usize = 5;
-        let starts: Vec<_> = places.map(|place| self.rows[place].geometry.start).collect();
-        let bytes = starts
-            .iter()
-            .flat_map(|start| (0..LINES).filter_map(move |line| self.geometries.get(start + line * LINE_BYTES)));
-        std::hint::black_box(bytes.fold(0, |all, byte| all | byte));
+    fn entry(&self, start: usize) -> Result<Entry<'_>> {
+        let mut bytes = Cursor(&self.entries[start..]);
+        Ok(Entry {
+            place: u32::from_le_bytes(bytes.array()?) as usize,
+            id: i64::from_le_bytes(bytes.array()?),
+            values: u64::from_le_bytes(bytes.array()?),
+            geometry: bytes.counted()?,
+        })
     }
 
-    fn draw(&self, row: &Entry, shape: &mut Shape) -> std::result::Result<(), String> {
+    /// Brings the start of some entries into the processor's cache, by reading a byte of each line of it.
+    fn fetch(&self, starts: impl Iterator<Item = usize>) {
+        const LINE_BYTES: usize = 64;
+        const LINES: usize = 6;
+        let bytes =
+            starts.flat_map(|start| (0..LINES).filter_map(move |line| self.entries.get(start + line * LINE_BYTES)));
+        std::hint::black_box(bytes.fold(0, |all, byte| all | byte));
+    }
+}
+
+impl Entry<'_> {
+    fn draw(&self, shape: &mut Shape) -> std::result::Result<(), String> {
         shape.clear();
-        if row.geometry.is_empty() {
-            Ok(())
-        } else {
-            wkb::read_geopackage(&self.geometries[row.geometry.clone()], shape)
-        }
+        if self.geometry.is_empty() { Ok(()) } else { wkb::read_geopackage(self.geometry, shape) }
     }
 }
 

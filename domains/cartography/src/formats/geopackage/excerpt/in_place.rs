@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Row};
 
-use super::{Result, Same, Sifted, Table, around, key_hash};
+use super::{Result, Same, Sifted, Table, key_rank};
 use crate::map::Features;
 use crate::shape::Shape;
 
@@ -23,14 +23,14 @@ pub(super) fn sieve(table: &Table, files: &[Connection; 2], features: &mut Featu
             {
                 table.draw(a, &mut shape)?;
                 features.vet(&shape)?;
-                same_keys.push(key_hash(table, a, features.key())?);
-                sifted.same.push(Same { place, ids, bounds: around(&shape) });
+                same_keys.push(key_rank(table, a, features.key())?);
+                sifted.same.push(Same::new(place, ids, &shape)?);
             }
             _ => {
                 sifted.old.extend(rows[0].map(|_| (place, ids[0])));
                 sifted.new.extend(rows[1].map(|_| ids[1]));
                 for row in rows.into_iter().flatten() {
-                    other_keys.push(key_hash(table, row, features.key())?);
+                    other_keys.push(key_rank(table, row, features.key())?);
                     table.draw(row, &mut shape)?;
                     sifted.edit(&shape)?;
                 }

@@ -4,13 +4,11 @@
 mod by_key;
 mod in_place;
 
-use std::hash::BuildHasher;
 use std::path::Path;
 
-use foldhash::quality::FixedState;
 use imvar_api::Role;
 use imvar_engine::Excerpt;
-use imvar_geometry::Rect;
+use imvar_geometry::{Rect, bounds};
 use rusqlite::{Connection, Row};
 
 use super::{Result, Table, open, tables, unread};
@@ -35,10 +33,20 @@ struct Sifted {
     edited: Vec<Rect>,
 }
 
+/// There is one for nearly every row, so it is kept small.
 struct Same {
-    place: usize,
     ids: [i64; 2],
-    bounds: Option<Rect>,
+    place: u32,
+    /// Rounded outward. Around nothing, a box that overlaps nothing.
+    bounds: [f32; 4],
+}
+
+impl Same {
+    fn new(place: usize, ids: [i64; 2], shape: &Shape) -> Result<Self> {
+        let Rect { x0, y0, x1, y1 } = around(shape).unwrap_or(bounds([]));
+        let bounds = [(x0 as f32).next_down(), (y0 as f32).next_down(), (x1 as f32).next_up(), (y1 as f32).next_up()];
+        Ok(Self { ids, place: place.try_into()?, bounds })
+    }
 }
 
 /// `None` wherever a full reading might come to anything else, an error included.
@@ -93,9 +101,12 @@ impl Sifted {
     /// A gap opens between a feature that is edited and one that is not.
     fn take_in_neighbours(&mut self, reach: f64) {
         let edited = Areas::new(self.edited.iter().map(|area| area.inflate(reach, reach)).collect());
-        let is_neighbour = |row: &mut Same| row.bounds.is_some_and(|area| edited.touch(area));
+        let is_neighbour = |row: &mut Same| {
+            let [x0, y0, x1, y1] = row.bounds.map(f64::from);
+            x0 <= x1 && edited.touch(Rect::new(x0, y0, x1, y1))
+        };
         for Same { place, ids, .. } in self.same.extract_if(.., is_neighbour) {
-            self.old.push((place, ids[0]));
+            self.old.push((place as usize, ids[0]));
             self.new.push(ids[1]);
         }
         self.old.sort_unstable();
@@ -124,11 +135,12 @@ fn around(shape: &Shape) -> Option<Rect> {
     Some(Rect::new(least[0], least[1], most[0], most[1])).filter(|area| area.area() < 1e30)
 }
 
-fn key_hash(table: &Table, row: &Row, fields: &[usize]) -> Result<u64> {
-    let hash = |cells: &[Cell]| Key::of(cells.iter().map(Cell::value)).map(|key| FixedState::default().hash_one(key));
-    let hash = match *fields {
-        [field] => hash(&[table.cell(row, field)]),
-        _ => hash(&fields.iter().map(|&field| table.cell(row, field)).collect::<Vec<_>>()),
+/// See [`Key::rank`].
+fn key_rank(table: &Table, row: &Row, fields: &[usize]) -> Result<u64> {
+    let rank = |cells: &[Cell]| Key::of(cells.iter().map(Cell::value)).map(|key| key.rank());
+    let rank = match *fields {
+        [field] => rank(&[table.cell(row, field)]),
+        _ => rank(&fields.iter().map(|&field| table.cell(row, field)).collect::<Vec<_>>()),
     };
-    Ok(hash.ok_or("a key is missing")?)
+    Ok(rank.ok_or("a key is missing")?)
 }
