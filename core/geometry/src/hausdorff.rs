@@ -55,17 +55,25 @@ fn most_moved(first: &[Line], second: &[Line], reach: f64) -> Option<Point> {
     Some(most.1)
 }
 
+/// The one of some points that is farthest from `target`. `None` if either is empty.
+pub fn farthest_point(points: impl IntoIterator<Item = Point>, target: &Segments) -> Option<Gap> {
+    let mut points = points.into_iter();
+    let first = points.next()?;
+    let mut last = End { point: first, nearest: target.nearest(first)? };
+    let mut worst = last;
+    for point in points {
+        last = End::probe(point, last, worst, target)?;
+        worst = worst.or_worse(last);
+    }
+    Some(worst.gap())
+}
+
 /// The place on `lines` that is farthest from `target`, to within `accuracy`. `None` if either is empty.
 pub fn farthest(lines: &[Line], target: &Segments, accuracy: f64) -> Option<Gap> {
     let first = lines.first()?.p0;
     let mut last = End { point: first, nearest: target.nearest(first)? };
     let mut worst = last;
-    // A point with a near enough place close to the guess is not the worst, wherever its nearest place is.
-    let probe = |point, guess: End, worst: End| {
-        let near = target.nearest_along(point, guess.nearest.segment)?;
-        let is_cleared = near.distance <= worst.nearest.distance;
-        Some(End { point, nearest: if is_cleared { near } else { target.nearest_from(point, near.segment)? } })
-    };
+    let probe = |point, guess, worst| End::probe(point, guess, worst, target);
 
     // The vertices come first: the wider the gap that they show, the more stretches are ruled out unsplit.
     let mut stretches = Vec::new();
@@ -84,7 +92,7 @@ pub fn farthest(lines: &[Line], target: &Segments, accuracy: f64) -> Option<Gap>
             stretches.extend([(start, middle), (middle, end)]);
         }
     }
-    Some(Gap { distance: worst.nearest.distance, from: worst.point, to: worst.nearest.point })
+    Some(worst.gap())
 }
 
 #[derive(Clone, Copy)]
@@ -94,6 +102,18 @@ struct End {
 }
 
 impl End {
+    /// A point with a near enough place close to the guess is not the worst, wherever its nearest place is.
+    #[inline]
+    fn probe(point: Point, guess: Self, worst: Self, target: &Segments) -> Option<Self> {
+        let near = target.nearest_along(point, guess.nearest.segment)?;
+        let is_cleared = near.distance <= worst.nearest.distance;
+        Some(Self { point, nearest: if is_cleared { near } else { target.nearest_from(point, near.segment)? } })
+    }
+
+    fn gap(self) -> Gap {
+        Gap { distance: self.nearest.distance, from: self.point, to: self.nearest.point }
+    }
+
     fn or_worse(self, other: Self) -> Self {
         if other.nearest.distance > self.nearest.distance { other } else { self }
     }

@@ -30,7 +30,7 @@ pub use clusters::clusters;
 pub use contour::Contour;
 pub use corners::corners;
 pub use ground::Ground;
-pub use hausdorff::{Gap, farthest, hausdorff};
+pub use hausdorff::{Gap, farthest, farthest_point, hausdorff};
 pub use kurbo::{Line, Rect};
 pub use matching::{Matching, assign};
 pub use polyline::{Station, bounds, centre, length, signed_area, stations};

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 use imvar_drawing::{StrokeStyle, Tip, diagonal};
-use imvar_geometry::{Boxes, Gap, Nearest, Segments, length};
+use imvar_geometry::{Boxes, Gap, Segments, farthest_point, length};
 use kurbo::{Affine, Point, Rect};
+use smallvec::SmallVec;
 
 use super::marks::{Duty, Ink, Mark, SAME_LETTER_MM};
 use super::walk::Walk;
@@ -23,6 +24,9 @@ pub(super) struct Way {
     /// The only block of the other version that counts, since blocks may all lie in one place.
     pub(super) block: Option<usize>,
 }
+
+/// Most ink has one.
+pub(super) type Ways = SmallVec<[Way; 2]>;
 
 impl Way {
     pub(super) fn of(motion: Affine) -> Self {
@@ -114,13 +118,9 @@ impl Ink<'_> {
         }
         let lines = self.lines(mark.statement, way.block);
         let points: Vec<_> = mark.points.iter().map(|&point| way.motion * point).collect();
-        let gap_at = |&from: &Point| {
-            lines.segments.nearest(from).map(|Nearest { point, distance, .. }| Gap { distance, from, to: point })
-        };
         let widest = SAMPLES.into_iter().find_map(|count| {
-            let gaps = points.iter().step_by(points.len().div_ceil(count)).filter_map(gap_at);
-            gaps.max_by(|a, b| a.distance.total_cmp(&b.distance))
-                .filter(|gap| gap.distance > mark.limit_mm() + lines.widest_mm)
+            let samples = points.iter().copied().step_by(points.len().div_ceil(count));
+            farthest_point(samples, &lines.segments).filter(|gap| gap.distance > mark.limit_mm() + lines.widest_mm)
         })?;
         Some((points, widest))
     }

@@ -1,7 +1,7 @@
 //! Finds the same letters in the same place and order, where two versions split them into rows differently.
 
-use imvar_geometry::Boxes;
-use kurbo::{Affine, Point, Rect};
+use imvar_geometry::{Boxes, bounds};
+use kurbo::{Affine, Point};
 
 use super::coverage::Way;
 use super::rows::{Row, spell_alike};
@@ -9,33 +9,34 @@ use super::rows::{Row, spell_alike};
 /// The row of a character, and its place in that.
 type Position = (usize, usize);
 
+/// So many characters in a row share one box of the index. Few are ever looked up, so it must be quick to build.
+const BATCH: usize = 16;
+
 /// The rows of one version, and which of their characters the other version has been found to have.
 pub(super) struct Letters<'r, 's> {
     rows: &'r [Row<'s>],
     pub(super) are_found: Vec<Vec<bool>>,
     /// By row, the labels of the other version that were found in it.
     pub(super) sharers: Vec<Vec<usize>>,
-    positions: Vec<Position>,
+    /// The first character of each batch.
+    batches: Vec<Position>,
     boxes: Boxes,
 }
 
 impl<'r, 's> Letters<'r, 's> {
     pub(super) fn new(rows: &'r [Row<'s>]) -> Self {
-        let positions: Vec<_> = rows
-            .iter()
-            .enumerate()
-            .flat_map(|(number, row)| (0..row.cells.len()).map(move |cell| (number, cell)))
-            .collect();
-        let area = |&(row, cell): &Position| {
-            let (centre, slack) = (rows[row].cells[cell].letter.centre, rows[row].slack());
-            Rect::from_center_size(centre, (2.0 * slack, 2.0 * slack))
+        let of_row = |(number, row): (usize, &Row)| (0..row.cells.len()).step_by(BATCH).map(move |cell| (number, cell));
+        let batches: Vec<_> = rows.iter().enumerate().flat_map(of_row).collect();
+        let area = |&(row, first): &Position| {
+            let (cells, slack) = (rows[row].cells[first..].iter().take(BATCH), rows[row].slack());
+            bounds(cells.map(|cell| cell.letter.centre)).inflate(slack, slack)
         };
-        let boxes = Boxes::new(positions.iter().map(area));
+        let boxes = Boxes::new(batches.iter().map(area));
         Self {
             rows,
             are_found: rows.iter().map(|row| vec![false; row.cells.len()]).collect(),
             sharers: vec![Vec::new(); rows.len()],
-            positions,
+            batches,
             boxes,
         }
     }
@@ -63,12 +64,20 @@ impl<'r, 's> Letters<'r, 's> {
     fn near(&self, row: &Row, cell: usize, place: Point, way: Way) -> Vec<Position> {
         /// Bounds the work in a crowd of letters.
         const MOST: usize = 4096;
-        let near = self.boxes.near(place, row.slack()).take(MOST).map(|number| self.positions[number]);
+        let batches = self.boxes.near(place, row.slack()).take(MOST).map(|number| self.batches[number]);
+        let near = batches.flat_map(|(other, first)| {
+            (first..self.rows[other].cells.len()).take(BATCH).map(move |index| (other, index))
+        });
         let is_alike = |&(other, index): &Position| {
             let (is_found, other) = (self.are_found[other][index], &self.rows[other]);
+            let is_in_reach = || {
+                let step = other.cells[index].letter.centre - place;
+                step.x.abs().max(step.y.abs()) <= row.slack() + other.slack()
+            };
             // The very same row has been looked for in its place already, and more exactly.
             !is_found
                 && other.cells[index].character == row.cells[cell].character
+                && is_in_reach()
                 && way.admits(other.block)
                 && !spell_alike(&row.cells, &other.cells)
         };

@@ -74,10 +74,10 @@ impl Terms {
         };
         let statement = |(index, group): (usize, &imvar_drawing::Group)| {
             let meaning = source.meanings[index];
-            let layer = match (&self.layers, aama::layer(group)) {
-                (Layers::Numbered, Some(number)) => Some(number.to_string()),
-                (Layers::Aama, Some(number)) => Some(aama::layer_in_aama(number).to_string()),
-                _ => layers.get(index).cloned().flatten(),
+            let layer = match self.layers {
+                Layers::Numbered => aama::layer(group).map(|number| number.to_string()),
+                Layers::Aama => aama::layer(group).map(|number| aama::layer_in_aama(number).to_string()),
+                Layers::Named | Layers::Nothing => layers.get(index).cloned().flatten(),
             };
             // A profile's names are claims. Of a file's own, only "cut out" has no look that would say the same.
             let named = meaning.claim.or(meaning.hint.filter(|&hint| hint == Purpose::CutOut));

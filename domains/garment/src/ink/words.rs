@@ -9,7 +9,7 @@ use imvar_geometry::Boxes;
 use kurbo::{Affine, Point, Rect};
 
 use super::SIDES;
-use super::coverage::Way;
+use super::coverage::{Way, Ways};
 use super::edges::Edges;
 use super::layout::Layout;
 use super::marks::{Duty, Ink, SAME_LETTER_MM};
@@ -131,7 +131,7 @@ impl<'l, 'i> Waiting<'l, 'i> {
     }
 
     /// A caption may be wider than its piece, and so reach onto others or onto none.
-    fn ways(&self, side: usize, row: &Row) -> Vec<Way> {
+    fn ways(&self, side: usize, row: &Row) -> Ways {
         let place = self.place(side, row);
         let place = if place.is_in_one { place } else { Place { holders: 0, ..place } };
         self.layout.ways(side, &place, row.bounds(), row.duty)

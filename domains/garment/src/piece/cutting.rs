@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use imvar_api::piece::{self, Material};
+use imvar_drawing::Memo;
 
 use crate::words::{self, CUT, MATERIALS};
 
@@ -25,12 +26,13 @@ enum Way {
 }
 
 pub(crate) fn is_instruction(line: &str) -> bool {
-    Cutting::read([line]) != Cutting::default()
+    thread_local!(static KNOWN: Memo<bool> = Memo::default());
+    *KNOWN.with(|known| known.of_text(line, |line| Cutting::read([line]) != Cutting::default()))
 }
 
 /// The instructions that some lines of text state.
 pub(super) fn stated<'t>(lines: impl IntoIterator<Item = &'t str>) -> piece::Cutting {
-    let Cutting { counts, materials, ways } = Cutting::read(lines);
+    let Cutting { counts, materials, ways } = Cutting::read(lines.into_iter().filter(|line| is_instruction(line)));
     let quantity = counts.values().map(|&count| i64::from(count)).reduce(|sum, count| sum + count);
     let material = |name: &str, share: Option<i64>| Material { name: name.into(), share: share.into() };
     let named = counts.iter().filter(|(name, _)| !name.is_empty());

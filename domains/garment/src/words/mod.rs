@@ -4,7 +4,9 @@ mod stamps;
 mod vocabulary;
 
 use std::borrow::Cow;
+use std::rc::Rc;
 
+use imvar_drawing::Memo;
 pub(crate) use stamps::stamps_in;
 pub(crate) use vocabulary::{CUT, MATERIALS};
 
@@ -88,7 +90,12 @@ pub(crate) fn names_the_grain(line: &str) -> bool {
 }
 
 /// All of a cutting instruction; of any other line, its numbers with their units, its sizes, and left or right.
-pub(crate) fn gist(line: &str) -> Option<String> {
+pub(crate) fn gist(line: &str) -> Option<Rc<str>> {
+    thread_local!(static KNOWN: Memo<Option<Rc<str>>> = Memo::default());
+    Rc::unwrap_or_clone(KNOWN.with(|known| known.of_text(line, read_gist)))
+}
+
+fn read_gist(line: &str) -> Option<Rc<str>> {
     // The number of a grade rule, which AAMA has beside every point.
     if line.strip_prefix("# ").is_some_and(|number| number.parse::<u32>().is_ok()) {
         return None;
@@ -109,7 +116,7 @@ pub(crate) fn gist(line: &str) -> Option<String> {
             is_after_number || is_its_unit || vocabulary::tells_apart(word, line)
         });
     }
-    (!words.is_empty()).then(|| words.join(" "))
+    (!words.is_empty()).then(|| words.join(" ").into())
 }
 
 fn is_number(word: &str) -> bool {

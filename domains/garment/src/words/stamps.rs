@@ -1,9 +1,11 @@
 //! Dates, times and versions. What could as well be a size or a scale is none of them.
 
 use std::ops::Range;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
+use imvar_drawing::Memo;
 
 use super::vocabulary::is_a_unit;
 
@@ -26,7 +28,7 @@ const DATE_WORDS: [&str; 7] = ["date", "time", "printed", "created", "generated"
 /// The line in lower case, without them.
 pub(super) fn remove(line: &str) -> String {
     let (mut kept, mut start) = (String::new(), 0);
-    for stamp in stamps_in(line) {
+    for stamp in &*stamps_in(line) {
         kept.push_str(&line[start..stamp.start]);
         start = stamp.end;
     }
@@ -34,7 +36,12 @@ pub(super) fn remove(line: &str) -> String {
 }
 
 /// Where a line has them, in bytes.
-pub(crate) fn stamps_in(line: &str) -> Vec<Range<usize>> {
+pub(crate) fn stamps_in(line: &str) -> Rc<Vec<Range<usize>>> {
+    thread_local!(static KNOWN: Memo<Vec<Range<usize>>> = Memo::default());
+    KNOWN.with(|known| known.of_text(line, find_stamps))
+}
+
+fn find_stamps(line: &str) -> Vec<Range<usize>> {
     if !line.contains(|character: char| character.is_ascii_digit()) {
         return Vec::new();
     }

@@ -8,16 +8,16 @@ use kurbo::{Affine, Point, Rect, Vec2};
 use roxmltree::Node;
 
 use super::element::fault;
-use super::memo::{Input, Memo};
 use super::viewport::Frame;
 use super::walk::{Context, Walk};
 use crate::Stroke;
 use crate::area::Rings;
 use crate::flatten::is_flat;
+use crate::memo::{Input, Memo};
 use crate::plotter::Subpath;
 
 thread_local! {
-    static SYMBOLS: Memo<Symbol> = Memo::new();
+    static SYMBOLS: Memo<Symbol> = Memo::default();
 }
 
 /// What a shape's style decides of its geometry.

@@ -8,7 +8,7 @@ use roxmltree::Node;
 pub(super) struct Lineages<'a> {
     by_node: Vec<Option<u32>>,
     /// By the parent's number, the tag and the classes.
-    numbers: HashMap<(Option<u32>, &'a str, &'a str), u32>,
+    numbers: HashMap<(Option<u32>, &'a str, Option<&'a str>), u32>,
 }
 
 impl<'a> Lineages<'a> {
@@ -19,7 +19,7 @@ impl<'a> Lineages<'a> {
         }
         let parent = element.parent_element().map(|parent| self.of(parent));
         let (tag, classes, next) = (element.tag_name().name(), element.attribute("class"), self.numbers.len() as u32);
-        let number = *self.numbers.entry((parent, tag, classes.unwrap_or_default())).or_insert(next);
+        let number = *self.numbers.entry((parent, tag, classes)).or_insert(next);
         self.by_node.resize(self.by_node.len().max(node + 1), None);
         self.by_node[node] = Some(number);
         number

@@ -7,7 +7,6 @@ mod figure;
 mod guard;
 mod lineage;
 mod markers;
-mod memo;
 mod names;
 mod origin;
 mod paint;

@@ -7,11 +7,11 @@ use roxmltree::{Document, Node};
 use selectors::parser::{Combinator, Component, Selector};
 
 use super::css::{self, Declaration, Sheets};
-use super::memo::{Input, Memo};
 use super::subject::Still;
+use crate::memo::{Input, Memo};
 
 thread_local! {
-    static KNOWN: Memo<Rules> = Memo::new();
+    static KNOWN: Memo<Rules> = Memo::default();
 }
 
 #[derive(Default)]

@@ -57,7 +57,7 @@ impl Layout<'_> {
 
     /// Whether a long line is still in its place on the sheet, and only has other parts under outlines, as a grid has.
     fn is_a_backdrop(&self, side: usize, mark: &Mark) -> bool {
-        let (other, way) = (&self.inks[1 - side], |&motion: &Affine| Way::of(motion));
+        let other = &self.inks[1 - side];
         let is_in_an_outline =
             |side: usize, place: Point| !self.outlines[side].place(&[place], None).outlines.is_empty();
         let is_newly_under_one = |run: &Run| {
@@ -66,7 +66,7 @@ impl Layout<'_> {
             !lies_in_its_own && run.points.iter().all(|&place| is_in_an_outline(1 - side, run.motion * place))
         };
         mark.stroke.size() >= SMALLEST_MM
-            && self.sheet_motions(side).iter().map(way).any(|way| {
+            && self.sheet_motions(side).map(Way::of).any(|way| {
                 other.hides_some_of(mark, way) && other.lacking_runs(mark, 0, way).iter().all(is_newly_under_one)
             })
     }

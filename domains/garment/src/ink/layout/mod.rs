@@ -12,8 +12,9 @@ use imvar_api::Match;
 use imvar_drawing::diagonal;
 use imvar_geometry::{Boxes, bounds, placements, refine};
 use kurbo::{Affine, Point, Rect};
+use smallvec::smallvec;
 
-use super::coverage::Way;
+use super::coverage::{Way, Ways};
 use super::marks::{Duty, Ink};
 use super::outlines::{Hints, ON_EDGE_MM, Outlines, Place, SMALLEST_MM};
 use super::overlaps::Overlap;
@@ -72,7 +73,7 @@ impl<'i> Layout<'i> {
     /// Whether every line is the same under one motion. If so, no outline is needed, however they are drawn.
     pub(super) fn fits_as_a_whole(&mut self) -> bool {
         let fits = |side: usize| {
-            let way = Way::of(self.sheet_motions(side)[0]);
+            let way = Way::of(towards_other(self.sheet[0], side));
             let mut marks = self.inks[side].marks.iter().filter(|mark| mark.duty != Duty::Optional);
             marks.all(|mark| self.inks[1 - side].covers(mark, way))
         };
@@ -242,8 +243,8 @@ impl<'i> Layout<'i> {
         paired.next().is_some_and(|(first, _)| paired.any(|(motion, area)| !agree(first, motion, area)))
     }
 
-    fn sheet_motions(&self, side: usize) -> Vec<Affine> {
-        self.sheet.iter().map(|&motion| towards_other(motion, side)).collect()
+    fn sheet_motions(&self, side: usize) -> impl Iterator<Item = Affine> {
+        self.sheet.iter().map(move |&motion| towards_other(motion, side))
     }
 
     fn way_of(&self, side: usize, outline: usize) -> Option<Way> {
@@ -252,32 +253,34 @@ impl<'i> Layout<'i> {
     }
 
     /// The ways in which ink at some place may have moved, the likeliest first.
-    pub(super) fn ways(&self, side: usize, place: &Place, area: Rect, duty: Duty) -> Vec<Way> {
-        let sheet = self.sheet_motions(side);
+    pub(super) fn ways(&self, side: usize, place: &Place, area: Rect, duty: Duty) -> Ways {
+        let with_the_sheet = || towards_other(self.sheet[0], side);
         if self.is_one_sheet {
-            return vec![Way::of(sheet[0])];
+            return smallvec![Way::of(with_the_sheet())];
         }
+        let mut ways = Ways::new();
+        let mut add = |way: Way| {
+            if !ways.iter().any(|known| known.block == way.block && agree(known.motion, way.motion, area)) {
+                ways.push(way);
+            }
+        };
         // No block has this number, so a block that is gone is covered by none that lay on it.
-        let unpaired =
-            |outline: usize| Way { motion: sheet[0], block: self.outlines[side].all[outline].block.and(Some(0)) };
+        let unpaired = |outline: usize| Way {
+            motion: with_the_sheet(),
+            block: self.outlines[side].all[outline].block.and(Some(0)),
+        };
         let holders = place.outlines[..place.holders].iter();
-        let mut ways: Vec<_> = holders.map(|&it| self.way_of(side, it).unwrap_or_else(|| unpaired(it))).collect();
-        if ways.is_empty() || duty != Duty::Required {
+        holders.map(|&it| self.way_of(side, it).unwrap_or_else(|| unpaired(it))).for_each(&mut add);
+        if place.holders == 0 || duty != Duty::Required {
             let near = self.outlines[side].near(area, BESIDE_MM).into_iter().map(|(_, outline)| outline);
             let near = place.outlines.iter().copied().chain(near).filter_map(|outline| self.way_of(side, outline));
             let own_page = pages(&self.inks[side]).iter().zip(pages(&self.inks[1 - side]));
             let own_page =
                 own_page.filter(|(own, _)| own.overlaps(area)).map(|(&own, &other)| onto_top_left(own, other));
             let largest = self.partners[side].iter().flatten().next().map(|partner| partner.motion);
-            ways.extend(near.chain(sheet.iter().copied().chain(own_page).chain(largest).map(Way::of)));
+            near.chain(self.sheet_motions(side).chain(own_page).chain(largest).map(Way::of)).for_each(add);
         }
-        let mut distinct: Vec<Way> = Vec::with_capacity(ways.len());
-        for way in ways {
-            if !distinct.iter().any(|known| known.block == way.block && agree(known.motion, way.motion, area)) {
-                distinct.push(way);
-            }
-        }
-        distinct
+        ways
     }
 
     /// Whether two outlines are so near in a new layout that their pieces must be looked at.
