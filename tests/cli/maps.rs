@@ -232,6 +232,46 @@ fn a_file_with_few_edits_gives_what_a_full_reading_does() {
     }
 }
 
+/// Two files with a table of fifty rows whose ids are even. `columns` follow the id and the key in each.
+fn tables_edited_in_place(columns: [&str; 2], edit: &str) -> Folder {
+    let folder = Folder::new();
+    for ((file, columns), edit) in ["a.gpkg", "b.gpkg"].into_iter().zip(columns).zip(["", edit]) {
+        let script = format!(
+            "CREATE TABLE gpkg_contents (table_name, data_type); INSERT INTO gpkg_contents VALUES ('t', 'attributes');
+            CREATE TABLE t (lot INTEGER, id TEXT, {columns});
+            WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 50)
+            INSERT INTO t SELECT 2 * i, 'k' || i, iif(i = 7, 7, 'oak') FROM n; {edit}"
+        );
+        Connection::open(folder.path(file)).unwrap().execute_batch(&script).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn no_edit_in_place_hides_behind_a_collation_a_type_or_a_gap_in_the_ids() {
+    let (plain, loose) = ("kind TEXT, PRIMARY KEY (lot)", "kind TEXT COLLATE NOCASE, PRIMARY KEY (lot)");
+    let types = ["kind NUMERIC, PRIMARY KEY (lot)", "kind VARCHAR, PRIMARY KEY (lot)"];
+    let edits = [
+        ([loose; 2], "UPDATE t SET kind = 'Oak' WHERE lot = 8", [0, 0, 1]),
+        ([plain; 2], "UPDATE t SET kind = NULL WHERE lot = 100", [0, 0, 1]),
+        (types, "UPDATE t SET kind = '007' WHERE lot = 14", [0, 0, 1]),
+        ([plain; 2], "INSERT INTO t VALUES (-5, 'a', 'elm'), (9, 'b', 'ash'), (101, 'c', 'yew')", [3, 0, 0]),
+        ([plain; 2], "DELETE FROM t WHERE lot IN (2, 50, 100)", [0, 3, 0]),
+    ];
+    for (columns, edit, [added, removed, modified]) in edits {
+        let case = compared(&tables_edited_in_place(columns, edit), ["a.gpkg", "b.gpkg"], &KEY);
+        let unchanged = 50 - removed - modified;
+        let counts = json!({"added": added, "removed": removed, "modified": modified, "unchanged": unchanged});
+        assert_eq!((&case["counts"], case["metrics"].is_null()), (&counts, true), "{edit}");
+    }
+}
+
+#[test]
+fn a_number_that_is_only_a_part_of_the_primary_key_is_compared() {
+    let folder = tables_edited_in_place(["kind TEXT, PRIMARY KEY (lot, id)"; 2], "UPDATE t SET lot = 3 WHERE lot = 4");
+    assert_eq!(compared(&folder, ["a.gpkg", "b.gpkg"], &KEY)["counts"]["modified"], 1);
+}
+
 pub(crate) fn shapefile(folder: &Folder, file: &str, description: &str) {
     let field = |table: TableWriterBuilder, name: &str| table.add_character_field(name.try_into().unwrap(), 20);
     let table = ["DESCRIPTIO", "note"].into_iter().fold(TableWriterBuilder::new(), field);

@@ -27,6 +27,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const FORMAT: &str = "geopackage";
 /// How the name of its write-ahead log ends.
 pub(super) const LOG: &str = "-wal";
+/// A table is read once from end to end, so few pages serve as well as many, and stay in the processor's cache.
 const CACHED_PAGES: i32 = 32;
 
 /// QGIS keeps its styles in a table beside the data.
@@ -36,7 +37,9 @@ const GEOMETRY: &str = "SELECT column_name, organization, organization_coordsys_
     FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
 const WKT_2: &str = "SELECT ifnull(definition_12_063, '')
     FROM gpkg_geometry_columns LEFT JOIN gpkg_spatial_ref_sys USING (srs_id) WHERE table_name = ?1 COLLATE NOCASE";
-const COLUMNS: &str = "SELECT name, upper(type), pk FROM pragma_table_xinfo(?1) WHERE hidden != 1";
+/// The name and the type of each, and whether it is SQLite's own number of the row: any other primary key has an index.
+const COLUMNS: &str = "SELECT name, upper(type), pk = 1 AND 'pk' NOT IN (SELECT origin FROM pragma_index_list(?1))
+    FROM pragma_table_xinfo(?1) WHERE hidden != 1";
 
 pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Draft, String> {
     let unreadable =
@@ -51,26 +54,36 @@ pub(super) fn read(path: &Path, options: &Options) -> std::result::Result<Draft,
     map.finish()
 }
 
-/// Even a reader leaves files beside a database with a write-ahead log, unless it is told that nothing can change.
-/// That would pass over the edits of a GIS that still has it open, so a log that is there is read.
 pub(crate) fn open(path: &Path) -> Result<Connection> {
-    let mut log = path.as_os_str().to_owned();
-    log.push(LOG);
-    let [own_bytes, log_bytes] = [path, log.as_ref()].map(|file| file.metadata().map_or(0, |it| it.len()));
-    let is_immutable = log_bytes == 0;
-    let place = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
     let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let mut file = Connection::open_with_flags(format!("file:{place}?immutable={}", u8::from(is_immutable)), flags)?;
+    let mut file = Connection::open_with_flags(uri(path), flags)?;
     file.pragma_update(None, "trusted_schema", false)?;
-    // A table is read once from end to end, so few pages serve as well as many, and stay in the processor's cache.
     file.pragma_update(None, "cache_size", CACHED_PAGES)?;
     // SQLite takes what is missing of the last page for zeros.
-    let page_bytes: u32 = file.pragma_query_value(None, "page_size", |row| row.get(0))?;
+    let (own_bytes, page_bytes) =
+        (bytes_of(path), file.pragma_query_value(None, "page_size", |row| row.get::<_, u32>(0))?);
     if !own_bytes.is_multiple_of(page_bytes.into()) {
         return Err("it ends within a page".into());
     }
-    limit_work(&mut file, own_bytes + log_bytes)?;
+    limit_work(&mut file, own_bytes + log_bytes(path))?;
     Ok(file)
+}
+
+/// Even a reader leaves files beside a database with a write-ahead log, unless it is told that nothing can change.
+/// That would pass over the edits of a GIS that still has it open, so a log that is there is read.
+fn uri(path: &Path) -> String {
+    let place = percent_encode(path.as_os_str().as_encoded_bytes(), NON_ALPHANUMERIC);
+    format!("file:{place}?immutable={}", u8::from(log_bytes(path) == 0))
+}
+
+fn log_bytes(path: &Path) -> u64 {
+    let mut log = path.as_os_str().to_owned();
+    log.push(LOG);
+    bytes_of(log.as_ref())
+}
+
+fn bytes_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
 }
 
 /// A layer may be a view, and a view may never end. Reading a table takes under one step of SQLite's for each byte.
@@ -146,10 +159,6 @@ impl<'n> Table<'n> {
         self.columns.iter().position(|column| column.field.kind == FieldKind::RowId)
     }
 
-    fn width(&self) -> usize {
-        self.columns.len() + usize::from(self.geometry.is_some())
-    }
-
     /// Gives its columns, then its geometry.
     fn query<'f>(&self, file: &'f Connection) -> Result<Statement<'f>> {
         self.select(file, &self.id().map(|id| format!("ORDER BY {}", id + 1)).unwrap_or_default())
@@ -161,9 +170,14 @@ impl<'n> Table<'n> {
     }
 
     fn select<'f>(&self, file: &'f Connection, clause: &str) -> Result<Statement<'f>> {
-        let names = self.columns.iter().map(|column| &column.field.name).chain(self.geometry.iter().map(|it| &it.0));
-        let selected = names.map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+        let selected = self.quoted_names().collect::<Vec<_>>().join(", ");
         Ok(file.prepare(&format!("SELECT {selected} FROM {} {clause}", quoted(self.name)))?)
+    }
+
+    /// Those of its columns, then that of its geometry.
+    fn quoted_names(&self) -> impl Iterator<Item = String> {
+        let names = self.columns.iter().map(|column| &column.field.name).chain(self.geometry.iter().map(|it| &it.0));
+        names.map(|name| quoted(name))
     }
 
     fn begin<'m, 'o>(&self, map: &'m mut Map<'o>) -> Result<Features<'m, 'o>> {
@@ -180,7 +194,7 @@ impl<'n> Table<'n> {
     fn add(&self, row: &Row, count: i64, features: &mut Features, shape: &mut Shape) -> Result<()> {
         let cells: Vec<_> = (0..self.columns.len()).map(|index| (index, self.cell(row, index))).collect();
         let id = if let Some(Value::Integer(id)) = self.id().map(|id| cells[id].1.value()) { id } else { count };
-        self.draw(row, shape).map_err(|why| format!("fid {id}: {why}."))?;
+        draw(self.geometry(row), shape).map_err(|why| format!("fid {id}: {why}."))?;
         Ok(features.add(id, &cells, shape)?)
     }
 
@@ -188,20 +202,19 @@ impl<'n> Table<'n> {
         self.columns[index].cell(row.get_ref_unwrap(index))
     }
 
-    fn draw(&self, row: &Row, shape: &mut Shape) -> std::result::Result<(), String> {
-        shape.clear();
-        self.geometry(row).map_or(Ok(()), |blob| wkb::read_geopackage(blob, shape))
-    }
-
-    /// What is neither null nor bytes gives a byte that is no geometry.
     fn geometry<'r>(&self, row: &'r Row) -> Option<&'r [u8]> {
-        let value = self
-            .geometry
-            .as_ref()
-            .map(|_| row.get_ref_unwrap(self.columns.len()))
-            .filter(|it| *it != ValueRef::Null)?;
-        Some(value.as_bytes().ok().filter(|bytes| !bytes.is_empty()).unwrap_or(&[0]))
+        as_geometry(self.geometry.as_ref().map(|_| row.get_ref_unwrap(self.columns.len()))?)
     }
+}
+
+/// What is neither null nor bytes gives a byte that is no geometry.
+fn as_geometry(value: ValueRef<'_>) -> Option<&[u8]> {
+    (value != ValueRef::Null).then(|| value.as_bytes().ok().filter(|bytes| !bytes.is_empty()).unwrap_or(&[0]))
+}
+
+fn draw(geometry: Option<&[u8]>, shape: &mut Shape) -> std::result::Result<(), String> {
+    shape.clear();
+    geometry.map_or(Ok(()), |blob| wkb::read_geopackage(blob, shape))
 }
 
 fn geometry_column(file: &Connection, table: &str) -> Result<Option<(String, Stated)>> {
@@ -228,7 +241,7 @@ fn columns(file: &Connection, table: &str) -> Result<Vec<Column>> {
     let column = |row: &Row| {
         let (name, declared): (String, String) = (row.get(0)?, row.get(1)?);
         let kind = match declared.as_str() {
-            "INTEGER" if row.get::<_, i64>(2)? == 1 => FieldKind::RowId,
+            "INTEGER" if row.get(2)? => FieldKind::RowId,
             "BOOLEAN" => FieldKind::Flag,
             "FLOAT" | "DOUBLE" | "REAL" => FieldKind::Real,
             "DATE" | "DATETIME" => FieldKind::Date,

@@ -7,11 +7,11 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use imvar_api::feature::ROUNDING_M;
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, Row, Rows};
+use rusqlite::{Row, Rows};
 
-use super::{Result, Same, Sifted, Table, key_rank};
+use super::{Files, Result, Same, Sifted, Table, key_rank};
 use crate::formats::cursor::Cursor;
-use crate::formats::wkb;
+use crate::formats::geopackage;
 use crate::map::Features;
 use crate::shape::Shape;
 
@@ -36,7 +36,7 @@ struct Entry<'k> {
     geometry: &'k [u8],
 }
 
-pub(super) fn sieve(table: &Table, files: &[Connection; 2], features: &mut Features) -> Result<Sifted> {
+pub(super) fn sieve(table: &Table, Files { apart: files, .. }: &Files, features: &mut Features) -> Result<Sifted> {
     let (mut baseline, mut batch) = (Kept::default(), Kept::default());
     baseline.refill(table, &mut table.query(&files[0])?.query([])?, features.key(), usize::MAX)?;
     let starts: HashMap<_, _> = baseline.rows.iter().copied().collect();
@@ -96,7 +96,7 @@ impl Kept {
             && let Some(row) = rows.next()?
         {
             let (place, geometry) = (u32::try_from(self.rows.len())?, table.geometry(row).unwrap_or_default());
-            self.rows.push((key_rank(table, row, key)?, self.entries.len()));
+            self.rows.push((key_rank(key.iter().map(|&field| table.cell(row, field)))?, self.entries.len()));
             self.entries.extend_from_slice(&place.to_le_bytes());
             self.entries.extend_from_slice(&row.get::<_, i64>(id)?.to_le_bytes());
             self.entries.extend_from_slice(&values_hash(table, row, id).to_le_bytes());
@@ -128,8 +128,7 @@ impl Kept {
 
 impl Entry<'_> {
     fn draw(&self, shape: &mut Shape) -> std::result::Result<(), String> {
-        shape.clear();
-        if self.geometry.is_empty() { Ok(()) } else { wkb::read_geopackage(self.geometry, shape) }
+        geopackage::draw(Some(self.geometry).filter(|bytes| !bytes.is_empty()), shape)
     }
 }
 

@@ -1,52 +1,91 @@
-//! A file that was edited in place: its other rows have the same ids, and the same bytes.
+//! A file that was edited in place: its other rows have the same ids, and the same values. SQLite compares those, since
+//! to fetch a value from it takes longer.
 
-use rusqlite::{Connection, Row};
+use rusqlite::Row;
 
-use super::{Result, Same, Sifted, Table, key_rank};
+use super::{Files, Result, Same, Sifted, Table, key_rank};
+use crate::formats::geopackage::{as_geometry, draw, quoted};
 use crate::map::Features;
 use crate::shape::Shape;
 
-/// Goes through both versions of a table in the order of their row ids.
-pub(super) fn sieve(table: &Table, files: &[Connection; 2], features: &mut Features) -> Result<Sifted> {
-    let id = table.id().ok_or("its rows have no ids")?;
-    let (mut before, mut after) = (table.query(&files[0])?, table.query(&files[1])?);
-    let (mut before, mut after) = (before.query([])?, after.query([])?);
-    let (mut same_keys, mut other_keys, mut shape) = (Vec::new(), Vec::new(), Shape::default());
-    let (mut old, mut new, mut sifted) = (before.next()?, after.next()?, Sifted::default());
-    while old.is_some() || new.is_some() {
-        let number = |row: Option<&Row>| row.map_or(Ok(i64::MAX), |row| row.get(id));
-        let (ids, place) = ([number(old)?, number(new)?], sifted.same.len() + sifted.old.len());
-        let rows = [old.filter(|_| ids[0] <= ids[1]), new.filter(|_| ids[1] <= ids[0])];
-        match rows {
-            [Some(a), Some(b)]
-                if (0..table.width()).all(|it| it == id || a.get_ref_unwrap(it) == b.get_ref_unwrap(it)) =>
-            {
-                table.draw(a, &mut shape)?;
-                features.vet(&shape)?;
-                same_keys.push(key_rank(table, a, features.key())?);
-                sifted.same.push(Same::new(place, ids, &shape)?);
-            }
-            _ => {
-                sifted.old.extend(rows[0].map(|_| (place, ids[0])));
-                sifted.new.extend(rows[1].map(|_| ids[1]));
-                for row in rows.into_iter().flatten() {
-                    other_keys.push(key_rank(table, row, features.key())?);
-                    table.draw(row, &mut shape)?;
-                    sifted.edit(&shape)?;
-                }
-                sifted.ensure_few_differ(false)?;
+/// The columns of both queries. The fields of the key follow them.
+const ID: usize = 0;
+const IS_SAME: usize = 1;
+const GEOMETRY: usize = 2;
+
+/// The candidate is searched once for so many rows that are the same, and only if their ids leave room for another.
+const BATCH: usize = 12;
+
+/// Goes through the baseline's rows in the order of their ids. The candidate's others lie between those that are the same.
+pub(super) fn sieve(table: &Table, files: &Files, features: &mut Features) -> Result<Sifted> {
+    let key = features.key().to_vec();
+    let [of_baseline, of_candidate] = queries(table, &key)?;
+    let (mut baseline, mut candidate) = (files.joined.prepare(&of_baseline)?, files.joined.prepare(&of_candidate)?);
+    let read = |row: &Row, shape: &mut Shape| {
+        draw(as_geometry(row.get_ref(GEOMETRY)?), shape)?;
+        let cell = |(at, &field): (usize, &usize)| table.columns[field].cell(row.get_ref_unwrap(GEOMETRY + 1 + at));
+        key_rank(key.iter().enumerate().map(cell))
+    };
+
+    let (mut same_keys, mut old_keys, mut new_keys) = (Vec::new(), Vec::new(), Vec::new());
+    let mut take_new = |ids: [i64; 2], same: &[i64], sifted: &mut Sifted, shape: &mut Shape| -> Result<()> {
+        let mut rows = candidate.query(ids)?;
+        while let Some(row) = rows.next()? {
+            let id = row.get(ID)?;
+            if !same.contains(&id) {
+                new_keys.push(read(row, shape)?);
+                sifted.new.push(id);
+                sifted.edit(shape)?;
             }
         }
-        let was_read = rows.map(|row| row.is_some());
-        if was_read[0] {
-            old = before.next()?;
+        Ok(())
+    };
+    let (mut shape, mut sifted) = (Shape::default(), Sifted::default());
+    // The candidate's rows from the id `first` on are still to be sorted, but for those in the batch.
+    let (mut rows, mut first, mut batch) = (baseline.query([])?, i64::MIN, Vec::new());
+    while let Some(row) = rows.next()? {
+        let (id, place, rank) = (row.get(ID)?, sifted.same.len() + sifted.old.len(), read(row, &mut shape)?);
+        if row.get(IS_SAME)? {
+            features.vet(&shape)?;
+            same_keys.push(rank);
+            sifted.same.push(Same::new(place, [id; 2], &shape)?);
+            batch.push(id);
+        } else {
+            old_keys.push(rank);
+            sifted.old.push((place, id));
+            sifted.edit(&shape)?;
+            sifted.ensure_few_differ(false)?;
         }
-        if was_read[1] {
-            new = after.next()?;
+        if batch.len() == BATCH {
+            if id.abs_diff(first) >= BATCH as u64 {
+                take_new([first, id], &batch, &mut sifted, &mut shape)?;
+            }
+            first = id.checked_add(1).ok_or("no id is left")?;
+            batch.clear();
         }
     }
+    take_new([first, i64::MAX], &batch, &mut sifted, &mut shape)?;
+
     same_keys.sort_unstable();
     let is_repeated = same_keys.windows(2).any(|it| it[0] == it[1])
-        || other_keys.iter().any(|it| same_keys.binary_search(it).is_ok());
+        || old_keys.iter().chain(&new_keys).any(|it| same_keys.binary_search(it).is_ok());
     if is_repeated { Err("a key is repeated".into()) } else { sifted.ensure_few_differ(true).map(|()| sifted) }
+}
+
+/// The query for all rows of the baseline, and that for the candidate's rows between two ids.
+fn queries(table: &Table, key: &[usize]) -> Result<[String; 2]> {
+    let (name, columns) = (quoted(table.name), table.quoted_names().collect::<Vec<_>>());
+    let id = &columns[table.id().ok_or("its rows have no ids")?];
+    let geometry = columns.get(table.columns.len()).map_or_else(|| "NULL".to_owned(), |column| format!("own.{column}"));
+    let key = key.iter().map(|&field| format!("own.{}", columns[field])).collect::<Vec<_>>().join(", ");
+    // The plus keeps a column's type from making "007" equal to 7. Nor may its collation make "a" equal to "A".
+    let is_same = columns.iter().map(|column| format!("+own.{column} IS +other.{column} COLLATE BINARY"));
+    let is_same = is_same.collect::<Vec<_>>().join(" AND ");
+    Ok([
+        format!(
+            "SELECT own.{id}, iif({is_same}, 1, 0), {geometry}, {key} FROM main.{name} own
+            LEFT JOIN candidate.{name} other ON other.{id} = own.{id} ORDER BY 1"
+        ),
+        format!("SELECT own.{id}, 0, {geometry}, {key} FROM candidate.{name} own WHERE own.{id} BETWEEN ?1 AND ?2"),
+    ])
 }

@@ -9,9 +9,9 @@ use std::path::Path;
 use imvar_api::Role;
 use imvar_engine::Excerpt;
 use imvar_geometry::{Rect, bounds};
-use rusqlite::{Connection, Row};
+use rusqlite::Connection;
 
-use super::{Result, Table, open, tables, unread};
+use super::{CACHED_PAGES, Result, Table, open, tables, unread, uri};
 use crate::areas::{Areas, NEIGHBOURLY_M};
 use crate::cell::Cell;
 use crate::key::Key;
@@ -20,7 +20,14 @@ use crate::options::Options;
 use crate::shape::Shape;
 
 /// Sorts the rows of two versions of a table, or fails if the layer must be seen whole.
-type Sieve = fn(&Table, &[Connection; 2], &mut Features) -> Result<Sifted>;
+type Sieve = fn(&Table, &Files, &mut Features) -> Result<Sifted>;
+
+struct Files {
+    /// The baseline and the candidate.
+    apart: [Connection; 2],
+    /// The baseline, with the candidate attached as `candidate`.
+    joined: Connection,
+}
 
 #[derive(Default)]
 struct Sifted {
@@ -51,20 +58,21 @@ impl Same {
 
 /// `None` wherever a full reading might come to anything else, an error included.
 pub(crate) fn excerpt(paths: [&Path; 2], options: &Options) -> Option<Excerpt> {
-    let files = [open(paths[0]).ok()?, open(paths[1]).ok()?];
-    let names = tables(&files[0]).ok().filter(|names| tables(&files[1]).is_ok_and(|others| others == *names))?;
+    let files = Files::open(paths).ok()?;
+    let [names, others] = files.apart.each_ref().map(|file| tables(file).ok());
+    let names = names.filter(|names| others.as_ref() == Some(names))?;
     let sieves: [Sieve; 2] = [in_place::sieve, by_key::sieve];
     sieves.into_iter().find_map(|sieve| sift(&files, &names, options, sieve).ok())
 }
 
-fn sift(files: &[Connection; 2], names: &[String], options: &Options, sieve: Sieve) -> Result<Excerpt> {
+fn sift(files: &Files, names: &[String], options: &Options, sieve: Sieve) -> Result<Excerpt> {
     let map = || Map::new(super::FORMAT, &names.iter().map(String::as_str).collect::<Vec<_>>(), options);
     let (mut maps, mut places, mut left_out) = ([map()?, map()?], Vec::new(), 0);
     for name in names.iter().filter(|name| names.len() == 1 || options.wants(name)) {
-        let table = Table::new(&files[0], name)?;
+        let table = Table::new(&files.apart[0], name)?;
         let [before, after] = &mut maps;
         let mut features = [table.begin(before)?, table.begin(after)?];
-        if Table::new(&files[1], name)? != table || features[0].key().is_empty() || !features[0].is_placed() {
+        if Table::new(&files.apart[1], name)? != table || features[0].key().is_empty() || !features[0].is_placed() {
             return Err("it takes a full reading".into());
         }
         let mut sifted = sieve(&table, files, &mut features[0])?;
@@ -74,7 +82,7 @@ fn sift(files: &[Connection; 2], names: &[String], options: &Options, sieve: Sie
         places.extend(sifted.old.iter().map(|(place, _)| first + place));
         left_out += sifted.same.len();
         let ids = [sifted.old.iter().map(|&(_, id)| id).collect(), sifted.new];
-        for ((file, ids), features) in files.iter().zip(ids).zip(&mut features) {
+        for ((file, ids), features) in files.apart.iter().zip(ids).zip(&mut features) {
             let mut query = table.query_by_id(file, table.id().ok_or("its rows have no ids")?)?;
             let mut shape = Shape::default();
             for id in ids {
@@ -88,7 +96,16 @@ fn sift(files: &[Connection; 2], names: &[String], options: &Options, sieve: Sie
         Ok(map.finish()?.scene)
     };
     let [before, after] = maps;
-    Ok(Excerpt { scenes: [finish(before, &files[0])?, finish(after, &files[1])?], places, left_out })
+    Ok(Excerpt { scenes: [finish(before, &files.apart[0])?, finish(after, &files.apart[1])?], places, left_out })
+}
+
+impl Files {
+    fn open([baseline, candidate]: [&Path; 2]) -> Result<Self> {
+        let (apart, joined) = ([open(baseline)?, open(candidate)?], open(baseline)?);
+        joined.execute("ATTACH ?1 AS candidate", [uri(candidate)])?;
+        joined.pragma_update(Some("candidate"), "cache_size", CACHED_PAGES)?;
+        Ok(Self { apart, joined })
+    }
 }
 
 impl Sifted {
@@ -136,11 +153,8 @@ fn around(shape: &Shape) -> Option<Rect> {
 }
 
 /// See [`Key::rank`].
-fn key_rank(table: &Table, row: &Row, fields: &[usize]) -> Result<u64> {
+fn key_rank<'r>(mut key: impl ExactSizeIterator<Item = Cell<'r>>) -> Result<u64> {
     let rank = |cells: &[Cell]| Key::of(cells.iter().map(Cell::value)).map(|key| key.rank());
-    let rank = match *fields {
-        [field] => rank(&[table.cell(row, field)]),
-        _ => rank(&fields.iter().map(|&field| table.cell(row, field)).collect::<Vec<_>>()),
-    };
+    let rank = if key.len() == 1 { rank(key.next().as_slice()) } else { rank(&key.collect::<Vec<_>>()) };
     Ok(rank.ok_or("a key is missing")?)
 }
