@@ -7,7 +7,6 @@ use std::fs::{self, File};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use imvar_trace::{ReadError, Script, Trace, Tracing};
@@ -55,8 +54,6 @@ pub(crate) struct Generator<'s> {
     /// Empty unless it is persistent.
     pool: Pool,
     pub(crate) purpose: Purpose,
-    /// Empty folders, for the next cases.
-    spares: Mutex<Vec<Scratch>>,
 }
 
 enum Kind<'s> {
@@ -120,7 +117,7 @@ pub(crate) struct Attempt {
     pub(crate) priority: u32,
     /// When its process started, if that had drawn other cases before.
     pub(crate) used_since: Option<Instant>,
-    pub(crate) scratch: Scratch,
+    _scratch: Scratch,
 }
 
 impl Attempt {
@@ -137,7 +134,7 @@ impl<'s> Generator<'s> {
         let kind = kind.ok_or_else(|| {
             Error::invalid(suite.file.display(), "it has no [generator], and this imvar was built without one.")
         })?;
-        Ok(Self { suite, kind, pool: Pool::default(), purpose: Purpose::Other, spares: Mutex::default() })
+        Ok(Self { suite, kind, pool: Pool::default(), purpose: Purpose::Other })
     }
 
     /// An error here is the machine's, such as a full disk. The generator's own failure is in the [`Attempt`].
@@ -186,7 +183,7 @@ impl<'s> Generator<'s> {
             trace,
             priority: tracing.priority,
             used_since,
-            scratch,
+            _scratch: scratch,
         })
     }
 
@@ -200,18 +197,7 @@ impl<'s> Generator<'s> {
     }
 
     pub(crate) fn scratch(&self) -> Result<Scratch> {
-        let spare = self.spares().pop();
-        spare.map_or_else(|| self.suite.scratch(self.purpose), Ok)
-    }
-
-    /// Keeps a folder that is done with for another case, if it can be emptied.
-    pub(crate) fn take_back(&self, scratch: Scratch) {
-        let renewed = scratch.renewed();
-        self.spares().extend(renewed);
-    }
-
-    fn spares(&self) -> MutexGuard<'_, Vec<Scratch>> {
-        self.spares.lock().unwrap_or_else(PoisonError::into_inner)
+        self.suite.scratch(self.purpose)
     }
 }
 

@@ -113,7 +113,6 @@ impl<'a> Trial<'a> {
             fingerprint: record.fingerprint(),
         };
         suite.write_outcome(&record.id(), &outcome)?;
-        self.examiner.generator.take_back(attempt.scratch);
         Ok(Some(Judged { is_unconfirmed: attempt.used_since.is_some(), ..outcome.into() }))
     }
 
