@@ -115,10 +115,10 @@ pub trait Reader: Send + Sync {
     /// Says which object is which in two versions. An object in no match was removed or added.
     fn pair(&self, baseline: &Scene, candidate: &Scene) -> Vec<Match>;
 
-    /// The indices of the pairs that a plugin which [ignores unchanged objects](imvar_api::Invariant::IGNORES_UNCHANGED)
-    /// can do without.
-    fn unchanged(&self, _comparison: &Comparison) -> Vec<usize> {
-        Vec::new()
+    /// Pairs two versions as [`pair`](Self::pair) does, and sets apart the pairs that a plugin which
+    /// [ignores unchanged objects](imvar_api::Invariant::IGNORES_UNCHANGED) can do without.
+    fn pair_edits(&self, baseline: &Scene, candidate: &Scene) -> Edits {
+        Edits { matches: self.pair(baseline, candidate), unchanged: Vec::new() }
     }
 
     /// How far a scene's lines may be from the truth, as those of a raster are. Limits in millimetres widen by that.
@@ -163,4 +163,13 @@ pub struct Excerpt {
     pub places: Vec<usize>,
     /// How many objects are left out of each.
     pub left_out: usize,
+}
+
+/// Which object is which, with the unchanged ones apart. Each list is in the order of the baseline.
+#[derive(Debug)]
+pub struct Edits {
+    /// The pairs that may have changed.
+    pub matches: Vec<Match>,
+    /// The indices of each other pair, which lies in place. A [`Match`] would take thirteen times the memory.
+    pub unchanged: Vec<[u32; 2]>,
 }

@@ -34,7 +34,7 @@ mod worker;
 pub use audit::{Audited, Check, audit};
 pub use catalog::Catalog;
 pub use converter::{Converter, Readable};
-pub use domain::{Domain, Excerpt, Handle, Reader};
+pub use domain::{Domain, Edits, Excerpt, Handle, Reader};
 pub use files::is_harmless_file;
 pub use gauge::{Dimension, Fact, Gauge, Measure, Number, Sample};
 pub use header::Header;

@@ -24,6 +24,17 @@ struct Axis {
     squares_per_unit: f64,
 }
 
+/// A box in half the memory, since one is kept for nearly every feature.
+#[derive(Clone, Copy)]
+pub(crate) struct SmallBox([f32; 4]);
+
+impl SmallBox {
+    /// It is rounded outward. Around the bounds of nothing, it touches nothing.
+    pub(crate) fn around(Rect { x0, y0, x1, y1 }: Rect) -> Self {
+        Self([(x0 as f32).next_down(), (y0 as f32).next_down(), (x1 as f32).next_up(), (y1 as f32).next_up()])
+    }
+}
+
 impl Areas {
     pub(crate) fn new(areas: Vec<Rect>) -> Self {
         let extent = areas.iter().copied().reduce(|a, b| a.union(b)).unwrap_or_default();
@@ -34,8 +45,11 @@ impl Areas {
         Self { boxes: Boxes::new(areas), axes, grid }
     }
 
-    pub(crate) fn touch(&self, area: Rect) -> bool {
-        squares(self.axes, area).any(|row| self.grid[row].contains(&true))
+    pub(crate) fn touch(&self, SmallBox(edges): SmallBox) -> bool {
+        let [x0, y0, x1, y1] = edges.map(f64::from);
+        let area = Rect::new(x0, y0, x1, y1);
+        x0 <= x1
+            && squares(self.axes, area).any(|row| self.grid[row].contains(&true))
             && self.boxes.overlapping(area).next().is_some()
     }
 }

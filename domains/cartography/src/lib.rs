@@ -30,8 +30,8 @@ use std::path::{Path, PathBuf};
 use converted::Foreign;
 pub use converted::tiles::PictureTiles;
 use formats::Format;
-use imvar_api::{Comparison, Match, Scene, Setting, Settings, Space};
-use imvar_engine::{Domain, Excerpt, ReadError, Reader};
+use imvar_api::{Match, Scene, Setting, Settings, Space};
+use imvar_engine::{Domain, Edits, Excerpt, ReadError, Reader};
 use options::Options;
 pub use raster::{Georeference, picture_parts};
 
@@ -104,7 +104,7 @@ impl Reader for Options {
         matching::pair(baseline, candidate)
     }
 
-    fn unchanged(&self, comparison: &Comparison) -> Vec<usize> {
-        matching::unchanged(comparison)
+    fn pair_edits(&self, baseline: &Scene, candidate: &Scene) -> Edits {
+        matching::pair_edits(baseline, candidate)
     }
 }

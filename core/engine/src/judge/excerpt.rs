@@ -37,13 +37,12 @@ impl Profile<'_> {
 
     /// The case as a comparison of all objects would have it. `None` if it takes one.
     pub(super) fn compare_edits(&self, versions: &Versions) -> Option<Case> {
-        let Versions { baseline, candidate, matches, .. } = versions;
-        let unchanged = self.ignores_unchanged().then(|| self.reader.unchanged(&versions.comparison()))?;
-        if versions.is_ink || 2 * unchanged.len() <= matches.len() {
+        let Versions { baseline, candidate, matches, unchanged, .. } = versions;
+        if unchanged.len() <= matches.len() {
             return None;
         }
         let mut is_kept = [baseline, candidate].map(|scene| vec![true; scene.objects().len()]);
-        unchanged.into_iter().for_each(|pair| is_kept[1][matches[pair].candidate()] = false);
+        unchanged.iter().for_each(|&[_, after]| is_kept[1][after as usize] = false);
 
         let steps = self.comparing();
         let measure = |step: &&Step| step.session().measure(candidate).ok().filter(|own| !needs_all(step, own));
@@ -54,11 +53,8 @@ impl Profile<'_> {
             let defective = readings.iter().filter(|&reading| is_a_defect(step, reading, candidate));
             defective.filter_map(|reading| reading.subject()).for_each(|object| is_kept[1][object] = true);
         }
-        let mut kept: Vec<&Match> = Vec::new();
-        for pair in matches {
-            is_kept[0][pair.baseline()] = is_kept[1][pair.candidate()];
-            kept.extend(is_kept[1][pair.candidate()].then_some(pair));
-        }
+        unchanged.iter().for_each(|&[before, after]| is_kept[0][before as usize] = is_kept[1][after as usize]);
+        let kept = versions.matches_with(|object| is_kept[1][object]);
 
         let places = is_kept.each_ref().map(|all| (0..all.len()).filter(|&object| all[object]).collect::<Vec<_>>());
         let renumbered = |side: usize, object: usize| places[side].partition_point(|&place| place < object);
@@ -69,7 +65,8 @@ impl Profile<'_> {
         let kept: Vec<_> = kept.collect();
         let scenes = [baseline.with_only(&places[0]), candidate.with_only(&places[1])];
         let excerpt = Comparison::new(&scenes[0], &scenes[1], &kept);
-        let mut case = self.judge_excerpt(&excerpt, &places[0], matches.len() - kept.len()).ok()?;
+        let left_out = baseline.objects().len() - places[0].len();
+        let mut case = self.judge_excerpt(&excerpt, &places[0], left_out).ok()?;
 
         let mut totals = MetricValues::default();
         for (step, readings) in measured() {
@@ -81,7 +78,7 @@ impl Profile<'_> {
         Some(case)
     }
 
-    fn ignores_unchanged(&self) -> bool {
+    pub(super) fn ignores_unchanged(&self) -> bool {
         self.pairing.is_enabled && self.steps.iter().all(Step::ignores_unchanged)
     }
 

@@ -23,8 +23,8 @@ use crate::converter::Readable;
 use crate::outcome::own::{PAIRING, REST};
 use crate::profile::step::Step;
 use crate::{
-    Case, Clause, Finding, Handle, Measured, Overlay, Phrase, Plate, Profile, Reader, RestChange, Sameness, Severity,
-    Underlay, Usage, Verdict,
+    Case, Clause, Edits, Finding, Handle, Measured, Overlay, Phrase, Plate, Profile, Reader, RestChange, Sameness,
+    Severity, Underlay, Usage, Verdict,
 };
 
 /// The two versions of a larger image are read at once.
@@ -45,6 +45,8 @@ pub struct Versions {
     baseline: Scene<'static>,
     candidate: Scene<'static>,
     matches: Vec<Match>,
+    /// See [`Edits::unchanged`]. They are not among the matches.
+    unchanged: Vec<[u32; 2]>,
     underlay: Underlay,
     plates: Vec<Plate>,
     rest: Vec<RestChange>,
@@ -56,8 +58,29 @@ pub struct Versions {
 
 impl Versions {
     fn new([baseline, candidate]: [Scene<'static>; 2], matches: Vec<Match>) -> Self {
-        let (underlay, plates, rest) = Default::default();
-        Self { baseline, candidate, matches, underlay, plates, rest, is_ink: false, has_stopped_short: false }
+        let (unchanged, underlay, plates, rest) = Default::default();
+        Self {
+            baseline,
+            candidate,
+            matches,
+            unchanged,
+            underlay,
+            plates,
+            rest,
+            is_ink: false,
+            has_stopped_short: false,
+        }
+    }
+
+    /// The matches, with those of the unchanged pairs that have a wanted object of the candidate.
+    fn matches_with(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<Match> {
+        let unchanged = self.unchanged.iter().map(|&[before, after]| Match::new(before as usize, after as usize));
+        let wanted = unchanged.filter(|pair| is_wanted(pair.candidate()));
+        let mut matches: Vec<_> = self.matches.iter().copied().chain(wanted).collect();
+        if matches.len() > self.matches.len() {
+            matches.sort_unstable_by_key(Match::baseline);
+        }
+        matches
     }
 
     /// The scenes and their pairs.
@@ -160,7 +183,7 @@ impl Profile<'_> {
         let underlay = shown.and_then(|(image, file)| {
             about(image, || Ok(self.with_reader([file; 2], |it| it.underlay(&file.path)))).ok()
         });
-        let versions = self.read_both(&files, Sameness::None)?;
+        let versions = self.read_both(&files, Listing::All)?;
         let paths = files.each_ref().map(|file| file.as_ref().map(|(_, file)| file.path.as_path()));
         let plates = shown.map(|(image, _)| about(image, || Ok(self.reader.plates(paths, &versions.comparison()))));
         let plates = plates.transpose()?.unwrap_or_default();
@@ -175,17 +198,20 @@ impl Profile<'_> {
     }
 
     fn compare_whole(&self, name: &str, baseline: &Path, candidate: &Path, listing: Listing) -> Result<Case, String> {
-        let is_enough = self.steps.iter().map(Step::content_with).min().filter(|_| listing == Listing::Differing);
         let files = self.convert_both(name, [Some(baseline), Some(candidate)])?;
-        let versions = self.read_both(&files, is_enough.unwrap_or(Sameness::None))?;
+        let mut versions = self.read_both(&files, listing)?;
         if versions.has_stopped_short {
             // Any pattern may match what was not looked for.
             return Ok(Case { usage: self.usage_where(|_| true), ..comparison::of_same_ink(self, &versions.rest) });
         }
-        let changes = (&versions.rest[..], versions.is_ink);
         let case = about(candidate, || {
-            let of_edits = (listing == Listing::Differing).then(|| self.compare_edits(&versions)).flatten();
-            of_edits.map_or_else(|| comparison::judge(self, &versions.comparison(), changes, listing), Ok)
+            if !versions.unchanged.is_empty() {
+                match self.compare_edits(&versions) {
+                    Some(case) => return Ok(case),
+                    None => versions.matches = versions.matches_with(|_| true),
+                }
+            }
+            comparison::judge(self, &versions.comparison(), (&versions.rest, versions.is_ink), listing)
         })?;
         Ok(Case {
             usage: [&self.usage_by([&versions.baseline, &versions.candidate]), &case.usage].into_iter().collect(),
@@ -239,10 +265,12 @@ impl Profile<'_> {
         both(if is_large { rayon::join(|| read(0), || read(1)).into() } else { [read(0), read(1)] })
     }
 
-    fn read_both(&self, files: &[Option<Version>; 2], enough: Sameness) -> Result<Versions, String> {
+    fn read_both(&self, files: &[Option<Version>; 2], listing: Listing) -> Result<Versions, String> {
         let [Some((baseline, before)), Some((candidate, after))] = files else {
             return Ok(Versions::new(self.read_scenes(files)?, Vec::new()));
         };
+        let enough = self.steps.iter().map(Step::content_with).min().filter(|_| listing == Listing::Differing);
+        let enough = enough.unwrap_or(Sameness::None);
         let overlay = || Ok(self.with_reader([before, after], |it| it.overlay([&before.path, &after.path], enough)));
         match self.pairing.is_enabled.then(|| about(candidate, overlay)).transpose()?.flatten() {
             Some(Ok(Overlay::Laid { scenes, matches, changes })) => {
@@ -264,7 +292,12 @@ impl Profile<'_> {
         about(candidate, || {
             let mut versions = Versions::new(self.reader.reconcile(scenes)?, Vec::new());
             if self.pairing.is_enabled {
-                versions.matches = self.reader.pair(&versions.baseline, &versions.candidate);
+                if listing == Listing::Differing && self.ignores_unchanged() {
+                    let Edits { matches, unchanged } = self.reader.pair_edits(&versions.baseline, &versions.candidate);
+                    (versions.matches, versions.unchanged) = (matches, unchanged);
+                } else {
+                    versions.matches = self.reader.pair(&versions.baseline, &versions.candidate);
+                }
                 versions.rest = self.reader.compare_rest(&versions.comparison());
             }
             Ok(versions)

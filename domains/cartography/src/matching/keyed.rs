@@ -70,7 +70,7 @@ pub(super) fn join(scenes: [&Scene; 2], features: &[Range<usize>; 2], fields: &[
         }
     }
     doubtful.iter_mut().for_each(|features| features.sort_unstable());
-    let couples = features[0].clone().zip(partners).filter_map(|(old, new)| Some([old, new? as usize]));
+    let couples = features[0].clone().zip(partners).filter_map(|(old, new)| Some([old as u32, new?]));
     Joined { couples: couples.collect(), doubtful }
 }
 

@@ -4,47 +4,50 @@ use std::hint::black_box;
 
 use foldhash::HashSet;
 use imvar_api::feature::ROUNDING_M;
-use imvar_api::{Affine, Comparison, Object, Path, Point, Role};
+use imvar_api::{Affine, Object, Path, Point, Role, Scene};
 use imvar_geometry::{Ground, Rect, bounds, globe};
 
-use crate::areas::{Areas, NEIGHBOURLY_M};
+use super::{Coupled, Indices, objects};
+use crate::areas::{Areas, NEIGHBOURLY_M, SmallBox};
 
 /// The features of a candidate that is in another order lie all over memory, and this many are fetched side by side.
 const BATCH: usize = 64;
 
-/// The indices of their pairs.
-pub(crate) fn unchanged(comparison: &Comparison) -> Vec<usize> {
-    if comparison.candidate().raster().is_some() {
-        return Vec::new();
-    }
-    let mut edited: Vec<_> = comparison.removed().chain(comparison.added()).map(|alone| alone.object).collect();
-    let mut same = Vec::with_capacity(comparison.matches().len());
-    for (batch, matches) in comparison.matches().chunks(BATCH).enumerate() {
-        // How much of a layer has shifted can only be told from all of it.
-        if matches.iter().any(|pair| pair.fit() != Affine::IDENTITY) {
-            return Vec::new();
-        }
-        fetch(matches.iter().map(|pair| comparison.candidate().object(pair.candidate())));
-        for (index, pair) in (batch * BATCH..).zip(matches) {
-            let baseline = comparison.baseline().object(pair.baseline());
-            let candidate = comparison.candidate().object(pair.candidate());
-            if !have_same_geometry(baseline, candidate) {
-                edited.extend([baseline, candidate]);
-            } else if baseline.has_attributes_of(candidate) {
-                same.push(index);
+/// Takes their couples out of the layers.
+pub(super) fn take_out(scenes: [&Scene; 2], layers: &mut [Coupled]) -> Vec<Indices> {
+    let mut is_alone = scenes.map(|scene| vec![true; scene.objects().len()]);
+    // For each couple, its box if nothing about it has changed.
+    let mut boxes = Vec::with_capacity(layers.iter().map(|layer| layer.couples.len()).sum());
+    let mut edited = Vec::new();
+    for batch in layers.iter().flat_map(|layer| layer.couples.chunks(BATCH)) {
+        fetch(batch.iter().map(|&[_, after]| scenes[1].object(after as usize)));
+        for &indices in batch {
+            let [before, after] = objects(scenes, indices);
+            (is_alone[0][before.index()], is_alone[1][after.index()]) = (false, false);
+            let has_stayed = have_same_geometry(before, after);
+            if !has_stayed {
+                edited.extend([before, after]);
             }
+            let area = || SmallBox::around(bounds(before.paths().flat_map(|path| path.points())));
+            boxes.push((has_stayed && before.has_attributes_of(after)).then(area));
         }
     }
+    for (scene, is_alone) in scenes.into_iter().zip(is_alone) {
+        edited.extend((0..is_alone.len()).filter(|&index| is_alone[index]).map(|index| scene.object(index)));
+    }
+
     // Whether a network has come apart can only be told from all of it.
     let lines = edited.iter().filter(|feature| feature.paths_of(Role::LINE).next().is_some());
     let networks: HashSet<_> = lines.map(Object::layer).collect();
     let drawn = edited.iter().filter(|feature| feature.paths().len() > 0);
     let areas = Areas::new(drawn.map(|&feature| around(feature)).collect());
-    same.retain(|&index| {
-        let feature = comparison.pair(index).baseline;
-        !networks.contains(feature.layer()) && !areas.touch(bounds(feature.paths().flat_map(|path| path.points())))
-    });
-    same
+    let (mut unchanged, mut boxes) = (Vec::with_capacity(boxes.len()), boxes.into_iter());
+    for Coupled { couples, .. } in layers {
+        let is_a_network = couples.first().is_some_and(|&first| networks.contains(objects(scenes, first)[0].layer()));
+        let is_apart = |area: SmallBox| !is_a_network && !areas.touch(area);
+        unchanged.extend(couples.extract_if(.., |_| boxes.next().flatten().is_some_and(is_apart)));
+    }
+    unchanged
 }
 
 fn around(feature: Object) -> Rect {

@@ -12,7 +12,7 @@ use imvar_geometry::{Rect, bounds};
 use rusqlite::Connection;
 
 use super::{CACHED_PAGES, Result, Table, open, tables, unread, uri};
-use crate::areas::{Areas, NEIGHBOURLY_M};
+use crate::areas::{Areas, NEIGHBOURLY_M, SmallBox};
 use crate::cell::Cell;
 use crate::key::Key;
 use crate::map::{Features, Map};
@@ -44,15 +44,12 @@ struct Sifted {
 struct Same {
     ids: [i64; 2],
     place: u32,
-    /// Rounded outward. Around nothing, a box that overlaps nothing.
-    bounds: [f32; 4],
+    bounds: SmallBox,
 }
 
 impl Same {
     fn new(place: usize, ids: [i64; 2], shape: &Shape) -> Result<Self> {
-        let Rect { x0, y0, x1, y1 } = around(shape).unwrap_or(bounds([]));
-        let bounds = [(x0 as f32).next_down(), (y0 as f32).next_down(), (x1 as f32).next_up(), (y1 as f32).next_up()];
-        Ok(Self { ids, place: place.try_into()?, bounds })
+        Ok(Self { ids, place: place.try_into()?, bounds: SmallBox::around(around(shape).unwrap_or(bounds([]))) })
     }
 }
 
@@ -118,11 +115,7 @@ impl Sifted {
     /// A gap opens between a feature that is edited and one that is not.
     fn take_in_neighbours(&mut self, reach: f64) {
         let edited = Areas::new(self.edited.iter().map(|area| area.inflate(reach, reach)).collect());
-        let is_neighbour = |row: &mut Same| {
-            let [x0, y0, x1, y1] = row.bounds.map(f64::from);
-            x0 <= x1 && edited.touch(Rect::new(x0, y0, x1, y1))
-        };
-        for Same { place, ids, .. } in self.same.extract_if(.., is_neighbour) {
+        for Same { place, ids, .. } in self.same.extract_if(.., |row| edited.touch(row.bounds)) {
             self.old.push((place as usize, ids[0]));
             self.new.push(ids[1]);
         }
