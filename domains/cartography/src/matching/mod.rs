@@ -59,7 +59,7 @@ fn couple(scenes: [&Scene; 2]) -> Vec<Coupled> {
         let others = keyless::pair(&doubtful, &layer.shared_with(other));
         couples.extend(others.into_iter().map(|couple| couple.map(|feature| feature.index() as u32)));
 
-        let drift = Drift::of(&couples, |indices| objects(scenes, indices)).filter(|_| !scenes[0].map().is_excerpt);
+        let drift = if scenes[0].map().is_excerpt { None } else { Drift::of(&couples, |pair| objects(scenes, pair)) };
         couples.sort_unstable();
         Some(Coupled { couples, drift })
     };

@@ -1,7 +1,7 @@
 //! A file that was edited in place: its other rows have the same ids, and the same values. SQLite compares those, since
 //! to fetch a value from it takes longer.
 
-use rusqlite::Row;
+use rusqlite::{Row, Statement};
 
 use super::{Files, Result, Same, Sifted, Table, key_rank};
 use crate::formats::geopackage::{as_geometry, draw, quoted};
@@ -16,60 +16,83 @@ const GEOMETRY: usize = 2;
 /// The candidate is searched once for so many rows that are the same, and only if their ids leave room for another.
 const BATCH: usize = 12;
 
+/// What is known of the rows so far.
+struct Sorter<'t> {
+    table: &'t Table<'t>,
+    key: Vec<usize>,
+    /// That of the latest row.
+    shape: Shape,
+    sifted: Sifted,
+    /// The ranks of the keys of the rows that differ.
+    other_keys: Vec<u64>,
+}
+
 /// Goes through the baseline's rows in the order of their ids. The candidate's others lie between those that are the same.
 pub(super) fn sieve(table: &Table, files: &Files, features: &mut Features) -> Result<Sifted> {
-    let key = features.key().to_vec();
-    let [of_baseline, of_candidate] = queries(table, &key)?;
+    let [of_baseline, of_candidate] = queries(table, features.key())?;
     let (mut baseline, mut candidate) = (files.joined.prepare(&of_baseline)?, files.joined.prepare(&of_candidate)?);
-    let read = |row: &Row, shape: &mut Shape| {
-        draw(as_geometry(row.get_ref(GEOMETRY)?), shape)?;
-        let cell = |(at, &field): (usize, &usize)| table.columns[field].cell(row.get_ref_unwrap(GEOMETRY + 1 + at));
-        key_rank(key.iter().enumerate().map(cell))
-    };
-
-    let (mut same_keys, mut old_keys, mut new_keys) = (Vec::new(), Vec::new(), Vec::new());
-    let mut take_new = |ids: [i64; 2], same: &[i64], sifted: &mut Sifted, shape: &mut Shape| -> Result<()> {
-        let mut rows = candidate.query(ids)?;
-        while let Some(row) = rows.next()? {
-            let id = row.get(ID)?;
-            if !same.contains(&id) {
-                new_keys.push(read(row, shape)?);
-                sifted.new.push(id);
-                sifted.edit(shape)?;
-            }
-        }
-        Ok(())
-    };
-    let (mut shape, mut sifted) = (Shape::default(), Sifted::default());
+    let (shape, sifted, other_keys) = Default::default();
+    let (mut sorter, mut same_keys) =
+        (Sorter { table, key: features.key().to_vec(), shape, sifted, other_keys }, Vec::new());
     // The candidate's rows from the id `first` on are still to be sorted, but for those in the batch.
     let (mut rows, mut first, mut batch) = (baseline.query([])?, i64::MIN, Vec::new());
     while let Some(row) = rows.next()? {
-        let (id, place, rank) = (row.get(ID)?, sifted.same.len() + sifted.old.len(), read(row, &mut shape)?);
+        let (id, place) = (row.get(ID)?, sorter.sifted.same.len() + sorter.sifted.old.len());
         if row.get(IS_SAME)? {
-            features.vet(&shape)?;
-            same_keys.push(rank);
-            sifted.same.push(Same::new(place, [id; 2], &shape)?);
+            same_keys.push(sorter.read(row)?);
+            features.vet(&sorter.shape)?;
+            sorter.sifted.same.push(Same::new(place, [id; 2], &sorter.shape)?);
             batch.push(id);
         } else {
-            old_keys.push(rank);
-            sifted.old.push((place, id));
-            sifted.edit(&shape)?;
-            sifted.ensure_few_differ(false)?;
+            sorter.note_edit(row)?;
+            sorter.sifted.old.push((place, id));
+            sorter.sifted.ensure_few_differ(false)?;
         }
         if batch.len() == BATCH {
             if id.abs_diff(first) >= BATCH as u64 {
-                take_new([first, id], &batch, &mut sifted, &mut shape)?;
+                sorter.take_new(&mut candidate, [first, id], &batch)?;
             }
             first = id.checked_add(1).ok_or("no id is left")?;
             batch.clear();
         }
     }
-    take_new([first, i64::MAX], &batch, &mut sifted, &mut shape)?;
+    sorter.take_new(&mut candidate, [first, i64::MAX], &batch)?;
 
+    let Sorter { sifted, other_keys, .. } = sorter;
     same_keys.sort_unstable();
     let is_repeated = same_keys.windows(2).any(|it| it[0] == it[1])
-        || old_keys.iter().chain(&new_keys).any(|it| same_keys.binary_search(it).is_ok());
+        || other_keys.iter().any(|it| same_keys.binary_search(it).is_ok());
     if is_repeated { Err("a key is repeated".into()) } else { sifted.ensure_few_differ(true).map(|()| sifted) }
+}
+
+impl Sorter<'_> {
+    /// Draws a row of either query, and returns the rank of its key.
+    fn read(&mut self, row: &Row) -> Result<u64> {
+        draw(as_geometry(row.get_ref(GEOMETRY)?), &mut self.shape)?;
+        let cell =
+            |(at, &field): (usize, &usize)| self.table.columns[field].cell(row.get_ref_unwrap(GEOMETRY + 1 + at));
+        key_rank(self.key.iter().enumerate().map(cell))
+    }
+
+    /// Notes the key and the place of a row that differs.
+    fn note_edit(&mut self, row: &Row) -> Result<()> {
+        let rank = self.read(row)?;
+        self.other_keys.push(rank);
+        self.sifted.edit(&self.shape)
+    }
+
+    /// Takes the candidate's rows between two ids, but for those that are the same.
+    fn take_new(&mut self, candidate: &mut Statement, ids: [i64; 2], same: &[i64]) -> Result<()> {
+        let mut rows = candidate.query(ids)?;
+        while let Some(row) = rows.next()? {
+            let id = row.get(ID)?;
+            if !same.contains(&id) {
+                self.note_edit(row)?;
+                self.sifted.new.push(id);
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The query for all rows of the baseline, and that for the candidate's rows between two ids.

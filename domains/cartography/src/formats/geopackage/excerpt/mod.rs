@@ -6,7 +6,7 @@ mod in_place;
 
 use std::path::Path;
 
-use imvar_api::Role;
+use imvar_api::{Point, Role};
 use imvar_engine::Excerpt;
 use imvar_geometry::{Rect, bounds};
 use rusqlite::Connection;
@@ -133,16 +133,9 @@ impl Sifted {
 }
 
 fn around(shape: &Shape) -> Option<Rect> {
-    // This is done for every row, and plain comparisons are several times quicker than `f64::min`.
-    let (mut least, mut most) = ([f64::INFINITY; 2], [f64::NEG_INFINITY; 2]);
-    for position in shape.positions() {
-        for axis in 0..2 {
-            least[axis] = if position[axis] < least[axis] { position[axis] } else { least[axis] };
-            most[axis] = if position[axis] > most[axis] { position[axis] } else { most[axis] };
-        }
-    }
+    let area = bounds(shape.positions().iter().map(|&[x, y, ..]| Point::new(x, y)));
     // The index cannot order boxes whose size is past all numbers.
-    Some(Rect::new(least[0], least[1], most[0], most[1])).filter(|area| area.area() < 1e30)
+    Some(area).filter(|area| area.area() < 1e30)
 }
 
 /// See [`Key::rank`].
