@@ -40,7 +40,7 @@ pub fn wait<Reason>(
     tree.inner_mut().wait().map(|_| end)
 }
 
-/// A function that sleeps until a child process ends, but no longer than it is told. It returns whether it could.
+/// A function that sleeps until a child process ends, or for the time that it is given. It returns whether it could.
 #[cfg(target_os = "linux")]
 fn sleeper_for(process: u32) -> impl Fn(Duration) -> bool {
     use rustix::event::{PollFd, PollFlags, poll};
