@@ -47,6 +47,7 @@ mod invariant;
 mod metric;
 mod metrics;
 mod name;
+pub mod parts;
 pub mod picture;
 pub mod raster;
 mod readings;

@@ -29,6 +29,7 @@ pub const FILES: &[(&str, &str)] = files![
     "metric.rs",
     "metrics.rs",
     "name.rs",
+    "parts.rs",
     "picture.rs",
     "raster.rs",
     "readings.rs",

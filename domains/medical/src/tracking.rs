@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use imvar_api::parts::{Part, Parts};
 use imvar_api::scan::{BURDEN, RegionKind};
 use imvar_api::{Grid, Run, voxels};
-use imvar_parts::{Part, Parts};
 
 use crate::mask::{Mask, Region};
 use crate::options::Options;
@@ -75,9 +75,9 @@ impl Tracks {
             self.numbers.push(number);
             parts[0].all.push(part);
         }
-        imvar_parts::link(&mut parts, grids, REACH_MM);
+        imvar_api::parts::link(&mut parts, grids, REACH_MM);
 
-        let mut clusters = imvar_parts::clusters(&parts);
+        let mut clusters = imvar_api::parts::clusters(&parts);
         let size = |side: usize, members: &[usize]| members.iter().map(|&part| parts[side].all[part].size).sum::<f64>();
         clusters.sort_by(|[_, a], [_, b]| size(1, b).total_cmp(&size(1, a)));
         let (mut numbers, mut merged) = (vec![0; parts[1].all.len()], BTreeMap::new());

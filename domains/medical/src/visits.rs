@@ -1,7 +1,7 @@
 //! Masks of one patient at different times: which regions are lesions, and where the earlier ones lie now.
 
+use imvar_api::parts::Parts;
 use imvar_api::scan::RegionKind;
-use imvar_parts::Parts;
 use wildmatch::WildMatch;
 
 use crate::mask::{Mask, Region};

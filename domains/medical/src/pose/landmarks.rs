@@ -1,7 +1,7 @@
 //! The centroids of the largest parts of two visits, as points to lay on each other.
 
 use glam::{DAffine3, DMat3, DVec3};
-use imvar_parts::Parts;
+use imvar_api::parts::Parts;
 use nalgebra::Matrix3;
 
 use crate::mask::Mask;

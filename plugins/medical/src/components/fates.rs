@@ -1,8 +1,8 @@
 //! The parts that are new, gone, split or merged.
 
+use imvar_api::parts::Part;
 use imvar_api::scan::Sampling;
 use imvar_api::{Figure, Grid, Metric, Metrics, Subject};
-use imvar_parts::Part;
 
 use super::{GONE, Linked, MERGED, MOST_NAMED, NEW, SPLIT, TOO_SMALL};
 

@@ -3,12 +3,12 @@
 mod fates;
 mod resizing;
 
+use imvar_api::parts::{Part, Parts};
 use imvar_api::scan::RegionKind;
 use imvar_api::{
     Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Run, Scene, Setting, SettingKind,
     Settings, Space, voxels,
 };
-use imvar_parts::{Part, Parts};
 
 use crate::axial;
 
@@ -101,7 +101,7 @@ struct Linked<'s> {
 impl<'s> Linked<'s> {
     fn new(runs: [&'s [Run]; 2], scenes: [&'s Scene<'s>; 2], grids: [&'s Grid; 2], reach: f64) -> Self {
         let mut parts = [0, 1].map(|side| Parts::of(runs[side], grids[side]));
-        imvar_parts::link(&mut parts, grids, reach);
+        imvar_api::parts::link(&mut parts, grids, reach);
         Self { scenes, grids, parts, runs: std::cell::OnceCell::new() }
     }
 

@@ -1,8 +1,8 @@
 //! The change in the size of each part. Parts that split or merged count together, so that no growth hides in that.
 
+use imvar_api::parts::Part;
 use imvar_api::scan::Sampling;
 use imvar_api::{Figure, Metrics, Pair};
-use imvar_parts::Part;
 
 use super::{Linked, MOST_NAMED, RESIZED};
 
@@ -42,7 +42,7 @@ pub(super) fn record(pair: Pair, linked: &Linked, out: &mut Metrics) {
         return;
     }
     let clusters =
-        imvar_parts::clusters(&linked.parts).into_iter().filter(|members| members.iter().all(|it| !it.is_empty()));
+        imvar_api::parts::clusters(&linked.parts).into_iter().filter(|members| members.iter().all(|it| !it.is_empty()));
     let all: Vec<_> = clusters.map(|members| Cluster::new(members, linked)).collect();
     for way in [1.0, -1.0] {
         let sure = |cluster: &Cluster| way * cluster.percent() - cluster.uncertainty;

@@ -3,9 +3,9 @@
 mod headers;
 
 use headers::{CONFLICT, GRID, QFORM_ELSEWHERE, QFORM_MOVED, RENAMED};
+use imvar_api::parts::Parts;
 use imvar_api::scan::{RegionKind, Sampling};
 use imvar_api::{Comparison, Figure, Grid, Harmless, Invariant, Metric, Metrics, Object, Result, Scene, Space, voxels};
-use imvar_parts::Parts;
 
 const PIXELS: Metric = Metric::new("pixel_count", "number of pixels", "").means("The pixels or voxels of a region");
 /// Each as it is measured, and as a comparison gives it for the baseline.

@@ -1,9 +1,10 @@
 //! The connected parts of a region, such as its lesions, and which is which in two scans.
 
-use imvar_api::scan::CommonGrid;
-use imvar_api::{Grid, Run, voxels};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
+
+use crate::scan::CommonGrid;
+use crate::{Grid, Run, voxels};
 
 /// Voxels that touch at least at a corner.
 #[derive(Clone, Debug, Default)]
