@@ -27,6 +27,16 @@ fn sizes_are_told_apart_by_layer_by_colour_by_dash_or_by_nesting() {
 }
 
 #[test]
+fn a_tint_that_is_painted_apart_from_its_line_is_no_size() {
+    let seam_line = "<path d='M110 110h170l-30 470H110Z'/>";
+    let [cut_line, tint] = ["stroke-dasharray='5 2'", "fill='tan' stroke='none'"].map(|pen| outline(200, pen));
+    let [plain, tinted] =
+        [format!("{seam_line}{cut_line}"), format!("{tint}{seam_line}{cut_line}")].map(|it| measure(&it));
+    assert_eq!(each(&tinted, "area_mm2"), [155.0 * 470.0]);
+    assert_eq!(each(&tinted, "line_length_mm"), each(&plain, "line_length_mm"));
+}
+
+#[test]
 fn a_change_is_in_its_own_size() {
     let [was, is] = [210, 213].map(|width| layers(&[("S", 200), ("M", width), ("L", 220)]));
     let (case, sizes) = (compare(&was, &is, &[]), measure(&was));

@@ -13,10 +13,10 @@ use kurbo::{Line, Point};
 
 use super::chains::{self, Chain, Run};
 use super::graph::Graph;
-use super::index::Index;
+use super::index::{Index, spot};
 use super::nest::Grade;
 use super::parallel::{self, Offsets};
-use super::scale::{CROWD, MOST, MUCH, NEARLY_ALL, OVERSHOOT_MM, SAMPLES, Scale};
+use super::scale::{CROWD, MOST, MUCH, NEARLY_ALL, ON_LINE_MM, OVERSHOOT_MM, SAMPLES, Scale};
 use super::{figures, recognise, sharing, take_out};
 use crate::sheet::{Purpose, Stroke};
 
@@ -99,8 +99,26 @@ pub(super) fn find(
     found.retain(|it| {
         it.ring.size() >= scale.piece && (it.sources.len() == 1 || it.area > TOUCHING_MM * it.ring.size())
     });
+    merge_tints(&mut found);
     sort(&mut found);
     (sharing::divide(found, &forking, strokes, titles, scale), open)
+}
+
+/// Makes one candidate of a fill and the line all along its edge, which are not two sizes or an allowance.
+fn merge_tints(candidates: &mut Vec<Candidate>) {
+    let is_a_fill = |index: usize| candidates[index].ring.pen.style == StrokeStyle::FillOnly;
+    let (fills, lines): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(|&index| is_a_fill(index));
+    let (lines, mut tints) = (Index::new(lines, |line| spot(candidates[line].ring.centre)), Vec::new());
+    for fill in fills {
+        let tint = &candidates[fill];
+        let mut near = lines.near(tint.ring.centre, ON_LINE_MM).take(CROWD).filter(|_| tint.ring.pen.said().is_none());
+        if let Some(line) = near.find(|&line| candidates[line].offsets_from(tint).on_it > NEARLY_ALL) {
+            let sources = std::mem::take(&mut candidates[fill].sources);
+            candidates[line].sources.extend(sources);
+            tints.push(fill);
+        }
+    }
+    take_out(candidates, &tints);
 }
 
 /// Puts the largest first.

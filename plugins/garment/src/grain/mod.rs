@@ -99,17 +99,18 @@ fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
     }
 }
 
-/// Whether both versions have a line there. One of them has then only lost the name that gave the line its role.
-fn is_drawn_in_both(pair: Pair, [from, to]: Ends) -> bool {
+/// Whether both versions have a line along most of it. One of them has then only lost the name that gave the line its role.
+/// Its ends may differ, since a dashed line may end in a gap.
+fn is_drawn_in_both(pair: Pair, line: Ends) -> bool {
     const SAME_MM: f64 = 0.5;
+    let length = line[0].distance(line[1]);
+    let runs_along = |other: Ends| {
+        let [start, end] = other.map(|end| (end - line[0]).dot(along(line, line)).clamp(0.0, length));
+        distance_between(line, other) <= SAME_MM && 2.0 * (end - start).abs() > length
+    };
     [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())].into_iter().all(|(piece, motion)| {
-        let lines = piece
-            .paths()
-            .filter(|it| [Role::DETAIL, Role::INNER_LINE].contains(&it.role()))
-            .filter_map(|it| Some([it.moved(motion).next()?, it.moved(motion).next_back()?]));
-        lines
-            .into_iter()
-            .any(|[a, b]| a.distance(from).max(b.distance(to)).min(a.distance(to).max(b.distance(from))) <= SAME_MM)
+        let lines = piece.paths().filter(|it| [Role::DETAIL, Role::INNER_LINE].contains(&it.role()));
+        lines.filter_map(|it| Some([it.moved(motion).next()?, it.moved(motion).next_back()?])).any(runs_along)
     })
 }
 
@@ -177,6 +178,13 @@ mod tests {
             compare(&Grain, &fold, &with(Role::FOLD, [(9., 20.), (9., 80.)])).unwrap().values(FOLD_SHIFT),
             [9.0]
         );
+    }
+
+    #[test]
+    fn a_fold_that_lost_only_its_name_is_not_gone() {
+        let named = scene(|piece| _ = piece.path(Role::FOLD, [(0., 0.), (0., 100.)]).detail([(0., 0.), (0., 100.)]));
+        let lost = |line| compare(&Grain, &named, &with(Role::DETAIL, line)).unwrap().values(FOLD_LOST_OR_ADDED).len();
+        assert_eq!([[(0., 96.), (0., 0.)], [(0., 0.), (0., 40.)], [(2., 0.), (2., 100.)]].map(lost), [0, 1, 1]);
     }
 
     #[test]
