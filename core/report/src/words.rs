@@ -21,6 +21,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", Figure(count as f64), if count == 1 { "" } else { "s" })
 }
 
+/// The words for a change, with the number of places that have it if there are several.
+pub(crate) fn in_places(words: &str, places: usize) -> String {
+    if places > 1 { format!("{words}, in {}", counted(places, "place")) } else { words.to_owned() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

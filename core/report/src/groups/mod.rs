@@ -14,11 +14,12 @@ use std::collections::{BTreeMap, HashMap};
 
 use imvar_api::Figure;
 use imvar_engine::{Case, Finding, Verdict};
+use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::words::counted;
+use crate::words::{counted, in_places};
 use kinds::{FlaggedCases, Kind, Member, is_slight};
 
 /// What a case was generated from.
@@ -72,6 +73,7 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
     let describe = |(mut members, are_outliers): (Vec<&Member>, bool)| {
         let changes = changes(&members);
         put_unusual_first(&mut members, &changes);
+        let changes = each_said_once(changes);
         // The most harmful of what every case has. Any that comes before it is a side effect, and hardly past its limit.
         let main =
             changes.iter().position(|it| members.iter().all(|member| member.topics.contains_key(&it.kind.topic)));
@@ -99,6 +101,8 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
 struct Change<'c> {
     kind: Kind,
     findings: Vec<&'c Finding>,
+    /// How many kinds it stands for, all of which read alike.
+    places: usize,
 }
 
 /// The most harmful come first, then those that most cases have, then the worst.
@@ -107,11 +111,22 @@ fn changes<'c>(members: &[&Member<'c>]) -> Vec<Change<'c>> {
     for (&kind, &finding) in members.iter().flat_map(|member| &member.kinds) {
         by_kind.entry(kind).or_default().push(finding);
     }
-    let mut changes: Vec<_> = by_kind.into_iter().map(|(kind, findings)| Change { kind, findings }).collect();
+    let mut changes: Vec<_> =
+        by_kind.into_iter().map(|(kind, findings)| Change { kind, findings, places: 1 }).collect();
     let weight = |change: &Change| change.findings.iter().map(|finding| finding.excess()).sum::<f64>();
     let rank = |change: &Change| (change.findings[0].rank, Reverse(change.findings.len()));
     changes.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| weight(b).total_cmp(&weight(a))));
     changes
+}
+
+/// Seams may share a name, as a waist does on both sides of a dart.
+fn each_said_once(changes: Vec<Change>) -> Vec<Change> {
+    let mut by_words = IndexMap::<_, Change>::new();
+    for change in changes {
+        let words = (wording::together(&change.findings), change.findings.len());
+        by_words.entry(words).and_modify(|first| first.places += 1).or_insert(change);
+    }
+    by_words.into_values().collect()
 }
 
 /// Whoever looks at only the first cases of a group has then seen the changes that most of them lack.
@@ -126,7 +141,7 @@ fn put_unusual_first(members: &mut [&Member], changes: &[Change]) {
 
 impl Change<'_> {
     fn line(&self, group_size: usize) -> String {
-        let words = wording::together(&self.findings);
+        let words = in_places(&wording::together(&self.findings), self.places);
         let count = self.findings.len();
         if count < group_size { format!("{words}, in {} of them", Figure(count as f64)) } else { words }
     }
@@ -214,6 +229,13 @@ mod tests {
     fn a_further_change_never_hides_however_slight() {
         let cases = [common(), vec![case("shirt/odd", &[("cap", 5.0), ("hem", 1.1)])]].concat();
         assert_eq!(sizes(&cases), [20, 1]);
+    }
+
+    #[test]
+    fn changes_that_read_alike_are_listed_once() {
+        let mut cases = [case("shirt/a", &[("waist", 5.0), ("waist", 5.0 + 1e-6)])];
+        cases[0].findings.iter_mut().for_each(|finding| finding.direction = Some(imvar_api::Direction::Out));
+        assert_eq!(find(&cases, &HashMap::new())[0].changes, ["Sleeve waist is 5 mm longer, in 2 places"]);
     }
 
     #[test]

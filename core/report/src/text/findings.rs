@@ -5,6 +5,7 @@ use indexmap::IndexMap;
 
 use super::{BOLD, DIM, counted, plain, sentence};
 use crate::digest::{Digest, MOST_OBJECTS};
+use crate::words::in_places;
 
 /// Writes findings under their objects, in the order of each object's worst. What another accounts for is left out.
 /// Of very many, it writes a summary and those that stand out.
@@ -27,23 +28,23 @@ pub fn write(out: &mut dyn Write, findings: &[Finding]) -> io::Result<()> {
 }
 
 fn by_object(out: &mut dyn Write, findings: &[&Finding]) -> io::Result<()> {
-    let mut objects = IndexMap::<_, Vec<_>>::new();
+    // Seams may share a name, as a waist does on both sides of a dart, and then findings on them read alike.
+    let mut objects = IndexMap::<_, IndexMap<_, usize>>::new();
     for finding in findings {
-        objects.entry((plain(finding.object.as_deref().unwrap_or_default()), finding.index)).or_default().push(finding);
+        let lines = objects.entry((plain(finding.object.as_deref().unwrap_or_default()), finding.index)).or_default();
+        *lines.entry((&finding.message, finding.severity == Severity::Note)).or_default() += 1;
     }
     let left_out = objects.split_off(objects.len().min(MOST_OBJECTS)).len();
 
     let width = objects.keys().map(|(name, _)| name.chars().count()).max().unwrap_or_default();
-    for ((name, _), findings) in &objects {
-        for (line, finding) in findings.iter().enumerate() {
+    for ((name, _), lines) in &objects {
+        for (line, (&(message, is_a_note), &places)) in lines.iter().enumerate() {
             write!(out, "  ")?;
             if !name.is_empty() {
                 write!(out, "{BOLD}{:width$}{BOLD:#}  ", if line == 0 { name } else { "" })?;
             }
-            match finding.severity {
-                Severity::Review => writeln!(out, "{}", plain(&finding.message))?,
-                Severity::Note => writeln!(out, "{DIM}note: {}{DIM:#}", plain(&finding.message))?,
-            }
+            let words = in_places(&plain(message), places);
+            if is_a_note { writeln!(out, "{DIM}note: {words}{DIM:#}") } else { writeln!(out, "{words}") }?;
         }
     }
     if left_out > 0 {
