@@ -64,7 +64,7 @@ impl<'a> CauseFinder<'a> {
         let (named, others) = all.split_at(all.len().min(certain + 1).min(MOST_CAUSES));
         let mut clauses: Vec<_> = named.iter().map(ToString::to_string).collect();
         clauses.extend((!others.is_empty()).then(|| format!("and {} more in `imvar explain`", others.len())));
-        clauses.extend(all.is_empty().then(|| "the trace cannot tell, as it is the same as the baseline's".to_owned()));
+        clauses.extend(all.is_empty().then(|| "not known, as no traced value or branch changed".to_owned()));
         let at = all.first().map(|first| first.at.clone()).unwrap_or_default();
         Some(Cause { case: case.name().to_owned(), summary: clauses.join("; "), at })
     }

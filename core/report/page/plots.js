@@ -32,7 +32,7 @@ function plotCard({ title, input, accepted, order, range, isAdjusted }) {
     svg('circle', { class: 'order', cx: x, cy: y, r: 5 }),
   );
   const cases = isAdjusted
-    ? "Grey: accepted cases, as if their other inputs were this order's."
+    ? 'Grey: accepted cases, adjusted for the other inputs.'
     : 'Grey: accepted cases.';
   return html('figure', { class: 'card' }, html('h2', {}, title), picture, html('figcaption', {}, `${words} ${cases}`));
 }

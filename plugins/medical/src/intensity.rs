@@ -56,7 +56,7 @@ impl Invariant for Intensity {
             out.total(metric, value);
         }
         if let Some(why) = why_unread(scene) {
-            out.total(UNREAD, 1.0).phrase("intensities are left out: {}", &[&why]);
+            out.total(UNREAD, 1.0).phrase("intensities are left out: {}", &[&why.trim_end_matches('.')]);
         }
         Ok(())
     }
