@@ -75,7 +75,8 @@ pub use metrics::{Metrics, Subject};
 pub use name::folded;
 pub use readings::{Reading, Readings};
 pub use scene::{
-    Aspect, Grid, Lay, Leftover, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene, SceneBuilder, Space,
+    Aspect, AttributeKey, Grid, Lay, Leftover, Object, ObjectBuilder, Path, PathBuilder, Role, Run, Scene,
+    SceneBuilder, Space,
 };
 pub use setting::{Setting, SettingKind, Settings};
 pub use value::Value;

@@ -1,7 +1,7 @@
 //! Makes a scene of the layers and features that a format reads.
 
 use imvar_api::feature::{Field, FieldKind, Layer};
-use imvar_api::{Figure, Role, SceneBuilder, Space, Value};
+use imvar_api::{AttributeKey, Figure, Role, SceneBuilder, Space, Value};
 use imvar_engine::Header;
 
 use crate::cell::Cell;
@@ -49,6 +49,8 @@ pub(crate) struct Features<'m, 'o> {
     map: &'m mut Map<'o>,
     layer: Layer,
     key: Vec<usize>,
+    /// For each field, the key of its attributes. One that only numbers the rows has none.
+    attributes: Vec<Option<AttributeKey>>,
     /// The index of its [`GML_ID`], unless that is in the key, and the name that the file gives the layer.
     gml_id: Option<(usize, String)>,
     placing: Placing,
@@ -129,7 +131,9 @@ impl<'o> Map<'o> {
             let taken = usual.map(|definition| Route { through_gdal: Vec::new(), end: End::BuiltIn(definition) });
             self.drafted.push(Drafted { name: layer.name.clone(), own_name: name.to_owned(), system, taken });
         }
-        Ok(Features { map: self, layer, key, gml_id, placing, height_unit_m, name: String::new(), path: Vec::new() })
+        let attribute = |field: &Field| (field.kind != FieldKind::RowId).then(|| self.scene.key(&field.name));
+        let (attributes, name, path) = (layer.fields.iter().map(attribute).collect(), String::new(), Vec::new());
+        Ok(Features { map: self, layer, key, attributes, gml_id, placing, height_unit_m, name, path })
     }
 
     pub(crate) fn has_one_layer(&self) -> bool {
@@ -221,12 +225,10 @@ impl Features<'_, '_> {
         let mut object = scene.object(name);
         object.layer(&layer.name);
         for (index, cell) in cells {
-            let field = &layer.fields[*index];
-            let gml_layer = self.gml_id.as_ref().filter(|(own, _)| own == index).map(|(_, layer)| layer);
-            let is_row_number = gml_layer
-                .is_some_and(|layer| cell.value().as_text().is_some_and(|id| naming::is_row_number(id, layer)));
-            if field.kind != FieldKind::RowId && !matches!(cell.value(), Value::Null) && !is_row_number {
-                object.attribute(&field.name, cell.value());
+            match (self.attributes[*index], cell.value(), &self.gml_id) {
+                (None, ..) | (_, Value::Null, _) => {}
+                (_, Value::Text(id), Some((field, layer))) if field == index && naming::is_row_number(id, layer) => {}
+                (Some(key), value, _) => _ = object.attribute_at(key, value),
             }
         }
         for (role, positions) in shape.paths() {
@@ -251,14 +253,16 @@ impl Features<'_, '_> {
 impl Size {
     #[inline]
     fn check(&self) -> Result<(), String> {
-        let limits = [
-            (self.features, MOST_FEATURES, "features"),
-            (self.vertices, MOST_VERTICES, "vertices"),
-            (self.values, MOST_VALUES, "values"),
-            (self.text_bytes, MOST_TEXT_BYTES, "bytes of text"),
-        ];
-        limits.iter().find(|(size, most, _)| size > most).map_or(Ok(()), |&(_, most, what)| {
-            Err(format!("it is past the limit of {} {what}. Compare it in sheets.", Figure(most as f64)))
-        })
+        let check =
+            |size: usize, most: usize, what: &str| if size > most { Err(past_limit(most, what)) } else { Ok(()) };
+        check(self.features, MOST_FEATURES, "features")?;
+        check(self.vertices, MOST_VERTICES, "vertices")?;
+        check(self.values, MOST_VALUES, "values")?;
+        check(self.text_bytes, MOST_TEXT_BYTES, "bytes of text")
     }
+}
+
+#[cold]
+fn past_limit(most: usize, what: &str) -> String {
+    format!("it is past the limit of {} {what}. Compare it in sheets.", Figure(most as f64))
 }

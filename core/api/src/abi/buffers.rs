@@ -7,7 +7,7 @@ use abi_stable::std_types::{ROption, RSlice, RStr};
 
 use crate::facts::{ObjectFacts, SceneFacts};
 use crate::scene::Format;
-use crate::scene::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow};
+use crate::scene::rows::{AttributeRow, LeftoverRow, ObjectRow, PathExtras, PathRow, Span};
 use crate::{Grid, Run, Scene, Space};
 
 #[repr(C)]
@@ -23,7 +23,9 @@ pub(super) struct Buffers<'a> {
     object_facts: RSlice<'a, ObjectFacts>,
     leftovers: RSlice<'a, LeftoverRow>,
     attributes: RSlice<'a, AttributeRow>,
+    keys: RSlice<'a, Span>,
     paths: RSlice<'a, PathRow>,
+    path_extras: RSlice<'a, PathExtras>,
     points: RSlice<'a, [f64; 2]>,
     ordinates: RSlice<'a, f64>,
     runs: RSlice<'a, Run>,
@@ -42,7 +44,9 @@ impl<'a> Buffers<'a> {
             object_facts: RSlice::from_slice(&scene.object_facts),
             leftovers: RSlice::from_slice(&scene.leftovers),
             attributes: RSlice::from_slice(&scene.attributes),
+            keys: RSlice::from_slice(&scene.keys),
             paths: RSlice::from_slice(&scene.paths),
+            path_extras: RSlice::from_slice(&scene.path_extras),
             points: RSlice::from_slice(&scene.points),
             ordinates: RSlice::from_slice(&scene.ordinates),
             runs: RSlice::from_slice(&scene.runs),
@@ -61,7 +65,9 @@ impl<'a> Buffers<'a> {
             object_facts: self.object_facts.as_slice().into(),
             leftovers: self.leftovers.as_slice().into(),
             attributes: self.attributes.as_slice().into(),
+            keys: self.keys.as_slice().into(),
             paths: self.paths.as_slice().into(),
+            path_extras: self.path_extras.as_slice().into(),
             points: self.points.as_slice().into(),
             ordinates: self.ordinates.as_slice().into(),
             runs: self.runs.as_slice().into(),

@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use foldhash::HashMap;
 use kurbo::Point;
 
-use super::rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span, ValueRow};
+use super::rows::{AttributeKey, AttributeRow, LeftoverRow, ObjectRow, PathExtras, PathRow, Span, ValueRow};
 use super::{Aspect, Format, Grid, Leftover, Object, Role, Run, Scene, Space};
 use crate::Value;
 use crate::facts::map::{Map, Raster};
@@ -31,7 +31,8 @@ use crate::facts::{ObjectFacts, SceneFacts};
 pub struct SceneBuilder {
     scene: Scene<'static>,
     /// Keys and layer names come again on every object, so each is stored once.
-    shared: HashMap<Box<str>, Span>,
+    keys: HashMap<Box<str>, AttributeKey>,
+    layers: HashMap<Box<str>, Span>,
 }
 
 impl SceneBuilder {
@@ -46,14 +47,16 @@ impl SceneBuilder {
             object_facts: Cow::default(),
             objects: Cow::default(),
             attributes: Cow::default(),
+            keys: Cow::default(),
             paths: Cow::default(),
+            path_extras: Cow::default(),
             points: Cow::default(),
             ordinates: Cow::default(),
             runs: Cow::default(),
             text: format.to_owned().into(),
             leftovers: Cow::default(),
         };
-        Self { scene, shared: HashMap::default() }
+        scene.into()
     }
 
     /// Starts a copy of a scene that lacks its layers, its objects, and the lines of its leftovers.
@@ -113,9 +116,21 @@ impl SceneBuilder {
 
     /// Describes the scene as a whole.
     pub fn attribute<'v>(&mut self, key: &str, value: impl Into<Value<'v>>) -> &mut Self {
-        let row = self.attribute_row(key, value.into());
+        let row = AttributeRow { key: self.key(key), value: self.value_row(value.into()) };
         self.scene.own_attributes.to_mut().push(row);
         self
+    }
+
+    /// Looks a key up once, for [`ObjectBuilder::attribute_at`] to take for many objects of this scene.
+    #[doc(hidden)]
+    pub fn key(&mut self, name: &str) -> AttributeKey {
+        if let Some(&key) = self.keys.get(name) {
+            return key;
+        }
+        let span = self.store(name);
+        let key = AttributeKey(append(&mut self.scene.keys, [span]).start);
+        self.keys.insert(name.into(), key);
+        key
     }
 
     /// Starts the next object.
@@ -161,21 +176,14 @@ impl SceneBuilder {
     }
 
     #[inline]
-    fn attribute_row(&mut self, key: &str, value: Value) -> AttributeRow {
-        let value = match value {
+    fn value_row(&mut self, value: Value) -> ValueRow {
+        match value {
             Value::Null => ValueRow::Null,
             Value::Flag(flag) => ValueRow::Flag(flag),
-            Value::Integer(integer) => ValueRow::Integer(integer),
-            Value::Number(number) => ValueRow::Number(number),
+            Value::Integer(integer) => ValueRow::Integer(integer.to_ne_bytes()),
+            Value::Number(number) => ValueRow::Number(number.to_ne_bytes()),
             Value::Text(text) => ValueRow::Text(self.store(text)),
-        };
-        // Objects have the same keys in the same order, as a rule, and a guess is quicker to check than a key to look up.
-        let Scene { objects, attributes, text, .. } = &self.scene;
-        let guess = objects
-            .last_chunk()
-            .and_then(|[before, own]| attributes[before.attributes.range()].get(own.attributes.range().len()));
-        let guess = guess.map(|row| row.key).filter(|span| text.as_bytes()[span.range()] == *key.as_bytes());
-        AttributeRow { key: guess.unwrap_or_else(|| self.share(key)), value }
+        }
     }
 
     #[inline]
@@ -185,12 +193,12 @@ impl SceneBuilder {
         Span::new(start..self.scene.text.len())
     }
 
-    fn share(&mut self, text: &str) -> Span {
-        if let Some(&span) = self.shared.get(text) {
+    fn layer(&mut self, name: &str) -> Span {
+        if let Some(&span) = self.layers.get(name) {
             return span;
         }
-        let span = self.store(text);
-        self.shared.insert(text.into(), span);
+        let span = self.store(name);
+        self.layers.insert(name.into(), span);
         span
     }
 }
@@ -198,7 +206,8 @@ impl SceneBuilder {
 impl From<Scene<'static>> for SceneBuilder {
     /// Goes on with a scene that was finished.
     fn from(scene: Scene<'static>) -> Self {
-        Self { scene, shared: HashMap::default() }
+        let key = |(&span, number): (&Span, u32)| (scene.text(span).into(), AttributeKey(number));
+        Self { keys: scene.keys.iter().zip(0..).map(key).collect(), layers: HashMap::default(), scene }
     }
 }
 
@@ -216,7 +225,7 @@ impl ObjectBuilder<'_> {
     /// Sets [`Object::layer`].
     #[inline]
     pub fn layer(&mut self, layer: &str) -> &mut Self {
-        self.row().layer = if layer.is_empty() { Span::default() } else { self.0.share(layer) };
+        self.row().layer = if layer.is_empty() { Span::default() } else { self.0.layer(layer) };
         self
     }
 
@@ -268,7 +277,15 @@ impl ObjectBuilder<'_> {
 
     /// Adds an attribute.
     pub fn attribute<'v>(&mut self, key: &str, value: impl Into<Value<'v>>) -> &mut Self {
-        let row = self.0.attribute_row(key, value.into());
+        let key = self.0.key(key);
+        self.attribute_at(key, value.into())
+    }
+
+    /// Adds an attribute whose key is from [`SceneBuilder::key`].
+    #[doc(hidden)]
+    #[inline]
+    pub fn attribute_at(&mut self, key: AttributeKey, value: Value) -> &mut Self {
+        let row = AttributeRow { key, value: self.0.value_row(value) };
         self.row().attributes.end = append(&mut self.0.scene.attributes, [row]).end;
         self
     }
@@ -278,9 +295,7 @@ impl ObjectBuilder<'_> {
         let points = points.into_iter().map(Into::into).map(|point: Point| [point.x, point.y]);
         let points = append(&mut self.0.scene.points, points);
         let drawn_segments = (points.end - points.start).saturating_sub(1);
-        let (none, index) = (Span::default(), self.0.scene.paths.len());
-        let details = Span::new(index + 1..index + 1);
-        let row = PathRow { role, drawn_segments, label: none, points, heights: none, measures: none, details };
+        let (row, index) = (PathRow { role, drawn_segments, points, extras: u32::MAX }, self.0.scene.paths.len());
         self.row().paths.end = append(&mut self.0.scene.paths, [row]).end;
         PathBuilder { object: ObjectBuilder(self.0, self.1), index }
     }
@@ -318,7 +333,7 @@ pub struct PathBuilder<'b> {
 impl PathBuilder<'_> {
     /// Sets [`Path::label`](super::Path::label).
     pub fn label(&mut self, label: &str) -> &mut Self {
-        self.row().label = self.object.0.store(label);
+        self.extras().label = self.object.0.store(label);
         self
     }
 
@@ -334,7 +349,7 @@ impl PathBuilder<'_> {
     ///
     /// If there is not one height for each point.
     pub fn heights(&mut self, heights: impl IntoIterator<Item = f64>) -> &mut Self {
-        self.row().heights = self.ordinates(heights);
+        self.extras().heights = self.ordinates(heights);
         self
     }
 
@@ -344,7 +359,7 @@ impl PathBuilder<'_> {
     ///
     /// If there is not one measure for each point.
     pub fn measures(&mut self, measures: impl IntoIterator<Item = f64>) -> &mut Self {
-        self.row().measures = self.ordinates(measures);
+        self.extras().measures = self.ordinates(measures);
         self
     }
 
@@ -356,7 +371,7 @@ impl PathBuilder<'_> {
     /// Adds a stroke that it is drawn with, as one of its [details](Object::details_of).
     pub fn detail(&mut self, points: impl IntoIterator<Item = impl Into<Point>>) -> &mut Self {
         self.object.path(Role::DETAIL, points);
-        self.row().details.end += 1;
+        self.extras().details.end += 1;
         self
     }
 
@@ -369,8 +384,19 @@ impl PathBuilder<'_> {
     fn row(&mut self) -> &mut PathRow {
         &mut self.object.0.scene.paths.to_mut()[self.index]
     }
+
+    fn extras(&mut self) -> &mut PathExtras {
+        let Scene { paths, path_extras, .. } = &mut self.object.0.scene;
+        let own = &mut paths.to_mut()[self.index].extras;
+        if *own as usize >= path_extras.len() {
+            let details = Span::new(self.index + 1..self.index + 1);
+            *own = append(path_extras, [PathExtras { details, ..PathExtras::default() }]).start;
+        }
+        &mut path_extras.to_mut()[*own as usize]
+    }
 }
 
+#[inline]
 fn append<T: Clone>(buffer: &mut Cow<[T]>, items: impl IntoIterator<Item = T>) -> Span {
     let start = buffer.len();
     buffer.to_mut().extend(items);

@@ -11,6 +11,7 @@ pub(crate) mod rows;
 use std::borrow::Cow;
 
 use abi_stable::StableAbi;
+use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
 pub use builder::{ObjectBuilder, PathBuilder, SceneBuilder};
@@ -20,7 +21,8 @@ pub use leftover::Leftover;
 pub use object::Object;
 pub use path::{Path, Role};
 pub use region::{Grid, Lay, Run};
-use rows::{AttributeRow, LeftoverRow, ObjectRow, PathRow, Span};
+pub use rows::AttributeKey;
+use rows::{AttributeRow, LeftoverRow, ObjectRow, PathExtras, PathRow, Span, ValueRow};
 
 use crate::facts::map::{Map, Raster};
 use crate::facts::scan::Scan;
@@ -59,7 +61,10 @@ pub struct Scene<'a> {
     pub(crate) object_facts: Cow<'a, [ObjectFacts]>,
     pub(crate) objects: Cow<'a, [ObjectRow]>,
     pub(crate) attributes: Cow<'a, [AttributeRow]>,
+    /// Those of its attributes, each once.
+    pub(crate) keys: Cow<'a, [Span]>,
     pub(crate) paths: Cow<'a, [PathRow]>,
+    pub(crate) path_extras: Cow<'a, [PathExtras]>,
     pub(crate) points: Cow<'a, [[f64; 2]]>,
     /// The heights and the measures of points.
     pub(crate) ordinates: Cow<'a, [f64]>,
@@ -124,7 +129,7 @@ impl Scene<'_> {
 
     /// The keys and values that describe the scene as a whole.
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&str, Value<'_>)> + Clone {
-        self.own_attributes.iter().map(|row| row.resolve(self))
+        self.own_attributes.iter().map(|row| (row.key(self), row.value(self)))
     }
 
     /// The pieces, features or regions.
@@ -154,12 +159,38 @@ impl Scene<'_> {
             object_facts: Cow::Borrowed(&self.object_facts),
             objects: objects.iter().map(|&index| self.objects[index]).collect(),
             attributes: Cow::Borrowed(&self.attributes),
+            keys: Cow::Borrowed(&self.keys),
             paths: Cow::Borrowed(&self.paths),
+            path_extras: Cow::Borrowed(&self.path_extras),
             points: Cow::Borrowed(&self.points),
             ordinates: Cow::Borrowed(&self.ordinates),
             runs: Cow::Borrowed(&self.runs),
             text: Cow::Borrowed(&self.text),
             leftovers: Cow::Borrowed(&self.leftovers),
+        }
+    }
+
+    /// A test whether one of its objects has the very same [attributes](Object::attributes) as one of another scene, in the
+    /// same order.
+    #[doc(hidden)]
+    pub fn attribute_test<'s>(&'s self, other: &'s Scene) -> impl Fn(Object, Object) -> bool + 's {
+        let other_keys: HashMap<_, _> = other.keys.iter().map(|&key| other.text(key)).zip(0..).collect();
+        let namesake = |&key: &Span| other_keys.get(self.text(key)).copied().map(AttributeKey);
+        let namesakes: Vec<_> = self.keys.iter().map(namesake).collect();
+        move |own, others| {
+            let is_same = |(own, others): (&AttributeRow, &AttributeRow)| {
+                namesakes[own.key.0 as usize] == Some(others.key)
+                    && match (own.value, others.value) {
+                        // As bytes, texts need no check that they start and end with a whole character.
+                        (ValueRow::Text(own), ValueRow::Text(others)) => {
+                            self.text.as_bytes()[own.range()] == other.text.as_bytes()[others.range()]
+                        }
+                        (own, others) => own == others,
+                    }
+            };
+            let (own, others) =
+                (&self.attributes[own.row.attributes.range()], &other.attributes[others.row.attributes.range()]);
+            own.len() == others.len() && own.iter().zip(others).all(is_same)
         }
     }
 

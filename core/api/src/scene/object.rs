@@ -3,7 +3,7 @@ use std::sync::LazyLock;
 use geo_types::{LineString, MultiPolygon, Polygon};
 use kurbo::Point;
 
-use super::rows::{AttributeRow, ObjectRow, Span, ValueRow};
+use super::rows::{AttributeRow, ObjectRow};
 use super::{Path, Role, Run, Scene};
 use crate::Value;
 use crate::facts::ObjectFacts;
@@ -73,33 +73,15 @@ impl<'s> Object<'s> {
     #[inline]
     pub fn attributes(&self) -> impl ExactSizeIterator<Item = (&'s str, Value<'s>)> + Clone + use<'s> {
         let scene = self.scene;
-        scene.attributes[self.row.attributes.range()].iter().map(move |row| row.resolve(scene))
+        scene.attributes[self.row.attributes.range()].iter().map(move |row| (row.key(scene), row.value(scene)))
     }
 
     /// The first value of a key.
     #[inline]
     pub fn attribute(&self, key: &str) -> Option<Value<'s>> {
-        let (rows, text) = (&self.scene.attributes[self.row.attributes.range()], self.scene.text.as_bytes());
-        rows.iter().find(|row| text[row.key.range()] == *key.as_bytes()).map(|row| row.resolve(self.scene).1)
-    }
-
-    /// Whether another object has the very same [`attributes`](Self::attributes), in the same order.
-    #[doc(hidden)]
-    #[inline]
-    pub fn has_attributes_of(&self, other: Object) -> bool {
-        let [own, others] = [self, &other].map(|object| &object.scene.attributes[object.row.attributes.range()]);
-        // As bytes, texts need no check that they start and end with a whole character.
-        let is_same_text = |own: Span, others: Span| {
-            self.scene.text.as_bytes()[own.range()] == other.scene.text.as_bytes()[others.range()]
-        };
-        let is_same = |(own, others): (&AttributeRow, &AttributeRow)| {
-            is_same_text(own.key, others.key)
-                && match (own.value, others.value) {
-                    (ValueRow::Text(own), ValueRow::Text(others)) => is_same_text(own, others),
-                    (own, others) => own == others,
-                }
-        };
-        own.len() == others.len() && own.iter().zip(others).all(is_same)
+        let Scene { attributes, keys, text, .. } = self.scene;
+        let has_key = |row: &&AttributeRow| text.as_bytes()[keys[row.key.0 as usize].range()] == *key.as_bytes();
+        attributes[self.row.attributes.range()].iter().find(has_key).map(|row| row.value(self.scene))
     }
 
     /// All its paths.
@@ -119,7 +101,8 @@ impl<'s> Object<'s> {
     pub fn details_of(&self, role: Role) -> impl Iterator<Item = (Path<'s>, Vec<Path<'s>>)> + use<'s> {
         let scene = self.scene;
         let path = move |row| Path { scene, row };
-        self.paths_of(role).map(move |owner| (owner, scene.paths[owner.row.details.range()].iter().map(path).collect()))
+        self.paths_of(role)
+            .map(move |owner| (owner, scene.paths[owner.extras().details.range()].iter().map(path).collect()))
     }
 
     /// Its first outline. A pattern piece has exactly one.

@@ -3,7 +3,7 @@ use kurbo::{Affine, Line, ParamCurveNearest, Point};
 use serde::{Deserialize, Serialize};
 
 use super::Scene;
-use super::rows::PathRow;
+use super::rows::{PathExtras, PathRow};
 use crate::facts::piece::CUT_OUT;
 
 /// What a path is for. A plugin passes over those that it does not know.
@@ -80,7 +80,7 @@ impl<'s> Path<'s> {
 
     /// Its name or kind. Empty if it has none.
     pub fn label(&self) -> &'s str {
-        self.scene.text(self.row.label)
+        self.scene.text(self.extras().label)
     }
 
     /// How many lines and curves the file draws it with, before curves were turned into points.
@@ -97,13 +97,13 @@ impl<'s> Path<'s> {
     /// The height of each point, if it has heights.
     #[inline]
     pub fn heights(&self) -> Option<&'s [f64]> {
-        Some(&self.scene.ordinates[self.row.heights.range()]).filter(|heights| !heights.is_empty())
+        Some(&self.scene.ordinates[self.extras().heights.range()]).filter(|heights| !heights.is_empty())
     }
 
     /// The measure (M) of each point, such as the kilometres along a route, if it has measures.
     #[inline]
     pub fn measures(&self) -> Option<&'s [f64]> {
-        Some(&self.scene.ordinates[self.row.measures.range()]).filter(|measures| !measures.is_empty())
+        Some(&self.scene.ordinates[self.extras().measures.range()]).filter(|measures| !measures.is_empty())
     }
 
     /// Whether it is an inner line that is cut, and not only drawn.
@@ -135,6 +135,11 @@ impl<'s> Path<'s> {
     /// Its length in the plane.
     pub fn length(&self) -> f64 {
         self.lines().map(Line::length).fold(0.0, |sum, length| sum + length)
+    }
+
+    #[inline]
+    pub(super) fn extras(&self) -> PathExtras {
+        self.scene.path_extras.get(self.row.extras as usize).copied().unwrap_or_default()
     }
 
     pub(super) fn distance_to(&self, point: Point) -> f64 {

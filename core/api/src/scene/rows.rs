@@ -52,9 +52,17 @@ pub(crate) struct LeftoverRow {
 pub(crate) struct PathRow {
     pub(super) role: Role,
     pub(super) drawn_segments: u32,
-    pub(super) label: Span,
     pub(super) points: Span,
-    /// Empty, or as long as `points`.
+    /// The index of its [`PathExtras`], or one past all if it has none.
+    pub(super) extras: u32,
+}
+
+/// What most paths of a large map lack. It is kept apart, since they take as long to store as to read.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, StableAbi, Serialize, Deserialize)]
+pub(crate) struct PathExtras {
+    pub(super) label: Span,
+    /// Empty, or one for each point.
     pub(super) heights: Span,
     /// Likewise.
     pub(super) measures: Span,
@@ -65,30 +73,41 @@ pub(crate) struct PathRow {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct AttributeRow {
-    pub(super) key: Span,
+    pub(super) key: AttributeKey,
     pub(super) value: ValueRow,
 }
 
+/// The key of an attribute, by its place among the keys of one scene.
+#[doc(hidden)]
+#[repr(transparent)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, StableAbi, Serialize, Deserialize)]
+pub struct AttributeKey(pub(super) u32);
+
+/// Numbers are held as bytes, which need no padding before them.
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(super) enum ValueRow {
     Null,
     Flag(bool),
-    Integer(i64),
-    Number(f64),
+    Integer([u8; 8]),
+    Number([u8; 8]),
     Text(Span),
 }
 
 impl AttributeRow {
     #[inline]
-    pub(super) fn resolve<'s>(&self, scene: &'s Scene) -> (&'s str, Value<'s>) {
-        let value = match self.value {
+    pub(super) fn key<'s>(&self, scene: &'s Scene) -> &'s str {
+        scene.text(scene.keys[self.key.0 as usize])
+    }
+
+    #[inline]
+    pub(super) fn value<'s>(&self, scene: &'s Scene) -> Value<'s> {
+        match self.value {
             ValueRow::Null => Value::Null,
             ValueRow::Flag(flag) => Value::Flag(flag),
-            ValueRow::Integer(integer) => Value::Integer(integer),
-            ValueRow::Number(number) => Value::Number(number),
+            ValueRow::Integer(bytes) => Value::Integer(i64::from_ne_bytes(bytes)),
+            ValueRow::Number(bytes) => Value::Number(f64::from_ne_bytes(bytes)),
             ValueRow::Text(span) => Value::Text(scene.text(span)),
-        };
-        (scene.text(self.key), value)
+        }
     }
 }

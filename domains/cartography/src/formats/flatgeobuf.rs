@@ -13,7 +13,7 @@ use imvar_api::Role;
 use imvar_api::feature::{Field, FieldKind};
 
 use super::cursor::{CUT_OFF, Cursor};
-use super::wkb::{Build, Within};
+use super::wkb::{Build, Within, flat};
 use crate::cell::Cell;
 use crate::crs::Stated;
 use crate::draft::Draft;
@@ -161,7 +161,8 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
     let (count, ends) = (places.len(), geometry.ends().unwrap_or_default());
     let ends = ends.iter().map(|end| end as usize).chain(ends.is_empty().then_some(count));
     for (index, (start, end)) in [0].into_iter().chain(ends.clone()).zip(ends).enumerate() {
-        let positions = (start..end).zip(places.get(start..end).ok_or(DAMAGED)?).map(position);
+        let places = places.get(start..end).ok_or(DAMAGED)?;
+        let positions = (start..end).zip(places).map(position);
         let role = match kind {
             GeometryType::Point | GeometryType::MultiPoint => Role::POINT,
             GeometryType::MultiLineString => Role::LINE,
@@ -172,6 +173,7 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
             Build::Straight => shape.extend(positions),
             Build::Arcs => shape.extend_arcs(&positions.collect::<Vec<_>>())?,
             _ if role == Role::POINT => shape.points(positions),
+            _ if z.is_empty() && m.is_empty() => shape.start(role).extend(places.iter().map(flat)),
             _ => shape.start(role).extend(positions),
         }
     }

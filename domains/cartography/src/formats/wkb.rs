@@ -128,6 +128,12 @@ fn read(bytes: &mut Cursor, within: Within, shape: &mut Shape) -> Result<(), Str
     Ok(())
 }
 
+/// A little-endian x and y, with no height and no measure.
+#[inline]
+pub(super) fn flat(&[x, y]: &[[u8; 8]; 2]) -> Position {
+    [f64::from_le_bytes(x), f64::from_le_bytes(y), f64::NAN, f64::NAN]
+}
+
 #[derive(Clone, Copy)]
 struct Layout {
     is_little: bool,
@@ -141,9 +147,7 @@ impl Layout {
         // Nearly every file is like this, and a loop that knows it is five times as quick.
         if self.is_little && self.numbers == 2 {
             let (places, _) = bytes.take((count as usize).saturating_mul(16))?.as_chunks().0.as_chunks();
-            shape.extend(
-                places.iter().map(|&[x, y]| [f64::from_le_bytes(x), f64::from_le_bytes(y), f64::NAN, f64::NAN]),
-            );
+            shape.extend(places.iter().map(flat));
         } else {
             shape.extend(self.positions(bytes, count)?);
         }

@@ -18,7 +18,7 @@ pub(super) fn take_out(scenes: [&Scene; 2], layers: &mut [Coupled]) -> Vec<Indic
     let mut is_alone = scenes.map(|scene| vec![true; scene.objects().len()]);
     // For each couple, its box if nothing about it has changed.
     let mut boxes = Vec::with_capacity(layers.iter().map(|layer| layer.couples.len()).sum());
-    let mut edited = Vec::new();
+    let (mut edited, have_same_attributes) = (Vec::new(), scenes[0].attribute_test(scenes[1]));
     for batch in layers.iter().flat_map(|layer| layer.couples.chunks(BATCH)) {
         fetch(batch.iter().map(|&[_, after]| scenes[1].object(after as usize)));
         for &indices in batch {
@@ -29,7 +29,7 @@ pub(super) fn take_out(scenes: [&Scene; 2], layers: &mut [Coupled]) -> Vec<Indic
                 edited.extend([before, after]);
             }
             let area = || SmallBox::around(bounds(before.paths().flat_map(|path| path.points())));
-            boxes.push((has_stayed && before.has_attributes_of(after)).then(area));
+            boxes.push((has_stayed && have_same_attributes(before, after)).then(area));
         }
     }
     for (scene, is_alone) in scenes.into_iter().zip(is_alone) {
