@@ -1,6 +1,8 @@
 /// The value of an attribute.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+// With a whole word for its tag, it is copied in whole words, which is several times as quick.
+#[repr(u64)]
 pub enum Value<'s> {
     /// The field exists and is empty.
     Null,

@@ -1,7 +1,7 @@
 //! Area and length on the WGS 84 ellipsoid, along geodesics between the vertices. Heights do not count.
 
-use geo::{Distance, GeodesicArea, LineString, Polygon};
-use imvar_api::{Harmless, Invariant, Metric, Metrics, Path, Point, Result, Role, Scene, Space, Vec2};
+use geo::{Distance, GeodesicArea, Polygon};
+use imvar_api::{Harmless, Invariant, Metric, Metrics, Path, Result, Role, Scene, Space, Vec2};
 use imvar_geometry::{Line, globe};
 
 const AREA: Metric = Metric::new("area_m2", "area", "m²").means("The area on WGS 84");
@@ -58,17 +58,17 @@ fn edge_length(Line { p0, p1 }: Line) -> f64 {
 
 fn ring_area(ring: Path) -> f64 {
     let origin = ring.points().next().unwrap_or_default();
-    if !ring.points().all(|point| is_near(point - origin)) {
-        return Polygon::new(LineString::from(ring.coordinates().to_vec()), Vec::new()).geodesic_area_signed().abs();
-    }
     // Meridians converge and parallels bend, both by the sine of the latitude.
     let (scale, bend) = (globe::scale(origin.y), origin.y.to_radians().sin().to_radians());
-    let in_plane = |point: Point| {
-        let Vec2 { x, y } = point - origin;
-        Vec2::new(x * (scale.x - scale.y * bend * y), y * scale.y + scale.x * bend * x * x / 2.0)
-    };
-    let add = |(sum, last): (f64, Vec2), next: Vec2| (sum + last.cross(next), next);
-    ring.points().map(in_plane).fold((0.0, Vec2::ZERO), add).0.abs() / 2.0
+    let (mut last, mut twice_area) = (Vec2::ZERO, 0.0);
+    for offset @ Vec2 { x, y } in ring.points().map(|point| point - origin) {
+        if !is_near(offset) {
+            return Polygon::new(ring.coordinates().to_vec().into(), Vec::new()).geodesic_area_signed().abs();
+        }
+        let in_plane = Vec2::new(x * (scale.x - scale.y * bend * y), y * scale.y + scale.x * bend / 2.0 * x * x);
+        twice_area += std::mem::replace(&mut last, in_plane).cross(in_plane);
+    }
+    twice_area.abs() / 2.0
 }
 
 #[cfg(test)]
@@ -92,7 +92,7 @@ mod tests {
     fn the_tangent_plane_agrees_with_the_ellipsoid_at_any_latitude() {
         for latitude in [-80.0, 0.0, 45.0, 60.0, 89.0] {
             let corners = [(25.0, latitude), (25.029, latitude + 0.002), (25.01, latitude + 0.029)];
-            let exact = Polygon::new(LineString::from(corners.to_vec()), Vec::new()).geodesic_area_unsigned();
+            let exact = Polygon::new(corners.to_vec().into(), Vec::new()).geodesic_area_unsigned();
             let found =
                 measure(&Geodesic, &testing::feature(|feature| _ = feature.ring(Role::OUTLINE, corners))).unwrap();
             assert!((found.values(AREA)[0] / exact - 1.0).abs() < 2e-5, "at {latitude}");

@@ -84,7 +84,7 @@ pub(crate) struct AttributeRow {
 pub struct AttributeKey(pub(super) u32);
 
 /// Numbers are held as bytes, which need no padding before them.
-#[repr(u8)]
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(super) enum ValueRow {
     Null,
