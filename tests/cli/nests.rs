@@ -29,7 +29,9 @@ fn sizes_are_told_apart_by_layer_by_colour_by_dash_or_by_nesting() {
 #[test]
 fn a_tint_that_is_painted_apart_from_its_line_is_no_size() {
     let seam_line = "<path d='M110 110h170l-30 470H110Z'/>";
-    let [cut_line, tint] = ["stroke-dasharray='5 2'", "fill='tan' stroke='none'"].map(|pen| outline(200, pen));
+    // A line that is rebuilt from its dashes is not quite on its fill.
+    let (cut_line, tint) =
+        (outline(200, "stroke-dasharray='5 2'"), "<path fill='tan' stroke='none' d='M100.3 100.3h200l-40 500h-160Z'/>");
     let [plain, tinted] =
         [format!("{seam_line}{cut_line}"), format!("{tint}{seam_line}{cut_line}")].map(|it| measure(&it));
     assert_eq!(each(&tinted, "area_mm2"), [155.0 * 470.0]);

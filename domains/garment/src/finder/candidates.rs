@@ -99,20 +99,24 @@ pub(super) fn find(
     found.retain(|it| {
         it.ring.size() >= scale.piece && (it.sources.len() == 1 || it.area > TOUCHING_MM * it.ring.size())
     });
-    merge_tints(&mut found);
+    merge_tints(&mut found, scale);
     sort(&mut found);
     (sharing::divide(found, &forking, strokes, titles, scale), open)
 }
 
 /// Makes one candidate of a fill and the line all along its edge, which are not two sizes or an allowance.
-fn merge_tints(candidates: &mut Vec<Candidate>) {
+fn merge_tints(candidates: &mut Vec<Candidate>, scale: Scale) {
     let is_a_fill = |index: usize| candidates[index].ring.pen.style == StrokeStyle::FillOnly;
     let (fills, lines): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(|&index| is_a_fill(index));
     let (lines, mut tints) = (Index::new(lines, |line| spot(candidates[line].ring.centre)), Vec::new());
     for fill in fills {
         let tint = &candidates[fill];
-        let mut near = lines.near(tint.ring.centre, ON_LINE_MM).take(CROWD).filter(|_| tint.ring.pen.said().is_none());
-        if let Some(line) = near.find(|&line| candidates[line].offsets_from(tint).on_it > NEARLY_ALL) {
+        let goes_round_it = |&line: &usize| {
+            let places = stations(&tint.ring.points, SAMPLES);
+            let on_it = places.filter(|it| candidates[line].edge().is_within(it.point, ON_LINE_MM)).count();
+            tint.ring.pen.said().is_none() && on_it as f64 > NEARLY_ALL * SAMPLES as f64
+        };
+        if let Some(line) = lines.near(tint.ring.centre, scale.gap).take(CROWD).find(goes_round_it) {
             let sources = std::mem::take(&mut candidates[fill].sources);
             candidates[line].sources.extend(sources);
             tints.push(fill);
