@@ -61,6 +61,14 @@ fn dashes_that_are_filled_shapes_are_one_line() {
 }
 
 #[test]
+fn a_dashed_line_may_end_in_a_gap_on_another_line() {
+    let shapes: Vec<_> = (0..20).map(|dash| format!("{} 99.8 5 0.4 re ", 100 + 8 * dash)).collect();
+    let ending = |line: &str| front(&format!("260 90 m 260 110 l S {line}"));
+    let (filled, dashed) = (ending(&(shapes.concat() + "f")), ending("[5 3] 0 d 100 100 m 260 100 l S"));
+    assert_fields!(between(("a.pdf", dashed), ("b.pdf", filled), &[]), []);
+}
+
+#[test]
 fn an_arrowhead_may_have_a_hollow_back() {
     let heads = "100 100 m 104 112 l 102 110 98 110 96 112 c h B 100 400 m 104 388 l 102 390 98 390 96 388 c h B";
     let arrow = |x: u32| front(&format!("1 0 0 1 {x} 0 cm 100 110 m 100 390 l S {heads}"));

@@ -81,7 +81,7 @@ impl<'w> Walk<'w> {
     }
 
     pub(super) fn finish(mut self) -> Vec<(Vec<Point>, Gap)> {
-        self.close(self.covering);
+        self.close(None);
         self.runs
     }
 
@@ -206,9 +206,13 @@ impl<'w> Walk<'w> {
         Some(Nearest { point, distance: (point - place).length_squared().sqrt(), segment })
     }
 
-    fn close(&mut self, beside: Option<usize>) {
-        let is_a_gap =
-            |run: &[Point]| self.is_a_gap.zip(beside).is_some_and(|(is_a_gap, beside)| is_a_gap(run, beside));
+    /// Ends the open run, where the segment `next` takes over. A gap may end on a line that only crosses, so the segment
+    /// before it counts as well.
+    fn close(&mut self, next: Option<usize>) {
+        let is_a_gap = |run: &[Point]| {
+            let mut beside = [next, self.covering].into_iter().flatten();
+            self.is_a_gap.is_some_and(|is_a_gap| beside.any(|segment| is_a_gap(run, segment)))
+        };
         if let Some(run) = self.open.take().filter(|(points, _)| !is_a_gap(points)) {
             self.runs.push(run);
         }
