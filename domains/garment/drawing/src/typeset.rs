@@ -1,6 +1,9 @@
 //! Makes lines of text from letters that are placed one by one.
 
+use std::borrow::Cow;
+
 use kurbo::{Point, Vec2};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::label::Glyph;
 use crate::visibility::Painting;
@@ -47,11 +50,12 @@ impl Typesetter {
         /// In sizes of the font. A narrower gap is kerning.
         const SPACE: f64 = 0.17;
         let Placed { text, at, up, advance, slack, group, painting, .. } = placed;
+        let text = if text.contains(is_a_ligature) { Cow::Owned(text.nfkc().collect()) } else { text.into() };
         // A letter that is filled and then stroked is there once.
         if self
             .row
             .as_ref()
-            .is_some_and(|row| row.last_at == at && advance.length() > 0.0 && row.label.text.ends_with(text))
+            .is_some_and(|row| row.last_at == at && advance.length() > 0.0 && row.label.text.ends_with(&*text))
         {
             return;
         }
@@ -96,6 +100,11 @@ impl Typesetter {
     }
 }
 
+/// A font may set "ff" as one character, and a piece must still be named "Cuff".
+fn is_a_ligature(character: char) -> bool {
+    ('\u{fb00}'..='\u{fb06}').contains(&character)
+}
+
 impl Row {
     /// How far after its end some letters stand, in sizes of the font, if they go on from it.
     fn gap_to(&self, next: &Placed) -> Option<f64> {
@@ -111,5 +120,21 @@ impl Row {
             && (next.up - self.last_up).length() <= OFF_LINE * size
             && self.is_off == next.painting.is_off;
         follows.then_some(step.dot(along))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ligature_is_spelt_out_and_a_fraction_is_not() {
+        let mut typesetter = Typesetter::default();
+        for (text, x) in ["Cu", "\u{fb00}", "½"].into_iter().zip([0.0, 4.0, 8.0]) {
+            let (at, up, advance) = (Point::new(x, 0.0), Vec2::new(0.0, 5.0), Vec2::new(4.0, 0.0));
+            let painting = Painting::default();
+            typesetter.set(Placed { text, at, up, advance, slack: 0.0, group: 0, painting, glyph: None });
+        }
+        assert_eq!(typesetter.finish()[0].text, "Cuff½");
     }
 }
