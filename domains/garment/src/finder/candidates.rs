@@ -117,8 +117,12 @@ fn merge_tints(candidates: &mut Vec<Candidate>, scale: Scale) {
             tint.ring.pen.said().is_none() && on_it as f64 > NEARLY_ALL * SAMPLES as f64
         };
         if let Some(line) = lines.near(tint.ring.centre, scale.gap).take(CROWD).find(goes_round_it) {
-            let sources = std::mem::take(&mut candidates[fill].sources);
-            candidates[line].sources.extend(sources);
+            let Candidate { ring, sources, closure, gap, .. } = &candidates[line];
+            // A line that is rebuilt from its dashes has lost its corners, and the fill has not.
+            let shape = if ring.pen.is_rebuilt { &tint.ring } else { ring };
+            let sources = [&sources[..], &tint.sources].concat();
+            let merged = Chain { line: shape.clone().map_pen(|_| ring.pen.clone()), sources };
+            candidates[line] = Candidate { gap: *gap, ..Candidate::new(merged, *closure) };
             tints.push(fill);
         }
     }
