@@ -38,6 +38,15 @@ fn an_edit_is_one_group_though_its_worst_seam_differs_by_body() {
 }
 
 #[test]
+fn no_shirt_breaks_a_norm_though_its_seams_have_different_allowances() {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success();
+    shop.imvar("run --model shirt").code(1);
+    shop.imvar("accept --all").success();
+    assert_eq!(shop.json("norms shirt")["models"][0]["outliers"], json!([]));
+}
+
+#[test]
 fn every_model_is_sound_and_its_seams_match() {
     let shop = Workshop::bare();
     shop.imvar("init --example shop").success();

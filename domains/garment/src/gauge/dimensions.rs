@@ -89,7 +89,10 @@ impl Placed<'_> {
         };
         for (ends, name) in self.spans() {
             let seam = ends.map_or_else(|| figure.ring.clone(), |[from, to]| figure.between(from, to));
-            if let Some((width, station)) = border.width(&seam, 1.0) {
+            // Of seams with different allowances, the widest is the same for every body, and their median is not.
+            let seams = ends.map_or_else(|| vec![&figure.ring], |[from, to]| figure.seams_between(from, to).collect());
+            let widths = seams.into_iter().filter_map(|seam| border.width(seam, 1.0));
+            if let Some((width, station)) = widths.max_by(|a, b| a.0.total_cmp(&b.0)) {
                 let place = (station.point + station.left() * width, station.left());
                 add(Bearing::Other, &ALLOWANCE, &name, format!("the allowance at the {name}"), width, Some(place));
             }

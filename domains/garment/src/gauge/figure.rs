@@ -101,9 +101,12 @@ impl<'s> Figure<'s> {
 
     /// The seam line from one corner round to another.
     pub(super) fn between(&self, from: usize, to: usize) -> Vec<Point> {
-        let count = (to + self.seams.len() - from - 1) % self.seams.len() + 1;
-        let seams = self.seams.iter().cycle().skip(from).take(count);
+        let seams = self.seams_between(from, to);
         self.seams[from][..1].iter().chain(seams.flat_map(|seam| &seam[1..])).copied().collect()
+    }
+
+    pub(super) fn seams_between(&self, from: usize, to: usize) -> impl Iterator<Item = &Vec<Point>> {
+        self.seams.iter().cycle().skip(from).take((to + self.seams.len() - from - 1) % self.seams.len() + 1)
     }
 
     /// What a sentence calls a landmark.
