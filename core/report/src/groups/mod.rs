@@ -73,7 +73,6 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
     let describe = |(mut members, are_outliers): (Vec<&Member>, bool)| {
         let changes = changes(&members);
         put_unusual_first(&mut members, &changes);
-        let changes = each_said_once(changes);
         // The most harmful of what every case has. Any that comes before it is a side effect, and hardly past its limit.
         let main =
             changes.iter().position(|it| members.iter().all(|member| member.topics.contains_key(&it.kind.topic)));
@@ -101,32 +100,28 @@ pub(crate) fn find(cases: &[Case], inputs: &HashMap<&str, &Inputs>) -> Vec<Group
 struct Change<'c> {
     kind: Kind,
     findings: Vec<&'c Finding>,
+    words: String,
     /// How many kinds it stands for, all of which read alike.
     places: usize,
 }
 
 /// The most harmful come first, then those that most cases have, then the worst.
 fn changes<'c>(members: &[&Member<'c>]) -> Vec<Change<'c>> {
-    let mut by_kind: BTreeMap<Kind, Vec<_>> = BTreeMap::new();
-    for (&kind, &finding) in members.iter().flat_map(|member| &member.kinds) {
-        by_kind.entry(kind).or_default().push(finding);
+    let mut by_kind: BTreeMap<Kind, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    for (place, member) in members.iter().enumerate() {
+        member.kinds.iter().for_each(|(&kind, &finding)| by_kind.entry(kind).or_default().extend([(place, finding)]));
     }
-    let mut changes: Vec<_> =
-        by_kind.into_iter().map(|(kind, findings)| Change { kind, findings, places: 1 }).collect();
+    // Seams may share a name, as a waist does on both sides of a dart, and then their changes may read alike.
+    let mut by_words = IndexMap::<_, Change>::new();
+    for (kind, (cases, findings)) in by_kind {
+        let change = Change::new(kind, findings);
+        by_words.entry((change.words.clone(), cases)).and_modify(|first| first.places += 1).or_insert(change);
+    }
+    let mut changes: Vec<_> = by_words.into_values().collect();
     let weight = |change: &Change| change.findings.iter().map(|finding| finding.excess()).sum::<f64>();
     let rank = |change: &Change| (change.findings[0].rank, Reverse(change.findings.len()));
     changes.sort_by(|a, b| rank(a).cmp(&rank(b)).then_with(|| weight(b).total_cmp(&weight(a))));
     changes
-}
-
-/// Seams may share a name, as a waist does on both sides of a dart.
-fn each_said_once(changes: Vec<Change>) -> Vec<Change> {
-    let mut by_words = IndexMap::<_, Change>::new();
-    for change in changes {
-        let words = (wording::together(&change.findings), change.findings.len());
-        by_words.entry(words).and_modify(|first| first.places += 1).or_insert(change);
-    }
-    by_words.into_values().collect()
 }
 
 /// Whoever looks at only the first cases of a group has then seen the changes that most of them lack.
@@ -139,9 +134,13 @@ fn put_unusual_first(members: &mut [&Member], changes: &[Change]) {
     });
 }
 
-impl Change<'_> {
+impl<'c> Change<'c> {
+    fn new(kind: Kind, findings: Vec<&'c Finding>) -> Self {
+        Self { kind, words: wording::together(&findings), findings, places: 1 }
+    }
+
     fn line(&self, group_size: usize) -> String {
-        let words = in_places(&wording::together(&self.findings), self.places);
+        let words = in_places(&self.words, self.places);
         let count = self.findings.len();
         if count < group_size { format!("{words}, in {} of them", Figure(count as f64)) } else { words }
     }
@@ -153,7 +152,7 @@ fn headline(changes: &[Change], main: Option<usize>, members: &[&Member], all: &
     let others: Vec<_> = changes.iter().filter(|change| change.kind != main.kind).collect();
     // Where its seam differs by body, the title speaks for all of them.
     let wherever: Vec<_> = members.iter().filter_map(|member| member.topics.get(&main.kind.topic).copied()).collect();
-    let main = if wherever.len() > main.findings.len() { &Change { findings: wherever, ..*main } } else { main };
+    let main = if wherever.len() > main.findings.len() { &Change::new(main.kind, wherever) } else { main };
     let is_shared = |change: &&Change| change.findings.len() == members.len();
     let is_apart = |change: &&Change| {
         let counts = [change.kind, main.kind].map(|kind| all.having(kind).len());
@@ -233,9 +232,10 @@ mod tests {
 
     #[test]
     fn changes_that_read_alike_are_listed_once() {
-        let mut cases = [case("shirt/a", &[("waist", 5.0), ("waist", 5.0 + 1e-6)])];
+        let mut cases = [case("shirt/a", &[("waist", 5.0), ("waist", 5.0)])];
+        cases[0].findings[0].value += 1e-6;
         cases[0].findings.iter_mut().for_each(|finding| finding.direction = Some(imvar_api::Direction::Out));
-        assert_eq!(find(&cases, &HashMap::new())[0].changes, ["Sleeve waist is 5 mm longer, in 2 places"]);
+        assert_eq!(find(&cases, &HashMap::new())[0].changes, ["Sleeve waist is 5 mm longer, 405 → 505, in 2 places"]);
     }
 
     #[test]
