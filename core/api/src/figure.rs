@@ -8,6 +8,7 @@ use std::fmt;
 /// assert_eq!(Figure(122_452.74).to_string(), "122,453");
 /// assert_eq!(Figure(29.996).to_string(), "30");
 /// assert_eq!(Figure(35_545.499_999_999_99).to_string(), Figure(35_545.5).to_string());
+/// assert_eq!(Figure(1e15).to_string(), "1,000,000,000,000,000");
 /// assert_eq!(Figure(0.523).to_string(), "0.52");
 /// assert_eq!(format!("{:+}", Figure(6.14)), "+6.1");
 /// assert_eq!(Figure(-0.000_42).to_string(), "-0.00042");
@@ -28,8 +29,8 @@ impl std::str::FromStr for Figure {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         /// Two sums of one amount differ in their last digits, and must round the same way if it ends in a 5.
-        const NUDGE: f64 = 1.0 + 1e-14;
-        let size = self.0.abs() * NUDGE;
+        const NUDGE: f64 = 1e-9;
+        let size = self.0.abs() + NUDGE;
         let usual = match size {
             10_000.0.. => 0,
             2.0.. => 1,

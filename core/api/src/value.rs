@@ -1,7 +1,7 @@
 /// The value of an attribute.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-// With a whole word for its tag, it is copied in whole words, which is several times as quick.
+// With a whole word for its tag, it is copied in whole words, and the processor does not stall on the next read.
 #[repr(u64)]
 pub enum Value<'s> {
     /// The field exists and is empty.

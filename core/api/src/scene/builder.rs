@@ -388,7 +388,7 @@ impl PathBuilder<'_> {
     fn extras(&mut self) -> &mut PathExtras {
         let Scene { paths, path_extras, .. } = &mut self.object.0.scene;
         let own = &mut paths.to_mut()[self.index].extras;
-        if *own as usize >= path_extras.len() {
+        if *own == u32::MAX {
             let details = Span::new(self.index + 1..self.index + 1);
             *own = append(path_extras, [PathExtras { details, ..PathExtras::default() }]).start;
         }

@@ -53,11 +53,11 @@ pub(crate) struct PathRow {
     pub(super) role: Role,
     pub(super) drawn_segments: u32,
     pub(super) points: Span,
-    /// The index of its [`PathExtras`], or one past all if it has none.
+    /// The index of its [`PathExtras`], or `u32::MAX` if it has none.
     pub(super) extras: u32,
 }
 
-/// What most paths of a large map lack. It is kept apart, since they take as long to store as to read.
+/// What few paths of a map have. It is kept apart, since a large map spends a quarter of its time on getting memory.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, StableAbi, Serialize, Deserialize)]
 pub(crate) struct PathExtras {
