@@ -69,6 +69,14 @@ fn a_dashed_line_may_end_in_a_gap_on_another_line() {
 }
 
 #[test]
+fn a_lost_dash_is_more_than_a_gap() {
+    let shapes: Vec<_> = (0..6).map(|dash| format!("{} 99.8 20 0.4 re ", 100 + 25 * dash)).collect();
+    let ending = |line: &str| front(&format!("265 90 m 265 110 l S {line}"));
+    let (filled, dashed) = (ending(&(shapes.concat() + "f")), ending("[20 5] 0 d 100 100 m 265 100 l S"));
+    assert_any!(between(("a.pdf", dashed), ("b.pdf", filled), &[]), {"metric": "inner_line_shift_mm"});
+}
+
+#[test]
 fn an_arrowhead_may_have_a_hollow_back() {
     let heads = "100 100 m 104 112 l 102 110 98 110 96 112 c h B 100 400 m 104 388 l 102 390 98 390 96 388 c h B";
     let arrow = |x: u32| front(&format!("1 0 0 1 {x} 0 cm 100 110 m 100 390 l S {heads}"));

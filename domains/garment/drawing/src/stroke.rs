@@ -38,6 +38,8 @@ pub struct Pen {
     pub width_mm: f64,
     /// The longest of its dashes and gaps, if the file says.
     pub dash_mm: Option<f64>,
+    /// The longest of its gaps alone.
+    pub gap_mm: Option<f64>,
     /// The number of a plotter's pen or knife.
     pub tool: Option<u32>,
     /// A number that is the same for the same colour or pen, within one file.

@@ -235,8 +235,9 @@ fn is_between_dashes(dashed: &Mark, run: &[Point], beside: &Mark) -> bool {
     const USUAL_DASH_MM: f64 = 12.0;
     /// A run is found to within two steps.
     const SLACK_MM: f64 = 2.0 * Walk::SHORTEST_STEP_MM;
-    let longest = dashed.stroke.pen.dash_mm.unwrap_or(USUAL_DASH_MM) + 2.0 * dashed.stroke.pen.width_mm + SLACK_MM;
+    let pen = &dashed.stroke.pen;
+    let longest = pen.dash_mm.unwrap_or(USUAL_DASH_MM) + 2.0 * pen.width_mm + SLACK_MM;
     let is_unbroken = beside.is_fill || beside.stroke.pen.style == StrokeStyle::Solid;
     let is_one_dash = is_unbroken && diagonal(beside.bounds) <= std::f64::consts::SQRT_2 * longest;
-    (is_one_dash || beside.stroke.pen.is_rebuilt) && length(run) <= longest
+    (is_one_dash || beside.stroke.pen.is_rebuilt) && length(run) <= pen.gap_mm.unwrap_or(USUAL_DASH_MM) + SLACK_MM
 }

@@ -256,7 +256,9 @@ impl<'d> Painter<'d> {
         const NO_GAP: f32 = 0.01;
         let (dashes, scale) = (&line.dash_array, to_sheet.determinant().abs().sqrt());
         let mut pen = Pen { width_mm: f64::from(line.line_width) * scale, ..self.pen(paint) };
-        if dashes.iter().chain(dashes).skip(1).step_by(2).any(|&gap| gap > NO_GAP) {
+        if let Some(gap) = dashes::longest_gap(dashes.iter().copied().map(f64::from)).filter(|&gap| gap > NO_GAP.into())
+        {
+            pen.gap_mm = Some(gap * scale);
             let lengths = dashes.iter().map(|&length| f64::from(length) * scale);
             let tenths: Vec<_> = lengths.clone().map(|length| (10.0 * length).round() as u64).collect();
             (pen.style, pen.dash_mm) = (StrokeStyle::Dashed(digest(tenths)), lengths.reduce(f64::max));
