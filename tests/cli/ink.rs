@@ -169,3 +169,11 @@ fn show_draws_the_changed_ink() {
     assert_eq!((titles_of("gone"), titles_of("new")), (vec!["notch"], vec!["line"]));
     assert_eq!(folder.run(&["show", "a.svg", "--against", "b.svg", "--output", "b.svg"]).code, 2);
 }
+
+#[test]
+fn a_fold_mark_on_an_edge_is_missed_whatever_else_is_drawn_twice() {
+    let (outline, fold) = ("<path d='M100 100h200l-40 500H100Z'/>", "<path class='fold' d='M100 100V600'/>");
+    let tint = outline.replace("<path", "<path fill='tan' stroke='none'");
+    let case = compare(&format!("{outline}{fold}"), &format!("{tint}{outline}"), &[]);
+    assert_any!(shown(&case), {"metric": "fold_lost_or_added", "kind": "gone"});
+}

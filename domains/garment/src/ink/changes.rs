@@ -14,7 +14,7 @@ use super::coverage::Run;
 use super::layout::{BESIDE_MM, Layout, Slip};
 use super::marks::Duty;
 use super::outlines::SMALLEST_MM;
-use super::overdrawing::{has_lost_a_fold, redrawn};
+use super::overdrawing::redrawn;
 use super::overlaps::Overlap;
 use super::rewordings::of_words;
 use super::sites::{Part, Sites};
@@ -291,14 +291,16 @@ impl<'n> Namer<'n> {
     /// Where the ink is the same and something else is not, the plugins' findings on those pieces stand.
     fn for_plugins_to_judge(&self, leftovers: &Leftovers, comparison: &Comparison) -> Option<RestChange> {
         let layout = self.layout;
-        let holds_for_all = layout.has_renamed_blocks() || has_lost_a_fold(layout.inks);
+        let holds_for_all = layout.has_renamed_blocks();
         let is_further_off_page =
             |pair: &imvar_api::Pair| pair.candidate.piece().off_page_mm > pair.baseline.piece().off_page_mm + LIMIT_MM;
         let pairs = comparison.pairs().filter(|pair| holds_for_all || is_further_off_page(pair));
         let mut touched: Vec<_> = pairs.map(|pair| ObjectId::Baseline(pair.baseline.index())).collect();
         for side in SIDES {
             let near = leftovers.left_behind[side].iter().map(|area| area.inflate(BESIDE_MM, BESIDE_MM));
-            touched.extend(near.flat_map(|area| self.touched(side, area)));
+            touched.extend(
+                near.chain(leftovers.lost_folds[side].iter().copied()).flat_map(|area| self.touched(side, area)),
+            );
             let unpaired =
                 (0..self.partners[side].len()).filter(|&piece| holds_for_all && self.partners[side][piece].is_none());
             touched.extend(unpaired.map(|piece| self.id(side, piece)));

@@ -108,6 +108,7 @@ struct Leftovers {
     runs: [Vec<Run>; 2],
     /// The boxes of the marks that are the same, but did not go along with the outline beside them.
     left_behind: [Vec<Rect>; 2],
+    lost_folds: [Vec<Rect>; 2],
     /// Outlines that moved within open lines, which may be an outline too.
     slipped: Vec<layout::Slip>,
     words: Words,
@@ -124,6 +125,7 @@ impl Leftovers {
             slipped,
             runs: [before.runs, after.runs],
             left_behind: [before.left_behind, after.left_behind],
+            lost_folds: overdrawing::lost_folds(layout),
             words: Words::compare(layout, terms),
             unread: unread::differences(layout),
         }
@@ -132,12 +134,12 @@ impl Leftovers {
     /// Whether the case passes by its ink alone. If not, the pieces must be found.
     fn are_harmless(&self, layout: &Layout) -> bool {
         SIDES.iter().all(|&side| self.runs[side].is_empty() && self.left_behind[side].is_empty())
+            && self.lost_folds.iter().all(Vec::is_empty)
             && self.slipped.is_empty()
             && self.unread.is_empty()
             && self.words.are_the_same()
             && !layout.may_overlap_anew()
             && !layout.reaches_off_the_page_anew()
             && !layout.has_renamed_blocks()
-            && !overdrawing::has_lost_a_fold(layout.inks)
     }
 }
