@@ -89,7 +89,12 @@ export function watch(isWatched) {
       branch(name, "skipped", { at: `${fromSuite(url)}:${text.slice(0, startOffset).split("\n").length}` });
     }
   }
-  afterCase.add(() => session.post("Profiler.takePreciseCoverage", (_, { result }) => result.forEach(report)));
+  /**
+   * Scripts come in the order in which they were loaded, which differs from one process to the next.
+   * @type {(scripts: import("node:inspector").Profiler.ScriptCoverage[]) => void}
+   */
+  const reportAll = (scripts) => scripts.toSorted((a, b) => (a.url < b.url ? -1 : 1)).forEach(report);
+  afterCase.add(() => session.post("Profiler.takePreciseCoverage", (_, { result }) => reportAll(result)));
 }
 
 /**
