@@ -129,5 +129,8 @@ fn frame_on_the_ground(
 /// Smoothed edges have dozens of shades, and few masks have that many labels.
 pub(crate) fn has_many_shades(path: &Path) -> bool {
     const FEW: usize = 32;
-    Decoded::open(path).is_ok_and(|own| own.picture.sampled_colours().collect::<HashSet<_>>().len() > FEW)
+    /// To decode a larger raster for a word of advice would take several times as long as to compare it.
+    const MOST_PIXELS: u64 = 16_000_000;
+    Source::open(path).is_ok_and(|source| source.facts.ensure_at_most(MOST_PIXELS).is_ok())
+        && Decoded::open(path).is_ok_and(|own| own.picture.sampled_colours().collect::<HashSet<_>>().len() > FEW)
 }
