@@ -78,7 +78,8 @@ impl<'f> Kind<'f> {
     /// "1,850 reshaped: 1.2–9.9 m (412), 10–86 m (1,438)".
     pub(crate) fn line(&self) -> String {
         let Finding { metric, kind, field, layer, unit, .. } = self.example();
-        let places: Vec<_> = [layer, field].into_iter().flatten().map(String::as_str).collect();
+        let places: Vec<_> =
+            [layer, field].into_iter().flatten().filter(|&it| it != metric).map(String::as_str).collect();
         let place = if places.is_empty() { String::new() } else { format!(" in {}", places.join("/")) };
         let note = if self.is_note() { "note: " } else { "" };
         let line = format!("{note}{} {}{place}", Figure(self.0.len() as f64), kind.as_ref().unwrap_or(metric));
