@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use kurbo::{Line, Point, Rect};
 
-use crate::bundle::Bundle;
+use crate::bundle::{Bundle, Capsule};
 use crate::polyline::{bounds, union};
 
 /// The branches of a node. Their boxes are held by coordinate, which compiles to vector instructions.
@@ -18,8 +18,8 @@ pub(crate) const LEAF: usize = 4;
 pub(crate) struct Hierarchy {
     /// Each comes after those below it.
     nodes: Vec<Node>,
-    /// One for each node, or none.
-    bundles: Vec<[Bundle; FAN]>,
+    /// By node, if any of them is long.
+    capsules: Vec<Option<Box<[Capsule; FAN]>>>,
     root: Subtree,
 }
 
@@ -56,18 +56,20 @@ impl Hierarchy {
                 (Branch::Leaf { first: leaf.start as u32, count: leaf.len() as u8 }, area)
             })
         });
-        Self { nodes, bundles: Vec::new(), root }
+        Self { nodes, capsules: Vec::new(), root }
     }
 
     /// Rules out by [`Bundle`]s too.
     pub(crate) fn with_bundles(mut self, lines: &[Line]) -> Self {
+        let mut of_nodes = Vec::with_capacity(self.nodes.len());
         for node in &self.nodes {
-            let of_none = Bundle::of(&std::iter::empty());
             let bundles = node.branches.map(|branch| match branch {
-                Branch::Node(below) => self.bundles[below as usize].into_iter().fold(of_none, Bundle::union),
+                Branch::Node(below) => of_nodes[below as usize],
                 Branch::Leaf { first, count } => Bundle::of(&lines[segments(first, count)].iter().copied()),
             });
-            self.bundles.push(bundles);
+            of_nodes.push(bundles.into_iter().fold(bundles[0], Bundle::union));
+            let capsules = bundles.map(Bundle::capsule);
+            self.capsules.push(capsules.iter().any(Capsule::is_long).then(|| capsules.into()));
         }
         self
     }
@@ -92,7 +94,7 @@ impl Hierarchy {
         squared: &mut f64,
         try_leaf: &mut impl FnMut(Range<usize>, &mut f64),
     ) {
-        let least = self.least_squared(node, point);
+        let least = self.least_squared(node, point, *squared);
         let nearer = |a: usize, b: usize| if least[b] < least[a] { b } else { a };
         // Mostly there is no choice, and the processor can then go on before it knows which branch is nearest.
         let has_a_choice = least.iter().filter(|&least| least < squared).count() > 1;
@@ -107,17 +109,21 @@ impl Hierarchy {
         }
     }
 
-    /// No segment under each branch of a node is nearer to a point than the root of this.
+    /// No segment under each branch of a node is nearer to a point than the root of this. A bound that is past `enough` is
+    /// not improved.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "most of a search is spent here, and the compiler would call it")]
-    fn least_squared(&self, node: usize, point: Point) -> [f64; FAN] {
+    fn least_squared(&self, node: usize, point: Point, enough: f64) -> [f64; FAN] {
         // `f64::max` would spend as long again on NaN, which this takes for 0.
         let larger = |a: f64, b: f64| if a > b { a } else { b };
         let outside = |low: f64, at: f64, high: f64| larger(larger(low - at, at - high), 0.0);
         let Node { x0, y0, x1, y1, .. } = &self.nodes[node];
         let by_box =
             from_fn(|slot| outside(x0[slot], point.x, x1[slot]).powi(2) + outside(y0[slot], point.y, y1[slot]).powi(2));
-        self.bundles.get(node).map_or(by_box, |bundles| Bundle::least_squared(bundles, point, by_box))
+        self.capsules
+            .get(node)
+            .and_then(Option::as_deref)
+            .map_or(by_box, |capsules| tightened(by_box, capsules, point, enough))
     }
 
     /// Goes through the leaves that may come within a reach of a point.
@@ -127,7 +133,8 @@ impl Hierarchy {
         reach: f64,
         visit: &mut impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.descend(self.root.0, &|node| self.least_squared(node, point).map(|least| least <= reach * reach), visit)
+        let most = reach * reach;
+        self.descend(self.root.0, &|node| self.least_squared(node, point, most).map(|least| least <= most), visit)
     }
 
     /// Goes through the leaves whose boxes pass a test, with all the boxes around them.
@@ -203,6 +210,15 @@ impl Node {
     fn subtree(&self, slot: usize) -> Subtree {
         (self.branches[slot], Rect::new(self.x0[slot], self.y0[slot], self.x1[slot], self.y1[slot]))
     }
+}
+
+/// Kept out of line, so that a search without capsules stays small.
+#[inline(never)]
+fn tightened(mut least: [f64; FAN], capsules: &[Capsule; FAN], point: Point, enough: f64) -> [f64; FAN] {
+    for (least, capsule) in least.iter_mut().zip(capsules).filter(|(least, _)| **least <= enough) {
+        *least = least.max(capsule.squared_distance(point));
+    }
+    least
 }
 
 #[inline]
