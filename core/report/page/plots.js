@@ -31,9 +31,7 @@ function plotCard({ title, input, accepted, order, range, isAdjusted }) {
     svg('path', { class: 'allowed', d: `M${x - 7} ${low}h14M${x} ${low}V${high}M${x - 7} ${high}h14` }),
     svg('circle', { class: 'order', cx: x, cy: y, r: 5 }),
   );
-  const cases = isAdjusted
-    ? 'Grey: accepted cases, adjusted for the other inputs.'
-    : 'Grey: accepted cases.';
+  const cases = isAdjusted ? 'Grey: accepted cases, adjusted for the other inputs.' : 'Grey: accepted cases.';
   return html('figure', { class: 'card' }, html('h2', {}, title), picture, html('figcaption', {}, `${words} ${cases}`));
 }
 
