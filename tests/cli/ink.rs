@@ -94,6 +94,23 @@ fn a_grainline_may_be_drawn_elsewhere_and_no_other_arrow_may() {
 }
 
 #[test]
+fn a_grainline_with_one_head_keeps_its_way() {
+    let grain = |line: &str, heads: &[&str]| {
+        let heads = heads.iter().map(|head| format!("<path d='{head}'/>")).collect::<Vec<_>>().concat();
+        format!("{FRONT}<g class='grainline'><path d='{line}'/>{heads}</g>")
+    };
+    let (line, top, foot) = ("M100 100V400", "M96 110l4-10 4 10", "M96 390l4 10 4-10");
+    let [up, down, both, bare] = [&[top][..], &[foot], &[top, foot], &[]].map(|heads| grain(line, heads));
+    assert_fields!(shown(&compare(&up, &down, &[])), [{"metric": "grain_turn_deg", "value": 180.0}]);
+    for two_way in [&both, &bare] {
+        assert_fields!(shown(&compare(two_way, &up, &[])), [{"metric": "grain_lost_or_added", "kind": "one-way"}]);
+        assert_fields!(shown(&compare(&up, two_way, &[])), [{"metric": "grain_lost_or_added", "kind": "two-way"}]);
+    }
+    assert_eq!(compare(&up, &grain("M180 350V150", &["M176 160l4-10 4 10"]), &[])["verdict"], "pass");
+    assert_eq!(compare(&both, &bare, &[])["verdict"], "pass");
+}
+
+#[test]
 fn a_new_layout_passes_unless_pieces_now_overlap() {
     let laid = |x: i32| {
         compare(&format!("{FRONT}{SLEEVE}"), &format!("{FRONT}<g transform='translate({x} 40)'>{SLEEVE}</g>"), &[])

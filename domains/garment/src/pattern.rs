@@ -40,8 +40,8 @@ impl<'s> Pattern<'s> {
     }
 
     pub(crate) fn scene(&self, conventions: &Conventions) -> Result<Scene<'static>, ReadError> {
-        use Aspect::{CutOuts, Cutting, Fold, HoleSizes, NotchShapes, Words};
-        const DRAWN: &[Aspect] = &[Words, Cutting, Fold, NotchShapes, HoleSizes];
+        use Aspect::{CutOuts, Cutting, Fold, HoleSizes, Nap, NotchShapes, Words};
+        const DRAWN: &[Aspect] = &[Words, Cutting, Fold, NotchShapes, HoleSizes, Nap];
         const IN_LAYERS: &[Aspect] = &[Words, Cutting, Fold, CutOuts];
         let drawing = &self.source.drawing;
         let (format, aspects) = match (self.source.flavour, self.source.file_format()) {
@@ -50,7 +50,7 @@ impl<'s> Pattern<'s> {
             (_, Format::Dxf) => ("dxf", if self.source.has_aama_layers { IN_LAYERS } else { DRAWN }),
             (_, Format::Pdf) => ("pdf", DRAWN),
             (_, Format::Hpgl) if conventions.has_wordless_plots() && drawing.labels.is_empty() => {
-                ("hpgl without text", &[Fold, NotchShapes, HoleSizes][..])
+                ("hpgl without text", &[Fold, NotchShapes, HoleSizes, Nap][..])
             }
             (_, Format::Hpgl) => ("hpgl", DRAWN),
             (_, Format::Raster) => ("raster", &[][..]),

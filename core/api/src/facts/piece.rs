@@ -26,6 +26,8 @@ pub const OFF_PAGE_MM: &str = "off_page_mm";
 pub const PIXEL_MM: &str = "pixel_mm";
 /// The label of an inner line that [is cut out](crate::Path::is_cut_out).
 pub const CUT_OUT: &str = "cut-out";
+/// The label of a grainline that [points one way](crate::Path::is_one_way).
+pub const ONE_WAY: &str = "one-way";
 
 /// How far apart two exports of one shape may put a corner, or a cut line that lies on its seam line.
 pub const SLACK_MM: f64 = 0.5;

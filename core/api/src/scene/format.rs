@@ -33,6 +33,8 @@ pub enum Aspect {
     Placement,
     /// Where each piece lies on the sheet that is cut. The blocks of a DXF need not be laid out.
     Layout,
+    /// Whether a grainline points one way, and which.
+    Nap,
 }
 
 /// The kind of file that a scene was read from.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Scene;
 use super::rows::{PathExtras, PathRow};
-use crate::facts::piece::CUT_OUT;
+use crate::facts::piece::{CUT_OUT, ONE_WAY};
 
 /// What a path is for. A plugin passes over those that it does not know.
 #[repr(transparent)]
@@ -26,7 +26,7 @@ impl Role {
     pub const CUT_LINE: Self = Self(5);
     /// The one point of a notch, labelled with its kind where that is known.
     pub const NOTCH: Self = Self(6);
-    /// Two points that give the direction of the grain.
+    /// Two points that give the direction of the grain. It may [point one way](Path::is_one_way).
     pub const GRAIN: Self = Self(7);
     /// Two points of the line that is laid on the fold of the cloth.
     pub const FOLD: Self = Self(8);
@@ -109,6 +109,11 @@ impl<'s> Path<'s> {
     /// Whether it is an inner line that is cut, and not only drawn.
     pub fn is_cut_out(&self) -> bool {
         self.label() == CUT_OUT
+    }
+
+    /// Whether it is a grainline with a head at its last point alone, which gives the way of the nap.
+    pub fn is_one_way(&self) -> bool {
+        self.label() == ONE_WAY
     }
 
     /// Its points.

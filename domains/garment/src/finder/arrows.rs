@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 use imvar_api::Role;
+use imvar_api::piece::ONE_WAY;
 use imvar_drawing::StrokeStyle;
 use imvar_geometry::stations;
 use kurbo::{Line, Point};
@@ -104,8 +105,22 @@ pub(super) fn take(piece: &mut Piece, strokes: &mut Vec<Stroke>, setting: &Setti
     if found.iter().filter(|sign| is_guessed(sign)).count() > 2 {
         strokes.extend(found.extract_if(.., |sign| is_guessed(sign)).flat_map(|sign| sign.strokes));
     }
+    found.iter_mut().filter(|sign| sign.role == Role::GRAIN).for_each(note_nap);
     piece.signs.extend(found);
     piece.details.extend(strokes.extract_if(.., |it| is_named(it) && it.size() <= setting.scale.figure()));
+}
+
+/// A grainline with a head at one end only is made to run towards that end.
+fn note_nap(grainline: &mut Sign) {
+    let shaft = Line::new(grainline.points[0], grainline.points[1]);
+    let [at_start, at_end] =
+        [shaft.reversed(), shaft].map(|shaft| recognise::ends_in_a_head(&grainline.strokes, shaft));
+    if at_start != at_end {
+        grainline.kind = ONE_WAY;
+        if at_start {
+            grainline.points.reverse();
+        }
+    }
 }
 
 fn is_named(stroke: &Stroke) -> bool {

@@ -82,6 +82,19 @@ pub(super) fn is_head(stroke: &Stroke, tip: Point, direction: Vec2) -> bool {
         && foremost().is_some_and(|&point| direction.cross(point - tip).abs() <= TOUCHING_MM)
 }
 
+/// Whether the strokes of an arrow spread out beside the last half of its shaft, and come to a point there. Fletching
+/// spreads out too, but is widest at its end.
+pub(super) fn ends_in_a_head(arrow: &[Stroke], shaft: Line) -> bool {
+    let (middle, direction) = (shaft.midpoint(), (shaft.p1 - shaft.p0).normalize());
+    let arms = arrow.iter().flat_map(|stroke| &stroke.points).map(|&point| point - middle);
+    let (mut tip, mut barb) = (0.0_f64, (0.0, 0.0));
+    for (along, aside) in arms.map(|arm| (arm.dot(direction), arm.cross(direction).abs())).filter(|arm| arm.0 > 0.0) {
+        tip = tip.max(along);
+        barb = if aside > barb.1 { (along, aside) } else { barb };
+    }
+    barb.1 > TOUCHING_MM && tip - barb.0 > TOUCHING_MM
+}
+
 /// Whether a ring keeps within the triangle of its foremost point and its two outermost.
 fn has_a_hollow_back(ring: &Stroke, direction: Vec2) -> bool {
     let farthest = |way: Vec2| {

@@ -166,6 +166,9 @@ impl Fit {
             let turn = |grain| other.grains.iter().map(|&it| degrees_between(it, grain)).fold(MISSING_MM, f64::min);
             fit.count(own.grains.iter().map(|&grain| turn(direction(onto_other, grain))));
         }
+        if before.nap.zip(after.nap).is_some_and(|(was, is)| was.dot(direction(motion, is)) < 0.0) {
+            fit.count([MISSING_MM].into_iter());
+        }
         fit
     }
 

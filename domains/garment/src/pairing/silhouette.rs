@@ -1,7 +1,7 @@
 use std::cell::OnceCell;
 
 use imvar_api::piece::Cutting;
-use imvar_api::{Object, Point, Role, Vec2};
+use imvar_api::{Object, Path, Point, Role, Vec2};
 use imvar_geometry::{Contour, Line, Segments, Station, stations};
 
 /// The roles whose paths can tell which way round a symmetric piece lies. The grain does too, by its angle alone.
@@ -18,6 +18,8 @@ pub(super) struct Silhouette<'s> {
     /// One for each telling role, and for notches one for each kind.
     pub(super) marks: Vec<Marks<'s>>,
     pub(super) grains: Vec<Vec2>,
+    /// The way that its first one-way grainline points.
+    pub(super) nap: Option<Vec2>,
     /// Only a piece that has changed needs these two.
     seams: OnceCell<Vec<Seam>>,
     probes: OnceCell<Vec<Station>>,
@@ -60,13 +62,14 @@ impl<'s> Silhouette<'s> {
             cutting: &object.piece().cutting,
             marks: kinds.into_iter().map(|(role, kind)| Marks::new(object, role, kind)).collect(),
             grains: grains(object),
+            nap: object.paths_of(Role::GRAIN).find(Path::is_one_way).and_then(heading),
             seams: OnceCell::new(),
             probes: OnceCell::new(),
         })
     }
 
     pub(super) fn seams(&self) -> &[Seam] {
-        let seam = |path: imvar_api::Path<'s>| {
+        let seam = |path: Path<'s>| {
             let points: Vec<_> = path.points().collect();
             let (chord, middle) = (Line::new(*points.first()?, *points.last()?), stations(&points, 1).next()?.point);
             Some(Seam { name: path.label().to_owned(), chord, middle, length: path.length() })
@@ -125,13 +128,16 @@ fn grains(piece: Object) -> Vec<Vec2> {
     /// The sine of a hundredth of a degree.
     const PARALLEL: f64 = 1.7e-4;
     let mut grains: Vec<Vec2> = Vec::new();
-    for grain in piece.paths_of(Role::GRAIN).filter_map(|line| Some(line.points().next_back()? - line.points().next()?))
-    {
+    for grain in piece.paths_of(Role::GRAIN).filter_map(heading) {
         if grains.len() < MOST && !grains.iter().any(|it| it.normalize().cross(grain.normalize()).abs() <= PARALLEL) {
             grains.push(grain);
         }
     }
     grains
+}
+
+fn heading(line: Path) -> Option<Vec2> {
+    Some(line.points().next_back()? - line.points().next()?)
 }
 
 impl<'s> Marks<'s> {

@@ -3,15 +3,16 @@
 mod lines;
 
 use imvar_api::{
-    Affine, Aspect, Comparison, Cover, Figure, Harmless, Invariant, Metric, Metrics, Object, Pair, Point, Result, Role,
+    Affine, Aspect, Comparison, Cover, Figure, Harmless, Invariant, Metric, Metrics, Pair, Path, Point, Result, Role,
+    Vec2,
 };
 use lines::{Ends, Lines};
 
 const TURN: Metric = Metric::new("grain_turn_deg", "turn of the grainline", "°")
-    .means("The angle between the grainlines, from 0 to 90")
+    .means("The angle between the grainlines, from 0 to 90, or to 180 if they point one way")
     .covering(Cover::Lines(Role::GRAIN));
 const GRAIN_LOST_OR_ADDED: Metric = Metric::new("grain_lost_or_added", "grainline on one side only", "")
-    .means("1 if the versions have unequal numbers of grainlines")
+    .means("1 if the versions have unequal numbers of grainlines, or of those that point one way")
     .covering(Cover::Lines(Role::GRAIN));
 const FOLD_SHIFT: Metric = Metric::new("fold_shift_mm", "shift of the fold", "mm")
     .means("How far the ends of the fold line are from the old one")
@@ -33,9 +34,12 @@ impl Invariant for Grain {
 
     fn compare(&self, comparison: &Comparison, out: &mut Metrics) -> Result<()> {
         for pair in comparison.pairs() {
-            match worst(pair, Role::GRAIN, degrees_between) {
+            let naps = comparison.both_state(Aspect::Nap).then(|| lines_of(pair, Role::GRAIN, Path::is_one_way));
+            let [old_naps, new_naps] = naps.unwrap_or_default();
+            match worst(&lines_of(pair, Role::GRAIN, |_| true), degrees_between) {
                 Worst::Apart(turn, was, is) => {
-                    let spot = (was[1], was[0] + along(is, was) * was[0].distance(was[1]));
+                    let (turn, was, way) = reversal(&old_naps, &new_naps).unwrap_or((turn, was, along(is, was)));
+                    let spot = (was[1], was[0] + way * was[0].distance(was[1]));
                     out.record(pair, TURN, turn).at(spot).phrase("grainline turned by {}°", &[&Figure(turn)]);
                 }
                 Worst::Alone(state, line) if !is_drawn_in_both(pair, line) => {
@@ -49,8 +53,15 @@ impl Invariant for Grain {
             let [before, after] = [pair.baseline, pair.candidate].map(|piece| piece.paths_of(Role::GRAIN).count());
             if before != after && before.min(after) > 0 && comparison.both_state(Aspect::SeveralGrainlines) {
                 out.record(pair, GRAIN_LOST_OR_ADDED, 1.0).phrase("grainlines: {} → {}", &[&before, &after]);
+            } else if before == after && old_naps.len() != new_naps.len() {
+                let (kind, line) =
+                    if old_naps.len() < new_naps.len() { ("one-way", new_naps[0]) } else { ("two-way", old_naps[0]) };
+                out.record(pair, GRAIN_LOST_OR_ADDED, 1.0)
+                    .at(middle(line))
+                    .kind(kind)
+                    .phrase("the grainline is now {}", &[&kind]);
             }
-            match worst(pair, Role::FOLD, distance_between) {
+            match worst(&lines_of(pair, Role::FOLD, |_| true), distance_between) {
                 Worst::Apart(shift, was, is) => {
                     let mut annotation = out.record(pair, FOLD_SHIFT, shift);
                     annotation.at((middle(was), middle(is))).phrase("fold moved by up to {} mm", &[&Figure(shift)]);
@@ -79,16 +90,19 @@ enum Worst {
     Apart(f64, Ends, Ends),
 }
 
-fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
-    let lines = |piece: Object, motion: Affine| -> Vec<Ends> {
-        let ends =
-            piece.paths_of(role).filter_map(|line| Some([line.moved(motion).next()?, line.moved(motion).next_back()?]));
+/// Those of the baseline and of the candidate, laid on each other.
+fn lines_of<'s>(pair: Pair<'s>, role: Role, counts: fn(&Path<'s>) -> bool) -> [Vec<Ends>; 2] {
+    [(pair.baseline, Affine::IDENTITY), (pair.candidate, pair.fit())].map(|(piece, motion)| {
+        let lines = piece.paths_of(role).filter(counts);
+        let ends = lines.filter_map(|line| Some([line.moved(motion).next()?, line.moved(motion).next_back()?]));
         ends.filter(|[from, to]| from != to).collect()
-    };
-    let (before, after) = (lines(pair.baseline, Affine::IDENTITY), lines(pair.candidate, pair.fit()));
+    })
+}
+
+fn worst([before, after]: &[Vec<Ends>; 2], difference: fn(Ends, Ends) -> f64) -> Worst {
     let apart = |was: Ends, is: Ends| (difference(was, is), was, is);
     let by_difference = |a: &(f64, Ends, Ends), b: &(f64, Ends, Ends)| a.0.total_cmp(&b.0);
-    let [old, new] = [&before, &after].map(|lines| Lines::new(lines));
+    let [old, new] = [before, after].map(|lines| Lines::new(lines));
     let lost = before.iter().filter_map(|&was| new.like(was).map(|is| apart(was, is)).min_by(by_difference));
     let added = after.iter().filter_map(|&is| old.like(is).map(|was| apart(was, is)).min_by(by_difference));
     match (lost.chain(added).max_by(by_difference), before.first(), after.first()) {
@@ -97,6 +111,18 @@ fn worst(pair: Pair, role: Role, difference: fn(Ends, Ends) -> f64) -> Worst {
         (None, _, Some(&is)) => Worst::Alone("new", is),
         (None, None, None) => Worst::Neither,
     }
+}
+
+/// A one-way grainline of the baseline that all like it in the candidate point against: the least angle to one of those,
+/// the line, and the way that the other points.
+fn reversal(before: &[Ends], after: &[Ends]) -> Option<(f64, Ends, Vec2)> {
+    let after = Lines::new(after);
+    let turns = before.iter().filter_map(|&was| {
+        let turn =
+            |way: Vec2| (along(was, was).cross(way).abs().atan2(along(was, was).dot(way)).to_degrees(), was, way);
+        after.like(was).map(|is| turn(along(is, is))).min_by(|a, b| a.0.total_cmp(&b.0))
+    });
+    turns.filter(|(turn, ..)| *turn > 90.0).max_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// Whether both versions have a line along most of it. One of them has then only lost the name that gave the line its role.
@@ -119,11 +145,11 @@ fn middle([from, to]: Ends) -> Point {
 }
 
 /// The unit vector along a line, pointing the same way as another.
-fn along([from, to]: Ends, like: Ends) -> imvar_api::Vec2 {
+fn along([from, to]: Ends, like: Ends) -> Vec2 {
     (to - from).normalize() * (to - from).dot(like[1] - like[0]).signum()
 }
 
-/// From 0 to 90: a grainline has no direction.
+/// From 0 to 90, whichever way the lines run.
 fn degrees_between(was: Ends, is: Ends) -> f64 {
     let (was, is) = (along(was, was), along(is, was));
     was.cross(is).abs().atan2(was.dot(is)).to_degrees()
@@ -146,7 +172,7 @@ mod tests {
     }
 
     #[test]
-    fn a_grainline_may_move_and_reverse_but_not_turn() {
+    fn a_two_way_grainline_may_move_and_reverse_but_not_turn() {
         let upright = with(Role::GRAIN, [(0., 0.), (0., 100.)]);
         assert_eq!(
             compare(&Grain, &upright, &with(Role::GRAIN, [(40., 70.), (40., 20.)])).unwrap().values(TURN),
@@ -158,10 +184,8 @@ mod tests {
     #[test]
     fn among_many_grainlines_the_one_that_turned_is_found() {
         let fan = |last: f64| {
-            let ends = (0..100)
-                .map(f64::from)
-                .chain([last])
-                .map(|it| (imvar_api::Vec2::from_angle(it.to_radians()) * 99.0).into());
+            let ends =
+                (0..100).map(f64::from).chain([last]).map(|it| (Vec2::from_angle(it.to_radians()) * 99.0).into());
             scene(|piece| ends.clone().for_each(|end| _ = piece.path(Role::GRAIN, [(0., 0.), end])))
         };
         assert!((compare(&Grain, &fan(50.5), &fan(170.0)).unwrap().values(TURN)[0] - 10.0).abs() < 1e-9);
