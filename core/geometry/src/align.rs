@@ -98,7 +98,7 @@ pub fn refine(fixed: &Contour, moving: &Contour, start: Affine, noise: f64) -> V
     let mut fit = Fit::new(fixed, moving, start);
     fit.settle(f64::INFINITY, noise / 10.0);
     let least_squares = fit.motion;
-    let mut reach = fit.gaps.iter().copied().fold(0.0, f64::max);
+    let mut reach = fit.widest_gap();
     if reach <= noise {
         return vec![least_squares];
     }

@@ -16,8 +16,8 @@ pub(crate) struct Fit<'c> {
     moving: &'c Contour,
     radius: f64,
     pub(crate) motion: Affine,
-    /// Each sample's distance from the fixed ring before the last step.
-    pub(crate) gaps: [f64; SAMPLES],
+    /// The square of each sample's distance from the fixed ring before the last step.
+    squared_gaps: [f64; SAMPLES],
     /// The segment that each was nearest to, and how far the ring has moved since those were sought among all.
     nearest: [usize; SAMPLES],
     moved: f64,
@@ -30,7 +30,7 @@ impl<'c> Fit<'c> {
             moving,
             radius: fixed.radius(),
             motion,
-            gaps: [0.0; SAMPLES],
+            squared_gaps: [0.0; SAMPLES],
             nearest: [0; SAMPLES],
             moved: f64::INFINITY,
         }
@@ -38,7 +38,11 @@ impl<'c> Fit<'c> {
 
     /// The share of the moving ring that lies on the fixed one.
     pub(crate) fn coinciding(&self, noise: f64) -> f64 {
-        self.gaps.iter().filter(|&&gap| gap <= noise).count() as f64 / SAMPLES as f64
+        self.squared_gaps.iter().filter(|&&squared| squared <= noise * noise).count() as f64 / SAMPLES as f64
+    }
+
+    pub(crate) fn widest_gap(&self) -> f64 {
+        self.squared_gaps.into_iter().fold(0.0, f64::max).sqrt()
     }
 
     /// Steps until a step is shorter than `still`.
@@ -60,8 +64,7 @@ impl<'c> Fit<'c> {
 
         let is_slight = self.moved < SLIGHT * self.radius;
         let (segments, centre) = (self.fixed.segments(), self.fixed.centre());
-        let (mut normal_matrix, mut pull, mut total) = ([[0.0; 3]; 3], [0.0; 3], 0.0);
-        let (mut guess, per_radius, per_reach) = (0, self.radius.recip(), reach.recip());
+        let (mut offsets, mut guess) = ([(Vec2::ZERO, Vec2::ZERO); SAMPLES], 0);
         for (index, &sample) in self.moving.samples.iter().enumerate() {
             let point = self.motion * sample;
             let nearest = if is_slight {
@@ -69,29 +72,32 @@ impl<'c> Fit<'c> {
             } else {
                 segments.nearest_from(point, guess)
             };
-            let Some(nearest) = nearest else { continue };
-            (guess, self.nearest[index], self.gaps[index]) = (nearest.segment, nearest.segment, nearest.distance);
+            let Some(nearest) = nearest else { return 0.0 };
+            (guess, self.nearest[index]) = (nearest.segment, nearest.segment);
+            offsets[index] = (point - centre, nearest.point - point);
+        }
 
-            let across = |line: Line| (line.p1 - line.p0).turn_90() / line.length().max(f64::MIN_POSITIVE);
-            let toward = if nearest.distance > 1e-6 {
-                (nearest.point - point) / nearest.distance
-            } else {
-                across(segments.lines()[guess])
-            };
-            let gradient = [toward.x, toward.y, (point - centre).cross(toward) * per_radius];
+        let (mut diagonal, mut off_diagonal, mut pull, mut total) = ([0.0; 3], [0.0; 3], [0.0; 3], 0.0);
+        let (per_radius, per_squared_reach) = (self.radius.recip(), reach.powi(-2));
+        for (index, (arm, offset)) in offsets.into_iter().enumerate() {
+            let squared = offset.length_squared();
+            self.squared_gaps[index] = squared;
+            let across = |line: Line| (line.p1 - line.p0).turn_90();
+            // It need not be a unit vector, since its length is divided out of the weight.
+            let toward = if squared > 1e-12 { offset } else { across(segments.lines()[self.nearest[index]]) };
             // Geman and McClure's weight.
-            let weight = (1.0 + TIE_BREAK * index as f64) / (1.0 + (nearest.distance * per_reach).powi(2)).powi(2);
-            total += weight;
-            for (row, &slope) in gradient.iter().enumerate() {
-                pull[row] += weight * slope * toward.dot(nearest.point - point);
-                for (cell, other) in normal_matrix[row].iter_mut().zip(gradient) {
-                    *cell += weight * slope * other;
-                }
+            let spread = (1.0 + squared * per_squared_reach).powi(2) * toward.length_squared().max(f64::MIN_POSITIVE);
+            let weight = (1.0 + TIE_BREAK * index as f64) / spread;
+            let gradient = [toward.x, toward.y, arm.cross(toward) * per_radius];
+            total += weight * toward.length_squared();
+            for (row, slope) in gradient.map(|slope| weight * slope).into_iter().enumerate() {
+                pull[row] += slope * toward.dot(offset);
+                diagonal[row] += slope * gradient[row];
+                off_diagonal[row] += slope * gradient[(row + 1) % 3];
             }
         }
-        for (index, row) in normal_matrix.iter_mut().enumerate() {
-            row[index] += DAMPING * total;
-        }
+        let ([xx, yy, aa], [xy, ya, ax]) = (diagonal.map(|cell| cell + DAMPING * total), off_diagonal);
+        let normal_matrix = [[xx, xy, ax], [xy, yy, ya], [ax, ya, aa]];
         let Some([x, y, arc]) = solve(normal_matrix, pull) else { return 0.0 };
         self.motion = turn(centre, arc / self.radius, centre + (x, y)) * self.motion;
         let step = Vec2::new(x, y).length() + arc.abs();

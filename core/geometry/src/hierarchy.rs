@@ -4,11 +4,12 @@ use std::array::from_fn;
 use std::ops::{ControlFlow, Range};
 
 use kurbo::{Line, Point, Rect};
+use wide::{CmpLe, CmpLt, f64x4};
 
 use crate::bundle::{Bundle, Capsule};
 use crate::polyline::{bounds, union};
 
-/// The branches of a node. Their boxes are held by coordinate, which compiles to vector instructions.
+/// The branches of a node. Their boxes are held by coordinate, so that one vector instruction tests them all.
 const FAN: usize = 4;
 /// The segments of a leaf. Testing a few is cheaper than descending to each.
 pub(crate) const LEAF: usize = 4;
@@ -30,6 +31,15 @@ struct Node {
     x1: [f64; FAN],
     y1: [f64; FAN],
     branches: [Branch; FAN],
+}
+
+/// The boxes of a node's branches, one in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes {
+    pub(crate) x0: f64x4,
+    pub(crate) y0: f64x4,
+    pub(crate) x1: f64x4,
+    pub(crate) y1: f64x4,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -95,15 +105,25 @@ impl Hierarchy {
         try_leaf: &mut impl FnMut(Range<usize>, &mut f64),
     ) {
         let least = self.least_squared(node, point, *squared);
-        let nearer = |a: usize, b: usize| if least[b] < least[a] { b } else { a };
-        // Mostly there is no choice, and the processor can then go on before it knows which branch is nearest.
-        let has_a_choice = least.iter().filter(|&least| least < squared).count() > 1;
-        let first = if has_a_choice { nearer(nearer(0, 1), nearer(2, 3)) } else { 0 };
-        for slot in (0..FAN).map(|step| first ^ step) {
-            if least[slot] < *squared {
-                match self.nodes[node].branches[slot] {
-                    Branch::Node(below) => self.search_below(below as usize, point, squared, try_leaf),
-                    Branch::Leaf { first, count } => try_leaf(segments(first, count), squared),
+        let (slots, least) = (least.cmp_lt(f64x4::splat(*squared)).move_mask(), least.to_array());
+        let mut try_slot = |slot: usize, squared: &mut f64| match self.nodes[node].branches[slot] {
+            Branch::Node(below) => self.search_below(below as usize, point, squared, try_leaf),
+            Branch::Leaf { first, count } => try_leaf(segments(first, count), squared),
+        };
+        // Mostly there is no choice. With an arm for each slot, the processor can guess it and go on before it is known.
+        match slots {
+            0b0000 => {}
+            0b0001 => try_slot(0, squared),
+            0b0010 => try_slot(1, squared),
+            0b0100 => try_slot(2, squared),
+            0b1000 => try_slot(3, squared),
+            _ => {
+                let nearer = |a: usize, b: usize| if least[b] < least[a] { b } else { a };
+                let first = nearer(nearer(0, 1), nearer(2, 3));
+                for slot in (0..FAN).map(|step| first ^ step) {
+                    if least[slot] < *squared {
+                        try_slot(slot, squared);
+                    }
                 }
             }
         }
@@ -113,17 +133,15 @@ impl Hierarchy {
     /// not improved.
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "most of a search is spent here, and the compiler would call it")]
-    fn least_squared(&self, node: usize, point: Point, enough: f64) -> [f64; FAN] {
-        // `f64::max` would spend as long again on NaN, which this takes for 0.
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let outside = |low: f64, at: f64, high: f64| larger(larger(low - at, at - high), 0.0);
-        let Node { x0, y0, x1, y1, .. } = &self.nodes[node];
-        let by_box =
-            from_fn(|slot| outside(x0[slot], point.x, x1[slot]).powi(2) + outside(y0[slot], point.y, y1[slot]).powi(2));
-        self.capsules
-            .get(node)
-            .and_then(Option::as_deref)
-            .map_or(by_box, |capsules| tightened(by_box, capsules, point, enough))
+    fn least_squared(&self, node: usize, point: Point, enough: f64) -> f64x4 {
+        let outside = |low: f64x4, at: f64, high: f64x4| (low - at).fast_max(at - high).fast_max(f64x4::ZERO);
+        let Lanes { x0, y0, x1, y1 } = self.nodes[node].lanes();
+        let (across, up) = (outside(x0, point.x, x1), outside(y0, point.y, y1));
+        let by_box = across * across + up * up;
+        match self.capsules.get(node) {
+            Some(Some(capsules)) => tightened(by_box.to_array(), capsules, point, enough).into(),
+            _ => by_box,
+        }
     }
 
     /// Goes through the leaves that may come within a reach of a point.
@@ -134,12 +152,12 @@ impl Hierarchy {
         visit: &mut impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let most = reach * reach;
-        self.descend(self.root.0, &|node| self.least_squared(node, point, most).map(|least| least <= most), visit)
+        self.descend(self.root.0, &|node| self.least_squared(node, point, most).cmp_le(f64x4::splat(most)), visit)
     }
 
-    /// Goes through the leaves whose boxes pass a test, with all the boxes around them.
-    pub(crate) fn visit(&self, admits: impl Fn(Rect) -> bool, mut visit: impl FnMut(Range<usize>)) {
-        let admitted = |node: usize| from_fn(|slot| admits(self.nodes[node].subtree(slot).1));
+    /// Goes through the leaves whose boxes pass a test, with all the boxes around them. The test returns a mask.
+    pub(crate) fn visit(&self, admits: impl Fn(Lanes) -> f64x4, mut visit: impl FnMut(Range<usize>)) {
+        let admitted = |node: usize| admits(self.nodes[node].lanes());
         let _ = self.descend(self.root.0, &admitted, &mut |leaf| {
             visit(leaf);
             ControlFlow::Continue(())
@@ -149,14 +167,14 @@ impl Hierarchy {
     fn descend(
         &self,
         branch: Branch,
-        admitted: &impl Fn(usize) -> [bool; FAN],
+        admitted: &impl Fn(usize) -> f64x4,
         visit: &mut impl FnMut(Range<usize>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let node = match branch {
             Branch::Node(node) => node as usize,
             Branch::Leaf { first, count } => return visit(segments(first, count)),
         };
-        let mut slots = (0..FAN).zip(admitted(node)).fold(0_u32, |bits, (slot, is_in)| bits | u32::from(is_in) << slot);
+        let mut slots = admitted(node).move_mask();
         while slots != 0 {
             match self.nodes[node].branches[slots.trailing_zeros() as usize % FAN] {
                 Branch::Leaf { first, count } => visit(segments(first, count))?,
@@ -204,6 +222,11 @@ impl Node {
             y1: from_fn(|slot| below[slot].1.y1),
             branches: from_fn(|slot| below[slot].0),
         }
+    }
+
+    #[inline]
+    fn lanes(&self) -> Lanes {
+        Lanes { x0: self.x0.into(), y0: self.y0.into(), x1: self.x1.into(), y1: self.y1.into() }
     }
 
     #[inline]

@@ -3,9 +3,10 @@
 use std::ops::{ControlFlow, Range};
 
 use kurbo::{Line, Point, Rect};
+use wide::{CmpLe, CmpLt, f64x4};
 
 use crate::bundle;
-use crate::hierarchy::{Hierarchy, LEAF};
+use crate::hierarchy::{Hierarchy, LEAF, Lanes};
 use crate::polyline::bounds;
 use crate::projection::{foot, share, squared_distance};
 
@@ -191,10 +192,15 @@ impl Segments {
     /// Calls `found` wherever a segment crosses the probe. Passing through a vertex counts once.
     pub fn crossings(&self, probe: Line, mut found: impl FnMut(Hit)) {
         let (reach, direction) = (Rect::from_points(probe.p0, probe.p1), probe.p1 - probe.p0);
-        let may_cross = |area: Rect| {
-            let half_breadth = (direction.x.abs() * area.height() + direction.y.abs() * area.width()) * 0.5;
+        let may_cross = |Lanes { x0, y0, x1, y1 }| {
+            let half_breadth = (direction.x.abs() * (y1 - y0) + direction.y.abs() * (x1 - x0)) * 0.5;
+            let aside = direction.x * ((y0 + y1) * 0.5 - probe.p0.y) - direction.y * ((x0 + x1) * 0.5 - probe.p0.x);
+            let overlap =
+                |low: f64x4, high: f64x4, from: f64, to: f64| low.cmp_le(to) & f64x4::splat(from).cmp_le(high);
             // The factor keeps a box whose corner the probe only just touches.
-            area.overlaps(reach) && direction.cross(area.center() - probe.p0).abs() <= half_breadth * (1.0 + 1e-9)
+            overlap(x0, x1, reach.x0, reach.x1)
+                & overlap(y0, y1, reach.y0, reach.y1)
+                & aside.abs().cmp_le(half_breadth * (1.0 + 1e-9))
         };
         self.tree.visit(may_cross, |leaf| {
             for (segment, line) in self.leaf(leaf) {
@@ -232,8 +238,8 @@ impl Segments {
             let rise = i32::from(p1.y > point.y) - i32::from(p0.y > point.y);
             if rise != 0 && (p0 - point).cross(p1 - p0) * f64::from(rise) >= 0.0 { rise } else { 0 }
         };
-        #[expect(clippy::needless_bitwise_bool, reason = "without branches, four boxes are tested at once")]
-        let is_to_the_right = |area: Rect| (area.y0 <= point.y) & (point.y < area.y1) & (point.x <= area.x1);
+        let [x, y] = [point.x, point.y].map(f64x4::splat);
+        let is_to_the_right = |area: Lanes| area.y0.cmp_le(y) & y.cmp_lt(area.y1) & x.cmp_le(area.x1);
         let mut turns = 0;
         if self.bounds().contains(point) {
             self.tree.visit(is_to_the_right, |leaf| turns += self.leaf(leaf).map(turn).sum::<i32>());
