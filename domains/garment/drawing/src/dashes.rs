@@ -14,9 +14,22 @@ const LONGEST_GAP_MM: f64 = 12.0;
 /// Dashes of one line are as wide as each other, and as far apart, to within this share.
 const UNEVEN: f64 = 0.3;
 
-/// The longest gap of a pattern of dashes. One of an odd count is repeated, so that each of its lengths is a gap once.
-pub(crate) fn longest_gap(pattern: impl Iterator<Item = f64> + Clone) -> Option<f64> {
-    pattern.clone().chain(pattern).skip(1).step_by(2).reduce(f64::max)
+/// The longest stretches of a pattern of dashes.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Dashes {
+    /// The longest dash or gap.
+    pub longest_mm: f64,
+    /// The longest gap.
+    pub gap_mm: f64,
+}
+
+impl Dashes {
+    /// `None` if the pattern is empty. One of an odd count is repeated, so that each of its lengths is a gap once.
+    pub(crate) fn of(pattern_mm: impl Iterator<Item = f64> + Clone) -> Option<Self> {
+        let twice = pattern_mm.clone().chain(pattern_mm);
+        Some(Self { longest_mm: twice.clone().reduce(f64::max)?, gap_mm: twice.skip(1).step_by(2).reduce(f64::max)? })
+    }
 }
 
 /// The lines that the rings of one filled path are the dashes of, or else the rings themselves.
@@ -62,8 +75,8 @@ fn lines(rings: &[Stroke]) -> Option<Vec<Stroke>> {
             _ => {}
         }
         let points = redrawn(&points, width / 10.0, size + gap + width);
-        let (width_mm, dash_mm, gap_mm) = (width, Some(size.max(longest_gap)), Some(longest_gap));
-        let pen = Pen { style, width_mm, dash_mm, gap_mm, is_filled: false, is_rebuilt: true, ..rings[0].pen.clone() };
+        let (width_mm, pattern) = (width, Dashes::of([size, longest_gap].into_iter()));
+        let pen = Pen { style, width_mm, dashes: pattern, is_filled: false, is_rebuilt: true, ..rings[0].pen.clone() };
         let mut line = Stroke::new(points, 1, pen);
         line.partial_ink = Some(fills.by_ref().take(dashes.len()).collect());
         line

@@ -29,6 +29,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::Read;
 use std::path::Path;
 
+pub use dashes::Dashes;
 pub use drawing::{Drawing, Format, Group, Nature, Tiling, Unread};
 use imvar_engine::ReadError;
 pub use label::{Label, Letter};

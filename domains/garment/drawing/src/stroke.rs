@@ -3,6 +3,7 @@
 use imvar_geometry::{Segments, bounds, centre};
 use kurbo::{Point, Rect, Vec2};
 
+use crate::Dashes;
 use crate::visibility::Painting;
 
 /// Ends this near each other are one point: exporters round to 0.01 mm, and relative coordinates add that up.
@@ -36,10 +37,8 @@ pub struct Pen {
     pub style: StrokeStyle,
     /// The width of its line. Of a fill, the mean width of its whole shape, which tells a line that was turned into one.
     pub width_mm: f64,
-    /// The longest of its dashes and gaps, if the file says.
-    pub dash_mm: Option<f64>,
-    /// The longest of its gaps alone.
-    pub gap_mm: Option<f64>,
+    /// The lengths of its dashes, if the file says.
+    pub dashes: Option<Dashes>,
     /// The number of a plotter's pen or knife.
     pub tool: Option<u32>,
     /// A number that is the same for the same colour or pen, within one file.

@@ -159,12 +159,9 @@ impl Ink<'_> {
         let near = starts[starts.partition_point(|&(x, _)| x < start - reach)..].iter();
         near.take_while(|&&(x, _)| x <= start + reach).take(MOST_TRIED).map(|&(_, other)| &self.marks[other]).any(
             |other| {
-                let is_near =
-                    |(&own, &other): (&Point, &Point)| (way.motion * own).distance_squared(other) <= reach * reach;
-                other.points.len() == mark.points.len()
-                    && way.admits(other.block)
+                way.admits(other.block)
                     && answers_to(other, mark.statement)
-                    && mark.points.iter().zip(other.points.iter()).all(is_near)
+                    && mark.lies_point_for_point_on(other, way.motion, reach)
             },
         )
     }
@@ -236,8 +233,9 @@ fn is_between_dashes(dashed: &Mark, run: &[Point], beside: &Mark) -> bool {
     /// A run is found to within two steps.
     const SLACK_MM: f64 = 2.0 * Walk::SHORTEST_STEP_MM;
     let pen = &dashed.stroke.pen;
-    let longest = pen.dash_mm.unwrap_or(USUAL_DASH_MM) + 2.0 * pen.width_mm + SLACK_MM;
+    let (dash_mm, gap_mm) = pen.dashes.map_or((USUAL_DASH_MM, USUAL_DASH_MM), |it| (it.longest_mm, it.gap_mm));
+    let longest = dash_mm + 2.0 * pen.width_mm + SLACK_MM;
     let is_unbroken = beside.is_fill || beside.stroke.pen.style == StrokeStyle::Solid;
     let is_one_dash = is_unbroken && diagonal(beside.bounds) <= std::f64::consts::SQRT_2 * longest;
-    (is_one_dash || beside.stroke.pen.is_rebuilt) && length(run) <= pen.gap_mm.unwrap_or(USUAL_DASH_MM) + SLACK_MM
+    (is_one_dash || beside.stroke.pen.is_rebuilt) && length(run) <= gap_mm + SLACK_MM
 }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use imvar_drawing::{Stroke, StrokeStyle, diagonal};
 use imvar_geometry::bounds;
-use kurbo::{Point, Rect};
+use kurbo::{Affine, Point, Rect};
 
 use super::coverage::Targets;
 use super::rows::Row;
@@ -166,6 +166,12 @@ impl Mark<'_> {
         as_head(self.stroke).map(|tip| tip.at).or(self.stroke.pen.pointer.map(|_| self.stroke.start()))
     }
 
+    /// Whether a motion takes each of its points to within a reach of the same point of another mark.
+    pub(super) fn lies_point_for_point_on(&self, other: &Self, motion: Affine, reach: f64) -> bool {
+        let is_near = |(&own, &other): (&Point, &Point)| (motion * own).distance_squared(other) <= reach * reach;
+        self.points.len() == other.points.len() && self.points.iter().zip(other.points.iter()).all(is_near)
+    }
+
     /// Whether it is so small that only its edge tells it from another: a dot, or a letter as an outline.
     pub(super) fn is_fine(&self) -> bool {
         self.is_fill && diagonal(self.bounds) < FINE_MM
@@ -192,7 +198,8 @@ fn is_a_dashed_line(stroke: &Stroke) -> bool {
     const SHAPE: (f64, f64) = (2.0, 10.0);
     let (pen, width) = (&stroke.pen, stroke.pen.width_mm);
     let is_a_dash = |fill: &Vec<Point>| diagonal(bounds(fill.iter().copied())) >= SHAPE.0 * width;
-    pen.is_rebuilt && (stroke.ink().iter().any(is_a_dash) || pen.dash_mm.is_some_and(|step| step <= SHAPE.1 * width))
+    pen.is_rebuilt
+        && (stroke.ink().iter().any(is_a_dash) || pen.dashes.is_some_and(|dashes| dashes.longest_mm <= SHAPE.1 * width))
 }
 
 /// A line with the depth and the width of the cut that a DXF's point stands for.

@@ -125,7 +125,7 @@ fn places_of_lines(source: &Source) -> Vec<Place> {
     let (drawing, mut places) = (&source.drawing, Vec::new());
     for stroke in drawing.strokes.iter().filter(|stroke| is_required(source, stroke.pen.group, stroke.centre)) {
         // A line may end in a gap.
-        let slack_mm = stroke.pen.dash_mm.filter(|_| !stroke.pen.is_rebuilt).unwrap_or_default();
+        let slack_mm = stroke.pen.dashes.filter(|_| !stroke.pen.is_rebuilt).map_or(0.0, |dashes| dashes.longest_mm);
         for line in stroke.ink() {
             let along = stations(line, (length(line) / SPACING_MM) as usize).map(|station| station.point);
             places.extend(along.chain([line[0], line[line.len() - 1]]).map(|at| Place { at, slack_mm }));

@@ -254,14 +254,13 @@ impl<'d> Painter<'d> {
     fn stroke(&mut self, path: &[PathEl], to_sheet: Affine, paint: Paint, line: &StrokeProps) {
         /// The interpreter writes this for a length of 0.
         const NO_GAP: f32 = 0.01;
-        let (dashes, scale) = (&line.dash_array, to_sheet.determinant().abs().sqrt());
+        let scale = to_sheet.determinant().abs().sqrt();
         let mut pen = Pen { width_mm: f64::from(line.line_width) * scale, ..self.pen(paint) };
-        if let Some(gap) = dashes::longest_gap(dashes.iter().copied().map(f64::from)).filter(|&gap| gap > NO_GAP.into())
-        {
-            pen.gap_mm = Some(gap * scale);
-            let lengths = dashes.iter().map(|&length| f64::from(length) * scale);
-            let tenths: Vec<_> = lengths.clone().map(|length| (10.0 * length).round() as u64).collect();
-            (pen.style, pen.dash_mm) = (StrokeStyle::Dashed(digest(tenths)), lengths.reduce(f64::max));
+        let lengths = line.dash_array.iter().map(|&length| f64::from(length) * scale);
+        pen.dashes = dashes::Dashes::of(lengths.clone()).filter(|dashes| dashes.gap_mm > f64::from(NO_GAP) * scale);
+        if pen.dashes.is_some() {
+            let tenths: Vec<_> = lengths.map(|length| (10.0 * length).round() as u64).collect();
+            pen.style = StrokeStyle::Dashed(digest(tenths));
         }
         let lines = self.flatten(path, to_sheet, false).into_iter();
         let strokes: Vec<_> = lines.map(|(points, segments)| Stroke::new(points, segments, pen.clone())).collect();

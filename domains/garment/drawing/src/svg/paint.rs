@@ -11,11 +11,10 @@ use super::figure::{Figure, Manner};
 use super::style::{MARKERS, Property, Style};
 use super::walk::{Context, Walk};
 use super::{markers, shapes};
-use crate::dashes::longest_gap;
 use crate::paint::Paint;
 use crate::plotter::Subpath;
 use crate::visibility::Painting;
-use crate::{Pen, StrokeStyle, Tip, Unread};
+use crate::{Dashes, Pen, StrokeStyle, Tip, Unread};
 
 /// The attribute by which a path names the seam that it traces.
 const SEAM_ATTRIBUTE: &str = "data-seam";
@@ -60,8 +59,6 @@ impl<'a> Walk<'a> {
         let order = self.canvas.next(context.clip.as_ref());
         let tiles = style.some(Property::Fill).and_then(|fill| self.targets.linked(fill));
         let tiles = tiles.filter(|tiles| is_filled && tiles.has_tag_name("pattern"));
-        let dashes = style.dash_lengths();
-        let dashes = dashes.iter().map(|length| length * frame.scale());
         let pen = Pen {
             style: if is_fill_only {
                 StrokeStyle::FillOnly
@@ -69,8 +66,7 @@ impl<'a> Walk<'a> {
                 line.map_or(StrokeStyle::Solid, |_| style.stroke_style())
             },
             width_mm,
-            dash_mm: dashes.clone().reduce(f64::max),
-            gap_mm: longest_gap(dashes),
+            dashes: Dashes::of(style.dash_lengths().iter().map(|length| length * frame.scale())),
             colour: crate::digest(style.get(Property::Stroke)),
             is_filled,
             is_tiled: tiles.is_some(),
