@@ -142,7 +142,11 @@ impl Canvas {
             let shows = |letter: &Letter| paper.letter_shows(&near, letter, reach);
             // On bare paper, letters of one paint all show or none does.
             let is_of_one_paint = label.letters.windows(2).all(|pair| pair[0].painting.line == pair[1].painting.line);
-            (near.is_empty() && is_of_one_paint && label.letters.first().is_some_and(shows))
+            let is_on_a_fill = |letter: &Letter| near.iter().any(|fill| fill.bounds.contains(letter.centre));
+            let is_bare = !label.letters.iter().any(is_on_a_fill);
+            (is_bare
+                && is_of_one_paint
+                && label.letters.first().is_some_and(|it| paper.line_shows(&[], it.painting, it.centre)))
                 || label.retain_letters(shows)
         });
         drawing.unread.retain(|unread| unread.painting.is_none_or(|painting| paper.picture_shows(unread, painting)));

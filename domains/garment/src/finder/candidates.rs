@@ -107,14 +107,15 @@ pub(super) fn find(
 /// Makes one candidate of a fill and the line all along its edge, which are not two sizes or an allowance.
 fn merge_tints(candidates: &mut Vec<Candidate>, scale: Scale) {
     let is_a_fill = |index: usize| candidates[index].ring.pen.style == StrokeStyle::FillOnly;
-    let (fills, lines): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(|&index| is_a_fill(index));
+    let (mut fills, lines): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(|&index| is_a_fill(index));
+    fills.retain(|&fill| candidates[fill].ring.pen.said().is_none());
     let (lines, mut tints) = (Index::new(lines, |line| spot(candidates[line].ring.centre)), Vec::new());
     for fill in fills {
         let tint = &candidates[fill];
         let goes_round_it = |&line: &usize| {
             let places = stations(&tint.ring.points, SAMPLES);
             let on_it = places.filter(|it| candidates[line].edge().is_within(it.point, ON_LINE_MM)).count();
-            tint.ring.pen.said().is_none() && on_it as f64 > NEARLY_ALL * SAMPLES as f64
+            on_it as f64 > NEARLY_ALL * SAMPLES as f64
         };
         if let Some(line) = lines.near(tint.ring.centre, scale.gap).take(CROWD).find(goes_round_it) {
             let Candidate { ring, sources, closure, gap, .. } = &candidates[line];

@@ -51,7 +51,9 @@ pub(super) fn all<'n>(
     changes.extend(leftovers.unread.iter().map(|difference| namer.of_unread(difference)));
     let altered: HashSet<_> = changes.iter().flat_map(|change| &change.sites).map(|site| site.object).collect();
     changes.extend(overlaps.iter().map(|overlap| of_overlap(overlap, &altered, comparison)));
-    changes.extend(redrawn(layout.inks, terms).filter(|_| leftovers.are_harmless(layout)));
+    if leftovers.are_harmless(layout) {
+        changes.extend(redrawn(layout.inks, terms));
+    }
     changes.extend(namer.for_plugins_to_judge(leftovers, comparison));
     changes
 }

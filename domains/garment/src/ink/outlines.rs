@@ -34,6 +34,8 @@ pub(super) struct Outlines {
     by_block: HashMap<usize, usize>,
     /// Where each mark lies.
     pub(super) places: Vec<Place>,
+    /// Likewise each row.
+    pub(super) row_places: Vec<Place>,
 }
 
 /// A closed line with all that cross it, as the sizes of a nest do; or a block of a DXF.
@@ -181,9 +183,12 @@ impl Outlines {
             }
             outlines.places.push(place);
         }
-        for (number, row) in ink.rows.iter().enumerate().filter(|(_, row)| row.duty == Duty::Required) {
+        for (number, row) in ink.rows.iter().enumerate() {
             let place = outlines.place(&row.places(), row.block);
-            place.holder().into_iter().for_each(|holder| outlines.all[holder].rows.push(number));
+            if let Some(holder) = place.holder().filter(|_| row.duty == Duty::Required) {
+                outlines.all[holder].rows.push(number);
+            }
+            outlines.row_places.push(place);
         }
         outlines
     }

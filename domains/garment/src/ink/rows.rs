@@ -21,6 +21,8 @@ const FINE_PUNCTUATION: std::ops::RangeInclusive<char> = '\u{2010}'..='\u{2037}'
 /// A line of text, or several that go on from each other.
 #[derive(Clone)]
 pub(super) struct Row<'s> {
+    /// Its place in [`Ink::rows`], until it is joined to another or loses characters.
+    pub(super) number: Option<usize>,
     /// The first of its labels, and the places of them all in the drawing.
     pub(super) label: &'s Label,
     pub(super) numbers: SmallVec<[usize; 2]>,
@@ -59,6 +61,7 @@ impl<'s> Row<'s> {
             }
             let (is_one_format, undated) = (terms.is_one_format, OnceCell::new());
             (!cells.is_empty()).then(|| Self {
+                number: None,
                 label,
                 numbers: smallvec![number],
                 sharers: Vec::new(),
@@ -69,7 +72,8 @@ impl<'s> Row<'s> {
                 undated,
             })
         };
-        source.drawing.labels.iter().enumerate().filter_map(row).collect()
+        let rows = source.drawing.labels.iter().enumerate().filter_map(row);
+        rows.enumerate().map(|(number, row)| Self { number: Some(number), ..row }).collect()
     }
 
     /// Joins the rows that go on from each other, in whatever order the file has them.
@@ -126,11 +130,19 @@ impl<'s> Row<'s> {
         self.cells.extend(more.cells);
         self.numbers.extend(more.numbers);
         self.undated.take();
+        self.number = None;
     }
 
     /// The same row with only some of its characters.
     pub(super) fn with_cells(&self, cells: Vec<Cell<'s>>) -> Self {
-        Self { cells, undated: OnceCell::new(), numbers: self.numbers.clone(), sharers: self.sharers.clone(), ..*self }
+        Self {
+            number: None,
+            cells,
+            undated: OnceCell::new(),
+            numbers: self.numbers.clone(),
+            sharers: self.sharers.clone(),
+            ..*self
+        }
     }
 
     /// Its start, its middle and its end.

@@ -83,6 +83,16 @@ impl<'r> Stretch<'r> {
         /// Enough for the corners of any regular figure. A circle fits at the first.
         const MOST_TURNS: usize = 24;
         let (own_centre, other_centre) = (self.centre(), other.centre());
+        let centred = Affine::translate(-other_centre.to_vec2());
+        let turning_by = |turn: f64| centred.then_rotate(turn).then_translate(own_centre.to_vec2());
+        let limit = self.marks.iter().map(|mark| mark.limit_mm()).fold(f64::MAX, f64::min);
+        let [cosine, sine, ..] = other.to_baseline.as_coeffs();
+        let unturned = turning_by(sine.atan2(cosine));
+        let is_a_copy = |(own, other): (&&Mark, &&Mark)| other.lies_point_for_point_on(own, unturned, limit);
+        if self.marks.len() == other.marks.len() && self.marks.iter().zip(&other.marks).all(is_a_copy) {
+            return Some(unturned);
+        }
+
         let arms = |stretch: &Self, centre: Point| {
             stretch.marks.iter().flat_map(|mark| mark.points.iter()).map(|&point| point - centre).collect::<Vec<_>>()
         };
@@ -92,13 +102,9 @@ impl<'r> Stretch<'r> {
         alike.retain(|arm| misfit(arm) <= LIMIT_MM);
         alike.sort_by(|a, b| misfit(a).total_cmp(&misfit(b)));
 
-        let [cosine, sine, ..] = other.to_baseline.as_coeffs();
-        let turns = [sine.atan2(cosine)].into_iter().chain(alike.iter().map(|arm| longest.atan2() - arm.atan2()));
-        let centred = Affine::translate(-other_centre.to_vec2());
-        let (own, limit) =
-            (self.segments(Affine::IDENTITY), self.marks.iter().map(|mark| mark.limit_mm()).fold(f64::MAX, f64::min));
-        let mut motions =
-            turns.take(MOST_TURNS).map(|turn| centred.then_rotate(turn).then_translate(own_centre.to_vec2()));
+        let turned = alike.iter().map(|arm| turning_by(longest.atan2() - arm.atan2()));
+        let (own, mut motions) =
+            (self.segments(Affine::IDENTITY), [unturned].into_iter().chain(turned).take(MOST_TURNS));
         motions.find(|&motion| {
             hausdorff(&own, &other.segments(motion), ACCURACY_MM).is_some_and(|gap| gap.distance <= limit)
         })

@@ -81,7 +81,7 @@ impl Terms {
             };
             // A profile's names are claims. Of a file's own, only "cut out" has no look that would say the same.
             let named = meaning.claim.or(meaning.hint.filter(|&hint| hint == Purpose::CutOut));
-            Statement { layer, purpose: named.filter(|_| self.is_one_format && !source.has_aama_layers), tool: None }
+            Statement { layer, purpose: named.filter(|_| self.is_one_format && !source.has_aama_layers) }
         };
         source.drawing.groups.iter().enumerate().map(statement).collect()
     }
@@ -92,7 +92,6 @@ impl Terms {
 pub(super) struct Statement {
     pub(super) layer: Option<String>,
     pub(super) purpose: Option<Purpose>,
-    pub(super) tool: Option<u32>,
 }
 
 fn have_the_same_layers(sources: &[Source; 2], conventions: &Conventions) -> bool {

@@ -123,7 +123,9 @@ impl<'l, 'i> Waiting<'l, 'i> {
     }
 
     fn place(&self, side: usize, row: &Row) -> Place {
-        self.layout.outlines[side].place(&row.places(), row.block)
+        let outlines = &self.layout.outlines[side];
+        let known = row.number.and_then(|number| outlines.row_places.get(number));
+        known.cloned().unwrap_or_else(|| outlines.place(&row.places(), row.block))
     }
 
     fn outline_of(&self, side: usize, row: &Row) -> Option<(usize, usize)> {

@@ -1,7 +1,7 @@
 //! How far the seam line moved at each step along it.
 
 use imvar_api::{Point, Vec2};
-use imvar_geometry::{Gap, Nearest, Segments, Stretch, common_stretches, length, stations};
+use imvar_geometry::{Gap, Nearest, Segments, Station, Stretch, common_stretches, length, stations};
 
 use crate::stretches::SLACK_MM;
 
@@ -113,11 +113,17 @@ fn along(
     for &seam in &stretch.sides {
         let (line, count) = (&seams[seam], (length(&seams[seam]) / step_mm).ceil() as usize);
         let half = length(line) / count as f64 / 2.0;
-        places.extend(stations(line, count).map(|station| (passed + station.along + half, seam, station.heading)));
+        places.extend(stations(line, count).map(|station| (passed + station.along + half, seam, station)));
         passed += length(line);
     }
-    if places.is_empty() {
-        return (Vec::new(), [None; 2]);
+    if places.is_empty() || has_stayed(stretch) {
+        let step = |(_, seam, Station { point, heading, .. })| Step {
+            seam,
+            heading,
+            outward: 0.0,
+            gap: Gap { distance: 0.0, from: point, to: point },
+        };
+        return (places.into_iter().map(step).collect(), [None; 2]);
     }
     let (mut offsets, mut overhangs) = (vec![None; places.len()], [None; 2]);
     let rulers = [&stretch.first, &stretch.second].map(|line| Ruler::new(line));
@@ -141,10 +147,15 @@ fn along(
             }
         }
     }
-    let step = |((_, seam, heading), offset): (_, Option<Offset>)| {
+    let step = |((_, seam, Station { heading, .. }), offset): (_, Option<Offset>)| {
         offset.map(|Offset { outward, gap }| Step { seam, heading, outward, gap })
     };
     (places.into_iter().zip(offsets).filter_map(step).collect(), overhangs)
+}
+
+/// Whether it is drawn point for point as it was, so that there is nothing to measure.
+fn has_stayed(Stretch { first, second, .. }: &Stretch) -> bool {
+    first.len() == second.len() && first.iter().zip(second).all(|(was, is)| was.distance(*is) <= NOISE_MM / 10.0)
 }
 
 /// The vertices of a line and enough points between them, in order, each with how far along it is.

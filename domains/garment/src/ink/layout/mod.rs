@@ -92,25 +92,26 @@ impl<'i> Layout<'i> {
             self.pair_outlines();
         }
         let overlapping: BTreeSet<_> = overlaps.iter().flat_map(|overlap| overlap.pairs).collect();
+        let mut holders = self.outlines_of(patterns);
         let hints = SIDES.map(|side| {
             let (pieces, frames) = (&patterns[side].pieces, patterns[side].sure_frames());
-            let is_new = |piece: &&Piece| !frames.is_empty() || self.outline_of(side, piece).is_none();
+            let new = pieces.iter().zip(&holders[side]).filter(|(_, holder)| !frames.is_empty() || holder.is_none());
             let may_move = |piece: &&Piece| piece.is_more_than_a_mark(SMALLEST_MM) && !piece.is_open;
-            let further = pieces.iter().filter(may_move).filter(is_new);
+            let further = new.map(|(piece, _)| piece).filter(may_move);
             let apart = overlapping.iter().filter(|_| side == 1).map(|&pair| &pieces[matches[pair].candidate()]);
             let further = further.map(|piece| &piece.outer_ring().points[..]).collect();
             Hints { further, apart: apart.map(|piece| &piece.outer_ring().points[..]).collect(), frames }
         });
         if hints.iter().any(|hints| !hints.further.is_empty() || !hints.apart.is_empty()) {
             self.find_outlines(SIDES.map(|side| Outlines::new(&self.inks[side], &hints[side])));
+            holders = self.outlines_of(patterns);
         }
 
         let mut matches: Vec<_> = matches.iter().collect();
         let size = |pair: &Match| patterns[0].pieces[pair.baseline()].outline.size();
         matches.sort_by(|a, b| size(b).total_cmp(&size(a)));
         for pair in matches {
-            let pieces = [&patterns[0].pieces[pair.baseline()], &patterns[1].pieces[pair.candidate()]];
-            if let [Some(before), Some(after)] = SIDES.map(|side| self.outline_of(side, pieces[side]))
+            if let Some((before, after)) = holders[0][pair.baseline()].zip(holders[1][pair.candidate()])
                 && self.partners[0][before].is_none()
                 && self.partners[1][after].is_none()
             {
@@ -121,8 +122,13 @@ impl<'i> Layout<'i> {
         self.pair_same(usize::MAX);
     }
 
-    fn outline_of(&self, side: usize, piece: &Piece) -> Option<usize> {
-        self.outlines[side].place(&piece.outline.points, self.inks[side].block_of(piece.outline.pen.group)).holder()
+    /// By version and piece, the outline that holds it.
+    fn outlines_of(&self, patterns: &[Pattern; 2]) -> [Vec<Option<usize>>; 2] {
+        SIDES.map(|side| {
+            let (outlines, ink) = (&self.outlines[side], &self.inks[side]);
+            let place = |piece: &Piece| outlines.place(&piece.outline.points, ink.block_of(piece.outline.pen.group));
+            patterns[side].pieces.iter().map(|piece| place(piece).holder()).collect()
+        })
     }
 
     fn find_outlines(&mut self, outlines: [Outlines; 2]) {
