@@ -1,13 +1,15 @@
 //! Where paths touch. Their boxes do not tell: those of long or nested ones all overlap.
 
 use imvar_api::{Path, Point};
-use imvar_geometry::{Segments, globe};
+use imvar_geometry::{Line, Segments, globe};
 
-/// A vertex of one path that may be on another. Each is an index.
+/// A vertex of one path that may be on another, by their indices.
 pub(super) struct Contact {
     pub(super) path: usize,
     pub(super) vertex: usize,
     pub(super) other: usize,
+    /// Whether the other has the very same vertex, as at most junctions.
+    pub(super) is_shared: bool,
 }
 
 /// Calls `found` with all that are within a reach, and some that are a little further apart.
@@ -19,11 +21,17 @@ pub(super) fn find(paths: &[Path], reach_m: f64, mut found: impl FnMut(Contact))
     let (edges, owners) = Segments::numbered(edges.collect());
     let turns: &[f64] = if edges.bounds().width() > 180.0 { &[0.0, -360.0, 360.0] } else { &[0.0] };
     for (index, path) in paths.iter().enumerate() {
-        for (vertex, Point { x, y }) in path.points().enumerate() {
+        for (vertex, point @ Point { x, y }) in path.points().enumerate() {
             for turn in turns {
                 edges.within(Point::new(x + turn, y), SPARE * reach_m / globe::scale(y).x, |edge, _| {
                     if owners[edge] != index {
-                        found(Contact { path: index, vertex, other: owners[edge] });
+                        let Line { p0, p1 } = edges.lines()[edge];
+                        found(Contact {
+                            path: index,
+                            vertex,
+                            other: owners[edge],
+                            is_shared: [p0, p1].contains(&point),
+                        });
                     }
                 });
             }

@@ -1,5 +1,6 @@
 //! Lines that were connected, and are now in several parts.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap};
 
 use imvar_api::{Comparison, Metrics, Path, Point, Scene};
@@ -64,14 +65,18 @@ impl<'s> Network<'s> {
                 paths.push(path);
             }
         }
-        let grounds: Vec<_> = paths.iter().map(|path| Ground::new([path.coordinates()].into_iter())).collect();
+        let grounds: Vec<_> = paths.iter().map(|_| OnceCell::new()).collect();
+        let ground =
+            |line: usize| grounds[line].get_or_init(|| Box::new(Ground::new([paths[line].coordinates()].into_iter())));
         let mut sets = Sets::new(paths.len());
-        contacts::find(&paths, reach_m, |Contact { path, vertex, other }| {
+        contacts::find(&paths, reach_m, |Contact { path, vertex, other, is_shared }| {
             let vertices = paths[path].coordinates();
             // With the candidate's wider reach, a vertex counts wherever it lies on the other line.
             let is_end = vertex == 0 || vertex + 1 == vertices.len() || reach_m > TOUCHING_M;
             let [x, y] = vertices[vertex];
-            if sets.root(path) != sets.root(other) && is_joined(Point::new(x, y), is_end, &grounds[other], reach_m) {
+            if sets.root(path) != sets.root(other)
+                && (is_shared || is_joined(Point::new(x, y), is_end, ground(other), reach_m))
+            {
                 sets.join(path, other);
             }
         });
