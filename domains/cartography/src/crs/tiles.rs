@@ -67,11 +67,11 @@ impl Tiles {
         let (mut last, short) = ((x, y), short_m / self.unit_m);
         out.resize(path.len(), [0.0; 4]);
         for (&[x, y, height, measure], located) in path.iter().zip(out) {
-            let [u, v] = [x * per_unit - corner[0], y * per_unit - corner[1]].map(|share| 2.0 * share - 1.0);
-            if !(u.abs() < 1.0 && v.abs() < 1.0 && (x - last.0).abs() + (y - last.1).abs() < short) {
+            let (across, up) = (x * per_unit - corner[0], y * per_unit - corner[1]);
+            if !(is_in_tile(across, up) && (x - last.0).abs() + (y - last.1).abs() < short) {
                 return false;
             }
-            let place = evaluate(&coefficients, u, v);
+            let place = evaluate(&coefficients, 2.0 * across - 1.0, 2.0 * up - 1.0);
             (last, *located) = ((x, y), [place.x, place.y, height, measure]);
         }
         true

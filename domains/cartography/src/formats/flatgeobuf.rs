@@ -153,7 +153,7 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
     }
     let [xy, z, m] =
         [geometry.xy(), geometry.z(), geometry.m()].map(|it| it.map_or(&[][..], |it| it.bytes().as_chunks().0));
-    let (places, _) = xy.as_chunks();
+    let (places, is_flat) = (xy.as_chunks().0, z.is_empty() && m.is_empty());
     let position = |(at, &[x, y]): (usize, &[[u8; 8]; 2])| {
         let optional = |values: &[[u8; 8]]| values.get(at).map_or(f64::NAN, |&bytes| f64::from_le_bytes(bytes));
         [f64::from_le_bytes(x), f64::from_le_bytes(y), optional(z), optional(m)]
@@ -170,10 +170,11 @@ fn draw(geometry: Geometry, given: GeometryType, within: Within, shape: &mut Sha
             _ => Role::OUTLINE,
         };
         match build {
+            Build::Straight if is_flat => shape.extend(places.iter().map(flat)),
             Build::Straight => shape.extend(positions),
             Build::Arcs => shape.extend_arcs(&positions.collect::<Vec<_>>())?,
             _ if role == Role::POINT => shape.points(positions),
-            _ if z.is_empty() && m.is_empty() => shape.start(role).extend(places.iter().map(flat)),
+            _ if is_flat => shape.start(role).extend(places.iter().map(flat)),
             _ => shape.start(role).extend(positions),
         }
     }
