@@ -4,6 +4,14 @@ use serde_json::json;
 
 use crate::workshop::{Recorded, Workshop, all, column};
 
+fn shop_that_accepted(cases: &str) -> Workshop {
+    let shop = Workshop::bare();
+    shop.imvar("init --example shop").success();
+    shop.imvar(&format!("run {cases}")).code(1);
+    shop.imvar("accept --all").success();
+    shop
+}
+
 #[test]
 fn an_edit_to_one_branch_flags_just_the_bodies_that_take_it() {
     let shop = Workshop::bare();
@@ -28,10 +36,7 @@ fn an_edit_to_one_branch_flags_just_the_bodies_that_take_it() {
 
 #[test]
 fn an_edit_is_one_group_though_its_worst_seam_differs_by_body() {
-    let shop = Workshop::bare();
-    shop.imvar("init --example shop").success();
-    shop.imvar("run --model trousers").code(1);
-    shop.imvar("accept --all").success();
+    let shop = shop_that_accepted("--model trousers");
     shop.edit("blocks/waist.rhai", "{ 15 } else", "{ 25 } else");
     let groups = shop.json("run --model trousers")["groups"].take();
     assert_eq!((groups[0]["cases"].as_array().map(Vec::len), groups.get(1)), (Some(20), None));
@@ -39,10 +44,7 @@ fn an_edit_is_one_group_though_its_worst_seam_differs_by_body() {
 
 #[test]
 fn no_shirt_breaks_a_norm_though_its_seams_have_different_allowances() {
-    let shop = Workshop::bare();
-    shop.imvar("init --example shop").success();
-    shop.imvar("run --model shirt").code(1);
-    shop.imvar("accept --all").success();
+    let shop = shop_that_accepted("--model shirt");
     assert_eq!(shop.json("norms shirt")["models"][0]["outliers"], json!([]));
 }
 
@@ -83,10 +85,7 @@ fn the_demo_finds_its_slip_as_one_group() {
 
 #[test]
 fn a_higher_collar_stand_keeps_its_neck_edge_and_the_collar_its_fold() {
-    let shop = Workshop::bare();
-    shop.imvar("init --example shop").success();
-    shop.imvar("run shirt/Mateo").code(1);
-    shop.imvar("accept --all").success();
+    let shop = shop_that_accepted("shirt/Mateo");
     for (old, new) in [("stand_height = 30", "stand_height = 31"), ("stand_height = 31", "stand_height = 57")] {
         let case = shop.edit("models/shirt.rhai", old, new).json("run shirt/Mateo")["cases"][0].take();
         let moved = case["findings"].as_array().unwrap().iter().filter(|finding| finding["metric"] == "deviation_mm");
