@@ -10,7 +10,8 @@ use crate::shape::Shape;
 
 /// The columns of both queries. The fields of the key follow them.
 const ID: usize = 0;
-const IS_SAME: usize = 1;
+/// The same id if the candidate has the row as it is, and else null.
+const ID_IF_SAME: usize = 1;
 const GEOMETRY: usize = 2;
 
 /// The candidate is searched once for so many rows that are the same, and only if their ids leave room for another.
@@ -37,17 +38,17 @@ pub(super) fn sieve(table: &Table, files: &Files, features: &mut Features) -> Re
     // The candidate's rows from the id `first` on are still to be sorted, but for those in the batch.
     let (mut rows, mut first, mut batch) = (baseline.query([])?, i64::MIN, Vec::new());
     while let Some(row) = rows.next()? {
-        let (id, place) = (row.get(ID)?, sorter.sifted.same.len() + sorter.sifted.old.len());
-        if row.get(IS_SAME)? {
-            same_keys.push(sorter.read(row)?);
-            features.vet(&sorter.shape)?;
-            sorter.sifted.same.push(Same::new(place, [id; 2], &sorter.shape)?);
-            batch.push(id);
-        } else {
+        let place = sorter.sifted.same.len() + sorter.sifted.old.len();
+        let Some(id) = row.get(ID_IF_SAME)? else {
             sorter.note_edit(row)?;
-            sorter.sifted.old.push((place, id));
+            sorter.sifted.old.push((place, row.get(ID)?));
             sorter.sifted.ensure_few_differ(false)?;
-        }
+            continue;
+        };
+        same_keys.push(sorter.read(row)?);
+        features.vet(&sorter.shape)?;
+        sorter.sifted.same.push(Same::new(place, [id; 2], &sorter.shape)?);
+        batch.push(id);
         if batch.len() == BATCH {
             if id.abs_diff(first) >= BATCH as u64 {
                 sorter.take_new(&mut candidate, [first, id], &batch)?;
@@ -102,13 +103,13 @@ fn queries(table: &Table, key: &[usize]) -> Result<[String; 2]> {
     let geometry = columns.get(table.columns.len()).map_or_else(|| "NULL".to_owned(), |column| format!("own.{column}"));
     let key = key.iter().map(|&field| format!("own.{}", columns[field])).collect::<Vec<_>>().join(", ");
     // The plus keeps a column's type from making "007" equal to 7. Nor may its collation make "a" equal to "A".
-    let is_same = columns.iter().map(|column| format!("+own.{column} IS +other.{column} COLLATE BINARY"));
-    let is_same = is_same.collect::<Vec<_>>().join(" AND ");
+    let is_same = |column| format!(" AND +own.{column} IS +other.{column} COLLATE BINARY");
+    let and_the_rest: String = columns.iter().filter(|&column| column != id).map(is_same).collect();
     Ok([
         format!(
-            "SELECT own.{id}, iif({is_same}, 1, 0), {geometry}, {key} FROM main.{name} own
-            LEFT JOIN candidate.{name} other ON other.{id} = own.{id} ORDER BY 1"
+            "SELECT own.{id}, other.{id}, {geometry}, {key} FROM main.{name} own
+            LEFT JOIN candidate.{name} other ON other.{id} = own.{id}{and_the_rest} ORDER BY 1"
         ),
-        format!("SELECT own.{id}, 0, {geometry}, {key} FROM candidate.{name} own WHERE own.{id} BETWEEN ?1 AND ?2"),
+        format!("SELECT own.{id}, NULL, {geometry}, {key} FROM candidate.{name} own WHERE own.{id} BETWEEN ?1 AND ?2"),
     ])
 }
