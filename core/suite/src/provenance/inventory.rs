@@ -3,12 +3,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{File, Metadata};
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::UNSTEADY;
 use super::files::{CACHES, changed, short};
@@ -63,6 +65,13 @@ pub(super) fn key(path: &Path) -> String {
     short(hasher.finalize())
 }
 
+/// It need only tell a file from its own earlier state. XXH3 does that several times as fast as a cryptographic hash.
+fn checksum(file: &Path) -> io::Result<String> {
+    let mut hasher = Xxh3Default::new();
+    io::copy(&mut BufReader::with_capacity(1 << 16, File::open(file)?), &mut hasher)?;
+    Ok(format!("{:016x}", hasher.digest()))
+}
+
 impl Inventory {
     /// Looks at the files as they are now. It reads only those whose size or time differs from the latest inventory's.
     pub(super) fn take(suite: &Suite, program: &Program) -> Self {
@@ -73,12 +82,7 @@ impl Inventory {
         let entry = |(key, (path, metadata)): (&String, &(PathBuf, Metadata))| {
             let (bytes, changed) = (metadata.len(), changed(metadata));
             let known = latest.as_ref().and_then(|latest| latest.settled_digest(key, bytes, changed?));
-            let read = || {
-                blake3::Hasher::new()
-                    .update_reader(File::open(suite.folder().join(path)).ok()?)
-                    .ok()
-                    .map(|hasher| short(hasher.finalize()))
-            };
+            let read = || checksum(&suite.folder().join(path)).ok();
             (key.clone(), Entry { digest: known.or_else(read).unwrap_or_default(), bytes, changed })
         };
         let files = listing.par_iter().map(entry).collect();
