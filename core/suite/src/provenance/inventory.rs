@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs::{File, Metadata};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,14 +14,12 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::UNSTEADY;
 use super::files::{CACHES, changed, short};
+use super::moment::{FileTime, Moment};
 use super::printed::Printed;
 use crate::disk::{self, Staged, Survives};
 use crate::generator::Program;
 use crate::git::Git;
 use crate::{Outcome, Result, Suite};
-
-/// The coarsest step of a file system's clock. A file that is younger may change again, and keep its time.
-const CLOCK_STEP: Duration = Duration::from_secs(2);
 
 /// Finding the inventories that no outcome names takes a reading of all outcomes, so it waits for this many.
 const MOST_UNSWEPT: usize = 16;
@@ -33,7 +31,7 @@ const REPORT: [&str; 6] = ["imvar.js", "imvar.css", "imvar-words.js", "index.htm
 pub(super) struct Inventory {
     /// By the [`key`] of each path.
     files: BTreeMap<String, Entry>,
-    taken: SystemTime,
+    taken: Moment,
     /// Whether the run has looked again at its end, and marked what changed meanwhile.
     is_closed: bool,
     /// Known only of the files as they are now.
@@ -75,13 +73,13 @@ fn checksum(file: &Path) -> io::Result<String> {
 impl Inventory {
     /// Looks at the files as they are now. It reads only those whose size or time differs from the latest inventory's.
     pub(super) fn take(suite: &Suite, program: &Program) -> Self {
-        let (taken, latest) = (SystemTime::now(), Self::latest(suite));
+        let (taken, latest) = (Moment::now(&suite.local), Self::latest(suite));
         let mut listing = list(suite, program);
         let printed = Printed::among(suite, &listing);
         listing.retain(|key, _| !printed.contains(key));
         let entry = |(key, (path, metadata)): (&String, &(PathBuf, Metadata))| {
             let (bytes, changed) = (metadata.len(), changed(metadata));
-            let known = latest.as_ref().and_then(|latest| latest.settled_digest(key, bytes, changed?));
+            let known = latest.as_ref().and_then(|latest| latest.settled_digest(key, metadata));
             let read = || checksum(&suite.folder().join(path)).ok();
             (key.clone(), Entry { digest: known.or_else(read).unwrap_or_default(), bytes, changed })
         };
@@ -90,9 +88,9 @@ impl Inventory {
         Self { files, taken, is_closed: false, paths, printed }
     }
 
-    fn settled_digest(&self, key: &str, bytes: u64, changed: SystemTime) -> Option<String> {
-        let entry = self.files.get(key).filter(|entry| (entry.bytes, entry.changed) == (bytes, Some(changed)))?;
-        (changed + CLOCK_STEP < self.taken && entry.digest != UNSTEADY).then(|| entry.digest.clone())
+    fn settled_digest(&self, key: &str, file: &Metadata) -> Option<String> {
+        let entry = self.files.get(key).filter(|entry| (entry.bytes, entry.changed) == (file.len(), changed(file)))?;
+        (self.taken.is_after(FileTime::of(file)?) && entry.digest != UNSTEADY).then(|| entry.digest.clone())
     }
 
     fn latest(suite: &Suite) -> Option<Self> {

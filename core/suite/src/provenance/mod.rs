@@ -6,6 +6,7 @@
 mod files;
 mod generator;
 mod inventory;
+mod moment;
 mod named;
 mod printed;
 

@@ -1,16 +1,13 @@
 //! The files under a suite that imvar's own output went to, as in `imvar run > results.txt`. No generator reads those.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::Metadata;
 
 use serde::{Deserialize, Serialize};
 
+use super::files::{Identity, identity};
 use super::inventory::Listing;
 use crate::Suite;
 use crate::disk::{self, Staged, Survives};
-
-/// A file's device and inode. Another file that takes its name is not taken for it.
-type Identity = (u64, u64);
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Printed {
@@ -40,16 +37,4 @@ impl Printed {
 
 fn streams() -> Vec<Identity> {
     ["/dev/stdout", "/dev/stderr"].iter().filter_map(|stream| identity(&std::fs::metadata(stream).ok()?)).collect()
-}
-
-#[cfg(unix)]
-#[expect(clippy::unnecessary_wraps, reason = "other systems have none")]
-fn identity(metadata: &Metadata) -> Option<Identity> {
-    use std::os::unix::fs::MetadataExt;
-    Some((metadata.dev(), metadata.ino()))
-}
-
-#[cfg(not(unix))]
-fn identity(_: &Metadata) -> Option<Identity> {
-    None
 }
