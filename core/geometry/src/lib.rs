@@ -33,7 +33,7 @@ pub use ground::Ground;
 pub use hausdorff::{Gap, farthest, farthest_point, hausdorff};
 pub use kurbo::{Line, Rect};
 pub use matching::{Matching, assign};
-pub use polyline::{Station, bounds, centre, length, signed_area, stations};
+pub use polyline::{Station, agree_point_for_point, bounds, centre, length, signed_area, stations};
 pub use segments::{Hit, Nearest, Segments};
 pub use sets::Sets;
 pub use sides::{Stretch, common_stretches, is_carried};

@@ -7,6 +7,16 @@ pub fn length(points: &[Point]) -> f64 {
     points.windows(2).map(|ends| (ends[1] - ends[0]).length()).sum()
 }
 
+/// Whether two lines have as many points, each within a reach of its counterpart. If so, neither strays further from the
+/// other, which is far quicker to see than their distance.
+pub fn agree_point_for_point(
+    first: impl ExactSizeIterator<Item = Point>,
+    second: impl ExactSizeIterator<Item = Point>,
+    reach: f64,
+) -> bool {
+    first.len() == second.len() && first.zip(second).all(|(a, b)| a.distance_squared(b) <= reach * reach)
+}
+
 /// The area inside the points, positive if they run anticlockwise with y upward. An open line counts as closed.
 pub fn signed_area(points: &[Point]) -> f64 {
     // Measuring from the first point keeps the digits of a small shape far from the origin.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use imvar_drawing::{Stroke, StrokeStyle, diagonal};
-use imvar_geometry::bounds;
+use imvar_geometry::{agree_point_for_point, bounds};
 use kurbo::{Affine, Point, Rect};
 
 use super::coverage::Targets;
@@ -168,8 +168,7 @@ impl Mark<'_> {
 
     /// Whether a motion takes each of its points to within a reach of the same point of another mark.
     pub(super) fn lies_point_for_point_on(&self, other: &Self, motion: Affine, reach: f64) -> bool {
-        let is_near = |(&own, &other): (&Point, &Point)| (motion * own).distance_squared(other) <= reach * reach;
-        self.points.len() == other.points.len() && self.points.iter().zip(other.points.iter()).all(is_near)
+        agree_point_for_point(self.points.iter().map(|&own| motion * own), other.points.iter().copied(), reach)
     }
 
     /// Whether it is so small that only its edge tells it from another: a dot, or a letter as an outline.

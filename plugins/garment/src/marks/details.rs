@@ -1,7 +1,7 @@
 //! The strokes that no other measure follows: where a grainline is drawn, the look of a symbol, a line drawn twice.
 
 use imvar_api::{Affine, Figure, Metric, Metrics, Object, Pair, Path, Role};
-use imvar_geometry::{Segments, hausdorff};
+use imvar_geometry::{Segments, agree_point_for_point, hausdorff};
 
 use super::ACCURACY_MM;
 
@@ -68,10 +68,7 @@ pub(super) fn compare(pair: Pair, out: &mut Metrics) {
 /// Most symbols are drawn just as they were, which is far quicker to see than their distance.
 fn has_same_points(pair: Pair) -> bool {
     let [before, after] = [pair.baseline, pair.candidate].map(symbols);
-    let are_near = |(was, is): (&Path, &Path)| {
-        was.points().len() == is.points().len()
-            && was.points().zip(is.moved(pair.fit())).all(|(a, b)| a.distance(b) <= ACCURACY_MM)
-    };
+    let are_near = |(was, is): (&Path, &Path)| agree_point_for_point(was.points(), is.moved(pair.fit()), ACCURACY_MM);
     before.len() == after.len() && before.iter().zip(&after).all(are_near)
 }
 

@@ -1,7 +1,9 @@
 //! How far the seam line moved at each step along it.
 
 use imvar_api::{Point, Vec2};
-use imvar_geometry::{Gap, Nearest, Segments, Station, Stretch, common_stretches, length, stations};
+use imvar_geometry::{
+    Gap, Nearest, Segments, Station, Stretch, agree_point_for_point, common_stretches, length, stations,
+};
 
 use crate::stretches::SLACK_MM;
 
@@ -155,7 +157,7 @@ fn along(
 
 /// Whether it is drawn point for point as it was, so that there is nothing to measure.
 fn has_stayed(Stretch { first, second, .. }: &Stretch) -> bool {
-    first.len() == second.len() && first.iter().zip(second).all(|(was, is)| was.distance(*is) <= NOISE_MM / 10.0)
+    agree_point_for_point(first.iter().copied(), second.iter().copied(), NOISE_MM / 10.0)
 }
 
 /// The vertices of a line and enough points between them, in order, each with how far along it is.
