@@ -109,6 +109,9 @@ fn merge_tints(candidates: &mut Vec<Candidate>, scale: Scale) {
     let is_a_fill = |index: usize| candidates[index].ring.pen.style == StrokeStyle::FillOnly;
     let (mut fills, lines): (Vec<_>, Vec<_>) = (0..candidates.len()).partition(|&index| is_a_fill(index));
     fills.retain(|&fill| candidates[fill].ring.pen.said().is_none());
+    if fills.is_empty() {
+        return;
+    }
     let (lines, mut tints) = (Index::new(lines, |line| spot(candidates[line].ring.centre)), Vec::new());
     for fill in fills {
         let tint = &candidates[fill];
