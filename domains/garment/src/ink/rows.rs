@@ -22,7 +22,7 @@ const FINE_PUNCTUATION: std::ops::RangeInclusive<char> = '\u{2010}'..='\u{2037}'
 #[derive(Clone)]
 pub(super) struct Row<'s> {
     /// Its place in [`Ink::rows`], until it is joined to another or loses characters.
-    pub(super) number: Option<usize>,
+    pub(super) index: Option<usize>,
     /// The first of its labels, and the places of them all in the drawing.
     pub(super) label: &'s Label,
     pub(super) numbers: SmallVec<[usize; 2]>,
@@ -61,7 +61,7 @@ impl<'s> Row<'s> {
             }
             let (is_one_format, undated) = (terms.is_one_format, OnceCell::new());
             (!cells.is_empty()).then(|| Self {
-                number: None,
+                index: None,
                 label,
                 numbers: smallvec![number],
                 sharers: Vec::new(),
@@ -73,7 +73,7 @@ impl<'s> Row<'s> {
             })
         };
         let rows = source.drawing.labels.iter().enumerate().filter_map(row);
-        rows.enumerate().map(|(number, row)| Self { number: Some(number), ..row }).collect()
+        rows.enumerate().map(|(index, row)| Self { index: Some(index), ..row }).collect()
     }
 
     /// Joins the rows that go on from each other, in whatever order the file has them.
@@ -130,13 +130,13 @@ impl<'s> Row<'s> {
         self.cells.extend(more.cells);
         self.numbers.extend(more.numbers);
         self.undated.take();
-        self.number = None;
+        self.index = None;
     }
 
     /// The same row with only some of its characters.
     pub(super) fn with_cells(&self, cells: Vec<Cell<'s>>) -> Self {
         Self {
-            number: None,
+            index: None,
             cells,
             undated: OnceCell::new(),
             numbers: self.numbers.clone(),

@@ -124,7 +124,7 @@ impl<'l, 'i> Waiting<'l, 'i> {
 
     fn place(&self, side: usize, row: &Row) -> Place {
         let outlines = &self.layout.outlines[side];
-        let known = row.number.and_then(|number| outlines.row_places.get(number));
+        let known = row.index.and_then(|index| outlines.row_places.get(index));
         known.cloned().unwrap_or_else(|| outlines.place(&row.places(), row.block))
     }
 
